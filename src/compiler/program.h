@@ -1,0 +1,134 @@
+/* A compiled script: its image, and what the tools need to know about it. */
+#ifndef BK_COMPILER_PROGRAM_H
+#define BK_COMPILER_PROGRAM_H
+
+#include "compiler/source.h"
+#include "runtime/image.h"
+
+typedef enum bk_type_kind {
+    BK_TYPE_ERROR, /* already reported; never in a finished program */
+    BK_TYPE_VOID,
+    BK_TYPE_INT, /* low..high */
+    BK_TYPE_NUM,
+    BK_TYPE_ANGLE,
+    BK_TYPE_BOOL,
+    BK_TYPE_TEXT,
+    BK_TYPE_VECTOR, /* fields x, y and perhaps z */
+    BK_TYPE_STRUCT,
+    BK_TYPE_ENUM, /* word 0 is the case; each case's fields have words of their own, else zero */
+    BK_TYPE_ARRAY,
+    BK_TYPE_TABLE, /* [T]: a reference into the constants */
+    BK_TYPE_MESH,
+    BK_TYPE_ACTOR,   /* a handle to one of the actor types low..high */
+    BK_TYPE_BULLET,  /* kind << 24 | row */
+    BK_TYPE_BULLETS, /* bullet kinds: first | count << 16 */
+    BK_TYPE_CODE     /* an `act` or `fn` parameter; takes no words */
+} bk_type_kind;
+
+typedef struct bk_type bk_type;
+
+typedef struct bk_field {
+    const char *name;
+    const bk_type *type;
+    uint32_t offset;
+    const struct bk_node *declaration;
+} bk_field;
+
+typedef struct bk_case {
+    const char *name;
+    bk_field *fields;
+    uint32_t field_count;
+} bk_case;
+
+struct bk_type {
+    bk_type_kind kind;
+    const char *name; /* as a script would write it */
+    uint32_t words;
+    int32_t low, high;
+    bool saturating;
+    const bk_type *element; /* of an array or table */
+    const bk_type *index;   /* the enum that indexes an array, or NULL */
+    uint32_t length;
+    bk_field *fields;
+    uint32_t field_count;
+    bk_case *cases;
+    uint32_t case_count;
+};
+
+/* A global, an actor's variable, or a local. Those that the compiler makes, such as a loop's
+ * counter or a `choose`'s last pick, have names in parentheses. Across a wait, a frame holds
+ * nothing of use but return addresses, branches' tracks and the locals in scope. */
+typedef struct bk_variable {
+    const char *name;
+    const bk_type *type;
+    uint32_t operand;
+    bk_id symbol;              /* 0 for locals and the compiler's own */
+    int32_t owner;             /* the actor type that declares it (its family has it too), or -1 */
+    int32_t function;          /* for a local, else -1 */
+    uint32_t first_pc, end_pc; /* a local's scope */
+    bk_position at;
+} bk_variable;
+
+/* A source function is compiled once for each actor type, realm and set of act arguments. */
+typedef struct bk_function {
+    const char *name;
+    uint32_t pc, end_pc; /* pc is its FUNCTION instruction */
+    int32_t actor_type;  /* -1 if it serves any */
+    bk_realm realm;      /* BOT also for stand-ins' helpers; never BULLET */
+    bool is_act;
+    bk_position at;
+} bk_function;
+
+typedef enum bk_span_kind {
+    BK_SPAN_MUST_END,
+    BK_SPAN_STAND_IN,
+    BK_SPAN_BRANCH, /* one track of a race, all or with */
+    BK_SPAN_LOOP,
+    BK_SPAN_DEFER, /* one copy of a defer's code */
+    BK_SPAN_WAIT   /* a whole wait, until or await, bar its `else` */
+} bk_span_kind;
+
+typedef struct bk_span {
+    bk_span_kind kind;
+    uint32_t first_pc, end_pc;
+    const struct bk_node *node;
+} bk_span;
+
+typedef struct bk_program {
+    bk_sources sources;
+    const bk_image *image; /* NULL if there were errors: see sources.diagnostics */
+    size_t image_size;
+    uint64_t source_hash; /* of the text of the script's own files */
+    /* By bk_id: a variable's type; or the fields of an event, message, print or drawing command,
+     * as a struct; or an extern fn's result. Else NULL. */
+    const bk_type **symbol_types;
+    bk_position *symbol_positions;
+    bk_variable *variables;
+    uint32_t variable_count;
+    bk_function *functions; /* in order of pc */
+    uint32_t function_count;
+    bk_span *spans;
+    uint32_t span_count;
+    /* By pc: the variable that a LOAD, STORE, ADDRESS, FIELD or CHECK is about, or -1. */
+    int32_t *accessed;
+    /* Functions of no arguments that give the `winnable while` conditions. */
+    uint32_t *winnable;
+    uint32_t winnable_count;
+    /* Acts in the script's own files that nothing calls or starts. */
+    const struct bk_node **unused_acts;
+    uint32_t unused_act_count;
+} bk_program;
+
+/** Compiles a .boss or BulletML file; with `text`, that is its content. Returns NULL only when out
+ * of memory. */
+bk_program *bk_compile_program(const char *path, const char *text);
+
+void bk_free_program(bk_program *program);
+
+/** The source position of an instruction. */
+bk_position bk_position_of(const bk_program *program, uint32_t pc);
+
+/** The function that holds an instruction. */
+const bk_function *bk_function_at(const bk_program *program, uint32_t pc);
+
+#endif

@@ -1,0 +1,73 @@
+/* Fixed-point maths. Its rounding is part of the language: results never change. */
+#ifndef BK_RUNTIME_FIXED_H
+#define BK_RUNTIME_FIXED_H
+
+#include <stdbool.h>
+#include <stdint.h>
+
+enum { BK_ONE = 65536 };
+
+static inline int32_t bk_wrap_add(int32_t a, int32_t b) {
+    return (int32_t)((uint32_t)a + (uint32_t)b);
+}
+
+static inline int32_t bk_wrap_sub(int32_t a, int32_t b) {
+    return (int32_t)((uint32_t)a - (uint32_t)b);
+}
+
+static inline int32_t bk_saturate(int64_t x) {
+    return x > INT32_MAX ? INT32_MAX : x < INT32_MIN ? INT32_MIN : (int32_t)x;
+}
+
+static inline int32_t bk_num_add(int32_t a, int32_t b) {
+    int32_t sum = bk_wrap_add(a, b);
+    return ((a ^ sum) & (b ^ sum)) >= 0 ? sum : a < 0 ? INT32_MIN : INT32_MAX;
+}
+
+static inline int32_t bk_num_sub(int32_t a, int32_t b) {
+    int32_t difference = bk_wrap_sub(a, b);
+    return ((a ^ b) & (a ^ difference)) >= 0 ? difference : a < 0 ? INT32_MIN : INT32_MAX;
+}
+
+/** The whole product. */
+static inline int64_t bk_wide_mul(int32_t a, int32_t b) {
+    return (int64_t)a * b;
+}
+
+/** Rounds to nearest, halves up. */
+static inline int32_t bk_num_mul(int32_t a, int32_t b) {
+    return bk_saturate((bk_wide_mul(a, b) + BK_ONE / 2) >> 16);
+}
+
+/** a * b / c, toward zero and saturated. c is not 0. */
+int32_t bk_mul_div(int32_t a, int32_t b, int32_t c);
+
+/** Toward zero and saturated. b is not 0. */
+int32_t bk_num_div(int32_t a, int32_t b);
+
+/** 0 for a negative number. */
+int32_t bk_num_sqrt(int32_t x);
+
+/** Within 2^-16, and exact at the quarter turns. */
+int32_t bk_sin(int32_t angle);
+int32_t bk_cos(int32_t angle);
+
+/** The vector of a length along an angle, as every bullet kernel works it out. */
+void bk_polar(int32_t angle, int32_t length, int32_t vector[2]);
+
+/** The angle of a vector, exact along the axes and diagonals; 0 for the zero vector. */
+int32_t bk_direction(int32_t x, int32_t y);
+
+/** Rounded to nearest and saturated; exact along an axis. */
+int32_t bk_length(int32_t x, int32_t y, int32_t z);
+
+/** Whether the length is under `limit`, exactly. */
+bool bk_shorter(int32_t x, int32_t y, int32_t z, int32_t limit);
+
+/** Folds a word into a hash. */
+static inline uint64_t bk_hash_word(uint64_t hash, uint32_t word) {
+    hash = (hash ^ word) * 0x9E3779B97F4A7C15U;
+    return hash ^ hash >> 29;
+}
+
+#endif

@@ -1,0 +1,182 @@
+/* The layout of an image: 32-bit words in the machine's byte order, read in place. */
+#ifndef BK_RUNTIME_IMAGE_H
+#define BK_RUNTIME_IMAGE_H
+
+#include "runtime/opcodes.h"
+
+#include <bosskit/bosskit.h>
+
+#define BK_IMAGE_MAGIC 0x4D494B42U /* "BKIM" on a little-endian disk */
+#define BK_IMAGE_VERSION 1U
+
+enum {
+    BK_MAX_HEAP_WORDS = 1 << 24,
+    BK_MAX_BULLETS = 1 << 24,
+    BK_MAX_BULLET_KINDS = 127,
+    BK_MAX_TYPES = 1024,
+    BK_MAX_ACTORS = 1 << 21,
+    BK_MAX_FILES = 1024,
+    BK_MAX_CALL_DEPTH = 16,
+    BK_MAX_NESTING = 64
+};
+
+typedef struct bk_instruction {
+    uint32_t op; /* opcode | n << 8 */
+    uint32_t a, b, c;
+} bk_instruction;
+
+/* An operand is offset << 3 | space. */
+typedef enum bk_space {
+    BK_SPACE_FRAME,
+    BK_SPACE_SELF,
+    BK_SPACE_GLOBAL,
+    BK_SPACE_CONST,
+    BK_SPACE_LOOK_SELF,
+    BK_SPACE_LOOK_GLOBAL,
+    BK_SPACE_COUNT
+} bk_space;
+
+#define BK_OPERAND(space, offset) ((uint32_t)(offset) << 3 | (uint32_t)(space))
+#define BK_SPACE_OF(operand) ((bk_space)((operand)&7U))
+#define BK_OFFSET_OF(operand) ((operand) >> 3)
+#define BK_OPCODE_OF(instruction) ((bk_opcode)((instruction)->op & 0xFFU))
+#define BK_N_OF(instruction) ((instruction)->op >> 8)
+
+/* One for each instruction. */
+typedef struct bk_site {
+    uint32_t position; /* line << 12 | column */
+    uint32_t cleanup;  /* pc << 10 | file. The pc runs the defers pending here; 0 if none are. */
+} bk_site;
+
+/* Texts, tables and meshes are offsets into the constants, of: a hash of the content, its length,
+ * the content. A text's bytes are not there: its one word is an offset into the strings. Offset 0
+ * is the empty one. */
+enum { BK_REF_HASH, BK_REF_LENGTH, BK_REF_CONTENT };
+
+typedef enum bk_word_kind { BK_WORD_PLAIN, BK_WORD_ACTOR, BK_WORD_REF } bk_word_kind;
+
+/* What one word of a value may hold. For an actor, low and high are types. */
+typedef struct bk_word_shape {
+    uint32_t kind;
+    int32_t low, high;
+} bk_word_shape;
+
+/* A bk_id indexes these; entry 0 is blank. */
+typedef struct bk_symbol {
+    uint32_t name; /* offset into the strings */
+    uint32_t name_hash;
+    uint32_t kind;  /* bk_name_kind */
+    uint32_t flags; /* BK_IS_... */
+    uint32_t owner; /* symbol of an actor kind, or 0 */
+    /* Variable: its operand. Message: its selector. Actor kind or bot: its type. Bullet kind:
+     * first | count << 16. Stream: its index. */
+    uint32_t value;
+    uint32_t words;
+    uint32_t shape; /* the first of `words` shapes; it repeats after `period` */
+    uint32_t period;
+} bk_symbol;
+
+/* Who a piece of code or an actor works for. Lanes run in this order. */
+typedef enum bk_realm {
+    BK_REALM_BOT,
+    BK_REALM_RULES,
+    BK_REALM_BULLET, /* the actor that runs a bullet's act */
+    BK_REALM_LOOKS,
+    BK_REALM_COUNT
+} bk_realm;
+
+/* The streams that every image has. The first three are not part of the rules. */
+enum { BK_STREAM_BOT, BK_STREAM_STAND_IN, BK_STREAM_LOOKS, BK_STREAM_MAIN };
+
+/* A kind of actor. The kinds that extend it follow it directly. */
+typedef struct bk_actor_type {
+    uint32_t symbol;
+    uint32_t family; /* how many types it and its descendants are */
+    uint32_t lane;
+    uint32_t capacity;
+    uint32_t pool, words;           /* the address of its first record, and each one's size */
+    uint32_t look_pool, look_words; /* the same for its cosmetic variables */
+    uint32_t first_track, track_count;
+    uint32_t init, invariant, draw; /* functions, or 0 */
+} bk_actor_type;
+
+typedef struct bk_track_slot {
+    uint32_t symbol;
+    uint32_t offset; /* of the track in the actor's record; its frame follows it */
+} bk_track_slot;
+
+/* The actors of one realm and priority, oldest first. */
+typedef struct bk_lane_type {
+    uint32_t realm;
+    uint32_t capacity; /* entries, some spare for those of actors that have gone */
+    uint32_t offset;   /* of its arrays, in words, among all the lanes' */
+} bk_lane_type;
+
+enum {
+    BK_BULLET_BOUNDED = 1,
+    BK_BULLET_STEERED = 2, /* may turn or change speed over time */
+    BK_BULLET_DRIFTS = 4,
+    BK_BULLET_OWNED = 8, /* may run an act */
+    BK_BULLET_GRAZED = 16
+};
+
+typedef struct bk_bullet_type {
+    uint32_t symbol;
+    uint32_t capacity;
+    uint32_t flags; /* which columns it needs */
+    int32_t radius, length, warn, life;
+    uint32_t actor_type; /* runs its acts, if it is OWNED */
+    uint32_t offset;     /* of its pool, in words, among all the pools */
+} bk_bullet_type;
+
+typedef enum bk_section {
+    BK_SECTION_CODE,      /* bk_instruction */
+    BK_SECTION_SITES,     /* bk_site */
+    BK_SECTION_CONSTANTS, /* int32_t */
+    BK_SECTION_SYMBOLS,   /* bk_symbol */
+    BK_SECTION_SHAPES,    /* bk_word_shape */
+    BK_SECTION_TYPES,     /* bk_actor_type */
+    BK_SECTION_TRACKS,    /* bk_track_slot */
+    BK_SECTION_METHODS,   /* a function or 0, at type * selectors + selector */
+    BK_SECTION_LANES,     /* bk_lane_type */
+    BK_SECTION_BULLETS,   /* bk_bullet_type */
+    BK_SECTION_FILES,     /* offsets into the strings */
+    BK_SECTION_STRINGS,   /* words of bytes in memory order; each string ends with a zero */
+    BK_SECTION_COUNT
+} bk_section;
+
+enum { BK_FEATURE_MESH = 1 };
+
+/* The heap is all that instructions can address: the globals, the actor pools, the stack, and then,
+ * if anyone watches, the looks' globals, pools and stack. */
+typedef struct bk_image {
+    uint32_t magic, version;
+    uint32_t words; /* of the whole image */
+    uint32_t
+        stamp; /* bk_image_stamp: finds damage, and tells one image's snapshots from another's */
+    uint32_t features;
+    uint32_t global_words;
+    uint32_t stack, rule_words; /* where the stack starts and ends */
+    uint32_t look_global_words;
+    uint32_t look_stack, heap_words;
+    uint32_t reach; /* no operand lies further than this from its base, bar globals and constants */
+    uint32_t lane_words, rule_lane_words, bullet_words, event_words;
+    uint32_t selectors, streams;
+    uint32_t budget, rate;
+    int32_t field_width, field_height, margin;
+    uint32_t defaults, start, invariant, draw; /* functions, or 0 */
+    struct {
+        uint32_t offset, count;
+    } sections[BK_SECTION_COUNT];
+} bk_image;
+
+/** A hash of the words after the stamp, and before the strings, whose byte order varies. */
+uint32_t bk_image_stamp(const bk_image *image);
+
+/** Checks the header alone: enough to size a world. */
+bk_status bk_verify_header(const void *image, size_t size);
+
+/** Checks that no instruction or table can lead outside the image or the world. */
+bk_status bk_verify(const void *image, size_t size);
+
+#endif

@@ -1,0 +1,125 @@
+/* The layout of a world, and the machine that runs one.
+ *
+ * A world is: the header, the streams, a pool state for each actor type, a state for each lane, the
+ * lanes' arrays, the events, the heap, and the bullet pools. Instructions can write anywhere in the
+ * heap and nowhere else, so what is read from there (or from a snapshot's lanes) is checked before
+ * it is used as an address.
+ */
+#ifndef BK_RUNTIME_WORLD_H
+#define BK_RUNTIME_WORLD_H
+
+#include "runtime/bullets.h"
+
+#define BK_NEVER INT32_MAX
+
+/* An actor's record: these words, its variables, then each named track with its frame. A handle is
+ * the record's address, with the low bits of the actor's number above it. */
+enum {
+    BK_ACTOR_HANDLE, /* 0 once it is gone */
+    BK_ACTOR_NUMBER, /* in a free record, the next free one */
+    BK_ACTOR_PLACE,  /* index in its lane << 10 | type */
+    BK_ACTOR_PAUSE,  /* turns to sit out. A bullet's actor has its bullet here: kind << 24 | row */
+    BK_ACTOR_POS,
+    BK_ACTOR_HEADER = BK_ACTOR_POS + 2,
+    BK_ACTOR_BULLET = BK_ACTOR_PAUSE
+};
+
+enum {
+    BK_TRACK_WAKE,  /* the frame on which it, or one of its branches, is next due */
+    BK_TRACK_PC,    /* where it resumes; 0 if it runs nothing */
+    BK_TRACK_FRAME, /* the address of its innermost frame */
+    BK_TRACK_SINCE, /* when its wait began; only the watchdog reads it */
+    BK_TRACK_WORDS
+};
+
+enum { BK_STREAM_WORDS = 4, BK_LANE_BLOCK = 32 };
+
+typedef struct bk_fault_record {
+    uint32_t kind, pc, frame;
+    int32_t value;
+} bk_fault_record;
+
+typedef struct bk_world {
+    uint32_t stamp; /* the image's */
+    uint32_t looks, stand_ins, started;
+    uint32_t status; /* BK_OK, BK_FINISHED or BK_FAULTED */
+    uint32_t ending;
+    int32_t now;
+    uint32_t created[BK_REALM_COUNT]; /* the last actor number given */
+    /* In words: the events queued, those taken, and those that the last step left. */
+    uint32_t event_end, event_next, event_step_end;
+    bk_fault_record fault, look_fault;
+} bk_world;
+
+typedef struct bk_pool_state {
+    uint32_t used; /* words of the pool that have ever been handed out */
+    uint32_t free; /* the address of a free record among those, or 0 */
+    uint32_t live;
+} bk_pool_state;
+
+/* A lane's arrays are wake[capacity], address[capacity], and soonest[], a lower bound on the wakes
+ * of each block. A gone actor leaves its number, negated, as its address until the lane is packed.
+ */
+typedef struct bk_lane_state {
+    uint32_t count, gone;
+    int32_t soonest;
+} bk_lane_state;
+
+/* Code that is running now, innermost first. These live on the C stack. */
+typedef struct bk_activation {
+    struct bk_activation *outer;
+    uint32_t self, track;
+    uint32_t function; /* for a call on the stack, else 0 */
+    bool cancelled;    /* its track was stopped or replaced under it */
+    bool release_self; /* its actor has gone, and the record is freed when it returns */
+} bk_activation;
+
+typedef struct bk_machine bk_machine;
+
+/** For tools: gives the instruction to run in place of the TRAP at `pc`. */
+typedef const bk_instruction *bk_trap(void *context, bk_machine *machine, uint32_t pc,
+                                      uint32_t frame, uint32_t self);
+
+/* What a bk_fight holds: pointers into the image and the world, and the state of the call in
+ * progress. None of it outlasts a call but the pointers and the tools' settings. */
+struct __attribute__((may_alias)) bk_machine {
+    bk_hooks hooks;
+    const bk_image *image;
+    const bk_instruction *code;
+    const int32_t *constants;
+    const bk_symbol *symbols;
+    const bk_actor_type *types;
+    const bk_track_slot *track_slots;
+    const bk_lane_type *lane_types;
+    const bk_bullet_type *bullet_types;
+    bk_world *world;
+    uint32_t *streams;
+    bk_pool_state *pools;
+    bk_lane_state *lanes;
+    int32_t *lane_words, *events, *heap, *bullets;
+    bk_activation *running; /* its track's pc and frame are up to date whenever a hook is called */
+    bk_trap *trap;
+    void (*draw_command)(void *context, const bk_event *command);
+    void *draw_context;
+    uint32_t code_count;
+    uint32_t heap_limit; /* any address under this has image->reach words of heap after it */
+    uint32_t address_bits, address_mask;
+    uint32_t stack_top, stack_end;
+    uint32_t budget, depth, nesting;
+    uint32_t lane, lane_cursor; /* whose turn it is */
+    uint32_t lost_bullets;      /* a chain of the actors whose bullets were removed */
+    bk_kernel kernel;
+    bool in_looks, busy;
+    bool stirred; /* a wake was brought forward, or a lane changed */
+    bool strict;  /* for the checker: a false `assume` is a fault */
+};
+
+static inline bk_machine *bk_machine_of(bk_fight *fight) {
+    return (bk_machine *)(void *)fight;
+}
+
+static inline const bk_machine *bk_const_machine_of(const bk_fight *fight) {
+    return (const bk_machine *)(const void *)fight;
+}
+
+#endif
