@@ -1,0 +1,42 @@
+# A thin front for CMake. Pass it options with CMAKE_FLAGS="-DNAME=VALUE ...".
+BUILD ?= build
+JOBS ?= $(shell getconf _NPROCESSORS_ONLN)
+CONFIGURE = cmake -S . -B $(BUILD) --log-level=WARNING $(GENERATOR) $(CMAKE_FLAGS)
+GENERATOR = $$(test -f $(BUILD)/CMakeCache.txt || { command -v ninja >/dev/null && echo -GNinja; })
+COMPILE = cmake --build $(BUILD) -j $(JOBS)
+
+.PHONY: all test demo bench lint format install clean
+
+all:
+	@$(CONFIGURE) >/dev/null
+	@$(COMPILE) --target programs
+
+test:
+	@scripts/install-packages build viewer test
+	@$(CONFIGURE) >/dev/null
+	@$(COMPILE)
+	@ctest --test-dir $(BUILD) -j $(JOBS) --output-on-failure --no-tests=error
+
+demo:
+	@scripts/install-packages build viewer
+	@$(MAKE) --no-print-directory all
+	@scripts/demo $(BUILD)
+
+bench:
+	@scripts/install-packages build bench
+	@$(CONFIGURE) -DBOSSKIT_BENCH=ON >/dev/null
+	@$(COMPILE) --target bench
+
+lint:
+	@scripts/install-packages build viewer test bench lint
+	@scripts/lint $(BUILD)-lint
+
+format:
+	git ls-files -z '*.c' '*.h' '*.cpp' | xargs -0 clang-format -i
+
+install: all
+	@$(COMPILE) --target libraries
+	cmake --install $(BUILD) $(if $(PREFIX),--prefix $(PREFIX))
+
+clean:
+	rm -rf $(BUILD) $(BUILD)-lint

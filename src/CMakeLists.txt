@@ -1,0 +1,31 @@
+# The parts, each of which may use only those before it. A part with needs of its own has its own
+# CMakeLists.txt.
+function(bk_use_part name)
+    if(EXISTS ${CMAKE_CURRENT_SOURCE_DIR}/${name}/CMakeLists.txt)
+        add_subdirectory(${name})
+    else()
+        bk_add_part(${name} ${ARGN})
+    endif()
+endfunction()
+file(GLOB part_lists CONFIGURE_DEPENDS */CMakeLists.txt)
+
+bk_add_part(runtime)
+get_target_property(runtime_type bosskit_runtime TYPE)
+if(runtime_type STREQUAL STATIC_LIBRARY)
+    set_target_properties(bosskit_runtime PROPERTIES C_STANDARD 99 C_EXTENSIONS OFF)
+    target_compile_options(bosskit_runtime PRIVATE $<$<C_COMPILER_ID:GNU,Clang>:-ffreestanding>)
+endif()
+
+if(NOT BOSSKIT_TOOLS)
+    return()
+endif()
+
+bk_use_part(compiler bosskit_runtime)
+bk_use_part(bulletml bosskit_compiler EXPAT::EXPAT m)
+bk_use_part(playback bosskit_bulletml bosskit_compiler bosskit_runtime PkgConfig::jansson m)
+bk_use_part(check bosskit_playback Threads::Threads)
+bk_use_part(stage bosskit_playback m)
+if(BOSSKIT_VIEWER)
+    bk_add_folders(viewer)
+endif()
+add_subdirectory(cli)

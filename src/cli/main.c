@@ -1,0 +1,8 @@
+/* The bosskit command. */
+#include <bosskit/bosskit.h>
+
+#include <stdio.h>
+
+int main(void) {
+    return puts("bosskit " BK_VERSION) < 0;
+}
