@@ -1,0 +1,13 @@
+/* A trace: what happened in a fight, as JSON Lines. docs/formats.md describes it. */
+#ifndef BK_PLAYBACK_TRACE_H
+#define BK_PLAYBACK_TRACE_H
+
+#include "playback/session.h"
+
+/** Adds the line for a note from the session's `observe` hook, if it has one. */
+void bk_trace_note(bk_buffer *lines, const bk_session *session, const bk_note *note);
+
+/** Adds the `bullets` line of the frame that has just run. */
+void bk_trace_bullets(bk_buffer *lines, const bk_session *session);
+
+#endif
