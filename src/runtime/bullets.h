@@ -4,7 +4,8 @@
 
 #include "runtime/image.h"
 
-/* Told when a bullet that has an owner changes row, or is removed (row -1). */
+/* Told when a bullet that has an owner changes row, or is removed (row -1). It must leave the pool
+ * alone. After a damaged snapshot, the owner may be any number. */
 typedef void bk_owner_moved(void *context, uint32_t owner, int32_t row);
 
 /* A view of a pool, made afresh for each use. */
@@ -33,7 +34,7 @@ typedef enum bk_bullet_value {
 
 typedef enum bk_touch { BK_TOUCH_COUNT, BK_TOUCH_ABSORB, BK_TOUCH_GRAZE } bk_touch;
 
-/** The fastest kernel that this processor runs. */
+/** The fastest kernel that this processor runs. Asking can take microseconds: keep the answer. */
 bk_kernel bk_best_kernel(void);
 
 /** The size of a pool: a multiple of 16 words. The capacity is at most BK_MAX_BULLETS. */
@@ -46,7 +47,8 @@ void bk_pool_init(const bk_pool *pool);
 int32_t bk_pool_fire(const bk_pool *pool, int32_t x, int32_t y, int32_t angle, int32_t speed,
                      uint32_t owner);
 
-/** Moves every bullet, advances timed changes, and removes those that are done. */
+/** Moves every bullet, advances timed changes, and removes those that are done. `now` is the frame
+ * that is ending. */
 void bk_pool_step(const bk_pool *pool, const bk_bounds *bounds);
 
 /** The first row from `row` on whose bullet has not vanished, or -1. */
@@ -64,7 +66,8 @@ int32_t bk_pool_get(const bk_pool *pool, uint32_t row, bk_bullet_value value);
 void bk_pool_set(const bk_pool *pool, uint32_t row, bk_bullet_value value, int32_t to);
 
 /** Starts a change to a target (an angle goes the short way), or by a rate each frame. The bullet
- * may swap with one in an earlier row; both return its row. */
+ * may swap with one in an earlier row; both return its row. INT32_MAX frames is for ever. Given
+ * under 1 frame, a target is reached in the next step and a rate changes nothing. */
 uint32_t bk_pool_change_to(const bk_pool *pool, uint32_t row, bk_bullet_value value, int32_t target,
                            int32_t frames);
 uint32_t bk_pool_change_by(const bk_pool *pool, uint32_t row, bk_bullet_value value, int32_t rate,

@@ -5,7 +5,22 @@
 #include <stdbool.h>
 #include <stdint.h>
 
-enum { BK_ONE = 65536 };
+enum { BK_ONE = 65536, BK_EIGHTH_TURN = 1 << 29, BK_QUARTER_TURN = 1 << 30 };
+
+/* Least-squares fits for u eighths of a turn, from 0 to 1, with w = u * u:
+ *
+ *     sin = 7/8 u - u (SIN_1 + w (SIN_3 - w SIN_5)) / 2^18
+ *     cos = 1 - 5/16 w + w (COS_2 + w (COS_4 - w COS_6)) / 2^21
+ *
+ * Shifts supply the large terms, so that products of 16 bits are precise enough for the rest. */
+enum {
+    BK_SIN_1 = 23490,
+    BK_SIN_3 = 21160,
+    BK_SIN_5 = 637,
+    BK_COS_2 = 8547,
+    BK_COS_4 = 33241,
+    BK_COS_6 = 669
+};
 
 static inline int32_t bk_wrap_add(int32_t a, int32_t b) {
     return (int32_t)((uint32_t)a + (uint32_t)b);
@@ -34,6 +49,24 @@ static inline int64_t bk_wide_mul(int32_t a, int32_t b) {
     return (int64_t)a * b;
 }
 
+/** The product of two numbers under 2^16: one instruction on a 68000. */
+static inline uint32_t bk_short_mul(uint32_t a, uint32_t b) {
+#ifdef __m68k__
+    __asm__("mulu.w %1,%0" : "+d"(a) : "d"(b));
+    return a;
+#else
+    return a * b;
+#endif
+}
+
+static inline uint32_t bk_magnitude(int32_t x) {
+    return x < 0 ? 0U - (uint32_t)x : (uint32_t)x;
+}
+
+static inline int32_t bk_clamp(int32_t x, int32_t low, int32_t high) {
+    return x < low ? low : x > high ? high : x;
+}
+
 /** Rounds to nearest, halves up. */
 static inline int32_t bk_num_mul(int32_t a, int32_t b) {
     return bk_saturate((bk_wide_mul(a, b) + BK_ONE / 2) >> 16);
@@ -45,17 +78,19 @@ int32_t bk_mul_div(int32_t a, int32_t b, int32_t c);
 /** Toward zero and saturated. b is not 0. */
 int32_t bk_num_div(int32_t a, int32_t b);
 
-/** 0 for a negative number. */
+/** Rounded to nearest; 0 for a negative number. */
 int32_t bk_num_sqrt(int32_t x);
 
 /** Within 2^-16, and exact at the quarter turns. */
 int32_t bk_sin(int32_t angle);
 int32_t bk_cos(int32_t angle);
 
-/** The vector of a length along an angle, as every bullet kernel works it out. */
+/** The vector of a length along an angle, as every bullet kernel works it out: the length times
+ * bk_cos and bk_sin, with halves rounded away from zero. */
 void bk_polar(int32_t angle, int32_t length, int32_t vector[2]);
 
-/** The angle of a vector, exact along the axes and diagonals; 0 for the zero vector. */
+/** The angle of a vector, within 2^-25 of a turn and exact along the axes and diagonals; 0 for the
+ * zero vector. */
 int32_t bk_direction(int32_t x, int32_t y);
 
 /** Rounded to nearest and saturated; exact along an axis. */

@@ -1,0 +1,188 @@
+/* Single bullets: firing, reading, changing and vanishing them. */
+#include "runtime/columns.h"
+
+uint32_t bk_pool_words(const bk_bullet_type *type) {
+    uint32_t columns = bk_plain_columns(type->flags) + bk_change_columns(type->flags);
+    return BK_POOL_HEADER + columns * bk_column_stride(type);
+}
+
+void bk_pool_init(const bk_pool *pool) {
+    for (uint32_t i = 0; i < BK_POOL_HEADER; i++) pool->words[i] = 0;
+}
+
+int32_t bk_pool_fire(const bk_pool *pool, int32_t x, int32_t y, int32_t angle, int32_t speed,
+                     uint32_t owner) {
+    const bk_columns columns = bk_columns_of(pool);
+    uint32_t row = bk_row_count(&columns);
+    if (row >= pool->type->capacity) {
+        columns.header[BK_POOL_DROPPED] = bk_num_add(columns.header[BK_POOL_DROPPED], 1);
+        return -1;
+    }
+    columns.header[BK_POOL_COUNT]++;
+    columns.x[row] = x;
+    columns.y[row] = y;
+    columns.angle[row] = angle;
+    columns.speed[row] = bk_limit_speed(speed);
+    columns.born[row] = pool->now;
+    if (columns.drift) columns.drift[row] = columns.drift[columns.stride + row] = 0;
+    if (columns.owner) columns.owner[row] = (int32_t)owner;
+    if (columns.grazed) columns.grazed[row] = 0;
+    bk_cache_velocity(&columns, row);
+    return (int32_t)row;
+}
+
+int32_t bk_pool_next(const bk_pool *pool, uint32_t row) {
+    const bk_columns columns = bk_columns_of(pool);
+    for (; row < bk_row_count(&columns); row++) {
+        if (columns.vx[row] != BK_VANISHED) return (int32_t)row;
+    }
+    return -1;
+}
+
+uint32_t bk_pool_count(const bk_pool *pool) {
+    return (uint32_t)pool->words[BK_POOL_COUNT] - (uint32_t)pool->words[BK_POOL_VANISHED];
+}
+
+/* A value's column, or NULL. The age has none. */
+static inline int32_t *value_column(const bk_columns *columns, bk_bullet_value value) {
+    switch (value) {
+    case BK_BULLET_X: return columns->x;
+    case BK_BULLET_Y: return columns->y;
+    case BK_BULLET_ANGLE: return columns->angle;
+    case BK_BULLET_SPEED: return columns->speed;
+    case BK_BULLET_DRIFT_X: return columns->drift;
+    case BK_BULLET_DRIFT_Y: return columns->drift ? columns->drift + columns->stride : NULL;
+    default: return NULL;
+    }
+}
+
+/* The first column of a value's change, or NULL. */
+static inline int32_t *change_column(const bk_columns *columns, bk_bullet_value value) {
+    if (value < BK_BULLET_ANGLE || !value_column(columns, value)) return NULL;
+    if (columns->changes == columns->end) return NULL;
+    int32_t *change = columns->changes;
+    for (int i = BK_BULLET_ANGLE; i < (int)value; i++)
+        change += BK_CHANGE_COLUMNS * columns->stride;
+    return change;
+}
+
+/* A steered row with no change left becomes plain in the next step. */
+static void end_changes(const bk_columns *columns, uint32_t row) {
+    for (int32_t *change = columns->changes; change != columns->end; change += columns->stride)
+        change[row] = 0;
+}
+
+static inline void end_change(const bk_columns *columns, uint32_t row, bk_bullet_value value) {
+    int32_t *change = row < bk_steered_count(columns) ? change_column(columns, value) : NULL;
+    if (change) change[BK_CHANGE_LEFT * columns->stride + row] = 0;
+}
+
+int32_t bk_pool_get(const bk_pool *pool, uint32_t row, bk_bullet_value value) {
+    const bk_columns columns = bk_columns_of(pool);
+    if (row >= bk_row_count(&columns)) return 0;
+    if (value == BK_BULLET_AGE) return bk_wrap_sub(pool->now, columns.born[row]);
+    const int32_t *column = value_column(&columns, value);
+    return column ? column[row] : 0;
+}
+
+void bk_pool_set(const bk_pool *pool, uint32_t row, bk_bullet_value value, int32_t to) {
+    const bk_columns columns = bk_columns_of(pool);
+    int32_t *column = value_column(&columns, value);
+    if (!column || row >= bk_row_count(&columns)) return;
+    column[row] = value > BK_BULLET_ANGLE ? bk_limit_speed(to) : to;
+    if (value < BK_BULLET_ANGLE || columns.vx[row] == BK_VANISHED) return;
+    end_change(&columns, row, value);
+    if (row >= bk_steered_count(&columns)) bk_cache_velocity(&columns, row);
+}
+
+void bk_swap_rows(const bk_pool *pool, const bk_columns *columns, uint32_t a, uint32_t b) {
+    if (a == b) return;
+    for (int32_t *column = columns->x; column != columns->changes; column += columns->stride) {
+        int32_t kept = column[a];
+        column[a] = column[b];
+        column[b] = kept;
+    }
+    bk_tell_owner(pool, columns, a, (int32_t)a);
+    bk_tell_owner(pool, columns, b, (int32_t)b);
+}
+
+static uint32_t start_change(const bk_pool *pool, uint32_t row, bk_bullet_value value,
+                             int32_t frames, int32_t step, uint32_t fraction) {
+    const bk_columns columns = bk_columns_of(pool);
+    int32_t *change = change_column(&columns, value);
+    if (!change || row >= bk_row_count(&columns) || columns.vx[row] == BK_VANISHED) return row;
+    if (frames <= 0 || (step == 0 && fraction == 0)) {
+        end_change(&columns, row, value);
+        return row;
+    }
+    uint32_t steered = bk_steered_count(&columns);
+    if (row >= steered) {
+        bk_swap_rows(pool, &columns, row, steered);
+        row = steered;
+        columns.header[BK_POOL_STEERED]++;
+        end_changes(&columns, row);
+    }
+    if (value != BK_BULLET_ANGLE) step = bk_clamp(step, -2 * BK_SPEED_LIMIT, 2 * BK_SPEED_LIMIT);
+    change[BK_CHANGE_LEFT * columns.stride + row] = frames;
+    change[BK_CHANGE_STEP * columns.stride + row] = step;
+    change[BK_CHANGE_FRACTION * columns.stride + row] = (int32_t)fraction;
+    return row;
+}
+
+uint32_t bk_pool_change_to(const bk_pool *pool, uint32_t row, bk_bullet_value value, int32_t target,
+                           int32_t frames) {
+    int32_t from = bk_pool_get(pool, row, value);
+    int32_t gap = value == BK_BULLET_ANGLE ? bk_wrap_sub(target, from) : bk_num_sub(target, from);
+    if (frames == BK_FOREVER) return start_change(pool, row, value, frames, 0, 0);
+    if (frames <= 1) return start_change(pool, row, value, 1, gap, 0);
+    int32_t step = gap / frames;
+    int32_t remainder = gap % frames;
+    if (remainder < 0) {
+        step--;
+        remainder += frames;
+    }
+    /* Rounded up, it carries exactly `remainder` times. */
+    uint64_t fraction = (((uint64_t)remainder << 32) + (uint32_t)frames - 1) / (uint32_t)frames;
+    return start_change(pool, row, value, frames, step, (uint32_t)fraction);
+}
+
+uint32_t bk_pool_change_by(const bk_pool *pool, uint32_t row, bk_bullet_value value, int32_t rate,
+                           int32_t frames) {
+    return start_change(pool, row, value, frames, rate, 0);
+}
+
+void bk_pool_disown(const bk_pool *pool, uint32_t row) {
+    const bk_columns columns = bk_columns_of(pool);
+    if (columns.owner && row < bk_row_count(&columns)) columns.owner[row] = 0;
+}
+
+void bk_vanish_row(const bk_columns *columns, uint32_t row) {
+    if (columns->vx[row] == BK_VANISHED) return;
+    columns->vx[row] = BK_VANISHED;
+    columns->header[BK_POOL_VANISHED]++;
+    if (row < bk_steered_count(columns)) end_changes(columns, row);
+}
+
+void bk_pool_vanish(const bk_pool *pool, uint32_t row) {
+    const bk_columns columns = bk_columns_of(pool);
+    if (row < bk_row_count(&columns)) bk_vanish_row(&columns, row);
+}
+
+void bk_pool_clear(const bk_pool *pool) {
+    const bk_columns columns = bk_columns_of(pool);
+    for (uint32_t row = 0; row < bk_row_count(&columns); row++) bk_vanish_row(&columns, row);
+}
+
+void bk_pool_view(const bk_pool *pool, bk_bullets *view) {
+    const bk_columns columns = bk_columns_of(pool);
+    view->count = bk_row_count(&columns);
+    view->dropped = (uint32_t)columns.header[BK_POOL_DROPPED];
+    view->radius = pool->type->radius;
+    view->length = pool->type->length;
+    view->warn = pool->type->warn;
+    view->x = columns.x;
+    view->y = columns.y;
+    view->angle = columns.angle;
+    view->speed = columns.speed;
+    view->born = columns.born;
+}

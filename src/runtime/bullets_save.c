@@ -1,0 +1,69 @@
+/* A saved pool is the header's fields, then the rows in use of each column. */
+#include "runtime/kernel.h"
+
+static uint32_t saved_pool_words(uint32_t flags, const int32_t *header) {
+    return BK_POOL_FIELDS + bk_plain_columns(flags) * (uint32_t)header[BK_POOL_COUNT] +
+           bk_change_columns(flags) * (uint32_t)header[BK_POOL_STEERED];
+}
+
+static uint32_t rows_in_use(const bk_columns *columns, const int32_t *column) {
+    return column < columns->changes ? bk_row_count(columns) : bk_steered_count(columns);
+}
+
+uint32_t bk_pool_saved_words(const bk_pool *pool) {
+    return saved_pool_words(pool->type->flags, pool->words);
+}
+
+uint32_t bk_pool_save(const bk_pool *pool, int32_t *to) {
+    const bk_kernel_loops *loops = bk_loops_of(pool->kernel);
+    const bk_columns columns = bk_columns_of(pool);
+    uint32_t size = 0;
+    for (; size < BK_POOL_FIELDS; size++) to[size] = columns.header[size];
+    for (const int32_t *column = columns.x; column != columns.end; column += columns.stride) {
+        uint32_t rows = rows_in_use(&columns, column);
+        if (rows == 0) break;
+        loops->copy(to + size, column, rows);
+        size += rows;
+    }
+    return size;
+}
+
+/* Only the counts lead to addresses: any values in the columns are safe. */
+uint32_t bk_pool_check_saved(const bk_pool *pool, const int32_t *from, uint32_t available) {
+    if (available < BK_POOL_FIELDS) return 0;
+    uint32_t flags = pool->type->flags;
+    uint32_t count = (uint32_t)from[BK_POOL_COUNT];
+    uint32_t most_steered = bk_change_columns(flags) != 0 ? count : 0;
+    if (count > pool->type->capacity || (uint32_t)from[BK_POOL_STEERED] > most_steered ||
+        (uint32_t)from[BK_POOL_VANISHED] > count || from[BK_POOL_DROPPED] < 0)
+        return 0;
+    uint32_t size = saved_pool_words(flags, from);
+    return size <= available ? size : 0;
+}
+
+uint32_t bk_pool_restore(const bk_pool *pool, const int32_t *from) {
+    const bk_kernel_loops *loops = bk_loops_of(pool->kernel);
+    const bk_columns columns = bk_columns_of(pool);
+    uint32_t size = 0;
+    for (; size < BK_POOL_FIELDS; size++) columns.header[size] = from[size];
+    for (int32_t *column = columns.x; column != columns.end; column += columns.stride) {
+        uint32_t rows = rows_in_use(&columns, column);
+        if (rows == 0) break;
+        loops->copy(column, from + size, rows);
+        size += rows;
+    }
+    return size;
+}
+
+uint64_t bk_pool_hash(const bk_pool *pool) {
+    const bk_columns columns = bk_columns_of(pool);
+    uint64_t sum = 0;
+    for (uint32_t row = 0; row < bk_row_count(&columns); row++) {
+        if (columns.vx[row] == BK_VANISHED) continue;
+        uint64_t hash = bk_hash_word(UINT64_MAX, (uint32_t)columns.x[row]);
+        hash = bk_hash_word(hash, (uint32_t)columns.y[row]);
+        hash = bk_hash_word(hash, (uint32_t)columns.angle[row]);
+        sum += bk_hash_word(hash, (uint32_t)columns.speed[row]);
+    }
+    return sum;
+}

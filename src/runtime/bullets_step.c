@@ -1,0 +1,137 @@
+/* A pool's frame: a kernel moves the rows, and those that it lists are settled here. */
+#include "runtime/kernel.h"
+
+typedef struct pool_step {
+    const bk_pool *pool;
+    const bk_bounds *bounds;
+    bk_columns columns;
+} pool_step;
+
+/* Copies a row's columns up to `end`. */
+static inline void copy_row(const pool_step *step, uint32_t to, uint32_t from, const int32_t *end) {
+    const bk_columns *columns = &step->columns;
+    if (to == from) return;
+    for (int32_t *column = columns->x; column != end; column += columns->stride)
+        column[to] = column[from];
+    bk_tell_owner(step->pool, columns, to, (int32_t)to);
+}
+
+/* Only this row and later ones change, which a scan has already passed. */
+static void remove_row(const pool_step *step, uint32_t row) {
+    const bk_columns *columns = &step->columns;
+    if (columns->vx[row] == BK_VANISHED) columns->header[BK_POOL_VANISHED]--;
+    bk_tell_owner(step->pool, columns, row, -1);
+    if (row < bk_steered_count(columns)) {
+        uint32_t last = (uint32_t)--columns->header[BK_POOL_STEERED];
+        copy_row(step, row, last, columns->end);
+        row = last;
+    }
+    copy_row(step, row, (uint32_t)--columns->header[BK_POOL_COUNT], columns->changes);
+}
+
+static void make_plain(const pool_step *step, uint32_t row) {
+    const bk_columns *columns = &step->columns;
+    uint32_t last = (uint32_t)--columns->header[BK_POOL_STEERED];
+    bk_cache_velocity(columns, row);
+    for (int32_t *change = columns->changes; change != columns->end; change += columns->stride)
+        change[row] = change[last];
+    bk_swap_rows(step->pool, columns, row, last);
+}
+
+static bool beyond(int32_t a, int32_t b, int32_t low, int32_t high) {
+    return (a < low && b < low) || (a > high && b > high);
+}
+
+/* A laser has left once both its ends are beyond one edge. */
+static bool has_left(const pool_step *step, uint32_t row) {
+    const bk_bullet_type *type = step->pool->type;
+    const bk_bounds *bounds = step->bounds;
+    if (!(type->flags & BK_BULLET_BOUNDED)) return false;
+    int32_t x = step->columns.x[row];
+    int32_t y = step->columns.y[row];
+    int32_t tip[2] = {x, y};
+    if (type->length > 0) {
+        bk_polar(step->columns.angle[row], type->length, tip);
+        tip[0] = bk_num_add(tip[0], x);
+        tip[1] = bk_num_add(tip[1], y);
+    }
+    return beyond(x, tip[0], bounds->left, bounds->right) ||
+           beyond(y, tip[1], bounds->top, bounds->bottom);
+}
+
+/* Redoes a move that may have wrapped, saturating. */
+static void unwrap(int32_t *position, int32_t velocity) {
+    *position = bk_num_add(bk_wrap_sub(*position, velocity), velocity);
+}
+
+static void settle_plain(const pool_step *step, uint32_t row) {
+    const bk_columns *columns = &step->columns;
+    unwrap(&columns->x[row], columns->vx[row]);
+    unwrap(&columns->y[row], columns->vy[row]);
+    if (columns->vx[row] == BK_VANISHED || has_left(step, row)) remove_row(step, row);
+}
+
+static void settle_steered(const pool_step *step, uint32_t row) {
+    const bk_columns *columns = &step->columns;
+    if (columns->vx[row] == BK_VANISHED || has_left(step, row)) {
+        remove_row(step, row);
+        return;
+    }
+    size_t gap = BK_CHANGE_COLUMNS * columns->stride;
+    for (const int32_t *left = columns->changes; left != columns->end; left += gap) {
+        if (left[row] != 0) return;
+    }
+    make_plain(step, row);
+}
+
+/* Where a bullet certainly stays, and cannot have wrapped or vanished. */
+static bk_box safe_box(const pool_step *step) {
+    static const bk_bounds near = {-BK_NEAR_LIMIT, -BK_NEAR_LIMIT, BK_NEAR_LIMIT, BK_NEAR_LIMIT};
+    const bk_bounds *bounds = step->pool->type->flags & BK_BULLET_BOUNDED ? step->bounds : &near;
+    bk_box box;
+    box.left = (uint32_t)bk_clamp(bounds->left, near.left, near.right);
+    box.top = (uint32_t)bk_clamp(bounds->top, near.top, near.bottom);
+    box.width = (uint32_t)bk_clamp(bounds->right, (int32_t)box.left, near.right) - box.left;
+    box.height = (uint32_t)bk_clamp(bounds->bottom, (int32_t)box.top, near.bottom) - box.top;
+    return box;
+}
+
+/* Vanishes the bullets whose age would reach their life in the next frame. */
+static void expire(const pool_step *step, const bk_kernel_loops *loops, bk_scan *scan) {
+    uint32_t youngest = (uint32_t)step->pool->now + 1 - (uint32_t)step->pool->type->life;
+    scan->box.width = INT32_MAX;
+    scan->box.left = youngest - scan->box.width;
+    scan->first = 0;
+    for (scan->end = bk_row_count(&step->columns); scan->end > 0;) {
+        uint32_t listed = loops->find_born(&step->columns, scan);
+        for (uint32_t i = 0; i < listed; i++) bk_vanish_row(&step->columns, scan->rows[i]);
+    }
+}
+
+/* The mark can move a vanished bullet from far away into the box. */
+static void remove_stragglers(const pool_step *step) {
+    for (uint32_t row = bk_row_count(&step->columns); row-- > 0;) {
+        if (step->columns.vx[row] == BK_VANISHED) remove_row(step, row);
+    }
+    step->columns.header[BK_POOL_VANISHED] = 0;
+}
+
+void bk_pool_step(const bk_pool *pool, const bk_bounds *bounds) {
+    if (pool->words[BK_POOL_COUNT] == 0) return;
+    const bk_kernel_loops *loops = bk_loops_of(pool->kernel);
+    const pool_step step = {pool, bounds, bk_columns_of(pool)};
+    bk_scan scan;
+    if (pool->type->life > 0) expire(&step, loops, &scan);
+
+    scan.box = safe_box(&step);
+    scan.first = bk_steered_count(&step.columns);
+    for (scan.end = bk_row_count(&step.columns); scan.end > scan.first;) {
+        uint32_t listed = loops->move(&step.columns, &scan);
+        for (uint32_t i = 0; i < listed; i++) settle_plain(&step, scan.rows[i]);
+    }
+    for (scan.first = 0; scan.end > 0;) {
+        uint32_t listed = loops->steer(&step.columns, &scan);
+        for (uint32_t i = 0; i < listed; i++) settle_steered(&step, scan.rows[i]);
+    }
+    if (pool->words[BK_POOL_VANISHED] != 0) remove_stragglers(&step);
+}

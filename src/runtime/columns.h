@@ -1,0 +1,137 @@
+/* How a bullet pool lies in the world: a header, then columns of equal length. */
+#ifndef BK_RUNTIME_COLUMNS_H
+#define BK_RUNTIME_COLUMNS_H
+
+#include "runtime/bullets.h"
+#include "runtime/fixed.h"
+
+enum {
+    BK_POOL_COUNT,
+    BK_POOL_STEERED, /* the rows before this one may have changes in progress */
+    BK_POOL_VANISHED,
+    BK_POOL_DROPPED,
+    BK_POOL_FIELDS,
+    BK_POOL_HEADER = 16
+};
+
+/* Columns hold a whole number of these blocks, so a kernel may read and rewrite a last block. */
+enum { BK_BLOCK_ROWS = 16 };
+
+/* The columns of every kind. The velocity is cached for plain rows; steered rows work it out. Next
+ * come those that the kind's flags ask for: the drift, the owner, the graze mark, the changes. */
+enum {
+    BK_COLUMN_X,
+    BK_COLUMN_Y,
+    BK_COLUMN_VX,
+    BK_COLUMN_VY,
+    BK_COLUMN_ANGLE,
+    BK_COLUMN_SPEED,
+    BK_COLUMN_BORN,
+    BK_COMMON_COLUMNS
+};
+
+/* The columns of a change, for the angle, the speed and each drift in turn. While frames are left,
+ * the value gains the step, and 1 more whenever fraction * left, wrapped, is under the fraction.
+ * That spreads the remainder evenly, with nothing to write but the count. */
+enum { BK_CHANGE_LEFT, BK_CHANGE_STEP, BK_CHANGE_FRACTION, BK_CHANGE_COLUMNS };
+
+/* Speeds and drifts stay within BK_SPEED_LIMIT, so a move that wraps a position leaves it further
+ * out than BK_NEAR_LIMIT. So does a move by BK_VANISHED, the vx that marks a vanished bullet. A
+ * kernel thus finds all that needs care with one box test. */
+enum { BK_SPEED_LIMIT = 1 << 29, BK_NEAR_LIMIT = (1 << 30) - 1 };
+#define BK_VANISHED INT32_MIN
+#define BK_FOREVER INT32_MAX
+
+/* Where a pool's columns are. Those that its kind lacks are NULL. */
+typedef struct bk_columns {
+    int32_t *header;
+    int32_t *x, *y, *vx, *vy, *angle, *speed, *born;
+    int32_t *drift; /* x, then y */
+    int32_t *owner, *grazed;
+    int32_t *changes; /* the columns before this hold for every row; the rest for steered rows */
+    int32_t *end;
+    size_t stride;
+} bk_columns;
+
+static inline uint32_t bk_column_stride(const bk_bullet_type *type) {
+    uint32_t stride = (type->capacity + BK_BLOCK_ROWS - 1) & ~(uint32_t)(BK_BLOCK_ROWS - 1);
+    /* An odd number of blocks keeps long columns from sharing cache sets. */
+    return stride < 256 ? stride : stride | BK_BLOCK_ROWS;
+}
+
+static inline uint32_t bk_plain_columns(uint32_t flags) {
+    return BK_COMMON_COLUMNS + (flags & BK_BULLET_DRIFTS ? 2U : 0U) +
+           (flags & BK_BULLET_OWNED ? 1U : 0U) + (flags & BK_BULLET_GRAZED ? 1U : 0U);
+}
+
+static inline uint32_t bk_change_columns(uint32_t flags) {
+    if (flags & BK_BULLET_DRIFTS) return 4 * BK_CHANGE_COLUMNS;
+    return flags & BK_BULLET_STEERED ? 2 * BK_CHANGE_COLUMNS : 0;
+}
+
+static inline bk_columns bk_columns_of(const bk_pool *pool) {
+    uint32_t flags = pool->type->flags;
+    size_t stride = bk_column_stride(pool->type);
+    bk_columns columns;
+    columns.header = pool->words;
+    columns.stride = stride;
+    columns.x = pool->words + BK_POOL_HEADER;
+    columns.y = columns.x + stride;
+    columns.vx = columns.y + stride;
+    columns.vy = columns.vx + stride;
+    columns.angle = columns.vy + stride;
+    columns.speed = columns.angle + stride;
+    columns.born = columns.speed + stride;
+    int32_t *next = columns.born + stride;
+    columns.drift = flags & BK_BULLET_DRIFTS ? next : NULL;
+    if (flags & BK_BULLET_DRIFTS) next += 2 * stride;
+    columns.owner = flags & BK_BULLET_OWNED ? next : NULL;
+    if (flags & BK_BULLET_OWNED) next += stride;
+    columns.grazed = flags & BK_BULLET_GRAZED ? next : NULL;
+    if (flags & BK_BULLET_GRAZED) next += stride;
+    columns.changes = next;
+    if (flags & (BK_BULLET_STEERED | BK_BULLET_DRIFTS)) next += 2 * BK_CHANGE_COLUMNS * stride;
+    if (flags & BK_BULLET_DRIFTS) next += 2 * BK_CHANGE_COLUMNS * stride;
+    columns.end = next;
+    return columns;
+}
+
+static inline uint32_t bk_row_count(const bk_columns *columns) {
+    return (uint32_t)columns->header[BK_POOL_COUNT];
+}
+
+static inline uint32_t bk_steered_count(const bk_columns *columns) {
+    return (uint32_t)columns->header[BK_POOL_STEERED];
+}
+
+static inline int32_t bk_limit_speed(int32_t speed) {
+    return bk_clamp(speed, -BK_SPEED_LIMIT, BK_SPEED_LIMIT);
+}
+
+static inline void bk_velocity(const bk_columns *columns, uint32_t row, int32_t velocity[2]) {
+    bk_polar(columns->angle[row], columns->speed[row], velocity);
+    if (!columns->drift) return;
+    velocity[0] = bk_wrap_add(velocity[0], columns->drift[row]);
+    velocity[1] = bk_wrap_add(velocity[1], columns->drift[columns->stride + row]);
+}
+
+static inline void bk_cache_velocity(const bk_columns *columns, uint32_t row) {
+    int32_t velocity[2];
+    bk_velocity(columns, row, velocity);
+    columns->vx[row] = velocity[0];
+    columns->vy[row] = velocity[1];
+}
+
+/** Tells a row's owner, if it has one, that its bullet is now at `where`. */
+static inline void bk_tell_owner(const bk_pool *pool, const bk_columns *columns, uint32_t row,
+                                 int32_t where) {
+    if (columns->owner && columns->owner[row] != 0 && pool->moved)
+        pool->moved(pool->context, (uint32_t)columns->owner[row], where);
+}
+
+/** Exchanges two rows but for their changes, and tells their owners. */
+void bk_swap_rows(const bk_pool *pool, const bk_columns *columns, uint32_t a, uint32_t b);
+
+void bk_vanish_row(const bk_columns *columns, uint32_t row);
+
+#endif

@@ -1,0 +1,59 @@
+/* The loops over a pool's rows. The scalar kernel is the specification of the others.
+ *
+ * Each works down from the last row and lists those that need more than the loop gives them. The
+ * caller deals with those in the order listed, so the outcome cannot depend on a kernel's width. */
+#ifndef BK_RUNTIME_KERNEL_H
+#define BK_RUNTIME_KERNEL_H
+
+#include "runtime/columns.h"
+
+/* Which vector kernels this build has. BK_SCALAR_ONLY leaves them all out. */
+#if defined(__GNUC__) && !defined(BK_SCALAR_ONLY)
+#if defined(__x86_64__)
+#define BK_HAS_X86_KERNELS
+#elif defined(__aarch64__) && defined(__ARM_NEON) && !defined(__AARCH64EB__)
+#define BK_HAS_NEON_KERNEL
+#elif defined(__wasm_simd128__)
+#define BK_HAS_SIMD128_KERNEL
+#endif
+#endif
+
+/* Holds the points whose distance from its corner, wrapped, is at most its size on both axes. */
+typedef struct bk_box {
+    uint32_t left, top, width, height;
+} bk_box;
+
+enum { BK_SCAN_ROWS = 64 };
+
+typedef struct bk_scan {
+    uint32_t first, end; /* the rows left to do. A kernel lowers `end` until its list is full */
+    bk_box box;
+    uint32_t rows[BK_SCAN_ROWS];
+} bk_scan;
+
+/** Returns how many rows it listed. */
+typedef uint32_t bk_scanner(const bk_columns *columns, bk_scan *scan);
+
+typedef struct bk_kernel_loops {
+    /** Adds the cached velocity, wrapping. Lists the rows that land outside the box. */
+    bk_scanner *move;
+    /** Moves by angle, speed and drift, saturating, and then advances the changes. Lists the rows
+     * that land outside the box or have no change left. */
+    bk_scanner *steer;
+    /** Lists the rows inside the box. */
+    bk_scanner *find;
+    /** Lists the rows born from box.left to box.left + box.width. */
+    bk_scanner *find_born;
+    void (*copy)(int32_t *to, const int32_t *from, uint32_t words);
+} bk_kernel_loops;
+
+extern const bk_kernel_loops bk_scalar_loops;
+
+/** The loops of a kernel for which bk_has_kernel holds. */
+const bk_kernel_loops *bk_loops_of(bk_kernel kernel);
+
+static inline bool bk_in_box(const bk_box *box, int32_t x, int32_t y) {
+    return (uint32_t)x - box->left <= box->width && (uint32_t)y - box->top <= box->height;
+}
+
+#endif
