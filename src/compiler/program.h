@@ -119,9 +119,9 @@ typedef struct bk_program {
     uint32_t unused_act_count;
 } bk_program;
 
-/** Compiles a .boss or BulletML file; with `text`, that is its content. Returns NULL only when out
- * of memory. */
-bk_program *bk_compile_program(const char *path, const char *text);
+/** Compiles a .boss or BulletML file; with `text`, that is its content. Without an importer,
+ * BulletML is refused. Returns NULL only when out of memory. */
+bk_program *bk_compile_program(const char *path, const char *text, bk_importer *importer);
 
 void bk_free_program(bk_program *program);
 
