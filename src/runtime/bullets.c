@@ -43,6 +43,18 @@ uint32_t bk_pool_count(const bk_pool *pool) {
     return (uint32_t)pool->words[BK_POOL_COUNT] - (uint32_t)pool->words[BK_POOL_VANISHED];
 }
 
+uint32_t bk_pool_rows(const bk_pool *pool) {
+    return (uint32_t)pool->words[BK_POOL_COUNT];
+}
+
+bool bk_pool_locate(const bk_pool *pool, uint32_t row, int32_t pos[2]) {
+    const bk_columns columns = bk_columns_of(pool);
+    if (row >= bk_row_count(&columns)) return false;
+    pos[0] = columns.x[row];
+    pos[1] = columns.y[row];
+    return columns.vx[row] != BK_VANISHED;
+}
+
 /* A value's column, or NULL. The age has none. */
 static inline int32_t *value_column(const bk_columns *columns, bk_bullet_value value) {
     switch (value) {
@@ -72,8 +84,12 @@ static void end_changes(const bk_columns *columns, uint32_t row) {
         change[row] = 0;
 }
 
+static inline bool is_steered(const bk_columns *columns, uint32_t row) {
+    return row < bk_steered_count(columns) || columns->vx[row] == BK_JOINING;
+}
+
 static inline void end_change(const bk_columns *columns, uint32_t row, bk_bullet_value value) {
-    int32_t *change = row < bk_steered_count(columns) ? change_column(columns, value) : NULL;
+    int32_t *change = is_steered(columns, row) ? change_column(columns, value) : NULL;
     if (change) change[BK_CHANGE_LEFT * columns->stride + row] = 0;
 }
 
@@ -92,49 +108,40 @@ void bk_pool_set(const bk_pool *pool, uint32_t row, bk_bullet_value value, int32
     column[row] = value > BK_BULLET_ANGLE ? bk_limit_speed(to) : to;
     if (value < BK_BULLET_ANGLE || columns.vx[row] == BK_VANISHED) return;
     end_change(&columns, row, value);
-    if (row >= bk_steered_count(&columns)) bk_cache_velocity(&columns, row);
+    if (!is_steered(&columns, row)) bk_cache_velocity(&columns, row);
 }
 
-void bk_swap_rows(const bk_pool *pool, const bk_columns *columns, uint32_t a, uint32_t b) {
-    if (a == b) return;
-    for (int32_t *column = columns->x; column != columns->changes; column += columns->stride) {
-        int32_t kept = column[a];
-        column[a] = column[b];
-        column[b] = kept;
-    }
-    bk_tell_owner(pool, columns, a, (int32_t)a);
-    bk_tell_owner(pool, columns, b, (int32_t)b);
+static void join_steered(const bk_columns *columns, uint32_t row) {
+    uint32_t joining = (uint32_t)columns->header[BK_POOL_JOINING];
+    if (joining == 0 || row < joining) columns->header[BK_POOL_JOINING] = (int32_t)row + 1;
+    columns->vx[row] = BK_JOINING;
+    end_changes(columns, row);
 }
 
-static uint32_t start_change(const bk_pool *pool, uint32_t row, bk_bullet_value value,
-                             int32_t frames, int32_t step, uint32_t fraction) {
+static void start_change(const bk_pool *pool, uint32_t row, bk_bullet_value value, int32_t frames,
+                         int32_t step, uint32_t fraction) {
     const bk_columns columns = bk_columns_of(pool);
     int32_t *change = change_column(&columns, value);
-    if (!change || row >= bk_row_count(&columns) || columns.vx[row] == BK_VANISHED) return row;
+    if (!change || row >= bk_row_count(&columns) || columns.vx[row] == BK_VANISHED) return;
     if (frames <= 0 || (step == 0 && fraction == 0)) {
         end_change(&columns, row, value);
-        return row;
+        return;
     }
-    uint32_t steered = bk_steered_count(&columns);
-    if (row >= steered) {
-        bk_swap_rows(pool, &columns, row, steered);
-        row = steered;
-        columns.header[BK_POOL_STEERED]++;
-        end_changes(&columns, row);
-    }
+    if (!is_steered(&columns, row)) join_steered(&columns, row);
     if (value != BK_BULLET_ANGLE) step = bk_clamp(step, -2 * BK_SPEED_LIMIT, 2 * BK_SPEED_LIMIT);
     change[BK_CHANGE_LEFT * columns.stride + row] = frames;
     change[BK_CHANGE_STEP * columns.stride + row] = step;
     change[BK_CHANGE_FRACTION * columns.stride + row] = (int32_t)fraction;
-    return row;
 }
 
-uint32_t bk_pool_change_to(const bk_pool *pool, uint32_t row, bk_bullet_value value, int32_t target,
-                           int32_t frames) {
+void bk_pool_change_to(const bk_pool *pool, uint32_t row, bk_bullet_value value, int32_t target,
+                       int32_t frames) {
     int32_t from = bk_pool_get(pool, row, value);
     int32_t gap = value == BK_BULLET_ANGLE ? bk_wrap_sub(target, from) : bk_num_sub(target, from);
-    if (frames == BK_FOREVER) return start_change(pool, row, value, frames, 0, 0);
-    if (frames <= 1) return start_change(pool, row, value, 1, gap, 0);
+    if (frames <= 1 || frames == BK_FOREVER) {
+        start_change(pool, row, value, 1, frames <= 1 ? gap : 0, 0);
+        return;
+    }
     int32_t step = gap / frames;
     int32_t remainder = gap % frames;
     if (remainder < 0) {
@@ -143,12 +150,12 @@ uint32_t bk_pool_change_to(const bk_pool *pool, uint32_t row, bk_bullet_value va
     }
     /* Rounded up, it carries exactly `remainder` times. */
     uint64_t fraction = (((uint64_t)remainder << 32) + (uint32_t)frames - 1) / (uint32_t)frames;
-    return start_change(pool, row, value, frames, step, (uint32_t)fraction);
+    start_change(pool, row, value, frames, step, (uint32_t)fraction);
 }
 
-uint32_t bk_pool_change_by(const bk_pool *pool, uint32_t row, bk_bullet_value value, int32_t rate,
-                           int32_t frames) {
-    return start_change(pool, row, value, frames, rate, 0);
+void bk_pool_change_by(const bk_pool *pool, uint32_t row, bk_bullet_value value, int32_t rate,
+                       int32_t frames) {
+    start_change(pool, row, value, frames, rate, 0);
 }
 
 void bk_pool_disown(const bk_pool *pool, uint32_t row) {

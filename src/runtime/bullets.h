@@ -48,7 +48,7 @@ int32_t bk_pool_fire(const bk_pool *pool, int32_t x, int32_t y, int32_t angle, i
                      uint32_t owner);
 
 /** Moves every bullet, advances timed changes, and removes those that are done. `now` is the frame
- * that is ending. */
+ * that is ending. Nothing else moves a bullet to another row. */
 void bk_pool_step(const bk_pool *pool, const bk_bounds *bounds);
 
 /** The first row from `row` on whose bullet has not vanished, or -1. */
@@ -57,21 +57,27 @@ int32_t bk_pool_next(const bk_pool *pool, uint32_t row);
 /** How many bullets have not vanished. */
 uint32_t bk_pool_count(const bk_pool *pool);
 
+/** How many rows are in use, by vanished bullets too. */
+uint32_t bk_pool_rows(const bk_pool *pool);
+
+/** Gives a bullet's position. False if the row is no bullet, or one that has vanished. */
+bool bk_pool_locate(const bk_pool *pool, uint32_t row, int32_t pos[2]);
+
 /* The calls that take a row accept any number: one that is no bullet reads as 0 and changes
  * nothing, as does a value that the kind has no column for. */
 
 int32_t bk_pool_get(const bk_pool *pool, uint32_t row, bk_bullet_value value);
 
-/** Sets a value, and ends any change of it. The row stays. */
+/** Sets a value, and ends any change of it. */
 void bk_pool_set(const bk_pool *pool, uint32_t row, bk_bullet_value value, int32_t to);
 
-/** Starts a change to a target (an angle goes the short way), or by a rate each frame. The bullet
- * may swap with one in an earlier row; both return its row. INT32_MAX frames is for ever. Given
- * under 1 frame, a target is reached in the next step and a rate changes nothing. */
-uint32_t bk_pool_change_to(const bk_pool *pool, uint32_t row, bk_bullet_value value, int32_t target,
-                           int32_t frames);
-uint32_t bk_pool_change_by(const bk_pool *pool, uint32_t row, bk_bullet_value value, int32_t rate,
-                           int32_t frames);
+/** Starts a change to a target (an angle goes the short way), or by a rate each frame. INT32_MAX
+ * frames is for ever. Given under 1 frame, a target is reached in the next step and a rate changes
+ * nothing. */
+void bk_pool_change_to(const bk_pool *pool, uint32_t row, bk_bullet_value value, int32_t target,
+                       int32_t frames);
+void bk_pool_change_by(const bk_pool *pool, uint32_t row, bk_bullet_value value, int32_t rate,
+                       int32_t frames);
 
 /** Forgets a bullet's owner, whose act has ended. */
 void bk_pool_disown(const bk_pool *pool, uint32_t row);

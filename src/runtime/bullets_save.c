@@ -1,17 +1,29 @@
 /* A saved pool is the header's fields, then the rows in use of each column. */
 #include "runtime/kernel.h"
 
+/* How many rows of the change columns are saved. */
+static uint32_t changing_rows(const int32_t *header) {
+    return (uint32_t)header[header[BK_POOL_JOINING] != 0 ? BK_POOL_COUNT : BK_POOL_STEERED];
+}
+
 static uint32_t saved_pool_words(uint32_t flags, const int32_t *header) {
     return BK_POOL_FIELDS + bk_plain_columns(flags) * (uint32_t)header[BK_POOL_COUNT] +
-           bk_change_columns(flags) * (uint32_t)header[BK_POOL_STEERED];
+           bk_change_columns(flags) * changing_rows(header);
 }
 
 static uint32_t rows_in_use(const bk_columns *columns, const int32_t *column) {
-    return column < columns->changes ? bk_row_count(columns) : bk_steered_count(columns);
+    return column < columns->changes ? bk_row_count(columns) : changing_rows(columns->header);
 }
 
 uint32_t bk_pool_saved_words(const bk_pool *pool) {
     return saved_pool_words(pool->type->flags, pool->words);
+}
+
+/* A plain row's changes are stale, and equal pools must save equal words. */
+static void blank_stale_changes(const bk_columns *columns, int32_t *saved, uint32_t rows) {
+    for (uint32_t row = bk_steered_count(columns); row < rows; row++) {
+        if (columns->vx[row] != BK_JOINING) saved[row] = 0;
+    }
 }
 
 uint32_t bk_pool_save(const bk_pool *pool, int32_t *to) {
@@ -23,6 +35,7 @@ uint32_t bk_pool_save(const bk_pool *pool, int32_t *to) {
         uint32_t rows = rows_in_use(&columns, column);
         if (rows == 0) break;
         loops->copy(to + size, column, rows);
+        if (column >= columns.changes) blank_stale_changes(&columns, to + size, rows);
         size += rows;
     }
     return size;
@@ -35,6 +48,7 @@ uint32_t bk_pool_check_saved(const bk_pool *pool, const int32_t *from, uint32_t 
     uint32_t count = (uint32_t)from[BK_POOL_COUNT];
     uint32_t most_steered = bk_change_columns(flags) != 0 ? count : 0;
     if (count > pool->type->capacity || (uint32_t)from[BK_POOL_STEERED] > most_steered ||
+        (uint32_t)from[BK_POOL_JOINING] > most_steered ||
         (uint32_t)from[BK_POOL_VANISHED] > count || from[BK_POOL_DROPPED] < 0)
         return 0;
     uint32_t size = saved_pool_words(flags, from);

@@ -7,20 +7,27 @@ typedef struct pool_step {
     bk_columns columns;
 } pool_step;
 
+/* Tells a row's owner, if it has one, that its bullet is now at `where`. */
+static inline void tell_owner(const pool_step *step, uint32_t row, int32_t where) {
+    const int32_t *owner = step->columns.owner;
+    if (owner && owner[row] != 0 && step->pool->moved)
+        step->pool->moved(step->pool->context, (uint32_t)owner[row], where);
+}
+
 /* Copies a row's columns up to `end`. */
 static inline void copy_row(const pool_step *step, uint32_t to, uint32_t from, const int32_t *end) {
     const bk_columns *columns = &step->columns;
     if (to == from) return;
     for (int32_t *column = columns->x; column != end; column += columns->stride)
         column[to] = column[from];
-    bk_tell_owner(step->pool, columns, to, (int32_t)to);
+    tell_owner(step, to, (int32_t)to);
 }
 
 /* Only this row and later ones change, which a scan has already passed. */
 static void remove_row(const pool_step *step, uint32_t row) {
     const bk_columns *columns = &step->columns;
     if (columns->vx[row] == BK_VANISHED) columns->header[BK_POOL_VANISHED]--;
-    bk_tell_owner(step->pool, columns, row, -1);
+    tell_owner(step, row, -1);
     if (row < bk_steered_count(columns)) {
         uint32_t last = (uint32_t)--columns->header[BK_POOL_STEERED];
         copy_row(step, row, last, columns->end);
@@ -29,13 +36,46 @@ static void remove_row(const pool_step *step, uint32_t row) {
     copy_row(step, row, (uint32_t)--columns->header[BK_POOL_COUNT], columns->changes);
 }
 
-static void make_plain(const pool_step *step, uint32_t row) {
+/* Exchanges a row that is to be plain with one that is to be steered. */
+static void exchange(const pool_step *step, uint32_t plain, uint32_t steered) {
     const bk_columns *columns = &step->columns;
-    uint32_t last = (uint32_t)--columns->header[BK_POOL_STEERED];
-    bk_cache_velocity(columns, row);
-    for (int32_t *change = columns->changes; change != columns->end; change += columns->stride)
-        change[row] = change[last];
-    bk_swap_rows(step->pool, columns, row, last);
+    if (plain == steered) return;
+    int32_t *column = columns->x;
+    for (; column != columns->changes; column += columns->stride) {
+        int32_t kept = column[plain];
+        column[plain] = column[steered];
+        column[steered] = kept;
+    }
+    for (; column != columns->end; column += columns->stride) column[plain] = column[steered];
+    tell_owner(step, plain, (int32_t)plain);
+    tell_owner(step, steered, (int32_t)steered);
+}
+
+static void make_plain(const pool_step *step, uint32_t row) {
+    bk_cache_velocity(&step->columns, row);
+    exchange(step, row, (uint32_t)--step->columns.header[BK_POOL_STEERED]);
+}
+
+/* Widens the steered rows until they take in this one's bullet. */
+static void make_steered(const pool_step *step, uint32_t row) {
+    const bk_columns *columns = &step->columns;
+    while (bk_steered_count(columns) <= row && columns->vx[row] == BK_JOINING) {
+        uint32_t next = (uint32_t)columns->header[BK_POOL_STEERED]++;
+        if (columns->vx[next] != BK_JOINING) exchange(step, next, row);
+        columns->vx[next] = 0;
+    }
+}
+
+static void admit_joiners(const pool_step *step, const bk_kernel_loops *loops, bk_scan *scan) {
+    const bk_columns *columns = &step->columns;
+    scan->box.left = (uint32_t)BK_JOINING;
+    scan->box.width = 0;
+    scan->first = (uint32_t)columns->header[BK_POOL_JOINING] - 1;
+    columns->header[BK_POOL_JOINING] = 0;
+    for (scan->end = bk_row_count(columns); scan->end > scan->first;) {
+        uint32_t listed = loops->find_value(columns->vx, scan);
+        for (uint32_t i = 0; i < listed; i++) make_steered(step, scan->rows[i]);
+    }
 }
 
 static bool beyond(int32_t a, int32_t b, int32_t low, int32_t high) {
@@ -103,7 +143,7 @@ static void expire(const pool_step *step, const bk_kernel_loops *loops, bk_scan 
     scan->box.left = youngest - scan->box.width;
     scan->first = 0;
     for (scan->end = bk_row_count(&step->columns); scan->end > 0;) {
-        uint32_t listed = loops->find_born(&step->columns, scan);
+        uint32_t listed = loops->find_value(step->columns.born, scan);
         for (uint32_t i = 0; i < listed; i++) bk_vanish_row(&step->columns, scan->rows[i]);
     }
 }
@@ -121,6 +161,7 @@ void bk_pool_step(const bk_pool *pool, const bk_bounds *bounds) {
     const bk_kernel_loops *loops = bk_loops_of(pool->kernel);
     const pool_step step = {pool, bounds, bk_columns_of(pool)};
     bk_scan scan;
+    if (pool->words[BK_POOL_JOINING] != 0) admit_joiners(&step, loops, &scan);
     if (pool->type->life > 0) expire(&step, loops, &scan);
 
     scan.box = safe_box(&step);

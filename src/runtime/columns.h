@@ -8,6 +8,7 @@
 enum {
     BK_POOL_COUNT,
     BK_POOL_STEERED, /* the rows before this one may have changes in progress */
+    BK_POOL_JOINING, /* 1 + the first row marked BK_JOINING, or 0 */
     BK_POOL_VANISHED,
     BK_POOL_DROPPED,
     BK_POOL_FIELDS,
@@ -40,6 +41,10 @@ enum { BK_CHANGE_LEFT, BK_CHANGE_STEP, BK_CHANGE_FRACTION, BK_CHANGE_COLUMNS };
  * kernel thus finds all that needs care with one box test. */
 enum { BK_SPEED_LIMIT = 1 << 29, BK_NEAR_LIMIT = (1 << 30) - 1 };
 #define BK_VANISHED INT32_MIN
+
+/* The vx of a plain row that was given a change. The next step moves it among the steered rows. */
+#define BK_JOINING (INT32_MIN + 1)
+
 #define BK_FOREVER INT32_MAX
 
 /* Where a pool's columns are. Those that its kind lacks are NULL. */
@@ -121,16 +126,6 @@ static inline void bk_cache_velocity(const bk_columns *columns, uint32_t row) {
     columns->vx[row] = velocity[0];
     columns->vy[row] = velocity[1];
 }
-
-/** Tells a row's owner, if it has one, that its bullet is now at `where`. */
-static inline void bk_tell_owner(const bk_pool *pool, const bk_columns *columns, uint32_t row,
-                                 int32_t where) {
-    if (columns->owner && columns->owner[row] != 0 && pool->moved)
-        pool->moved(pool->context, (uint32_t)columns->owner[row], where);
-}
-
-/** Exchanges two rows but for their changes, and tells their owners. */
-void bk_swap_rows(const bk_pool *pool, const bk_columns *columns, uint32_t a, uint32_t b);
 
 void bk_vanish_row(const bk_columns *columns, uint32_t row);
 

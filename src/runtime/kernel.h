@@ -42,8 +42,8 @@ typedef struct bk_kernel_loops {
     bk_scanner *steer;
     /** Lists the rows inside the box. */
     bk_scanner *find;
-    /** Lists the rows born from box.left to box.left + box.width. */
-    bk_scanner *find_born;
+    /** Lists the rows whose value in one column is in the box's span from left to right. */
+    uint32_t (*find_value)(const int32_t *column, bk_scan *scan);
     void (*copy)(int32_t *to, const int32_t *from, uint32_t words);
 } bk_kernel_loops;
 

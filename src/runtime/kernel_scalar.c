@@ -79,14 +79,13 @@ static uint32_t scalar_find(const bk_columns *columns, bk_scan *scan) {
     return (uint32_t)(listed - scan->rows);
 }
 
-static uint32_t scalar_find_born(const bk_columns *columns, bk_scan *scan) {
+static uint32_t scalar_find_value(const int32_t *column, bk_scan *scan) {
     const bk_box box = scan->box;
-    const int32_t *born = columns->born + scan->end;
+    const int32_t *value = column + scan->end;
     uint32_t *listed = scan->rows;
     scan->end = scalar_stop(scan);
-    for (const int32_t *stop = columns->born + scan->end; born != stop;) {
-        if ((uint32_t)(*--born) - box.left <= box.width)
-            *listed++ = (uint32_t)(born - columns->born);
+    for (const int32_t *stop = column + scan->end; value != stop;) {
+        if ((uint32_t)(*--value) - box.left <= box.width) *listed++ = (uint32_t)(value - column);
     }
     return (uint32_t)(listed - scan->rows);
 }
@@ -95,5 +94,5 @@ static void scalar_copy(int32_t *to, const int32_t *from, uint32_t words) {
     for (uint32_t i = 0; i < words; i++) to[i] = from[i];
 }
 
-const bk_kernel_loops bk_scalar_loops = {scalar_move, scalar_steer, scalar_find, scalar_find_born,
+const bk_kernel_loops bk_scalar_loops = {scalar_move, scalar_steer, scalar_find, scalar_find_value,
                                          scalar_copy};
