@@ -138,7 +138,8 @@ enum {
     BK_FLAG_ACT = 1 << 11,
     BK_FLAG_NATIVE = 1 << 12,
     BK_FLAG_BULLET = 1 << 13,
-    BK_FLAG_ABSTRACT = 1 << 14
+    BK_FLAG_ABSTRACT = 1 << 14,
+    BK_FLAG_EXTENSION = 1 << 15 /* `extend enum`: bk_load moves its cases to the enum itself */
 };
 
 typedef struct bk_node bk_node;

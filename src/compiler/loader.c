@@ -16,7 +16,7 @@ typedef struct identity {
 
 typedef struct loader {
     bk_sources *sources;
-    bk_nodes declarations;
+    bk_nodes declarations, enum_extensions;
     identity *seen;
     uint32_t seen_count;
     uint32_t depth;
@@ -105,12 +105,14 @@ static uint32_t add_file(bk_sources *sources, bk_source_file file) {
 
 static void parse(loader *load, uint32_t file) {
     bk_nodes parsed = bk_parse_file(load->sources, file);
-    bk_nodes *all = &load->declarations;
     for (uint32_t i = 0; i < parsed.count; i++) {
-        if (parsed.items[i]->kind == BK_NODE_USE) {
-            load_use(load, parsed.items[i]);
+        bk_node *node = parsed.items[i];
+        if (node->kind == BK_NODE_USE) {
+            load_use(load, node);
+        } else if (node->flags & BK_FLAG_EXTENSION) {
+            bk_append_node(load->sources, &load->enum_extensions, node);
         } else {
-            bk_append_node(load->sources, all, parsed.items[i]);
+            bk_append_node(load->sources, &load->declarations, node);
         }
     }
 }
@@ -238,6 +240,34 @@ static void load_use(loader *load, const bk_node *use) {
     }
 }
 
+/* A script's own enum hides the standard library's, for its own files. */
+static bk_node *find_enum(const loader *load, const bk_node *extension, bk_suggestion *suggestion) {
+    const bk_source_file *files = load->sources->files;
+    bk_node *standard = NULL;
+    for (uint32_t i = 0; i < load->declarations.count; i++) {
+        bk_node *node = load->declarations.items[i];
+        if (node->kind != BK_NODE_ENUM) continue;
+        bk_suggest(suggestion, node->name);
+        if (node->name != extension->name) continue;
+        if (files[node->at.file].standard == files[extension->at.file].standard) return node;
+        if (files[node->at.file].standard) standard = node;
+    }
+    return standard;
+}
+
+static void extend_enum(const loader *load, const bk_node *extension) {
+    bk_suggestion suggestion = {.wanted = extension->name};
+    bk_node *target = find_enum(load, extension, &suggestion);
+    if (!target) {
+        bk_error(load->sources, extension->at, bk_suggestion_hint(load->sources, &suggestion),
+                 "there is no enum `%s` to extend", extension->name);
+        return;
+    }
+    for (uint32_t i = 0; i < extension->list.count; i++) {
+        bk_append_node(load->sources, &target->list, extension->list.items[i]);
+    }
+}
+
 bk_nodes bk_load(bk_sources *sources, const char *path, const char *text) {
     loader load = {.sources = sources};
     const bk_std_file *prelude = find_standard("prelude");
@@ -247,5 +277,8 @@ bk_nodes bk_load(bk_sources *sources, const char *path, const char *text) {
     sources->main_file =
         add_file(sources, (bk_source_file){.path = path, .relative = file_name(path), .text = ""});
     if (read_source(sources, sources->main_file, text, NULL)) parse(&load, sources->main_file);
+    for (uint32_t i = 0; i < load.enum_extensions.count && !sources->error_count; i++) {
+        extend_enum(&load, load.enum_extensions.items[i]);
+    }
     return load.declarations;
 }

@@ -113,6 +113,16 @@ static void parse_actor(bk_parser *parser, bk_node *node) {
     node->list = bk_parse_braced(parser, &members);
 }
 
+static void parse_extension(bk_parser *parser, bk_node *node) {
+    if (bk_is_word(parser->next.kind) && bk_accept(parser, BK_WORD_ENUM)) {
+        node->kind = BK_NODE_ENUM;
+        node->flags = BK_FLAG_EXTENSION;
+        parse_enum(parser, node);
+    } else {
+        parse_actor(parser, node);
+    }
+}
+
 static void parse_winnable(bk_parser *parser, bk_node *node) {
     bk_expect(parser, BK_WORD_WHILE, "`while`");
     node->a = bk_parse_condition(parser);
@@ -172,7 +182,7 @@ static const declaration_rule rules[BK_TOKEN_KIND_COUNT] = {
     [BK_WORD_ACTOR] = {BK_NODE_ACTOR, TOP_LEVEL, 0, BK_FLAG_ABSTRACT | BK_FLAG_COSMETIC,
                        parse_actor},
     [BK_WORD_BULLET] = {BK_NODE_ACTOR, TOP_LEVEL, BK_FLAG_BULLET, BK_FLAG_ABSTRACT, parse_actor},
-    [BK_WORD_EXTEND] = {BK_NODE_EXTEND, TOP_LEVEL, 0, 0, parse_actor},
+    [BK_WORD_EXTEND] = {BK_NODE_EXTEND, TOP_LEVEL, 0, 0, parse_extension},
     [BK_WORD_WINNABLE] = {BK_NODE_WINNABLE, TOP_LEVEL, 0, 0, parse_winnable},
     [BK_WORD_ON] = {BK_NODE_HANDLER, MEMBER, 0, BK_FLAG_INPUT, parse_handler},
     [BK_WORD_MESSAGE] = {BK_NODE_HANDLER, MEMBER, 0, BK_FLAG_INPUT, parse_signature},
