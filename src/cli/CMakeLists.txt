@@ -1,12 +1,13 @@
 # What all commands share.
-add_library(bosskit_options STATIC options.c)
+add_library(bosskit_options STATIC options.c fight.c)
 target_link_libraries(bosskit_options PUBLIC bosskit_playback)
 
 # `play` and `render` are a program of their own, which `bosskit` hands over to, so that the other
 # commands start on a machine with no SDL or OpenGL.
 file(GLOB viewer_commands CONFIGURE_DEPENDS play*.c render*.c viewer_main.c)
 file(GLOB commands CONFIGURE_DEPENDS *.c)
-list(REMOVE_ITEM commands ${viewer_commands} ${CMAKE_CURRENT_SOURCE_DIR}/options.c)
+list(REMOVE_ITEM commands ${viewer_commands})
+list(FILTER commands EXCLUDE REGEX "/(options|fight)\\.c$")
 
 add_executable(bosskit ${commands})
 target_link_libraries(bosskit PRIVATE bosskit_options bosskit_check)

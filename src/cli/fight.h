@@ -17,7 +17,8 @@ typedef struct bk_cli_fight {
     double random_fraction;
     bool seed_given, fixed_random, hash;
     bk_option_list sets, watches;
-    const char *bot, *record, *replay, *trace, *kernel;
+    const char *bot, *record, *replay, *trace, *kernel, *save;
+    bool keeps_save; /* yours to set: --save is read, and never written */
     bk_option options[16];
 
     bk_program *program; /* if you reload, put the new one here and free the old */
@@ -32,11 +33,15 @@ const bk_option *bk_cli_fight_options(bk_cli_fight *fight);
 /** Compiles a file, or prints why not and returns NULL. */
 bk_program *bk_cli_load(const char *path);
 
+/** Whether writing `output` would replace one of the program's own files; if so, it says so. */
+bool bk_cli_overwrites_source(const bk_program *program, const char *output);
+
 /** Loads the script and the replay, opens the outputs and the session. `def` gives `looks` and
  * `seeks`. On failure it prints why, frees all and returns false: exit with BK_EXIT_USAGE. */
 bool bk_cli_fight_open(bk_cli_fight *fight, bk_session_def def);
 
-/** bk_session_step, with the trace, prints and watches. Frames seen before print nothing. */
+/** bk_session_step, with the trace, prints and watches. Frames seen before print nothing. Once an
+ * output has failed it returns BK_ERROR_TOO_SMALL, and closing says why. */
 bk_status bk_cli_fight_step(bk_cli_fight *fight);
 
 /** Reports a fault or a divergence, prints the summary if asked and the hash, commits the trace and

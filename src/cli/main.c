@@ -1,8 +1,88 @@
-/* The bosskit command. */
+/* The bosskit command: picks one of its commands. */
+#include "cli/commands.h"
+#include "cli/options.h"
+#include "compiler/source.h"
+
 #include <bosskit/bosskit.h>
 
+#include <errno.h>
+#include <limits.h>
 #include <stdio.h>
+#include <string.h>
+#include <unistd.h>
 
-int main(void) {
-    return puts("bosskit " BK_VERSION) < 0;
+#pragma weak bk_check_command
+#pragma weak bk_import_command
+
+/* The viewer is a program of its own, so that the other commands need no SDL or OpenGL. */
+static int hand_to_viewer(int argc, char **argv) {
+    (void)argc;
+    static char viewer[] = "bosskit-viewer";
+    const char *command = argv[0];
+    char **arguments = argv - 1; /* as main got them */
+    char path[PATH_MAX + sizeof viewer] = "";
+    if (readlink("/proc/self/exe", path, PATH_MAX - 1) < 0)
+        snprintf(path, PATH_MAX, "%s", arguments[0]);
+    char *slash = strrchr(path, '/');
+    memcpy(slash ? slash + 1 : path, viewer, sizeof viewer);
+    arguments[0] = viewer;
+    execvp(path, arguments);
+    if (errno != ENOENT) return bk_complain("cannot run %s: %s", path, strerror(errno));
+    return bk_complain("`%s` needs %s, which is built only where SDL2 and OpenGL are installed",
+                       command, path);
+}
+
+static const struct {
+    const char *name, *synopsis, *summary;
+    int (*run)(int argc, char **argv);
+} commands[] = {
+    {"run", "FILE", "run a fight with no window", bk_run_command},
+    {"play", "FILE", "play it, edit it live and rewind it", hand_to_viewer},
+    {"render", "FILE -o OUT", "draw it as a PNG or a GIF", hand_to_viewer},
+    {"check", "FILE", "find a softlock, or prove that there is none", bk_check_command},
+    {"build", "FILE -o OUT", "compile it for a game: an image, or C", bk_build_command},
+    {"import", "FILE.xml -o OUT", "turn BulletML into a script", bk_import_command},
+    {"diff", "A B", "show where two traces first differ", bk_diff_command},
+};
+
+enum { COMMAND_COUNT = sizeof commands / sizeof *commands };
+
+static void print_help(FILE *out) {
+    fputs("Usage: bosskit COMMAND [OPTIONS]\n\nCommands:\n", out);
+    for (size_t i = 0; i < COMMAND_COUNT; i++)
+        fprintf(out, "  %-6s %-17s %s\n", commands[i].name, commands[i].synopsis,
+                commands[i].summary);
+    fputs("\nFILE is a .boss script or a BulletML .xml file.\n"
+          "`bosskit COMMAND --help` lists a command's options; `bosskit --version` its version.\n"
+          "Exit status: 0 fine, 1 the fight has a fault, 2 bad usage or input, 3 not proved.\n",
+          out);
+}
+
+static int dispatch(int argc, char **argv) {
+    if (argc < 2) {
+        print_help(stderr);
+        return BK_EXIT_USAGE;
+    }
+    const char *name = argv[1];
+    if (strcmp(name, "--help") == 0 || strcmp(name, "-h") == 0 || strcmp(name, "help") == 0) {
+        print_help(stdout);
+        return BK_EXIT_OK;
+    }
+    if (strcmp(name, "--version") == 0) {
+        puts("bosskit " BK_VERSION);
+        return BK_EXIT_OK;
+    }
+    bk_suggestion suggestion = {.wanted = name};
+    for (size_t i = 0; i < COMMAND_COUNT; i++) {
+        if (strcmp(name, commands[i].name) == 0) return commands[i].run(argc - 1, argv + 1);
+        bk_suggest(&suggestion, commands[i].name);
+    }
+    if (suggestion.best)
+        return bk_complain("unknown command `%s`; did you mean `%s`?", name, suggestion.best);
+    return bk_complain("unknown %s `%s`; see `bosskit --help`",
+                       name[0] == '-' ? "option" : "command", name);
+}
+
+int main(int argc, char **argv) {
+    return bk_command_main(dispatch, argc, argv);
 }

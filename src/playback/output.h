@@ -17,6 +17,9 @@ typedef struct bk_output {
 /** Begins a file, and leaves any that is at `path` as it is. "-" is stdout. */
 bool bk_output_open(bk_output *output, const char *path, bk_problem *problem);
 
+/** Finds out now whether every write so far succeeded. If not, the output is discarded. */
+bool bk_output_flush(bk_output *output, bk_problem *problem);
+
 /** Closes the file and, if every write succeeded, puts it in place. */
 bool bk_output_commit(bk_output *output, bk_problem *problem);
 

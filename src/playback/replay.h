@@ -7,7 +7,7 @@
 #include "compiler/program.h"
 #include "playback/buffer.h"
 
-enum { BK_REPLAY_VERSION = 1, BK_FRAMES_PER_HASH = 60 };
+enum { BK_REPLAY_VERSION = 1, BK_FRAMES_PER_HASH = 60, BK_MAX_REPLAY_BYTES = 256 << 20 };
 
 typedef enum bk_input_kind {
     /* Calls that the host makes, in order, before the step of their frame. */
@@ -63,12 +63,24 @@ typedef struct bk_replay {
     size_t hash_count, hash_capacity;
 } bk_replay;
 
-/** Appends an input and a copy of its values. False if out of memory, as for the next two. */
+/** Appends an input and a copy of its values. False if out of memory, as for those below. */
 bool bk_replay_add(bk_replay *replay, bk_input input, const int32_t *values);
+
+/** Appends one of another replay's inputs. */
+bool bk_replay_add_from(bk_replay *replay, const bk_replay *other, size_t index);
 
 bool bk_replay_add_hash(bk_replay *replay, uint32_t frame, uint64_t hash);
 
 bool bk_replay_copy(bk_replay *copy, const bk_replay *replay);
+
+/** Copies all but the inputs. Free the copy even if this fails. */
+bool bk_replay_copy_frames(bk_replay *copy, const bk_replay *replay);
+
+/** How many inputs come before a frame's. */
+size_t bk_replay_inputs_before(const bk_replay *replay, uint32_t frame);
+
+/** Drops the hashes taken after more than `frames` steps. */
+void bk_replay_cut_hashes(bk_replay *replay, uint32_t frames);
 
 /** Ends it after `frames` steps and its first `input_count` inputs. */
 void bk_replay_cut(bk_replay *replay, uint32_t frames, size_t input_count);

@@ -3,11 +3,18 @@
 #define BK_PLAYBACK_TRACE_H
 
 #include "playback/session.h"
+#include "playback/value.h"
 
 /** Adds the line for a note from the session's `observe` hook, if it has one. */
 void bk_trace_note(bk_buffer *lines, const bk_session *session, const bk_note *note);
 
 /** Adds the `bullets` line of the frame that has just run. */
 void bk_trace_bullets(bk_buffer *lines, const bk_session *session);
+
+/** Adds a `watch` line for the frame that has just run. */
+void bk_trace_watch(bk_buffer *lines, const bk_session *session, const char *name, bk_value value);
+
+/** Adds what a `print` note says, with no line end. */
+void bk_add_print_note(bk_buffer *text, const bk_session *session, const bk_note *note);
 
 #endif

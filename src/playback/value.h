@@ -26,6 +26,9 @@ void bk_add_json(bk_buffer *buffer, bk_value value);
 /** One field of a struct, vector or enum's case. */
 bk_value bk_field_of(bk_value value, const bk_field *field);
 
+/** The string that a `text` value stands for. */
+const char *bk_text_of(const bk_program *program, int32_t text);
+
 /** The fields of a `print`, with spaces between them and no quotes around text. */
 void bk_add_printed(bk_buffer *buffer, bk_value fields);
 
@@ -42,6 +45,10 @@ void bk_add_json_string(bk_buffer *buffer, const char *text);
  * vector, text with no quotes, degrees with no unit, 2s, 0xFF and #ff8000. */
 bool bk_parse_value(const bk_program *program, const bk_type *type, const char *text,
                     int32_t *words, bk_problem *problem);
+
+/** Says what was wanted and what stood there, in valid UTF-8, naming any character that only looks
+ * right. Returns false. */
+bool bk_fail_expecting(bk_problem *problem, const char *wanted, const char *found);
 
 /** The living actor with this number, or BK_NO_ACTOR. */
 bk_actor bk_actor_by_number(const bk_fight *fight, uint32_t number);

@@ -1,0 +1,137 @@
+/* bosskit build */
+#include "cli/commands.h"
+#include "cli/fight.h"
+#include "playback/c_source.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+enum { MAIN_FILE, HEADER_FILE, DEPENDENCY_FILE, FILE_COUNT };
+
+typedef struct build {
+    const char *script, *name;
+    const char *paths[FILE_COUNT]; /* NULL for one that is not wanted */
+    bk_buffer contents[FILE_COUNT];
+    bk_buffer default_name, header_path;
+} build;
+
+static bool ends_with(const char *path, const char *ending) {
+    size_t length = strlen(path), size = strlen(ending);
+    return length >= size && strcmp(path + length - size, ending) == 0;
+}
+
+/* The user did not name the header beside a .c file, so one of their own is never replaced. */
+static bool may_replace_header(const char *path) {
+    char line[sizeof BK_GENERATED_MARK] = "";
+    FILE *file = fopen(path, "rb");
+    if (!file) return true;
+    size_t length = fread(line, 1, sizeof line - 2, file);
+    fclose(file);
+    return strncmp(line, BK_GENERATED_MARK, length) == 0;
+}
+
+static void add_make_path(bk_buffer *rule, const char *path) {
+    for (; *path; path++) {
+        if (*path == ' ' || *path == '#' || *path == '$')
+            bk_buffer_add(rule, *path == '$' ? "$" : "\\");
+        bk_buffer_add_bytes(rule, path, 1);
+    }
+}
+
+static void add_make_rule(bk_buffer *rule, const char *target, const bk_sources *sources) {
+    add_make_path(rule, target);
+    bk_buffer_add(rule, ":");
+    for (uint32_t i = 0; i < sources->file_count; i++) {
+        if (sources->files[i].standard) continue;
+        bk_buffer_add(rule, " ");
+        add_make_path(rule, sources->files[i].path);
+    }
+    bk_buffer_add(rule, "\n");
+}
+
+static void make_contents(build *b, const bk_program *program) {
+    const char *path = b->paths[MAIN_FILE], *slash = strrchr(path, '/');
+    const char *base = slash ? slash + 1 : path;
+    bk_buffer_add_bytes(&b->default_name, base, strcspn(base, "."));
+    const char *name = b->name ? b->name : bk_buffer_text(&b->default_name);
+
+    if (ends_with(path, ".c")) {
+        bk_add_c_image(&b->contents[MAIN_FILE], program, name);
+        bk_add_c_header(&b->contents[HEADER_FILE], program, name);
+        bk_buffer_print(&b->header_path, "%.*sh", (int)strlen(path) - 1, path);
+        b->paths[HEADER_FILE] = b->header_path.text;
+    } else if (ends_with(path, ".h")) {
+        bk_add_c_header(&b->contents[MAIN_FILE], program, name);
+    } else {
+        bk_buffer_add_bytes(&b->contents[MAIN_FILE], (const char *)program->image,
+                            program->image_size);
+    }
+    if (b->paths[DEPENDENCY_FILE])
+        add_make_rule(&b->contents[DEPENDENCY_FILE], path, &program->sources);
+}
+
+/* Every file is written in full before any takes its place, so that the pair cannot disagree. */
+static bool write_files(const build *b, bk_problem *problem) {
+    bool failed = b->default_name.failed || b->header_path.failed;
+    for (int i = 0; i < FILE_COUNT; i++) failed |= b->contents[i].failed;
+    if (failed) return bk_fail(problem, "out of memory");
+    if (b->paths[HEADER_FILE] && !may_replace_header(b->paths[HEADER_FILE]))
+        return bk_fail(problem, "%s would be replaced, and bosskit did not write it",
+                       b->paths[HEADER_FILE]);
+
+    bk_output outputs[FILE_COUNT] = {0};
+    bool ok = true;
+    for (int i = 0; ok && i < FILE_COUNT; i++) {
+        if (!b->paths[i]) continue;
+        ok = bk_output_open(&outputs[i], b->paths[i], problem);
+        if (ok) fwrite(b->contents[i].text, 1, b->contents[i].length, outputs[i].file);
+        ok = ok && bk_output_flush(&outputs[i], problem);
+    }
+    for (int i = 0; i < FILE_COUNT; i++) {
+        if (ok && outputs[i].file) ok = bk_output_commit(&outputs[i], problem);
+        bk_output_discard(&outputs[i]);
+    }
+    return ok;
+}
+
+static int build_program(build *b, const bk_program *program) {
+    make_contents(b, program);
+    for (int i = 0; i < FILE_COUNT; i++)
+        if (bk_cli_overwrites_source(program, b->paths[i])) return BK_EXIT_USAGE;
+    bk_problem problem;
+    if (!write_files(b, &problem)) return bk_complain("%s", problem.text);
+    const char *header = b->paths[HEADER_FILE];
+    fprintf(strcmp(b->paths[MAIN_FILE], "-") == 0 ? stderr : stdout,
+            "%s%s%s: the image is %zu bytes; a world needs at most %zu bytes, or %zu with looks\n",
+            b->paths[MAIN_FILE], header ? ", " : "", header ? header : "", program->image_size,
+            bk_world_size(program, false), bk_world_size(program, true));
+    return BK_EXIT_OK;
+}
+
+int bk_build_command(int argc, char **argv) {
+    build b = {0};
+    const bk_option options[] = {
+        {"--output", "OUT", "NAME.c (and NAME.h beside it), NAME.h alone, or else an image",
+         .text = &b.paths[MAIN_FILE], .required = true, .alias = "-o"},
+        {"--name", "NAME", "start the C identifiers with NAME (default: OUT's name)",
+         .text = &b.name},
+        {"--depfile", "FILE", "write a make rule that lists the script's files",
+         .text = &b.paths[DEPENDENCY_FILE]},
+        {0}};
+    bk_usage usage = {.command = "build",
+                      .synopsis = "FILE -o OUT",
+                      .summary = "Compiles a script for a game, and reports the memory it needs.",
+                      .operands = &b.script,
+                      .operand_count = 1,
+                      .options = {options}};
+    int status;
+    if (!bk_parse_options(&usage, argc, argv, &status)) return status;
+    bk_program *program = bk_cli_load(b.script);
+    if (!program) return BK_EXIT_USAGE;
+    status = build_program(&b, program);
+    for (int i = 0; i < FILE_COUNT; i++) bk_buffer_free(&b.contents[i]);
+    bk_buffer_free(&b.default_name);
+    bk_buffer_free(&b.header_path);
+    bk_free_program(program);
+    return status;
+}

@@ -1,0 +1,39 @@
+/* What the files of the session share. */
+#ifndef BK_PLAYBACK_SESSION_STATE_H
+#define BK_PLAYBACK_SESSION_STATE_H
+
+#include "playback/keyframes.h"
+#include "playback/session.h"
+
+typedef struct bk_session_state {
+    bool looks, records, seeks;
+    bk_kernel kernel;
+    void *memory;
+    int32_t *scratch; /* room for the value of any symbol */
+
+    /* A bot is in every snapshot and plays again after a seek, so what it did is kept apart. */
+    bk_id bot;
+    uint32_t bot_frame;
+    bk_replay bot_doings;
+
+    size_t next_input, next_answer, next_draw, next_hash; /* in the replay */
+    bool feeding;                                         /* recorded inputs are going in */
+    bool stepping;
+    bk_keyframes keyframes;
+} bk_session_state;
+
+/** Whether the fight's questions are now answered from the recording. */
+static inline bool bk_session_follows(const bk_session *session) {
+    return session->state->feeding || session->frame < session->replay.frames;
+}
+
+/** Gives the fight the hooks that this frame needs. */
+void bk_session_set_hooks(bk_session *session);
+
+/** Makes the recorded calls of this frame that are yet to be made, but none from index `end` on. */
+void bk_session_feed(bk_session *session, size_t end);
+
+/** Drops all that was recorded after this moment. */
+void bk_session_cut(bk_session *session);
+
+#endif
