@@ -1,26 +1,21 @@
 #include "compiler/obj_reader.h"
 
+#include "compiler/text_file.h"
+
 #include <stdarg.h>
 #include <stdio.h>
-#include <stdlib.h>
 #include <string.h>
 
 /* The largest whole part keeps differences of positions inside 64 bits. */
 enum { LARGEST = 500000000, LONGEST_EXPONENT = 400, LONGEST_QUOTE = 40 };
 
+enum { LARGEST_FILE = 256 << 20 };
+
 char *bk_obj_load_text(const char *path, bk_obj_error *error) {
-    FILE *file = fopen(path, "rb");
-    long size = file != NULL && fseek(file, 0, SEEK_END) == 0 ? ftell(file) : -1;
-    char *text = size < 0 || size > INT32_MAX ? NULL : calloc((size_t)size + 1, 1);
-    if (text != NULL) rewind(file);
-    size_t length = 0;
-    for (int c = 0; text != NULL && length < (size_t)size && (c = getc(file)) != EOF;) {
-        if (c != '\r') text[length++] = (char)c;
-    }
-    if (text != NULL && strncmp(text, "\xEF\xBB\xBF", 3) == 0) memset(text, ' ', 3);
-    if (file != NULL) fclose(file);
-    if (text == NULL) bk_obj_fail(&(bk_obj_reader){path, "", 0, error}, "cannot read the file");
-    return text;
+    bk_text_file file;
+    if (bk_read_text(&file, path, LARGEST_FILE)) return file.text;
+    bk_obj_fail(&(bk_obj_reader){path, "", 0, error}, "cannot read it: %s", file.problem);
+    return NULL;
 }
 
 bool bk_obj_fail(const bk_obj_reader *reader, const char *format, ...) {
