@@ -1,0 +1,330 @@
+#include "viewer/controls.h"
+
+#include "playback/load.h"
+#include "playback/value.h"
+
+#include <math.h>
+#include <string.h>
+
+enum { LEFT, RIGHT, UP, DOWN };
+enum { MOVE = 0, LOOK = 4, ACTION = 8, ACTIONS = 7, NUMBER = 15, NUMBERS = 9, SLOW = 24 };
+enum { MOST_FIELDS = 8, NO_PAD = SDL_CONTROLLER_BUTTON_INVALID };
+
+static const float dead_zone = 0.2F;
+static const float position_speed = 4;
+
+/* Keys go by their place on the keyboard, so that the clusters hold in every layout. */
+static const struct source {
+    int button;
+    SDL_Scancode key;
+    int pad;
+} sources[] = {
+    {MOVE + LEFT, SDL_SCANCODE_LEFT, SDL_CONTROLLER_BUTTON_DPAD_LEFT},
+    {MOVE + RIGHT, SDL_SCANCODE_RIGHT, SDL_CONTROLLER_BUTTON_DPAD_RIGHT},
+    {MOVE + UP, SDL_SCANCODE_UP, SDL_CONTROLLER_BUTTON_DPAD_UP},
+    {MOVE + DOWN, SDL_SCANCODE_DOWN, SDL_CONTROLLER_BUTTON_DPAD_DOWN},
+    {MOVE + LEFT, SDL_SCANCODE_A, NO_PAD},
+    {MOVE + RIGHT, SDL_SCANCODE_D, NO_PAD},
+    {MOVE + UP, SDL_SCANCODE_W, NO_PAD},
+    {MOVE + DOWN, SDL_SCANCODE_S, NO_PAD},
+    {LOOK + LEFT, SDL_SCANCODE_J, NO_PAD},
+    {LOOK + RIGHT, SDL_SCANCODE_L, NO_PAD},
+    {LOOK + UP, SDL_SCANCODE_I, NO_PAD},
+    {LOOK + DOWN, SDL_SCANCODE_K, NO_PAD},
+    {ACTION + 0, SDL_SCANCODE_Z, SDL_CONTROLLER_BUTTON_A},
+    {ACTION + 1, SDL_SCANCODE_X, SDL_CONTROLLER_BUTTON_B},
+    {ACTION + 2, SDL_SCANCODE_C, SDL_CONTROLLER_BUTTON_X},
+    {ACTION + 3, SDL_SCANCODE_V, SDL_CONTROLLER_BUTTON_Y},
+    {ACTION + 4, SDL_SCANCODE_B, SDL_CONTROLLER_BUTTON_LEFTSHOULDER},
+    {ACTION + 5, SDL_SCANCODE_N, SDL_CONTROLLER_BUTTON_RIGHTSHOULDER},
+    {ACTION + 6, SDL_SCANCODE_M, SDL_CONTROLLER_BUTTON_RIGHTSTICK},
+    {NUMBER + 0, SDL_SCANCODE_1, NO_PAD},
+    {NUMBER + 1, SDL_SCANCODE_2, NO_PAD},
+    {NUMBER + 2, SDL_SCANCODE_3, NO_PAD},
+    {NUMBER + 3, SDL_SCANCODE_4, NO_PAD},
+    {NUMBER + 4, SDL_SCANCODE_5, NO_PAD},
+    {NUMBER + 5, SDL_SCANCODE_6, NO_PAD},
+    {NUMBER + 6, SDL_SCANCODE_7, NO_PAD},
+    {NUMBER + 7, SDL_SCANCODE_8, NO_PAD},
+    {NUMBER + 8, SDL_SCANCODE_9, NO_PAD},
+    {SLOW, SDL_SCANCODE_LSHIFT, SDL_CONTROLLER_BUTTON_LEFTSTICK},
+    {SLOW, SDL_SCANCODE_RSHIFT, NO_PAD},
+};
+enum { SOURCES = sizeof sources / sizeof *sources };
+_Static_assert(SOURCES <= 32, "`held` has a half for keys and a half for pad buttons");
+
+/* ---- Choosing bindings ---- */
+
+/* What the number keys choose among: a variable's type, or a message's only field's. */
+static const bk_type *choice_type(const bk_program *program, bk_id id) {
+    const bk_type *type = program->symbol_types[id];
+    if (!type || bk_symbol_at(program, id)->kind != BK_MESSAGE) return type;
+    return type->field_count == 1 ? type->fields[0].type : NULL;
+}
+
+/* 0 if they do not fit the number keys. */
+static int count_choices(const bk_type *type) {
+    if (!type || type->words != 1) return 0;
+    int64_t count = type->kind == BK_TYPE_ENUM  ? type->case_count
+                    : type->kind == BK_TYPE_INT ? (int64_t)type->high - type->low + 1
+                                                : 0;
+    return count <= NUMBERS ? (int)count : 0;
+}
+
+static int32_t nth_choice(const bk_type *type, int index) {
+    return type->kind == BK_TYPE_INT ? type->low + index : index;
+}
+
+/* What a key sends in a message's fields. False if there is no sensible value. */
+static bool fill_fields(const bk_type *fields, int32_t words[MOST_FIELDS]) {
+    if (fields && fields->words > MOST_FIELDS) return false;
+    for (uint32_t i = 0; fields && i < fields->field_count; i++) {
+        const bk_type *type = fields->fields[i].type;
+        int32_t *word = &words[fields->fields[i].offset];
+        if (type->kind == BK_TYPE_INT) {
+            bool ranged = type->low > INT32_MIN || type->high < INT32_MAX;
+            *word = ranged ? (int32_t)(((int64_t)type->low + type->high + 1) / 2) : 1;
+        } else if (type->kind == BK_TYPE_NUM) {
+            *word = BK_NUM(1);
+        } else if (type->kind != BK_TYPE_BOOL) {
+            return false;
+        }
+    }
+    return true;
+}
+
+static bool claim(bk_controls *controls, bk_binding_kind kind, bk_id id, int button) {
+    for (uint32_t i = 0; i < controls->binding_count; i++) {
+        if (controls->bindings[i].button == button || controls->bindings[i].id == id) return false;
+    }
+    if (controls->binding_count == BK_MOST_BINDINGS) return false;
+    controls->bindings[controls->binding_count++] = (bk_binding){kind, id, button};
+    return true;
+}
+
+static void claim_action(bk_controls *controls, bk_binding_kind kind, bk_id id) {
+    for (int i = 0; i < ACTIONS && !claim(controls, kind, id, ACTION + i);) i++;
+}
+
+/* Earlier passes have first pick. */
+enum { NAMED_PASS, VARIABLE_PASS, MESSAGE_PASS, FIELDS_PASS, PASSES };
+
+static void bind_variable(bk_controls *controls, const bk_program *program, bk_id id, int pass) {
+    static const char *const arrows[] = {"left", "right", "up", "down"};
+    const char *name = bk_symbol_name(program, id);
+    const bk_type *type = program->symbol_types[id];
+    bool is_vec2 = type->kind == BK_TYPE_VECTOR && type->words == 2;
+    if (pass == NAMED_PASS) {
+        if (is_vec2 && strcmp(name, "move") == 0) claim(controls, BK_BIND_DIRECTION, id, MOVE);
+        if (is_vec2 && strcmp(name, "look") == 0) claim(controls, BK_BIND_DIRECTION, id, LOOK);
+        for (int i = 0; i < 4 && type->kind == BK_TYPE_BOOL; i++) {
+            if (strcmp(name, arrows[i]) == 0) claim(controls, BK_BIND_HELD, id, MOVE + i);
+        }
+    } else if (pass == VARIABLE_PASS) {
+        if (is_vec2 && strcmp(name, "player") == 0) claim(controls, BK_BIND_POSITION, id, MOVE);
+        if (type->kind == BK_TYPE_BOOL) claim_action(controls, BK_BIND_HELD, id);
+        if (count_choices(type) > 0) claim(controls, BK_BIND_NUMBERS, id, NUMBER);
+    }
+}
+
+static void bind_message(bk_controls *controls, const bk_program *program, bk_id id, int pass) {
+    if (strchr(bk_symbol_name(program, id), '.')) return; /* the end of an extern act */
+    if (pass != (bk_symbol_at(program, id)->words == 0 ? MESSAGE_PASS : FIELDS_PASS)) return;
+    if (count_choices(choice_type(program, id)) > 0) claim(controls, BK_BIND_NUMBERS, id, NUMBER);
+    int32_t words[MOST_FIELDS] = {0};
+    if (fill_fields(program->symbol_types[id], words)) claim_action(controls, BK_BIND_MESSAGE, id);
+}
+
+void bk_bind_controls(bk_controls *controls, const bk_program *program) {
+    controls->binding_count = 0;
+    for (int pass = 0; pass < PASSES; pass++) {
+        for (bk_id id = 1; id < bk_symbol_count(program); id++) {
+            const bk_symbol *symbol = bk_symbol_at(program, id);
+            if (!(symbol->flags & BK_IS_INPUT)) continue;
+            if (symbol->kind == BK_VARIABLE) bind_variable(controls, program, id, pass);
+            if (symbol->kind == BK_MESSAGE) bind_message(controls, program, id, pass);
+        }
+    }
+}
+
+/* ---- Reading the devices ---- */
+
+static void set_source(bk_controls *controls, int source, bool on_pad, bool down) {
+    uint64_t bit = (uint64_t)1 << (source + (on_pad ? 32 : 0));
+    if (down && !(controls->held & bit)) controls->pressed |= 1U << sources[source].button;
+    controls->held = down ? controls->held | bit : controls->held & ~bit;
+}
+
+void bk_controls_event(bk_controls *controls, const SDL_Event *event) {
+    bool is_key = event->type == SDL_KEYDOWN || event->type == SDL_KEYUP;
+    bool is_pad = event->type == SDL_CONTROLLERBUTTONDOWN || event->type == SDL_CONTROLLERBUTTONUP;
+    for (int i = 0; i < SOURCES; i++) {
+        if (is_key && event->key.keysym.scancode == sources[i].key) {
+            set_source(controls, i, false, event->type == SDL_KEYDOWN);
+        } else if (is_pad && event->cbutton.button == sources[i].pad) {
+            set_source(controls, i, true, event->type == SDL_CONTROLLERBUTTONDOWN);
+        }
+    }
+    if (event->type == SDL_CONTROLLERAXISMOTION && event->caxis.axis < 4) {
+        controls->axes[event->caxis.axis] = (float)event->caxis.value / 32767;
+    }
+}
+
+static const float *stick_of(const bk_controls *controls, int button) {
+    const float *stick = &controls->axes[button == LOOK ? 2 : 0];
+    return hypotf(stick[0], stick[1]) > dead_zone ? stick : NULL;
+}
+
+/* A leaning stick counts as the arrows that it leans toward. */
+static uint32_t buttons_down(const bk_controls *controls) {
+    uint32_t down = controls->pressed;
+    for (int i = 0; i < SOURCES; i++) {
+        if ((controls->held | controls->held >> 32) >> i & 1) down |= 1U << sources[i].button;
+    }
+    for (int first = MOVE; first <= LOOK; first += LOOK - MOVE) {
+        const float *stick = stick_of(controls, first);
+        for (int axis = 0; stick && axis < 2; axis++) {
+            if (fabsf(stick[axis]) < hypotf(stick[0], stick[1]) * 0.4F) continue;
+            down |= 1U << (first + axis * 2 + (stick[axis] > 0));
+        }
+    }
+    return down;
+}
+
+static uint32_t buttons_of(const bk_binding *binding, const bk_program *program) {
+    int count = binding->kind == BK_BIND_NUMBERS ? count_choices(choice_type(program, binding->id))
+                : binding->kind <= BK_BIND_POSITION ? 4
+                                                    : 1;
+    return ((1U << count) - 1) << binding->button;
+}
+
+bool bk_controls_active(const bk_controls *controls, const bk_program *program) {
+    uint32_t down = buttons_down(controls);
+    for (uint32_t i = 0; i < controls->binding_count; i++) {
+        if (down & buttons_of(&controls->bindings[i], program)) return true;
+    }
+    return false;
+}
+
+static void read_direction(const bk_controls *controls, int first, float direction[2]) {
+    uint32_t down = buttons_down(controls);
+    const float *stick = stick_of(controls, first);
+    for (int axis = 0; axis < 2; axis++) {
+        uint32_t pair = down >> (first + axis * 2);
+        direction[axis] = stick ? stick[axis] : (float)(pair >> 1 & 1) - (float)(pair & 1);
+    }
+    float scale = (down >> SLOW & 1 ? 0.4F : 1) / fmaxf(hypotf(direction[0], direction[1]), 1);
+    for (int axis = 0; axis < 2; axis++) direction[axis] *= scale;
+}
+
+/* ---- Giving inputs ---- */
+
+static void steer(const bk_controls *controls, const bk_image *image, int32_t position[2]) {
+    const int32_t field[2] = {image->field_width, image->field_height};
+    float direction[2];
+    read_direction(controls, MOVE, direction);
+    for (int axis = 0; axis < 2; axis++) {
+        int64_t step = lroundf(direction[axis] * position_speed * 65536);
+        int64_t moved = position[axis] + step;
+        if (step < 0 ? moved >= 0 : moved <= field[axis]) position[axis] = (int32_t)moved;
+    }
+}
+
+/* Turns an input's present value into its next. False if there is nothing to give. */
+static bool next_value(const bk_controls *controls, const bk_binding *binding,
+                       const bk_program *program, int32_t words[MOST_FIELDS]) {
+    uint32_t pressed = (controls->pressed & buttons_of(binding, program)) >> binding->button;
+    float direction[2];
+    switch (binding->kind) {
+    case BK_BIND_DIRECTION:
+        read_direction(controls, binding->button, direction);
+        for (int axis = 0; axis < 2; axis++) words[axis] = (int32_t)(direction[axis] * 65536);
+        return true;
+    case BK_BIND_POSITION: steer(controls, program->image, words); return true;
+    case BK_BIND_HELD: words[0] = (int32_t)(buttons_down(controls) >> binding->button & 1); break;
+    case BK_BIND_MESSAGE: return pressed && fill_fields(program->symbol_types[binding->id], words);
+    case BK_BIND_NUMBERS:
+        if (!pressed) return false;
+        words[0] = nth_choice(choice_type(program, binding->id), __builtin_ctz(pressed));
+        break;
+    }
+    return true;
+}
+
+static void give(const bk_controls *controls, const bk_binding *binding, bk_session *session,
+                 bk_actor actor) {
+    const bk_symbol *symbol = bk_symbol_at(session->program, binding->id);
+    int32_t before[MOST_FIELDS] = {0};
+    int32_t words[MOST_FIELDS] = {0};
+    if (symbol->kind == BK_VARIABLE) {
+        if (bk_get(&session->fight, actor, binding->id, before, symbol->words) != BK_OK) return;
+        memcpy(words, before, sizeof words);
+    }
+    if (!next_value(controls, binding, session->program, words)) return;
+    if (symbol->kind == BK_MESSAGE) {
+        bk_post(&session->fight, actor, binding->id, words, symbol->words);
+    } else if (memcmp(words, before, sizeof words) != 0) {
+        bk_set(&session->fight, actor, binding->id, words, symbol->words);
+    }
+}
+
+void bk_apply_controls(bk_controls *controls, bk_session *session) {
+    controls->used |= buttons_down(controls);
+    for (uint32_t i = 0; i < controls->binding_count; i++) {
+        const bk_binding *binding = &controls->bindings[i];
+        if (!(controls->used & buttons_of(binding, session->program))) continue;
+        const bk_symbol *symbol = bk_symbol_at(session->program, binding->id);
+        if (symbol->owner == BK_NO_ID || symbol->kind == BK_MESSAGE) {
+            give(controls, binding, session, BK_NO_ACTOR);
+            continue;
+        }
+        bk_actor actor = BK_NO_ACTOR;
+        while ((actor = bk_next_actor(&session->fight, symbol->owner, actor)) != BK_NO_ACTOR) {
+            give(controls, binding, session, actor);
+        }
+    }
+    controls->pressed = 0;
+}
+
+/* ---- In words ---- */
+
+static void add_key(bk_buffer *keys, SDL_Scancode key) {
+    bk_buffer_add(keys, SDL_GetKeyName(SDL_GetKeyFromScancode(key)));
+}
+
+static void add_effect(bk_buffer *effect, const bk_binding *binding, const bk_program *program) {
+    bk_add_full_name(effect, program, binding->id);
+    const bk_type *fields = program->symbol_types[binding->id];
+    int32_t words[MOST_FIELDS] = {0};
+    if (binding->kind == BK_BIND_MESSAGE && fields && fields->words && fill_fields(fields, words)) {
+        bk_add_value(effect, (bk_value){program, NULL, fields, words});
+    }
+    const bk_type *type = choice_type(program, binding->id);
+    for (int i = 0; binding->kind == BK_BIND_NUMBERS && i < count_choices(type); i++) {
+        words[0] = nth_choice(type, i);
+        bk_buffer_add(effect, i == 0 ? ": " : ", ");
+        bk_add_value(effect, (bk_value){program, NULL, type, words});
+    }
+}
+
+void bk_describe_binding(const bk_binding *binding, const bk_program *program, bk_buffer *keys,
+                         bk_buffer *pad, bk_buffer *effect) {
+    static const SDL_Scancode clusters[2][4] = {
+        {SDL_SCANCODE_W, SDL_SCANCODE_A, SDL_SCANCODE_S, SDL_SCANCODE_D},
+        {SDL_SCANCODE_I, SDL_SCANCODE_J, SDL_SCANCODE_K, SDL_SCANCODE_L}};
+    add_effect(effect, binding, program);
+    if (binding->kind == BK_BIND_NUMBERS) {
+        bk_buffer_print(keys, "1-%d", count_choices(choice_type(program, binding->id)));
+    } else if (binding->kind <= BK_BIND_POSITION) {
+        bool looks = binding->button == LOOK;
+        if (!looks) bk_buffer_add(keys, "Arrows, ");
+        for (int i = 0; i < 4; i++) add_key(keys, clusters[looks][i]);
+        bk_buffer_add(pad, looks ? "right stick" : "left stick");
+        if (!looks) bk_buffer_add(effect, " (Shift: slowly)");
+    } else {
+        const struct source *source = sources;
+        while (source->button != binding->button) source++;
+        add_key(keys, source->key);
+        bk_buffer_add(pad, SDL_GameControllerGetStringForButton(source->pad));
+    }
+}

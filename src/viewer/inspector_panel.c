@@ -1,0 +1,294 @@
+/* Params to change, and each actor's waits and variables. */
+#include "playback/load.h"
+#include "playback/value.h"
+#include "viewer/viewer.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+enum { NAMES = 140, INDENT = 12, MOST_VALUE_LINES = 6 };
+
+typedef struct inspector {
+    bk_viewer *viewer;
+    bk_ui *ui;
+    const bk_session *session;
+    bk_area area;
+    int y;
+    bk_buffer text;
+    int32_t *words;
+    size_t word_capacity;
+    bk_wait *waits;
+    uint32_t wait_count;
+    int marked_y; /* of the stuck wait, from the top of the list; -1 if there is none */
+} inspector;
+
+static bool visible(const inspector *panel, int lines) {
+    return panel->y + lines * BK_LINE > panel->area.y &&
+           panel->y < panel->area.y + panel->area.height;
+}
+
+static int left_of(const inspector *panel) {
+    return panel->area.x + BK_PAD;
+}
+
+static int width_of(const inspector *panel) {
+    return panel->area.width - 2 * BK_PAD;
+}
+
+static void heading(inspector *panel, const char *title, uint32_t number) {
+    panel->y += 6;
+    if (visible(panel, 2)) {
+        bk_ui_box(panel->ui, (bk_area){panel->area.x, panel->y, panel->area.width, BK_LINE + 2},
+                  BK_RAISED);
+        int x = left_of(panel);
+        x += bk_ui_text(panel->ui, x, panel->y + 1, BK_ACCENT, "%s", title);
+        if (number) bk_ui_text(panel->ui, x, panel->y + 1, BK_FAINT, " #%u", (unsigned)number);
+    }
+    panel->y += BK_LINE + 5;
+}
+
+/* Leaves the value in `words`, and in `text` as a script would write it. */
+static bool read_variable(inspector *panel, const bk_session *session, bk_actor actor, bk_id id) {
+    const bk_type *type = session->program->symbol_types[id];
+    if (!bk_reserve(&panel->words, &panel->word_capacity, type->words + 1, sizeof(int32_t)) ||
+        bk_get(&session->fight, actor, id, panel->words, type->words) != BK_OK) {
+        return false;
+    }
+    bk_buffer_clear(&panel->text);
+    bk_add_value(&panel->text, (bk_value){session->program, &session->fight, type, panel->words});
+    return true;
+}
+
+static void show_pair(inspector *panel, const char *name, uint32_t color) {
+    const char *value = bk_buffer_text(&panel->text);
+    bk_area room = {left_of(panel) + NAMES, panel->y, width_of(panel) - NAMES,
+                    MOST_VALUE_LINES * BK_LINE};
+    bool shown = visible(panel, MOST_VALUE_LINES);
+    if (shown) bk_ui_fitted(panel->ui, left_of(panel), panel->y, NAMES - 4, BK_FAINT, name);
+    int height = bk_ui_paragraph(panel->ui, room, shown ? color : 0, value);
+    panel->y += SDL_max(height, BK_LINE);
+}
+
+/* ---- Params ---- */
+
+/* The next value up or down. False for a type that has none. */
+static bool nudge(const bk_type *type, int32_t *word, int way) {
+    int64_t value = *word;
+    if (type->kind == BK_TYPE_INT) {
+        int64_t step = SDL_max(llabs(value) / 100 * 10, 1);
+        *word = (int32_t)SDL_clamp(value + way * step, type->low, type->high);
+    } else if (type->kind == BK_TYPE_NUM) {
+        int64_t step = llabs(value) < BK_NUM(2) ? BK_NUM(0.125) : BK_NUM(1);
+        *word = (int32_t)SDL_clamp(value + way * step, INT32_MIN, INT32_MAX);
+    } else if (type->kind == BK_TYPE_ANGLE) {
+        *word = (int32_t)((uint32_t)value + (uint32_t)way * (1U << 26));
+    } else if (type->kind == BK_TYPE_BOOL) {
+        *word = !value;
+    } else if (type->kind == BK_TYPE_ENUM && type->words == 1) {
+        *word = (int32_t)((value + type->case_count + way) % type->case_count);
+    } else {
+        return false;
+    }
+    return true;
+}
+
+static void begin_assignment(inspector *panel, const bk_program *program, bk_id id) {
+    bk_buffer_clear(&panel->text);
+    bk_add_full_name(&panel->text, program, id);
+    bk_buffer_add(&panel->text, "=");
+}
+
+static void show_param(inspector *panel, const bk_session *session, bk_id id) {
+    bk_viewer *viewer = panel->viewer;
+    const bk_program *program = session->program;
+    const bk_type *type = program->symbol_types[id];
+    int y = panel->y;
+    bk_area field = {left_of(panel) + NAMES - 4, y, width_of(panel) - NAMES - 48, BK_LINE + 4};
+    bool typing = viewer->typing == id;
+    bk_ui_fitted(panel->ui, left_of(panel), y + 2, NAMES - 8, BK_INK, bk_symbol_name(program, id));
+    bk_ui_box(panel->ui, field, typing ? BK_LIT : BK_BACKDROP);
+    if (typing) {
+        bk_buffer_clear(&panel->text);
+        bk_buffer_print(&panel->text, "%s_", strchr(viewer->typed, '=') + 1);
+    }
+    bk_ui_fitted(panel->ui, field.x + 4, y + 2, field.width - 8, BK_GOLD,
+                 bk_buffer_text(&panel->text));
+    panel->y += BK_LINE + 7;
+
+    int x = field.x + field.width + 4;
+    int way = 0;
+    if (nudge(type, panel->words, 0)) {
+        way -= bk_ui_button(panel->ui, &x, y, "-", false);
+        way += bk_ui_button(panel->ui, &x, y, "+", false);
+    }
+    if (way == 0 && !bk_ui_clicked(panel->ui, field)) return;
+    begin_assignment(panel, program, id);
+    if (panel->text.failed || panel->text.length >= sizeof viewer->typed) return;
+    if (way == 0) {
+        viewer->typing = id;
+    } else {
+        nudge(type, panel->words, way);
+        bk_add_value(&panel->text, (bk_value){program, &session->fight, type, panel->words});
+        viewer->request = BK_DO_SET;
+    }
+    SDL_strlcpy(viewer->typed, bk_buffer_text(&panel->text), sizeof viewer->typed);
+}
+
+static void show_params(inspector *panel, const bk_session *session) {
+    bool any = false;
+    for (bk_id id = 1; id < bk_symbol_count(session->program); id++) {
+        const bk_symbol *symbol = bk_symbol_at(session->program, id);
+        if (symbol->kind != BK_VARIABLE || !(symbol->flags & BK_IS_PARAM)) continue;
+        if (!any) heading(panel, "Params", 0);
+        any = true;
+        if (read_variable(panel, session, BK_NO_ACTOR, id)) show_param(panel, session, id);
+    }
+}
+
+/* ---- Waits ---- */
+
+static const char *file_name(const char *path) {
+    const char *slash = strrchr(path, '/');
+    return slash ? slash + 1 : path;
+}
+
+static bool is_stuck(const inspector *panel, const bk_wait *wait) {
+    const bk_replay_finding *finding = &panel->viewer->finding;
+    if (!finding->kind[0] || panel->session->frame < finding->frame) return false;
+    char place[sizeof finding->place];
+    int length = snprintf(place, sizeof place, "%s:%u:", file_name(wait->place.file),
+                          (unsigned)wait->place.line);
+    return strncmp(file_name(finding->place), place, (size_t)length) == 0;
+}
+
+/* From its first word to the end of the file; "" if there is no such line. */
+static const char *source_line(const bk_program *program, bk_place place) {
+    for (uint32_t i = 0; i < program->sources.file_count; i++) {
+        const bk_source_file *file = &program->sources.files[i];
+        if (strcmp(file->relative, place.file) != 0) continue;
+        const char *text = file->text;
+        for (uint32_t line = 1; text && line < place.line; line++) {
+            text = strchr(text, '\n');
+            text += text != NULL;
+        }
+        if (text) return text + strspn(text, " \t");
+    }
+    return "";
+}
+
+static void show_wait(inspector *panel, const bk_wait *wait) {
+    bk_ui *ui = panel->ui;
+    const bk_program *program = panel->session->program;
+    bool stuck = is_stuck(panel, wait);
+    int x = left_of(panel);
+    int right = x + width_of(panel);
+    if (stuck) panel->marked_y = panel->y - panel->area.y + panel->viewer->scroll;
+    if (visible(panel, 2)) {
+        bk_area row = {panel->area.x, panel->y, panel->area.width, 2 * BK_LINE};
+        if (stuck) bk_ui_box(ui, row, BK_ALARM_BACK);
+        char text[160];
+        snprintf(text, sizeof text, "%s:%u", file_name(wait->place.file),
+                 (unsigned)wait->place.line);
+        int edge = right - bk_ui_width(ui, text);
+        bk_ui_text(ui, edge, panel->y, BK_FAINT, "%s", text);
+        const char *track = bk_symbol_name(program, wait->track);
+        const char *act = bk_symbol_name(program, wait->act);
+        snprintf(text, sizeof text, strcmp(track, act) == 0 ? "%s" : "%s: %s", track, act);
+        bk_ui_fitted(ui, x, panel->y, edge - x - 6, stuck ? BK_ALARM : BK_GOLD, text);
+
+        snprintf(text, sizeof text, wait->left > 0 ? "%u left" : "for %u",
+                 (unsigned)(wait->left > 0 ? wait->left : wait->waited));
+        edge = right - bk_ui_width(ui, text);
+        bk_ui_text(ui, edge, panel->y + BK_LINE, stuck ? BK_ALARM : BK_FAINT, "%s", text);
+        bk_ui_fitted(ui, x + INDENT, panel->y + BK_LINE, edge - x - INDENT - 6, BK_INK,
+                     source_line(program, wait->place));
+    }
+    panel->y += 2 * BK_LINE;
+}
+
+/* ---- The list ---- */
+
+/* With BK_NO_ACTOR, the top level's. An actor refuses the variables of other kinds. */
+static void show_variables(inspector *panel, bk_actor actor) {
+    const bk_program *program = panel->session->program;
+    bool titled = actor != BK_NO_ACTOR;
+    for (bk_id id = 1; id < bk_symbol_count(program); id++) {
+        const bk_symbol *symbol = bk_symbol_at(program, id);
+        if (symbol->kind != BK_VARIABLE || (symbol->flags & (BK_IS_PARAM | BK_IS_COSMETIC)))
+            continue;
+        bool global = BK_SPACE_OF(symbol->value) == BK_SPACE_GLOBAL;
+        if (global != (actor == BK_NO_ACTOR)) continue;
+        if (!read_variable(panel, panel->session, actor, id)) continue;
+        if (!titled) heading(panel, "Variables", 0);
+        titled = true;
+        show_pair(panel, bk_symbol_name(program, id),
+                  symbol->flags & BK_IS_INPUT ? BK_ACCENT : BK_INK);
+    }
+}
+
+/* A crowd is listed only as far as the panel has been scrolled. */
+static void show_actors(inspector *panel) {
+    const bk_fight *fight = &panel->session->fight;
+    bool seeks_mark = panel->viewer->reveals_finding;
+    for (bk_actor actor = BK_NO_ACTOR; (actor = bk_next_actor(fight, BK_NO_ID, actor));) {
+        if (!seeks_mark && panel->y > panel->area.y + 4 * panel->area.height) return;
+        heading(panel, bk_symbol_name(panel->session->program, bk_actor_kind(fight, actor)),
+                bk_actor_number(fight, actor));
+        for (uint32_t i = 0; i < panel->wait_count; i++) {
+            if (panel->waits[i].actor == actor) show_wait(panel, &panel->waits[i]);
+        }
+        show_variables(panel, actor);
+    }
+}
+
+static void show_bullets(inspector *panel) {
+    const bk_fight *fight = &panel->session->fight;
+    for (uint32_t i = 0; i < bk_bullet_kinds(fight); i++) {
+        bk_bullets bullets = bk_get_bullets(fight, i);
+        if (i == 0) heading(panel, "Bullets", 0);
+        bk_buffer_clear(&panel->text);
+        bk_buffer_add_int(&panel->text, bullets.count);
+        if (bullets.dropped)
+            bk_buffer_print(&panel->text, ", %u dropped", (unsigned)bullets.dropped);
+        show_pair(panel, bk_symbol_name(panel->session->program, bullets.kind),
+                  bullets.dropped ? BK_ALARM : BK_INK);
+    }
+}
+
+static void scroll(inspector *panel) {
+    bk_viewer *viewer = panel->viewer;
+    bk_area area = panel->area;
+    int length = panel->y - area.y + viewer->scroll + BK_PAD;
+    if (length > area.height) {
+        bk_area thumb = {area.x + area.width - 3, area.y + viewer->scroll * area.height / length, 3,
+                         area.height * area.height / length};
+        bk_ui_box(panel->ui, thumb, BK_FAINT);
+    }
+    int wanted = viewer->scroll;
+    if (bk_ui_hovered(panel->ui, area)) wanted -= panel->ui->pointer.wheel * 3 * BK_LINE;
+    if (viewer->reveals_finding && panel->marked_y >= 0) wanted = panel->marked_y - area.height / 3;
+    viewer->reveals_finding = false;
+    wanted = SDL_max(SDL_min(wanted, length - area.height), 0);
+    viewer->stale |= wanted != viewer->scroll;
+    viewer->scroll = wanted;
+}
+
+void bk_inspector_panel(bk_viewer *viewer, bk_area area) {
+    const bk_session *session = bk_viewer_shown(viewer);
+    inspector panel = {viewer, &viewer->ui, session, area, area.y - viewer->scroll, .marked_y = -1};
+    uint32_t count = bk_get_waits(&session->fight, NULL, 0);
+    panel.waits = calloc((size_t)count + 1, sizeof *panel.waits);
+    if (panel.waits) panel.wait_count = bk_get_waits(&session->fight, panel.waits, count);
+    bk_ui_clip(panel.ui, area);
+    bk_ui_box(panel.ui, area, BK_PANEL);
+    show_params(&panel, viewer->transport.session);
+    show_actors(&panel);
+    show_variables(&panel, BK_NO_ACTOR);
+    show_bullets(&panel);
+    bk_ui_box(panel.ui, (bk_area){area.x, area.y, 1, area.height}, BK_LIT);
+    scroll(&panel);
+    free(panel.waits);
+    free(panel.words);
+    bk_buffer_free(&panel.text);
+}

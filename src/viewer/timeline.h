@@ -1,0 +1,45 @@
+/* What happened when: the acts, phases and events of a fight, gathered from its notes. */
+#ifndef BK_VIEWER_TIMELINE_H
+#define BK_VIEWER_TIMELINE_H
+
+#include "playback/session.h"
+
+enum { BK_TIMELINE_PHASES, BK_TIMELINE_EVENTS, BK_TIMELINE_FIRST_ACTOR, BK_TIMELINE_ROWS = 24 };
+
+typedef struct bk_mark {
+    uint32_t frame;
+    bk_id id;      /* an act or an event */
+    int32_t value; /* an event's first word; for a phase, its first text, or 0 */
+} bk_mark;
+
+typedef struct bk_timeline_row {
+    bk_id kind;        /* of actor */
+    uint32_t place;    /* among the living of its kind, from 0 */
+    uint64_t act_bits; /* a bit for each act seen, by its id modulo 64 */
+    uint32_t acts;     /* how many of those are set */
+    bk_mark *marks;    /* in order of frame */
+    size_t count, capacity;
+} bk_timeline_row;
+
+/** Starts out zeroed. */
+typedef struct bk_timeline {
+    bk_timeline_row rows[BK_TIMELINE_ROWS];
+    uint32_t actor_rows;
+    uint32_t known; /* notes of earlier frames are repeats */
+} bk_timeline;
+
+/** Takes a note from a session's `observe` hook. A mark that finds no room is left out. */
+void bk_timeline_note(bk_timeline *timeline, const bk_session *session, const bk_note *note);
+
+/** Forgets `frame` and all after it. */
+void bk_timeline_cut(bk_timeline *timeline, uint32_t frame);
+
+void bk_timeline_free(bk_timeline *timeline);
+
+/** The index of the first mark on `frame` or later; `count` if there is none. */
+size_t bk_mark_from(const bk_timeline_row *row, uint32_t frame);
+
+/** The phases or, in a script that has none, the acts of the actor that has the most. */
+const bk_timeline_row *bk_timeline_chapters(const bk_timeline *timeline, const bk_program *program);
+
+#endif

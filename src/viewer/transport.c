@@ -1,0 +1,191 @@
+#include "viewer/transport.h"
+
+#include "playback/load.h"
+
+#include <sys/stat.h>
+
+#ifdef __APPLE__
+#define st_mtim st_mtimespec
+#endif
+
+/* Going back this soon after a phase began goes to the one before. */
+enum { JUST_BEGUN = 30 };
+
+static uint64_t stamp_files(const bk_program *program) {
+    uint64_t stamp = 1;
+    for (uint32_t i = 0; i < program->sources.file_count; i++) {
+        const bk_source_file *file = &program->sources.files[i];
+        struct stat found;
+        if (file->standard || stat(file->path, &found) != 0) continue;
+        uint64_t parts[] = {(uint64_t)found.st_mtim.tv_sec, (uint64_t)found.st_mtim.tv_nsec,
+                            (uint64_t)found.st_size, (uint64_t)found.st_ino};
+        for (int part = 0; part < 4; part++) stamp = (stamp ^ parts[part]) * 0x100000001B3U;
+    }
+    return stamp;
+}
+
+static void know(bk_transport *transport, const bk_session *session) {
+    if (session->frame > transport->timeline.known) transport->timeline.known = session->frame;
+}
+
+static void scout_note(void *context, const bk_note *note) {
+    bk_transport *transport = context;
+    if (transport->scout) bk_timeline_note(&transport->timeline, transport->scout, note);
+}
+
+static void dismiss_scout(bk_transport *transport) {
+    if (transport->scout) bk_session_close(transport->scout);
+    transport->scout = NULL;
+}
+
+static void send_scout(bk_transport *transport) {
+    bk_session_def def = {.replay = &transport->session->replay,
+                          .bot = transport->watched.bot,
+                          .hooks = {.context = transport, .observe = scout_note}};
+    bk_problem problem; /* without a scout, the timeline fills in as the fight plays */
+    transport->scout = bk_session_open(transport->session->program, &def, &problem);
+}
+
+void bk_transport_open(bk_transport *transport, const bk_watched *watched) {
+    *transport = (bk_transport){.watched = *watched, .session = watched->session};
+    transport->stamp = transport->next_stamp = stamp_files(*watched->program);
+    send_scout(transport);
+}
+
+void bk_transport_close(bk_transport *transport) {
+    dismiss_scout(transport);
+    bk_timeline_free(&transport->timeline);
+    bk_buffer_free(&transport->errors);
+}
+
+void bk_transport_note(bk_transport *transport, const bk_note *note) {
+    bk_timeline_note(&transport->timeline, transport->session, note);
+}
+
+bk_status bk_transport_step(bk_transport *transport) {
+    const bk_watched *watched = &transport->watched;
+    bk_session *session = transport->session;
+    bk_status status = watched->step ? watched->step(watched->context) : bk_session_step(session);
+    know(transport, session);
+    transport->wanted = session->frame;
+    return status;
+}
+
+void bk_transport_seek(bk_transport *transport, uint32_t frame) {
+    bk_session *session = transport->session;
+    bk_status status =
+        bk_session_seek(session, frame < session->reached ? frame : session->reached);
+    while (status == BK_OK && session->frame < frame) status = bk_transport_step(transport);
+    transport->wanted = session->frame;
+}
+
+bool bk_transport_scout(bk_transport *transport, uint32_t frames) {
+    bk_session *scout = transport->scout;
+    if (!scout) return false;
+    uint32_t end = transport->watched.frames;
+    if (!transport->watched.replaying && end > 0) end += transport->session->frame / end * end;
+    for (uint32_t i = 0; i < frames; i++) {
+        if (scout->frame >= end || bk_get_status(&scout->fight) != BK_OK) return i > 0;
+        bk_session_step(scout);
+        know(transport, scout);
+    }
+    return true;
+}
+
+/* A mark shows once its frame has run. */
+static const bk_mark *find_chapter(const bk_transport *transport, bool forward) {
+    const bk_session *session = transport->session;
+    const bk_timeline_row *row = bk_timeline_chapters(&transport->timeline, session->program);
+    if (forward) {
+        size_t next = bk_mark_from(row, session->frame);
+        return next < row->count ? &row->marks[next] : NULL;
+    }
+    size_t next = bk_mark_from(row, session->frame > JUST_BEGUN ? session->frame - JUST_BEGUN : 0);
+    return next > 0 ? &row->marks[next - 1] : NULL;
+}
+
+bool bk_transport_skip(bk_transport *transport, bool forward) {
+    uint32_t known = transport->timeline.known;
+    if (forward && transport->by_hand) send_scout(transport);
+    const bk_mark *chapter = find_chapter(transport, forward);
+    while (forward && !chapter && bk_transport_scout(transport, 60)) {
+        chapter = find_chapter(transport, forward);
+    }
+    uint32_t frame = chapter ? chapter->frame + 1 : 0;
+    if (transport->by_hand) {
+        dismiss_scout(transport);
+        bk_timeline_cut(&transport->timeline, known);
+    }
+    if (forward && frame == 0) return false;
+    bk_transport_seek(transport, frame);
+    return true;
+}
+
+bool bk_transport_take_over(bk_transport *transport, bk_problem *problem) {
+    bk_session *session = transport->session;
+    if (transport->by_hand && session->frame >= session->replay.frames) return true;
+    if (!bk_session_take_over(session, problem)) return false;
+    dismiss_scout(transport);
+    bk_timeline_cut(&transport->timeline, session->frame);
+    transport->by_hand = true;
+    transport->watched.bot = NULL;
+    transport->watched.replaying = false;
+    return true;
+}
+
+static bool run_again(bk_transport *transport, const bk_program *program, const char *assignment,
+                      bk_problem *problem) {
+    bk_timeline old = transport->timeline;
+    transport->timeline = (bk_timeline){0};
+    if (!bk_session_reload(transport->session, program, &assignment, assignment ? 1 : 0, problem)) {
+        bk_timeline_free(&transport->timeline);
+        transport->timeline = old;
+        return false;
+    }
+    bk_timeline_free(&old);
+    dismiss_scout(transport);
+    know(transport, transport->session);
+    if (!transport->by_hand) send_scout(transport);
+    return true;
+}
+
+/* An earlier edit may have ended the fight before the frame that was being looked at. */
+static void return_to_wanted(bk_transport *transport) {
+    uint32_t wanted = transport->wanted;
+    if (transport->session->frame < wanted) bk_transport_seek(transport, wanted);
+    transport->wanted = wanted;
+}
+
+bool bk_transport_set(bk_transport *transport, const char *assignment, bk_problem *problem) {
+    if (!run_again(transport, transport->session->program, assignment, problem)) return false;
+    return_to_wanted(transport);
+    return true;
+}
+
+bool bk_transport_edited(bk_transport *transport) {
+    uint64_t before = transport->next_stamp;
+    transport->next_stamp = stamp_files(*transport->watched.program);
+    return transport->next_stamp == before && before != transport->stamp;
+}
+
+bool bk_transport_reload(bk_transport *transport) {
+    bk_program **current = transport->watched.program;
+    transport->stamp = stamp_files(*current);
+    bk_buffer_clear(&transport->errors);
+    bk_program *program = bk_load_program(transport->watched.path, &transport->errors);
+    if (!program) return false;
+    bk_problem problem;
+    if (!run_again(transport, program, NULL, &problem)) {
+        bk_buffer_print(&transport->errors, "%s: error: %s\n", transport->watched.path,
+                        problem.text);
+        bk_free_program(program);
+        return false;
+    }
+    bool saved_meanwhile = stamp_files(*current) != transport->stamp;
+    transport->stamp = saved_meanwhile ? 0 : stamp_files(program);
+    bk_buffer_clear(&transport->errors);
+    bk_free_program(*current);
+    *current = program;
+    return_to_wanted(transport);
+    return true;
+}

@@ -1,0 +1,145 @@
+/* The viewer's window: its layout, its title and its loop. */
+#include "viewer/display.h"
+#include "viewer/viewer.h"
+
+#include <inttypes.h>
+#include <stdio.h>
+#include <string.h>
+
+enum { WIDTH = 1200, HEIGHT = 780, INSPECTOR_WIDTH = 380 };
+
+/* The pause between turns of the loop that paint nothing, and the shortest turn that paints. */
+enum { IDLE_MILLISECONDS = 4, PAINT_MILLISECONDS = 8 };
+
+typedef struct window {
+    bk_display display;
+    bk_stage *stage;
+    bk_buffer script; /* whose folder the renderer and the sound read */
+    char title[512];
+} window;
+
+static void drop_assets(bk_viewer *viewer) {
+    if (viewer->ui.renderer) bk_destroy_renderer(viewer->ui.renderer);
+    bk_destroy_sound(viewer->sound);
+    viewer->ui.renderer = NULL;
+    viewer->sound = NULL;
+}
+
+static bool follow_script(window *shown, bk_viewer *viewer, const bk_program *program) {
+    const char *path = program->sources.files[program->sources.main_file].path;
+    if (strcmp(path, bk_buffer_text(&shown->script)) == 0) return true;
+    drop_assets(viewer);
+    bk_buffer_clear(&shown->script);
+    bk_buffer_add(&shown->script, path);
+    viewer->ui.renderer = bk_create_renderer(path);
+    viewer->sound = bk_create_sound(path);
+    return viewer->ui.renderer && viewer->sound;
+}
+
+static void set_title(window *shown, const bk_viewer *viewer) {
+    const bk_transport *transport = &viewer->transport;
+    const bk_session *session = transport->session;
+    char state[96] = "";
+    if (viewer->paused || bk_get_status(&session->fight) != BK_OK) {
+        snprintf(state, sizeof state, " - frame %" PRIu32 " - %016" PRIx64, session->frame,
+                 bk_hash(&session->fight));
+    }
+    char title[sizeof shown->title];
+    snprintf(title, sizeof title, "%s%s%s - bosskit", transport->watched.path,
+             transport->errors.length > 0 ? " (has errors)" : "", state);
+    if (strcmp(title, shown->title) != 0) SDL_SetWindowTitle(shown->display.window, title);
+    memcpy(shown->title, title, sizeof title);
+}
+
+static void paint_panels(bk_viewer *viewer, bk_area room) {
+    bk_ui *ui = &viewer->ui;
+    bk_area whole = ui->window;
+    if (!viewer->hides_panels) {
+        bk_inspector_panel(viewer, (bk_area){room.width, 0, whole.width - room.width, room.height});
+        bk_timeline_panel(viewer,
+                          (bk_area){0, room.height, whole.width, whole.height - room.height});
+    }
+    bk_message_panel(viewer, room);
+    if (viewer->shows_help) bk_help_panel(viewer, whole);
+    ui->pointer.clicked = false;
+    ui->pointer.wheel = 0;
+}
+
+static bool paint(window *shown, bk_viewer *viewer) {
+    bk_ui *ui = &viewer->ui;
+    bk_session *session = bk_viewer_shown(viewer);
+    if (!follow_script(shown, viewer, session->program)) return false;
+    int width = 0;
+    int height = 0;
+    SDL_GetWindowSize(shown->display.window, &ui->window.width, &ui->window.height);
+    SDL_GL_GetDrawableSize(shown->display.window, &width, &height);
+    ui->scale = (float)width / (float)SDL_max(ui->window.width, 1);
+    bk_area room = ui->window;
+    if (!viewer->hides_panels) {
+        room.width -= SDL_min(INSPECTOR_WIDTH, room.width / 2);
+        room.height -= SDL_min(bk_timeline_panel_height(viewer), room.height / 2);
+    }
+
+    uint32_t flags = viewer->hit_shapes ? BK_STAGE_HIT_SHAPES : 0;
+    const bk_draw_list *list = bk_stage_draw(shown->stage, &session->fight, flags);
+    if (!list) return false;
+    bk_bind_sounds(viewer->sound, list);
+    bk_area picture = bk_fit_canvas(&list->scene, bk_in_pixels(ui, room));
+    if (!bk_paint(ui->renderer, list, SDL_max(picture.width, 1), SDL_max(picture.height, 1))) {
+        return false;
+    }
+    bk_begin_window(ui->renderer, width, height, BK_BACKDROP);
+    bk_window_picture(ui->renderer, picture);
+    paint_panels(viewer, room);
+    bk_end_window(ui->renderer);
+    SDL_GL_SwapWindow(shown->display.window);
+    set_title(shown, viewer);
+    return true;
+}
+
+/* A click ends the batch, since the panels see one click for each picture. */
+static void take_events(bk_viewer *viewer) {
+    for (SDL_Event event; !viewer->ui.pointer.clicked && SDL_PollEvent(&event);) {
+        if (event.type == SDL_CONTROLLERDEVICEADDED) SDL_GameControllerOpen(event.cdevice.which);
+        if (event.type == SDL_CONTROLLERDEVICEREMOVED) {
+            SDL_GameControllerClose(SDL_GameControllerFromInstanceID(event.cdevice.which));
+        }
+        bk_viewer_event(viewer, &event);
+    }
+}
+
+static bool loop(window *shown, bk_viewer *viewer) {
+    if (!paint(shown, viewer)) return false;
+    for (uint64_t last = SDL_GetPerformanceCounter(); !viewer->quit;) {
+        uint64_t began = SDL_GetTicks64();
+        take_events(viewer);
+        uint64_t now = SDL_GetPerformanceCounter();
+        bk_viewer_advance(viewer, (double)(now - last) / (double)SDL_GetPerformanceFrequency());
+        last = now;
+        bool paints = viewer->stale;
+        viewer->stale = false;
+        if (paints && !paint(shown, viewer)) return false;
+        bk_viewer_do(viewer, viewer->request);
+        viewer->request = BK_DO_NOTHING;
+        uint64_t shortest = paints ? PAINT_MILLISECONDS : IDLE_MILLISECONDS;
+        uint64_t taken = SDL_GetTicks64() - began;
+        if (taken < shortest) SDL_Delay((uint32_t)(shortest - taken));
+    }
+    return true;
+}
+
+bool bk_viewer_run(bk_viewer *viewer) {
+    window shown = {0};
+    if (!bk_open_window(&shown.display, "bosskit", WIDTH, HEIGHT)) return false;
+    SDL_SetWindowMinimumSize(shown.display.window, 480, 360);
+    SDL_SetHint(SDL_HINT_MOUSE_FOCUS_CLICKTHROUGH, "1");
+    SDL_InitSubSystem(SDL_INIT_GAMECONTROLLER); /* without it, there is still the keyboard */
+    shown.stage = bk_create_stage();
+    bool painted = shown.stage && loop(&shown, viewer);
+    if (!painted) fputs("bosskit: error: cannot paint the window\n", stderr);
+    drop_assets(viewer);
+    bk_destroy_stage(shown.stage);
+    bk_buffer_free(&shown.script);
+    bk_close_display(&shown.display);
+    return painted;
+}
