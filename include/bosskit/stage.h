@@ -86,8 +86,8 @@ typedef struct bk_model_item {
     uint32_t rim;  /**< Added where the surface turns away from the eye. */
     uint32_t tint; /**< Mixed in after lighting, by its alpha. */
     bool fogged;
-    bool refract;                              /**< Its texture is the frame copy. */
-    float refract_reach;                       /**< Above 0, see docs/drawing.md. */
+    bool refract;        /**< Its texture is the frame copy. */
+    float refract_reach; /**< Above 0: an eye further from the origin keeps the last coordinates. */
     float ripple, ripple_length, ripple_phase; /**< Height, wavelength and radians. */
 } bk_model_item;
 
@@ -191,6 +191,10 @@ BK_API bool bk_unproject(const bk_scene *scene, const float on_canvas[2], float 
 
 /** How much of the fog's colour shows at a depth along the line of sight, from 0 to 1. */
 BK_API float bk_fog_at(const bk_scene *scene, float depth);
+
+/** The texture coordinates, in 256ths, at which a refracting vertex reads the frame copy.
+ * `on_screen` is where it appears before any ripple, from 0 to 1 across and down. */
+BK_API void bk_refraction_uv(const float on_screen[2], int32_t uv[2]);
 
 #ifdef __cplusplus
 }
