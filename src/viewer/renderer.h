@@ -17,6 +17,9 @@ bk_renderer *bk_create_renderer(const char *script_path);
 
 void bk_destroy_renderer(bk_renderer *renderer);
 
+/** From now on, assets are looked for from this script's folder. */
+void bk_set_renderer_script(bk_renderer *renderer, const char *script_path);
+
 /** The largest area with the canvas's proportions that is centred in `room`. */
 bk_area bk_fit_canvas(const bk_scene *scene, bk_area room);
 
