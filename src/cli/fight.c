@@ -3,6 +3,7 @@
 #include "playback/load.h"
 #include "playback/report.h"
 #include "playback/save.h"
+#include "playback/scene.h"
 #include "playback/trace.h"
 #include "playback/watch.h"
 
@@ -259,7 +260,7 @@ bool bk_cli_fight_open(bk_cli_fight *fight, bk_session_def def) {
 
 static void add_outcome(bk_buffer *lines, const bk_session *session) {
     const bk_fight *fight = &session->fight;
-    if (bk_get_status(fight) == BK_FAULTED)
+    if (bk_get_status(&bk_troubled_session(session)->fight) == BK_FAULTED)
         bk_buffer_add(lines, "fault");
     else if (bk_ending(fight) != BK_NO_ID)
         bk_buffer_print(lines, "finished: %s", bk_symbol_name(session->program, bk_ending(fight)));
@@ -346,7 +347,10 @@ int bk_cli_fight_close(bk_cli_fight *fight, bool summary) {
     bk_problem problem;
     int status = BK_EXIT_USAGE;
     if (commit_outputs(fight, &problem)) {
-        status = report_troubles(fight->session);
+        status = report_troubles(bk_troubled_session(fight->session));
+        const char *failure = bk_scene_failure(fight->session);
+        if (*failure) status = BK_EXIT_USAGE;
+        fputs(failure, stderr);
         if (summary) add_summary(&out->message_lines, fight);
         if (fight->hash)
             bk_buffer_print(&out->message_lines, "%016" PRIx64 "\n",

@@ -21,6 +21,14 @@ bool bk_replay_add_from(bk_replay *replay, const bk_replay *other, size_t index)
     return bk_replay_add(replay, other->inputs[index], other->words + other->inputs[index].first);
 }
 
+bool bk_replay_add_scene_line(bk_replay *replay, uint32_t frame, const char *line, size_t length) {
+    bk_input input = {.frame = frame, .kind = BK_INPUT_SCENE, .count = (uint32_t)(length / 4 + 1)};
+    int32_t *words = calloc(input.count, sizeof *words);
+    bool ok = words && bk_replay_add(replay, input, memcpy(words, line, length));
+    free(words);
+    return ok;
+}
+
 bool bk_replay_add_hash(bk_replay *replay, uint32_t frame, uint64_t hash) {
     if (!bk_reserve(&replay->hashes, &replay->hash_capacity, replay->hash_count + 1,
                     sizeof *replay->hashes))

@@ -22,6 +22,7 @@ typedef enum bk_input_kind {
     /* What the fight is told when it asks, during their frame. */
     BK_INPUT_ANSWER, /* to that actor's next call of the extern fn `id` */
     BK_INPUT_DRAW,   /* value: the result of the next draw from the stream `id` */
+    BK_INPUT_SCENE,  /* value: the bytes of a line of the replay of the scene that starts then */
     BK_INPUT_KIND_COUNT
 } bk_input_kind;
 
@@ -68,6 +69,8 @@ bool bk_replay_add(bk_replay *replay, bk_input input, const int32_t *values);
 
 /** Appends one of another replay's inputs. */
 bool bk_replay_add_from(bk_replay *replay, const bk_replay *other, size_t index);
+
+bool bk_replay_add_scene_line(bk_replay *replay, uint32_t frame, const char *line, size_t length);
 
 bool bk_replay_add_hash(bk_replay *replay, uint32_t frame, uint64_t hash);
 

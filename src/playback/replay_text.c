@@ -33,6 +33,7 @@ static const verb verbs[BK_INPUT_KIND_COUNT] = {
     [BK_INPUT_BOT] = {"bot", "bot", BK_BOT, 0, NO_VALUE},
     [BK_INPUT_ANSWER] = {"answer", "extern fn", BK_EXTERN_FN, 0, TYPED_VALUE},
     [BK_INPUT_DRAW] = {"draw", "stream", BK_STREAM, 0, PLAIN_VALUE},
+    [BK_INPUT_SCENE] = {.word = "scene"},
 };
 
 static const bk_type plain_type = {
@@ -57,6 +58,8 @@ static void add_input(bk_buffer *buffer, const bk_replay *replay, const bk_progr
         bk_buffer_add(buffer, " ");
         bk_add_full_name(buffer, program, input->id);
     }
+    if (input->kind == BK_INPUT_SCENE)
+        bk_buffer_print(buffer, " %s", (const char *)(replay->words + input->first));
     if (input->actor) bk_buffer_print(buffer, " #%" PRIu32, input->actor);
     const bk_type *type = value_type(program, input);
     if (type) {
@@ -230,6 +233,13 @@ static bool read_input(reader *in, bk_input input) {
     return in->skipped != NULL;
 }
 
+static bool read_scene_line(reader *in, uint32_t frame) {
+    const char *line = in->at;
+    in->at += strlen(line);
+    return bk_replay_add_scene_line(in->replay, frame, line, strlen(line)) ||
+           bk_fail(in->problem, "out of memory");
+}
+
 static bool read_frame_hash(reader *in, uint32_t frame) {
     bk_replay *replay = in->replay;
     uint64_t hash;
@@ -252,6 +262,7 @@ static bool read_line(reader *in) {
         return bk_fail(in->problem, "frame %u comes after frame %u", frame, in->replay->frames);
     in->replay->frames = frame;
     word = next_word(in);
+    if (strcmp(word, verbs[BK_INPUT_SCENE].word) == 0) return read_scene_line(in, frame);
     for (uint32_t kind = 0; kind < BK_INPUT_KIND_COUNT; kind++)
         if (strcmp(word, verbs[kind].word) == 0)
             return read_input(in, (bk_input){.frame = frame, .kind = (bk_input_kind)kind});

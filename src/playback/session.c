@@ -155,6 +155,7 @@ static bool set_up(bk_session *session, const bk_session_def *def, bk_problem *p
     if (!make_scratch(session, problem) || !make_replay(session, def, problem) ||
         !find_bot(session, def->bot, problem) || !make_world(session, problem))
         return false;
+    bk_scenes_open(session);
     bk_session_feed(session, count_params(&session->replay));
     if (def->save && !restore_save(session, def->save, problem)) return false;
     if (session->state->records && !offer_keyframe(session))
@@ -187,6 +188,7 @@ bk_session *bk_session_open(const bk_program *program, const bk_session_def *def
 
 void bk_session_close(bk_session *session) {
     if (!session) return;
+    bk_scenes_close(session);
     bk_keyframes_free(&session->state->keyframes);
     bk_replay_free(&session->state->bot_doings);
     bk_replay_free(&session->replay);
@@ -226,7 +228,9 @@ static void hash_frame(bk_session *session, bool over) {
 bk_status bk_session_step(bk_session *session) {
     bk_session_state *state = session->state;
     bk_status status = bk_get_status(&session->fight);
+    if (status == BK_OK) status = bk_scenes_status(session);
     if (status != BK_OK) return status;
+    bk_scenes_before_step(session);
     bk_session_set_hooks(session);
     bk_session_feed(session, SIZE_MAX);
     if (state->bot != BK_NO_ID && session->frame == state->bot_frame)
@@ -241,10 +245,12 @@ bk_status bk_session_step(bk_session *session) {
         session->replay.finding = (bk_replay_finding){0};
     }
     hash_frame(session, status != BK_OK);
+    bk_scenes_after_step(session);
     if (session->frame > session->reached) session->reached = session->frame;
     if (state->seeks) offer_keyframe(session); /* without it, a seek is only slower */
     arrive(session);
-    return bk_get_status(&session->fight);
+    status = bk_get_status(&session->fight);
+    return status == BK_OK ? bk_scenes_status(session) : status;
 }
 
 bk_status bk_session_seek(bk_session *session, uint32_t frame) {
@@ -264,8 +270,14 @@ bk_status bk_session_seek(bk_session *session, uint32_t frame) {
 }
 
 void bk_session_cut(bk_session *session) {
+    while (session->state->scenes.outer) session = session->state->scenes.outer;
+    bk_session_cut_inward(session);
+}
+
+void bk_session_cut_inward(bk_session *session) {
     bk_session_state *state = session->state;
     uint32_t frame = session->frame;
+    bk_scenes_cut(session);
     bk_replay_cut(&session->replay, frame, state->next_input);
     bk_replay_cut(&state->bot_doings, frame, bk_replay_inputs_before(&state->bot_doings, frame));
     bk_keyframes_cut(&state->keyframes, frame);

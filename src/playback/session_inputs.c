@@ -63,6 +63,7 @@ static void record(bk_session *session, const bk_note *note) {
 static void on_note(void *context, const bk_note *note) {
     bk_session *session = context;
     if (session->state->records && note->kind <= BK_NOTE_ANSWER) record(session, note);
+    bk_scenes_note(session, note);
     if (session->hooks.observe) session->hooks.observe(session->hooks.context, note);
 }
 
@@ -202,9 +203,10 @@ void bk_session_set_hooks(bk_session *session) {
                            : session->hooks.answer != NULL;
     bool decides = follows ? frame_has(session, state->next_draw, BK_INPUT_DRAW)
                            : session->hooks.decide != NULL;
+    bool observes = state->records || session->hooks.observe || state->scenes.request != BK_NO_ID;
     session->fight.hooks =
         (bk_hooks){.context = session,
                    .answer = answers ? on_question : NULL,
-                   .observe = state->records || session->hooks.observe ? on_note : NULL,
+                   .observe = observes ? on_note : NULL,
                    .decide = decides || session->replay.fixed_random ? on_draw : NULL};
 }

@@ -57,7 +57,8 @@ bool bk_session_recording(const bk_session *session, bk_replay *replay, bk_probl
     /* Hashes beyond what has been played may be another script's. */
     bk_replay_cut_hashes(replay, session->reached);
     replay->script_hash = session->program->source_hash;
-    if (ok && !session->out_of_memory && add_last_hash(replay, session)) return true;
+    ok = ok && !session->out_of_memory && add_last_hash(replay, session);
+    if (ok && bk_scenes_record(session, replay)) return true;
     bk_replay_free(replay);
     return bk_fail(problem, "out of memory for the recording");
 }
@@ -81,6 +82,7 @@ static bool restart(bk_session *session, const bk_program *program, bk_session_d
     bk_session *fresh = bk_session_open(program, &def, problem);
     if (!fresh) return false;
     fresh->state->bot_frame = session->state->bot_frame;
+    fresh->state->scenes.lenient = true;
     bk_session old = *session;
     *session = *fresh;
     *fresh = old;
@@ -106,7 +108,9 @@ bool bk_session_take_over(bk_session *session, bk_problem *problem) {
     bk_replay host = session->replay, bot = session->state->bot_doings;
     bk_replay_cut(&host, frame, session->state->next_input);
     bk_replay_cut(&bot, frame, bk_replay_inputs_before(&bot, frame));
-    bool ok = merge_doings(&replay, &host, &bot) || bk_fail(problem, "out of memory");
+    bk_scenes_cut(session);
+    bool ok = (merge_doings(&replay, &host, &bot) && bk_scenes_record(session, &replay)) ||
+              bk_fail(problem, "out of memory");
     bk_hooks hooks = session->hooks;
     ok = ok && restart(session, session->program, (bk_session_def){.replay = &replay}, problem);
     bk_replay_free(&replay);
@@ -129,7 +133,9 @@ bool bk_session_reload(bk_session *session, const bk_program *program, const cha
 
     /* The text goes by name, so it carries the recording from one program to the other. */
     bk_buffer text = {0};
-    bk_add_replay(&text, &session->replay, session->program);
+    text.failed = !bk_replay_copy(&replay, &session->replay) || !bk_scenes_record(session, &replay);
+    bk_add_replay(&text, &replay, session->program);
+    bk_replay_free(&replay);
     bool ok = (!text.failed || bk_fail(problem, "out of memory")) &&
               bk_parse_replay(&replay, program, "the recording", text.text, &skipped, problem) &&
               restart(session, program, def, problem);

@@ -3,7 +3,7 @@
 #define BK_PLAYBACK_SESSION_STATE_H
 
 #include "playback/keyframes.h"
-#include "playback/session.h"
+#include "playback/scene_state.h"
 
 typedef struct bk_session_state {
     bool looks, records, seeks;
@@ -20,6 +20,7 @@ typedef struct bk_session_state {
     bool feeding;                                         /* recorded inputs are going in */
     bool stepping;
     bk_keyframes keyframes;
+    bk_scenes scenes;
 } bk_session_state;
 
 /** Whether the fight's questions are now answered from the recording. */
@@ -33,7 +34,10 @@ void bk_session_set_hooks(bk_session *session);
 /** Makes the recorded calls of this frame that are yet to be made, but none from index `end` on. */
 void bk_session_feed(bk_session *session, size_t end);
 
-/** Drops all that was recorded after this moment. */
+/** Drops all that was recorded after this moment, also in the session of which it is a scene. */
 void bk_session_cut(bk_session *session);
+
+/** The same, for this session and its own scenes alone. */
+void bk_session_cut_inward(bk_session *session);
 
 #endif
