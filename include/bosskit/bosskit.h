@@ -118,7 +118,8 @@ typedef enum bk_note_kind {
     BK_NOTE_ENTER, /**< An actor began the act `id`. */
     BK_NOTE_FIRE,  /**< Values: x, y, angle, speed. */
     BK_NOTE_PRINT,
-    BK_NOTE_FINISH
+    BK_NOTE_FINISH,
+    BK_NOTE_START
 } bk_note_kind;
 
 typedef struct bk_note {

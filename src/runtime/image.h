@@ -97,7 +97,7 @@ typedef struct bk_actor_type {
     uint32_t pool, words;           /* the address of its first record, and each one's size */
     uint32_t look_pool, look_words; /* the same for its cosmetic variables */
     uint32_t first_track, track_count;
-    uint32_t init, invariant, draw; /* functions, or 0 */
+    uint32_t init, draw; /* functions, or 0 */
 } bk_actor_type;
 
 typedef struct bk_track_slot {
@@ -170,7 +170,7 @@ typedef struct bk_image {
     } sections[BK_SECTION_COUNT];
 } bk_image;
 
-/** A hash of the words after the stamp, and before the strings, whose byte order varies. */
+/** A hash of all that follows the stamp, the same in either byte order. */
 uint32_t bk_image_stamp(const bk_image *image);
 
 /** Checks the header alone: enough to size a world. */

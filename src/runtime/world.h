@@ -32,6 +32,9 @@ enum {
     BK_TRACK_WORDS
 };
 
+/* Code that runs on no track keeps its pc in this one, the first words of the globals. */
+enum { BK_SCRATCH_TRACK = 0 };
+
 enum { BK_STREAM_WORDS = 4, BK_LANE_BLOCK = 32 };
 
 typedef struct bk_fault_record {
@@ -109,7 +112,10 @@ struct __attribute__((may_alias)) bk_machine {
     uint32_t lane, lane_cursor; /* whose turn it is */
     uint32_t lost_bullets;      /* a chain of the actors whose bullets were removed */
     bk_kernel kernel;
-    bool in_looks, busy;
+    uint32_t pc; /* the instruction that a fault would name */
+    bool in_looks, busy, finishing;
+    bool halted;  /* by an ending or a fault: all running code must return */
+    bool tangled; /* a cancel met a track that was already running its defers */
     bool stirred; /* a wake was brought forward, or a lane changed */
     bool strict;  /* for the checker: a false `assume` is a fault */
 };

@@ -1,0 +1,236 @@
+#include "runtime/actors.h"
+
+#include "runtime/tracks.h"
+#include "runtime/vm.h"
+
+void bk_pack_lane(bk_machine *m, uint32_t index) {
+    bk_lane lane = bk_lane_at(m, index);
+    uint32_t kept = 0;
+    uint32_t cursor = 0;
+    for (uint32_t i = 0; i < lane.state->count; i++) {
+        uint32_t actor = bk_actor_in(m, &lane, i);
+        if (!actor) continue;
+        int32_t *place = &m->heap[actor + BK_ACTOR_PLACE];
+        *place = (int32_t)(kept << BK_TYPE_BITS) | (*place & ((1 << BK_TYPE_BITS) - 1));
+        int32_t *soonest = &lane.soonest[kept / BK_LANE_BLOCK];
+        if (kept % BK_LANE_BLOCK == 0 || lane.wake[i] < *soonest) *soonest = lane.wake[i];
+        lane.wake[kept] = lane.wake[i];
+        lane.address[kept++] = (int32_t)actor;
+        if (i < m->lane_cursor) cursor = kept;
+    }
+    if (index == m->lane) m->lane_cursor = cursor;
+    lane.state->count = kept;
+    lane.state->gone = 0;
+    m->stirred = true;
+}
+
+bool bk_can_create(const bk_machine *m, uint32_t type) {
+    if (bk_realm_of_type(m, type) == BK_REALM_LOOKS && !m->world->looks) return false;
+    return m->pools[type].live < m->types[type].capacity;
+}
+
+static uint32_t take_record(bk_machine *m, uint32_t index) {
+    const bk_actor_type *type = &m->types[index];
+    bk_pool_state *pool = &m->pools[index];
+    uint32_t actor = pool->free;
+    if (actor) {
+        if (actor >= m->heap_limit) return 0;
+        pool->free = (uint32_t)m->heap[actor + BK_ACTOR_NUMBER];
+    } else {
+        if (pool->used + type->words > type->capacity * type->words) return 0;
+        actor = type->pool + pool->used;
+        pool->used += type->words;
+    }
+    pool->live++;
+    return actor;
+}
+
+static void clear_record(bk_machine *m, const bk_actor_type *type, uint32_t actor) {
+    const bk_track_slot *slots = m->track_slots + type->first_track;
+    int32_t *record = m->heap + actor;
+    uint32_t variables_end = type->track_count ? slots[0].offset : type->words;
+    for (uint32_t i = BK_ACTOR_PAUSE; i < variables_end; i++) record[i] = 0;
+    for (uint32_t i = 0; i < type->track_count; i++) bk_idle_track(record + slots[i].offset);
+    uint32_t looks = type->look_words ? bk_looks_of(m, actor) : 0;
+    if (looks) bk_zero_words(m->heap + looks, type->look_words);
+}
+
+uint32_t bk_create(bk_machine *m, uint32_t index) {
+    if (!bk_can_create(m, index)) return 0;
+    const bk_actor_type *type = &m->types[index];
+    const bk_lane_type *lane_type = &m->lane_types[type->lane];
+    bk_lane lane = bk_lane_at(m, type->lane);
+    if (lane.state->count == lane_type->capacity) bk_pack_lane(m, type->lane);
+    uint32_t actor = lane.state->count < lane_type->capacity ? take_record(m, index) : 0;
+    if (!actor) return 0;
+
+    uint32_t place = lane.state->count++;
+    lane.wake[place] = BK_NEVER;
+    lane.address[place] = (int32_t)actor;
+    if (place % BK_LANE_BLOCK == 0) lane.soonest[place / BK_LANE_BLOCK] = BK_NEVER;
+    uint32_t *created = &m->world->created[lane_type->realm];
+    *created = *created % INT32_MAX + 1;
+    m->heap[actor + BK_ACTOR_HANDLE] = (int32_t)(*created << m->address_bits | actor);
+    m->heap[actor + BK_ACTOR_NUMBER] = (int32_t)*created;
+    m->heap[actor + BK_ACTOR_PLACE] = (int32_t)(place << BK_TYPE_BITS | index);
+    clear_record(m, type, actor);
+    return actor;
+}
+
+uint32_t bk_create_whole(bk_machine *m, uint32_t type) {
+    uint32_t actor = bk_create(m, type);
+    if (actor && m->types[type].init) bk_call(m, actor, m->types[type].init, NULL, 0, NULL);
+    return actor;
+}
+
+void bk_release(bk_machine *m, uint32_t actor) {
+    bk_pool_state *pool = &m->pools[bk_type_index_of(m, actor)];
+    m->heap[actor + BK_ACTOR_NUMBER] = (int32_t)pool->free;
+    pool->free = actor;
+}
+
+void bk_destroy(bk_machine *m, uint32_t actor) {
+    int32_t *record = m->heap + actor;
+    if (!actor || !record[BK_ACTOR_HANDLE]) return;
+    int32_t handle = record[BK_ACTOR_HANDLE];
+    bk_cancel_tracks(m, actor);
+    if (record[BK_ACTOR_HANDLE] != handle) return; /* a defer got there first */
+
+    uint32_t type = bk_type_index_of(m, actor);
+    bk_lane lane = bk_lane_at(m, m->types[type].lane);
+    uint32_t place = (uint32_t)record[BK_ACTOR_PLACE] >> BK_TYPE_BITS;
+    if (place < lane.state->count) {
+        lane.wake[place] = BK_NEVER;
+        lane.address[place] = -(record[BK_ACTOR_NUMBER] & INT32_MAX);
+        lane.state->gone++;
+    }
+    record[BK_ACTOR_HANDLE] = 0;
+    m->pools[type].live--;
+
+    /* Code of its own may still be running, and must not find another actor in its record. */
+    bk_activation *outermost = NULL;
+    for (bk_activation *a = m->running; a; a = a->outer)
+        if (a->self == actor) outermost = a;
+    if (outermost)
+        outermost->release_self = true;
+    else
+        bk_release(m, actor);
+}
+
+void bk_wake(bk_machine *m, uint32_t actor, int32_t when) {
+    uint32_t index = bk_type_of(m, actor)->lane;
+    bk_lane lane = bk_lane_at(m, index);
+    uint32_t place = (uint32_t)m->heap[actor + BK_ACTOR_PLACE] >> BK_TYPE_BITS;
+    if (place >= lane.state->count || lane.wake[place] <= when) return;
+    lane.wake[place] = when;
+    if (when < lane.soonest[place / BK_LANE_BLOCK]) lane.soonest[place / BK_LANE_BLOCK] = when;
+    if (when < lane.state->soonest) lane.state->soonest = when;
+    if (index == m->lane && when <= m->world->now) m->stirred = true;
+}
+
+void bk_pause_actor(bk_machine *m, uint32_t actor, int32_t turns) {
+    if (!actor || turns <= m->heap[actor + BK_ACTOR_PAUSE]) return;
+    if (bk_realm_of_type(m, bk_type_index_of(m, actor)) == BK_REALM_BULLET) return;
+    m->heap[actor + BK_ACTOR_PAUSE] = turns;
+    bk_wake(m, actor, m->world->now);
+}
+
+uint32_t bk_looks_of(const bk_machine *m, uint32_t actor) {
+    if (!actor || !m->world->looks) return 0;
+    const bk_actor_type *type = bk_type_of(m, actor);
+    if (!type->look_words) return 0;
+    uint32_t slot = (actor - type->pool) / type->words;
+    return slot < type->capacity ? type->look_pool + slot * type->look_words : 0;
+}
+
+static uint32_t number_at(const bk_machine *m, const bk_lane *lane, uint32_t index) {
+    uint32_t actor = bk_actor_in(m, lane, index);
+    return actor ? (uint32_t)m->heap[actor + BK_ACTOR_NUMBER] : 0U - (uint32_t)lane->address[index];
+}
+
+static uint32_t place_after(const bk_machine *m, const bk_lane *lane, uint32_t number) {
+    uint32_t low = 0;
+    uint32_t high = number ? lane->state->count : 0;
+    while (low < high) {
+        uint32_t middle = (low + high) / 2;
+        if (number_at(m, lane, middle) <= number)
+            low = middle + 1;
+        else
+            high = middle;
+    }
+    return low;
+}
+
+static bool lane_holds(const bk_machine *m, uint32_t lane, uint32_t types) {
+    for (uint32_t type = types & 0xFFFFU; bk_in_range(types, type); type++)
+        if (m->types[type].lane == lane && m->pools[type].live) return true;
+    return false;
+}
+
+uint32_t bk_next_of(const bk_machine *m, bk_realm realm, uint32_t types, bk_actor_cursor *cursor) {
+    for (; cursor->lane < bk_count_of(m->image, BK_SECTION_LANES);
+         cursor->lane++, cursor->number = 0) {
+        if (m->lane_types[cursor->lane].realm != (uint32_t)realm) continue;
+        if (!lane_holds(m, cursor->lane, types)) continue;
+        bk_lane lane = bk_lane_at(m, cursor->lane);
+        for (uint32_t i = place_after(m, &lane, cursor->number); i < lane.state->count; i++) {
+            uint32_t actor = bk_actor_in(m, &lane, i);
+            if (!actor || !bk_in_range(types, bk_type_index_of(m, actor))) continue;
+            if ((uint32_t)m->heap[actor + BK_ACTOR_NUMBER] <= cursor->number) continue;
+            cursor->number = (uint32_t)m->heap[actor + BK_ACTOR_NUMBER];
+            return actor;
+        }
+    }
+    return 0;
+}
+
+uint32_t bk_first_of(const bk_machine *m, uint32_t types) {
+    uint32_t first = types & 0xFFFFU;
+    if (types >> 16 == 0) return 0;
+    if (types >> 16 == 1 && m->types[first].capacity == 1)
+        return m->pools[first].live && m->pools[first].used ? m->types[first].pool : 0;
+    bk_actor_cursor cursor = {0, 0};
+    return bk_next_of(m, bk_realm_of_type(m, first), types, &cursor);
+}
+
+uint32_t bk_method_of(const bk_machine *m, uint32_t actor, uint32_t selector) {
+    const uint32_t *methods = bk_section_of(m->image, BK_SECTION_METHODS);
+    if (selector >= m->image->selectors) return 0;
+    return methods[bk_type_index_of(m, actor) * m->image->selectors + selector];
+}
+
+typedef struct delivery {
+    bk_id message;
+    const int32_t *fields;
+    bool woke;
+} delivery;
+
+static int32_t offer_message(void *context, const bk_machine *m, const bk_track_visit *visit) {
+    delivery *post = context;
+    const bk_instruction *wait = visit->wait;
+    int32_t *track = m->heap + visit->track;
+    if (BK_OPCODE_OF(wait) != BK_OP_AWAIT || wait->c != post->message) return track[BK_TRACK_WAKE];
+    int32_t *came = m->heap + track[BK_TRACK_FRAME] + BK_OFFSET_OF(wait->a);
+    if (*came) return track[BK_TRACK_WAKE];
+    *came = 1;
+    bk_copy_words(came + 1, post->fields, BK_N_OF(wait) - 1);
+    post->woke = true;
+    return m->world->now;
+}
+
+void bk_deliver(bk_machine *m, uint32_t actor, bk_id message, const int32_t *fields) {
+    const bk_symbol *symbol = &m->symbols[message];
+    uint32_t handler = bk_method_of(m, actor, symbol->value);
+    int32_t handle = m->heap[actor + BK_ACTOR_HANDLE];
+    /* The handler may replace the track whose frame holds the fields. */
+    int32_t *kept = bk_push_words(m, fields, symbol->words);
+    if (!kept) return;
+    for (const bk_activation *a = m->running; handler && a; a = a->outer)
+        if (a->function == handler && a->self == actor) bk_fail(m, BK_FAULT_REENTERED, 0);
+    if (handler && !m->halted) bk_call(m, actor, handler, kept, symbol->words, NULL);
+    m->stack_top -= symbol->words;
+    if (m->halted || m->heap[actor + BK_ACTOR_HANDLE] != handle) return;
+    delivery post = {message, kept, false};
+    bk_retime_tracks(m, actor, offer_message, &post);
+    if (post.woke) bk_wake(m, actor, m->world->now);
+}

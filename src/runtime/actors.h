@@ -1,0 +1,80 @@
+/* Actors' lives: their pools, their places in the running order, and the messages they get. */
+#ifndef BK_RUNTIME_ACTORS_H
+#define BK_RUNTIME_ACTORS_H
+
+#include "runtime/machine.h"
+
+/* A lane's arrays. */
+typedef struct bk_lane {
+    bk_lane_state *state;
+    int32_t *wake, *address, *soonest;
+} bk_lane;
+
+static inline uint32_t bk_lane_blocks(uint32_t entries) {
+    return (entries + BK_LANE_BLOCK - 1) / BK_LANE_BLOCK;
+}
+
+static inline bk_lane bk_lane_at(const bk_machine *m, uint32_t index) {
+    const bk_lane_type *type = &m->lane_types[index];
+    bk_lane lane;
+    lane.state = &m->lanes[index];
+    lane.wake = m->lane_words + type->offset;
+    lane.address = lane.wake + type->capacity;
+    lane.soonest = lane.address + type->capacity;
+    return lane;
+}
+
+/** The actor at a place in a lane, or 0 if it has gone. */
+static inline uint32_t bk_actor_in(const bk_machine *m, const bk_lane *lane, uint32_t index) {
+    uint32_t address = (uint32_t)lane->address[index];
+    return address < m->heap_limit ? address : 0;
+}
+
+/** Whether a pool has room. */
+bool bk_can_create(const bk_machine *m, uint32_t type);
+
+/** A new actor, last in its lane, with zeroed variables and idle tracks; 0 if there is no room. */
+uint32_t bk_create(bk_machine *m, uint32_t type);
+
+/** bk_create, and then the type's initial values, tracks and `init`. */
+uint32_t bk_create_whole(bk_machine *m, uint32_t type);
+
+/** Cancels an actor's tracks and removes it. */
+void bk_destroy(bk_machine *m, uint32_t actor);
+
+/** Returns a gone actor's record to its pool. */
+void bk_release(bk_machine *m, uint32_t actor);
+
+/** Closes the gaps that gone actors left in a lane. */
+void bk_pack_lane(bk_machine *m, uint32_t index);
+
+/** Gives an actor a turn no later than the frame `when`. */
+void bk_wake(bk_machine *m, uint32_t actor, int32_t when);
+
+void bk_pause_actor(bk_machine *m, uint32_t actor, int32_t turns);
+
+/** The address of an actor's cosmetic variables; 0 if it has none or nobody watches. */
+uint32_t bk_looks_of(const bk_machine *m, uint32_t actor);
+
+/* Where a walk over actors stands; zero at first. It survives that actor's going. */
+typedef struct bk_actor_cursor {
+    uint32_t lane, number;
+} bk_actor_cursor;
+
+/** The next actor of a realm, among a range of types, in running order; 0 after the last. */
+uint32_t bk_next_of(const bk_machine *m, bk_realm realm, uint32_t types, bk_actor_cursor *cursor);
+
+/** The first actor among a range of types, or 0. */
+uint32_t bk_first_of(const bk_machine *m, uint32_t types);
+
+/** An actor's function for a selector, or 0. */
+uint32_t bk_method_of(const bk_machine *m, uint32_t actor, uint32_t selector);
+
+/** Runs an actor's handler for a message, then wakes its tracks that await it. */
+void bk_deliver(bk_machine *m, uint32_t actor, bk_id message, const int32_t *fields);
+
+static inline bk_realm bk_realm_of_type(const bk_machine *m, uint32_t type) {
+    return (bk_realm)m->lane_types[m->types[type].lane].realm;
+}
+
+#endif

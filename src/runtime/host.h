@@ -1,0 +1,21 @@
+/* What the host does to a fight. Bots come through here too, so that their replays need no bot. */
+#ifndef BK_RUNTIME_HOST_H
+#define BK_RUNTIME_HOST_H
+
+#include "runtime/machine.h"
+
+/** Whether `count` words are a value of a symbol's type. */
+bk_status bk_check_values(const bk_machine *m, const bk_symbol *symbol, const int32_t *values,
+                          uint32_t count);
+
+/** The address of a variable, for an actor that has it; 0 if it is cosmetic and nobody watches. */
+uint32_t bk_address_of(const bk_machine *m, uint32_t actor, const bk_symbol *variable);
+
+/** Notes the value that an input now has. */
+void bk_tell_input(const bk_machine *m, uint32_t actor, bk_id input);
+
+bk_status bk_post_as_host(bk_machine *m, uint32_t actor, bk_id message, const int32_t *fields);
+bk_status bk_spawn_as_host(bk_machine *m, uint32_t type, bk_actor *handle);
+bk_status bk_despawn_as_host(bk_machine *m, uint32_t actor);
+
+#endif

@@ -1,0 +1,108 @@
+/* What every part of the runtime needs: tables, checked addresses, faults and notes. */
+#ifndef BK_RUNTIME_MACHINE_H
+#define BK_RUNTIME_MACHINE_H
+
+#include "runtime/world.h"
+
+#define BK_LIKELY(x) __builtin_expect(!!(x), 1)
+#define BK_UNLIKELY(x) __builtin_expect(!!(x), 0)
+
+enum { BK_TYPE_BITS = 10, BK_ROW_BITS = 24, BK_NO_LANE = BK_MAX_TYPES };
+
+static inline const void *bk_section_of(const bk_image *image, bk_section section) {
+    return (const uint32_t *)image + image->sections[section].offset;
+}
+
+static inline uint32_t bk_count_of(const bk_image *image, bk_section section) {
+    return image->sections[section].count;
+}
+
+static inline const char *bk_string(const bk_image *image, uint32_t offset) {
+    return (const char *)bk_section_of(image, BK_SECTION_STRINGS) + offset;
+}
+
+/** Copies upward, so `to` may overlap `from` from below. */
+static inline void bk_copy_words(int32_t *to, const int32_t *from, uint32_t count) {
+    while (count--) *to++ = *from++;
+}
+
+static inline void bk_zero_words(int32_t *to, uint32_t count) {
+    while (count--) *to++ = 0;
+}
+
+static inline bool bk_misaligned(const void *pointer) {
+    return ((uintptr_t)pointer & (__alignof__(uint32_t) - 1)) != 0;
+}
+
+/** A range of actor types or bullet kinds. */
+static inline uint32_t bk_range(uint32_t first, uint32_t count) {
+    return first | count << 16;
+}
+
+static inline bool bk_in_range(uint32_t range, uint32_t index) {
+    return index - (range & 0xFFFFU) < range >> 16;
+}
+
+/** The address of a handle's actor, or 0 if it is gone. */
+static inline uint32_t bk_record_of(const bk_machine *m, uint32_t handle) {
+    uint32_t address = handle & m->address_mask;
+    return address < m->heap_limit && (uint32_t)m->heap[address] == handle ? address : 0;
+}
+
+static inline bk_actor bk_handle_of(const bk_machine *m, uint32_t actor) {
+    return actor ? (bk_actor)m->heap[actor + BK_ACTOR_HANDLE] : BK_NO_ACTOR;
+}
+
+static inline uint32_t bk_type_index_of(const bk_machine *m, uint32_t actor) {
+    uint32_t type = (uint32_t)m->heap[actor + BK_ACTOR_PLACE] & ((1U << BK_TYPE_BITS) - 1);
+    return type < bk_count_of(m->image, BK_SECTION_TYPES) ? type : 0;
+}
+
+static inline const bk_actor_type *bk_type_of(const bk_machine *m, uint32_t actor) {
+    return &m->types[bk_type_index_of(m, actor)];
+}
+
+/** The frame `frames` from now; `frames` is positive. */
+static inline int32_t bk_later(const bk_machine *m, int32_t frames) {
+    return frames >= BK_NEVER - m->world->now ? BK_NEVER : m->world->now + frames;
+}
+
+/** Stops the rules, or the looks if they are running, at the machine's pc. */
+void bk_fail(bk_machine *m, bk_fault_kind kind, int32_t value);
+
+/** Spends one unit of the frame's budget; false after the fault of having none. */
+static inline bool bk_spend(bk_machine *m) {
+    if (BK_LIKELY(m->budget != 0)) {
+        m->budget--;
+        return true;
+    }
+    bk_fail(m, BK_FAULT_BUDGET, 0);
+    return false;
+}
+
+/** Tells the `observe` hook, if there is one. */
+void bk_tell(const bk_machine *m, bk_note_kind kind, bk_id id, bk_actor actor,
+             const int32_t *values, uint32_t count);
+
+/** The symbol `id` if it is of that kind, else NULL. */
+const bk_symbol *bk_symbol_of(const bk_machine *m, bk_id id, bk_name_kind kind);
+
+/** The types of an actor kind and its descendants, as a range; every type for BK_NO_ID. */
+uint32_t bk_family_of(const bk_machine *m, bk_id kind);
+
+/** Where an instruction is in the source. */
+bk_place bk_place_of(const bk_machine *m, uint32_t pc);
+
+/* The allowances of the code that is running, set aside while other code runs on its own. */
+typedef struct bk_allowance {
+    uint32_t budget, depth, nesting, stack_top, stack_end;
+    bool in_looks;
+} bk_allowance;
+
+/** Gives the rules or the looks a fresh budget and depth, and returns what it replaced. */
+bk_allowance bk_begin_work(bk_machine *m, bool looks);
+
+/** Undoes bk_begin_work. A fault in looks goes no further than this. */
+void bk_end_work(bk_machine *m, const bk_allowance *outer);
+
+#endif

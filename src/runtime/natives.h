@@ -1,0 +1,63 @@
+/* Functions that the runtime provides to scripts. The compiler binds them by name. */
+#ifndef BK_RUNTIME_NATIVES_H
+#define BK_RUNTIME_NATIVES_H
+
+#include "runtime/machine.h"
+#include "runtime/mesh.h"
+
+/* Name, words of arguments, words of result. These depend on their arguments alone. */
+#define BK_MATH_NATIVES(X)                                                                         \
+    X(sin, 1, 1)                                                                                   \
+    X(cos, 1, 1)                                                                                   \
+    X(sqrt, 1, 1)                                                                                  \
+    X(floor, 1, 1)                                                                                 \
+    X(ceil, 1, 1)                                                                                  \
+    X(round, 1, 1)                                                                                 \
+    X(truncate, 1, 1)                                                                              \
+    X(degrees, 1, 1)                                                                               \
+    X(ratio, 2, 1)                                                                                 \
+    X(mul_div, 3, 1)                                                                               \
+    X(polar, 2, 2)                                                                                 \
+    X(direction, 2, 1)                                                                             \
+    X(rotate, 3, 2)                                                                                \
+    X(length, 3, 1)                                                                                \
+    X(normalize, 3, 3)                                                                             \
+    X(shorter, 4, 1)                                                                               \
+    X(dot, 6, 1)
+
+/* These read or change bullets. A bullet is kind << 24 | row, and kinds are a range. */
+#define BK_BULLET_NATIVES(X)                                                                       \
+    X(bullet_get, 2, 1)       /* bullet, bk_bullet_value */                                        \
+    X(bullet_set, 3, 0)       /* ..., the new value */                                             \
+    X(bullet_change_to, 4, 0) /* ..., target, frames */                                            \
+    X(bullet_change_by, 4, 0) /* ..., rate, frames */                                              \
+    X(bullet_vanish, 1, 0)                                                                         \
+    X(next_bullet, 3, 2) /* bullet (-1 at first), rows of its kind, kinds -> the next, rows */     \
+    X(count_bullets, 1, 1)                                                                         \
+    X(clear, 1, 0)                                                                                 \
+    X(hits, 4, 1) /* x, y, radius, kinds */                                                        \
+    X(absorb, 4, 1)                                                                                \
+    X(grazes, 4, 1)
+
+/* A mesh native takes its mesh, one word, before the arguments that it lists. */
+#define BK_NATIVES(X) BK_MATH_NATIVES(X) BK_BULLET_NATIVES(X) BK_MESH_NATIVES(X)
+
+#define BK_NATIVE_ENUM(name, args, results) BK_NATIVE_##name,
+typedef enum bk_native { BK_NATIVES(BK_NATIVE_ENUM) BK_NATIVE_COUNT } bk_native;
+
+enum {
+    BK_FIRST_BULLET_NATIVE = BK_NATIVE_bullet_get,
+    BK_FIRST_MESH_NATIVE = BK_NATIVE_grazes + 1,
+    BK_MAX_NATIVE_RESULT = 8
+};
+
+/** The words of each native's arguments and result. */
+extern const unsigned char bk_native_words[BK_NATIVE_COUNT][2];
+
+/** Runs a math native; false if it divides by zero. `result` may overlap `args`. */
+bool bk_math_native(bk_native native, const int32_t *args, int32_t *result);
+
+/** Runs any native. */
+void bk_run_native(bk_machine *m, bk_native native, const int32_t *args, int32_t *result);
+
+#endif

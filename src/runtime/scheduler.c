@@ -1,0 +1,188 @@
+#include "runtime/scheduler.h"
+
+#include "runtime/actors.h"
+#include "runtime/shots.h"
+#include "runtime/tracks.h"
+
+static int32_t delay_track(void *context, const bk_machine *m, const bk_track_visit *visit) {
+    (void)context;
+    int32_t wake = m->heap[visit->track + BK_TRACK_WAKE];
+    return wake == BK_NEVER ? wake : wake + 1;
+}
+
+/* Runs an actor's due tracks until none is due, and gives the frame on which one next is. */
+static inline int32_t run_tracks(bk_machine *m, uint32_t actor) {
+    const bk_actor_type *type = bk_type_of(m, actor);
+    const bk_track_slot *first = m->track_slots + type->first_track;
+    const bk_track_slot *end = first + type->track_count;
+    const int32_t *record = m->heap + actor;
+    int32_t now = m->world->now;
+    for (;;) {
+        int32_t soonest = BK_NEVER;
+        for (const bk_track_slot *slot = first; slot < end; slot++) {
+            if (record[slot->offset + BK_TRACK_WAKE] > now) continue;
+            bk_resume(m, actor, actor + slot->offset);
+            if (m->halted || !record[BK_ACTOR_HANDLE]) return BK_NEVER;
+        }
+        for (const bk_track_slot *slot = first; slot < end; slot++)
+            if (record[slot->offset + BK_TRACK_WAKE] < soonest)
+                soonest = record[slot->offset + BK_TRACK_WAKE];
+        if (BK_LIKELY(soonest > now) || !bk_spend(m)) return soonest;
+    }
+}
+
+static int32_t run_bullet_turn(bk_machine *m, uint32_t actor) {
+    if (!bk_locate_bullet(m, actor)) return BK_NEVER;
+    int32_t wake = run_tracks(m, actor);
+    uint32_t track = wake == BK_NEVER && !m->halted ? bk_named_track(m, actor, 0) : 0;
+    if (track && !m->heap[track + BK_TRACK_PC]) {
+        bk_disown_bullet(m, actor);
+        bk_destroy(m, actor);
+    }
+    return wake;
+}
+
+static inline int32_t run_turn(bk_machine *m, uint32_t actor) {
+    int32_t *pause = &m->heap[actor + BK_ACTOR_PAUSE];
+    int32_t wake = m->world->now + 1;
+    if (BK_UNLIKELY(*pause > 0)) {
+        --*pause;
+        bk_retime_tracks(m, actor, delay_track, NULL);
+        return wake;
+    }
+    int32_t soonest = run_tracks(m, actor);
+    return *pause > 0 ? wake : soonest;
+}
+
+/* A cosmetic actor has a budget of its own, and a fault removes it alone. */
+static int32_t run_look_turn(bk_machine *m, uint32_t actor) {
+    bk_allowance rules = bk_begin_work(m, true);
+    int32_t wake = run_turn(m, actor);
+    if (m->halted) bk_destroy(m, actor);
+    bk_end_work(m, &rules);
+    return wake;
+}
+
+/* One bit for each due entry; the compiler makes a whole block a few vector operations. */
+static uint32_t due_in_block(const int32_t *wake, uint32_t count, int32_t now) {
+    static const uint32_t bits[BK_LANE_BLOCK] = {
+        1U << 0,  1U << 1,  1U << 2,  1U << 3,  1U << 4,  1U << 5,  1U << 6,  1U << 7,
+        1U << 8,  1U << 9,  1U << 10, 1U << 11, 1U << 12, 1U << 13, 1U << 14, 1U << 15,
+        1U << 16, 1U << 17, 1U << 18, 1U << 19, 1U << 20, 1U << 21, 1U << 22, 1U << 23,
+        1U << 24, 1U << 25, 1U << 26, 1U << 27, 1U << 28, 1U << 29, 1U << 30, 1U << 31};
+    uint32_t due = 0;
+    if (count >= BK_LANE_BLOCK) {
+        for (uint32_t i = 0; i < BK_LANE_BLOCK; i++) due |= bits[i] & (0U - (wake[i] <= now));
+    } else {
+        for (uint32_t i = 0; i < count; i++) due |= bits[i] & (0U - (wake[i] <= now));
+    }
+    return due;
+}
+
+static int32_t soonest_in_block(const int32_t *wake, uint32_t count) {
+    int32_t soonest = BK_NEVER;
+    if (count >= BK_LANE_BLOCK) {
+        for (uint32_t i = 0; i < BK_LANE_BLOCK; i++) soonest = wake[i] < soonest ? wake[i] : soonest;
+    } else {
+        for (uint32_t i = 0; i < count; i++) soonest = wake[i] < soonest ? wake[i] : soonest;
+    }
+    return soonest;
+}
+
+/* Runs the due actors from the cursor to the end of its block. It stops early, with the cursor
+ * after the last to run, when a turn has changed who is due or where they stand. */
+static void run_block(bk_machine *m, const bk_lane *lane, bk_realm realm) {
+    uint32_t base = m->lane_cursor / BK_LANE_BLOCK * BK_LANE_BLOCK;
+    uint32_t due = due_in_block(lane->wake + base, lane->state->count - base, m->world->now);
+    m->stirred = false;
+    for (due &= UINT32_MAX << (m->lane_cursor - base); due; due &= due - 1) {
+        uint32_t place = base + (uint32_t)__builtin_ctz(due);
+        uint32_t actor = bk_actor_in(m, lane, place);
+        m->lane_cursor = place + 1;
+        if (!actor) continue;
+        int32_t wake = realm == BK_REALM_BULLET  ? run_bullet_turn(m, actor)
+                       : realm == BK_REALM_LOOKS ? run_look_turn(m, actor)
+                                                 : run_turn(m, actor);
+        if (m->heap[actor + BK_ACTOR_HANDLE] && m->lane_cursor) lane->wake[m->lane_cursor - 1] = wake;
+        if (BK_UNLIKELY(m->stirred || m->halted)) return;
+    }
+    m->lane_cursor = base + BK_LANE_BLOCK;
+    lane->soonest[base / BK_LANE_BLOCK] =
+        soonest_in_block(lane->wake + base, lane->state->count - base);
+}
+
+static void run_lane(bk_machine *m, uint32_t index) {
+    bk_lane lane = bk_lane_at(m, index);
+    int32_t now = m->world->now;
+    if (lane.state->gone > BK_LANE_BLOCK && lane.state->gone > lane.state->count / 2)
+        bk_pack_lane(m, index);
+    m->lane = index;
+    m->lane_cursor = 0;
+    while (m->lane_cursor < lane.state->count && !m->halted) {
+        uint32_t block = m->lane_cursor / BK_LANE_BLOCK;
+        if (lane.soonest[block] <= now)
+            run_block(m, &lane, (bk_realm)m->lane_types[index].realm);
+        else
+            m->lane_cursor = (block + 1) * BK_LANE_BLOCK;
+    }
+    m->lane = BK_NO_LANE;
+    int32_t soonest = BK_NEVER;
+    for (uint32_t block = bk_lane_blocks(lane.state->count); block--;)
+        if (lane.soonest[block] < soonest) soonest = lane.soonest[block];
+    lane.state->soonest = soonest;
+}
+
+static void run_realm(bk_machine *m, bk_realm realm) {
+    uint32_t lanes = bk_count_of(m->image, BK_SECTION_LANES);
+    const bk_lane_type *type = m->lane_types;
+    const bk_lane_state *state = m->lanes;
+    for (uint32_t index = 0; index < lanes && !m->halted; index++, type++, state++)
+        if (type->realm == (uint32_t)realm && state->soonest <= m->world->now) run_lane(m, index);
+}
+
+static void check_invariants(bk_machine *m) {
+    if (m->image->invariant) bk_call(m, 0, m->image->invariant, NULL, 0, NULL);
+}
+
+void bk_run_frame(bk_machine *m) {
+    bk_world *world = m->world;
+    world->event_end -= world->event_step_end;
+    bk_copy_words(m->events, m->events + world->event_step_end, world->event_end);
+    world->event_next -= world->event_next < world->event_step_end ? world->event_next
+                                                                   : world->event_step_end;
+    world->event_step_end = 0;
+
+    run_realm(m, BK_REALM_BOT);
+    if (m->halted) return;
+    m->budget = m->image->budget;
+    run_realm(m, BK_REALM_RULES);
+    run_realm(m, BK_REALM_BULLET);
+    if (!m->halted) bk_step_bullets(m);
+    if (!m->halted) check_invariants(m);
+    if (world->looks) run_realm(m, BK_REALM_LOOKS);
+    world->event_step_end = world->event_end;
+    if (world->status != BK_FAULTED && world->now < BK_NEVER - 2) world->now++;
+}
+
+void bk_finish(bk_machine *m, bk_id ending) {
+    if (m->finishing || m->in_looks) {
+        /* The first ending stands; this one only stops the defer that gave it. */
+        m->running->cancelled = true;
+        return;
+    }
+    m->finishing = true;
+    for (bk_activation *a = m->running; a; a = a->outer)
+        if (a->function) bk_cancel(m, a->self, a->track);
+    uint32_t everyone = bk_family_of(m, BK_NO_ID);
+    for (bk_realm realm = BK_REALM_RULES; realm <= BK_REALM_BULLET; realm++) {
+        bk_actor_cursor cursor = {0, 0};
+        for (uint32_t actor = 0; !m->halted && (actor = bk_next_of(m, realm, everyone, &cursor));)
+            bk_cancel_tracks(m, actor);
+    }
+    m->finishing = false;
+    if (m->halted) return;
+    m->halted = true;
+    m->world->status = BK_FINISHED;
+    m->world->ending = ending;
+    if (ending) bk_tell(m, BK_NOTE_FINISH, ending, BK_NO_ACTOR, NULL, 0);
+}

@@ -1,0 +1,143 @@
+/* A snapshot is the world's header and states, then the live stretch of each array, then the
+ * bullet pools. */
+#include "runtime/actors.h"
+#include "runtime/shots.h"
+
+/* Counts the stretches' words, and copies them out or in if it has somewhere to. */
+typedef struct transfer {
+    int32_t *out;
+    const int32_t *in;
+    uint32_t words;
+} transfer;
+
+static void move_stretch(transfer *t, int32_t *stretch, uint32_t count) {
+    if (t->out) __builtin_memcpy(t->out + t->words, stretch, count * sizeof *stretch);
+    if (t->in) __builtin_memcpy(stretch, t->in + t->words, count * sizeof *stretch);
+    t->words += count;
+}
+
+static uint32_t header_words(const bk_machine *m) {
+    return (uint32_t)(m->lane_words - (const int32_t *)m->world);
+}
+
+/* The counterpart, in a copy of the header, of a part of the machine's own. */
+static const void *within(const bk_machine *m, const bk_world *header, const void *part) {
+    return (const int32_t *)header + ((const int32_t *)part - (const int32_t *)m->world);
+}
+
+/* All but the bullets, sized by `header`: the world's own or a snapshot's. */
+static void move_stretches(const bk_machine *m, const bk_world *header, transfer *t) {
+    const bk_image *image = m->image;
+    const bk_lane_state *lanes = within(m, header, m->lanes);
+    const bk_pool_state *pools = within(m, header, m->pools);
+    move_stretch(t, (int32_t *)m->world, header_words(m));
+    for (uint32_t i = 0; i < bk_count_of(image, BK_SECTION_LANES); i++) {
+        if (!lanes[i].count) continue;
+        bk_lane lane = bk_lane_at(m, i);
+        move_stretch(t, lane.wake, lanes[i].count);
+        move_stretch(t, lane.address, lanes[i].count);
+        move_stretch(t, lane.soonest, bk_lane_blocks(lanes[i].count));
+    }
+    move_stretch(t, m->events, header->event_end);
+    move_stretch(t, m->heap, image->global_words);
+    if (header->looks) move_stretch(t, m->heap + image->rule_words, image->look_global_words);
+    for (uint32_t i = 0; i < bk_count_of(image, BK_SECTION_TYPES); i++) {
+        const bk_actor_type *type = &m->types[i];
+        if (!pools[i].used) continue;
+        move_stretch(t, m->heap + type->pool, pools[i].used);
+        if (header->looks && type->look_words)
+            move_stretch(t, m->heap + type->look_pool, pools[i].used / type->words * type->look_words);
+    }
+}
+
+size_t bk_snapshot_size(const bk_fight *fight) {
+    const bk_machine *m = bk_const_machine_of(fight);
+    transfer t = {NULL, NULL, 0};
+    move_stretches(m, m->world, &t);
+    for (uint32_t kind = 0; kind < bk_count_of(m->image, BK_SECTION_BULLETS); kind++) {
+        bk_pool pool = bk_pool_of(m, kind);
+        t.words += bk_pool_saved_words(&pool);
+    }
+    return t.words * sizeof(int32_t);
+}
+
+static bk_status check_buffer(const bk_fight *fight, const void *buffer) {
+    if (!fight || !bk_const_machine_of(fight)->world || !buffer) return BK_ERROR_NULL;
+    if (bk_const_machine_of(fight)->busy) return BK_ERROR_BUSY;
+    return bk_misaligned(buffer) ? BK_ERROR_MISALIGNED : BK_OK;
+}
+
+bk_status bk_snapshot(const bk_fight *fight, void *buffer, size_t size, size_t *written) {
+    bk_status status = check_buffer(fight, buffer);
+    if (status != BK_OK) return status;
+    if (size < bk_snapshot_size(fight)) return BK_ERROR_TOO_SMALL;
+    const bk_machine *m = bk_const_machine_of(fight);
+    transfer t = {buffer, NULL, 0};
+    move_stretches(m, m->world, &t);
+    for (uint32_t kind = 0; kind < bk_count_of(m->image, BK_SECTION_BULLETS); kind++) {
+        bk_pool pool = bk_pool_of(m, kind);
+        t.words += bk_pool_save(&pool, t.out + t.words);
+    }
+    if (written) *written = t.words * sizeof(int32_t);
+    return BK_OK;
+}
+
+static bool header_is_sound(const bk_machine *m, const bk_world *header) {
+    const bk_image *image = m->image;
+    const bk_lane_state *lanes = within(m, header, m->lanes);
+    const bk_pool_state *pools = within(m, header, m->pools);
+    if (header->status > BK_FAULTED || header->now < 0 || header->now > BK_NEVER - 2) return false;
+    if (header->event_step_end > image->event_words || header->event_next > header->event_end ||
+        header->event_end - header->event_step_end > image->event_words)
+        return false;
+    for (uint32_t i = 0; i < bk_count_of(image, BK_SECTION_LANES); i++) {
+        bool present = header->looks || m->lane_types[i].realm != BK_REALM_LOOKS;
+        if (lanes[i].count > (present ? m->lane_types[i].capacity : 0)) return false;
+    }
+    for (uint32_t i = 0; i < bk_count_of(image, BK_SECTION_TYPES); i++) {
+        bool present = header->looks || bk_realm_of_type(m, i) != BK_REALM_LOOKS;
+        if (pools[i].used > (present ? m->types[i].capacity * m->types[i].words : 0)) return false;
+    }
+    return true;
+}
+
+static bk_status check_snapshot(const bk_machine *m, const bk_world *header, size_t size) {
+    uint32_t words = size / sizeof(int32_t) > INT32_MAX ? INT32_MAX : (uint32_t)(size / sizeof(int32_t));
+    if (words < 2) return BK_ERROR_SNAPSHOT_DAMAGED;
+    if (header->stamp != m->image->stamp || header->looks != m->world->looks)
+        return BK_ERROR_FOREIGN_SNAPSHOT;
+    if (words < header_words(m) || !header_is_sound(m, header)) return BK_ERROR_SNAPSHOT_DAMAGED;
+    transfer t = {NULL, NULL, 0};
+    move_stretches(m, header, &t);
+    if (t.words > words) return BK_ERROR_SNAPSHOT_DAMAGED;
+    for (uint32_t kind = 0; kind < bk_count_of(m->image, BK_SECTION_BULLETS); kind++) {
+        bk_pool pool = bk_pool_of(m, kind);
+        uint32_t saved = bk_pool_check_saved(&pool, (const int32_t *)header + t.words, words - t.words);
+        if (!saved) return BK_ERROR_SNAPSHOT_DAMAGED;
+        t.words += saved;
+    }
+    return BK_OK;
+}
+
+/* Records that the snapshot does not cover must not answer to handles from the undone future. */
+static void forget_later_actors(bk_machine *m, const bk_world *header) {
+    const bk_pool_state *pools = within(m, header, m->pools);
+    for (uint32_t i = 0; i < bk_count_of(m->image, BK_SECTION_TYPES); i++)
+        for (uint32_t at = pools[i].used; at < m->pools[i].used; at += m->types[i].words)
+            m->heap[m->types[i].pool + at + BK_ACTOR_HANDLE] = 0;
+}
+
+bk_status bk_restore(bk_fight *fight, const void *snapshot, size_t size) {
+    bk_machine *m = bk_machine_of(fight);
+    bk_status status = check_buffer(fight, snapshot);
+    if (status == BK_OK) status = check_snapshot(m, snapshot, size);
+    if (status != BK_OK) return status;
+    forget_later_actors(m, snapshot);
+    transfer t = {NULL, snapshot, 0};
+    move_stretches(m, snapshot, &t);
+    for (uint32_t kind = 0; kind < bk_count_of(m->image, BK_SECTION_BULLETS); kind++) {
+        bk_pool pool = bk_pool_of(m, kind);
+        t.words += bk_pool_restore(&pool, t.in + t.words);
+    }
+    return BK_OK;
+}

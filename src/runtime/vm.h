@@ -1,0 +1,33 @@
+/* The interpreter. */
+#ifndef BK_RUNTIME_VM_H
+#define BK_RUNTIME_VM_H
+
+#include "runtime/machine.h"
+
+typedef enum bk_outcome {
+    BK_WAITS,
+    BK_ENDS,
+    BK_ENDS_GROUP,
+    BK_UNWINDS,
+    BK_CUT_OFF /* by a cancel, an ending or a fault */
+} bk_outcome;
+
+/** Runs code on a track until it waits or ends. `function` is given for a call on the stack. */
+bk_outcome bk_execute(bk_machine *m, uint32_t self, uint32_t track, uint32_t function, uint32_t pc,
+                      uint32_t frame);
+
+/** Calls a function on the stack. `result`, which may be NULL, has room for what it gives. */
+void bk_call(bk_machine *m, uint32_t self, uint32_t function, const int32_t *args, uint32_t count,
+             int32_t *result);
+
+/** Copies words on to the stack, for the caller to take off. NULL after the fault of no room. */
+int32_t *bk_push_words(bk_machine *m, const int32_t *words, uint32_t count);
+
+/** For tools, between steps: calls a function of no arguments and a one-word result. Returns false
+ * if it faults, which is then the fight's fault. */
+bool bk_evaluate(bk_machine *m, uint32_t function, int32_t *result);
+
+/** Runs an instruction that reaches outside the running code, given its first two operands. */
+void bk_perform(bk_machine *m, const bk_instruction *instruction, int32_t *a, const int32_t *b);
+
+#endif

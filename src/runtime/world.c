@@ -1,0 +1,90 @@
+/* Sizes a world, and makes one in the host's memory. */
+#include "runtime/random.h"
+#include "runtime/shots.h"
+#include "runtime/vm.h"
+
+typedef char machine_fits_in_fight[sizeof(bk_machine) <= sizeof(bk_fight) ? 1 : -1];
+
+/* Where each part starts, in words. The verifier's limits keep these far from overflow. */
+typedef struct world_layout {
+    uint32_t streams, pools, lanes, lane_words, events, heap, bullets, end;
+} world_layout;
+
+#define WORDS_OF(type) ((uint32_t)(sizeof(type) / sizeof(uint32_t)))
+
+static world_layout lay_out(const bk_image *image, bool looks) {
+    enum { CACHE_LINE = 16 };
+    world_layout at;
+    at.streams = WORDS_OF(bk_world);
+    at.pools = at.streams + image->streams * BK_STREAM_WORDS;
+    at.lanes = at.pools + bk_count_of(image, BK_SECTION_TYPES) * WORDS_OF(bk_pool_state);
+    at.lane_words = at.lanes + bk_count_of(image, BK_SECTION_LANES) * WORDS_OF(bk_lane_state);
+    at.events = at.lane_words + (looks ? image->lane_words : image->rule_lane_words);
+    at.heap = at.events + 2 * image->event_words;
+    at.bullets = at.heap + (looks ? image->heap_words : image->rule_words) + image->reach;
+    at.bullets = (at.bullets + CACHE_LINE - 1) / CACHE_LINE * CACHE_LINE;
+    at.end = at.bullets + image->bullet_words;
+    return at;
+}
+
+size_t bk_memory_size(const bk_def *def) {
+    if (!def || bk_verify_header(def->image, def->image_size) != BK_OK) return 0;
+    return (size_t)lay_out(def->image, def->looks).end * sizeof(uint32_t);
+}
+
+static void point_into_image(bk_machine *m, const bk_image *image) {
+    m->image = image;
+    m->code = bk_section_of(image, BK_SECTION_CODE);
+    m->code_count = bk_count_of(image, BK_SECTION_CODE);
+    m->constants = bk_section_of(image, BK_SECTION_CONSTANTS);
+    m->symbols = bk_section_of(image, BK_SECTION_SYMBOLS);
+    m->types = bk_section_of(image, BK_SECTION_TYPES);
+    m->track_slots = bk_section_of(image, BK_SECTION_TRACKS);
+    m->lane_types = bk_section_of(image, BK_SECTION_LANES);
+    m->bullet_types = bk_section_of(image, BK_SECTION_BULLETS);
+    while (image->heap_words >> m->address_bits) m->address_bits++;
+    m->address_mask = (1U << m->address_bits) - 1;
+}
+
+static void make_world(bk_machine *m, const bk_def *def) {
+    world_layout at = lay_out(m->image, def->looks);
+    int32_t *words = def->memory;
+    bk_zero_words(words, at.bullets);
+    m->world = def->memory;
+    m->streams = (uint32_t *)words + at.streams;
+    m->pools = (void *)(words + at.pools);
+    m->lanes = (void *)(words + at.lanes);
+    m->lane_words = words + at.lane_words;
+    m->events = words + at.events;
+    m->heap = words + at.heap;
+    m->bullets = words + at.bullets;
+    m->heap_limit = def->looks ? m->image->heap_words : m->image->rule_words;
+    m->world->stamp = m->image->stamp;
+    m->world->looks = def->looks;
+    m->world->stand_ins = def->stand_ins;
+    bk_seed_streams(m, def->seed);
+    for (uint32_t kind = 0; kind < bk_count_of(m->image, BK_SECTION_BULLETS); kind++) {
+        bk_pool pool = bk_pool_of(m, kind);
+        bk_pool_init(&pool);
+    }
+}
+
+bk_status bk_init(bk_fight *fight, const bk_def *def) {
+    if (!fight || !def) return BK_ERROR_NULL;
+    bk_status status = bk_verify(def->image, def->image_size);
+    if (status != BK_OK) return status;
+    if (!def->memory) return BK_ERROR_NULL;
+    if (bk_misaligned(def->memory)) return BK_ERROR_MISALIGNED;
+    if (def->memory_size < bk_memory_size(def)) return BK_ERROR_TOO_SMALL;
+    if (!bk_has_kernel(def->kernel)) return BK_ERROR_UNSUPPORTED;
+
+    for (size_t i = 0; i < sizeof *fight; i++) ((unsigned char *)fight)[i] = 0;
+    bk_machine *m = bk_machine_of(fight);
+    m->kernel = def->kernel == BK_KERNEL_BEST ? bk_best_kernel() : def->kernel;
+    m->lane = BK_NO_LANE;
+    point_into_image(m, def->image);
+    make_world(m, def);
+    if (m->image->defaults) bk_evaluate(m, m->image->defaults, NULL);
+    m->hooks = def->hooks;
+    return (bk_status)m->world->status;
+}
