@@ -1,0 +1,5 @@
+file(GLOB cases CONFIGURE_DEPENDS cases/*.boss)
+bk_add_command_test(battle_cases tests/battle/run-cases ${cases})
+bk_add_command_test(battle_scripts tests/language/run tests/battle/scripts)
+bk_add_command_test(battle_whole_fights tests/battle/whole-fights)
+bk_add_command_test(battle_random_fights tests/battle/random-fights 30)
