@@ -1,5 +1,7 @@
 #include "playback/load.h"
 
+#include "bulletml/import.h"
+
 #include "compiler/text_file.h"
 
 #include <stdio.h>
@@ -8,7 +10,7 @@
 #include <sys/stat.h>
 
 bk_program *bk_load_program(const char *path, bk_buffer *errors) {
-    bk_program *program = bk_compile_program(path, NULL, NULL);
+    bk_program *program = bk_compile_program(path, NULL, bk_import_bulletml);
     if (program && program->image) return program;
     if (program && program->sources.diagnostics)
         bk_buffer_add(errors, program->sources.diagnostics);
