@@ -140,15 +140,20 @@ void bk_recover(bk_parser *parser, uint32_t start, uint32_t indent) {
     parser->failed = false;
     parser->token = parser->failed_token;
     parser->next = parser->failed_next;
+    bool passed_lines = false;
     for (uint32_t braces = 0; !bk_sees(parser, BK_TOKEN_END); bk_advance(parser)) {
-        bool closes = bk_sees(parser, BK_TOKEN_CLOSE_BRACE);
-        if (braces == 0 && parser->token.start != start &&
-            ((closes && parser->depth > 0) || (!closes && starts_item(&parser->token, indent)))) {
-            if (parser->token.starts_line) parser->indent = parser->token.at.column;
+        const bk_token *token = &parser->token;
+        bool closes = token->kind == BK_TOKEN_CLOSE_BRACE;
+        /* A `}` under the item, after indented lines, is its own: the `{` was left out. */
+        bool is_own = passed_lines && token->starts_line && token->at.column == indent;
+        bool is_next = closes ? parser->depth > 0 && !is_own : starts_item(token, indent);
+        if (braces == 0 && token->start != start && is_next) {
+            if (token->starts_line) parser->indent = token->at.column;
             return;
         }
         if (closes && braces > 0) braces--;
-        braces += bk_sees(parser, BK_TOKEN_OPEN_BRACE);
+        braces += token->kind == BK_TOKEN_OPEN_BRACE;
+        passed_lines |= token->starts_line && token->at.column > indent;
     }
     /* Whatever swallowed the rest of the file has swallowed the closing braces too. */
     parser->unclosed_at = parser->token.start;

@@ -1,0 +1,1 @@
+bk_add_command_test(std tests/language/run tests/std)
