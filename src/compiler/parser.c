@@ -83,10 +83,10 @@ bk_node *bk_parse_name_node(bk_parser *parser) {
 }
 
 void bk_check_nesting(bk_parser *parser) {
-    if (parser->deepest <= BK_MAX_NESTING || parser->failed) return;
+    if (parser->deepest <= BK_MAX_SOURCE_NESTING || parser->failed) return;
     bk_parse_fail(
         parser, parser->token.at,
-        bk_format(parser->sources, "this is nested more than %d deep", BK_MAX_NESTING),
+        bk_format(parser->sources, "this is nested more than %d deep", BK_MAX_SOURCE_NESTING),
         "each block, bracket, operator and `else if` counts: move a part into a function");
 }
 

@@ -10,7 +10,7 @@
 
 enum {
     BK_MAX_SOURCE_BYTES = 4 << 20, /* of one file */
-    BK_MAX_NESTING = 200,          /* of blocks, brackets and operators together */
+    BK_MAX_SOURCE_NESTING = 200,   /* of blocks, brackets and operators together */
     BK_MAX_USE_DEPTH = 64,         /* of files that use files, below the main script */
     BK_MAX_ERRORS = 20
 };

@@ -123,18 +123,18 @@ static void load_nested(const nesting *shape, size_t count) {
 static void nesting_is_limited(void **state) {
     (void)state;
     static const nesting shapes[] = {
-        {"const x = ", "(", "1", ")", "", BK_MAX_NESTING},
-        {"const x = ", "[", "1", "]", "", BK_MAX_NESTING},
-        {"const x = ", "f(", "1", ")", "", BK_MAX_NESTING},
-        {"const x = ", "~", "1", "", "", BK_MAX_NESTING},
-        {"const x = ", "1 + ", "1", "", "", BK_MAX_NESTING},
-        {"const x = ", "a.", "a", "", "", BK_MAX_NESTING},
-        {"const x = ", "a ? 1 : ", "1", "", "", BK_MAX_NESTING},
-        {"const x = ", "(", "1", " + 1 + 1 + 1)", "", BK_MAX_NESTING / 4},
-        {"var x: ", "[", "int", "]", "", BK_MAX_NESTING},
-        {"fn f ", "{", "", "}", "", BK_MAX_NESTING},
-        {"fn f { ", "defer ", "return", "", " }", BK_MAX_NESTING - 1},
-        {"fn f { ", "if a {} else ", "{}", "", " }", BK_MAX_NESTING - 1},
+        {"const x = ", "(", "1", ")", "", BK_MAX_SOURCE_NESTING},
+        {"const x = ", "[", "1", "]", "", BK_MAX_SOURCE_NESTING},
+        {"const x = ", "f(", "1", ")", "", BK_MAX_SOURCE_NESTING},
+        {"const x = ", "~", "1", "", "", BK_MAX_SOURCE_NESTING},
+        {"const x = ", "1 + ", "1", "", "", BK_MAX_SOURCE_NESTING},
+        {"const x = ", "a.", "a", "", "", BK_MAX_SOURCE_NESTING},
+        {"const x = ", "a ? 1 : ", "1", "", "", BK_MAX_SOURCE_NESTING},
+        {"const x = ", "(", "1", " + 1 + 1 + 1)", "", BK_MAX_SOURCE_NESTING / 4},
+        {"var x: ", "[", "int", "]", "", BK_MAX_SOURCE_NESTING},
+        {"fn f ", "{", "", "}", "", BK_MAX_SOURCE_NESTING},
+        {"fn f { ", "defer ", "return", "", " }", BK_MAX_SOURCE_NESTING - 1},
+        {"fn f { ", "if a {} else ", "{}", "", " }", BK_MAX_SOURCE_NESTING - 1},
     };
     for (size_t i = 0; i < sizeof shapes / sizeof *shapes; i++) {
         load_nested(&shapes[i], shapes[i].most);
