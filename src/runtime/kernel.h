@@ -7,9 +7,11 @@
 
 #include "runtime/columns.h"
 
-/* Which vector kernels this build has. BK_SCALAR_ONLY leaves them all out. */
+/* Which vector kernels this build has. BK_SCALAR_ONLY leaves them all out. GCC for Windows
+ * spills vectors to a stack that it does not align for them: to have the x86 kernels there, build
+ * with -Wa,-muse-unaligned-vector-move -DBK_UNALIGNED_SPILLS. */
 #if defined(__GNUC__) && !defined(BK_SCALAR_ONLY)
-#if defined(__x86_64__)
+#if defined(__x86_64__) && (!defined(_WIN32) || defined(__clang__) || defined(BK_UNALIGNED_SPILLS))
 #define BK_HAS_X86_KERNELS
 #elif defined(__aarch64__) && defined(__ARM_NEON) && !defined(__AARCH64EB__)
 #define BK_HAS_NEON_KERNEL
@@ -47,10 +49,22 @@ typedef struct bk_kernel_loops {
     void (*copy)(int32_t *to, const int32_t *from, uint32_t words);
 } bk_kernel_loops;
 
-extern const bk_kernel_loops bk_scalar_loops;
+extern const bk_kernel_loops bk_scalar_loops, bk_avx2_loops, bk_avx512_loops, bk_neon_loops,
+    bk_simd128_loops;
 
 /** The loops of a kernel for which bk_has_kernel holds. */
-const bk_kernel_loops *bk_loops_of(bk_kernel kernel);
+static inline const bk_kernel_loops *bk_loops_of(bk_kernel kernel) {
+#if defined(BK_HAS_X86_KERNELS)
+    if (kernel == BK_KERNEL_AVX2) return &bk_avx2_loops;
+    if (kernel == BK_KERNEL_AVX512) return &bk_avx512_loops;
+#elif defined(BK_HAS_NEON_KERNEL)
+    if (kernel == BK_KERNEL_NEON) return &bk_neon_loops;
+#elif defined(BK_HAS_SIMD128_KERNEL)
+    if (kernel == BK_KERNEL_SIMD128) return &bk_simd128_loops;
+#endif
+    (void)kernel;
+    return &bk_scalar_loops;
+}
 
 static inline bool bk_in_box(const bk_box *box, int32_t x, int32_t y) {
     return (uint32_t)x - box->left <= box->width && (uint32_t)y - box->top <= box->height;

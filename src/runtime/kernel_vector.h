@@ -1,0 +1,251 @@
+/* The scalar kernel, a block of rows at a time. It has no include guard: each vector kernel
+ * includes it, having defined
+ *
+ *     BK_LANES     rows in a block; it divides BK_BLOCK_ROWS
+ *     BK_TARGET    the attributes of its functions
+ *     BK_V(name)   the name with the kernel's prefix
+ *
+ * and these, on the vectors v_int and v_uint:
+ *
+ *     BK_SIGN_BITS(v)         each lane's sign, the first lane's lowest
+ *     BK_MIN(a, b)            signed, as is BK_MAX
+ *     BK_ABS(v)
+ *     BK_HIGH_PRODUCTS(a, b)  the top halves of the unsigned products of each 16 bits
+ */
+#include "runtime/kernel.h"
+
+#define v_int BK_V(int)
+#define v_uint BK_V(uint)
+#define v_view BK_V(view)
+#define BK_INLINE BK_TARGET __attribute__((always_inline)) static inline
+
+typedef int32_t v_int __attribute__((vector_size(4 * BK_LANES), aligned(4), may_alias));
+typedef uint32_t v_uint __attribute__((vector_size(4 * BK_LANES), aligned(4), may_alias));
+
+/* A loop's own copy of what it reads, which no store can change. The box is shifted by 2^31, as
+ * only signed comparisons are cheap everywhere. */
+typedef struct v_view {
+    bk_columns columns;
+    const int32_t *values;
+    uint32_t left, top;
+    int32_t width, height;
+} v_view;
+
+BK_INLINE v_uint BK_V(load)(const int32_t *from) {
+    return *(const v_uint *)from;
+}
+
+BK_INLINE void BK_V(store)(int32_t *to, v_uint value) {
+    *(v_uint *)to = value;
+}
+
+BK_INLINE v_uint BK_V(all)(uint32_t value) {
+    return (v_uint){0} + value;
+}
+
+BK_INLINE v_uint BK_V(signs)(v_uint value) {
+    return (v_uint)((v_int)value >> 31);
+}
+
+BK_INLINE v_uint BK_V(beyond)(v_uint value, uint32_t start, int32_t size) {
+    return (v_uint)((v_int)(value - start) > size);
+}
+
+BK_INLINE v_uint BK_V(outside)(const v_view *view, v_uint x, v_uint y) {
+    return BK_V(beyond)(x, view->left, view->width) | BK_V(beyond)(y, view->top, view->height);
+}
+
+/* Does the rows of a block whose lanes are set in `live`, and sets the lanes of those to list. */
+typedef v_uint BK_V(block)(const v_view *view, size_t row, v_uint live);
+
+BK_INLINE uint32_t *BK_V(list)(uint32_t *listed, uint32_t row, uint32_t bits) {
+    while (bits != 0) {
+        uint32_t lane = 31U - (uint32_t)__builtin_clz(bits);
+        *listed++ = row + lane;
+        bits ^= 1U << lane;
+    }
+    return listed;
+}
+
+BK_INLINE uint32_t BK_V(run)(v_view *view, bk_scan *scan, BK_V(block) * block) {
+    static const int32_t lanes[BK_BLOCK_ROWS] = {0, 1, 2,  3,  4,  5,  6,  7,
+                                                 8, 9, 10, 11, 12, 13, 14, 15};
+    view->left = scan->box.left ^ 1U << 31;
+    view->top = scan->box.top ^ 1U << 31;
+    view->width = (int32_t)(scan->box.width ^ 1U << 31);
+    view->height = (int32_t)(scan->box.height ^ 1U << 31);
+    const uint32_t first = scan->first;
+    uint32_t end = scan->end;
+    uint32_t *listed = scan->rows;
+    while (end > first && listed <= scan->rows + BK_SCAN_ROWS - BK_LANES) {
+        size_t row = (end - 1) & ~(uint32_t)(BK_LANES - 1);
+        uint32_t bits;
+        if (row >= first && end - row == BK_LANES) {
+            row += BK_LANES;
+            do {
+                row -= BK_LANES;
+                bits = BK_SIGN_BITS(block(view, row, BK_V(all)(UINT32_MAX)));
+            } while (__builtin_expect(bits == 0 && row >= first + BK_LANES, 1));
+        } else {
+            v_int rows = (v_int)BK_V(load)(lanes) + (int32_t)row;
+            v_uint live = (v_uint)((rows >= (int32_t)first) & (rows < (int32_t)end));
+            bits = BK_SIGN_BITS(block(view, row, live) & live);
+        }
+        listed = BK_V(list)(listed, (uint32_t)row, bits);
+        end = row > first ? (uint32_t)row : first;
+    }
+    scan->end = end;
+    return (uint32_t)(listed - scan->rows);
+}
+
+BK_INLINE v_uint BK_V(move_block)(const v_view *view, size_t row, v_uint live) {
+    const bk_columns *columns = &view->columns;
+    v_uint x = BK_V(load)(columns->x + row) + (BK_V(load)(columns->vx + row) & live);
+    v_uint y = BK_V(load)(columns->y + row) + (BK_V(load)(columns->vy + row) & live);
+    BK_V(store)(columns->x + row, x);
+    BK_V(store)(columns->y + row, y);
+    return BK_V(outside)(view, x, y);
+}
+
+BK_INLINE v_uint BK_V(scale)(v_uint x, v_uint fraction) {
+    return (x >> 16) * fraction + (((x & 0xFFFFU) * fraction + BK_ONE / 2) >> 16);
+}
+
+/* bk_polar for a speed. The low half of a lane has the sine series, the high half the cosine. */
+BK_INLINE void BK_V(polar)(v_uint angle, v_uint length, v_uint *x, v_uint *y) {
+    v_uint shifted = angle + BK_EIGHTH_TURN;
+    v_uint u = BK_ABS((shifted & (BK_QUARTER_TURN - 1)) - BK_EIGHTH_TURN);
+    u = BK_MIN(u, BK_V(all)(BK_EIGHTH_TURN - 1));
+    v_uint short_u = u >> 13;
+    v_uint w = short_u * short_u + short_u;
+    v_uint short_w = w >> 16;
+    v_uint both_w = short_w | (w & 0xFFFF0000U);
+
+    v_uint series = BK_HIGH_PRODUCTS(both_w, BK_V(all)(BK_SIN_5 | (uint32_t)BK_COS_6 << 16));
+    series = BK_HIGH_PRODUCTS(both_w, (BK_SIN_3 | (uint32_t)BK_COS_4 << 16) - series);
+    series += BK_SIN_1 | (uint32_t)BK_COS_2 << 16;
+    v_uint sine = (u - (u >> 3) - (short_u * (series & 0xFFFFU) >> 5) + (1U << 12)) >> 13;
+    v_uint cosine = (w >> 2) + (w >> 4) - (short_w * (series >> 16) >> 5);
+    cosine = BK_ONE - ((cosine + BK_ONE / 2) >> 16);
+
+    v_uint exchange = (sine ^ cosine) & BK_V(signs)(shifted << 1);
+    v_uint size = BK_ABS(length);
+    v_uint flip_x = BK_V(signs)((angle + BK_QUARTER_TURN) ^ length);
+    v_uint flip_y = BK_V(signs)(angle ^ length);
+    *x = (BK_V(scale)(size, cosine ^ exchange) ^ flip_x) - flip_x;
+    *y = (BK_V(scale)(size, sine ^ exchange) ^ flip_y) - flip_y;
+}
+
+/* Mends a sum that wrapped. */
+BK_INLINE v_uint BK_V(saturate)(v_uint sum, v_uint added) {
+    v_uint wrapped = BK_V(signs)(((sum - added) ^ sum) & (added ^ sum));
+    return (sum & ~wrapped) | ((BK_V(signs)(added) ^ INT32_MAX) & wrapped);
+}
+
+/* Returns the frames that each change has left. */
+BK_INLINE v_uint BK_V(advance)(int32_t *values, int32_t *change, size_t stride, v_uint live,
+                               bool is_speed) {
+    v_uint left = BK_V(load)(change + BK_CHANGE_LEFT * stride);
+    v_uint active = (v_uint)(left != 0) & live;
+    if (BK_SIGN_BITS(active) == 0) return left;
+    v_uint fraction = BK_V(load)(change + BK_CHANGE_FRACTION * stride);
+    v_uint step =
+        BK_V(load)(change + BK_CHANGE_STEP * stride) - (v_uint)(fraction * left < fraction);
+    v_uint before = BK_V(load)(values);
+    v_uint after = before + (step & active);
+    if (is_speed) {
+        after = BK_MAX(BK_MIN(after, BK_V(all)(BK_SPEED_LIMIT)), BK_V(all)(0U - BK_SPEED_LIMIT));
+    }
+    BK_V(store)(values, after);
+    left += active & (v_uint)(left != BK_FOREVER);
+    BK_V(store)(change + BK_CHANGE_LEFT * stride, left);
+    return left;
+}
+
+BK_INLINE v_uint BK_V(steer_block)(const v_view *view, size_t row, v_uint live) {
+    const bk_columns *columns = &view->columns;
+    size_t stride = columns->stride;
+    size_t gap = BK_CHANGE_COLUMNS * stride;
+    int32_t *change = columns->changes + row;
+    v_uint vx, vy;
+    BK_V(polar)(BK_V(load)(columns->angle + row), BK_V(load)(columns->speed + row), &vx, &vy);
+    v_uint left = BK_V(advance)(columns->angle + row, change, stride, live, false) |
+                  BK_V(advance)(columns->speed + row, change + gap, stride, live, true);
+    if (columns->drift) {
+        int32_t *drift = columns->drift + row;
+        vx += BK_V(load)(drift);
+        vy += BK_V(load)(drift + stride);
+        left |= BK_V(advance)(drift, change + 2 * gap, stride, live, true) |
+                BK_V(advance)(drift + stride, change + 3 * gap, stride, live, true);
+    }
+    v_uint x = BK_V(load)(columns->x + row) + (vx & live);
+    v_uint y = BK_V(load)(columns->y + row) + (vy & live);
+    v_uint outside = BK_V(outside)(view, x, y);
+    if (__builtin_expect(BK_SIGN_BITS(outside) != 0, 0)) { /* as is any that wrapped */
+        x = BK_V(saturate)(x, vx & live);
+        y = BK_V(saturate)(y, vy & live);
+    }
+    BK_V(store)(columns->x + row, x);
+    BK_V(store)(columns->y + row, y);
+    return outside | (v_uint)(left == 0);
+}
+
+BK_INLINE v_uint BK_V(find_block)(const v_view *view, size_t row, v_uint live) {
+    (void)live;
+    return ~BK_V(outside)(view, BK_V(load)(view->columns.x + row),
+                          BK_V(load)(view->columns.y + row));
+}
+
+BK_INLINE v_uint BK_V(find_value_block)(const v_view *view, size_t row, v_uint live) {
+    (void)live;
+    return ~BK_V(beyond)(BK_V(load)(view->values + row), view->left, view->width);
+}
+
+BK_TARGET static uint32_t BK_V(move)(const bk_columns *columns, bk_scan *scan) {
+    v_view view = {.columns = *columns};
+    return BK_V(run)(&view, scan, BK_V(move_block));
+}
+
+BK_TARGET static uint32_t BK_V(steer)(const bk_columns *columns, bk_scan *scan) {
+    v_view view = {.columns = *columns};
+    return BK_V(run)(&view, scan, BK_V(steer_block));
+}
+
+BK_TARGET static uint32_t BK_V(find)(const bk_columns *columns, bk_scan *scan) {
+    v_view view = {.columns = *columns};
+    return BK_V(run)(&view, scan, BK_V(find_block));
+}
+
+BK_TARGET static uint32_t BK_V(find_value)(const int32_t *column, bk_scan *scan) {
+    v_view view = {.values = column};
+    return BK_V(run)(&view, scan, BK_V(find_value_block));
+}
+
+BK_TARGET static void BK_V(copy)(int32_t *to, const int32_t *from, uint32_t words) {
+    if (words < BK_LANES) {
+        bk_scalar_loops.copy(to, from, words);
+        return;
+    }
+    /* The first and last vectors may overlap the rest, whose stores are aligned. */
+    BK_V(store)(to, BK_V(load)(from));
+    size_t last = words - BK_LANES;
+    for (size_t i = BK_LANES - (uintptr_t)to / 4 % BK_LANES; i < last; i += BK_LANES)
+        BK_V(store)(to + i, BK_V(load)(from + i));
+    BK_V(store)(to + last, BK_V(load)(from + last));
+}
+
+const bk_kernel_loops BK_V(loops) = {BK_V(move), BK_V(steer), BK_V(find), BK_V(find_value),
+                                     BK_V(copy)};
+
+#undef v_int
+#undef v_uint
+#undef v_view
+#undef BK_INLINE
+#undef BK_LANES
+#undef BK_TARGET
+#undef BK_V
+#undef BK_SIGN_BITS
+#undef BK_MIN
+#undef BK_MAX
+#undef BK_ABS
+#undef BK_HIGH_PRODUCTS
