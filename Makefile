@@ -5,11 +5,11 @@ CONFIGURE = cmake -S . -B $(BUILD) --log-level=WARNING $(GENERATOR) $(CMAKE_FLAG
 GENERATOR = $$(test -f $(BUILD)/CMakeCache.txt || { command -v ninja >/dev/null && echo -GNinja; })
 COMPILE = cmake --build $(BUILD) -j $(JOBS)
 
-.PHONY: all test demo bench lint format install clean
+.PHONY: all test demo bench lint format install deb clean
 
 all:
 	@$(CONFIGURE) >/dev/null
-	@$(COMPILE) --target programs
+	@$(COMPILE) --target product
 
 test:
 	@scripts/install-packages build viewer test
@@ -35,8 +35,12 @@ format:
 	git ls-files -z '*.c' '*.h' '*.cpp' | xargs -0 clang-format -i
 
 install: all
-	@$(COMPILE) --target libraries
 	cmake --install $(BUILD) $(if $(PREFIX),--prefix $(PREFIX))
+
+deb:
+	@scripts/install-packages build viewer package
+	@$(MAKE) --no-print-directory all
+	cd $(BUILD) && cpack -G DEB
 
 clean:
 	rm -rf $(BUILD) $(BUILD)-lint

@@ -1,6 +1,6 @@
 # What all commands share.
 add_library(bosskit_options STATIC options.c fight.c)
-target_link_libraries(bosskit_options PUBLIC bosskit_playback)
+target_link_libraries(bosskit_options PUBLIC bosskit_playback PkgConfig::jansson)
 
 # `play` and `render` are a program of their own, which `bosskit` hands over to, so that the other
 # commands start on a machine with no SDL or OpenGL.
@@ -18,5 +18,3 @@ if(TARGET bosskit_viewer)
     target_link_libraries(bosskit-viewer PRIVATE bosskit_options bosskit_viewer)
     set_target_properties(bosskit-viewer PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
 endif()
-
-add_custom_target(programs DEPENDS bosskit $<TARGET_NAME_IF_EXISTS:bosskit-viewer>)

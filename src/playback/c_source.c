@@ -274,8 +274,10 @@ void bk_add_c_header(bk_buffer *header, const bk_program *program, const char *n
     writer w = {.program = program, .out = header, .name = name};
     const char *guard = coin(&w, UPPER, "boss_h");
     bk_buffer_print(header, BK_GENERATED_MARK "#ifndef %s\n#define %s\n\n", guard, guard);
-    bk_buffer_add(header, "#include <bosskit/bosskit.h>\n\n"
-                          "#ifdef __cplusplus\nextern \"C\" {\n#endif\n\n");
+    bk_buffer_add(header,
+                  "#ifndef BOSSKIT_BOSSKIT_H /* with the drop-in bosskit.h, include that first */\n"
+                  "#include <bosskit/bosskit.h>\n#endif\n\n"
+                  "#ifdef __cplusplus\nextern \"C\" {\n#endif\n\n");
     bk_buffer_print(header, "extern const uint32_t %s[%u];\n\n", coin(&w, LOWER, "image"),
                     program->image->words);
     bk_buffer_print(header, "/* The bytes that a world needs at worst. */\n#define %s %zuU\n",

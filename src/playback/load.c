@@ -1,16 +1,20 @@
 #include "playback/load.h"
 
 #include "bulletml/import.h"
-
 #include "compiler/text_file.h"
+#include "runtime/fixed.h"
 
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
 
+bk_program *bk_compile_file(const char *path) {
+    return bk_compile_program(path, NULL, bk_import_bulletml);
+}
+
 bk_program *bk_load_program(const char *path, bk_buffer *errors) {
-    bk_program *program = bk_compile_program(path, NULL, bk_import_bulletml);
+    bk_program *program = bk_compile_file(path);
     if (program && program->image) return program;
     if (program && program->sources.diagnostics)
         bk_buffer_add(errors, program->sources.diagnostics);
@@ -18,6 +22,23 @@ bk_program *bk_load_program(const char *path, bk_buffer *errors) {
         bk_buffer_print(errors, "%s: error: out of memory\n", path);
     if (program) bk_free_program(program);
     return NULL;
+}
+
+uint64_t bk_stamp_file(uint64_t stamp, const char *path) {
+    struct stat about;
+    if (stat(path, &about) != 0) return bk_hash_word(stamp, 1);
+    stamp = bk_hash_word(bk_hash_word(stamp, (uint32_t)about.st_size), (uint32_t)about.st_ino);
+#ifdef __linux__
+    stamp = bk_hash_word(stamp, (uint32_t)about.st_mtim.tv_nsec);
+#endif
+    return bk_hash_word(stamp, (uint32_t)about.st_mtime);
+}
+
+uint64_t bk_stamp_sources(uint64_t stamp, const bk_program *program) {
+    for (uint32_t i = 0; i < program->sources.file_count; i++)
+        if (!program->sources.files[i].standard)
+            stamp = bk_stamp_file(stamp, program->sources.files[i].path);
+    return stamp;
 }
 
 bool bk_is_image_file(const char *path) {

@@ -8,6 +8,14 @@
  * to print to `errors`. Free the result with bk_free_program. */
 bk_program *bk_load_program(const char *path, bk_buffer *errors);
 
+/** bk_compile_program with BulletML: a program that may have errors, or NULL if out of memory. */
+bk_program *bk_compile_file(const char *path);
+
+/** Folds the size and date of a file, or of each of a program's own, into a number that changes
+ * when they do. */
+uint64_t bk_stamp_file(uint64_t stamp, const char *path);
+uint64_t bk_stamp_sources(uint64_t stamp, const bk_program *program);
+
 /** Whether a file is, or was meant to be, an image that `bosskit build` wrote. */
 bool bk_is_image_file(const char *path);
 

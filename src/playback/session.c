@@ -230,6 +230,7 @@ bk_status bk_session_step(bk_session *session) {
     bk_status status = bk_get_status(&session->fight);
     if (status == BK_OK) status = bk_scenes_status(session);
     if (status != BK_OK) return status;
+    if (state->stepping) return BK_ERROR_BUSY;
     bk_scenes_before_step(session);
     bk_session_set_hooks(session);
     bk_session_feed(session, SIZE_MAX);
@@ -253,20 +254,48 @@ bk_status bk_session_step(bk_session *session) {
     return status == BK_OK ? bk_scenes_status(session) : status;
 }
 
+static bk_status restore(bk_session *session, const bk_keyframe *keyframe) {
+    bk_status status = bk_restore(&session->fight, keyframe->snapshot, keyframe->size);
+    if (status > BK_FAULTED) return status;
+    session->frame = keyframe->frame;
+    session->state->next_input = keyframe->next_input;
+    session->state->next_hash = keyframe->next_hash;
+    arrive(session);
+    return BK_OK;
+}
+
 bk_status bk_session_seek(bk_session *session, uint32_t frame) {
     const bk_keyframe *keyframe = bk_keyframe_before(&session->state->keyframes, frame);
     if (!keyframe && frame < session->frame) return BK_ERROR_UNSUPPORTED;
     if (keyframe && (frame < session->frame || keyframe->frame > session->frame)) {
-        bk_status status = bk_restore(&session->fight, keyframe->snapshot, keyframe->size);
-        if (status > BK_FAULTED) return status;
-        session->frame = keyframe->frame;
-        session->state->next_input = keyframe->next_input;
-        session->state->next_hash = keyframe->next_hash;
-        arrive(session);
+        bk_status status = restore(session, keyframe);
+        if (status != BK_OK) return status;
     }
     bk_status status = bk_get_status(&session->fight);
     while (status == BK_OK && session->frame < frame) status = bk_session_step(session);
     return status;
+}
+
+bk_status bk_session_rewind(bk_session *session, uint32_t frame) {
+    bk_replay *replay = &session->replay;
+    const bk_keyframe *keyframe = bk_keyframe_before(&session->state->keyframes, frame);
+    if (!keyframe) return BK_ERROR_UNSUPPORTED;
+    if (session->state->stepping) return BK_ERROR_BUSY;
+    bk_replay_cut(replay, frame,
+                  frame ? bk_replay_inputs_before(replay, frame) : count_params(replay));
+    bk_status status = restore(session, keyframe);
+    if (status == BK_OK) status = bk_session_seek(session, frame);
+    bk_session_cut(session);
+    return status;
+}
+
+bk_status bk_session_start_bot(bk_session *session, bk_id bot) {
+    if (bk_symbol_at(session->program, bot)->kind != BK_BOT) return BK_ERROR_UNKNOWN_ID;
+    if (session->state->bot != BK_NO_ID) return BK_ERROR_POOL_FULL;
+    session->state->bot = bot;
+    session->state->bot_frame =
+        session->frame > session->replay.frames ? session->frame : session->replay.frames;
+    return bk_get_status(&session->fight);
 }
 
 void bk_session_cut(bk_session *session) {

@@ -59,6 +59,12 @@ bk_status bk_session_step(bk_session *session);
  * needs `records`, and is quick with `seeks`. */
 bk_status bk_session_seek(bk_session *session, uint32_t frame);
 
+/** Seeks back, to before any of that frame's inputs but params, and drops what came after. */
+bk_status bk_session_rewind(bk_session *session, uint32_t frame);
+
+/** Gives a session that has no bot one, from the end of its recording. */
+bk_status bk_session_start_bot(bk_session *session, bk_id bot);
+
 /** The player takes over: drops the recording from this frame on, and sends any bot away. */
 bool bk_session_take_over(bk_session *session, bk_problem *problem);
 
