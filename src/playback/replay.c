@@ -33,7 +33,7 @@ bool bk_replay_add_hash(bk_replay *replay, uint32_t frame, uint64_t hash) {
     if (!bk_reserve(&replay->hashes, &replay->hash_capacity, replay->hash_count + 1,
                     sizeof *replay->hashes))
         return false;
-    replay->hashes[replay->hash_count++] = (bk_frame_hash){frame, hash};
+    replay->hashes[replay->hash_count++] = (bk_frame_hash){frame, hash, hash};
     return true;
 }
 
@@ -45,10 +45,16 @@ bool bk_replay_copy_frames(bk_replay *copy, const bk_replay *replay) {
                         .random_fraction = replay->random_fraction,
                         .frames = replay->frames,
                         .finding = replay->finding};
+    if (!bk_reserve(&copy->hashes, &copy->hash_capacity, replay->hash_count, sizeof *copy->hashes))
+        return false;
     for (size_t i = 0; i < replay->hash_count; i++)
-        if (!bk_replay_add_hash(copy, replay->hashes[i].frame, replay->hashes[i].hash))
-            return false;
+        copy->hashes[copy->hash_count++] = replay->hashes[i];
     return true;
+}
+
+void bk_replay_accept_hashes(bk_replay *replay) {
+    for (size_t i = 0; i < replay->hash_count; i++)
+        replay->hashes[i].hash = replay->hashes[i].played;
 }
 
 bool bk_replay_copy(bk_replay *copy, const bk_replay *replay) {

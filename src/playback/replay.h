@@ -38,6 +38,7 @@ typedef struct bk_input {
 typedef struct bk_frame_hash {
     uint32_t frame; /* taken after this many steps, before that frame's inputs */
     uint64_t hash;
+    uint64_t played; /* what a session found there, which an edited script may have changed */
 } bk_frame_hash;
 
 /** What the checker found at the end of a replay. */
@@ -82,6 +83,9 @@ bool bk_replay_copy_frames(bk_replay *copy, const bk_replay *replay);
 /** How many inputs come before a frame's. */
 size_t bk_replay_inputs_before(const bk_replay *replay, uint32_t frame);
 
+/** Makes each hash the one that was played. */
+void bk_replay_accept_hashes(bk_replay *replay);
+
 /** Drops the hashes taken after more than `frames` steps. */
 void bk_replay_cut_hashes(bk_replay *replay, uint32_t frames);
 
@@ -91,6 +95,10 @@ void bk_replay_cut(bk_replay *replay, uint32_t frames, size_t input_count);
 void bk_replay_free(bk_replay *replay);
 
 void bk_add_replay(bk_buffer *buffer, const bk_replay *replay, const bk_program *program);
+
+/** Adds only the lines from one input and one hash on. */
+void bk_add_replay_from(bk_buffer *buffer, const bk_replay *replay, const bk_program *program,
+                        size_t input, size_t first_hash);
 
 bool bk_write_replay(const bk_replay *replay, const bk_program *program, const char *path,
                      bk_problem *problem);

@@ -86,8 +86,12 @@ static void add_header(bk_buffer *buffer, const bk_replay *replay) {
 
 void bk_add_replay(bk_buffer *buffer, const bk_replay *replay, const bk_program *program) {
     add_header(buffer, replay);
-    size_t input = 0;
-    for (size_t i = 0; i < replay->hash_count; i++) {
+    bk_add_replay_from(buffer, replay, program, 0, 0);
+}
+
+void bk_add_replay_from(bk_buffer *buffer, const bk_replay *replay, const bk_program *program,
+                        size_t input, size_t first_hash) {
+    for (size_t i = first_hash; i < replay->hash_count; i++) {
         const bk_frame_hash *hash = &replay->hashes[i];
         while (input < replay->input_count && replay->inputs[input].frame < hash->frame)
             add_input(buffer, replay, program, &replay->inputs[input++]);

@@ -191,6 +191,7 @@ void bk_session_close(bk_session *session) {
     bk_scenes_close(session);
     bk_keyframes_free(&session->state->keyframes);
     bk_replay_free(&session->state->bot_doings);
+    bk_buffer_free(&session->state->unfitted.text);
     bk_replay_free(&session->replay);
     free(session->state->memory);
     free(session->state->scratch);
@@ -217,7 +218,7 @@ static void hash_frame(bk_session *session, bool over) {
         uint64_t hash = bk_hash(&session->fight);
         if (hash != recorded->hash) note_divergence(session);
         if (session->diverged_at < 0) session->matched_at = session->frame;
-        recorded->hash = hash;
+        recorded->played = hash;
     } else if (state->records && (over || session->frame % BK_FRAMES_PER_HASH == 0)) {
         if (!bk_replay_add_hash(replay, session->frame, bk_hash(&session->fight)))
             session->out_of_memory = true;
@@ -311,8 +312,10 @@ void bk_session_cut_inward(bk_session *session) {
     bk_replay_cut(&state->bot_doings, frame, bk_replay_inputs_before(&state->bot_doings, frame));
     bk_keyframes_cut(&state->keyframes, frame);
     if (state->bot_frame > frame) state->bot_frame = frame;
-    if (session->diverged_at > frame) session->diverged_at = -1;
-    if (session->matched_at > frame) session->matched_at = frame;
+    if (state->unfitted.frames >= frame) bk_buffer_free(&state->unfitted.text);
+    bk_replay_accept_hashes(&session->replay);
+    session->diverged_at = -1;
+    session->matched_at = 0;
     session->reached = frame;
     bk_session_set_hooks(session);
 }

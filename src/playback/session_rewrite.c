@@ -56,6 +56,7 @@ bool bk_session_recording(const bk_session *session, bk_replay *replay, bk_probl
         bk_replay_cut(replay, session->frame, bk_replay_inputs_before(replay, session->frame));
     /* Hashes beyond what has been played may be another script's. */
     bk_replay_cut_hashes(replay, session->reached);
+    bk_replay_accept_hashes(replay);
     replay->script_hash = session->program->source_hash;
     ok = ok && !session->out_of_memory && add_last_hash(replay, session);
     if (ok && bk_scenes_record(session, replay)) return true;
@@ -106,6 +107,7 @@ bool bk_session_take_over(bk_session *session, bk_problem *problem) {
     uint32_t frame = session->frame;
     bk_replay replay;
     bk_replay host = session->replay, bot = session->state->bot_doings;
+    bk_replay_accept_hashes(&session->replay);
     bk_replay_cut(&host, frame, session->state->next_input);
     bk_replay_cut(&bot, frame, bk_replay_inputs_before(&bot, frame));
     bk_scenes_cut(session);
@@ -122,6 +124,24 @@ bool bk_session_take_over(bk_session *session, bk_problem *problem) {
     return true;
 }
 
+/* The text goes by name, so it carries the recording from one program to another. */
+static void add_recording(bk_buffer *text, const bk_session *session) {
+    const bk_unfitted *unfitted = &session->state->unfitted;
+    if (unfitted->text.length == 0 || session->state->scenes.count > 0) {
+        bk_replay replay;
+        text->failed =
+            !bk_replay_copy(&replay, &session->replay) || !bk_scenes_record(session, &replay);
+        bk_add_replay(text, &replay, session->program);
+        bk_replay_free(&replay);
+        return;
+    }
+    size_t last_line = unfitted->text.length - 1;
+    while (unfitted->text.text[last_line - 1] != '\n') last_line--;
+    bk_buffer_add_bytes(text, unfitted->text.text, last_line);
+    bk_add_replay_from(text, &session->replay, session->program, unfitted->input_count,
+                       unfitted->hash_count);
+}
+
 bool bk_session_reload(bk_session *session, const bk_program *program, const char *const *sets,
                        uint32_t set_count, bk_problem *problem) {
     if (!can_go_back(session, problem)) return false;
@@ -131,16 +151,17 @@ bool bk_session_reload(bk_session *session, const bk_program *program, const cha
     if (session->state->bot != BK_NO_ID)
         def.bot = bk_symbol_name(session->program, session->state->bot);
 
-    /* The text goes by name, so it carries the recording from one program to the other. */
     bk_buffer text = {0};
-    text.failed = !bk_replay_copy(&replay, &session->replay) || !bk_scenes_record(session, &replay);
-    bk_add_replay(&text, &replay, session->program);
-    bk_replay_free(&replay);
+    add_recording(&text, session);
     bool ok = (!text.failed || bk_fail(problem, "out of memory")) &&
               bk_parse_replay(&replay, program, "the recording", text.text, &skipped, problem) &&
               restart(session, program, def, problem);
-    bk_buffer_free(&text);
     bk_replay_free(&replay);
+    if (ok && skipped)
+        session->state->unfitted = (bk_unfitted){
+            text, session->replay.frames, session->replay.input_count, session->replay.hash_count};
+    else
+        bk_buffer_free(&text);
     if (!ok) return false;
     session->skipped += skipped;
     bk_session_seek(session, frame);

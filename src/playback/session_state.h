@@ -5,6 +5,14 @@
 #include "playback/keyframes.h"
 #include "playback/scene_state.h"
 
+/* The recording as it was before a reload that had to leave some of it out. An edit is often saved
+ * half done, and the next reload may take it all again. */
+typedef struct bk_unfitted {
+    bk_buffer text; /* empty if there is none */
+    uint32_t frames;
+    size_t input_count, hash_count; /* of the session's replay, that this text stands for */
+} bk_unfitted;
+
 typedef struct bk_session_state {
     bool looks, records, seeks;
     bk_kernel kernel;
@@ -21,6 +29,7 @@ typedef struct bk_session_state {
     bool stepping;
     bk_keyframes keyframes;
     bk_scenes scenes;
+    bk_unfitted unfitted;
 } bk_session_state;
 
 /** Whether the fight's questions are now answered from the recording. */
