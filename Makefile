@@ -25,7 +25,7 @@ demo:
 bench:
 	@scripts/install-packages build bench
 	@$(CONFIGURE) -DBOSSKIT_BENCH=ON >/dev/null
-	@$(COMPILE) --target bench
+	@$(COMPILE) --target bench$(if $(ROW),-$(ROW))
 
 lint:
 	@scripts/install-packages build viewer test bench lint

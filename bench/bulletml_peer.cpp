@@ -1,5 +1,7 @@
 #include "bulletml_peer.h"
 
+#include <bulletml/bulletmlparser.h> // the next header needs it
+
 #include <bulletml/bulletmlparser-tinyxml.h>
 #include <bulletml/bulletmlrunner.h>
 
