@@ -2,7 +2,7 @@
 # Joins src/runtime into one bosskit.c, beside a copy of bosskit.h.
 cmake_minimum_required(VERSION 3.21)
 get_filename_component(root ${CMAKE_CURRENT_LIST_DIR} DIRECTORY)
-set(include_line "#include \"(runtime/[A-Za-z0-9_./]+)\"\n")
+set(include_line "#include \"(runtime/[A-Za-z0-9_./]+)\"[^\n]*\n")
 
 function(has_guard path result)
     file(STRINGS ${root}/src/${path} guards REGEX "^#ifndef BK_[A-Z0-9_]+_H$")

@@ -26,6 +26,7 @@ add_custom_command(
             -P ${PROJECT_SOURCE_DIR}/cmake/drop_in.cmake
     DEPENDS ${runtime_files} include/bosskit/bosskit.h cmake/drop_in.cmake LICENSE
     VERBATIM)
+add_custom_target(drop_in DEPENDS ${drop_in})
 install(FILES ${drop_in} DESTINATION ${CMAKE_INSTALL_DATADIR}/bosskit/drop-in)
 
 set(programs "")
@@ -52,8 +53,8 @@ if(BOSSKIT_TOOLS)
     endif()
 endif()
 
-add_custom_target(product ALL DEPENDS ${drop_in} ${manual})
-add_dependencies(product ${bk_libraries} ${programs})
+add_custom_target(product ALL DEPENDS ${manual})
+add_dependencies(product drop_in ${bk_libraries} ${programs})
 
 write_basic_package_version_file(bosskit-config-version.cmake COMPATIBILITY AnyNewerVersion)
 install(EXPORT bosskit NAMESPACE bosskit:: FILE bosskit-targets.cmake DESTINATION ${package_folder})
