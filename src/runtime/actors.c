@@ -226,7 +226,7 @@ void bk_deliver(bk_machine *m, uint32_t actor, bk_id message, const int32_t *fie
     int32_t *kept = bk_push_words(m, fields, symbol->words);
     if (!kept) return;
     for (const bk_activation *a = m->running; handler && a; a = a->outer)
-        if (a->function == handler && a->self == actor) bk_fail(m, BK_FAULT_REENTERED, 0);
+        if (a->function == handler && a->self == actor) bk_raise(m, BK_FAULT_REENTERED, 0);
     if (handler && !m->halted) bk_call(m, actor, handler, kept, symbol->words, NULL);
     m->stack_top -= symbol->words;
     if (m->halted || m->heap[actor + BK_ACTOR_HANDLE] != handle) return;

@@ -157,11 +157,11 @@ static void describe_wait(const wait_list *list, const bk_track_visit *visit, bk
     int32_t now = m->world->now;
     int32_t wake = track[BK_TRACK_WAKE];
     const bk_instruction *head = in;
-    while (head > m->code && BK_OPCODE_OF(head) != BK_OP_FUNCTION) head--;
+    while (head > m->listing && BK_OPCODE_OF(head) != BK_OP_FUNCTION) head--;
     wait->actor = bk_handle_of(m, visit->actor);
     wait->track = visit->name;
     wait->act = head->c;
-    wait->place = bk_place_of(m, (uint32_t)(in - m->code));
+    wait->place = bk_place_of(m, (uint32_t)(in - m->listing));
     wait->on = "";
     wait->waited = (uint32_t)now - (uint32_t)track[BK_TRACK_SINCE];
     wait->left = wake == BK_NEVER || wake < now ? 0 : (uint32_t)(wake - now) + 1;

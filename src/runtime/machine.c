@@ -1,6 +1,6 @@
 #include "runtime/machine.h"
 
-void bk_fail(bk_machine *m, bk_fault_kind kind, int32_t value) {
+void bk_raise(bk_machine *m, bk_fault_kind kind, int32_t value) {
     if (m->halted) return;
     bk_fault_record *record = m->in_looks ? &m->world->look_fault : &m->world->fault;
     record->kind = kind;

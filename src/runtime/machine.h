@@ -68,7 +68,7 @@ static inline int32_t bk_later(const bk_machine *m, int32_t frames) {
 }
 
 /** Stops the rules, or the looks if they are running, at the machine's pc. */
-void bk_fail(bk_machine *m, bk_fault_kind kind, int32_t value);
+void bk_raise(bk_machine *m, bk_fault_kind kind, int32_t value);
 
 /** Spends one unit of the frame's budget; false after the fault of having none. */
 static inline bool bk_spend(bk_machine *m) {
@@ -76,7 +76,7 @@ static inline bool bk_spend(bk_machine *m) {
         m->budget--;
         return true;
     }
-    bk_fail(m, BK_FAULT_BUDGET, 0);
+    bk_raise(m, BK_FAULT_BUDGET, 0);
     return false;
 }
 

@@ -71,7 +71,7 @@ static void run_mesh_native(bk_machine *m, bk_native native, const int32_t *args
     uint32_t ref = (uint32_t)args[0];
     if (ref > constants - BK_REF_CONTENT ||
         (uint32_t)m->constants[ref + BK_REF_LENGTH] > constants - BK_REF_CONTENT - ref) {
-        bk_fail(m, BK_FAULT_CORRUPT, 0);
+        bk_raise(m, BK_FAULT_CORRUPT, 0);
         return;
     }
     const int32_t *mesh = m->constants + ref + BK_REF_CONTENT;
@@ -89,12 +89,12 @@ static void run_mesh_native(bk_machine *m, bk_native native, const int32_t *args
 
 void bk_run_native(bk_machine *m, bk_native native, const int32_t *args, int32_t *result) {
     if ((int)native < BK_FIRST_BULLET_NATIVE) {
-        if (!bk_math_native(native, args, result)) bk_fail(m, BK_FAULT_DIVISION, 0);
+        if (!bk_math_native(native, args, result)) bk_raise(m, BK_FAULT_DIVISION, 0);
     } else if ((int)native < BK_FIRST_MESH_NATIVE) {
         bk_bullet_native(m, native, args, result);
     } else {
 #ifdef BK_NO_MESH
-        bk_fail(m, BK_FAULT_CORRUPT, 0);
+        bk_raise(m, BK_FAULT_CORRUPT, 0);
 #else
         run_mesh_native(m, native, args, result);
 #endif

@@ -10,13 +10,13 @@ static void call_through_handle(bk_machine *m, const bk_instruction *in, int32_t
                                 bk_actor handle) {
     uint32_t actor = bk_record_of(m, handle);
     if (!actor) {
-        bk_fail(m, BK_FAULT_GONE, 0);
+        bk_raise(m, BK_FAULT_GONE, 0);
         return;
     }
     uint32_t function = BK_OPCODE_OF(in) == BK_OP_INVOKE ? in->c : bk_method_of(m, actor, in->c);
     uint32_t results = m->code[function].b;
     if (!function || results > BK_N_OF(in))
-        bk_fail(m, BK_FAULT_CORRUPT, 0);
+        bk_raise(m, BK_FAULT_CORRUPT, 0);
     else
         bk_call(m, actor, function, io + results, BK_N_OF(in) - results, io);
 }
@@ -28,7 +28,7 @@ static void spawn_actor(bk_machine *m, const bk_instruction *in, int32_t *handle
         bk_spawn_as_host(m, in->c, &actor);
     else
         actor = bk_handle_of(m, bk_create(m, in->c));
-    if (!actor && BK_N_OF(in) == OR_FAULT) bk_fail(m, BK_FAULT_POOL_FULL, 0);
+    if (!actor && BK_N_OF(in) == OR_FAULT) bk_raise(m, BK_FAULT_POOL_FULL, 0);
     *handle = (int32_t)actor;
 }
 
@@ -36,7 +36,7 @@ static void queue_event(bk_machine *m, bk_id id, bk_actor actor, const int32_t *
                         uint32_t count) {
     bk_world *world = m->world;
     if (world->event_end - world->event_step_end + 2 + count > m->image->event_words) {
-        bk_fail(m, BK_FAULT_EVENTS_FULL, 0);
+        bk_raise(m, BK_FAULT_EVENTS_FULL, 0);
         return;
     }
     int32_t *event = m->events + world->event_end;
@@ -52,7 +52,7 @@ static void ask_host(bk_machine *m, const bk_instruction *in, bk_actor actor, in
     bk_zero_words(io, in->b);
     m->hooks.answer(m->hooks.context, in->c, actor, io + in->b, io);
     bk_tell(m, BK_NOTE_ANSWER, in->c, actor, io, in->b);
-    if (bk_check_values(m, &m->symbols[in->c], io, in->b) != BK_OK) bk_fail(m, BK_FAULT_RANGE, *io);
+    if (bk_check_values(m, &m->symbols[in->c], io, in->b) != BK_OK) bk_raise(m, BK_FAULT_RANGE, *io);
 }
 
 static void next_in_loop(const bk_machine *m, uint32_t types, int32_t *loop) {
@@ -131,6 +131,6 @@ void bk_perform(bk_machine *m, const bk_instruction *in, int32_t *a, const int32
         }
         break;
     case BK_OP_FINISH: bk_finish(m, in->c); break;
-    default: bk_fail(m, BK_FAULT_CORRUPT, 0); break;
+    default: bk_raise(m, BK_FAULT_CORRUPT, 0); break;
     }
 }

@@ -16,7 +16,7 @@ void bk_begin_track(bk_machine *m, uint32_t actor, uint32_t track, uint32_t func
     const bk_instruction *head = &m->code[function];
     uint32_t frame = track + BK_TRACK_WORDS;
     if (frame >= m->heap_limit || count != BK_N_OF(head)) {
-        bk_fail(m, BK_FAULT_CORRUPT, 0);
+        bk_raise(m, BK_FAULT_CORRUPT, 0);
         return;
     }
     int32_t *words = m->heap + track;
@@ -39,7 +39,7 @@ void bk_replace_track(bk_machine *m, uint32_t actor, uint32_t index, uint32_t fu
     m->tangled = false;
     bk_cancel(m, actor, track);
     m->pc = pc;
-    if (m->tangled) bk_fail(m, BK_FAULT_DEFER, 0);
+    if (m->tangled) bk_raise(m, BK_FAULT_DEFER, 0);
     if (!m->halted && m->heap[actor + BK_ACTOR_HANDLE])
         bk_begin_track(m, actor, track, function, kept, count, when);
     m->stack_top -= count;
@@ -74,8 +74,8 @@ static void unwind(bk_machine *m, uint32_t self, uint32_t pc, uint32_t frame) {
         if (cleanup && bk_execute(m, self, BK_SCRATCH_TRACK, 0, cleanup, frame) != BK_UNWINDS)
             return;
         pc = (uint32_t)m->heap[frame];
-        if (pc - 1 >= m->code_count || BK_OPCODE_OF(&m->code[pc - 1]) != BK_OP_CALL) return;
-        frame -= m->code[pc - 1].a;
+        if (pc - 1 >= m->code_count || BK_OPCODE_OF(&m->listing[pc - 1]) != BK_OP_CALL) return;
+        frame -= m->listing[pc - 1].a;
     }
 }
 
@@ -116,7 +116,7 @@ static int32_t walk_track(track_walk *walk, bk_track_visit visit) {
     if (pc - 1 >= m->code_count || frame >= m->heap_limit) return BK_NEVER;
     if (visit.depth > BK_MAX_NESTING || walk->allowance == 0) return BK_NEVER;
     walk->allowance--;
-    visit.wait = &m->code[pc - 1];
+    visit.wait = &m->listing[pc - 1];
     bool parent = BK_OPCODE_OF(visit.wait) == BK_OP_GROUP;
     int32_t wake = parent && walk->retime ? BK_NEVER : walk->visitor(walk->context, m, &visit);
     if (parent) {

@@ -21,7 +21,7 @@
 #define FAIL(kind, value)                                                                          \
     do {                                                                                           \
         SAVE();                                                                                    \
-        bk_fail(m, kind, value);                                                                   \
+        bk_raise(m, kind, value);                                                                   \
         return BK_CUT_OFF;                                                                         \
     } while (0)
 
@@ -129,10 +129,10 @@ static inline bk_outcome interpret(bk_machine *m, const bk_activation *running, 
             uint32_t back = (uint32_t)*bases[BK_SPACE_FRAME];
             if (back == 0) return BK_ENDS;
             if (back >= m->code_count) FAIL(BK_FAULT_CORRUPT, 0);
-            const bk_instruction *call = code + back - 1;
+            const bk_instruction *call = m->listing + back - 1;
             if (BK_OPCODE_OF(call) != BK_OP_CALL || call->a > FRAME) FAIL(BK_FAULT_CORRUPT, 0);
             bases[BK_SPACE_FRAME] -= call->a;
-            next = call + 1;
+            next = code + back;
             continue;
         }
 
@@ -252,7 +252,7 @@ static inline bk_outcome interpret(bk_machine *m, const bk_activation *running, 
 bk_outcome bk_execute(bk_machine *m, uint32_t self, uint32_t track, uint32_t function, uint32_t pc,
                       uint32_t frame) {
     if (BK_UNLIKELY(pc >= m->code_count || frame >= m->heap_limit || m->nesting >= BK_MAX_NESTING)) {
-        bk_fail(m, m->nesting >= BK_MAX_NESTING ? BK_FAULT_TOO_DEEP : BK_FAULT_CORRUPT, 0);
+        bk_raise(m, m->nesting >= BK_MAX_NESTING ? BK_FAULT_TOO_DEEP : BK_FAULT_CORRUPT, 0);
         return BK_CUT_OFF;
     }
     bk_activation running = {m->running, self, track, function, false, false};
@@ -267,7 +267,7 @@ bk_outcome bk_execute(bk_machine *m, uint32_t self, uint32_t track, uint32_t fun
 
 int32_t *bk_push_words(bk_machine *m, const int32_t *words, uint32_t count) {
     if (count > m->stack_end - m->stack_top) {
-        bk_fail(m, BK_FAULT_TOO_DEEP, 0);
+        bk_raise(m, BK_FAULT_TOO_DEEP, 0);
         return NULL;
     }
     int32_t *copy = m->heap + m->stack_top;
@@ -282,8 +282,8 @@ void bk_call(bk_machine *m, uint32_t self, uint32_t function, const int32_t *arg
     uint32_t track = m->stack_top;
     uint32_t frame = track + BK_TRACK_WORDS;
     if (m->depth >= BK_MAX_CALL_DEPTH || frame + head->a > m->stack_end)
-        bk_fail(m, BK_FAULT_TOO_DEEP, 0);
-    if (count != BK_N_OF(head)) bk_fail(m, BK_FAULT_CORRUPT, 0);
+        bk_raise(m, BK_FAULT_TOO_DEEP, 0);
+    if (count != BK_N_OF(head)) bk_raise(m, BK_FAULT_CORRUPT, 0);
     if (m->halted || !bk_spend(m)) return;
     bk_idle_track(m->heap + track);
     m->heap[frame] = 0;

@@ -34,7 +34,7 @@ size_t bk_memory_size(const bk_def *def) {
 
 static void point_into_image(bk_machine *m, const bk_image *image) {
     m->image = image;
-    m->code = bk_section_of(image, BK_SECTION_CODE);
+    m->code = m->listing = bk_section_of(image, BK_SECTION_CODE);
     m->code_count = bk_count_of(image, BK_SECTION_CODE);
     m->constants = bk_section_of(image, BK_SECTION_CONSTANTS);
     m->symbols = bk_section_of(image, BK_SECTION_SYMBOLS);

@@ -88,7 +88,8 @@ typedef const bk_instruction *bk_trap(void *context, bk_machine *machine, uint32
 struct __attribute__((may_alias)) bk_machine {
     bk_hooks hooks;
     const bk_image *image;
-    const bk_instruction *code;
+    const bk_instruction *code;    /* what runs: a tool may point it at a copy with TRAPs */
+    const bk_instruction *listing; /* the image's own */
     const int32_t *constants;
     const bk_symbol *symbols;
     const bk_actor_type *types;
