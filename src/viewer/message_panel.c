@@ -1,6 +1,7 @@
 /* What is laid over the picture: errors, endings, notices and the help. */
 #include "playback/load.h"
 #include "playback/report.h"
+#include "playback/scene.h"
 #include "viewer/viewer.h"
 
 #include <stdio.h>
@@ -53,10 +54,14 @@ static void show_troubles(bk_viewer *viewer, bk_area room) {
     if (fault.kind) bk_report_fault(&text, shown->program, "fault", fault);
     banner(ui, &room, "The fight has faulted.", &text, BK_ALARM);
 
+    bk_buffer_add(&text, bk_scene_failure(session));
+    banner(ui, &room, "A scene cannot start.", &text, BK_ALARM);
+
     add_finding(&text, viewer);
     banner(ui, &room, "The checker's finding", &text, BK_ALARM);
 
-    if (viewer->transport.watched.replaying) bk_report_divergence(&text, session);
+    if (viewer->transport.watched.replaying)
+        bk_report_divergence(&text, bk_troubled_session(session));
     banner(ui, &room, "The replay no longer fits the script.", &text, BK_GOLD);
 
     fault = bk_get_look_fault(&shown->fight);

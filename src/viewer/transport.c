@@ -2,26 +2,11 @@
 
 #include "playback/load.h"
 
-#include <sys/stat.h>
-
-#ifdef __APPLE__
-#define st_mtim st_mtimespec
-#endif
-
 /* Going back this soon after a phase began goes to the one before. */
 enum { JUST_BEGUN = 30 };
 
 static uint64_t stamp_files(const bk_program *program) {
-    uint64_t stamp = 1;
-    for (uint32_t i = 0; i < program->sources.file_count; i++) {
-        const bk_source_file *file = &program->sources.files[i];
-        struct stat found;
-        if (file->standard || stat(file->path, &found) != 0) continue;
-        uint64_t parts[] = {(uint64_t)found.st_mtim.tv_sec, (uint64_t)found.st_mtim.tv_nsec,
-                            (uint64_t)found.st_size, (uint64_t)found.st_ino};
-        for (int part = 0; part < 4; part++) stamp = (stamp ^ parts[part]) * 0x100000001B3U;
-    }
-    return stamp;
+    return bk_stamp_sources(1, program);
 }
 
 static void know(bk_transport *transport, const bk_session *session) {
@@ -39,7 +24,9 @@ static void dismiss_scout(bk_transport *transport) {
 }
 
 static void send_scout(bk_transport *transport) {
-    bk_session_def def = {.replay = &transport->session->replay,
+    bk_replay so_far = transport->session->replay;
+    if (transport->watched.bot) bk_replay_cut(&so_far, transport->bot_frame, so_far.input_count);
+    bk_session_def def = {.replay = &so_far,
                           .bot = transport->watched.bot,
                           .hooks = {.context = transport, .observe = scout_note}};
     bk_problem problem; /* without a scout, the timeline fills in as the fight plays */
@@ -48,6 +35,7 @@ static void send_scout(bk_transport *transport) {
 
 void bk_transport_open(bk_transport *transport, const bk_watched *watched) {
     *transport = (bk_transport){.watched = *watched, .session = watched->session};
+    transport->bot_frame = watched->session->replay.frames;
     transport->stamp = transport->next_stamp = stamp_files(*watched->program);
     send_scout(transport);
 }
@@ -86,8 +74,11 @@ bool bk_transport_scout(bk_transport *transport, uint32_t frames) {
     if (!transport->watched.replaying && end > 0) end += transport->session->frame / end * end;
     for (uint32_t i = 0; i < frames; i++) {
         if (scout->frame >= end || bk_get_status(&scout->fight) != BK_OK) return i > 0;
-        bk_session_step(scout);
+        bk_status status = bk_session_step(scout);
         know(transport, scout);
+        if (status == BK_OK) continue;
+        dismiss_scout(transport);
+        break;
     }
     return true;
 }

@@ -2,6 +2,7 @@
 #include "viewer/viewer.h"
 
 #include "playback/load.h"
+#include "playback/scene.h"
 
 #include <math.h>
 #include <stdarg.h>
@@ -51,7 +52,7 @@ __attribute__((format(printf, 2, 3))) static void say(bk_viewer *viewer, const c
 }
 
 bk_session *bk_viewer_shown(bk_viewer *viewer) {
-    bk_session *shown = viewer->transport.session;
+    bk_session *shown = bk_session_shown(viewer->transport.session);
     if (viewer->bound != shown->program) bk_bind_controls(&viewer->controls, shown->program);
     viewer->bound = shown->program;
     return shown;
@@ -74,13 +75,17 @@ void bk_viewer_close(bk_viewer *viewer) {
     bk_transport_close(&viewer->transport);
 }
 
+static void hear(bk_viewer *viewer, const bk_program *program, bk_id event, int32_t cue) {
+    if (!viewer->audible || !viewer->sound) return;
+    bk_play_sound(viewer->sound, bk_symbol_name(program, event), cue);
+}
+
 void bk_viewer_note(void *context, const bk_note *note) {
     bk_viewer *viewer = context;
     bk_transport_note(&viewer->transport, note);
-    if (note->kind == BK_NOTE_EVENT && viewer->audible && viewer->sound) {
-        bk_play_sound(viewer->sound, bk_symbol_name(viewer->transport.session->program, note->id),
-                      note->count > 0 ? note->values[0] : 0);
-    }
+    if (note->kind != BK_NOTE_EVENT) return;
+    hear(viewer, viewer->transport.session->program, note->id,
+         note->count > 0 ? note->values[0] : 0);
 }
 
 static bool take_over(bk_viewer *viewer) {
@@ -117,11 +122,21 @@ static bool running(const bk_viewer *viewer) {
     return bk_get_status(&viewer->transport.session->fight) == BK_OK;
 }
 
+/* A scene's notes do not reach the hook. */
+static void hear_scene(bk_viewer *viewer) {
+    bk_session *shown = bk_viewer_shown(viewer);
+    if (shown == viewer->transport.session) return;
+    for (bk_event event; bk_next_event(&shown->fight, &event);) {
+        hear(viewer, shown->program, event.id, event.count > 0 ? event.values[0] : 0);
+    }
+}
+
 static void play_frame(bk_viewer *viewer) {
     if (!running(viewer)) return;
     viewer->audible = !viewer->muted && viewer->speed <= 1;
     give_inputs(viewer);
     bk_transport_step(&viewer->transport);
+    hear_scene(viewer);
     viewer->audible = false;
     viewer->stale = true;
 }

@@ -18,22 +18,16 @@ typedef struct window {
     char title[512];
 } window;
 
-static void drop_assets(bk_viewer *viewer) {
-    if (viewer->ui.renderer) bk_destroy_renderer(viewer->ui.renderer);
-    bk_destroy_sound(viewer->sound);
-    viewer->ui.renderer = NULL;
-    viewer->sound = NULL;
-}
-
+/* A scene has a folder of its own. */
 static bool follow_script(window *shown, bk_viewer *viewer, const bk_program *program) {
     const char *path = program->sources.files[program->sources.main_file].path;
     if (strcmp(path, bk_buffer_text(&shown->script)) == 0) return true;
-    drop_assets(viewer);
     bk_buffer_clear(&shown->script);
     bk_buffer_add(&shown->script, path);
-    viewer->ui.renderer = bk_create_renderer(path);
+    bk_set_renderer_script(viewer->ui.renderer, path);
+    bk_destroy_sound(viewer->sound);
     viewer->sound = bk_create_sound(path);
-    return viewer->ui.renderer && viewer->sound;
+    return viewer->sound != NULL;
 }
 
 static void set_title(window *shown, const bk_viewer *viewer) {
@@ -135,9 +129,13 @@ bool bk_viewer_run(bk_viewer *viewer) {
     SDL_SetHint(SDL_HINT_MOUSE_FOCUS_CLICKTHROUGH, "1");
     SDL_InitSubSystem(SDL_INIT_GAMECONTROLLER); /* without it, there is still the keyboard */
     shown.stage = bk_create_stage();
-    bool painted = shown.stage && loop(&shown, viewer);
+    viewer->ui.renderer = bk_create_renderer(viewer->transport.watched.path);
+    bool painted = shown.stage && viewer->ui.renderer && loop(&shown, viewer);
     if (!painted) fputs("bosskit: error: cannot paint the window\n", stderr);
-    drop_assets(viewer);
+    if (viewer->ui.renderer) bk_destroy_renderer(viewer->ui.renderer);
+    bk_destroy_sound(viewer->sound);
+    viewer->ui.renderer = NULL;
+    viewer->sound = NULL;
     bk_destroy_stage(shown.stage);
     bk_buffer_free(&shown.script);
     bk_close_display(&shown.display);
