@@ -1,6 +1,7 @@
 /* bosskit render: a fight as a PNG or a GIF, with no display. */
 #include "cli/commands.h"
 #include "cli/fight.h"
+#include "playback/scene.h"
 #include "viewer/display.h"
 #include "viewer/picture_file.h"
 #include "viewer/renderer.h"
@@ -32,7 +33,8 @@ typedef struct studio {
     bk_stage *stage;
     bk_gif *gif;
     int width, height;
-    uint8_t *rgb;
+    bk_area area; /* of the canvas in the picture: a scene may have other proportions */
+    uint8_t *samples, *rgb;
     uint32_t pictures;
     bk_problem problem;
 } studio;
@@ -89,8 +91,10 @@ static bool settle_size(studio *work, const bk_scene *scene) {
     while (work->wanted.samples > 1 && longest * scale * (float)work->wanted.samples > LARGEST_SIDE)
         work->wanted.samples--;
     size_t samples = work->wanted.samples;
-    work->rgb = malloc((size_t)work->width * (size_t)work->height * samples * samples * 3);
-    return work->rgb || bk_fail(&work->problem, "out of memory");
+    size_t size = (size_t)work->width * (size_t)work->height * 3;
+    work->samples = malloc(size * samples * samples);
+    work->rgb = malloc(size);
+    return (work->samples && work->rgb) || bk_fail(&work->problem, "out of memory");
 }
 
 static bool has_blur(const bk_draw_list *list) {
@@ -101,38 +105,44 @@ static bool has_blur(const bk_draw_list *list) {
 
 /* A frame that is not kept matters only to the blur of the next. */
 static bool paint(studio *work, bool kept) {
-    bk_session *shown = work->fight.session;
+    bk_session *shown = bk_session_shown(work->fight.session);
+    bk_set_renderer_script(work->renderer,
+                           shown->program->sources.files[shown->program->sources.main_file].path);
     const bk_draw_list *list = bk_stage_draw(work->stage, &shown->fight,
                                              work->wanted.hit_shapes ? BK_STAGE_HIT_SHAPES : 0);
     if (!list) return bk_fail(&work->problem, "out of memory");
     if (!kept && !has_blur(list)) return true;
     if (!work->rgb && !settle_size(work, &list->scene)) return false;
     int samples = (int)work->wanted.samples;
-    return bk_paint(work->renderer, list, work->width * samples, work->height * samples) ||
+    bk_area *area = &work->area;
+    *area = bk_fit_canvas(&list->scene, (bk_area){0, 0, work->width, work->height});
+    return bk_paint(work->renderer, list, area->width * samples, area->height * samples) ||
            bk_fail(&work->problem, "OpenGL has no room for a picture of %d x %d", work->width,
                    work->height);
 }
 
-/* Averages each pixel's samples, in place. */
 static void merge_samples(const studio *work) {
+    const bk_area *area = &work->area;
     size_t samples = work->wanted.samples;
-    size_t row = (size_t)work->width * 3;
-    uint8_t *merged = work->rgb;
-    for (size_t y = 0; samples > 1 && y < (size_t)work->height; y++) {
+    size_t row = (size_t)area->width * 3;
+    memset(work->rgb, 0, (size_t)work->width * (size_t)work->height * 3);
+    for (size_t y = 0; y < (size_t)area->height; y++) {
+        uint8_t *merged =
+            work->rgb + (((size_t)area->y + y) * (size_t)work->width + (size_t)area->x) * 3;
         for (size_t at = 0; at < row; at++) {
             const uint8_t *first =
-                work->rgb + y * row * samples * samples + at / 3 * 3 * samples + at % 3;
+                work->samples + y * row * samples * samples + at / 3 * 3 * samples + at % 3;
             size_t sum = samples * samples / 2;
             for (size_t down = 0; down < samples; down++)
                 for (size_t across = 0; across < samples; across++)
                     sum += first[down * row * samples + across * 3];
-            *merged++ = (uint8_t)(sum / (samples * samples));
+            merged[at] = (uint8_t)(sum / (samples * samples));
         }
     }
 }
 
 static bool keep_picture(studio *work) {
-    bk_read_picture(work->renderer, work->rgb);
+    bk_read_picture(work->renderer, work->samples);
     merge_samples(work);
     uint64_t index = work->pictures++;
     if (!work->wanted.is_gif)
@@ -177,7 +187,8 @@ static bool run_studio(studio *work) {
     work->stage = bk_create_stage();
     bool done = work->renderer && film(work);
     if (work->renderer && !done) bk_complain("%s", work->problem.text);
-    report_look_fault(&work->fight.session->fight);
+    report_look_fault(&bk_session_shown(work->fight.session)->fight);
+    free(work->samples);
     free(work->rgb);
     bk_discard_gif(work->gif);
     bk_destroy_stage(work->stage);

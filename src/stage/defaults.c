@@ -105,11 +105,7 @@ static void add_bullets(bk_stage *stage, uint32_t kind) {
 }
 
 static bool bullets_draw_themselves(const bk_machine *machine, uint32_t kind) {
-    uint32_t type = machine->bullet_types[kind].actor_type;
-    return type < machine->image->sections[BK_SECTION_TYPES].count &&
-           machine->types[type].lane < machine->image->sections[BK_SECTION_LANES].count &&
-           machine->lane_types[machine->types[type].lane].realm == BK_REALM_BULLET &&
-           machine->types[type].draw != 0;
+    return machine->bullet_types[kind].flags & 32;
 }
 
 static const bk_actor_type *type_of(const bk_stage *stage, bk_actor actor) {

@@ -114,6 +114,7 @@ bool bk_load_geometry(bk_geometry *geometry, const char *path, char *why, size_t
         return false;
     }
     for (size_t i = 0; i < count; i++) add_triangle(geometry, &obj->triangles[i]);
+    geometry->smooth = obj->normal_count > 0;
     bk_upload_geometry(geometry);
     return true;
 }

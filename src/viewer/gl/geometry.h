@@ -27,6 +27,7 @@ typedef struct bk_geometry {
     bk_point center;
     float radius;
     bool closed; /* so that from outside, faces that point away are hidden */
+    bool smooth; /* else each face has one normal */
     bool translucent;
     bk_obj source;
 } bk_geometry;

@@ -10,9 +10,10 @@ enum { TEXTURED = 1, CUT_OUT = 2, REFRACTS = 4, LAMP_LIT = 8, VARIANTS = 16 };
 
 #define UNIFORMS(X)                                                                                \
     X(model)                                                                                       \
-    X(normals) X(camera) X(eye) X(color) X(uv_map) X(ripple) X(glow) X(rim) X(tint) X(adds) X(sky) \
-        X(ground) X(sun_toward) X(sun) X(lamp_count) X(lamp_at) X(lamp_color) X(back_at)           \
-            X(fog_color) X(fog_range)
+    X(normals)                                                                                     \
+    X(camera) X(eye) X(color) X(uv_map) X(ripple) X(glow) X(rim) X(tint) X(adds) X(sky) X(ground)  \
+        X(sun_toward) X(sun) X(lamp_count) X(lamp_at) X(lamp_color) X(back_at) X(fog_color)        \
+            X(fog_range)
 
 typedef struct shader {
     GLuint program;
@@ -160,7 +161,7 @@ static void set_uniforms(const shader *using, const job *work) {
     set_color(using->tint, model->tint);
     set_color(using->rim, model->rim);
     /* A face seen from behind is lit as its back; a smooth surface's outline is not one. */
-    glUniform1f(using->back_at, work->geometry->closed ? -0.6F : -0.25F);
+    glUniform1f(using->back_at, work->geometry->smooth ? -0.5F : 0);
     glUniform4fv(using->uv_map, 1, model->uv);
     glUniform3f(using->ripple, model->ripple,
                 model->ripple_length > 0 ? BK_TURN / model->ripple_length : 0, model->ripple_phase);

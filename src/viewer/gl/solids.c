@@ -120,6 +120,7 @@ static bool build(bk_geometry *geometry, solid shape) {
     geometry->runs[geometry->run_count++] =
         (bk_geometry_run){0, geometry->index_count, BK_OBJ_NONE, BK_OBJ_NONE, NULL};
     geometry->closed = shape.closed;
+    geometry->smooth = shape.closed && shape.shading != FACETED;
     bk_upload_geometry(geometry);
     return true;
 }
