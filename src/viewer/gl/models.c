@@ -6,14 +6,17 @@
 #include <string.h>
 
 /* Each mix of these has a shader of its own: a software renderer pays for every branch in one. */
-enum { TEXTURED = 1, CUT_OUT = 2, REFRACTS = 4, LAMP_LIT = 8, VARIANTS = 16 };
+enum { TEXTURED = 1, CUT_OUT = 2, REFRACTS = 4, LAMP_STEP = 8, VARIANTS = 5 * LAMP_STEP };
+
+/* A loop of fixed length is unrolled, and several times faster. Spare lamps are black. */
+static const int lamp_counts[VARIANTS / LAMP_STEP] = {0, 1, 2, 4, BK_MAX_POINT_LIGHTS};
 
 #define UNIFORMS(X)                                                                                \
     X(model)                                                                                       \
     X(normals)                                                                                     \
-    X(camera) X(eye) X(color) X(uv_map) X(ripple) X(glow) X(rim) X(tint) X(adds) X(sky) X(ground)  \
-        X(sun_toward) X(sun) X(lamp_count) X(lamp_at) X(lamp_color) X(back_at) X(fog_color)        \
-            X(fog_range)
+    X(camera)                                                                                      \
+    X(eye) X(color) X(uv_map) X(ripple) X(glow) X(rim) X(tint) X(adds) X(sky) X(ground)            \
+        X(sun_toward) X(sun) X(lamp_at) X(lamp_color) X(back_at) X(fog_color) X(fog_range)
 
 typedef struct shader {
     GLuint program;
@@ -79,19 +82,17 @@ static const char vertex_source[] =
 static const char fragment_source[] = BK_FOG_SOURCE
     "uniform sampler2D image;\n"
     "uniform vec4 tint, lamp_at[8]; uniform vec3 lamp_color[8];\n"
-    "uniform int lamp_count; uniform float adds;\n"
+    "uniform float adds;\n"
     "in vec3 world, normal, uv, albedo, sheen; in vec4 lit; in float depth;\n"
     "out vec4 result;\n"
     "void main() {\n"
     "  vec4 own = lit;\n"
-    "#ifdef LAMP_LIT\n"
-    "  for (int i = 0; i < lamp_count; i++) {\n"
+    "  for (int i = 0; i < LAMPS; i++) {\n"
     "    vec3 toward = lamp_at[i].xyz - world;\n"
     "    float nearness = inversesqrt(dot(toward, toward) + 1e-4);\n"
-    "    float reach = max(1.0 - lamp_at[i].w / nearness, 0.0);\n"
-    "    own.rgb += albedo * lamp_color[i] * (max(dot(normal, toward), 0.0) * nearness * reach);\n"
+    "    float reach = max(nearness - lamp_at[i].w, 0.0);\n"
+    "    own.rgb += albedo * lamp_color[i] * (max(dot(normal, toward), 0.0) * reach);\n"
     "  }\n"
-    "#endif\n"
     "  own.rgb *= own.a;\n"
     "#ifdef REFRACTS\n"
     "  own *= texture(image, vec2(uv.x / uv.z, 1.0 - uv.y / uv.z));\n"
@@ -123,11 +124,10 @@ static const shader *shader_for(bk_models *models, int variant) {
     shader *found = &models->shaders[variant];
     if (!found->tried) {
         char defines[128];
-        snprintf(defines, sizeof defines, "%s%s%s%s",
+        snprintf(defines, sizeof defines, "%s%s%s#define LAMPS %d\n",
                  variant & TEXTURED ? "#define TEXTURED\n" : "",
                  variant & CUT_OUT ? "#define CUT_OUT\n" : "",
-                 variant & REFRACTS ? "#define REFRACTS\n" : "",
-                 variant & LAMP_LIT ? "#define LAMP_LIT\n" : "");
+                 variant & REFRACTS ? "#define REFRACTS\n" : "", lamp_counts[variant / LAMP_STEP]);
         found->tried = true;
         found->program = bk_link_shaders(defines, vertex_source, fragment_source);
         if (!found->program) return NULL;
@@ -154,9 +154,8 @@ static void set_uniforms(const shader *using, const job *work) {
     glUniform3fv(using->ground, 1, scene->ground_light);
     glUniform3fv(using->sun_toward, 1, scene->distant_toward);
     glUniform3fv(using->sun, 1, scene->distant_light);
-    glUniform1i(using->lamp_count, work->lamp_count);
-    glUniform4fv(using->lamp_at, work->lamp_count, work->lamp_at[0]);
-    glUniform3fv(using->lamp_color, work->lamp_count, work->lamp_color[0]);
+    glUniform4fv(using->lamp_at, BK_MAX_POINT_LIGHTS, work->lamp_at[0]);
+    glUniform3fv(using->lamp_color, BK_MAX_POINT_LIGHTS, work->lamp_color[0]);
     set_color(using->color, work->item->color);
     set_color(using->tint, model->tint);
     set_color(using->rim, model->rim);
@@ -260,7 +259,8 @@ static void paint_run(bk_models *models, const job *work, const bk_geometry_run 
     else if (run->texture)
         texture = bk_find_image_file(models->assets, run->texture);
 
-    int variant = work->lamp_count > 0 ? LAMP_LIT : 0;
+    int variant = 0;
+    while (lamp_counts[variant / LAMP_STEP] < work->lamp_count) variant += LAMP_STEP;
     if (work->frame_copy) {
         variant = REFRACTS;
         bk_bind_texture(models->batch, work->frame_copy, BK_SAMPLE_SMOOTH);
