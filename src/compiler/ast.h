@@ -88,7 +88,7 @@ typedef enum bk_node_kind {
     BK_NODE_BOT,      /* bot name body */
     BK_NODE_ACTOR, /* actor|bullet name [extends a: NAME] { list }; flags BULLET, ABSTRACT, COSMETIC
                     */
-    BK_NODE_EXTEND,    /* extend name { list } */
+    BK_NODE_EXTEND,    /* extend name [extends a] { list }; bk_load gives the kind that base */
     BK_NODE_HANDLER,   /* [input] on|message name[(list of FIELD)] [body]; flag INPUT */
     BK_NODE_LISTENER,  /* cosmetic on name[(list of FIELD)] body */
     BK_NODE_TRACK,     /* track name [= a: a CALL] */

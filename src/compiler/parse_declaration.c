@@ -107,9 +107,7 @@ static void parse_settings(bk_parser *parser, bk_node *node) {
 static void parse_actor(bk_parser *parser, bk_node *node) {
     static const bk_list_rule members = {parse_member, true, sees_top_level};
     parse_just_name(parser, node);
-    if (node->kind == BK_NODE_ACTOR && bk_accept(parser, BK_WORD_EXTENDS)) {
-        node->a = bk_parse_name_node(parser);
-    }
+    if (bk_accept(parser, BK_WORD_EXTENDS)) node->a = bk_parse_name_node(parser);
     node->list = bk_parse_braced(parser, &members);
 }
 
