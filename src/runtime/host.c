@@ -40,7 +40,8 @@ bk_status bk_check_values(const bk_machine *m, const bk_symbol *symbol, const in
     if (count != symbol->words) return BK_ERROR_WRONG_SIZE;
     if (count && !values) return BK_ERROR_NULL;
     const bk_word_shape *shapes = bk_section_of(m->image, BK_SECTION_SHAPES);
-    for (uint32_t i = 0, phase = 0; i < count; i++, phase = phase + 1 < symbol->period ? phase + 1 : 0) {
+    for (uint32_t i = 0, phase = 0; i < count;
+         i++, phase = phase + 1 < symbol->period ? phase + 1 : 0) {
         const bk_word_shape *shape = &shapes[symbol->shape + phase];
         int32_t value = values[i];
         if (shape->kind == BK_WORD_ACTOR) {
@@ -138,7 +139,8 @@ bk_status bk_start_bot(bk_fight *fight, bk_id bot) {
     const bk_symbol *symbol = bk_symbol_of(bk_machine_of(fight), bot, BK_BOT);
     if (!symbol) return BK_ERROR_UNKNOWN_ID;
     bk_machine *m = open_call(fight);
-    return close_call(m, m->halted || bk_create_whole(m, symbol->value) ? BK_OK : BK_ERROR_POOL_FULL);
+    return close_call(m,
+                      m->halted || bk_create_whole(m, symbol->value) ? BK_OK : BK_ERROR_POOL_FULL);
 }
 
 /* Half of a frame's room for events is kept for the frame itself. */
@@ -288,7 +290,8 @@ bk_status bk_draw(bk_fight *fight, void (*command)(void *context, const bk_event
     static const bk_realm drawn[] = {BK_REALM_RULES, BK_REALM_LOOKS};
     for (int i = 0; i < 2; i++) {
         bk_actor_cursor cursor = {0, 0};
-        for (uint32_t actor = 0; (actor = bk_next_of(m, drawn[i], bk_family_of(m, BK_NO_ID), &cursor));)
+        for (uint32_t actor = 0;
+             (actor = bk_next_of(m, drawn[i], bk_family_of(m, BK_NO_ID), &cursor));)
             run_draw(m, actor, bk_type_of(m, actor)->draw);
     }
     m->draw_command = NULL;

@@ -17,7 +17,7 @@ enum {
     BK_MAX_ACTORS = 1 << 21,
     BK_MAX_FILES = 1024,
     BK_MAX_CALL_DEPTH = 16,
-    BK_MAX_NESTING = 64
+    BK_MAX_ACTIVATIONS = 64
 };
 
 typedef struct bk_instruction {
@@ -117,7 +117,8 @@ enum {
     BK_BULLET_STEERED = 2, /* may turn or change speed over time */
     BK_BULLET_DRIFTS = 4,
     BK_BULLET_OWNED = 8, /* may run an act */
-    BK_BULLET_GRAZED = 16
+    BK_BULLET_GRAZED = 16,
+    BK_BULLET_DRAWN = 32 /* the script has a `draw` for it */
 };
 
 typedef struct bk_bullet_type {

@@ -64,7 +64,8 @@ const char *bk_text(const bk_fight *fight, int32_t text) {
     if (text <= 0 || (uint32_t)text + BK_REF_CONTENT >= bk_count_of(m->image, BK_SECTION_CONSTANTS))
         return "";
     uint32_t offset = (uint32_t)m->constants[text + BK_REF_CONTENT];
-    return offset / 4 < bk_count_of(m->image, BK_SECTION_STRINGS) ? bk_string(m->image, offset) : "";
+    return offset / 4 < bk_count_of(m->image, BK_SECTION_STRINGS) ? bk_string(m->image, offset)
+                                                                  : "";
 }
 
 bk_status bk_get_status(const bk_fight *fight) {
@@ -171,7 +172,9 @@ static void describe_wait(const wait_list *list, const bk_track_visit *visit, bk
     case BK_OP_POLL:
         wait->kind = BK_WAIT_UNTIL;
         wait->on = bk_text(list->fight, (int32_t)in->b);
-        wait->left = BK_N_OF(in) ? (uint32_t)m->heap[(uint32_t)track[BK_TRACK_FRAME] + BK_OFFSET_OF(in->a)] : 0;
+        wait->left = BK_N_OF(in)
+                         ? (uint32_t)m->heap[(uint32_t)track[BK_TRACK_FRAME] + BK_OFFSET_OF(in->a)]
+                         : 0;
         break;
     case BK_OP_AWAIT:
         wait->kind = BK_WAIT_MESSAGE;

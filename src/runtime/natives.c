@@ -5,9 +5,8 @@
 
 #define NATIVE_WORDS(name, args, results) {args, results},
 #define MESH_NATIVE_WORDS(name, args, results) {(args) + 1, results},
-const unsigned char bk_native_words[BK_NATIVE_COUNT][2] = {
-    BK_MATH_NATIVES(NATIVE_WORDS) BK_BULLET_NATIVES(NATIVE_WORDS)
-        BK_MESH_NATIVES(MESH_NATIVE_WORDS)};
+const unsigned char bk_native_words[BK_NATIVE_COUNT][2] = {BK_MATH_NATIVES(
+    NATIVE_WORDS) BK_BULLET_NATIVES(NATIVE_WORDS) BK_MESH_NATIVES(MESH_NATIVE_WORDS)};
 
 static void rotate_vector(const int32_t *args, int32_t *result) {
     int32_t along[2];

@@ -82,7 +82,8 @@ static uint32_t due_in_block(const int32_t *wake, uint32_t count, int32_t now) {
 static int32_t soonest_in_block(const int32_t *wake, uint32_t count) {
     int32_t soonest = BK_NEVER;
     if (count >= BK_LANE_BLOCK) {
-        for (uint32_t i = 0; i < BK_LANE_BLOCK; i++) soonest = wake[i] < soonest ? wake[i] : soonest;
+        for (uint32_t i = 0; i < BK_LANE_BLOCK; i++)
+            soonest = wake[i] < soonest ? wake[i] : soonest;
     } else {
         for (uint32_t i = 0; i < count; i++) soonest = wake[i] < soonest ? wake[i] : soonest;
     }
@@ -103,7 +104,8 @@ static void run_block(bk_machine *m, const bk_lane *lane, bk_realm realm) {
         int32_t wake = realm == BK_REALM_BULLET  ? run_bullet_turn(m, actor)
                        : realm == BK_REALM_LOOKS ? run_look_turn(m, actor)
                                                  : run_turn(m, actor);
-        if (m->heap[actor + BK_ACTOR_HANDLE] && m->lane_cursor) lane->wake[m->lane_cursor - 1] = wake;
+        if (m->heap[actor + BK_ACTOR_HANDLE] && m->lane_cursor)
+            lane->wake[m->lane_cursor - 1] = wake;
         if (BK_UNLIKELY(m->stirred || m->halted)) return;
     }
     m->lane_cursor = base + BK_LANE_BLOCK;
@@ -148,8 +150,8 @@ void bk_run_frame(bk_machine *m) {
     bk_world *world = m->world;
     world->event_end -= world->event_step_end;
     bk_copy_words(m->events, m->events + world->event_step_end, world->event_end);
-    world->event_next -= world->event_next < world->event_step_end ? world->event_next
-                                                                   : world->event_step_end;
+    world->event_next -=
+        world->event_next < world->event_step_end ? world->event_next : world->event_step_end;
     world->event_step_end = 0;
 
     run_realm(m, BK_REALM_BOT);

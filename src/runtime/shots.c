@@ -25,8 +25,8 @@ static void owner_moved(void *context, uint32_t owner, int32_t row) {
 
 bk_pool bk_pool_of(const bk_machine *m, uint32_t kind) {
     const bk_bullet_type *type = &m->bullet_types[kind];
-    bk_pool pool = {m->bullets + type->offset, type, m->kernel, m->world->now, owner_moved,
-                    (void *)m};
+    bk_pool pool = {
+        m->bullets + type->offset, type, m->kernel, m->world->now, owner_moved, (void *)m};
     return pool;
 }
 
@@ -92,8 +92,10 @@ static void one_bullet_native(bk_machine *m, bk_native native, const int32_t *ar
     bk_bullet_value value = (bk_bullet_value)args[1];
     if (native == BK_NATIVE_bullet_get) *result = bk_pool_get(&pool, row, value);
     if (native == BK_NATIVE_bullet_set) bk_pool_set(&pool, row, value, args[2]);
-    if (native == BK_NATIVE_bullet_change_to) bk_pool_change_to(&pool, row, value, args[2], args[3]);
-    if (native == BK_NATIVE_bullet_change_by) bk_pool_change_by(&pool, row, value, args[2], args[3]);
+    if (native == BK_NATIVE_bullet_change_to)
+        bk_pool_change_to(&pool, row, value, args[2], args[3]);
+    if (native == BK_NATIVE_bullet_change_by)
+        bk_pool_change_by(&pool, row, value, args[2], args[3]);
 }
 
 /* A kind's rows are counted as the loop enters it, so the loop does not meet what it fires. */
@@ -118,7 +120,8 @@ static void next_bullet(const bk_machine *m, const int32_t *args, int32_t *resul
 static uint32_t over_kinds(const bk_machine *m, bk_native native, uint32_t kinds,
                            const int32_t *circle) {
     uint32_t total = 0;
-    for (uint32_t kind = kinds & 0xFFFFU; kind < kind_count(m) && bk_in_range(kinds, kind); kind++) {
+    for (uint32_t kind = kinds & 0xFFFFU; kind < kind_count(m) && bk_in_range(kinds, kind);
+         kind++) {
         bk_pool pool = bk_pool_of(m, kind);
         if (native == BK_NATIVE_clear) {
             bk_pool_clear(&pool);
@@ -183,5 +186,6 @@ uint32_t bk_hits(const bk_fight *fight, bk_id kind, int32_t x, int32_t y, int32_
     const bk_symbol *symbol = bk_symbol_of(m, kind, BK_BULLET_KIND);
     if (!symbol && kind != BK_NO_ID) return 0;
     int32_t circle[3] = {x, y, radius};
-    return over_kinds(m, BK_NATIVE_hits, symbol ? symbol->value : bk_range(0, kind_count(m)), circle);
+    return over_kinds(m, BK_NATIVE_hits, symbol ? symbol->value : bk_range(0, kind_count(m)),
+                      circle);
 }

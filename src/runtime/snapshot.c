@@ -46,7 +46,8 @@ static void move_stretches(const bk_machine *m, const bk_world *header, transfer
         if (!pools[i].used) continue;
         move_stretch(t, m->heap + type->pool, pools[i].used);
         if (header->looks && type->look_words)
-            move_stretch(t, m->heap + type->look_pool, pools[i].used / type->words * type->look_words);
+            move_stretch(t, m->heap + type->look_pool,
+                         pools[i].used / type->words * type->look_words);
     }
 }
 
@@ -102,7 +103,8 @@ static bool header_is_sound(const bk_machine *m, const bk_world *header) {
 }
 
 static bk_status check_snapshot(const bk_machine *m, const bk_world *header, size_t size) {
-    uint32_t words = size / sizeof(int32_t) > INT32_MAX ? INT32_MAX : (uint32_t)(size / sizeof(int32_t));
+    uint32_t words =
+        size / sizeof(int32_t) > INT32_MAX ? INT32_MAX : (uint32_t)(size / sizeof(int32_t));
     if (words < 2) return BK_ERROR_SNAPSHOT_DAMAGED;
     if (header->stamp != m->image->stamp || header->looks != m->world->looks)
         return BK_ERROR_FOREIGN_SNAPSHOT;
@@ -112,7 +114,8 @@ static bk_status check_snapshot(const bk_machine *m, const bk_world *header, siz
     if (t.words > words) return BK_ERROR_SNAPSHOT_DAMAGED;
     for (uint32_t kind = 0; kind < bk_count_of(m->image, BK_SECTION_BULLETS); kind++) {
         bk_pool pool = bk_pool_of(m, kind);
-        uint32_t saved = bk_pool_check_saved(&pool, (const int32_t *)header + t.words, words - t.words);
+        uint32_t saved =
+            bk_pool_check_saved(&pool, (const int32_t *)header + t.words, words - t.words);
         if (!saved) return BK_ERROR_SNAPSHOT_DAMAGED;
         t.words += saved;
     }

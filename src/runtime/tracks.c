@@ -114,7 +114,7 @@ static int32_t walk_track(track_walk *walk, bk_track_visit visit) {
     uint32_t pc = (uint32_t)words[BK_TRACK_PC];
     uint32_t frame = (uint32_t)words[BK_TRACK_FRAME];
     if (pc - 1 >= m->code_count || frame >= m->heap_limit) return BK_NEVER;
-    if (visit.depth > BK_MAX_NESTING || walk->allowance == 0) return BK_NEVER;
+    if (visit.depth > BK_MAX_ACTIVATIONS || walk->allowance == 0) return BK_NEVER;
     walk->allowance--;
     visit.wait = &m->listing[pc - 1];
     bool parent = BK_OPCODE_OF(visit.wait) == BK_OP_GROUP;

@@ -29,11 +29,12 @@ uint32_t bk_image_stamp(const bk_image *image) {
 
 static bool sections_fit(const bk_image *image) {
     static const unsigned char widths[BK_SECTION_COUNT] = {
-        sizeof(bk_instruction), sizeof(bk_site),       sizeof(int32_t),        sizeof(bk_symbol),
-        sizeof(bk_word_shape),  sizeof(bk_actor_type), sizeof(bk_track_slot),  sizeof(uint32_t),
+        sizeof(bk_instruction), sizeof(bk_site),        sizeof(int32_t),       sizeof(bk_symbol),
+        sizeof(bk_word_shape),  sizeof(bk_actor_type),  sizeof(bk_track_slot), sizeof(uint32_t),
         sizeof(bk_lane_type),   sizeof(bk_bullet_type), sizeof(uint32_t),      sizeof(uint32_t)};
     for (int i = 0; i < BK_SECTION_COUNT; i++)
-        if (!rows_fit(image->sections[i].offset, image->sections[i].count, widths[i] / 4U, image->words))
+        if (!rows_fit(image->sections[i].offset, image->sections[i].count, widths[i] / 4U,
+                      image->words))
             return false;
     uint32_t types = bk_count_of(image, BK_SECTION_TYPES);
     return types - 1 < BK_MAX_TYPES && bk_count_of(image, BK_SECTION_LANES) <= BK_MAX_TYPES &&
@@ -41,7 +42,8 @@ static bool sections_fit(const bk_image *image) {
            bk_count_of(image, BK_SECTION_CODE) > 0 &&
            bk_count_of(image, BK_SECTION_SITES) == bk_count_of(image, BK_SECTION_CODE) &&
            bk_count_of(image, BK_SECTION_CONSTANTS) > BK_REF_CONTENT &&
-           bk_count_of(image, BK_SECTION_SYMBOLS) > 0 && bk_count_of(image, BK_SECTION_STRINGS) > 0 &&
+           bk_count_of(image, BK_SECTION_SYMBOLS) > 0 &&
+           bk_count_of(image, BK_SECTION_STRINGS) > 0 &&
            rows_fit(0, types, image->selectors, bk_count_of(image, BK_SECTION_METHODS));
 }
 
@@ -85,7 +87,8 @@ static bool frame_operand_fits(const bk_image *image, uint32_t operand, uint32_t
 
 static bool is_function(const bk_image *image, uint32_t pc) {
     const bk_instruction *code = bk_section_of(image, BK_SECTION_CODE);
-    return pc < bk_count_of(image, BK_SECTION_CODE) - 1 && BK_OPCODE_OF(&code[pc]) == BK_OP_FUNCTION;
+    return pc < bk_count_of(image, BK_SECTION_CODE) - 1 &&
+           BK_OPCODE_OF(&code[pc]) == BK_OP_FUNCTION;
 }
 
 static bool is_string(const bk_image *image, uint32_t offset) {
@@ -197,7 +200,8 @@ static bool type_is_sound(const bk_image *image, uint32_t index, const bk_actor_
     const bk_lane_type *lanes = bk_section_of(image, BK_SECTION_LANES);
     const bk_track_slot *slots = bk_section_of(image, BK_SECTION_TRACKS);
     if (type->lane >= bk_count_of(image, BK_SECTION_LANES)) return false;
-    uint32_t limit = lanes[type->lane].realm == BK_REALM_LOOKS ? image->heap_words : image->rule_words;
+    uint32_t limit =
+        lanes[type->lane].realm == BK_REALM_LOOKS ? image->heap_words : image->rule_words;
     if (type->symbol >= bk_count_of(image, BK_SECTION_SYMBOLS) || type->pool == 0 ||
         !fits(index, type->family, bk_count_of(image, BK_SECTION_TYPES)) ||
         type->words < BK_ACTOR_HEADER || type->words > image->reach ||

@@ -147,7 +147,8 @@ static inline bk_outcome interpret(bk_machine *m, const bk_activation *running, 
         case BK_OP_LOOK_FIELD: {
             uint32_t actor = bk_record_of(m, (uint32_t)B);
             if (!actor) FAIL(BK_FAULT_GONE, 0);
-            A = (int32_t)((BK_OPCODE_OF(in) == BK_OP_FIELD ? actor : bk_looks_of(m, actor)) + in->c);
+            A = (int32_t)((BK_OPCODE_OF(in) == BK_OP_FIELD ? actor : bk_looks_of(m, actor)) +
+                          in->c);
             continue;
         }
         case BK_OP_INDEX:
@@ -251,8 +252,9 @@ static inline bk_outcome interpret(bk_machine *m, const bk_activation *running, 
 
 bk_outcome bk_execute(bk_machine *m, uint32_t self, uint32_t track, uint32_t function, uint32_t pc,
                       uint32_t frame) {
-    if (BK_UNLIKELY(pc >= m->code_count || frame >= m->heap_limit || m->nesting >= BK_MAX_NESTING)) {
-        bk_raise(m, m->nesting >= BK_MAX_NESTING ? BK_FAULT_TOO_DEEP : BK_FAULT_CORRUPT, 0);
+    if (BK_UNLIKELY(pc >= m->code_count || frame >= m->heap_limit ||
+                    m->nesting >= BK_MAX_ACTIVATIONS)) {
+        bk_raise(m, m->nesting >= BK_MAX_ACTIVATIONS ? BK_FAULT_TOO_DEEP : BK_FAULT_CORRUPT, 0);
         return BK_CUT_OFF;
     }
     bk_activation running = {m->running, self, track, function, false, false};

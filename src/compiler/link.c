@@ -1,0 +1,282 @@
+/* Lays out the code and the world, and writes the image. */
+#include "compiler/coder.h"
+#include "runtime/actors.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+typedef struct linker {
+    bk_compiler *c;
+    bk_instruction *code;
+    bk_site *sites;
+    uint32_t code_count;
+    bk_actor_type *types;
+    bk_track_slot *tracks;
+    uint32_t track_count;
+    bk_lane_type *lanes;
+    uint32_t lane_count;
+    bk_bullet_type *bullets;
+    uint64_t heap; /* the next free address */
+} linker;
+
+static uint32_t larger(uint32_t a, uint32_t b) {
+    return a > b ? a : b;
+}
+
+static uint32_t pc_of(const bk_instance *instance) {
+    return instance ? instance->pc : 0;
+}
+
+static void link_line(linker *l, const bk_instance *instance, uint32_t index) {
+    bk_compiler *c = l->c;
+    const bk_line *line = &instance->lines[index];
+    uint32_t pc = instance->pc + index;
+    bk_instruction *in = &l->code[pc];
+    *in = line->code;
+    bk_operand_role role = (bk_operand_role)bk_operand_roles[BK_OPCODE_OF(in)][2];
+    if (role == BK_ROLE_FN || line->becomes)
+        in->c = c->instances.items[in->c]->pc + line->becomes;
+    else if (role == BK_ROLE_AHEAD || role == BK_ROLE_PC)
+        in->c = instance->pc + instance->labels[in->c];
+    uint32_t cleanup = line->cleanup ? instance->pc + instance->labels[line->cleanup] : 0;
+    l->sites[pc].position = (line->at.line > 0xFFFFFU ? 0xFFFFFU : line->at.line) << 12 |
+                            (line->at.column > 0xFFFU ? 0xFFFU : line->at.column);
+    l->sites[pc].cleanup = cleanup * BK_MAX_FILES + line->at.file;
+    c->program->accessed[pc] = line->accessed;
+}
+
+static void link_instance(linker *l, bk_instance *instance) {
+    bk_compiler *c = l->c;
+    bk_program *program = c->program;
+    for (uint32_t i = 0; i < instance->line_count; i++) link_line(l, instance, i);
+    uint32_t frame = bk_frame_words(c, instance, instance->node);
+    l->code[instance->pc] = (bk_instruction){BK_OP_FUNCTION | instance->argument_words << 8, frame,
+                                             instance->result_words, instance->symbol};
+    c->header.reach = larger(c->header.reach, frame);
+    bool host = instance->mode == BK_MODE_BOT || instance->mode == BK_MODE_STAND_IN;
+    bool looks = instance->mode == BK_MODE_LOOKS || instance->mode == BK_MODE_DRAW;
+    BK_PUSH(c->sources, program->functions, program->function_count) =
+        (bk_function){instance->name,
+                      instance->pc,
+                      instance->pc + instance->line_count,
+                      instance->kind ? (int32_t)instance->kind->index : -1,
+                      host    ? BK_REALM_BOT
+                      : looks ? BK_REALM_LOOKS
+                              : BK_REALM_RULES,
+                      instance->is_act,
+                      instance->lines[0].at};
+    for (uint32_t i = 0; i < instance->span_count; i++) {
+        bk_span span = instance->spans[i];
+        span.first_pc += instance->pc;
+        span.end_pc += instance->pc;
+        BK_PUSH(c->sources, program->spans, program->span_count) = span;
+    }
+}
+
+static void link_code(linker *l) {
+    bk_compiler *c = l->c;
+    bk_program *program = c->program;
+    for (uint32_t i = 0; i < c->instances.count; i++) {
+        c->instances.items[i]->pc = l->code_count;
+        l->code_count += c->instances.items[i]->line_count;
+    }
+    l->code = bk_allocate(c->sources, l->code_count * sizeof *l->code);
+    l->sites = bk_allocate(c->sources, l->code_count * sizeof *l->sites);
+    program->accessed = bk_allocate(c->sources, l->code_count * sizeof *program->accessed);
+    for (uint32_t i = 0; i < c->instances.count; i++) link_instance(l, c->instances.items[i]);
+    for (bk_variable *local = program->variables;
+         local < program->variables + program->variable_count; local++) {
+        if (local->function < 0) continue;
+        local->first_pc += c->instances.items[local->function]->pc;
+        local->end_pc += c->instances.items[local->function]->pc;
+    }
+    for (uint32_t i = 0; i < c->winnable.count; i++)
+        BK_PUSH(c->sources, program->winnable, program->winnable_count) = c->winnable.items[i]->pc;
+    c->header.defaults = pc_of(c->defaults);
+    c->header.start = pc_of(c->start);
+    c->header.invariant = pc_of(c->invariant);
+    c->header.draw = pc_of(c->draw);
+}
+
+static void describe_type(linker *l, const bk_kind *kind) {
+    bk_compiler *c = l->c;
+    bk_actor_type *type = &l->types[kind->index];
+    bool runs = kind->realm != BK_REALM_BULLET || kind->bullet.flags & BK_BULLET_OWNED;
+    *type = (bk_actor_type){.symbol = kind->symbol,
+                            .family = kind->family,
+                            .capacity = runs ? (uint32_t)kind->capacity : 0,
+                            .words = kind->words,
+                            .look_words = kind->look_words,
+                            .first_track = l->track_count,
+                            .track_count = kind->track_count,
+                            .init = pc_of(kind->init),
+                            .draw = pc_of(kind->draw)};
+    for (const bk_named_track *track = kind->tracks; track < kind->tracks + kind->track_count;
+         track++) {
+        uint32_t frame = 0;
+        for (uint32_t i = 0; i < track->acts.count; i++)
+            frame = larger(frame, track->acts.items[i]->frame_words);
+        BK_PUSH(c->sources, l->tracks, l->track_count) =
+            (bk_track_slot){track->entity->symbol, type->words};
+        if (type->words <= BK_MAX_HEAP_WORDS) type->words += BK_TRACK_WORDS + frame;
+    }
+    c->header.reach = larger(c->header.reach, larger(type->words, type->look_words));
+}
+
+static int by_running_order(const void *a, const void *b) {
+    const bk_kind *x = *(bk_kind *const *)a;
+    const bk_kind *y = *(bk_kind *const *)b;
+    if (x->realm != y->realm) return x->realm < y->realm ? -1 : 1;
+    return (x->priority > y->priority) - (x->priority < y->priority);
+}
+
+static void lay_out_lanes(linker *l) {
+    bk_compiler *c = l->c;
+    bk_kind **order = bk_allocate(c->sources, c->kind_count * sizeof(bk_kind *));
+    memcpy((void *)order, (const void *)c->kinds, c->kind_count * sizeof(bk_kind *));
+    qsort((void *)order, c->kind_count, sizeof(bk_kind *), by_running_order);
+    for (uint32_t i = 0; i < c->kind_count; i++) {
+        if (i == 0 || by_running_order(&order[i - 1], &order[i]))
+            BK_PUSH(c->sources, l->lanes, l->lane_count) = (bk_lane_type){order[i]->realm, 0, 0};
+        bk_lane_type *lane = &l->lanes[l->lane_count - 1];
+        l->types[order[i]->index].lane = l->lane_count - 1;
+        lane->capacity += l->types[order[i]->index].capacity;
+        if (lane->capacity > BK_MAX_ACTORS) {
+            bk_error(c->sources, order[i]->at, NULL, "there is room for %d actors of one priority",
+                     BK_MAX_ACTORS);
+            lane->capacity = 0;
+        }
+    }
+    for (bk_lane_type *lane = l->lanes; lane < l->lanes + l->lane_count; lane++) {
+        /* The spare entries let a full lane go some time between packings. */
+        lane->capacity += lane->capacity / 8;
+        lane->offset = c->header.lane_words;
+        if (c->header.lane_words <= BK_MAX_HEAP_WORDS)
+            c->header.lane_words += 2 * lane->capacity + bk_lane_blocks(lane->capacity);
+        if (lane->realm != BK_REALM_LOOKS) c->header.rule_lane_words = c->header.lane_words;
+    }
+}
+
+static uint32_t take_heap(linker *l, uint64_t words) {
+    uint32_t address = (uint32_t)l->heap;
+    l->heap += words;
+    return address;
+}
+
+/* Room for the deepest calls between actors that are allowed, under the largest root. */
+static uint64_t stack_words(const bk_compiler *c, bool looks) {
+    uint32_t root = 0;
+    uint32_t call = 0;
+    for (uint32_t i = 0; i < c->instances.count; i++) {
+        const bk_instance *instance = c->instances.items[i];
+        if ((instance->mode == BK_MODE_LOOKS || instance->mode == BK_MODE_DRAW) != looks) continue;
+        if (instance->is_root) root = larger(root, instance->frame_words);
+        if (instance->on_stack) call = larger(call, instance->frame_words);
+    }
+    return root + (uint64_t)(BK_MAX_CALL_DEPTH + 1) * (BK_TRACK_WORDS + call + c->pushed_words);
+}
+
+static void lay_out_heap(linker *l) {
+    bk_compiler *c = l->c;
+    bk_image *header = &c->header;
+    l->heap = header->global_words;
+    for (uint32_t i = 0; i < c->kind_count; i++)
+        if (c->kinds[i]->realm != BK_REALM_LOOKS)
+            l->types[i].pool = take_heap(l, (uint64_t)l->types[i].capacity * l->types[i].words);
+    header->stack = take_heap(l, stack_words(c, false));
+    header->rule_words = take_heap(l, header->look_global_words);
+    for (uint32_t i = 0; i < c->kind_count; i++) {
+        bk_actor_type *type = &l->types[i];
+        if (c->kinds[i]->realm == BK_REALM_LOOKS)
+            type->pool = take_heap(l, (uint64_t)type->capacity * type->words);
+        type->look_pool = take_heap(l, (uint64_t)type->capacity * type->look_words);
+    }
+    header->look_stack = take_heap(l, stack_words(c, true));
+    header->heap_words = (uint32_t)l->heap;
+    header->reach = larger(header->reach, header->look_global_words);
+}
+
+static uint64_t lay_out_bullets(linker *l) {
+    bk_compiler *c = l->c;
+    uint64_t words = 0;
+    l->bullets = bk_allocate(c->sources, c->bullet_count * sizeof *l->bullets);
+    for (uint32_t i = 0; i < c->kind_count; i++) {
+        const bk_kind *kind = c->kinds[i];
+        if (kind->realm != BK_REALM_BULLET || kind->abstract) continue;
+        bk_bullet_type *type = &l->bullets[kind->bullets & 0xFFFFU];
+        *type = kind->bullet;
+        type->symbol = kind->symbol;
+        type->capacity = (uint32_t)kind->capacity;
+        type->actor_type = i;
+        type->offset = (uint32_t)words;
+        words += bk_pool_words(type);
+    }
+    c->header.bullet_words = (uint32_t)words;
+    return words;
+}
+
+static void write_image(linker *l) {
+    bk_compiler *c = l->c;
+    bk_sources *sources = c->sources;
+    size_t method_count = (size_t)c->kind_count * c->header.selectors;
+    uint32_t *methods = bk_allocate(sources, method_count * sizeof *methods);
+    for (const bk_method *method = c->methods; method < c->methods + c->method_count; method++)
+        methods[method->type * c->header.selectors + method->selector] = method->instance->pc;
+    uint32_t *files = bk_allocate(sources, sources->file_count * sizeof *files);
+    for (uint32_t i = 0; i < sources->file_count; i++)
+        files[i] = bk_add_string(c, bk_name_of(c, sources->files[i].relative));
+    while (c->string_size % 4) BK_PUSH(sources, c->strings, c->string_size) = '\0';
+
+#define SECTION(items, count)                                                                      \
+    { items, (uint32_t)(count), sizeof *(items) }
+    const struct {
+        const void *items;
+        uint32_t count;
+        size_t width;
+    } parts[BK_SECTION_COUNT] = {
+        SECTION(l->code, l->code_count),          SECTION(l->sites, l->code_count),
+        SECTION(c->constants, c->constant_count), SECTION(c->symbols, c->symbol_count),
+        SECTION(c->shapes, c->shape_count),       SECTION(l->types, c->kind_count),
+        SECTION(l->tracks, l->track_count),       SECTION(methods, method_count),
+        SECTION(l->lanes, l->lane_count),         SECTION(l->bullets, c->bullet_count),
+        SECTION(files, sources->file_count),      {c->strings, c->string_size / 4, 4}};
+    bk_image *header = &c->header;
+    header->magic = BK_IMAGE_MAGIC;
+    header->version = BK_IMAGE_VERSION;
+    header->words = sizeof *header / sizeof(uint32_t);
+    for (int i = 0; i < BK_SECTION_COUNT; i++) {
+        header->sections[i].offset = header->words;
+        header->sections[i].count = parts[i].count;
+        header->words += (uint32_t)(parts[i].count * parts[i].width / sizeof(uint32_t));
+    }
+    bk_image *image = bk_allocate(sources, header->words * sizeof(uint32_t));
+    *image = *header;
+    for (int i = 0; i < BK_SECTION_COUNT; i++)
+        if (parts[i].count)
+            memcpy((uint32_t *)image + header->sections[i].offset, parts[i].items,
+                   parts[i].count * parts[i].width);
+    image->stamp = bk_image_stamp(image);
+    c->program->image = image;
+    c->program->image_size = header->words * sizeof(uint32_t);
+}
+
+void bk_link(bk_compiler *c) {
+    enum { MAX_BULLET_WORDS = 1 << 28 };
+    linker l = {.c = c};
+    bk_position whole = {c->sources->main_file, 0, 0};
+    link_code(&l);
+    l.types = bk_allocate(c->sources, c->kind_count * sizeof *l.types);
+    for (uint32_t i = 0; i < c->kind_count; i++) describe_type(&l, c->kinds[i]);
+    lay_out_lanes(&l);
+    lay_out_heap(&l);
+    if (l.heap > BK_MAX_HEAP_WORDS || c->header.lane_words > BK_MAX_HEAP_WORDS ||
+        c->header.reach > BK_MAX_HEAP_WORDS)
+        bk_error(c->sources, whole, "lower a `capacity`, or shorten an array",
+                 "the actors and variables need over %d MB", BK_MAX_HEAP_WORDS >> 18);
+    if (lay_out_bullets(&l) > MAX_BULLET_WORDS)
+        bk_error(c->sources, whole, "lower a `capacity`", "the bullets need over %d MB",
+                 MAX_BULLET_WORDS >> 18);
+    if (c->sources->file_count > BK_MAX_FILES)
+        bk_error(c->sources, whole, NULL, "the script has over %d files", BK_MAX_FILES);
+    if (!c->sources->error_count) write_image(&l);
+}
