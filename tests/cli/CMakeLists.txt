@@ -6,3 +6,11 @@ bk_add_command_test(cli_build tests/cli/build ${CMAKE_C_COMPILER} ${PROJECT_BINA
 # Compiled here as well, so that it is linted.
 add_library(typed_host OBJECT typed_host.c)
 bosskit_add_script(typed_host golem.boss)
+
+# A sanitizer has a malloc of its own.
+if(NOT BOSSKIT_SANITIZE)
+    add_library(failing_malloc MODULE failing_malloc.c)
+    target_compile_definitions(failing_malloc PRIVATE _GNU_SOURCE)
+    set_target_properties(failing_malloc PROPERTIES C_VISIBILITY_PRESET default)
+    bk_add_command_test(cli_memory tests/cli/memory $<TARGET_FILE:failing_malloc>)
+endif()

@@ -21,7 +21,7 @@ static void play(bk_session *session, uint32_t seed, uint64_t *hashes) {
 }
 
 static void assert_replays(const bk_session *recorded, const uint64_t *hashes, bool looks) {
-    uint64_t again[FRAMES + 1];
+    uint64_t again[FRAMES + 1] = {0};
     bk_session *session = bk_open_recording(recorded, (bk_session_def){.looks = looks});
     play(session, 0, again);
     for (uint32_t frame = 1; frame <= FRAMES; frame++)
@@ -34,7 +34,7 @@ static void assert_replays(const bk_session *recorded, const uint64_t *hashes, b
 }
 
 static void a_game_replays_without_the_game(void **state) {
-    uint64_t hashes[FRAMES + 1], previous = 0;
+    uint64_t hashes[FRAMES + 1] = {0}, previous = 0;
     for (uint32_t seed = 1; seed <= SEEDS; seed++) {
         bk_session *session = bk_open(*state, game_def(seed));
         play(session, seed, hashes);
@@ -46,7 +46,7 @@ static void a_game_replays_without_the_game(void **state) {
 }
 
 static void a_bot_replays_without_the_bot(void **state) {
-    uint64_t hashes[FRAMES + 1];
+    uint64_t hashes[FRAMES + 1] = {0};
     for (uint32_t seed = 1; seed <= SEEDS; seed++) {
         bk_session *session =
             bk_open(*state, (bk_session_def){.seed = seed, .bot = "brawler", .records = true});
@@ -111,7 +111,7 @@ static void a_snapshot_of_any_frame_gives_the_same_future(void **state) {
 }
 
 static void a_seek_lands_where_the_fight_was(void **state) {
-    uint64_t hashes[FRAMES + 1];
+    uint64_t hashes[FRAMES + 1] = {0};
     for (uint32_t seed = 1; seed <= SEEDS; seed++) {
         bk_session_def def = game_def(seed);
         def.looks = true;
@@ -131,7 +131,7 @@ static void a_seek_lands_where_the_fight_was(void **state) {
 }
 
 static void a_take_over_keeps_the_past_and_replays(void **state) {
-    uint64_t hashes[FRAMES + 1];
+    uint64_t hashes[FRAMES + 1] = {0};
     for (uint32_t seed = 1; seed <= SEEDS; seed++) {
         bk_session_def def = {.seed = seed, .seeks = true, .bot = seed % 2 ? "brawler" : NULL};
         bk_session *session = bk_open(*state, def);
