@@ -81,7 +81,7 @@ static void settle_frames(studio *work) {
 /* Left out, the width is the canvas's, enlarged or shrunk by a whole factor if that is needed. */
 static bool settle_size(studio *work, const bk_scene *scene) {
     float longest = fmaxf(scene->canvas[0], scene->canvas[1]);
-    float scale = ceilf((work->wanted.is_gif ? 320 : 640) / longest) / ceilf(longest / 1920);
+    float scale = ceilf((work->wanted.is_gif ? 320.0F : 640.0F) / longest) / ceilf(longest / 1920);
     if (work->wanted.width) scale = (float)work->wanted.width / scene->canvas[0];
     if (longest * scale > LARGEST_SIDE + 0.5F)
         return bk_fail(&work->problem, "--width %u makes the picture over %d pixels high",
@@ -132,11 +132,11 @@ static void merge_samples(const studio *work) {
         for (size_t at = 0; at < row; at++) {
             const uint8_t *first =
                 work->samples + y * row * samples * samples + at / 3 * 3 * samples + at % 3;
-            size_t sum = samples * samples / 2;
+            size_t sum = 0;
             for (size_t down = 0; down < samples; down++)
                 for (size_t across = 0; across < samples; across++)
                     sum += first[down * row * samples + across * 3];
-            merged[at] = (uint8_t)(sum / (samples * samples));
+            merged[at] = (uint8_t)((float)sum / (float)(samples * samples) + 0.499F);
         }
     }
 }
