@@ -105,7 +105,7 @@ static void add_bullets(bk_stage *stage, uint32_t kind) {
 }
 
 static bool bullets_draw_themselves(const bk_machine *machine, uint32_t kind) {
-    return machine->bullet_types[kind].flags & 32;
+    return machine->bullet_types[kind].flags & BK_BULLET_DRAWN;
 }
 
 static const bk_actor_type *type_of(const bk_stage *stage, bk_actor actor) {

@@ -123,7 +123,7 @@ static void write_at(bk_renderer *renderer, const bk_pen *pen, bk_placement plac
         float at = place.origin[i] + x * place.x_axis[i] + y * place.y_axis[i];
         place.origin[i] = roundf(at / pixel) * pixel;
     }
-    if (pen->color & 0xFFU) bk_write_line(renderer->glyphs, pen, &place, line);
+    if (pen->color & 0xFFU) bk_letter_line(renderer->glyphs, pen, &place, line);
 }
 
 static void paint_text(bk_renderer *renderer, const bk_draw_list *list, const bk_item *item) {
@@ -142,7 +142,7 @@ static void paint_text(bk_renderer *renderer, const bk_draw_list *list, const bk
     float drop = fmaxf(roundf((float)pen.size / 14), 1);
     float y = 0;
     for (const char *line = list->strings + text->start; line;) {
-        float x = -bk_write_line(renderer->glyphs, &pen, NULL, line) * (float)text->align / 2;
+        float x = -bk_letter_line(renderer->glyphs, &pen, NULL, line) * (float)text->align / 2;
         write_at(renderer, &shade, place, x + drop, y + drop, pixel, line);
         write_at(renderer, &pen, place, x, y, pixel, line);
         y += (float)pen.size * 1.25F;
@@ -288,12 +288,12 @@ int bk_window_text(bk_renderer *renderer, int x, int y, int size, uint32_t color
     bk_placement place = unmoved;
     place.origin[0] = (float)x;
     place.origin[1] = (float)y + ceilf((float)size / 2);
-    return (int)bk_write_line(renderer->glyphs, &(bk_pen){BK_FACE_FIXED, size, color}, &place,
-                              text);
+    return (int)bk_letter_line(renderer->glyphs, &(bk_pen){BK_FACE_FIXED, size, color}, &place,
+                               text);
 }
 
 int bk_window_text_width(bk_renderer *renderer, int size, const char *text) {
-    return (int)bk_write_line(renderer->glyphs, &(bk_pen){BK_FACE_FIXED, size, 0}, NULL, text);
+    return (int)bk_letter_line(renderer->glyphs, &(bk_pen){BK_FACE_FIXED, size, 0}, NULL, text);
 }
 
 void bk_window_clip(bk_renderer *renderer, const bk_area *area) {

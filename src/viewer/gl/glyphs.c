@@ -171,8 +171,8 @@ static float write_box(bk_glyphs *glyphs, const bk_pen *pen, const bk_placement 
     return size * 0.6F;
 }
 
-float bk_write_line(bk_glyphs *glyphs, const bk_pen *pen, const bk_placement *place,
-                    const char *text) {
+float bk_letter_line(bk_glyphs *glyphs, const bk_pen *pen, const bk_placement *place,
+                     const char *text) {
     int size = SDL_clamp(pen->size, 1, BK_LARGEST_TEXT);
     bk_brush brush = {.texture = glyphs->atlas, .depth = BK_DEPTH_IGNORED};
     float x = 0;

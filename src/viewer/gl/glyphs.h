@@ -23,7 +23,7 @@ void bk_destroy_glyphs(bk_glyphs *glyphs);
 
 /** Writes up to the first \n, starting from and centred in height on the origin of `place`, whose
  * units are pixels. Returns the width; with no `place`, that is all it does. */
-float bk_write_line(bk_glyphs *glyphs, const bk_pen *pen, const bk_placement *place,
-                    const char *text);
+float bk_letter_line(bk_glyphs *glyphs, const bk_pen *pen, const bk_placement *place,
+                     const char *text);
 
 #endif
