@@ -317,6 +317,8 @@ static int report_troubles(const bk_session *session) {
 static bool write_recording(bk_cli_fight *fight, bk_problem *problem) {
     bk_replay replay;
     if (!bk_session_recording(fight->session, &replay, problem)) return false;
+    if (fight->frames_given && fight->frames < replay.frames)
+        bk_replay_cut(&replay, fight->frames, bk_replay_inputs_before(&replay, fight->frames));
     bk_buffer text = {0};
     bk_add_replay(&text, &replay, fight->session->program);
     flush(&text, fight->outputs->record.file);

@@ -2,8 +2,6 @@
 
 #include "playback/symbols.h"
 
-#include <string.h>
-
 static void begin_line(bk_buffer *lines, uint32_t frame, const char *event) {
     bk_buffer_add(lines, "{\"frame\":");
     bk_buffer_add_int(lines, frame);
@@ -43,10 +41,7 @@ static void add_event(bk_buffer *lines, const bk_session *session, const bk_note
     }
     for (uint32_t i = 0; fields.type && i < fields.type->field_count; i++) {
         const bk_field *field = &fields.type->fields[i];
-        if (strcmp(field->name, "frame") == 0 || strcmp(field->name, "event") == 0)
-            bk_buffer_print(lines, ",\"field.%s\":", field->name);
-        else
-            add_key(lines, field->name);
+        add_key(lines, field->name);
         bk_add_json(lines, bk_field_of(fields, field));
     }
 }

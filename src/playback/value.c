@@ -102,7 +102,12 @@ static void add_elements(bk_buffer *buffer, bk_value value, uint32_t length, sty
 
 static void add_table(bk_buffer *buffer, bk_value value, style as) {
     const int32_t *constants = bk_program_section(value.program, BK_SECTION_CONSTANTS);
-    const int32_t *table = constants + value.words[0];
+    uint64_t count = value.program->image->sections[BK_SECTION_CONSTANTS].count;
+    /* A host can pass any word for a table. */
+    uint64_t content = (uint64_t)(uint32_t)value.words[0] + BK_REF_CONTENT;
+    const int32_t *table = constants + (content <= count ? value.words[0] : 0);
+    if (content + (uint64_t)(uint32_t)table[BK_REF_LENGTH] * value.type->element->words > count)
+        table = constants;
     value.words = table + BK_REF_CONTENT;
     add_elements(buffer, value, (uint32_t)table[BK_REF_LENGTH], as);
 }

@@ -134,9 +134,8 @@ static bool read_actor(reader *in, int32_t *word) {
 static bool find_text(reader *in, const char *text, int32_t *word) {
     const int32_t *constants = bk_program_section(in->program, BK_SECTION_CONSTANTS);
     int32_t count = (int32_t)in->program->image->sections[BK_SECTION_CONSTANTS].count;
-    size_t length = strlen(text);
     for (*word = 0; *word + BK_REF_LENGTH < count; ++*word)
-        if ((size_t)constants[*word + BK_REF_LENGTH] == length &&
+        if (constants[*word + BK_REF_LENGTH] == (*text != '\0') &&
             strcmp(bk_text_of(in->program, *word), text) == 0)
             return true;
     return bk_fail(in->problem, "a text must be one that the script has, and \"%s\" is not", text);
