@@ -86,13 +86,20 @@ static identity identify(bk_sources *sources, const char *path, const char *acto
     return (identity){NULL, (uint64_t)status.st_dev, (uint64_t)status.st_ino, actor};
 }
 
+static bool is_same(identity a, identity b) {
+    return a.path == b.path && a.device == b.device && a.number == b.number && a.actor == b.actor;
+}
+
+/* The tidy path, unless a symbolic link makes that another file. */
+static const char *shortest_path(bk_sources *sources, const char *path) {
+    const char *tidied = tidy(sources, path);
+    bool same = is_same(identify(sources, tidied, NULL), identify(sources, path, NULL));
+    return same && *tidied ? tidied : path;
+}
+
 static bool is_new(loader *load, identity file) {
     for (uint32_t i = 0; i < load->seen_count; i++) {
-        const identity *seen = &load->seen[i];
-        if (seen->path == file.path && seen->device == file.device && seen->number == file.number &&
-            seen->actor == file.actor) {
-            return false;
-        }
+        if (is_same(load->seen[i], file)) return false;
     }
     BK_PUSH(load->sources, load->seen, load->seen_count) = file;
     return true;
@@ -216,10 +223,10 @@ static void use_file(loader *load, const bk_node *use) {
         return;
     }
     const bk_source_file *user = &sources->files[use->at.file];
-    bk_source_file source = {.path = beside(sources, user->path, use->a->name),
-                             .relative =
-                                 tidy(sources, beside(sources, user->relative, use->a->name)),
-                             .text = ""};
+    bk_source_file source = {
+        .path = shortest_path(sources, beside(sources, user->path, use->a->name)),
+        .relative = tidy(sources, beside(sources, user->relative, use->a->name)),
+        .text = ""};
     if (!is_new(load, identify(sources, source.path, use->name))) return;
     if (load->depth >= BK_MAX_USE_DEPTH) {
         bk_error(sources, use->at, "use it from the main script instead",
