@@ -3,6 +3,7 @@
 #include "cli/fight.h"
 #include "playback/c_source.h"
 
+#include <errno.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -21,13 +22,15 @@ static bool ends_with(const char *path, const char *ending) {
 }
 
 /* The user did not name the header beside a .c file, so one of their own is never replaced. */
-static bool may_replace_header(const char *path) {
+static bool may_replace_header(const char *path, bk_problem *problem) {
     char line[sizeof BK_GENERATED_MARK] = "";
     FILE *file = fopen(path, "rb");
-    if (!file) return true;
+    if (!file)
+        return errno == ENOENT || bk_fail(problem, "cannot read %s: %s", path, strerror(errno));
     size_t length = fread(line, 1, sizeof line - 2, file);
     fclose(file);
-    return strncmp(line, BK_GENERATED_MARK, length) == 0;
+    return strncmp(line, BK_GENERATED_MARK, length) == 0 ||
+           bk_fail(problem, "%s would be replaced, and bosskit did not write it", path);
 }
 
 static void add_make_path(bk_buffer *rule, const char *path) {
@@ -75,9 +78,7 @@ static bool write_files(const build *b, bk_problem *problem) {
     bool failed = b->default_name.failed || b->header_path.failed;
     for (int i = 0; i < FILE_COUNT; i++) failed |= b->contents[i].failed;
     if (failed) return bk_fail(problem, "out of memory");
-    if (b->paths[HEADER_FILE] && !may_replace_header(b->paths[HEADER_FILE]))
-        return bk_fail(problem, "%s would be replaced, and bosskit did not write it",
-                       b->paths[HEADER_FILE]);
+    if (b->paths[HEADER_FILE] && !may_replace_header(b->paths[HEADER_FILE], problem)) return false;
 
     bk_output outputs[FILE_COUNT] = {0};
     bool ok = true;

@@ -4,10 +4,11 @@
 #include "compiler/text_file.h"
 #include "runtime/fixed.h"
 
-#include <stdio.h>
+#include <fcntl.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
+#include <unistd.h>
 
 bk_program *bk_compile_file(const char *path) {
     return bk_compile_program(path, NULL, bk_import_bulletml);
@@ -44,11 +45,11 @@ uint64_t bk_stamp_sources(uint64_t stamp, const bk_program *program) {
 bool bk_is_image_file(const char *path) {
     struct stat about;
     /* To peek into a pipe would take its first bytes away. */
-    FILE *file = stat(path, &about) == 0 && S_ISREG(about.st_mode) ? fopen(path, "rb") : NULL;
-    if (!file) return false;
+    int file = stat(path, &about) == 0 && S_ISREG(about.st_mode) ? open(path, O_RDONLY) : -1;
+    if (file < 0) return false;
     uint32_t magic = 0;
-    bool whole = fread(&magic, sizeof magic, 1, file) == 1;
-    fclose(file);
+    bool whole = read(file, &magic, sizeof magic) == sizeof magic;
+    close(file);
     const char *extension = strrchr(path, '.');
     return (whole && (magic == BK_IMAGE_MAGIC || magic == __builtin_bswap32(BK_IMAGE_MAGIC))) ||
            (extension && strcmp(extension, ".bki") == 0);
