@@ -31,6 +31,14 @@ typedef struct difference {
     const json_t *values[2];
 } difference;
 
+/* jansson reports some failed allocations as bad JSON. There is no output file to lose by leaving.
+ */
+static void *allocate_or_exit(size_t size) {
+    void *memory = malloc(size);
+    if (!memory) exit(bk_complain("out of memory"));
+    return memory;
+}
+
 static bool lists(const bk_option_list *list, const char *name) {
     for (uint32_t i = 0; i < list->count; i++)
         if (strcmp(list->items[i], name) == 0) return true;
@@ -153,6 +161,7 @@ static bool entries_differ(const trace *a, const trace *b, double tolerance) {
     } else {
         differs = false;
     }
+    if (found.field.failed) exit(bk_complain("out of memory"));
     bk_buffer_free(&found.field);
     return differs;
 }
@@ -197,6 +206,7 @@ int bk_diff_command(int argc, char **argv) {
                       .options = {options}};
     int status;
     if (!bk_parse_options(&usage, argc, argv, &status)) return status;
+    json_set_alloc_funcs(allocate_or_exit, free);
     trace traces[2] = {{.path = paths[0]}, {.path = paths[1]}};
     status = open_trace(&traces[0]) && open_trace(&traces[1])
                  ? compare(&traces[0], &traces[1], &wanted)
