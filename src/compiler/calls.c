@@ -76,6 +76,27 @@ static bool permit_call(bk_coder *f, const bk_node *node, const bk_entity *funct
     return false;
 }
 
+static bk_value call_now(bk_coder *f, const bk_node *node, bk_entity *function, bk_entities bound,
+                         const int32_t *args) {
+    if (!f->reachable) return bk_default_value(f, function->result);
+    if (function->owner && f->scope_kind->abstract) {
+        f->c->open_constants++;
+        return bk_no_value();
+    }
+    bk_kind *kind = function->owner || bound.count ? f->scope_kind : NULL;
+    bk_instance wanted = {.entity = function,
+                          .kind = kind,
+                          .realm = kind ? kind->realm : BK_REALM_COUNT,
+                          .mode = BK_MODE_BUILD,
+                          .bound = bound,
+                          .caller = node};
+    bk_evaluation run = bk_evaluate_now(f->c, bk_instance_of(f->c, &wanted), args, node);
+    if (run.problem)
+        BK_ERROR(f, node, BK_FORMAT(f, "the fault is at %s", bk_where(f->c, run.at)),
+                 "`%s` faults while the script is built: %s", function->name, run.problem);
+    return run.words ? bk_constant_words(function->result, run.words) : bk_no_value();
+}
+
 static bk_value call_function(bk_coder *f, const bk_node *node, bk_entity *function) {
     bk_entities bound = {NULL, 0};
     bk_parameters parameters = bk_parameters_of(f, function, &bound);
@@ -97,6 +118,9 @@ static bk_value call_function(bk_coder *f, const bk_node *node, bk_entity *funct
     uint32_t frame = bk_frame_space(f, 1 + function->result->words);
     bk_builder builder = bk_begin_building(f, function->type->words);
     bk_build_arguments(f, node, parameters, &builder, 0);
+    if (f->constant && (builder.failed || !fine)) return bk_no_value();
+    if (f->constant && builder.constant && !(function->node->flags & BK_FLAG_EXTERN))
+        return call_now(f, node, function, bound, builder.words);
     bk_built_operand(f, &builder);
     if (fine && !builder.failed)
         bk_emit_call(f, bk_own_instance(f, function, bound, node), frame, node);

@@ -13,7 +13,7 @@ typedef enum bk_mode {
     BK_MODE_LOOKS,
     BK_MODE_DRAW,
     BK_MODE_TEST,  /* an invariant */
-    BK_MODE_BUILD, /* a declaration's assert */
+    BK_MODE_BUILD, /* a declaration's assert, or a fn that a constant calls */
     BK_MODE_CHECK  /* only its types are wanted, and its code is dropped */
 } bk_mode;
 
@@ -163,6 +163,7 @@ struct bk_coder {
     uint32_t top, high;      /* of the frame */
     uint32_t settled;        /* lines before this are not to be rewritten */
     bool reachable;
+    bool constant;    /* the value is wanted now, so calls are run at once */
     int32_t assigned; /* the variable that a range check is for, or -1 */
     bk_position at;
     bk_line dropped;
@@ -399,6 +400,18 @@ void bk_compile_instance(bk_compiler *c, bk_instance *instance);
 
 /** The frame that an instance needs, with all that it may become. Compiles them. */
 uint32_t bk_frame_words(bk_compiler *c, bk_instance *instance, const bk_node *at);
+/** A line as the VM needs it, once it and the instances that it names have their pcs. */
+bk_instruction bk_linked(const bk_instance *instance, uint32_t index, bk_instances all);
+
+typedef struct bk_evaluation {
+    const int32_t *words; /* the result; NULL after a fault or an earlier error */
+    const char *problem;  /* the fault in words, and where it is */
+    bk_position at;
+} bk_evaluation;
+
+/** Compiles and runs an instance whose mode is BK_MODE_BUILD. */
+bk_evaluation bk_evaluate_now(bk_compiler *c, bk_instance *instance, const int32_t *args,
+                              const bk_node *at);
 void bk_generate_function(bk_coder *f);
 void bk_generate_init(bk_coder *f);
 void bk_generate_listener(bk_coder *f);

@@ -129,7 +129,10 @@ struct bk_compiler {
     uint32_t method_count;
     bk_image header;
     bk_instance *defaults, *start, *invariant, *draw;
-    bk_instances winnable, asserts;
+    bk_instances winnable;
+    bk_instances build_instances; /* those that run while the script is built */
+    bk_instruction *build_code;
+    uint32_t build_code_count;
     uint32_t instruction_count, pushed_words;
     uint32_t open_constants; /* uses so far of constants that an abstract kind leaves open */
     int32_t *constants;
@@ -143,8 +146,7 @@ struct bk_compiler {
     bk_id streams[BK_STREAM_MAIN + 1];
     bk_entity *pos;
     bk_entity
-        unbound;   /* stands for an `act`, `fn` or `bullet` argument in code that is only checked */
-    void *scratch; /* from malloc */
+        unbound; /* stands for an `act`, `fn` or `bullet` argument in code that is only checked */
 };
 
 #define BK_NEW(c, type) ((type *)bk_allocate((c)->sources, sizeof(type)))

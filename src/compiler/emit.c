@@ -115,7 +115,7 @@ bool bk_permit(bk_coder *f, const bk_node *node, bk_right right, const char *wha
                                       "looks",
                                       "`draw`",
                                       "an invariant or `winnable`",
-                                      "a declaration's `assert`"};
+                                      "a constant or a declaration's `assert`"};
     static const char *const why[] = {
         "rules may assign to cosmetic state, and may not depend on it",
         "a bot does what a host can: it sets inputs and sends the host's messages",

@@ -90,10 +90,11 @@ static bk_value self_value(bk_coder *f, const bk_node *node) {
 
 static bk_value indexed(bk_coder *f, const bk_node *node) {
     bk_value array = bk_expression(f, node->a, NULL);
+    if (bk_failed(array)) return array;
     const bk_type *index_type = array.type->index ? array.type->index : &bk_type_int;
     bk_value index = bk_expression(f, node->b, index_type);
     if (index.type->kind != BK_TYPE_INT) index = bk_convert(f, index, index_type, node->b);
-    if (bk_failed(array) || bk_failed(index)) return bk_no_value();
+    if (bk_failed(index)) return index;
     if (array.type->element) return bk_element(f, array, index, node);
     BK_ERROR(f, node, array.type->kind == BK_TYPE_VECTOR ? "use `.x`, `.y` or `.z`" : NULL,
              "`%s` is not an array", array.type->name);
@@ -160,11 +161,13 @@ bk_value bk_constant_expression(bk_compiler *c, bk_kind *scope, const bk_node *n
     bk_coder f;
     bk_begin_coder(c, &f, NULL, scope);
     f.at = node->at;
+    f.constant = true;
     uint32_t open_constants = c->open_constants;
     bk_value value = type ? bk_expression_as(&f, node, type) : bk_expression(&f, node, NULL);
     if (value.form == BK_CONSTANT || bk_failed(value)) return value;
     if (c->open_constants != open_constants) return bk_no_value();
-    bk_error(c->sources, node->at, "a constant uses literals, other constants and built-in maths",
+    bk_error(c->sources, node->at,
+             "a constant is made of literals, other constants and calls of `fn`s",
              "this must be known when the script is built");
     return bk_no_value();
 }

@@ -7,8 +7,9 @@ bk_instance *bk_new_instance(bk_compiler *c, const bk_instance *wanted) {
     bk_instance *instance = BK_NEW(c, bk_instance);
     *instance = *wanted;
     if (instance->mode == BK_MODE_CHECK) return instance;
-    instance->index = c->instances.count;
-    BK_ADD(c, c->instances) = instance;
+    bk_instances *all = instance->mode == BK_MODE_BUILD ? &c->build_instances : &c->instances;
+    instance->index = all->count;
+    BK_ADD(c, *all) = instance;
     return instance;
 }
 
@@ -76,6 +77,7 @@ void bk_compile_instance(bk_compiler *c, bk_instance *instance) {
     bk_mark mark = bk_open_scope(&f);
     f.at = instance->node ? instance->node->at : c->script->at;
     instance->compiling = true;
+    if (instance->generate == bk_generate_function) instance->entity->compiled = true;
     c->chain++;
     bk_emit(&f, BK_OP_FUNCTION, 0, 0, 0);
     if (instance->symbol) bk_emit(&f, BK_OP_ENTER, 0, 0, instance->symbol);

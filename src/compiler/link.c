@@ -27,17 +27,25 @@ static uint32_t pc_of(const bk_instance *instance) {
     return instance ? instance->pc : 0;
 }
 
+bk_instruction bk_linked(const bk_instance *instance, uint32_t index, bk_instances all) {
+    const bk_line *line = &instance->lines[index];
+    if (index == 0)
+        return (bk_instruction){BK_OP_FUNCTION | instance->argument_words << 8,
+                                instance->frame_words, instance->result_words, instance->symbol};
+    bk_instruction in = line->code;
+    bk_operand_role role = (bk_operand_role)bk_operand_roles[BK_OPCODE_OF(&in)][2];
+    if (role == BK_ROLE_FN || line->becomes)
+        in.c = all.items[in.c]->pc + line->becomes;
+    else if (role == BK_ROLE_AHEAD || role == BK_ROLE_PC)
+        in.c = instance->pc + instance->labels[in.c];
+    return in;
+}
+
 static void link_line(linker *l, const bk_instance *instance, uint32_t index) {
     bk_compiler *c = l->c;
     const bk_line *line = &instance->lines[index];
     uint32_t pc = instance->pc + index;
-    bk_instruction *in = &l->code[pc];
-    *in = line->code;
-    bk_operand_role role = (bk_operand_role)bk_operand_roles[BK_OPCODE_OF(in)][2];
-    if (role == BK_ROLE_FN || line->becomes)
-        in->c = c->instances.items[in->c]->pc + line->becomes;
-    else if (role == BK_ROLE_AHEAD || role == BK_ROLE_PC)
-        in->c = instance->pc + instance->labels[in->c];
+    l->code[pc] = bk_linked(instance, index, c->instances);
     uint32_t cleanup = line->cleanup ? instance->pc + instance->labels[line->cleanup] : 0;
     l->sites[pc].position = (line->at.line > 0xFFFFFU ? 0xFFFFFU : line->at.line) << 12 |
                             (line->at.column > 0xFFFU ? 0xFFFU : line->at.column);
@@ -48,11 +56,8 @@ static void link_line(linker *l, const bk_instance *instance, uint32_t index) {
 static void link_instance(linker *l, bk_instance *instance) {
     bk_compiler *c = l->c;
     bk_program *program = c->program;
+    c->header.reach = larger(c->header.reach, bk_frame_words(c, instance, instance->node));
     for (uint32_t i = 0; i < instance->line_count; i++) link_line(l, instance, i);
-    uint32_t frame = bk_frame_words(c, instance, instance->node);
-    l->code[instance->pc] = (bk_instruction){BK_OP_FUNCTION | instance->argument_words << 8, frame,
-                                             instance->result_words, instance->symbol};
-    c->header.reach = larger(c->header.reach, frame);
     bool host = instance->mode == BK_MODE_BOT || instance->mode == BK_MODE_STAND_IN;
     bool looks = instance->mode == BK_MODE_LOOKS || instance->mode == BK_MODE_DRAW;
     BK_PUSH(c->sources, program->functions, program->function_count) =

@@ -134,12 +134,22 @@ static void generate_assert(bk_coder *f) {
     bk_assertion(f, f->instance->node, BK_FAULT_ASSERT);
 }
 
+static void check_assert(bk_compiler *c, const bk_node *node, bk_kind *kind) {
+    bk_evaluation run = bk_evaluate_now(
+        c, add_root(c, "assert", generate_assert, BK_MODE_BUILD, kind, node), NULL, node);
+    if (run.problem && kind)
+        bk_error(c->sources, kind->at,
+                 bk_format(c->sources, "the assert is at %s", bk_where(c, run.at)),
+                 "`%s` fails an assert: %s", kind->name, run.problem);
+    else if (run.problem)
+        bk_error(c->sources, run.at, NULL, "an assert fails: %s", run.problem);
+}
+
 static void add_declared_roots(bk_compiler *c, bk_nodes nodes, bk_kind *kind) {
     for (uint32_t i = 0; i < nodes.count; i++) {
         const bk_node *node = nodes.items[i];
         if (node->kind == BK_NODE_ASSERT) {
-            bk_instance *check = add_root(c, "assert", generate_assert, BK_MODE_BUILD, kind, node);
-            BK_ADD(c, c->asserts) = check;
+            check_assert(c, node, kind);
         } else if (node->kind == BK_NODE_WINNABLE) {
             bk_instance *test =
                 add_root(c, "winnable", generate_winnable, BK_MODE_TEST, NULL, node);
@@ -226,10 +236,6 @@ static void check_listeners(bk_compiler *c, bk_entity *event) {
 void bk_check_unused(bk_compiler *c) {
     bk_program *program = c->program;
     bk_entities unused = {NULL, 0};
-    for (uint32_t i = 0; i < c->instances.count; i++)
-        if (c->instances.items[i]->entity &&
-            c->instances.items[i]->generate == bk_generate_function)
-            c->instances.items[i]->entity->compiled = true;
     for (uint32_t i = 0; i < c->entities.count; i++) {
         bk_entity *entity = c->entities.items[i];
         const bk_node *node = entity->node;

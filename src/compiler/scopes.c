@@ -19,7 +19,7 @@ bk_local *bk_name_local(bk_coder *f, const char *name, bk_value value) {
 }
 
 int32_t bk_frame_variable(bk_coder *f, const char *name, const bk_type *type, uint32_t operand) {
-    if (f->mode == BK_MODE_CHECK) return -1;
+    if (f->mode == BK_MODE_CHECK || f->mode == BK_MODE_BUILD) return -1;
     int32_t index = bk_add_variable(f->c, name, type, operand, f->at);
     bk_variable *variable = &f->c->program->variables[index];
     variable->function = (int32_t)f->instance->index;

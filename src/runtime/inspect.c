@@ -106,7 +106,7 @@ uint32_t bk_actor_number(const bk_fight *fight, bk_actor actor) {
     return record ? (uint32_t)m->heap[record + BK_ACTOR_NUMBER] : 0;
 }
 
-static bk_fault describe_fault(const bk_fight *fight, const bk_fault_record *record) {
+const char *bk_fault_text(bk_fault_kind kind) {
     static const char *const words[] = {
         [BK_FAULT_NONE] = "no fault",
         [BK_FAULT_DIVISION] = "division by zero",
@@ -124,10 +124,14 @@ static bk_fault describe_fault(const bk_fight *fight, const bk_fault_record *rec
         [BK_FAULT_BUDGET] = "the frame never ends: it ran past its budget",
         [BK_FAULT_ASSUMPTION] = "an assumption is false",
         [BK_FAULT_CORRUPT] = "the image or snapshot is corrupt"};
-    bk_fault fault = {BK_FAULT_NONE, words[BK_FAULT_NONE], "", {"", 0, 0}, 0, 0};
+    return words[kind];
+}
+
+static bk_fault describe_fault(const bk_fight *fight, const bk_fault_record *record) {
+    bk_fault fault = {BK_FAULT_NONE, bk_fault_text(BK_FAULT_NONE), "", {"", 0, 0}, 0, 0};
     if (record->kind == BK_FAULT_NONE) return fault;
     fault.kind = record->kind < BK_FAULT_CORRUPT ? (bk_fault_kind)record->kind : BK_FAULT_CORRUPT;
-    fault.what = words[fault.kind];
+    fault.what = bk_fault_text(fault.kind);
     fault.place = bk_place_of(bk_const_machine_of(fight), record->pc);
     fault.frame = record->frame;
     if (fault.kind == BK_FAULT_ASSERT || fault.kind == BK_FAULT_INVARIANT)

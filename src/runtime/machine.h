@@ -70,6 +70,9 @@ static inline int32_t bk_later(const bk_machine *m, int32_t frames) {
 /** Stops the rules, or the looks if they are running, at the machine's pc. */
 void bk_raise(bk_machine *m, bk_fault_kind kind, int32_t value);
 
+/** A kind of fault in words. */
+const char *bk_fault_text(bk_fault_kind kind);
+
 /** Spends one unit of the frame's budget; false after the fault of having none. */
 static inline bool bk_spend(bk_machine *m) {
     if (BK_LIKELY(m->budget != 0)) {
