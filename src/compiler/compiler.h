@@ -145,6 +145,7 @@ struct bk_compiler {
     uint32_t string_size;
     bk_id streams[BK_STREAM_MAIN + 1];
     bk_entity *pos;
+    bool fns_need_kind; /* a top-level `fn` uses `self`, or `choose no_repeat` */
     bk_entity
         unbound; /* stands for an `act`, `fn` or `bullet` argument in code that is only checked */
 };

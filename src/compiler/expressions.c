@@ -78,11 +78,7 @@ static bk_value self_value(bk_coder *f, const bk_node *node) {
     if (!bk_permit_self(f, node, "`self`") || !bk_permit(f, node, BK_MAY_READ, "use `self`"))
         return bk_no_value();
     bk_kind *kind = f->instance->kind;
-    if (!kind) {
-        BK_ERROR(f, node, "move it into the actor, or pass the actor to it",
-                 "a `fn` outside any actor has no `self`");
-        return bk_no_value();
-    }
+    if (!kind) return bk_no_value(); /* in a function that is checked but never called */
     bk_value value = bk_direct(&kind->handle, f->bullet ? f->bullet : BK_SELF(BK_ACTOR_HANDLE));
     value.access = BK_ACCESS_FIXED;
     return value;

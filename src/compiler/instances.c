@@ -63,9 +63,9 @@ bk_instance *bk_own_instance(bk_coder *f, bk_entity *function, bk_entities bound
     const bk_instance *own = f->instance;
     bk_instance wanted = {
         .entity = function, .realm = own->realm, .mode = f->mode, .bound = bound, .caller = at};
-    /* One copy of a top-level `fn` serves every kind of actor. */
-    if (function->owner || function->node->flags & BK_FLAG_ACT || bound.count ||
-        own->realm == BK_REALM_BULLET)
+    /* Where it can, one copy of a top-level `fn` serves every kind of actor. */
+    if (function->owner || f->c->fns_need_kind || function->node->flags & BK_FLAG_ACT ||
+        bound.count || own->realm == BK_REALM_BULLET)
         wanted.kind = own->kind;
     return bk_instance_of(f->c, &wanted);
 }

@@ -126,15 +126,17 @@ static void declare_member(bk_compiler *c, bk_kind *kind, const bk_node *node) {
     if (node->kind == BK_NODE_VARIABLE) BK_ADD(c, kind->variables) = member;
 }
 
-static void find_spawns(bk_compiler *c, const bk_node *node) {
+static void survey(bk_compiler *c, const bk_node *node, bool in_fn) {
+    if (in_fn && (node->kind == BK_NODE_SELF || node->flags & BK_FLAG_NO_REPEAT))
+        c->fns_need_kind = true;
     if (node->kind == BK_NODE_SPAWN) {
         const bk_entity *entity = bk_lookup(c, BK_NAMES_TYPE, NULL, node);
         if (entity && entity->kind) entity->kind->spawned = true;
     }
     const bk_node *const children[] = {node->a, node->b, node->c, node->body};
     for (int i = 0; i < 4; i++)
-        if (children[i]) find_spawns(c, children[i]);
-    for (uint32_t i = 0; i < node->list.count; i++) find_spawns(c, node->list.items[i]);
+        if (children[i]) survey(c, children[i], in_fn);
+    for (uint32_t i = 0; i < node->list.count; i++) survey(c, node->list.items[i], in_fn);
 }
 
 static void create_kind(bk_compiler *c, kind_list *all, const bk_node *node) {
@@ -165,7 +167,8 @@ void bk_declare_kinds(bk_compiler *c) {
         bk_kind *kind =
             nodes.items[i]->kind == BK_NODE_EXTEND ? require_kind(c, nodes.items[i]) : NULL;
         if (kind) add_members(c, kind, nodes.items[i]);
-        find_spawns(c, nodes.items[i]);
+        survey(c, nodes.items[i],
+               nodes.items[i]->kind == BK_NODE_FUNCTION && !(nodes.items[i]->flags & BK_FLAG_ACT));
     }
     for (uint32_t i = 0; i < all.count; i++) find_base(c, all.items[i]);
     for (uint32_t i = 0; i < all.count; i++)

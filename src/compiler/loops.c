@@ -29,12 +29,18 @@ static void while_loop(bk_coder *f, const bk_node *node) {
     go_round(f, loop, head, node);
 }
 
-/* Counts from `first` up to `end`. With an array, the loop's name is for its elements. */
+/* Counts from `first` up to `end`, which a range may include. With an array, the loop's name is for
+ * its elements. */
 static void counted_loop(bk_coder *f, const bk_node *node, bk_value first, bk_value end,
                          const bk_type *type, const bk_value *array) {
     if (bk_failed(first) || bk_failed(end)) first = end = bk_direct(&bk_type_int, 0);
-    bool known = first.form == BK_CONSTANT && end.form == BK_CONSTANT;
-    bool runs = known && *first.words < *end.words;
+    bool inclusive = node->a->kind == BK_NODE_RANGE && !(node->a->flags & BK_FLAG_EXCLUSIVE);
+    if (inclusive && end.form == BK_CONSTANT && *end.words < INT32_MAX) {
+        end = bk_constant(f, &bk_type_int, *end.words + 1);
+        inclusive = false;
+    }
+    bool runs = !inclusive && first.form == BK_CONSTANT && end.form == BK_CONSTANT &&
+                *first.words < *end.words;
     if (runs && type == &bk_type_int)
         type = bk_range_type(f->c, *first.words, *end.words - 1, false);
     uint32_t counter = bk_frame_space(f, 1);
@@ -43,7 +49,9 @@ static void counted_loop(bk_coder *f, const bk_node *node, bk_value first, bk_va
                    BK_ACCESS_FIXED);
     bk_value index = f->locals->value;
     const bk_scope *loop = open_loop(f);
-    if (!runs) bk_emit(f, BK_OP_JUMP_LE, bk_operand(f, end), counter, loop->done);
+    if (!runs)
+        bk_emit(f, inclusive ? BK_OP_JUMP_LT : BK_OP_JUMP_LE, bk_operand(f, end), counter,
+                loop->done);
     bk_label head = label_here(f);
     bk_mark mark = bk_open_scope(f);
     if (array)
@@ -52,7 +60,13 @@ static void counted_loop(bk_coder *f, const bk_node *node, bk_value first, bk_va
     bk_close_scope(f, mark);
     bk_place_label(f, loop->next);
     f->at = node->at;
-    bk_emit(f, BK_OP_FOR, counter, bk_operand(f, end), head);
+    if (inclusive) {
+        bk_emit(f, BK_OP_JUMP_LE, bk_operand(f, end), counter, loop->done);
+        bk_emit(f, BK_OP_ADD, counter, counter, bk_constant_operand(f, 1));
+        bk_emit(f, BK_OP_LOOP, 0, 0, head);
+    } else {
+        bk_emit(f, BK_OP_FOR, counter, bk_operand(f, end), head);
+    }
     bk_place_label(f, loop->done);
 }
 
@@ -75,8 +89,6 @@ static void range_loop(bk_coder *f, const bk_node *node) {
     bk_value first = bk_load_value(f, bk_expression_as(f, range->a, &bk_type_int), true);
     uint32_t top = f->top;
     bk_value end = bk_expression_as(f, range->b, &bk_type_int);
-    if (!(range->flags & BK_FLAG_EXCLUSIVE))
-        end = bk_operate(f, BK_OP_NUM_ADD, &bk_type_int, end, bk_constant(f, &bk_type_int, 1));
     counted_loop(f, node, first, keep_bound(f, "(end)", end, top), &bk_type_int, NULL);
 }
 

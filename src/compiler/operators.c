@@ -190,7 +190,7 @@ bk_value bk_left_operand(bk_coder *f, bk_value value, const bk_node *right) {
     return changeable && bk_may_call(f, right) ? bk_load_value(f, value, true) : value;
 }
 
-/* `angle * i / n` divides first: the product alone would lose its whole turns. */
+/* `360deg * i / n` divides first: the product alone would lose its whole turns. */
 static bk_value share_of_angle(bk_coder *f, const bk_node *node) {
     const bk_node *product = node->a;
     bk_value a = bk_left_operand(f, bk_expression(f, product->a, NULL), node);
@@ -198,12 +198,12 @@ static bk_value share_of_angle(bk_coder *f, const bk_node *node) {
     bool swapped = b.type == &bk_type_angle;
     bk_value angle = swapped ? b : a;
     bk_value times = swapped ? a : b;
-    if (angle.type != &bk_type_angle || !is_number(times.type)) {
+    if (angle.type != &bk_type_angle || angle.form != BK_CONSTANT || !is_number(times.type)) {
         a = bk_apply(f, BK_OPERATOR_MUL, a, b, product);
         return bk_apply(f, BK_OPERATOR_DIV, a, bk_expression(f, node->b, NULL), node);
     }
     bk_value parts = bk_expression(f, node->b, NULL);
-    if (!is_number(parts.type) || (angle.form == BK_CONSTANT && times.form == BK_CONSTANT))
+    if (!is_number(parts.type) || times.form == BK_CONSTANT)
         return bk_apply(f, BK_OPERATOR_DIV, bk_apply(f, BK_OPERATOR_MUL, angle, times, product),
                         parts, node);
     if (times.type->kind == BK_TYPE_NUM || parts.type->kind == BK_TYPE_NUM)

@@ -114,6 +114,9 @@ typedef struct bk_program {
     /* Functions of no arguments that give the `winnable while` conditions. */
     uint32_t *winnable;
     uint32_t winnable_count;
+    /* Every text, and every table or mesh, as its reference; some may come twice. */
+    int32_t *texts, *tables;
+    uint32_t text_count, table_count;
     /* Acts in the script's own files that nothing calls or starts. */
     const struct bk_node **unused_acts;
     uint32_t unused_act_count;

@@ -65,7 +65,8 @@ uint32_t bk_add_constant(bk_compiler *c, const int32_t *words, uint32_t count) {
 int32_t bk_text_ref(bk_compiler *c, const char *interned) {
     if (!*interned) return 0;
     int32_t words[] = {(int32_t)hash_text(interned), 1, (int32_t)bk_add_string(c, interned)};
-    return (int32_t)bk_add_constant(c, words, 3);
+    int32_t ref = (int32_t)bk_add_constant(c, words, 3);
+    return BK_PUSH(c->sources, c->program->texts, c->program->text_count) = ref;
 }
 
 int32_t bk_add_table(bk_compiler *c, const bk_type *element, const int32_t *words,
@@ -81,7 +82,8 @@ int32_t bk_add_table(bk_compiler *c, const bk_type *element, const int32_t *word
     }
     table[BK_REF_HASH] = (int32_t)hash;
     table[BK_REF_LENGTH] = (int32_t)length;
-    return (int32_t)bk_add_constant(c, table, count + BK_REF_CONTENT);
+    int32_t ref = (int32_t)bk_add_constant(c, table, count + BK_REF_CONTENT);
+    return BK_PUSH(c->sources, c->program->tables, c->program->table_count) = ref;
 }
 
 static void add_shape(bk_compiler *c, const bk_type *type, bk_symbol *symbol) {

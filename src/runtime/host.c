@@ -109,8 +109,9 @@ bk_status bk_set(bk_fight *fight, bk_actor handle, bk_id variable, const int32_t
     if (status == BK_OK) status = find_variable(m, handle, symbol, &actor);
     if (status != BK_OK) return status;
     bk_copy_words(m->heap + bk_address_of(m, actor, symbol), values, count);
+    m->busy = true;
     if (m->hooks.observe) bk_tell_input(m, actor, variable);
-    return BK_OK;
+    return close_call(m, BK_OK);
 }
 
 bk_status bk_get(const bk_fight *fight, bk_actor handle, bk_id variable, int32_t *values,
@@ -231,9 +232,10 @@ bk_status bk_pause(bk_fight *fight, bk_actor handle, int32_t frames) {
     bk_status status = admit_for_actor(fight, handle, &actor);
     if (status != BK_OK) return status;
     if (frames < 0) return BK_ERROR_OUT_OF_RANGE;
-    bk_tell(bk_machine_of(fight), BK_NOTE_PAUSE, BK_NO_ID, handle, &frames, 1);
-    bk_pause_actor(bk_machine_of(fight), actor, frames);
-    return BK_OK;
+    bk_machine *m = open_call(fight);
+    bk_tell(m, BK_NOTE_PAUSE, BK_NO_ID, handle, &frames, 1);
+    bk_pause_actor(m, actor, frames);
+    return close_call(m, BK_OK);
 }
 
 bk_status bk_step(bk_fight *fight) {
