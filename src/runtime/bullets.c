@@ -1,9 +1,10 @@
 /* Single bullets: firing, reading, changing and vanishing them. */
-#include "runtime/columns.h"
+#include "runtime/watch.h"
 
 uint32_t bk_pool_words(const bk_bullet_type *type) {
     uint32_t columns = bk_plain_columns(type->flags) + bk_change_columns(type->flags);
-    return BK_POOL_HEADER + columns * bk_column_stride(type);
+    uint32_t stride = bk_column_stride(type);
+    return BK_POOL_HEADER + columns * stride + bk_mark_words(stride);
 }
 
 void bk_pool_init(const bk_pool *pool) {
@@ -28,6 +29,7 @@ int32_t bk_pool_fire(const bk_pool *pool, int32_t x, int32_t y, int32_t angle, i
     if (columns.owner) columns.owner[row] = (int32_t)owner;
     if (columns.grazed) columns.grazed[row] = 0;
     bk_cache_velocity(&columns, row);
+    bk_mark_row(&columns, row);
     return (int32_t)row;
 }
 
@@ -106,6 +108,7 @@ void bk_pool_set(const bk_pool *pool, uint32_t row, bk_bullet_value value, int32
     int32_t *column = value_column(&columns, value);
     if (!column || row >= bk_row_count(&columns)) return;
     column[row] = value > BK_BULLET_ANGLE ? bk_limit_speed(to) : to;
+    bk_mark_row(&columns, row);
     if (value < BK_BULLET_ANGLE || columns.vx[row] == BK_VANISHED) return;
     end_change(&columns, row, value);
     if (!is_steered(&columns, row)) bk_cache_velocity(&columns, row);

@@ -60,6 +60,7 @@ uint32_t bk_pool_restore(const bk_pool *pool, const int32_t *from) {
     const bk_columns columns = bk_columns_of(pool);
     uint32_t size = 0;
     for (; size < BK_POOL_FIELDS; size++) columns.header[size] = from[size];
+    columns.header[BK_POOL_WATCHING] = false;
     for (int32_t *column = columns.x; column != columns.end; column += columns.stride) {
         uint32_t rows = rows_in_use(&columns, column);
         if (rows == 0) break;

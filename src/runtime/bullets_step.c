@@ -1,5 +1,5 @@
 /* A pool's frame: a kernel moves the rows, and those that it lists are settled here. */
-#include "runtime/kernel.h"
+#include "runtime/watch.h"
 
 typedef struct pool_step {
     const bk_pool *pool;
@@ -20,6 +20,7 @@ static inline void copy_row(const pool_step *step, uint32_t to, uint32_t from, c
     if (to == from) return;
     for (int32_t *column = columns->x; column != end; column += columns->stride)
         column[to] = column[from];
+    bk_mark_row(columns, to);
     tell_owner(step, to, (int32_t)to);
 }
 
@@ -47,6 +48,8 @@ static void exchange(const pool_step *step, uint32_t plain, uint32_t steered) {
         column[steered] = kept;
     }
     for (; column != columns->end; column += columns->stride) column[plain] = column[steered];
+    bk_mark_row(columns, plain);
+    bk_mark_row(columns, steered);
     tell_owner(step, plain, (int32_t)plain);
     tell_owner(step, steered, (int32_t)steered);
 }
@@ -108,6 +111,7 @@ static void settle_plain(const pool_step *step, uint32_t row) {
     const bk_columns *columns = &step->columns;
     unwrap(&columns->x[row], columns->vx[row]);
     unwrap(&columns->y[row], columns->vy[row]);
+    bk_mark_row(columns, row);
     if (columns->vx[row] == BK_VANISHED || has_left(step, row)) remove_row(step, row);
 }
 
@@ -126,13 +130,13 @@ static void settle_steered(const pool_step *step, uint32_t row) {
 
 /* Where a bullet certainly stays, and cannot have wrapped or vanished. */
 static bk_box safe_box(const pool_step *step) {
-    static const bk_bounds near = {-BK_NEAR_LIMIT, -BK_NEAR_LIMIT, BK_NEAR_LIMIT, BK_NEAR_LIMIT};
-    const bk_bounds *bounds = step->pool->type->flags & BK_BULLET_BOUNDED ? step->bounds : &near;
+    static const bk_bounds nearby = {-BK_NEAR_LIMIT, -BK_NEAR_LIMIT, BK_NEAR_LIMIT, BK_NEAR_LIMIT};
+    const bk_bounds *bounds = step->pool->type->flags & BK_BULLET_BOUNDED ? step->bounds : &nearby;
     bk_box box;
-    box.left = (uint32_t)bk_clamp(bounds->left, near.left, near.right);
-    box.top = (uint32_t)bk_clamp(bounds->top, near.top, near.bottom);
-    box.width = (uint32_t)bk_clamp(bounds->right, (int32_t)box.left, near.right) - box.left;
-    box.height = (uint32_t)bk_clamp(bounds->bottom, (int32_t)box.top, near.bottom) - box.top;
+    box.left = (uint32_t)bk_clamp(bounds->left, nearby.left, nearby.right);
+    box.top = (uint32_t)bk_clamp(bounds->top, nearby.top, nearby.bottom);
+    box.width = (uint32_t)bk_clamp(bounds->right, (int32_t)box.left, nearby.right) - box.left;
+    box.height = (uint32_t)bk_clamp(bounds->bottom, (int32_t)box.top, nearby.bottom) - box.top;
     return box;
 }
 
@@ -164,6 +168,7 @@ void bk_pool_step(const bk_pool *pool, const bk_bounds *bounds) {
     if (pool->words[BK_POOL_JOINING] != 0) admit_joiners(&step, loops, &scan);
     if (pool->type->life > 0) expire(&step, loops, &scan);
 
+    bk_begin_watch(&step.columns, loops);
     scan.box = safe_box(&step);
     scan.first = bk_steered_count(&step.columns);
     for (scan.end = bk_row_count(&step.columns); scan.end > scan.first;) {

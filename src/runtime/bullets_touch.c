@@ -1,5 +1,5 @@
 /* Which bullets touch a circle: a kernel's box test, then an exact one for the few that pass. */
-#include "runtime/kernel.h"
+#include "runtime/watch.h"
 
 /* Turns an offset from a laser's start into the offset from its nearest point. */
 static void offset_from_laser(int32_t angle, int32_t length, int32_t offset[2]) {
@@ -12,43 +12,81 @@ static void offset_from_laser(int32_t angle, int32_t length, int32_t offset[2]) 
     offset[1] = bk_num_sub(offset[1], nearest[1]);
 }
 
-static bool row_touches(const bk_pool *pool, const bk_columns *columns, uint32_t row, int32_t x,
-                        int32_t y, int32_t reach) {
-    const bk_bullet_type *type = pool->type;
-    if (columns->vx[row] == BK_VANISHED) return false;
-    if (type->warn > 0 && bk_wrap_sub(pool->now, columns->born[row]) < type->warn) return false;
-    int32_t offset[2] = {bk_num_sub(x, columns->x[row]), bk_num_sub(y, columns->y[row])};
+typedef struct touch_query {
+    const bk_pool *pool;
+    bk_columns columns;
+    bk_touch how;
+    int32_t x, y, reach;
+} touch_query;
+
+static bool row_touches(const touch_query *query, uint32_t row) {
+    const bk_columns *columns = &query->columns;
+    const bk_bullet_type *type = query->pool->type;
+    int32_t offset[2] = {bk_num_sub(query->x, columns->x[row]),
+                         bk_num_sub(query->y, columns->y[row])};
     if (type->length > 0) offset_from_laser(columns->angle[row], type->length, offset);
-    return bk_shorter(offset[0], offset[1], 0, reach);
+    if (!bk_shorter(offset[0], offset[1], 0, query->reach)) return false;
+    if (type->warn > 0 && bk_wrap_sub(query->pool->now, columns->born[row]) < type->warn)
+        return false;
+    return columns->vx[row] != BK_VANISHED;
 }
 
-/* Acts on a touch, and returns whether it counts. */
-static bool take_touch(const bk_columns *columns, uint32_t row, bk_touch how) {
-    if (how == BK_TOUCH_ABSORB) bk_vanish_row(columns, row);
-    if (how != BK_TOUCH_GRAZE) return true;
+/* Tests a row, acts on a touch, and returns whether it counts. */
+static bool try_row(const touch_query *query, uint32_t row) {
+    const bk_columns *columns = &query->columns;
+    if (!row_touches(query, row)) return false;
+    if (query->how == BK_TOUCH_ABSORB) bk_vanish_row(columns, row);
+    if (query->how != BK_TOUCH_GRAZE) return true;
     if (!columns->grazed || columns->grazed[row]) return false;
     columns->grazed[row] = 1;
     return true;
 }
 
+static uint32_t try_box(const touch_query *query, const bk_kernel_loops *loops, bk_scan *scan) {
+    uint32_t count = 0;
+    for (scan->end = bk_row_count(&query->columns); scan->end > 0;) {
+        uint32_t listed = loops->find(&query->columns, scan);
+        for (uint32_t i = 0; i < listed; i++) count += try_row(query, scan->rows[i]);
+    }
+    return count;
+}
+
+#ifdef BK_HAS_VECTOR_KERNEL
+/* It lists, sifts and only then tries the rows, so that their cache misses overlap. */
+static uint32_t try_marked(const touch_query *query, bk_scan *scan) {
+    const bk_columns *columns = &query->columns;
+    const bk_box box = scan->box;
+    uint32_t count = 0;
+    uint32_t nearby = 0;
+    for (scan->end = bk_row_count(columns); scan->end > 0;) {
+        uint32_t listed = bk_list_near_rows(columns, scan);
+        uint32_t inside = 0;
+        for (uint32_t i = 0; i < listed; i++) {
+            uint32_t row = scan->rows[inside] = scan->rows[i];
+            inside += ((uint32_t)columns->x[row] - box.left <= box.width) &
+                      ((uint32_t)columns->y[row] - box.top <= box.height);
+        }
+        for (uint32_t i = 0; i < inside; i++) count += try_row(query, scan->rows[i]);
+        nearby += listed;
+    }
+    bk_judge_watch(columns, nearby);
+    return count;
+}
+#endif
+
 uint32_t bk_pool_touch(const bk_pool *pool, bk_touch how, int32_t x, int32_t y, int32_t radius) {
     int32_t reach = bk_num_add(radius, pool->type->radius);
     if (pool->words[BK_POOL_COUNT] == 0 || reach <= 0) return 0;
     const bk_kernel_loops *loops = bk_loops_of(pool->kernel);
-    const bk_columns columns = bk_columns_of(pool);
+    const touch_query query = {pool, bk_columns_of(pool), how, x, y, reach};
     uint32_t half = (uint32_t)bk_num_add(reach, pool->type->length > 0 ? pool->type->length : 0);
     bk_scan scan;
     scan.box.left = (uint32_t)x - half;
     scan.box.top = (uint32_t)y - half;
     scan.box.width = scan.box.height = 2 * half;
     scan.first = 0;
-    uint32_t count = 0;
-    for (scan.end = bk_row_count(&columns); scan.end > 0;) {
-        uint32_t listed = loops->find(&columns, &scan);
-        for (uint32_t i = 0; i < listed; i++) {
-            if (row_touches(pool, &columns, scan.rows[i], x, y, reach))
-                count += take_touch(&columns, scan.rows[i], how);
-        }
-    }
-    return count;
+#ifdef BK_HAS_VECTOR_KERNEL
+    if (bk_note_query(&query.columns, &scan.box)) return try_marked(&query, &scan);
+#endif
+    return try_box(&query, loops, &scan);
 }

@@ -11,7 +11,12 @@ enum {
     BK_POOL_JOINING, /* 1 + the first row marked BK_JOINING, or 0 */
     BK_POOL_VANISHED,
     BK_POOL_DROPPED,
-    BK_POOL_FIELDS,
+    BK_POOL_FIELDS,                        /* those so far are saved; the rest are for watch.h */
+    BK_POOL_WATCHING = BK_POOL_FIELDS,     /* whether the marks hold */
+    BK_POOL_WATCHED,                       /* the box that they are for */
+    BK_POOL_ASKED = BK_POOL_WATCHED + 4,   /* the bounds of the queries since the last step, */
+    BK_POOL_WAS_ASKED = BK_POOL_ASKED + 4, /* if there were any */
+    BK_POOL_WATCH_PAUSE,                   /* steps to go without watching */
     BK_POOL_HEADER = 16
 };
 
@@ -54,7 +59,7 @@ typedef struct bk_columns {
     int32_t *drift; /* x, then y */
     int32_t *owner, *grazed;
     int32_t *changes; /* the columns before this hold for every row; the rest for steered rows */
-    int32_t *end;
+    int32_t *end;     /* and the start of the marks */
     size_t stride;
 } bk_columns;
 

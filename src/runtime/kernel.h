@@ -20,12 +20,20 @@
 #endif
 #endif
 
+#if defined(BK_HAS_X86_KERNELS) || defined(BK_HAS_NEON_KERNEL) || defined(BK_HAS_SIMD128_KERNEL)
+#define BK_HAS_VECTOR_KERNEL
+#endif
+
 /* Holds the points whose distance from its corner, wrapped, is at most its size on both axes. */
 typedef struct bk_box {
     uint32_t left, top, width, height;
 } bk_box;
 
+#ifdef BK_HAS_VECTOR_KERNEL
+enum { BK_SCAN_ROWS = 128 };
+#else
 enum { BK_SCAN_ROWS = 64 };
+#endif
 
 typedef struct bk_scan {
     uint32_t first, end; /* the rows left to do. A kernel lowers `end` until its list is full */
@@ -47,6 +55,8 @@ typedef struct bk_kernel_loops {
     /** Lists the rows whose value in one column is in the box's span from left to right. */
     uint32_t (*find_value)(const int32_t *column, bk_scan *scan);
     void (*copy)(int32_t *to, const int32_t *from, uint32_t words);
+    /** Whether `move` and `steer` also mark the rows that land in a watched box. */
+    bool watches;
 } bk_kernel_loops;
 
 extern const bk_kernel_loops bk_scalar_loops, bk_avx2_loops, bk_avx512_loops, bk_neon_loops,

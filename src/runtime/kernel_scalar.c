@@ -94,5 +94,5 @@ static void scalar_copy(int32_t *to, const int32_t *from, uint32_t words) {
     for (uint32_t i = 0; i < words; i++) to[i] = from[i];
 }
 
-const bk_kernel_loops bk_scalar_loops = {scalar_move, scalar_steer, scalar_find, scalar_find_value,
-                                         scalar_copy};
+const bk_kernel_loops bk_scalar_loops = {scalar_move,       scalar_steer, scalar_find,
+                                         scalar_find_value, scalar_copy,  false};

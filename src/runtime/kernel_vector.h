@@ -12,24 +12,38 @@
  *     BK_ABS(v)
  *     BK_HIGH_PRODUCTS(a, b)  the top halves of the unsigned products of each 16 bits
  */
-#include "runtime/kernel.h"
+#include "runtime/watch.h"
 
 #define v_int BK_V(int)
 #define v_uint BK_V(uint)
+#define v_box BK_V(box)
 #define v_view BK_V(view)
+#define BK_MOST_WAYS (BK_LANES < 16 ? 4 : 2) /* a group has a bit for each row */
 #define BK_INLINE BK_TARGET __attribute__((always_inline)) static inline
 
 typedef int32_t v_int __attribute__((vector_size(4 * BK_LANES), aligned(4), may_alias));
 typedef uint32_t v_uint __attribute__((vector_size(4 * BK_LANES), aligned(4), may_alias));
 
-/* A loop's own copy of what it reads, which no store can change. The box is shifted by 2^31, as
- * only signed comparisons are cheap everywhere. */
+/* A box, shifted by 2^31: only signed comparisons are cheap everywhere. */
+typedef struct v_box {
+    uint32_t left, top;
+    int32_t width, height;
+} v_box;
+
+/* A loop's own copy of what it reads, which no store can change. */
 typedef struct v_view {
     bk_columns columns;
     const int32_t *values;
-    uint32_t left, top;
-    int32_t width, height;
+    v_box box, watched;
+    bool watching;
 } v_view;
+
+BK_INLINE v_box BK_V(shift)(bk_box box) {
+    const uint32_t half = 1U << 31;
+    v_box shifted = {box.left ^ half, box.top ^ half, (int32_t)(box.width ^ half),
+                     (int32_t)(box.height ^ half)};
+    return shifted;
+}
 
 BK_INLINE v_uint BK_V(load)(const int32_t *from) {
     return *(const v_uint *)from;
@@ -51,8 +65,8 @@ BK_INLINE v_uint BK_V(beyond)(v_uint value, uint32_t start, int32_t size) {
     return (v_uint)((v_int)(value - start) > size);
 }
 
-BK_INLINE v_uint BK_V(outside)(const v_view *view, v_uint x, v_uint y) {
-    return BK_V(beyond)(x, view->left, view->width) | BK_V(beyond)(y, view->top, view->height);
+BK_INLINE v_uint BK_V(outside)(const v_box *box, v_uint x, v_uint y) {
+    return BK_V(beyond)(x, box->left, box->width) | BK_V(beyond)(y, box->top, box->height);
 }
 
 /* Does the rows of a block whose lanes are set in `live`, and sets the lanes of those to list. */
@@ -67,44 +81,67 @@ BK_INLINE uint32_t *BK_V(list)(uint32_t *listed, uint32_t row, uint32_t bits) {
     return listed;
 }
 
-BK_INLINE uint32_t BK_V(run)(v_view *view, bk_scan *scan, BK_V(block) * block) {
+/* Does whole groups of `ways` blocks, down to the first group with rows to list. Returns those. */
+BK_INLINE uint32_t BK_V(run_groups)(const v_view *view, size_t first, size_t *end, size_t ways,
+                                    BK_V(block) * block) {
+    v_uint marks[BK_MOST_WAYS];
+    v_uint any;
+    do {
+        *end -= ways * BK_LANES;
+        any = BK_V(all)(0);
+#pragma GCC unroll 4
+        for (size_t i = ways; i > 0; i--) {
+            marks[i - 1] = block(view, *end + (i - 1) * BK_LANES, BK_V(all)(UINT32_MAX));
+            any |= marks[i - 1];
+        }
+    } while (__builtin_expect(BK_SIGN_BITS(any) == 0 && *end >= first + ways * BK_LANES, 1));
+    uint32_t bits = 0;
+#pragma GCC unroll 4
+    for (size_t i = 0; i < ways; i++) bits |= BK_SIGN_BITS(marks[i]) << i * BK_LANES;
+    return bits;
+}
+
+BK_INLINE uint32_t BK_V(run)(v_view *view, bk_scan *scan, size_t ways, BK_V(block) * block) {
     static const int32_t lanes[BK_BLOCK_ROWS] = {0, 1, 2,  3,  4,  5,  6,  7,
                                                  8, 9, 10, 11, 12, 13, 14, 15};
-    view->left = scan->box.left ^ 1U << 31;
-    view->top = scan->box.top ^ 1U << 31;
-    view->width = (int32_t)(scan->box.width ^ 1U << 31);
-    view->height = (int32_t)(scan->box.height ^ 1U << 31);
-    const uint32_t first = scan->first;
-    uint32_t end = scan->end;
+    view->box = BK_V(shift)(scan->box);
+    const size_t first = scan->first;
+    size_t end = scan->end;
     uint32_t *listed = scan->rows;
-    while (end > first && listed <= scan->rows + BK_SCAN_ROWS - BK_LANES) {
-        size_t row = (end - 1) & ~(uint32_t)(BK_LANES - 1);
+    while (end > first && listed <= scan->rows + BK_SCAN_ROWS - ways * BK_LANES) {
         uint32_t bits;
-        if (row >= first && end - row == BK_LANES) {
-            row += BK_LANES;
-            do {
-                row -= BK_LANES;
-                bits = BK_SIGN_BITS(block(view, row, BK_V(all)(UINT32_MAX)));
-            } while (__builtin_expect(bits == 0 && row >= first + BK_LANES, 1));
+        if (end % BK_LANES == 0 && end >= first + ways * BK_LANES) {
+            bits = BK_V(run_groups)(view, first, &end, ways, block);
         } else {
+            size_t row = (end - 1) / BK_LANES * BK_LANES;
             v_int rows = (v_int)BK_V(load)(lanes) + (int32_t)row;
             v_uint live = (v_uint)((rows >= (int32_t)first) & (rows < (int32_t)end));
             bits = BK_SIGN_BITS(block(view, row, live) & live);
+            end = row;
         }
-        listed = BK_V(list)(listed, (uint32_t)row, bits);
-        end = row > first ? (uint32_t)row : first;
+        listed = BK_V(list)(listed, (uint32_t)end, bits);
     }
-    scan->end = end;
+    scan->end = (uint32_t)(end > first ? end : first);
     return (uint32_t)(listed - scan->rows);
+}
+
+BK_INLINE void BK_V(place)(const v_view *view, size_t row, v_uint x, v_uint y) {
+    BK_V(store)(view->columns.x + row, x);
+    BK_V(store)(view->columns.y + row, y);
+    if (!view->watching) return;
+    uint32_t distant = BK_SIGN_BITS(BK_V(outside)(&view->watched, x, y));
+    unsigned char *marks = bk_marks(&view->columns) + row / 8;
+    if (BK_LANES < 8) distant = (*marks & 0xF0U >> row % 8) | distant << row % 8;
+    marks[0] = (unsigned char)distant;
+    if (BK_LANES > 8) marks[1] = (unsigned char)(distant >> 8);
 }
 
 BK_INLINE v_uint BK_V(move_block)(const v_view *view, size_t row, v_uint live) {
     const bk_columns *columns = &view->columns;
     v_uint x = BK_V(load)(columns->x + row) + (BK_V(load)(columns->vx + row) & live);
     v_uint y = BK_V(load)(columns->y + row) + (BK_V(load)(columns->vy + row) & live);
-    BK_V(store)(columns->x + row, x);
-    BK_V(store)(columns->y + row, y);
-    return BK_V(outside)(view, x, y);
+    BK_V(place)(view, row, x, y);
+    return BK_V(outside)(&view->box, x, y);
 }
 
 BK_INLINE v_uint BK_V(scale)(v_uint x, v_uint fraction) {
@@ -180,45 +217,52 @@ BK_INLINE v_uint BK_V(steer_block)(const v_view *view, size_t row, v_uint live) 
     }
     v_uint x = BK_V(load)(columns->x + row) + (vx & live);
     v_uint y = BK_V(load)(columns->y + row) + (vy & live);
-    v_uint outside = BK_V(outside)(view, x, y);
+    v_uint outside = BK_V(outside)(&view->box, x, y);
     if (__builtin_expect(BK_SIGN_BITS(outside) != 0, 0)) { /* as is any that wrapped */
         x = BK_V(saturate)(x, vx & live);
         y = BK_V(saturate)(y, vy & live);
     }
-    BK_V(store)(columns->x + row, x);
-    BK_V(store)(columns->y + row, y);
+    BK_V(place)(view, row, x, y);
     return outside | (v_uint)(left == 0);
 }
 
 BK_INLINE v_uint BK_V(find_block)(const v_view *view, size_t row, v_uint live) {
     (void)live;
-    return ~BK_V(outside)(view, BK_V(load)(view->columns.x + row),
+    return ~BK_V(outside)(&view->box, BK_V(load)(view->columns.x + row),
                           BK_V(load)(view->columns.y + row));
 }
 
 BK_INLINE v_uint BK_V(find_value_block)(const v_view *view, size_t row, v_uint live) {
     (void)live;
-    return ~BK_V(beyond)(BK_V(load)(view->values + row), view->left, view->width);
+    return ~BK_V(beyond)(BK_V(load)(view->values + row), view->box.left, view->box.width);
+}
+
+BK_INLINE v_view BK_V(view_of)(const bk_columns *columns) {
+    v_view view = {.columns = *columns, .watching = columns->header[BK_POOL_WATCHING] != 0};
+    view.watched = BK_V(shift)(bk_watched_box(columns));
+    return view;
 }
 
 BK_TARGET static uint32_t BK_V(move)(const bk_columns *columns, bk_scan *scan) {
-    v_view view = {.columns = *columns};
-    return BK_V(run)(&view, scan, BK_V(move_block));
+    v_view view = BK_V(view_of)(columns);
+    if (view.watching) return BK_V(run)(&view, scan, BK_MOST_WAYS, BK_V(move_block));
+    view.watching = false; /* so that each case gets a loop with no test in it */
+    return BK_V(run)(&view, scan, BK_MOST_WAYS, BK_V(move_block));
 }
 
 BK_TARGET static uint32_t BK_V(steer)(const bk_columns *columns, bk_scan *scan) {
-    v_view view = {.columns = *columns};
-    return BK_V(run)(&view, scan, BK_V(steer_block));
+    v_view view = BK_V(view_of)(columns);
+    return BK_V(run)(&view, scan, 1, BK_V(steer_block));
 }
 
 BK_TARGET static uint32_t BK_V(find)(const bk_columns *columns, bk_scan *scan) {
     v_view view = {.columns = *columns};
-    return BK_V(run)(&view, scan, BK_V(find_block));
+    return BK_V(run)(&view, scan, BK_MOST_WAYS, BK_V(find_block));
 }
 
 BK_TARGET static uint32_t BK_V(find_value)(const int32_t *column, bk_scan *scan) {
     v_view view = {.values = column};
-    return BK_V(run)(&view, scan, BK_V(find_value_block));
+    return BK_V(run)(&view, scan, BK_MOST_WAYS, BK_V(find_value_block));
 }
 
 BK_TARGET static void BK_V(copy)(int32_t *to, const int32_t *from, uint32_t words) {
@@ -234,12 +278,14 @@ BK_TARGET static void BK_V(copy)(int32_t *to, const int32_t *from, uint32_t word
     BK_V(store)(to + last, BK_V(load)(from + last));
 }
 
-const bk_kernel_loops BK_V(loops) = {BK_V(move), BK_V(steer), BK_V(find), BK_V(find_value),
-                                     BK_V(copy)};
+const bk_kernel_loops BK_V(loops) = {BK_V(move),       BK_V(steer), BK_V(find),
+                                     BK_V(find_value), BK_V(copy),  true};
 
 #undef v_int
 #undef v_uint
+#undef v_box
 #undef v_view
+#undef BK_MOST_WAYS
 #undef BK_INLINE
 #undef BK_LANES
 #undef BK_TARGET

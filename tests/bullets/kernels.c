@@ -132,6 +132,50 @@ static void kernels_and_snapshots_give_one_history(void **state) {
     }
 }
 
+/* A query that wanders among enough bullets to be watched, while they are fired, set and steered.
+ */
+static uint64_t wander(uint64_t seed, bk_kernel kernel, int *watched) {
+    static history h;
+    static const bk_bounds bounds = {0, 0, BK_NUM(400), BK_NUM(400)};
+    const bk_bullet_type type = {.capacity = MOST_ROWS, .flags = 31, .radius = BK_NUM(3)};
+    h = (history){.pool = new_pool(&type, kernel), .seed = seed};
+    int32_t x = BK_NUM(200), y = BK_NUM(200);
+    for (int frame = 0; frame < 100; frame++) {
+        while (bk_pool_rows(&h.pool) < 4000 + seed) {
+            int32_t at_x = next_value(&h.seed, 0, 400), at_y = next_value(&h.seed, 0, 400);
+            bk_pool_fire(&h.pool, at_x, at_y, (int32_t)next_word(&h.seed), BK_NUM(3), 0);
+        }
+        for (int i = 0; i < 20; i++) {
+            uint32_t row = next_word(&h.seed) % 4000;
+            bk_pool_change_by(&h.pool, row, BK_BULLET_ANGLE, 1 << 24, i * 3);
+            if (i > 2) continue;
+            bk_pool_set(&h.pool, row, BK_BULLET_X, x);
+            bk_pool_set(&h.pool, row, BK_BULLET_Y, y);
+        }
+        *watched += h.pool.words[BK_POOL_WATCHING];
+        for (int how = BK_TOUCH_GRAZE; how >= 0; how--)
+            note(&h,
+                 (int32_t)bk_pool_touch(&h.pool, (bk_touch)how, x, y, BK_NUM(how == 1 ? 2 : 9)));
+        bk_pool_step(&h.pool, &bounds);
+        x += next_between(&h.seed, BK_NUM(-7), BK_NUM(7));
+        y += next_between(&h.seed, BK_NUM(-7), BK_NUM(7));
+    }
+    free(h.pool.words);
+    return h.hash;
+}
+
+static void watching_changes_no_answer(void **state) {
+    (void)state;
+    for (bk_kernel kernel = BK_KERNEL_AVX2; kernel <= BK_KERNEL_SIMD128; kernel++) {
+        for (uint64_t seed = 0; seed < 20 && bk_has_kernel(kernel); seed++) {
+            int watched = 0;
+            assert_int_equal(wander(seed, kernel, &watched),
+                             wander(seed, BK_KERNEL_SCALAR, &watched));
+            assert_in_range(watched, 90, 99);
+        }
+    }
+}
+
 /* Runs one loop over part of a pool in mid-flight. Hashes the rows listed and the pool. */
 static uint64_t run_loop(uint64_t seed, const bk_kernel_loops *loops) {
     static history h;
@@ -144,6 +188,7 @@ static uint64_t run_loop(uint64_t seed, const bk_kernel_loops *loops) {
     uint32_t rows = seed % 4 == 0 ? bk_steered_count(&columns) : bk_row_count(&columns);
     bk_scan scan = {.end = rows, .box = {0, BK_NUM(10), BK_NUM(90), BK_NUM(70)}};
     scan.first = next_word(&h.seed) % (rows / 2 + 1);
+    scan.first *= seed % 3 != 0;
     bk_scanner *scanner = seed % 4 == 0 ? loops->steer : seed % 4 == 1 ? loops->move : loops->find;
     while (scan.end > scan.first) {
         uint32_t listed =
@@ -188,10 +233,30 @@ static void an_accepted_snapshot_is_safe_however_damaged(void **state) {
     assert_in_range(accepted, 100, 550);
 }
 
+static void sixteen_lanes_mark_the_far_rows(void **state) {
+    (void)state;
+    static history h;
+    const bk_bullet_type type = {.capacity = MOST_ROWS};
+    const bk_box box = {BK_NUM(10), BK_NUM(20), BK_NUM(50), BK_NUM(60)};
+    h.pool = new_pool(&type, BK_KERNEL_SCALAR);
+    fire_some(&h, 4003);
+    h.pool.words[BK_POOL_WATCHING] = true;
+    memcpy(h.pool.words + BK_POOL_WATCHED, &box, sizeof box);
+    const bk_columns columns = bk_columns_of(&h.pool);
+    for (bk_scan scan = {.end = 4003}; scan.end > 0;) bk_wide_loops.move(&columns, &scan);
+    for (uint32_t row = 0; row < 4003; row++) {
+        assert_int_equal(bk_marks(&columns)[row / 8] >> row % 8 & 1,
+                         !bk_in_box(&box, columns.x[row], columns.y[row]));
+    }
+    free(h.pool.words);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(kernels_and_snapshots_give_one_history),
+        cmocka_unit_test(watching_changes_no_answer),
         cmocka_unit_test(sixteen_lanes_agree_on_any_processor),
+        cmocka_unit_test(sixteen_lanes_mark_the_far_rows),
         cmocka_unit_test(an_accepted_snapshot_is_safe_however_damaged)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -2,7 +2,7 @@
 #ifndef BK_TESTS_BULLETS_SUPPORT_H
 #define BK_TESTS_BULLETS_SUPPORT_H
 
-#include "runtime/kernel.h"
+#include "runtime/watch.h"
 
 #include <setjmp.h>
 #include <stdarg.h>
