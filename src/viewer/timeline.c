@@ -65,9 +65,11 @@ void bk_timeline_note(bk_timeline *timeline, const bk_session *session, const bk
     if (program->sources.files[program->symbol_positions[note->id].file].standard) return;
     bk_timeline_row *row = row_of(timeline, &session->fight, note->actor);
     if (!row) return;
-    uint64_t bit = (uint64_t)1 << note->id % 64;
-    row->acts += !(row->act_bits & bit);
-    row->act_bits |= bit;
+    if (row->count > 0 && mark.frame > row->marks[0].frame) {
+        uint64_t bit = (uint64_t)1 << note->id % 64;
+        row->acts += !(row->act_bits & bit);
+        row->act_bits |= bit;
+    }
     add_mark(is_phase(program, note->id) ? &timeline->rows[BK_TIMELINE_PHASES] : row, mark);
 }
 

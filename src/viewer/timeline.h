@@ -15,7 +15,7 @@ typedef struct bk_mark {
 typedef struct bk_timeline_row {
     bk_id kind;        /* of actor */
     uint32_t place;    /* among the living of its kind, from 0 */
-    uint64_t act_bits; /* a bit for each act seen, by its id modulo 64 */
+    uint64_t act_bits; /* a bit for each act begun after the first frame, by id modulo 64 */
     uint32_t acts;     /* how many of those are set */
     bk_mark *marks;    /* in order of frame */
     size_t count, capacity;

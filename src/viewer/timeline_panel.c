@@ -33,9 +33,16 @@ static uint32_t color_of(const char *name) {
     return colors[hash % (sizeof colors / sizeof *colors)];
 }
 
-static const char *name_of(const bk_session *session, const bk_mark *mark) {
-    const char *title = bk_text(&session->fight, mark->value);
-    return *title ? title : bk_symbol_name(session->program, mark->id);
+/* Of all the marks on the frame of the one at `last`. */
+static void name_span(char name[128], const bk_session *session, const bk_timeline_row *row,
+                      size_t last) {
+    name[0] = '\0';
+    size_t first = bk_mark_from(row, row->marks[last].frame);
+    for (size_t i = first; i <= last && i < first + 8; i++) {
+        const char *title = bk_text(&session->fight, row->marks[i].value);
+        if (i > first) SDL_strlcat(name, ", ", 128);
+        SDL_strlcat(name, *title ? title : bk_symbol_name(session->program, row->marks[i].id), 128);
+    }
 }
 
 static void add_time(char text[24], uint32_t frame, uint32_t rate) {
@@ -59,7 +66,8 @@ static void draw_spans(bk_viewer *viewer, const bk_timeline_row *row, const scal
         span.x = SDL_max(x_of(along, mark->frame), span.x);
         span.width = x_of(along, end) - span.x;
         if (span.width <= 0) continue;
-        const char *name = name_of(transport->session, mark);
+        char name[128];
+        name_span(name, transport->session, row, i);
         if (bk_ui_hovered(&viewer->ui, span)) tip(viewer, name, mark->frame);
         span.width -= span.width > 2;
         bk_ui_box(&viewer->ui, span, color_of(name));
@@ -149,7 +157,7 @@ static uint32_t pick_rows(const bk_timeline *timeline, const bk_timeline_row *pi
     for (uint32_t i = 0; i < timeline->actor_rows && count < ACTOR_ROWS; i++) {
         uint32_t better = 0;
         for (uint32_t j = 0; j < timeline->actor_rows; j++) better += rows[j].acts > rows[i].acts;
-        if (better < ACTOR_ROWS && rows[i].acts > 1) picked[count++] = &rows[i];
+        if (better < ACTOR_ROWS && rows[i].acts > 0) picked[count++] = &rows[i];
     }
     if (count == 0 && timeline->actor_rows > 0) picked[count++] = rows;
     return count;
