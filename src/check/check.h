@@ -1,0 +1,83 @@
+/* The checker: looks for worlds from which a fight cannot go on as it should. docs/checker.md says
+ * what each verdict promises.
+ */
+#ifndef BK_CHECK_CHECK_H
+#define BK_CHECK_CHECK_H
+
+#include "playback/session.h"
+
+#include <stdatomic.h>
+
+enum { BK_CHECK_JSON_VERSION = 1, BK_MAX_ASSUMPTIONS = 16, BK_MAX_JOBS = 256 };
+
+typedef enum bk_verdict {
+    BK_VERDICT_NONE_FOUND,
+    BK_VERDICT_PROVED,
+    BK_VERDICT_SUSPECTED,
+    BK_VERDICT_FAULT
+} bk_verdict;
+
+typedef enum bk_trouble {
+    BK_TROUBLE_NONE,
+    BK_TROUBLE_STUCK,
+    BK_TROUBLE_UNWINNABLE,
+    BK_TROUBLE_HANG,
+    BK_TROUBLE_FAULT
+} bk_trouble;
+
+typedef struct bk_check_def {
+    /* Where to start: a replay to follow to its end, or NULL; and "NAME=VALUE"s. */
+    const bk_replay *replay;
+    const char *const *sets;
+    uint32_t set_count;
+    const char *bot; /* plays the host. NULL is the replay's bot, else `anyone`, else no bot */
+    uint32_t calls;  /* with no bot, the most posts and spawns between two frames */
+    uint32_t seed;
+    double seconds;  /* 0 is no limit, as for the next two */
+    uint64_t states; /* found by the exhaustive search, and visited by the guided one */
+    size_t bytes;
+    uint32_t jobs; /* 0 is one */
+    bool prove;    /* give nearly all the time to the exhaustive search */
+    /* Optional: ends the check early once it is true. A signal handler may set it. */
+    const atomic_bool *interrupted;
+    /* Optional: is called a few times a second, on the caller's thread. */
+    void (*progress)(void *context, uint64_t states, double seconds);
+    void *context;
+} bk_check_def;
+
+typedef struct bk_check_result {
+    bk_verdict verdict;
+    bk_trouble kind;
+    bk_place location; /* its file is NULL if there is none */
+    uint32_t frame;    /* from which there is no way out */
+    uint64_t states;
+    double seconds;
+    bk_buffer message;  /* what is wrong, or why there is no proof, in one line */
+    bk_buffer details;  /* the rest of the report */
+    bk_buffer warnings; /* the lint's, as diagnostics */
+    uint32_t warning_count;
+    bk_buffer checked; /* what was looked for */
+    bk_buffer assumptions[BK_MAX_ASSUMPTIONS];
+    uint32_t assumption_count;
+    bk_replay replay; /* for a fault or a suspect: leads there, and has been run */
+} bk_check_result;
+
+/** Checks a program. False, with nothing to free, if the definition is wrong or memory ran out. */
+bool bk_check(const bk_program *program, const bk_check_def *def, bk_check_result *result,
+              bk_problem *problem);
+
+void bk_free_check_result(bk_check_result *result);
+
+/** "proved", "fault", "suspected" or "none-found". */
+const char *bk_verdict_name(bk_verdict verdict);
+
+/** "stuck", "unwinnable", "hang", "fault" or "". */
+const char *bk_trouble_name(bk_trouble kind);
+
+/** Adds the report, for a person. */
+void bk_add_check_report(bk_buffer *lines, const bk_check_result *result);
+
+/** Adds the report as one line of JSON. */
+void bk_add_check_json(bk_buffer *line, const bk_check_result *result);
+
+#endif

@@ -1,0 +1,40 @@
+/* Plays on from a world many times over, to see whether a goal is reached after all. */
+#ifndef BK_CHECK_TRIALS_H
+#define BK_CHECK_TRIALS_H
+
+#include "check/budget.h"
+#include "check/finding.h"
+
+/** Play that lasts this many frames is taken to be able to last for ever. */
+enum { BK_LONG_PLAY = 36000 };
+
+typedef struct bk_trials {
+    bk_runner *runner;
+    bk_budget *budget;
+    uint64_t random;
+    uint64_t moves;
+} bk_trials;
+
+typedef struct bk_trial {
+    const bk_saved *from;
+    bk_goal goal;
+    uint32_t instance; /* for BK_GOAL_EXIT */
+    bk_id guide;       /* who plays, or BK_NO_ID for the model's host */
+    bool quiet;
+    int32_t frames; /* at most */
+} bk_trial;
+
+typedef enum bk_trial_end {
+    BK_TRIAL_REACHED,
+    BK_TRIAL_LASTED,
+    BK_TRIAL_CUT_OFF /* by another ending, by the block's being cancelled, or by the budget */
+} bk_trial_end;
+
+/** Gives how it ended, and after how many frames. */
+bk_trial_end bk_run_trial(bk_trials *trials, bk_trial trial, int32_t *frames);
+
+/** Whether the model's host can keep the fight going for a long play, inside the block if the goal
+ * is its exit. */
+bool bk_can_last(bk_trials *trials, const bk_saved *from, bk_goal goal, uint32_t instance);
+
+#endif

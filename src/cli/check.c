@@ -1,0 +1,148 @@
+/* bosskit check: finds a softlock, or proves that there is none. */
+#include "check/check.h"
+#include "cli/commands.h"
+#include "cli/fight.h"
+
+#include <signal.h>
+#include <stdio.h>
+#include <unistd.h>
+
+enum { DEFAULT_SECONDS = 20, DEFAULT_CALLS = 2, DEFAULT_MEGABYTES = 4096, MAX_CALLS = 1000 };
+
+typedef struct request {
+    const char *file, *replay, *record;
+    bk_option_list sets;
+    uint32_t states, megabytes;
+    bool json, timed;
+    bk_check_def def;
+} request;
+
+static atomic_bool interrupted;
+
+/* A second Ctrl-C ends the program at once. */
+static void interrupt(int signal_number) {
+    interrupted = true;
+    signal(signal_number, SIG_DFL);
+}
+
+static void show_progress(void *context, uint64_t states, double seconds) {
+    *(bool *)context = true;
+    fprintf(stderr, "\r%llu states, %.0f s (Ctrl-C for what is known so far)",
+            (unsigned long long)states, seconds);
+}
+
+static uint32_t core_count(void) {
+    long cores = sysconf(_SC_NPROCESSORS_ONLN);
+    return cores < 1 ? 1 : cores > BK_MAX_JOBS ? BK_MAX_JOBS : (uint32_t)cores;
+}
+
+static uint32_t default_megabytes(void) {
+    long long half = (long long)sysconf(_SC_PHYS_PAGES) * sysconf(_SC_PAGESIZE) / 2 >> 20;
+    return half > 0 && half < DEFAULT_MEGABYTES ? (uint32_t)half : DEFAULT_MEGABYTES;
+}
+
+static bool parse(request *r, int argc, char **argv, int *status) {
+    bk_check_def *def = &r->def;
+    const bk_option options[] = {
+        {"--set", "NAME=VALUE", "set a param, or hold an input at a value", .list = &r->sets},
+        {"--bot", "NAME", "the bot that plays the host (default: `anyone`, else any input)",
+         .text = &def->bot},
+        {"--messages", "N", "with no bot, the most messages between two frames (default 2)",
+         .whole = &def->calls, .high = MAX_CALLS},
+        {"--seed", "S", "where the guided search goes; each seed is a shard of its own",
+         .whole = &def->seed},
+        {"--seconds", "T", "stop after this long (default 20, unless --states or --prove)",
+         .number = &def->seconds, .low = 0.001, .high = 1e9, .given = &r->timed},
+        {"--states", "N", "stop after about this many states", .whole = &r->states, .low = 1},
+        {"--memory", "MB", "the most memory to search with (default 4096, or half of all)",
+         .whole = &r->megabytes, .low = 8},
+        {"--jobs", "N", "threads (default: one for each core)", .whole = &def->jobs, .low = 1,
+         .high = BK_MAX_JOBS},
+        {"--replay", "F", "start from the end of this replay", .text = &r->replay},
+        {"--record", "F", "write a replay that leads to what is found", .text = &r->record},
+        {"--prove", NULL, "spend the time on a proof, and exit with 3 without one",
+         .flag = &def->prove},
+        {"--json", NULL, "print the result as one JSON object", .flag = &r->json},
+        {0}};
+    const bk_usage usage = {
+        .command = "check",
+        .synopsis = "FILE",
+        .summary = "Searches a fight for softlocks, hangs and faults, or proves that it has none.",
+        .operands = &r->file,
+        .operand_count = 1,
+        .options = {options}};
+    *def =
+        (bk_check_def){.calls = DEFAULT_CALLS, .jobs = core_count(), .interrupted = &interrupted};
+    r->megabytes = default_megabytes();
+    if (!bk_parse_options(&usage, argc, argv, status)) return false;
+    if (!r->timed && !r->states && !def->prove) def->seconds = DEFAULT_SECONDS;
+    def->sets = r->sets.items;
+    def->set_count = r->sets.count;
+    def->states = r->states;
+    def->bytes =
+        (uint64_t)r->megabytes << 20 > SIZE_MAX / 2 ? SIZE_MAX / 2 : (size_t)r->megabytes << 20;
+    return true;
+}
+
+static int exit_status(const request *r, bk_verdict verdict) {
+    if (verdict == BK_VERDICT_FAULT) return BK_EXIT_FAULT;
+    bool short_of_proof = r->def.prove && verdict != BK_VERDICT_PROVED;
+    return verdict == BK_VERDICT_SUSPECTED || short_of_proof ? BK_EXIT_SUSPECTED : BK_EXIT_OK;
+}
+
+static int publish(const request *r, const bk_program *program, const bk_check_result *result,
+                   bk_output *record) {
+    bk_buffer text = {0};
+    bk_problem problem;
+    int status = exit_status(r, result->verdict);
+    fputs(bk_buffer_text(&result->warnings), stderr);
+    (r->json ? bk_add_check_json : bk_add_check_report)(&text, result);
+    fputs(bk_buffer_text(&text), record->file == stdout ? stderr : stdout);
+    if (r->record && result->verdict >= BK_VERDICT_SUSPECTED) {
+        bk_buffer_clear(&text);
+        bk_add_replay(&text, &result->replay, program);
+        fputs(bk_buffer_text(&text), record->file);
+        if (!text.failed && !bk_output_commit(record, &problem))
+            status = bk_complain("%s", problem.text);
+    }
+    if (text.failed) status = bk_complain("out of memory");
+    bk_buffer_free(&text);
+    return status;
+}
+
+static int check(request *r, const bk_program *program, bk_output *record) {
+    bk_check_result result;
+    bk_problem problem;
+    bool shown = false;
+    if (isatty(STDERR_FILENO)) r->def.progress = show_progress;
+    r->def.context = &shown;
+    signal(SIGINT, interrupt);
+    bool done = bk_check(program, &r->def, &result, &problem);
+    signal(SIGINT, SIG_DFL);
+    r->def.context = NULL;
+    if (shown) fputs("\r\033[K", stderr);
+    if (!done) return bk_complain("%s", problem.text);
+    int status = publish(r, program, &result, record);
+    bk_free_check_result(&result);
+    return status;
+}
+
+int bk_check_command(int argc, char **argv) {
+    request r = {0};
+    int status;
+    if (!parse(&r, argc, argv, &status)) return status;
+    bk_program *program = bk_cli_load(r.file);
+    if (!program) return BK_EXIT_USAGE;
+    bk_replay replay = {0};
+    bk_output record = {0};
+    bk_problem problem;
+    if (r.replay) r.def.replay = &replay;
+    /* A path that cannot be written is refused now, not after the search. */
+    bool ready = (!r.replay || bk_read_replay(&replay, program, r.replay, &problem)) &&
+                 (!r.record || bk_output_open(&record, r.record, &problem));
+    status = ready ? check(&r, program, &record) : bk_complain("%s", problem.text);
+    bk_output_discard(&record);
+    bk_replay_free(&replay);
+    bk_free_program(program);
+    return status;
+}
