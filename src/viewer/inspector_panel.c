@@ -84,7 +84,7 @@ static bool nudge(const bk_type *type, int32_t *word, int way) {
     } else if (type->kind == BK_TYPE_ANGLE) {
         *word = (int32_t)((uint32_t)value + (uint32_t)way * (1U << 26));
     } else if (type->kind == BK_TYPE_BOOL) {
-        *word = !value;
+        *word = way == 0 ? *word : !value;
     } else if (type->kind == BK_TYPE_ENUM && type->words == 1) {
         *word = (int32_t)((value + type->case_count + way) % type->case_count);
     } else {

@@ -139,7 +139,9 @@ static void draw_line(bk_ui *ui, const scale *along, uint32_t frame, uint32_t co
 static void draw_playhead(bk_viewer *viewer, const scale *along, bk_drag drag) {
     bk_ui *ui = &viewer->ui;
     const bk_session *session = viewer->transport.session;
-    if (session->diverged_at >= 0) draw_line(ui, along, (uint32_t)session->diverged_at, BK_ALARM);
+    if (viewer->transport.watched.replaying && session->diverged_at >= 0) {
+        draw_line(ui, along, (uint32_t)session->diverged_at, BK_ALARM);
+    }
     if (viewer->finding.kind[0]) draw_line(ui, along, viewer->finding.frame, BK_ALARM);
     draw_line(ui, along, session->frame, 0xFFFFFFFF);
 

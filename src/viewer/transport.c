@@ -5,6 +5,8 @@
 /* Going back this soon after a phase began goes to the one before. */
 enum { JUST_BEGUN = 30 };
 
+enum { FURTHEST_SKIP = 36000 };
+
 static uint64_t stamp_files(const bk_program *program) {
     return bk_stamp_sources(1, program);
 }
@@ -24,6 +26,7 @@ static void dismiss_scout(bk_transport *transport) {
 }
 
 static void send_scout(bk_transport *transport) {
+    dismiss_scout(transport);
     bk_replay so_far = transport->session->replay;
     if (transport->watched.bot) bk_replay_cut(&so_far, transport->bot_frame, so_far.input_count);
     bk_session_def def = {.replay = &so_far,
@@ -67,20 +70,24 @@ void bk_transport_seek(bk_transport *transport, uint32_t frame) {
     transport->wanted = session->frame;
 }
 
-bool bk_transport_scout(bk_transport *transport, uint32_t frames) {
+static bool scout_until(bk_transport *transport, uint32_t end, uint32_t frames) {
     bk_session *scout = transport->scout;
-    if (!scout) return false;
+    if (!scout || scout->frame >= end) return false;
+    bk_status status = BK_OK;
+    for (uint32_t i = 0; i < frames && scout->frame < end && status == BK_OK; i++) {
+        status = bk_session_step(scout);
+        know(transport, scout);
+    }
+    if (status != BK_OK) dismiss_scout(transport);
+    return true;
+}
+
+bool bk_transport_scout(bk_transport *transport, uint32_t frames) {
+    if (!transport->scout) return false;
     uint32_t end = transport->watched.frames;
     if (!transport->watched.replaying && end > 0) end += transport->session->frame / end * end;
-    for (uint32_t i = 0; i < frames; i++) {
-        if (scout->frame >= end || bk_get_status(&scout->fight) != BK_OK) return i > 0;
-        bk_status status = bk_session_step(scout);
-        know(transport, scout);
-        if (status == BK_OK) continue;
-        dismiss_scout(transport);
-        break;
-    }
-    return true;
+    if (transport->by_hand) end = transport->scout->replay.frames;
+    return scout_until(transport, end, frames);
 }
 
 /* A mark shows once its frame has run. */
@@ -99,13 +106,14 @@ bool bk_transport_skip(bk_transport *transport, bool forward) {
     uint32_t known = transport->timeline.known;
     if (forward && transport->by_hand) send_scout(transport);
     const bk_mark *chapter = find_chapter(transport, forward);
-    while (forward && !chapter && bk_transport_scout(transport, 60)) {
+    uint32_t end = transport->session->frame + FURTHEST_SKIP;
+    while (forward && !chapter && scout_until(transport, end, 60)) {
         chapter = find_chapter(transport, forward);
     }
     uint32_t frame = chapter ? chapter->frame + 1 : 0;
     if (transport->by_hand) {
-        dismiss_scout(transport);
         bk_timeline_cut(&transport->timeline, known);
+        send_scout(transport);
     }
     if (forward && frame == 0) return false;
     bk_transport_seek(transport, frame);
@@ -134,9 +142,8 @@ static bool run_again(bk_transport *transport, const bk_program *program, const 
         return false;
     }
     bk_timeline_free(&old);
-    dismiss_scout(transport);
     know(transport, transport->session);
-    if (!transport->by_hand) send_scout(transport);
+    send_scout(transport);
     return true;
 }
 

@@ -20,10 +20,10 @@ typedef struct bk_transport {
     bk_watched watched;
     bk_session *session;
     bk_timeline timeline;
-    bk_session *scout;          /* runs ahead of `session`, to fill in the timeline */
-    uint32_t bot_frame;         /* where a bot takes over from the replay */
-    bool by_hand;               /* a player decides the future, so there is none to scout */
-    uint32_t wanted;            /* the frame to show, which an edit may have put past the ending */
+    bk_session *scout;  /* runs ahead of `session`, to fill in the timeline */
+    uint32_t bot_frame; /* where a bot takes over from the replay */
+    bool by_hand;    /* a player decides the future, so the scout stops where the recording does */
+    uint32_t wanted; /* the frame to show, which an edit may have put past the ending */
     uint64_t stamp, next_stamp; /* of the script's files: as loaded, and as last seen */
     bk_buffer errors;           /* why the files on disk do not run; empty if they do */
 } bk_transport;

@@ -171,7 +171,10 @@ static void travel(bk_viewer *viewer, bk_action action) {
     case BK_DO_SECOND_BACK: bk_transport_seek(transport, frame - SDL_min(frame, second)); break;
     case BK_DO_SECOND: bk_transport_seek(transport, frame + second); break;
     case BK_DO_GO_TO_START: bk_transport_seek(transport, 0); break;
-    case BK_DO_GO_TO_END: bk_transport_seek(transport, transport->timeline.known); break;
+    case BK_DO_GO_TO_END:
+        bk_transport_seek(transport,
+                          SDL_max(transport->timeline.known, transport->session->replay.frames));
+        break;
     case BK_DO_SEEK: bk_transport_seek(transport, viewer->seek_to); break;
     default:
         if (!bk_transport_skip(transport, action == BK_DO_NEXT_PHASE)) {

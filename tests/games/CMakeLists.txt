@@ -1,0 +1,5 @@
+foreach(game duel danmaku)
+    if(TARGET ${game})
+        bk_add_command_test(game_${game} tests/games/${game} $<TARGET_FILE:${game}>)
+    endif()
+endforeach()
