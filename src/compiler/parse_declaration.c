@@ -4,12 +4,8 @@
 static bk_node *parse_member(bk_parser *parser);
 static bool sees_top_level(const bk_parser *parser);
 
-static void parse_just_name(bk_parser *parser, bk_node *node) {
-    bk_parse_name(parser, node, "a name");
-}
-
 static void parse_variable(bk_parser *parser, bk_node *node) {
-    parse_just_name(parser, node);
+    bk_parse_just_name(parser, node);
     if (bk_accept_on_line(parser, BK_TOKEN_COLON)) node->type = bk_parse_type(parser);
     if (bk_accept_equals(parser)) node->a = bk_parse_expression(parser);
 }
@@ -35,7 +31,7 @@ static bk_node *parse_untyped_field(bk_parser *parser) {
 }
 
 static void parse_signature(bk_parser *parser, bk_node *node) {
-    parse_just_name(parser, node);
+    bk_parse_just_name(parser, node);
     node->list = bk_parse_parenthesised(parser, parse_field);
 }
 
@@ -48,12 +44,8 @@ static void parse_function(bk_parser *parser, bk_node *node) {
     }
 }
 
-static void parse_just_block(bk_parser *parser, bk_node *node) {
-    node->body = bk_parse_block(parser);
-}
-
 static void parse_bot(bk_parser *parser, bk_node *node) {
-    parse_just_name(parser, node);
+    bk_parse_just_name(parser, node);
     node->body = bk_parse_block(parser);
 }
 
@@ -63,19 +55,19 @@ static void parse_handler(bk_parser *parser, bk_node *node) {
 }
 
 static void parse_listener(bk_parser *parser, bk_node *node) {
-    parse_just_name(parser, node);
+    bk_parse_just_name(parser, node);
     node->list = bk_parse_parenthesised(parser, parse_untyped_field);
     node->body = bk_parse_block(parser);
 }
 
 static void parse_track(bk_parser *parser, bk_node *node) {
-    parse_just_name(parser, node);
+    bk_parse_just_name(parser, node);
     if (bk_accept_equals(parser)) node->a = bk_parse_act_call(parser);
 }
 
 static void parse_struct(bk_parser *parser, bk_node *node) {
     static const bk_list_rule fields = {parse_field, true, bk_sees_declaration};
-    parse_just_name(parser, node);
+    bk_parse_just_name(parser, node);
     node->list = bk_parse_braced(parser, &fields);
 }
 
@@ -87,7 +79,7 @@ static bk_node *parse_case(bk_parser *parser) {
 
 static void parse_enum(bk_parser *parser, bk_node *node) {
     static const bk_list_rule cases = {parse_case, true, bk_sees_declaration};
-    parse_just_name(parser, node);
+    bk_parse_just_name(parser, node);
     node->list = bk_parse_braced(parser, &cases);
 }
 
@@ -106,7 +98,7 @@ static void parse_settings(bk_parser *parser, bk_node *node) {
 
 static void parse_actor(bk_parser *parser, bk_node *node) {
     static const bk_list_rule members = {parse_member, true, sees_top_level};
-    parse_just_name(parser, node);
+    bk_parse_just_name(parser, node);
     if (bk_accept(parser, BK_WORD_EXTENDS)) node->a = bk_parse_name_node(parser);
     node->list = bk_parse_braced(parser, &members);
 }
@@ -144,7 +136,7 @@ static void parse_use(bk_parser *parser, bk_node *node) {
         return;
     }
     node->a = bk_parse_text(parser, "a library's name, or a path in quotes");
-    if (bk_accept_on_line(parser, BK_WORD_AS)) parse_just_name(parser, node);
+    if (bk_accept_on_line(parser, BK_WORD_AS)) bk_parse_just_name(parser, node);
     node->at = node->a->at;
 }
 
@@ -166,7 +158,7 @@ static const declaration_rule rules[BK_TOKEN_KIND_COUNT] = {
     [BK_WORD_FN] = {BK_NODE_FUNCTION, ANYWHERE, 0,
                     BK_FLAG_EXTERN | BK_FLAG_COSMETIC | BK_FLAG_NATIVE, parse_function},
     [BK_WORD_ACT] = {BK_NODE_FUNCTION, ANYWHERE, BK_FLAG_ACT, BK_FLAG_EXTERN, parse_function},
-    [BK_WORD_DRAW] = {BK_NODE_DRAW, ANYWHERE, 0, 0, parse_just_block},
+    [BK_WORD_DRAW] = {BK_NODE_DRAW, ANYWHERE, 0, 0, bk_parse_just_block},
     [BK_WORD_ASSERT] = {BK_NODE_ASSERT, ANYWHERE, 0, 0, NULL},
     [BK_WORD_INVARIANT] = {BK_NODE_INVARIANT, ANYWHERE, 0, 0, NULL},
     [BK_WORD_PARAM] = {BK_NODE_VARIABLE, TOP_LEVEL, BK_FLAG_PARAM, 0, parse_variable},
@@ -175,7 +167,7 @@ static const declaration_rule rules[BK_TOKEN_KIND_COUNT] = {
     [BK_WORD_STRUCT] = {BK_NODE_STRUCT, TOP_LEVEL, 0, 0, parse_struct},
     [BK_WORD_ENUM] = {BK_NODE_ENUM, TOP_LEVEL, 0, 0, parse_enum},
     [BK_WORD_EVENT] = {BK_NODE_EVENT, TOP_LEVEL, 0, 0, parse_signature},
-    [BK_WORD_STREAM] = {BK_NODE_STREAM, TOP_LEVEL, 0, 0, parse_just_name},
+    [BK_WORD_STREAM] = {BK_NODE_STREAM, TOP_LEVEL, 0, 0, bk_parse_just_name},
     [BK_WORD_BOT] = {BK_NODE_BOT, TOP_LEVEL, 0, 0, parse_bot},
     [BK_WORD_ACTOR] = {BK_NODE_ACTOR, TOP_LEVEL, 0, BK_FLAG_ABSTRACT | BK_FLAG_COSMETIC,
                        parse_actor},
@@ -185,7 +177,7 @@ static const declaration_rule rules[BK_TOKEN_KIND_COUNT] = {
     [BK_WORD_ON] = {BK_NODE_HANDLER, MEMBER, 0, BK_FLAG_INPUT, parse_handler},
     [BK_WORD_MESSAGE] = {BK_NODE_HANDLER, MEMBER, 0, BK_FLAG_INPUT, parse_signature},
     [BK_WORD_TRACK] = {BK_NODE_TRACK, MEMBER, 0, 0, parse_track},
-    [BK_WORD_INIT] = {BK_NODE_INIT, MEMBER, 0, 0, parse_just_block},
+    [BK_WORD_INIT] = {BK_NODE_INIT, MEMBER, 0, 0, bk_parse_just_block},
 };
 
 static const uint32_t modifier_flags[BK_TOKEN_KIND_COUNT] = {

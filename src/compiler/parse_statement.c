@@ -11,6 +11,10 @@ bk_node *bk_parse_block(bk_parser *parser) {
     return bk_end_node(parser, node);
 }
 
+void bk_parse_just_block(bk_parser *parser, bk_node *node) {
+    node->body = bk_parse_block(parser);
+}
+
 /* One statement or a block, as a block. */
 static bk_node *parse_body(bk_parser *parser) {
     if (bk_sees(parser, BK_TOKEN_OPEN_BRACE)) return bk_parse_block(parser);
@@ -123,10 +127,6 @@ static void parse_choose(bk_parser *parser, bk_node *node) {
     node->list = bk_parse_braced(parser, &options);
 }
 
-static void parse_just_block(bk_parser *parser, bk_node *node) {
-    node->body = bk_parse_block(parser);
-}
-
 static void parse_while(bk_parser *parser, bk_node *node) {
     node->a = bk_parse_condition(parser);
     node->body = bk_parse_block(parser);
@@ -164,12 +164,8 @@ static void parse_defer(bk_parser *parser, bk_node *node) {
     node->body = parse_body_on_line(parser);
 }
 
-static void parse_just_name(bk_parser *parser, bk_node *node) {
-    bk_parse_name(parser, node, "a name");
-}
-
 static void parse_name_and_arguments(bk_parser *parser, bk_node *node) {
-    parse_just_name(parser, node);
+    bk_parse_just_name(parser, node);
     node->list = bk_parse_parenthesised(parser, bk_parse_argument);
 }
 
@@ -273,7 +269,7 @@ static const statement_rule rules[BK_TOKEN_KIND_COUNT] = {
     [BK_WORD_IF] = {BK_NODE_IF, ANYTHING, parse_if},
     [BK_WORD_MATCH] = {BK_NODE_MATCH, ANYTHING, parse_match},
     [BK_WORD_CHOOSE] = {BK_NODE_CHOOSE, ANYTHING, parse_choose},
-    [BK_WORD_LOOP] = {BK_NODE_LOOP, ANYTHING, parse_just_block},
+    [BK_WORD_LOOP] = {BK_NODE_LOOP, ANYTHING, bk_parse_just_block},
     [BK_WORD_WHILE] = {BK_NODE_WHILE, ANYTHING, parse_while},
     [BK_WORD_FOR] = {BK_NODE_FOR, ANYTHING, parse_for},
     [BK_WORD_BREAK] = {BK_NODE_BREAK, ANYTHING, NULL},
@@ -283,17 +279,17 @@ static const statement_rule rules[BK_TOKEN_KIND_COUNT] = {
     [BK_WORD_DEFER] = {BK_NODE_DEFER, ANYTHING, parse_defer},
     [BK_WORD_EMIT] = {BK_NODE_EMIT, ANYTHING, parse_name_and_arguments},
     [BK_WORD_SEND] = {BK_NODE_SEND, ANYTHING, parse_send},
-    [BK_WORD_FINISH] = {BK_NODE_FINISH, ANYTHING, parse_just_name},
+    [BK_WORD_FINISH] = {BK_NODE_FINISH, ANYTHING, bk_parse_just_name},
     [BK_WORD_UNTIL] = {BK_NODE_UNTIL, ANYTHING, parse_until},
     [BK_WORD_AWAIT] = {BK_NODE_AWAIT, ANYTHING, parse_await},
     [BK_WORD_FIRE] = {BK_NODE_FIRE, WORD, parse_name_and_arguments},
     [BK_WORD_WITH] = {BK_NODE_WITH, WORD, parse_with},
     [BK_WORD_START] = {BK_NODE_START, WORD, parse_start},
-    [BK_WORD_STOP] = {BK_NODE_STOP, WORD, parse_just_name},
+    [BK_WORD_STOP] = {BK_NODE_STOP, WORD, bk_parse_just_name},
     [BK_WORD_RACE] = {BK_NODE_RACE, BRACE, parse_tracks},
     [BK_WORD_ALL] = {BK_NODE_ALL, BRACE, parse_tracks},
-    [BK_WORD_MUST_END] = {BK_NODE_MUST_END, BRACE, parse_just_block},
-    [BK_WORD_COSMETIC] = {BK_NODE_COSMETIC, BRACE, parse_just_block},
+    [BK_WORD_MUST_END] = {BK_NODE_MUST_END, BRACE, bk_parse_just_block},
+    [BK_WORD_COSMETIC] = {BK_NODE_COSMETIC, BRACE, bk_parse_just_block},
     [BK_WORD_WAIT] = {BK_NODE_WAIT, VALUE, parse_wait},
     [BK_WORD_REPEAT] = {BK_NODE_REPEAT, VALUE, parse_repeat},
     [BK_WORD_DESPAWN] = {BK_NODE_DESPAWN, VALUE, parse_optional_value},

@@ -76,6 +76,10 @@ void bk_parse_name(bk_parser *parser, bk_node *node, const char *what) {
     bk_parse_word(parser, node, what);
 }
 
+void bk_parse_just_name(bk_parser *parser, bk_node *node) {
+    bk_parse_name(parser, node, "a name");
+}
+
 bk_node *bk_parse_name_node(bk_parser *parser) {
     bk_node *node = bk_begin_node(parser, BK_NODE_NAME);
     bk_parse_name(parser, node, "a name");

@@ -50,6 +50,7 @@ void bk_append_node(bk_sources *sources, bk_nodes *list, bk_node *node);
 void bk_parse_word(bk_parser *parser, bk_node *node, const char *what);
 /** The same, for a word that is not reserved. */
 void bk_parse_name(bk_parser *parser, bk_node *node, const char *what);
+void bk_parse_just_name(bk_parser *parser, bk_node *node);
 bk_node *bk_parse_name_node(bk_parser *parser);
 /** Goes one level deeper; the caller takes one off `depth` afterwards. */
 void bk_nest(bk_parser *parser);
@@ -92,6 +93,8 @@ bk_node *bk_parse_text(bk_parser *parser, const char *what);
 
 /* parse_statement.c */
 bk_node *bk_parse_block(bk_parser *parser);
+/** Gives the node a block as its body. */
+void bk_parse_just_block(bk_parser *parser, bk_node *node);
 /** `assert` or `invariant`. */
 bk_node *bk_parse_claim(bk_parser *parser, bk_node_kind kind);
 
