@@ -80,6 +80,7 @@ typedef struct bk_triangles_item {
 typedef struct bk_model_item {
     const char *shape;
     const char *part; /**< One of its groups, or "" for all. */
+    bool optional;    /**< It is no mistake if there is no such part. */
     float matrix[16];
     float uv[4];   /**< Offset, then scale. */
     float glow;    /**< From 0, lit, to 1, its own colour. */

@@ -173,13 +173,6 @@ static bool film(studio *work) {
     return !gif || bk_commit_gif(gif, &work->problem);
 }
 
-static void report_look_fault(const bk_fight *fight) {
-    bk_fault fault = bk_get_look_fault(fight);
-    if (fault.kind != BK_FAULT_NONE)
-        fprintf(stderr, "%s:%u:%u: warning: the looks stopped on frame %u: %s\n", fault.place.file,
-                fault.place.line, fault.place.column, fault.frame, fault.what);
-}
-
 /* Returns false once it has printed why. */
 static bool run_studio(studio *work) {
     if (!bk_open_offscreen(&work->display)) return false;
@@ -187,7 +180,6 @@ static bool run_studio(studio *work) {
     work->stage = bk_create_stage();
     bool done = work->renderer && film(work);
     if (work->renderer && !done) bk_complain("%s", work->problem.text);
-    report_look_fault(&bk_session_shown(work->fight.session)->fight);
     free(work->samples);
     free(work->rgb);
     bk_discard_gif(work->gif);

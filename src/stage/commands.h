@@ -134,6 +134,7 @@ typedef struct bk_model_command {
     bk_word shape, at[3], size[3], color, yaw, pitch, roll, part, image, uv[2], uv_size[2];
     bk_word glow, rim, fogged, ripple, ripple_length, ripple_phase, refract, refract_reach;
     bk_solid_style style;
+    bk_word optional;
 } bk_model_command;
 
 typedef struct bk_rod_command {

@@ -50,6 +50,7 @@ void bk_do_model(bk_stage *stage, const bk_model_command *command) {
     }
     model->glow = bk_fraction(bk_float(command->glow));
     model->rim = (uint32_t)command->rim;
+    model->optional = command->optional;
     model->fogged = command->fogged;
     model->refract = command->refract;
     model->refract_reach = bk_float(command->refract_reach);

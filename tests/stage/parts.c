@@ -186,6 +186,13 @@ static void the_camera_snaps_once_and_then_turns(void **state) {
     assert_point(draw_frame(40)->scene.eye, 0, -1000, 200);
 }
 
+static void parts_answer_an_actor_that_is_there_from_the_start(void **state) {
+    (void)state;
+    open_stage("actor Golem { init { start_boss_camera(height: 70); show_cinema() } }");
+    assert_point(draw_frame(0)->scene.eye, 0, 1000, 70);
+    assert_float_equal(bar_top(20), 0, 0.01);
+}
+
 static void an_after_image_lasts_19_frames(void **state) {
     (void)state;
     open_stage("cosmetic actor Ghost extends AfterImage {\n"
@@ -247,6 +254,7 @@ int main(void) {
         cmocka_unit_test(a_cleared_ribbon_is_gone_and_a_full_one_drops_its_oldest),
         cmocka_unit_test(the_camera_follows_shakes_and_watches_a_death),
         cmocka_unit_test(the_camera_snaps_once_and_then_turns),
+        cmocka_unit_test(parts_answer_an_actor_that_is_there_from_the_start),
         cmocka_unit_test(an_after_image_lasts_19_frames),
         cmocka_unit_test(a_pulsing_blur_repeats_every_60_frames),
         cmocka_unit_test(a_burst_of_blur_eases_off),

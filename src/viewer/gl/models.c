@@ -15,8 +15,9 @@ static const int lamp_counts[VARIANTS / LAMP_STEP] = {0, 1, 2, 4, BK_MAX_POINT_L
     X(model)                                                                                       \
     X(normals)                                                                                     \
     X(camera)                                                                                      \
-    X(eye) X(color) X(uv_map) X(ripple) X(glow) X(rim) X(tint) X(adds) X(sky) X(ground)            \
-        X(sun_toward) X(sun) X(lamp_at) X(lamp_color) X(back_at) X(fog_color) X(fog_range)
+    X(eye)                                                                                         \
+    X(color) X(uv_map) X(ripple) X(glow) X(rim) X(tint) X(adds) X(sky) X(ground) X(sun_toward)     \
+        X(sun) X(lamp_at) X(lamp_color) X(back_at) X(fog_color) X(fog_range)
 
 typedef struct shader {
     GLuint program;
@@ -288,7 +289,7 @@ static void paint_runs(bk_models *models, const job *work) {
         char problem[512];
         snprintf(problem, sizeof problem, "%s: it has no part named \"%s\"", model->shape,
                  model->part);
-        bk_note_problem(models->assets, problem);
+        if (!model->optional) bk_note_problem(models->assets, problem);
         return;
     }
     bk_geometry_run joined = {0};
