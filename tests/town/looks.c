@@ -66,7 +66,7 @@ static void draws_all_the_scenery_wherever_the_camera_is(void **state) {
 
 static void paints_in_layers_and_fogs_only_the_solid_world(void **state) {
     (void)state;
-    BK_LOOK_AT("town=1");
+    BK_LOOK_AT("town=1", "eye=0,5000,300", "target=0,0,140");
     const bk_draw_list *list = bk_picture_of(0);
     assert_false(item_of(list, "sky.png", -100, 0)->as.model.fogged);
     assert_int_equal(list->items[1].layer, -90);
@@ -126,6 +126,19 @@ static void hides_the_flare_and_fades_the_map_in_a_cutscene(void **state) {
     assert_int_equal(count_of(list, "dun_loireag_map.png", 50), 1);
 }
 
+/* The hero reaches Dun Loireag again after a trip to Mac Anu. */
+static void scrolls_outlast_a_visit(void **state) {
+    (void)state;
+    bk_visit("hero", true, (const char *[]){"town=1", "story=25", "beaten=[true,false]", NULL});
+    float left_at = 0;
+    uint32_t frame = 100;
+    for (; count_of(bk_picture_of(frame), "sky.png", -100); frame++)
+        left_at = item_of(bk_picture_of(frame), "sheet.png", 20, 1)->as.model.uv[1];
+    while (!count_of(bk_picture_of(frame), "sky.png", -100)) frame++;
+    assert_true(left_at > 0);
+    assert_scroll(item_of(bk_picture_of(frame), "sheet.png", 20, 1), 0, left_at);
+}
+
 static void refracts_at_whole_256ths_of_the_screen(void **state) {
     (void)state;
     static const int32_t cases[][4] = {
@@ -153,6 +166,7 @@ int main(void) {
         cmocka_unit_test(paints_in_layers_and_fogs_only_the_solid_world),
         cmocka_unit_test(scrolls_sheets_water_and_crisis_overlays),
         cmocka_unit_test(hides_the_flare_and_fades_the_map_in_a_cutscene),
+        cmocka_unit_test(scrolls_outlast_a_visit),
         cmocka_unit_test(refracts_at_whole_256ths_of_the_screen),
         cmocka_unit_test(a_whole_tour_draws_without_a_fault)};
     return cmocka_run_group_tests(tests, bk_load_town, bk_unload_town);
