@@ -14,13 +14,8 @@ endfunction()
 # bk_add_part(NAME [LIBRARY...]): the static library bosskit_NAME, of every C file in src/NAME.
 function(bk_add_part name)
     file(GLOB sources CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/src/${name}/*.c)
-    if(sources)
-        add_library(bosskit_${name} STATIC ${sources})
-        target_link_libraries(bosskit_${name} PUBLIC ${ARGN})
-    else()
-        add_library(bosskit_${name} INTERFACE)
-        target_link_libraries(bosskit_${name} INTERFACE ${ARGN})
-    endif()
+    add_library(bosskit_${name} STATIC ${sources})
+    target_link_libraries(bosskit_${name} PUBLIC ${ARGN})
 endfunction()
 
 # bk_add_command_test(NAME COMMAND [ARG...]): a test that runs in the root of the checkout, with the

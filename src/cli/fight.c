@@ -10,7 +10,6 @@
 #include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/stat.h>
 
 enum { DEFAULT_FRAMES = 36000, FLUSH_BYTES = 1 << 16 };
 
@@ -132,17 +131,10 @@ bk_program *bk_cli_load(const char *path) {
     return program;
 }
 
-static bool same_file(const char *a, const char *b) {
-    struct stat first, second;
-    if (!a || !b) return false;
-    if (stat(a, &first) != 0 || stat(b, &second) != 0) return strcmp(a, b) == 0;
-    return S_ISREG(first.st_mode) && first.st_dev == second.st_dev && first.st_ino == second.st_ino;
-}
-
 bool bk_cli_overwrites_source(const bk_program *program, const char *output) {
     for (uint32_t i = 0; i < program->sources.file_count; i++) {
         const bk_source_file *file = &program->sources.files[i];
-        if (file->standard || !same_file(file->path, output)) continue;
+        if (file->standard || !bk_same_file(file->path, output)) continue;
         bk_complain("the output %s would replace a file of the script", output);
         return true;
     }
@@ -152,10 +144,10 @@ bool bk_cli_overwrites_source(const bk_program *program, const char *output) {
 static bool options_agree(const bk_cli_fight *fight, bk_problem *problem) {
     if (fight->dump_every && !fight->trace)
         return bk_fail(problem, "--dump-every adds to a trace, so it needs --trace");
-    if (same_file(fight->trace, fight->record) || same_file(fight->trace, fight->replay) ||
-        same_file(fight->trace, fight->save) || same_file(fight->trace, fight->file))
+    if (bk_same_file(fight->trace, fight->record) || bk_same_file(fight->trace, fight->replay) ||
+        bk_same_file(fight->trace, fight->save) || bk_same_file(fight->trace, fight->file))
         return bk_fail(problem, "the trace needs a file of its own, not %s", fight->trace);
-    if (same_file(fight->record, fight->save))
+    if (bk_same_file(fight->record, fight->save))
         return bk_fail(problem, "the replay needs a file of its own, not %s", fight->record);
     return fight->program->symbol_types || !(fight->replay || fight->watches.count) ||
            bk_fail(problem, "an image has no types, so this needs the script");

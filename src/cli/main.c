@@ -11,9 +11,6 @@
 #include <string.h>
 #include <unistd.h>
 
-#pragma weak bk_check_command
-#pragma weak bk_import_command
-
 /* The viewer is a program of its own, so that the other commands need no SDL or OpenGL. */
 static int hand_to_viewer(int argc, char **argv) {
     (void)argc;
@@ -21,8 +18,10 @@ static int hand_to_viewer(int argc, char **argv) {
     const char *command = argv[0];
     char **arguments = argv - 1; /* as main got them */
     char path[PATH_MAX + sizeof viewer] = "";
-    if (readlink("/proc/self/exe", path, PATH_MAX - 1) < 0)
-        snprintf(path, PATH_MAX, "%s", arguments[0]);
+#ifdef __linux__
+    if (readlink("/proc/self/exe", path, PATH_MAX - 1) < 0) path[0] = '\0';
+#endif
+    if (!path[0]) snprintf(path, PATH_MAX, "%s", arguments[0]);
     char *slash = strrchr(path, '/');
     memcpy(slash ? slash + 1 : path, viewer, sizeof viewer);
     arguments[0] = viewer;

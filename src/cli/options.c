@@ -10,6 +10,11 @@
 #include <stdio.h>
 #include <string.h>
 
+#ifdef _WIN32
+#include <fcntl.h>
+#include <io.h>
+#endif
+
 enum { MOST_OPTIONS = 64 };
 
 /* All of a command's options, in one row. */
@@ -158,8 +163,12 @@ bool bk_parse_options(const bk_usage *usage, int argc, char **argv, int *status)
 }
 
 int bk_command_main(int (*command)(int argc, char **argv), int argc, char **argv) {
+#ifdef _WIN32
+    _setmode(_fileno(stdout), _O_BINARY); /* so that a trace is the same bytes everywhere */
+#else
     signal(SIGPIPE, SIG_IGN);
     signal(SIGXFSZ, SIG_IGN);
+#endif
     int status = command(argc, argv);
     if (status != BK_EXIT_USAGE && (fflush(stdout) != 0 || ferror(stdout)))
         return bk_complain("cannot write standard output: %s", strerror(errno));

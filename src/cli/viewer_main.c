@@ -4,9 +4,6 @@
 
 #include <string.h>
 
-#pragma weak bk_play_command
-#pragma weak bk_render_command
-
 int main(int argc, char **argv) {
     if (argc > 1 && strcmp(argv[1], "play") == 0)
         return bk_command_main(bk_play_command, argc - 1, argv + 1);

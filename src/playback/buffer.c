@@ -75,6 +75,12 @@ void bk_buffer_free(bk_buffer *buffer) {
     *buffer = (bk_buffer){0};
 }
 
+char *bk_copy_text(const char *text, size_t length) {
+    bk_buffer copy = {0};
+    bk_buffer_add_bytes(&copy, text, length);
+    return copy.text;
+}
+
 bool bk_fail(bk_problem *problem, const char *format, ...) {
     bk_problem fresh;
     va_list arguments;

@@ -27,6 +27,9 @@ void bk_buffer_clear(bk_buffer *buffer);
 
 void bk_buffer_free(bk_buffer *buffer);
 
+/** A string of these bytes, to free; NULL if out of memory. */
+char *bk_copy_text(const char *text, size_t length);
+
 /** Makes room for `wanted` items in an array from malloc, whose address `items` points to. */
 bool bk_reserve(void *items, size_t *capacity, size_t wanted, size_t item_size);
 

@@ -26,6 +26,9 @@ bool bk_output_commit(bk_output *output, bk_problem *problem);
 /** Drops what was written. Does nothing to an output that is zeroed, failed or committed. */
 void bk_output_discard(bk_output *output);
 
+/** Whether writing one path would replace the other. Either may be NULL. */
+bool bk_same_file(const char *a, const char *b);
+
 /** Opens, writes and commits. */
 bool bk_write_file(const char *path, const void *bytes, size_t size, bk_problem *problem);
 

@@ -33,7 +33,7 @@ static bool parse_set(bk_session *session, bk_replay *sets, const char *set, bk_
     if (!equals) return bk_fail(problem, "expected NAME=VALUE, found `%s`", set);
     size_t length = (size_t)(equals - set);
     while (length > 0 && set[length - 1] == ' ') length--;
-    char *name = strndup(set, length);
+    char *name = bk_copy_text(set, length);
     bool ok = name ? add_set(session, sets, name, equals + 1, problem)
                    : bk_fail(problem, "out of memory");
     free(name);
@@ -101,10 +101,10 @@ static bool make_world(bk_session *session, bk_problem *problem) {
                   .looks = state->looks,
                   .stand_ins = session->replay.stand_ins,
                   .kernel = state->kernel};
-    def.memory_size = (bk_memory_size(&def) / ALIGNMENT + 1) * ALIGNMENT;
-    def.memory = state->memory = aligned_alloc(ALIGNMENT, def.memory_size);
-    if (!def.memory)
-        return bk_fail(problem, "out of memory for a world of %zu bytes", def.memory_size);
+    def.memory_size = bk_memory_size(&def);
+    char *memory = state->memory = malloc(def.memory_size + ALIGNMENT);
+    if (!memory) return bk_fail(problem, "out of memory for a world of %zu bytes", def.memory_size);
+    def.memory = memory + (ALIGNMENT - (uintptr_t)memory % ALIGNMENT);
     bk_status status = bk_init(&session->fight, &def);
     return status == BK_OK || bk_fail(problem, "cannot start: %s", bk_status_text(status));
 }

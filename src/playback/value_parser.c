@@ -132,12 +132,12 @@ static bool read_actor(reader *in, int32_t *word) {
 
 /* A text is a constant, so it can only be one that the script has. */
 static bool find_text(reader *in, const char *text, int32_t *word) {
-    const int32_t *constants = bk_program_section(in->program, BK_SECTION_CONSTANTS);
-    int32_t count = (int32_t)in->program->image->sections[BK_SECTION_CONSTANTS].count;
-    for (*word = 0; *word + BK_REF_LENGTH < count; ++*word)
-        if (constants[*word + BK_REF_LENGTH] == (*text != '\0') &&
-            strcmp(bk_text_of(in->program, *word), text) == 0)
-            return true;
+    *word = 0;
+    if (!*text) return true;
+    for (uint32_t i = 0; i < in->program->text_count; i++) {
+        *word = in->program->texts[i];
+        if (strcmp(bk_text_of(in->program, *word), text) == 0) return true;
+    }
     return bk_fail(in->problem, "a text must be one that the script has, and \"%s\" is not", text);
 }
 
@@ -237,10 +237,13 @@ static bool find_table(reader *in, const int32_t *content, size_t length, size_t
                        int32_t *word) {
     const int32_t *constants = bk_program_section(in->program, BK_SECTION_CONSTANTS);
     size_t count = in->program->image->sections[BK_SECTION_CONSTANTS].count;
-    for (size_t at = 0; at + BK_REF_CONTENT + size <= count; at++) {
-        *word = (int32_t)at;
-        if ((size_t)constants[at + BK_REF_LENGTH] == length &&
-            (!content || memcmp(constants + at + BK_REF_CONTENT, content, size * 4) == 0))
+    *word = 0;
+    if (!content) return true;
+    for (uint32_t i = 0; i < in->program->table_count; i++) {
+        *word = in->program->tables[i];
+        if ((size_t)constants[*word + BK_REF_LENGTH] == length &&
+            (size_t)*word + BK_REF_CONTENT + size <= count &&
+            memcmp(constants + *word + BK_REF_CONTENT, content, size * sizeof *content) == 0)
             return true;
     }
     return bk_fail(in->problem, "a table must be one of the script's constants");

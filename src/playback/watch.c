@@ -27,7 +27,7 @@ static bool find_variable(bk_watch *watch, const char *name, bk_problem *problem
     const bk_program *program = watch->program;
     const char *own = take_kind(watch, name);
     watch->part = own + strcspn(own, ".[");
-    char *whole = strndup(name, (size_t)(watch->part - name));
+    char *whole = bk_copy_text(name, (size_t)(watch->part - name));
     if (!whole) return bk_fail(problem, "out of memory");
     watch->variable = bk_find_symbol(program, BK_VARIABLE, 0, "variable", whole, problem);
     /* What every actor has, such as `pos`, has no owner to be named by. */
