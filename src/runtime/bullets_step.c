@@ -65,7 +65,7 @@ static void make_steered(const pool_step *step, uint32_t row) {
     while (bk_steered_count(columns) <= row && columns->vx[row] == BK_JOINING) {
         uint32_t next = (uint32_t)columns->header[BK_POOL_STEERED]++;
         if (columns->vx[next] != BK_JOINING) exchange(step, next, row);
-        columns->vx[next] = 0;
+        columns->vx[next] = columns->vy[next] = 0;
     }
 }
 
@@ -129,14 +129,19 @@ static void settle_steered(const pool_step *step, uint32_t row) {
 }
 
 /* Where a bullet certainly stays, and cannot have wrapped or vanished. */
-static bk_box safe_box(const pool_step *step) {
-    static const bk_bounds nearby = {-BK_NEAR_LIMIT, -BK_NEAR_LIMIT, BK_NEAR_LIMIT, BK_NEAR_LIMIT};
-    const bk_bounds *bounds = step->pool->type->flags & BK_BULLET_BOUNDED ? step->bounds : &nearby;
-    bk_box box;
-    box.left = (uint32_t)bk_clamp(bounds->left, nearby.left, nearby.right);
-    box.top = (uint32_t)bk_clamp(bounds->top, nearby.top, nearby.bottom);
-    box.width = (uint32_t)bk_clamp(bounds->right, (int32_t)box.left, nearby.right) - box.left;
-    box.height = (uint32_t)bk_clamp(bounds->bottom, (int32_t)box.top, nearby.bottom) - box.top;
+static inline bk_box safe_box(const bk_pool *pool, const bk_bounds *bounds) {
+    const uint32_t limit = BK_NEAR_LIMIT;
+    bk_box box = {0U - limit, 0U - limit, 2 * limit, 2 * limit};
+    if (!(pool->type->flags & BK_BULLET_BOUNDED)) return box;
+    box.left = (uint32_t)bounds->left;
+    box.top = (uint32_t)bounds->top;
+    box.width = (uint32_t)bounds->right - box.left;
+    box.height = (uint32_t)bounds->bottom - box.top;
+    if (((0U - box.left) | (0U - box.top) | box.width | box.height) <= limit) return box;
+    box.left = (uint32_t)bk_clamp(bounds->left, -BK_NEAR_LIMIT, BK_NEAR_LIMIT);
+    box.top = (uint32_t)bk_clamp(bounds->top, -BK_NEAR_LIMIT, BK_NEAR_LIMIT);
+    box.width = (uint32_t)bk_clamp(bounds->right, (int32_t)box.left, BK_NEAR_LIMIT) - box.left;
+    box.height = (uint32_t)bk_clamp(bounds->bottom, (int32_t)box.top, BK_NEAR_LIMIT) - box.top;
     return box;
 }
 
@@ -153,31 +158,50 @@ static void expire(const pool_step *step, const bk_kernel_loops *loops, bk_scan 
 }
 
 /* The mark can move a vanished bullet from far away into the box. */
-static void remove_stragglers(const pool_step *step) {
-    for (uint32_t row = bk_row_count(&step->columns); row-- > 0;) {
-        if (step->columns.vx[row] == BK_VANISHED) remove_row(step, row);
+__attribute__((noinline)) static void remove_stragglers(const bk_pool *pool) {
+    const pool_step step = {pool, NULL, bk_columns_of(pool)};
+    for (uint32_t row = bk_row_count(&step.columns); row-- > 0;) {
+        if (step.columns.vx[row] == BK_VANISHED) remove_row(&step, row);
     }
-    step->columns.header[BK_POOL_VANISHED] = 0;
+    pool->words[BK_POOL_VANISHED] = 0;
+}
+
+/* The work that most frames lack stays out of line, so that they do not pay to set it up. */
+__attribute__((noinline)) static void prepare_rows(const bk_pool *pool, bk_scan *scan) {
+    const pool_step step = {pool, NULL, bk_columns_of(pool)};
+    const bk_kernel_loops *loops = bk_loops_of(pool->kernel);
+    if (pool->words[BK_POOL_JOINING] != 0) admit_joiners(&step, loops, scan);
+    if (pool->type->life > 0) expire(&step, loops, scan);
+}
+
+__attribute__((noinline)) static void settle_rows(const bk_pool *pool, const bk_bounds *bounds,
+                                                  const uint32_t *rows, uint32_t count) {
+    const pool_step step = {pool, bounds, bk_columns_of(pool)};
+    for (; count > 0; count--, rows++) {
+        if (*rows < bk_steered_count(&step.columns)) {
+            settle_steered(&step, *rows);
+        } else {
+            settle_plain(&step, *rows);
+        }
+    }
 }
 
 void bk_pool_step(const bk_pool *pool, const bk_bounds *bounds) {
-    if (pool->words[BK_POOL_COUNT] == 0) return;
-    const bk_kernel_loops *loops = bk_loops_of(pool->kernel);
-    const pool_step step = {pool, bounds, bk_columns_of(pool)};
+    int32_t *header = pool->words;
+    if (header[BK_POOL_COUNT] == 0) return;
     bk_scan scan;
-    if (pool->words[BK_POOL_JOINING] != 0) admit_joiners(&step, loops, &scan);
-    if (pool->type->life > 0) expire(&step, loops, &scan);
-
-    bk_begin_watch(&step.columns, loops);
-    scan.box = safe_box(&step);
-    scan.first = bk_steered_count(&step.columns);
-    for (scan.end = bk_row_count(&step.columns); scan.end > scan.first;) {
-        uint32_t listed = loops->move(&step.columns, &scan);
-        for (uint32_t i = 0; i < listed; i++) settle_plain(&step, scan.rows[i]);
+    if (header[BK_POOL_JOINING] != 0 || pool->type->life > 0) prepare_rows(pool, &scan);
+    const bk_kernel_loops *loops = bk_loops_of(pool->kernel);
+    bk_begin_watch(header, loops);
+    scan.box = safe_box(pool, bounds);
+    scan.first = (uint32_t)header[BK_POOL_STEERED];
+    for (scan.end = (uint32_t)header[BK_POOL_COUNT]; scan.end > scan.first;) {
+        uint32_t listed = loops->move(pool, &scan);
+        if (listed > 0) settle_rows(pool, bounds, scan.rows, listed);
     }
     for (scan.first = 0; scan.end > 0;) {
-        uint32_t listed = loops->steer(&step.columns, &scan);
-        for (uint32_t i = 0; i < listed; i++) settle_steered(&step, scan.rows[i]);
+        uint32_t listed = loops->steer(pool, &scan);
+        if (listed > 0) settle_rows(pool, bounds, scan.rows, listed);
     }
-    if (pool->words[BK_POOL_VANISHED] != 0) remove_stragglers(&step);
+    if (header[BK_POOL_VANISHED] != 0) remove_stragglers(pool);
 }

@@ -45,7 +45,7 @@ static bool try_row(const touch_query *query, uint32_t row) {
 static uint32_t try_box(const touch_query *query, const bk_kernel_loops *loops, bk_scan *scan) {
     uint32_t count = 0;
     for (scan->end = bk_row_count(&query->columns); scan->end > 0;) {
-        uint32_t listed = loops->find(&query->columns, scan);
+        uint32_t listed = loops->find(query->pool, scan);
         for (uint32_t i = 0; i < listed; i++) count += try_row(query, scan->rows[i]);
     }
     return count;

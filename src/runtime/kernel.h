@@ -41,14 +41,15 @@ typedef struct bk_scan {
     uint32_t rows[BK_SCAN_ROWS];
 } bk_scan;
 
-/** Returns how many rows it listed. */
-typedef uint32_t bk_scanner(const bk_columns *columns, bk_scan *scan);
+/** Is given at least one row. Returns how many it listed. */
+typedef uint32_t bk_scanner(const bk_pool *pool, bk_scan *scan);
 
 typedef struct bk_kernel_loops {
-    /** Adds the cached velocity, wrapping. Lists the rows that land outside the box. */
+    /** Adds the cached velocity, wrapping. Lists the rows that land outside the box. It may also
+     * move unused rows, and steered ones, whose cached velocity is 0 unless they have vanished. */
     bk_scanner *move;
     /** Moves by angle, speed and drift, saturating, and then advances the changes. Lists the rows
-     * that land outside the box or have no change left. */
+     * that land outside the box or have no change left. The scan's `first` is 0. */
     bk_scanner *steer;
     /** Lists the rows inside the box. */
     bk_scanner *find;

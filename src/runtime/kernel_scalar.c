@@ -6,20 +6,21 @@ static uint32_t scalar_stop(const bk_scan *scan) {
     return scan->end - scan->first > BK_SCAN_ROWS ? scan->end - BK_SCAN_ROWS : scan->first;
 }
 
-static uint32_t scalar_move(const bk_columns *columns, bk_scan *scan) {
+static uint32_t scalar_move(const bk_pool *pool, bk_scan *scan) {
+    const bk_columns columns = bk_columns_of(pool);
     const bk_box box = scan->box;
-    int32_t *x = columns->x + scan->end;
-    int32_t *y = columns->y + scan->end;
-    const int32_t *vx = columns->vx + scan->end;
-    const int32_t *vy = columns->vy + scan->end;
+    int32_t *x = columns.x + scan->end;
+    int32_t *y = columns.y + scan->end;
+    const int32_t *vx = columns.vx + scan->end;
+    const int32_t *vy = columns.vy + scan->end;
     uint32_t *listed = scan->rows;
     scan->end = scalar_stop(scan);
-    for (const int32_t *stop = columns->x + scan->end; x != stop;) {
+    for (const int32_t *stop = columns.x + scan->end; x != stop;) {
         int32_t new_x = bk_wrap_add(*--x, *--vx);
         int32_t new_y = bk_wrap_add(*--y, *--vy);
         *x = new_x;
         *y = new_y;
-        if (!bk_in_box(&box, new_x, new_y)) *listed++ = (uint32_t)(x - columns->x);
+        if (!bk_in_box(&box, new_x, new_y)) *listed++ = (uint32_t)(x - columns.x);
     }
     return (uint32_t)(listed - scan->rows);
 }
@@ -51,30 +52,32 @@ static bool scalar_advance_row(const bk_columns *columns, uint32_t row) {
     return left != 0;
 }
 
-static uint32_t scalar_steer(const bk_columns *columns, bk_scan *scan) {
+static uint32_t scalar_steer(const bk_pool *pool, bk_scan *scan) {
+    const bk_columns columns = bk_columns_of(pool);
     uint32_t listed = 0;
     for (uint32_t stop = scalar_stop(scan); scan->end != stop;) {
         uint32_t row = --scan->end;
         int32_t velocity[2];
-        bk_velocity(columns, row, velocity);
-        columns->x[row] = bk_num_add(columns->x[row], velocity[0]);
-        columns->y[row] = bk_num_add(columns->y[row], velocity[1]);
-        bool changing = scalar_advance_row(columns, row);
-        if (!changing || !bk_in_box(&scan->box, columns->x[row], columns->y[row]))
+        bk_velocity(&columns, row, velocity);
+        columns.x[row] = bk_num_add(columns.x[row], velocity[0]);
+        columns.y[row] = bk_num_add(columns.y[row], velocity[1]);
+        bool changing = scalar_advance_row(&columns, row);
+        if (!changing || !bk_in_box(&scan->box, columns.x[row], columns.y[row]))
             scan->rows[listed++] = row;
     }
     return listed;
 }
 
-static uint32_t scalar_find(const bk_columns *columns, bk_scan *scan) {
+static uint32_t scalar_find(const bk_pool *pool, bk_scan *scan) {
+    const bk_columns columns = bk_columns_of(pool);
     const bk_box box = scan->box;
-    const int32_t *x = columns->x + scan->end;
+    const int32_t *x = columns.x + scan->end;
     uint32_t *listed = scan->rows;
     scan->end = scalar_stop(scan);
-    for (const int32_t *stop = columns->x + scan->end; x != stop;) {
+    for (const int32_t *stop = columns.x + scan->end; x != stop;) {
         if ((uint32_t)(*--x) - box.left > box.width) continue;
-        if ((uint32_t)x[columns->stride] - box.top <= box.height)
-            *listed++ = (uint32_t)(x - columns->x);
+        if ((uint32_t)x[columns.stride] - box.top <= box.height)
+            *listed++ = (uint32_t)(x - columns.x);
     }
     return (uint32_t)(listed - scan->rows);
 }

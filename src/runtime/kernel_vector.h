@@ -18,7 +18,6 @@
 #define v_uint BK_V(uint)
 #define v_box BK_V(box)
 #define v_view BK_V(view)
-#define BK_MOST_WAYS (BK_LANES < 16 ? 4 : 2) /* a group has a bit for each row */
 #define BK_INLINE BK_TARGET __attribute__((always_inline)) static inline
 
 typedef int32_t v_int __attribute__((vector_size(4 * BK_LANES), aligned(4), may_alias));
@@ -69,9 +68,10 @@ BK_INLINE v_uint BK_V(outside)(const v_box *box, v_uint x, v_uint y) {
     return BK_V(beyond)(x, box->left, box->width) | BK_V(beyond)(y, box->top, box->height);
 }
 
-/* Does the rows of a block whose lanes are set in `live`, and sets the lanes of those to list. */
-typedef v_uint BK_V(block)(const v_view *view, size_t row, v_uint live);
+/* Does a block of rows, and sets the lanes of those to list. */
+typedef v_uint BK_V(block)(const v_view *view, size_t row);
 
+/* Lists rows from the highest bit down. */
 BK_INLINE uint32_t *BK_V(list)(uint32_t *listed, uint32_t row, uint32_t bits) {
     while (bits != 0) {
         uint32_t lane = 31U - (uint32_t)__builtin_clz(bits);
@@ -81,47 +81,26 @@ BK_INLINE uint32_t *BK_V(list)(uint32_t *listed, uint32_t row, uint32_t bits) {
     return listed;
 }
 
-/* Does whole groups of `ways` blocks, down to the first group with rows to list. Returns those. */
-BK_INLINE uint32_t BK_V(run_groups)(const v_view *view, size_t first, size_t *end, size_t ways,
-                                    BK_V(block) * block) {
-    v_uint marks[BK_MOST_WAYS];
-    v_uint any;
-    do {
-        *end -= ways * BK_LANES;
-        any = BK_V(all)(0);
-#pragma GCC unroll 4
-        for (size_t i = ways; i > 0; i--) {
-            marks[i - 1] = block(view, *end + (i - 1) * BK_LANES, BK_V(all)(UINT32_MAX));
-            any |= marks[i - 1];
-        }
-    } while (__builtin_expect(BK_SIGN_BITS(any) == 0 && *end >= first + ways * BK_LANES, 1));
-    uint32_t bits = 0;
-#pragma GCC unroll 4
-    for (size_t i = 0; i < ways; i++) bits |= BK_SIGN_BITS(marks[i]) << i * BK_LANES;
-    return bits;
-}
-
-BK_INLINE uint32_t BK_V(run)(v_view *view, bk_scan *scan, size_t ways, BK_V(block) * block) {
-    static const int32_t lanes[BK_BLOCK_ROWS] = {0, 1, 2,  3,  4,  5,  6,  7,
-                                                 8, 9, 10, 11, 12, 13, 14, 15};
-    view->box = BK_V(shift)(scan->box);
+/* For loops that may harmlessly take in the rows around their own. */
+BK_INLINE uint32_t BK_V(run)(const v_view *view, bk_scan *scan, BK_V(block) * block) {
     const size_t first = scan->first;
-    size_t end = scan->end;
+    size_t row = (scan->end + BK_BLOCK_ROWS - 1) / BK_BLOCK_ROWS * BK_BLOCK_ROWS;
+    uint32_t wanted = 0xFFFFU >> (row - scan->end);
     uint32_t *listed = scan->rows;
-    while (end > first && listed <= scan->rows + BK_SCAN_ROWS - ways * BK_LANES) {
-        uint32_t bits;
-        if (end % BK_LANES == 0 && end >= first + ways * BK_LANES) {
-            bits = BK_V(run_groups)(view, first, &end, ways, block);
-        } else {
-            size_t row = (end - 1) / BK_LANES * BK_LANES;
-            v_int rows = (v_int)BK_V(load)(lanes) + (int32_t)row;
-            v_uint live = (v_uint)((rows >= (int32_t)first) & (rows < (int32_t)end));
-            bits = BK_SIGN_BITS(block(view, row, live) & live);
-            end = row;
-        }
-        listed = BK_V(list)(listed, (uint32_t)end, bits);
-    }
-    scan->end = (uint32_t)(end > first ? end : first);
+    do {
+        row -= BK_BLOCK_ROWS;
+        uint32_t bits = 0;
+#pragma GCC unroll 4
+        for (size_t lane = 0; lane < BK_BLOCK_ROWS; lane += BK_LANES)
+            bits |= BK_SIGN_BITS(block(view, row + lane)) << lane;
+        bits &= wanted;
+        wanted = 0xFFFFU;
+        if (__builtin_expect(bits == 0, 1)) continue;
+        if (row < first) bits &= UINT32_MAX << (first - row);
+        listed = BK_V(list)(listed, (uint32_t)row, bits);
+        if (listed > scan->rows + BK_SCAN_ROWS - BK_BLOCK_ROWS) break;
+    } while (row > first);
+    scan->end = (uint32_t)(row > first ? row : first);
     return (uint32_t)(listed - scan->rows);
 }
 
@@ -136,10 +115,10 @@ BK_INLINE void BK_V(place)(const v_view *view, size_t row, v_uint x, v_uint y) {
     if (BK_LANES > 8) marks[1] = (unsigned char)(distant >> 8);
 }
 
-BK_INLINE v_uint BK_V(move_block)(const v_view *view, size_t row, v_uint live) {
+BK_INLINE v_uint BK_V(move_block)(const v_view *view, size_t row) {
     const bk_columns *columns = &view->columns;
-    v_uint x = BK_V(load)(columns->x + row) + (BK_V(load)(columns->vx + row) & live);
-    v_uint y = BK_V(load)(columns->y + row) + (BK_V(load)(columns->vy + row) & live);
+    v_uint x = BK_V(load)(columns->x + row) + BK_V(load)(columns->vx + row);
+    v_uint y = BK_V(load)(columns->y + row) + BK_V(load)(columns->vy + row);
     BK_V(place)(view, row, x, y);
     return BK_V(outside)(&view->box, x, y);
 }
@@ -199,6 +178,7 @@ BK_INLINE v_uint BK_V(advance)(int32_t *values, int32_t *change, size_t stride, 
     return left;
 }
 
+/* Only the lanes set in `live` are steered rows. */
 BK_INLINE v_uint BK_V(steer_block)(const v_view *view, size_t row, v_uint live) {
     const bk_columns *columns = &view->columns;
     size_t stride = columns->stride;
@@ -226,43 +206,59 @@ BK_INLINE v_uint BK_V(steer_block)(const v_view *view, size_t row, v_uint live) 
     return outside | (v_uint)(left == 0);
 }
 
-BK_INLINE v_uint BK_V(find_block)(const v_view *view, size_t row, v_uint live) {
-    (void)live;
+BK_INLINE v_uint BK_V(find_block)(const v_view *view, size_t row) {
     return ~BK_V(outside)(&view->box, BK_V(load)(view->columns.x + row),
                           BK_V(load)(view->columns.y + row));
 }
 
-BK_INLINE v_uint BK_V(find_value_block)(const v_view *view, size_t row, v_uint live) {
-    (void)live;
+BK_INLINE v_uint BK_V(find_value_block)(const v_view *view, size_t row) {
     return ~BK_V(beyond)(BK_V(load)(view->values + row), view->box.left, view->box.width);
 }
 
-BK_INLINE v_view BK_V(view_of)(const bk_columns *columns) {
-    v_view view = {.columns = *columns, .watching = columns->header[BK_POOL_WATCHING] != 0};
-    view.watched = BK_V(shift)(bk_watched_box(columns));
+BK_INLINE v_view BK_V(view_of)(const bk_pool *pool, const bk_scan *scan, bool watching) {
+    v_view view = {
+        .columns = bk_columns_of(pool), .box = BK_V(shift)(scan->box), .watching = watching};
+    view.watched = BK_V(shift)(bk_watched_box(&view.columns));
     return view;
 }
 
-BK_TARGET static uint32_t BK_V(move)(const bk_columns *columns, bk_scan *scan) {
-    v_view view = BK_V(view_of)(columns);
-    if (view.watching) return BK_V(run)(&view, scan, BK_MOST_WAYS, BK_V(move_block));
-    view.watching = false; /* so that each case gets a loop with no test in it */
-    return BK_V(run)(&view, scan, BK_MOST_WAYS, BK_V(move_block));
+BK_TARGET __attribute__((noinline)) static uint32_t BK_V(move_watching)(const bk_pool *pool,
+                                                                        bk_scan *scan) {
+    const v_view view = BK_V(view_of)(pool, scan, true);
+    return BK_V(run)(&view, scan, BK_V(move_block));
 }
 
-BK_TARGET static uint32_t BK_V(steer)(const bk_columns *columns, bk_scan *scan) {
-    v_view view = BK_V(view_of)(columns);
-    return BK_V(run)(&view, scan, 1, BK_V(steer_block));
+BK_TARGET static uint32_t BK_V(move)(const bk_pool *pool, bk_scan *scan) {
+    if (pool->words[BK_POOL_WATCHING]) return BK_V(move_watching)(pool, scan);
+    const v_view view = BK_V(view_of)(pool, scan, false);
+    return BK_V(run)(&view, scan, BK_V(move_block));
 }
 
-BK_TARGET static uint32_t BK_V(find)(const bk_columns *columns, bk_scan *scan) {
-    v_view view = {.columns = *columns};
-    return BK_V(run)(&view, scan, BK_MOST_WAYS, BK_V(find_block));
+BK_TARGET static uint32_t BK_V(steer)(const bk_pool *pool, bk_scan *scan) {
+    static const int32_t lanes[BK_BLOCK_ROWS] = {0, 1, 2,  3,  4,  5,  6,  7,
+                                                 8, 9, 10, 11, 12, 13, 14, 15};
+    const v_view view = BK_V(view_of)(pool, scan, pool->words[BK_POOL_WATCHING] != 0);
+    size_t row = (scan->end + BK_LANES - 1) / BK_LANES * BK_LANES;
+    v_uint live = (v_uint)((v_int)BK_V(load)(lanes) < (int32_t)(scan->end + BK_LANES - row));
+    uint32_t *listed = scan->rows;
+    do {
+        row -= BK_LANES;
+        uint32_t bits = BK_SIGN_BITS(BK_V(steer_block)(&view, row, live) & live);
+        listed = BK_V(list)(listed, (uint32_t)row, bits);
+        live = BK_V(all)(UINT32_MAX);
+    } while (row > 0 && listed <= scan->rows + BK_SCAN_ROWS - BK_LANES);
+    scan->end = (uint32_t)row;
+    return (uint32_t)(listed - scan->rows);
+}
+
+BK_TARGET static uint32_t BK_V(find)(const bk_pool *pool, bk_scan *scan) {
+    const v_view view = BK_V(view_of)(pool, scan, false);
+    return BK_V(run)(&view, scan, BK_V(find_block));
 }
 
 BK_TARGET static uint32_t BK_V(find_value)(const int32_t *column, bk_scan *scan) {
-    v_view view = {.values = column};
-    return BK_V(run)(&view, scan, BK_MOST_WAYS, BK_V(find_value_block));
+    const v_view view = {.values = column, .box = BK_V(shift)(scan->box)};
+    return BK_V(run)(&view, scan, BK_V(find_value_block));
 }
 
 BK_TARGET static void BK_V(copy)(int32_t *to, const int32_t *from, uint32_t words) {
@@ -285,7 +281,6 @@ const bk_kernel_loops BK_V(loops) = {BK_V(move),       BK_V(steer), BK_V(find),
 #undef v_uint
 #undef v_box
 #undef v_view
-#undef BK_MOST_WAYS
 #undef BK_INLINE
 #undef BK_LANES
 #undef BK_TARGET

@@ -8,8 +8,7 @@ enum {
     CROWDED_SHARE = 32
 };
 
-void bk_choose_watch(const bk_columns *columns) {
-    int32_t *header = columns->header;
+void bk_choose_watch(int32_t *header) {
     const int32_t *asked = header + BK_POOL_ASKED;
     header[BK_POOL_WATCHING] = header[BK_POOL_WAS_ASKED] && header[BK_POOL_WATCH_PAUSE] == 0;
     header[BK_POOL_WAS_ASKED] = false;

@@ -38,11 +38,11 @@ static inline void bk_mark_row(const bk_columns *columns, uint32_t row) {
 }
 
 /** Decides what, if anything, the step that is about to move the rows will watch. */
-void bk_choose_watch(const bk_columns *columns);
+void bk_choose_watch(int32_t *header);
 
-static inline void bk_begin_watch(const bk_columns *columns, const bk_kernel_loops *loops) {
-    columns->header[BK_POOL_WATCHING] = false;
-    if (loops->watches && bk_row_count(columns) >= BK_WATCHED_ROWS) bk_choose_watch(columns);
+static inline void bk_begin_watch(int32_t *header, const bk_kernel_loops *loops) {
+    header[BK_POOL_WATCHING] = false;
+    if (header[BK_POOL_COUNT] >= BK_WATCHED_ROWS && loops->watches) bk_choose_watch(header);
 }
 
 /** Notes a query's box for the next step. Returns whether the marks cover it. */
@@ -56,7 +56,7 @@ void bk_judge_watch(const bk_columns *columns, uint32_t nearby);
 
 #else
 #define bk_mark_row(columns, row) ((void)0)
-#define bk_begin_watch(columns, loops) ((void)0)
+#define bk_begin_watch(header, loops) ((void)0)
 #endif
 
 #endif

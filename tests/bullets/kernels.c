@@ -5,6 +5,8 @@ extern const bk_kernel_loops bk_wide_loops;
 
 enum { MOST_ROWS = 4400, MOST_OWNERS = 1 << 16, MOST_SAVED = 8 + 23 * MOST_ROWS };
 
+static const bk_bounds small_field = {BK_NUM(-10), BK_NUM(-10), BK_NUM(110), BK_NUM(110)};
+
 typedef struct history {
     bk_pool pool;
     uint64_t seed, hash;
@@ -62,11 +64,10 @@ static void act_at_random(history *h) {
 }
 
 static void play_frame(history *h) {
-    static const bk_bounds bounds = {BK_NUM(-10), BK_NUM(-10), BK_NUM(110), BK_NUM(110)};
     fire_some(h, next_between(&h->seed, 0, (int32_t)h->pool.type->capacity / 4 + 1));
     for (int i = 0; i < 60; i++) act_at_random(h);
     if (next_word(&h->seed) % 64 == 0) bk_pool_clear(&h->pool);
-    bk_pool_step(&h->pool, &bounds);
+    bk_pool_step(&h->pool, &small_field);
     h->pool.now++;
     assert_int_equal(bk_pool_count(&h->pool), bk_pool_rows(&h->pool));
     for (int i = 0; i < 6; i++) act_at_random(h);
@@ -184,15 +185,16 @@ static uint64_t run_loop(uint64_t seed, const bk_kernel_loops *loops) {
     type.flags |= BK_BULLET_STEERED;
     h = (history){.pool = new_pool(&type, BK_KERNEL_SCALAR), .seed = seed};
     for (int frame = 0; frame < 6; frame++) play_frame(&h);
+    bk_pool_step(&h.pool, &small_field); /* so that none has vanished */
     const bk_columns columns = bk_columns_of(&h.pool);
     uint32_t rows = seed % 4 == 0 ? bk_steered_count(&columns) : bk_row_count(&columns);
     bk_scan scan = {.end = rows, .box = {0, BK_NUM(10), BK_NUM(90), BK_NUM(70)}};
-    scan.first = next_word(&h.seed) % (rows / 2 + 1);
-    scan.first *= seed % 3 != 0;
+    if (seed % 4 == 1) scan.first = bk_steered_count(&columns);
+    if (seed % 4 > 1) scan.first = next_word(&h.seed) % (rows / 2 + 1);
     bk_scanner *scanner = seed % 4 == 0 ? loops->steer : seed % 4 == 1 ? loops->move : loops->find;
     while (scan.end > scan.first) {
         uint32_t listed =
-            seed % 4 == 3 ? loops->find_value(columns.y, &scan) : scanner(&columns, &scan);
+            seed % 4 == 3 ? loops->find_value(columns.y, &scan) : scanner(&h.pool, &scan);
         for (uint32_t i = 0; i < listed; i++) note(&h, (int32_t)scan.rows[i]);
     }
     for (uint32_t i = 0, size = bk_pool_save(&h.pool, saved); i < size; i++) note(&h, saved[i]);
@@ -243,7 +245,7 @@ static void sixteen_lanes_mark_the_far_rows(void **state) {
     h.pool.words[BK_POOL_WATCHING] = true;
     memcpy(h.pool.words + BK_POOL_WATCHED, &box, sizeof box);
     const bk_columns columns = bk_columns_of(&h.pool);
-    for (bk_scan scan = {.end = 4003}; scan.end > 0;) bk_wide_loops.move(&columns, &scan);
+    for (bk_scan scan = {.end = 4003}; scan.end > 0;) bk_wide_loops.move(&h.pool, &scan);
     for (uint32_t row = 0; row < 4003; row++) {
         assert_int_equal(bk_marks(&columns)[row / 8] >> row % 8 & 1,
                          !bk_in_box(&box, columns.x[row], columns.y[row]));
