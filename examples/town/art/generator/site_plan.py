@@ -14,6 +14,7 @@ from model import Flat, Model, Point, around, bearing, circle, edges, mix, raise
 
 BRIDGE_HALF_WIDTH = 230
 FENCE_HEIGHT = 170  # of its wall: over a walker's waist, and under the camera
+CANOPY_HEIGHT = 215
 
 
 @dataclass
@@ -174,6 +175,13 @@ class Site:
             self.collision.box((0, 0, 0), solid, "white")
             yield self.scenery
 
+    def canopy(self, size: Point) -> None:
+        """Stops the camera, and is too high to stop a walker."""
+        self.collision.box((0, 0, CANOPY_HEIGHT), size, "white")
+        x, y = size[0] / 2, size[1] / 2
+        underside = [(u * x, v * y, CANOPY_HEIGHT) for u, v in ((-1, -1), (-1, 1), (1, 1), (1, -1))]
+        self.collision.face(underside, "white")
+
     def houses(self, island: Island, *turns: float, storeys: int = 1) -> None:
         for turn in turns:
             size = (
@@ -197,6 +205,7 @@ class Site:
             at = around(island.centre, island.radius - self.random.uniform(200, 330), turn)
             with self.standing(at, turn, (50, 50, FENCE_HEIGHT)) as model:
                 pieces.tree(model, self.random.uniform(480, 760), pine=self.random.random() < 0.55)
+                self.canopy((340, 340, 300))
         self.scenery.part = f"{island.name}_built"
 
     def lamp(self, at: Point) -> None:
@@ -206,3 +215,4 @@ class Site:
     def stall(self, at: Point, turn: float, cloth: str) -> None:
         with self.standing(at, turn, (300, 620, FENCE_HEIGHT)) as model:
             pieces.stall(model, cloth)
+            self.canopy((390, 470, 130))
