@@ -186,6 +186,16 @@ static void the_camera_snaps_once_and_then_turns(void **state) {
     assert_point(draw_frame(40)->scene.eye, 0, -1000, 200);
 }
 
+static void the_stick_zooms_the_camera(void **state) {
+    (void)state;
+    bk_fight *fight = open_script("use stage\nact main { start_boss_camera() }");
+    assert_point(draw_frame(0)->scene.eye, 0, 1000, 200);
+    const int32_t pulled_back[2] = {0, BK_NUM(1)};
+    assert_int_equal(bk_set(fight, 0, bk_find(fight, BK_VARIABLE, "look"), pulled_back, 2), BK_OK);
+    assert_point(draw_frame(1)->scene.eye, 0, 1089.2F, 200);
+    assert_point(draw_frame(30)->scene.eye, 0, 2000, 200);
+}
+
 static void parts_answer_an_actor_that_is_there_from_the_start(void **state) {
     (void)state;
     open_stage("actor Golem { init { start_boss_camera(height: 70); show_cinema() } }");
@@ -255,6 +265,7 @@ int main(void) {
         cmocka_unit_test(the_camera_follows_shakes_and_watches_a_death),
         cmocka_unit_test(the_camera_snaps_once_and_then_turns),
         cmocka_unit_test(parts_answer_an_actor_that_is_there_from_the_start),
+        cmocka_unit_test(the_stick_zooms_the_camera),
         cmocka_unit_test(an_after_image_lasts_19_frames),
         cmocka_unit_test(a_pulsing_blur_repeats_every_60_frames),
         cmocka_unit_test(a_burst_of_blur_eases_off),
