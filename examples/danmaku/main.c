@@ -96,10 +96,10 @@ static SDL_Texture *make_orb(SDL_Renderer *screen) {
     return orb;
 }
 
-/* A glow with a white core, stretched for `length` from `at`. */
+/* A glow, stretched for `length` from `at`. A small one has a white core. */
 static void glow(game *play, SDL_FPoint at, float radius, float length, float degrees,
                  uint32_t rgb) {
-    for (int layer = 0; layer < 2; layer++) {
+    for (int layer = 0; layer < (radius < 10 ? 2 : 1); layer++) {
         float half = layer == 0 ? radius * 2 : radius;
         uint32_t tint = layer == 0 ? rgb : 0xC0C0C0;
         SDL_SetTextureColorMod(play->orb, (Uint8)(tint >> 16), (Uint8)(tint >> 8), (Uint8)tint);
@@ -149,8 +149,8 @@ static void paint_moth(game *play) {
     danmaku_get_phased_max_hp(&play->fight, moth, &full);
     float beat = 12 * sinf((float)bk_frame(&play->fight) / 9);
     const float wings[] = {-20 - beat, 45, 135, 200 + beat};
-    for (int i = 0; i < 4; i++) glow(play, point_of(at), 10, i % 3 ? 26 : 48, wings[i], 0x502890);
-    glow(play, point_of(at), 11, 14, 90, 0xFF9030);
+    for (int i = 0; i < 4; i++) glow(play, point_of(at), 13, i % 3 ? 26 : 48, wings[i], 0x442878);
+    glow(play, point_of(at), 6, 18, 90, 0xFF9030);
     glow(play, (SDL_FPoint){16, 14}, 2, 448 * (float)hp / (float)full, 0, 0xFF9030);
 }
 
@@ -236,8 +236,11 @@ int main(int argc, char **argv) {
         fprintf(stderr, "danmaku: %s\n", bk_status_text(status));
         return 1;
     }
-    printf("%s with %d points\n%016llx\n",
-           bk_ending(&play.fight) == DANMAKU_ENDING_WON ? "won" : "lost", play.score,
+    bk_id ending = bk_ending(&play.fight);
+    const char *outcome = ending == DANMAKU_ENDING_WON    ? "won"
+                          : ending == DANMAKU_ENDING_LOST ? "lost"
+                                                          : "left";
+    printf("%s with %d points\n%016llx\n", outcome, play.score,
            (unsigned long long)bk_hash(&play.fight));
     return 0;
 }

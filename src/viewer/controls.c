@@ -325,6 +325,6 @@ void bk_describe_binding(const bk_binding *binding, const bk_program *program, b
         const struct source *source = sources;
         while (source->button != binding->button) source++;
         add_key(keys, source->key);
-        bk_buffer_add(pad, SDL_GameControllerGetStringForButton(source->pad));
+        bk_buffer_print(pad, "pad %s", SDL_GameControllerGetStringForButton(source->pad));
     }
 }

@@ -7,7 +7,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { NAMES = 140, INDENT = 12, MOST_VALUE_LINES = 6 };
+enum { NAMES = 140, INDENT = 12, MOST_VALUE_LINES = 200, LONGEST_FILE_NAME = 22 };
 
 typedef struct inspector {
     bk_viewer *viewer;
@@ -36,16 +36,14 @@ static int width_of(const inspector *panel) {
     return panel->area.width - 2 * BK_PAD;
 }
 
-static void heading(inspector *panel, const char *title, uint32_t number) {
-    panel->y += 6;
+static bk_area heading(inspector *panel, const char *title) {
+    bk_area bar = {panel->area.x, panel->y + 6, panel->area.width, BK_LINE + 2};
     if (visible(panel, 2)) {
-        bk_ui_box(panel->ui, (bk_area){panel->area.x, panel->y, panel->area.width, BK_LINE + 2},
-                  BK_RAISED);
-        int x = left_of(panel);
-        x += bk_ui_text(panel->ui, x, panel->y + 1, BK_ACCENT, "%s", title);
-        if (number) bk_ui_text(panel->ui, x, panel->y + 1, BK_FAINT, " #%u", (unsigned)number);
+        bk_ui_box(panel->ui, bar, BK_RAISED);
+        bk_ui_text(panel->ui, left_of(panel), bar.y + 1, BK_ACCENT, "%s", title);
     }
-    panel->y += BK_LINE + 5;
+    panel->y = bar.y + bar.height + 3;
+    return bar;
 }
 
 /* Leaves the value in `words`, and in `text` as a script would write it. */
@@ -60,14 +58,27 @@ static bool read_variable(inspector *panel, const bk_session *session, bk_actor 
     return true;
 }
 
-static void show_pair(inspector *panel, const char *name, uint32_t color) {
+/* A long value takes one line, until it is clicked. */
+static void show_pair(inspector *panel, bk_id id, uint32_t color) {
+    bk_viewer *viewer = panel->viewer;
     const char *value = bk_buffer_text(&panel->text);
-    bk_area room = {left_of(panel) + NAMES, panel->y, width_of(panel) - NAMES,
-                    MOST_VALUE_LINES * BK_LINE};
-    bool shown = visible(panel, MOST_VALUE_LINES);
-    if (shown) bk_ui_fitted(panel->ui, left_of(panel), panel->y, NAMES - 4, BK_FAINT, name);
-    int height = bk_ui_paragraph(panel->ui, room, shown ? color : 0, value);
-    panel->y += SDL_max(height, BK_LINE);
+    int x = left_of(panel);
+    bk_area room = {x + NAMES, panel->y, width_of(panel) - NAMES, BK_LINE};
+    if (visible(panel, 1)) {
+        bk_ui_fitted(panel->ui, x, room.y, NAMES - 8, BK_FAINT,
+                     bk_symbol_name(panel->session->program, id));
+    }
+    if (viewer->expanded == id) {
+        room.height = MOST_VALUE_LINES * BK_LINE;
+        room.height = SDL_max(bk_ui_paragraph(panel->ui, room, color, value), BK_LINE);
+    } else if (visible(panel, 1)) {
+        bk_ui_fitted(panel->ui, room.x, room.y, room.width, color, value);
+    }
+    if (bk_ui_clicked(panel->ui, room)) {
+        viewer->expanded = viewer->expanded == id ? BK_NO_ID : id;
+        viewer->stale = true;
+    }
+    panel->y += room.height;
 }
 
 /* ---- Params ---- */
@@ -140,7 +151,7 @@ static void show_params(inspector *panel, const bk_session *session) {
     for (bk_id id = 1; id < bk_symbol_count(session->program); id++) {
         const bk_symbol *symbol = bk_symbol_at(session->program, id);
         if (symbol->kind != BK_VARIABLE || !(symbol->flags & BK_IS_PARAM)) continue;
-        if (!any) heading(panel, "Params", 0);
+        if (!any) heading(panel, "Params");
         any = true;
         if (read_variable(panel, session, BK_NO_ACTOR, id)) show_param(panel, session, id);
     }
@@ -155,14 +166,14 @@ static const char *file_name(const char *path) {
 
 static bool is_stuck(const inspector *panel, const bk_wait *wait) {
     const bk_replay_finding *finding = &panel->viewer->finding;
-    if (!finding->kind[0] || panel->session->frame < finding->frame) return false;
+    if (!bk_viewer_parked(panel->viewer)) return false;
     char place[sizeof finding->place];
     int length = snprintf(place, sizeof place, "%s:%u:", file_name(wait->place.file),
                           (unsigned)wait->place.line);
     return strncmp(file_name(finding->place), place, (size_t)length) == 0;
 }
 
-/* From its first word to the end of the file; "" if there is no such line. */
+/* From its start to the end of the file; "" if there is no such line. */
 static const char *source_line(const bk_program *program, bk_place place) {
     for (uint32_t i = 0; i < program->sources.file_count; i++) {
         const bk_source_file *file = &program->sources.files[i];
@@ -172,9 +183,25 @@ static const char *source_line(const bk_program *program, bk_place place) {
             text = strchr(text, '\n');
             text += text != NULL;
         }
-        if (text) return text + strspn(text, " \t");
+        if (text) return text;
     }
     return "";
+}
+
+/* The statement at a place, without the others on its line. */
+static void quote_statement(char quote[160], const bk_program *program, bk_place place) {
+    const char *start = source_line(program, place);
+    const char *next = start;
+    for (uint32_t column = 1; *next && column < place.column;) {
+        if (*next == ';' || *next == '{') start = next + 1;
+        column += (*++next & 0xC0) != 0x80;
+    }
+    start += strspn(start, " \t");
+    snprintf(quote, 160, "%.*s", (int)strcspn(start, ";{}\n"), start);
+    char *comment = strstr(quote, " //");
+    size_t length = comment ? (size_t)(comment - quote) : strlen(quote);
+    while (length > 0 && quote[length - 1] == ' ') length--;
+    quote[length] = '\0';
 }
 
 static void show_wait(inspector *panel, const bk_wait *wait) {
@@ -188,8 +215,9 @@ static void show_wait(inspector *panel, const bk_wait *wait) {
         bk_area row = {panel->area.x, panel->y, panel->area.width, 2 * BK_LINE};
         if (stuck) bk_ui_box(ui, row, BK_ALARM_BACK);
         char text[160];
-        snprintf(text, sizeof text, "%s:%u", file_name(wait->place.file),
-                 (unsigned)wait->place.line);
+        const char *file = file_name(wait->place.file);
+        while (strlen(file) > LONGEST_FILE_NAME || (*file & 0xC0) == 0x80) file++;
+        snprintf(text, sizeof text, "%s:%u", file, (unsigned)wait->place.line);
         int edge = right - bk_ui_width(ui, text);
         bk_ui_text(ui, edge, panel->y, BK_FAINT, "%s", text);
         const char *track = bk_symbol_name(program, wait->track);
@@ -201,8 +229,8 @@ static void show_wait(inspector *panel, const bk_wait *wait) {
                  (unsigned)(wait->left > 0 ? wait->left : wait->waited));
         edge = right - bk_ui_width(ui, text);
         bk_ui_text(ui, edge, panel->y + BK_LINE, stuck ? BK_ALARM : BK_FAINT, "%s", text);
-        bk_ui_fitted(ui, x + INDENT, panel->y + BK_LINE, edge - x - INDENT - 6, BK_INK,
-                     source_line(program, wait->place));
+        quote_statement(text, program, wait->place);
+        bk_ui_fitted(ui, x + INDENT, panel->y + BK_LINE, edge - x - INDENT - 6, BK_INK, text);
     }
     panel->y += 2 * BK_LINE;
 }
@@ -220,11 +248,27 @@ static void show_variables(inspector *panel, bk_actor actor) {
         bool global = BK_SPACE_OF(symbol->value) == BK_SPACE_GLOBAL;
         if (global != (actor == BK_NO_ACTOR)) continue;
         if (!read_variable(panel, panel->session, actor, id)) continue;
-        if (!titled) heading(panel, "Variables", 0);
+        if (!titled) heading(panel, "Variables");
         titled = true;
-        show_pair(panel, bk_symbol_name(program, id),
-                  symbol->flags & BK_IS_INPUT ? BK_ACCENT : BK_INK);
+        show_pair(panel, id, symbol->flags & BK_IS_INPUT ? BK_ACCENT : BK_INK);
     }
+}
+
+/* A click on the heading folds or unfolds the variables of a kind. The standard library's kinds
+ * begin folded, so that the script's own are in view. Returns whether they show. */
+static bool actor_heading(inspector *panel, bk_actor actor) {
+    const bk_program *program = panel->session->program;
+    bk_id kind = bk_actor_kind(&panel->session->fight, actor);
+    bool *flipped = &panel->viewer->flipped[bk_symbol_at(program, kind)->name_hash % BK_FOLDS];
+    bk_area bar = heading(panel, bk_symbol_name(program, kind));
+    if (bk_ui_clicked(panel->ui, bar)) *flipped = !*flipped;
+    bool open = program->sources.files[program->symbol_positions[kind].file].standard == *flipped;
+    char corner[32];
+    snprintf(corner, sizeof corner, "#%u  [%c]",
+             (unsigned)bk_actor_number(&panel->session->fight, actor), open ? '-' : '+');
+    bk_ui_text(panel->ui, bar.x + bar.width - BK_PAD - bk_ui_width(panel->ui, corner), bar.y + 1,
+               BK_FAINT, "%s", corner);
+    return open;
 }
 
 /* A crowd is listed only as far as the panel has been scrolled. */
@@ -233,12 +277,11 @@ static void show_actors(inspector *panel) {
     bool seeks_mark = panel->viewer->reveals_finding;
     for (bk_actor actor = BK_NO_ACTOR; (actor = bk_next_actor(fight, BK_NO_ID, actor));) {
         if (!seeks_mark && panel->y > panel->area.y + 4 * panel->area.height) return;
-        heading(panel, bk_symbol_name(panel->session->program, bk_actor_kind(fight, actor)),
-                bk_actor_number(fight, actor));
+        bool open = actor_heading(panel, actor);
         for (uint32_t i = 0; i < panel->wait_count; i++) {
             if (panel->waits[i].actor == actor) show_wait(panel, &panel->waits[i]);
         }
-        show_variables(panel, actor);
+        if (open) show_variables(panel, actor);
     }
 }
 
@@ -246,13 +289,12 @@ static void show_bullets(inspector *panel) {
     const bk_fight *fight = &panel->session->fight;
     for (uint32_t i = 0; i < bk_bullet_kinds(fight); i++) {
         bk_bullets bullets = bk_get_bullets(fight, i);
-        if (i == 0) heading(panel, "Bullets", 0);
+        if (i == 0) heading(panel, "Bullets");
         bk_buffer_clear(&panel->text);
         bk_buffer_add_int(&panel->text, bullets.count);
         if (bullets.dropped)
             bk_buffer_print(&panel->text, ", %u dropped", (unsigned)bullets.dropped);
-        show_pair(panel, bk_symbol_name(panel->session->program, bullets.kind),
-                  bullets.dropped ? BK_ALARM : BK_INK);
+        show_pair(panel, bullets.kind, bullets.dropped ? BK_ALARM : BK_INK);
     }
 }
 

@@ -8,7 +8,7 @@
 
 #define SHADE 0x161823F0U
 
-enum { MOST_ASSET_PROBLEMS = 4, HELP_WIDTH = 720, KEYS_WIDTH = 130, PAD_WIDTH = 120 };
+enum { MOST_ASSET_PROBLEMS = 4, HELP_WIDTH = 720, KEYS_WIDTH = 130, PAD_WIDTH = 150 };
 
 /* A box at the top of `room`, which shrinks past it. It empties the text. */
 static void banner(bk_ui *ui, bk_area *room, const char *title, bk_buffer *text, uint32_t color) {
@@ -28,7 +28,7 @@ static void banner(bk_ui *ui, bk_area *room, const char *title, bk_buffer *text,
 
 static void add_finding(bk_buffer *text, const bk_viewer *viewer) {
     const bk_replay_finding *finding = &viewer->finding;
-    if (!finding->kind[0] || viewer->transport.session->frame < finding->frame) return;
+    if (!bk_viewer_parked(viewer)) return;
     bk_buffer_print(text, "%s from frame %u", finding->kind, (unsigned)finding->frame);
     if (finding->place[0]) bk_buffer_print(text, ", at %s", finding->place);
 }
@@ -97,8 +97,9 @@ void bk_message_panel(bk_viewer *viewer, bk_area area) {
 }
 
 void bk_name_shortcut(const bk_shortcut *shortcut, char *name, size_t size) {
+    SDL_Keycode key = SDL_GetKeyFromScancode(shortcut->key);
     snprintf(name, size, "%s%s", shortcut->shifted ? "Shift " : "",
-             SDL_GetKeyName(SDL_GetKeyFromScancode(shortcut->key)));
+             key == SDLK_RETURN ? "Enter" : SDL_GetKeyName(key));
 }
 
 static int list_bindings(bk_viewer *viewer, bk_area box, int y) {

@@ -25,10 +25,9 @@ static uint32_t frame_at(const scale *along, int x) {
     return along->start + (uint32_t)(offset * along->frames / SDL_max(along->area.width, 1));
 }
 
-static uint32_t color_of(const char *name) {
+static uint32_t color_of(const char *name, size_t hash) {
     static const uint32_t colors[] = {0x34608CFF, 0x7A4A8EFF, 0x2F7568FF, 0x8C5636FF,
                                       0x4B549EFF, 0x8E4058FF, 0x5A7236FF, 0x2E7088FF};
-    uint32_t hash = 0;
     for (; *name; name++) hash = hash * 31 + (unsigned char)*name;
     return colors[hash % (sizeof colors / sizeof *colors)];
 }
@@ -57,6 +56,7 @@ static void tip(bk_viewer *viewer, const char *text, uint32_t frame) {
 /* Each mark lasts until the next. Of those within one point, only the last is drawn. */
 static void draw_spans(bk_viewer *viewer, const bk_timeline_row *row, const scale *along) {
     const bk_transport *transport = &viewer->transport;
+    bool are_phases = row == &transport->timeline.rows[BK_TIMELINE_PHASES];
     size_t first = bk_mark_from(row, along->start);
     for (size_t i = first - (first > 0); i < row->count; i++) {
         const bk_mark *mark = &row->marks[i];
@@ -70,7 +70,7 @@ static void draw_spans(bk_viewer *viewer, const bk_timeline_row *row, const scal
         name_span(name, transport->session, row, i);
         if (bk_ui_hovered(&viewer->ui, span)) tip(viewer, name, mark->frame);
         span.width -= span.width > 2;
-        bk_ui_box(&viewer->ui, span, color_of(name));
+        bk_ui_box(&viewer->ui, span, color_of(are_phases ? "" : name, are_phases ? i : 0));
         if (span.height < BK_LINE || span.width < 30) continue;
         bk_ui_fitted(&viewer->ui, span.x + 4, span.y, span.width - 6, BK_INK, name);
     }

@@ -1,6 +1,7 @@
 #include "viewer/transport.h"
 
 #include "playback/load.h"
+#include "playback/scene.h"
 
 /* Going back this soon after a phase began goes to the one before. */
 enum { JUST_BEGUN = 30 };
@@ -56,9 +57,10 @@ void bk_transport_note(bk_transport *transport, const bk_note *note) {
 bk_status bk_transport_step(bk_transport *transport) {
     const bk_watched *watched = &transport->watched;
     bk_session *session = transport->session;
+    uint32_t before = session->frame;
     bk_status status = watched->step ? watched->step(watched->context) : bk_session_step(session);
     know(transport, session);
-    transport->wanted = session->frame;
+    if (session->frame != before) transport->wanted = session->frame;
     return status;
 }
 
@@ -160,7 +162,17 @@ bool bk_transport_set(bk_transport *transport, const char *assignment, bk_proble
     return true;
 }
 
+static void watch_scene(bk_transport *transport) {
+    const bk_program *scene = bk_session_shown(transport->session)->program;
+    if (scene == transport->session->program) scene = NULL;
+    uint64_t stamp = scene ? stamp_files(scene) : 0;
+    if (scene == transport->scene && stamp != transport->scene_stamp) transport->stamp = 0;
+    transport->scene = scene;
+    transport->scene_stamp = stamp;
+}
+
 bool bk_transport_edited(bk_transport *transport) {
+    watch_scene(transport);
     uint64_t before = transport->next_stamp;
     transport->next_stamp = stamp_files(*transport->watched.program);
     return transport->next_stamp == before && before != transport->stamp;

@@ -25,7 +25,9 @@ typedef struct bk_transport {
     bool by_hand;    /* a player decides the future, so the scout stops where the recording does */
     uint32_t wanted; /* the frame to show, which an edit may have put past the ending */
     uint64_t stamp, next_stamp; /* of the script's files: as loaded, and as last seen */
-    bk_buffer errors;           /* why the files on disk do not run; empty if they do */
+    const bk_program *scene;    /* the one last seen playing, and its files' stamp */
+    uint64_t scene_stamp;
+    bk_buffer errors; /* why the files on disk do not run; empty if they do */
 } bk_transport;
 
 /** The transport must not move until it is closed. */

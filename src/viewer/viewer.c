@@ -58,11 +58,20 @@ bk_session *bk_viewer_shown(bk_viewer *viewer) {
     return shown;
 }
 
+bool bk_viewer_parked(const bk_viewer *viewer) {
+    const bk_session *session = viewer->transport.session;
+    return viewer->finding.kind[0] && session->frame >= viewer->finding.frame &&
+           session->diverged_at < 0;
+}
+
 void bk_viewer_open(bk_viewer *viewer, const bk_watched *watched) {
     const bk_replay *replay = &watched->session->replay;
     *viewer = (bk_viewer){.finding = replay->finding, .stale = true, .ui.pointer = {-1, -1}};
     viewer->stop_at = BK_STAYS_OPEN;
     viewer->page_frames = 30 * watched->session->program->image->rate;
+    if (watched->replaying && replay->frames < viewer->page_frames) {
+        viewer->page_frames = replay->frames + replay->frames / 4;
+    }
     bk_transport_open(&viewer->transport, watched);
     if (viewer->finding.kind[0]) {
         bk_transport_seek(&viewer->transport, replay->frames);
@@ -147,8 +156,9 @@ static void reload(bk_viewer *viewer) {
     viewer->stale = true;
     if (!bk_transport_reload(transport)) return;
     viewer->bound = NULL;
-    viewer->typing = BK_NO_ID;
+    viewer->typing = viewer->expanded = BK_NO_ID;
     if (viewer->sound) bk_forget_sounds(viewer->sound);
+    if (*bk_scene_failure(transport->session)) return;
     say(viewer, "Reloaded in %u ms", (unsigned)(SDL_GetTicks64() - start));
 }
 
@@ -298,7 +308,8 @@ static void watch_files(bk_viewer *viewer, double seconds) {
     if (bk_transport_edited(transport)) {
         reload(viewer);
         fputs(bk_buffer_text(&transport->errors), stderr);
-    } else if (now_and_then && transport->errors.length > 0) {
+    } else if (now_and_then &&
+               (transport->errors.length > 0 || *bk_scene_failure(transport->session))) {
         reload(viewer);
     }
     if (now_and_then && viewer->ui.renderer)
@@ -314,7 +325,9 @@ static void play(bk_viewer *viewer, double seconds) {
     const bk_watched *watched = &viewer->transport.watched;
     const bk_session *session = viewer->transport.session;
     uint32_t rate = bk_viewer_shown(viewer)->program->image->rate;
-    viewer->owed += ldexp(fmin(seconds, longest_catch_up) * rate, viewer->speed);
+    double due = fmin(seconds, longest_catch_up) * rate;
+    /* On a display of the fight's own rate, jitter must not skip or double a frame. */
+    viewer->owed += ldexp(fabs(due - 1) < 0.04 ? 1 : due, viewer->speed);
     uint64_t deadline = SDL_GetTicks64() + PLAY_MILLISECONDS;
     while (viewer->owed >= 1 && !viewer->paused && !at_stop(viewer)) {
         viewer->owed -= 1;

@@ -49,7 +49,7 @@ void bk_name_shortcut(const bk_shortcut *shortcut, char *name, size_t size);
 
 typedef enum bk_drag { BK_DRAG_NONE, BK_DRAG_OVERVIEW, BK_DRAG_DETAIL } bk_drag;
 
-enum { BK_SLOWEST = -4, BK_FASTEST = 5 };
+enum { BK_SLOWEST = -4, BK_FASTEST = 5, BK_FOLDS = 1021 };
 
 #define BK_STAYS_OPEN UINT32_MAX
 
@@ -76,10 +76,12 @@ typedef struct bk_viewer {
     bk_drag drag;
     uint32_t page_start, page_frames; /* the part of the timeline that is shown in detail */
     int scroll;                       /* of the inspector */
-    bool reveals_finding;             /* the inspector is yet to scroll to the stuck wait */
-    char tip[160];                    /* about what is under the pointer */
-    bk_id typing;                     /* the param whose new value is being typed */
-    char typed[256];                  /* "NAME=VALUE" */
+    bool flipped[BK_FOLDS]; /* kinds of actor whose folds were clicked, by their names' hashes */
+    bk_id expanded;         /* the variable that is shown whole */
+    bool reveals_finding;   /* the inspector is yet to scroll to the stuck wait */
+    char tip[160];          /* about what is under the pointer */
+    bk_id typing;           /* the param whose new value is being typed */
+    char typed[256];        /* "NAME=VALUE" */
 } bk_viewer;
 
 /** The viewer must not move until it is closed. A checker's finding opens paused at its park. */
@@ -92,6 +94,9 @@ void bk_viewer_note(void *context, const bk_note *note);
 
 /** The session to show and to give inputs to. */
 bk_session *bk_viewer_shown(bk_viewer *viewer);
+
+/** Whether the fight is in the park that the checker found, which an edit may have mended. */
+bool bk_viewer_parked(const bk_viewer *viewer);
 
 void bk_viewer_event(bk_viewer *viewer, const SDL_Event *event);
 

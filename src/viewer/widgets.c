@@ -71,11 +71,19 @@ void bk_ui_fitted(bk_ui *ui, int x, int y, int width, uint32_t color, const char
     }
 }
 
+static int whole_words(const char *text, int length) {
+    for (int end = length; end > length / 2; end--) {
+        if (text[end - 1] == ' ') return end;
+    }
+    return length;
+}
+
 int bk_ui_paragraph(bk_ui *ui, bk_area area, uint32_t color, const char *text) {
     int columns = columns_in(ui, area.width);
     int height = 0;
     for (; *text && columns > 0 && height + BK_LINE <= area.height; height += BK_LINE) {
         int length = bytes_of(text, columns);
+        if (text[length] != '\0' && text[length] != '\n') length = whole_words(text, length);
         if (color) bk_ui_text(ui, area.x, area.y + height, color, "%.*s", length, text);
         text += length + (text[length] == '\n');
     }

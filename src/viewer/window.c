@@ -125,6 +125,7 @@ static bool loop(window *shown, bk_viewer *viewer) {
 bool bk_viewer_run(bk_viewer *viewer) {
     window shown = {0};
     if (!bk_open_window(&shown.display, "bosskit", WIDTH, HEIGHT)) return false;
+    SDL_GL_SetSwapInterval(1);
     SDL_SetWindowMinimumSize(shown.display.window, 480, 360);
     SDL_SetHint(SDL_HINT_MOUSE_FOCUS_CLICKTHROUGH, "1");
     SDL_InitSubSystem(SDL_INIT_GAMECONTROLLER); /* without it, there is still the keyboard */

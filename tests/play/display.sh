@@ -5,7 +5,7 @@ if [ -z "${scratch:-}" ]; then
     scratch=$(mktemp -d)
     export scratch
     trap 'rm -rf "$scratch"' EXIT
-    xvfb-run -a -s "-screen 0 1200x780x24 -fbdir $scratch" "$0" "$@"
+    xvfb-run -a -s "-screen 0 1200x780x24 -noreset -fbdir $scratch" "$0" "$@"
     exit
 fi
 # Mesa leaks.
