@@ -16,13 +16,13 @@ const double radians_per_degree = M_PI / 180;
 // All that a bullet needs once it has no script.
 struct Flight {
     double x, y, vx, vy;
-
-    bool move() {
-        x += vx;
-        y += vy;
-        return x >= -64 && x <= 544 && y >= -64 && y <= 704;
-    }
 };
+
+bool advance(Flight &flight) {
+    flight.x += flight.vx;
+    flight.y += flight.vy;
+    return flight.x >= -64 && flight.x <= 544 && flight.y >= -64 && flight.y <= 704;
+}
 
 Flight launch(const Flight &from, double direction, double speed) {
     double angle = direction * radians_per_degree;
@@ -52,8 +52,16 @@ class Scripted final : public BulletMLRunner {
         if (changed) steer();
     }
 
-    Flight flight;
-    bool vanished = false;
+    // Returns whether it stays.
+    bool move() {
+        return advance(flight) && !vanished;
+    }
+    bool has_vanished() const {
+        return vanished;
+    }
+    const Flight &get_flight() const {
+        return flight;
+    }
 
     double getBulletDirection() override {
         return direction;
@@ -123,17 +131,18 @@ class Scripted final : public BulletMLRunner {
         turned = changed = false;
     }
 
+    Flight flight;
     Scene &scene;
     double direction, speed, drift_x = 0, drift_y = 0;
     Flight unit = {};
-    bool turned = true, changed = true;
+    bool turned = true, changed = true, vanished = false;
 };
 
 void move_all(Scene &scene) {
     std::vector<Flight> &plain = scene.plain;
     size_t live = plain.size();
     for (size_t i = 0; i < live;) {
-        if (plain[i].move()) {
+        if (advance(plain[i])) {
             i++;
         } else {
             plain[i] = plain[--live];
@@ -142,9 +151,9 @@ void move_all(Scene &scene) {
     plain.resize(live);
     live = 0;
     for (std::unique_ptr<Scripted> &bullet : scene.scripted) {
-        if (!bullet->flight.move() || bullet->vanished) continue;
+        if (!bullet->move()) continue;
         if (bullet->isEnd()) {
-            plain.push_back(bullet->flight);
+            plain.push_back(bullet->get_flight());
         } else {
             scene.scripted[live++].swap(bullet);
         }
@@ -168,9 +177,9 @@ double bk_peer_play(void *pattern, double rank, double random, int frames) {
     size_t bullet_frames = 0;
     for (; scene.frame < frames; scene.frame++) {
         size_t older = scene.scripted.size();
-        if (!emitter.vanished) emitter.take_turn();
+        if (!emitter.has_vanished()) emitter.take_turn();
         for (size_t i = 0; i < older; i++) scene.scripted[i]->take_turn();
-        emitter.flight.move();
+        emitter.move();
         move_all(scene);
         bullet_frames += scene.plain.size() + scene.scripted.size();
     }

@@ -82,7 +82,7 @@ int main(int argc, char **argv) {
 
     job ours = {(const char *[]){argv[1], "build", script, "-o", "/dev/null", NULL}, NULL, lines};
     job theirs = {(const char *[]){"luac5.4", "-o", "/dev/null", path, NULL}, &lua,
-                  count_lines(lua.text)};
+                  count_lines(bk_buffer_text(&lua))};
     bk_side sides[] = {{.name = "bosskit build", .run = run_command, .context = &ours},
                        {.name = "luac", .run = run_command, .context = &theirs},
                        {.name = "bosskit", .run = run_compiler, .context = &ours},

@@ -16,8 +16,8 @@ typedef struct load {
 typedef struct growth {
     const char *what;
     int usual;
-    void (*write)(bk_buffer *text, int size);
     bool compiles; /* the time is the compiler's, and the memory the image's */
+    void (*write)(bk_buffer *text, int size);
     const char *expected;
 } growth;
 
@@ -108,11 +108,11 @@ static void measure(const growth *g) {
 
 int main(void) {
     static const growth rows[] = {
-        {"bullets", 2000, write_bullets, false, "work 10x"},
-        {"tracks in each of 100 actors", 10, write_tracks, false, "work 10x"},
-        {"actors", 1000, write_actors, false, "work 10x"},
-        {"sleeping tracks, one awake", 1000, write_sleepers, false, "work  1x"},
-        {"lines compiled", 2000, write_lines, true, "work 10x"}};
+        {"bullets", 2000, false, write_bullets, "work 10x"},
+        {"tracks in each of 100 actors", 10, false, write_tracks, "work 10x"},
+        {"actors", 1000, false, write_actors, "work 10x"},
+        {"sleeping tracks, one awake", 1000, false, write_sleepers, "work  1x"},
+        {"lines compiled", 2000, true, write_lines, "work 10x"}};
     puts("\nGrowth:");
     for (size_t i = 0; i < sizeof rows / sizeof *rows; i++) measure(&rows[i]);
     return 0;

@@ -42,11 +42,11 @@ static const char *write_dividend(bk_sources *sources, const bk_formula *quotien
 
 static const char *write_operation(bk_sources *sources, const bk_formula *formula,
                                    bk_binding binding) {
-    static const char signs[] = "+-*/";
+    const char *sign = &"+-*/"[(formula->kind - BK_FORMULA_ADD) % 4];
     const char *left = formula->kind == BK_FORMULA_DIVIDE
                            ? write_dividend(sources, formula)
                            : bk_write_num(sources, formula->left, binding);
-    return bk_format(sources, "%s %c %s", left, signs[formula->kind - BK_FORMULA_ADD],
+    return bk_format(sources, "%s %.1s %s", left, sign,
                      bk_write_num(sources, formula->right, binding + 1));
 }
 

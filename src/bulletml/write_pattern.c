@@ -78,14 +78,15 @@ static bool top_is_main(const bk_writer *writer) {
            !writer->vanishes && writer->pattern->routines[0]->used_params == 0;
 }
 
+/* An emitter ends with its only top anyway. */
+static void drop_final_vanish(bk_commands *top) {
+    while (top->count > 0 && top->items[top->count - 1]->kind == BK_COMMAND_VANISH) top->count--;
+}
+
 static void survey_pattern(bk_writer *writer) {
     const bk_pattern *pattern = writer->pattern;
     uint32_t top_count = pattern->document.top_count;
-    bk_commands *only_top = top_count == 1 ? &pattern->routines[0]->body : NULL;
-    while (only_top && only_top->count > 0 &&
-           only_top->items[only_top->count - 1]->kind == BK_COMMAND_VANISH)
-        only_top->count--; /* the emitter ends there anyway */
-
+    if (top_count == 1) drop_final_vanish(&pattern->routines[0]->body);
     survey s = {.writer = writer};
     for (uint32_t i = 0; i < pattern->routine_count; i++) {
         bk_routine *routine = pattern->routines[i];
