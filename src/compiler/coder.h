@@ -181,7 +181,7 @@ typedef struct bk_mark {
 #define BK_SELF(word) BK_OPERAND(BK_SPACE_SELF, word)
 
 static inline uint32_t bk_past(uint32_t operand, uint32_t words) {
-    return operand + (words << 3);
+    return operand + BK_OPERAND(0, words);
 }
 
 /* ---- emit.c ---- */

@@ -14,7 +14,12 @@ void bk_begin_coder(bk_compiler *c, bk_coder *f, bk_instance *instance, bk_kind 
     }
     *f = (bk_coder){.c = c, .instance = instance, .scope_kind = scope, .mode = instance->mode};
     f->result = &bk_type_void;
-    f->no_waiting = instance->is_act ? NULL : "outside an act";
+    const bk_node *node = instance->node;
+    if (!instance->is_act)
+        f->no_waiting = !node                            ? "in an initial value"
+                        : node->kind == BK_NODE_FUNCTION ? "in a `fn`"
+                        : node->kind == BK_NODE_HANDLER  ? "in a handler"
+                                                         : "in this block";
     f->reachable = true;
     f->assigned = -1;
     f->top = f->high = 1 + instance->result_words + instance->argument_words;
@@ -84,9 +89,9 @@ bk_label bk_entry_label(bk_coder *f) {
 
 uint32_t bk_frame_space(bk_coder *f, uint32_t words) {
     uint32_t operand = BK_OPERAND(BK_SPACE_FRAME, f->top);
-    if (f->top + words > BK_MAX_HEAP_WORDS / 2) {
+    if (f->top + words > BK_MAX_SPACE_WORDS / 2) {
         bk_error(f->c->sources, f->at, NULL, "the locals here take over %d words",
-                 BK_MAX_HEAP_WORDS / 2);
+                 BK_MAX_SPACE_WORDS / 2);
         return operand;
     }
     f->top += words;
@@ -138,9 +143,9 @@ bool bk_permit(bk_coder *f, const bk_node *node, bk_right right, const char *wha
 
 bool bk_permit_waiting(bk_coder *f, const bk_node *node, const char *what) {
     if (!f->no_waiting) return true;
-    BK_ERROR(f, node,
-             f->instance->is_act ? NULL : "only an `act` can wait; `start` puts one on a track",
-             "%s can wait, which is not allowed %s", what, f->no_waiting);
+    bool in_act = f->instance->is_act;
+    BK_ERROR(f, node, in_act ? NULL : "only an `act` can wait; `start` puts one on a track",
+             "%s is not allowed %s, which cannot wait", what, f->no_waiting);
     return false;
 }
 

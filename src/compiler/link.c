@@ -201,6 +201,13 @@ static void lay_out_heap(linker *l) {
     header->reach = larger(header->reach, header->look_global_words);
 }
 
+/* Within these bounds, no bullet can wrap round into the field. */
+static bool has_modest_field(const bk_image *header) {
+    const int32_t most = BK_NEAR_LIMIT / 2;
+    return header->margin >= 0 && header->margin < most && header->field_width < most &&
+           header->field_height < most;
+}
+
 static uint64_t lay_out_bullets(linker *l) {
     bk_compiler *c = l->c;
     uint64_t words = 0;
@@ -214,6 +221,7 @@ static uint64_t lay_out_bullets(linker *l) {
         type->capacity = (uint32_t)kind->capacity;
         type->actor_type = i;
         type->offset = (uint32_t)words;
+        if (bk_is_plain(type) && has_modest_field(&c->header)) type->flags |= BK_BULLET_PLAIN;
         words += bk_pool_words(type);
     }
     c->header.bullet_words = (uint32_t)words;

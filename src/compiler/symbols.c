@@ -30,8 +30,8 @@ static uint32_t take_words(bk_compiler *c, bk_kind *kind, bool cosmetic, uint32_
     bk_space space = kind ? (apart ? BK_SPACE_LOOK_SELF : BK_SPACE_SELF)
                           : (apart ? BK_SPACE_LOOK_GLOBAL : BK_SPACE_GLOBAL);
     uint32_t operand = BK_OPERAND(space, *used);
-    if (*used + words > BK_MAX_HEAP_WORDS)
-        bk_error(c->sources, at, NULL, "the variables take over %d words", BK_MAX_HEAP_WORDS);
+    if (*used + words > BK_MAX_SPACE_WORDS)
+        bk_error(c->sources, at, NULL, "the variables take over %d words", BK_MAX_SPACE_WORDS);
     else
         *used += words;
     return operand;

@@ -3,8 +3,6 @@
 
 #include <string.h>
 
-enum { MAX_CONSTANT_WORDS = 1 << 24 };
-
 /* FNV-1a. Replays hold hashes that are made from these, so it never changes. */
 static const uint32_t HASH_START = 2166136261U;
 
@@ -50,9 +48,9 @@ uint32_t bk_add_constant(bk_compiler *c, const int32_t *words, uint32_t count) {
         if (*offset && !memcmp(c->constants + *offset, words, count * sizeof *words))
             return *offset;
         if (*offset) continue;
-        if (c->constant_count + count > MAX_CONSTANT_WORDS) {
+        if (c->constant_count + count > BK_MAX_SPACE_WORDS) {
             bk_error(c->sources, (bk_position){c->sources->main_file, 0, 0}, NULL,
-                     "the script has over %d words of constants", MAX_CONSTANT_WORDS);
+                     "the script has over %d words of constants", BK_MAX_SPACE_WORDS);
             return 0;
         }
         *offset = c->constant_count;

@@ -101,7 +101,8 @@ static uint32_t movable_result(const bk_instruction *in) {
 static bool reads_any(const bk_instruction *in, uint32_t operand, uint32_t words) {
     const uint32_t read[] = {in->b, BK_OPCODE_OF(in) == BK_OP_MOVE ? in->b : in->c};
     for (int i = 0; i < 2; i++)
-        if (BK_SPACE_OF(read[i]) == BK_SPACE_OF(operand) && read[i] - operand < words << 3)
+        if (BK_SPACE_OF(read[i]) == BK_SPACE_OF(operand) &&
+            read[i] - operand < BK_OPERAND(0, words))
             return true;
     return false;
 }

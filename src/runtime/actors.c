@@ -118,6 +118,10 @@ void bk_destroy(bk_machine *m, uint32_t actor) {
 }
 
 void bk_wake(bk_machine *m, uint32_t actor, int32_t when) {
+    if (actor == m->turn) {
+        m->rewoken = true;
+        return;
+    }
     uint32_t index = bk_type_of(m, actor)->lane;
     bk_lane lane = bk_lane_at(m, index);
     uint32_t place = (uint32_t)m->heap[actor + BK_ACTOR_PLACE] >> BK_TYPE_BITS;
@@ -168,8 +172,7 @@ static bool lane_holds(const bk_machine *m, uint32_t lane, uint32_t types) {
 }
 
 uint32_t bk_next_of(const bk_machine *m, bk_realm realm, uint32_t types, bk_actor_cursor *cursor) {
-    for (; cursor->lane < bk_count_of(m->image, BK_SECTION_LANES);
-         cursor->lane++, cursor->number = 0) {
+    for (; cursor->lane < m->lane_count; cursor->lane++, cursor->number = 0) {
         if (m->lane_types[cursor->lane].realm != (uint32_t)realm) continue;
         if (!lane_holds(m, cursor->lane, types)) continue;
         bk_lane lane = bk_lane_at(m, cursor->lane);

@@ -10,11 +10,11 @@ typedef struct bk_lane {
     int32_t *wake, *address, *soonest;
 } bk_lane;
 
-static inline uint32_t bk_lane_blocks(uint32_t entries) {
+BK_ALWAYS_INLINE uint32_t bk_lane_blocks(uint32_t entries) {
     return (entries + BK_LANE_BLOCK - 1) / BK_LANE_BLOCK;
 }
 
-static inline bk_lane bk_lane_at(const bk_machine *m, uint32_t index) {
+BK_ALWAYS_INLINE bk_lane bk_lane_at(const bk_machine *m, uint32_t index) {
     const bk_lane_type *type = &m->lane_types[index];
     bk_lane lane;
     lane.state = &m->lanes[index];
@@ -25,7 +25,7 @@ static inline bk_lane bk_lane_at(const bk_machine *m, uint32_t index) {
 }
 
 /** The actor at a place in a lane, or 0 if it has gone. */
-static inline uint32_t bk_actor_in(const bk_machine *m, const bk_lane *lane, uint32_t index) {
+BK_ALWAYS_INLINE uint32_t bk_actor_in(const bk_machine *m, const bk_lane *lane, uint32_t index) {
     uint32_t address = (uint32_t)lane->address[index];
     return address < m->heap_limit ? address : 0;
 }
@@ -73,7 +73,7 @@ uint32_t bk_method_of(const bk_machine *m, uint32_t actor, uint32_t selector);
 /** Runs an actor's handler for a message, then wakes its tracks that await it. */
 void bk_deliver(bk_machine *m, uint32_t actor, bk_id message, const int32_t *fields);
 
-static inline bk_realm bk_realm_of_type(const bk_machine *m, uint32_t type) {
+BK_ALWAYS_INLINE bk_realm bk_realm_of_type(const bk_machine *m, uint32_t type) {
     return (bk_realm)m->lane_types[m->types[type].lane].realm;
 }
 

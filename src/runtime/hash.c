@@ -64,7 +64,7 @@ uint64_t bk_hash(const bk_fight *fight) {
         hash = fold_sum(bk_hash_word(hash, cursor.number), hash_names(m, actor));
     }
     uint64_t bullets = 0;
-    for (uint32_t kind = 0; kind < bk_count_of(m->image, BK_SECTION_BULLETS); kind++) {
+    for (uint32_t kind = 0; kind < m->bullet_count; kind++) {
         bk_pool pool = bk_pool_of(m, kind);
         if (bk_pool_count(&pool))
             bullets += fold_sum(m->symbols[pool.type->symbol].name_hash, bk_pool_hash(&pool));

@@ -4,33 +4,36 @@
 #include "runtime/scheduler.h"
 #include "runtime/vm.h"
 
-static bk_status status_of(const bk_machine *m) {
+BK_ALWAYS_INLINE bk_status status_of(const bk_machine *m) {
     return (bk_status)m->world->status;
 }
 
 /* Whether the host may change the fight now. */
-static bk_status admit(const bk_fight *fight) {
+BK_ALWAYS_INLINE bk_status admit(const bk_fight *fight) {
     const bk_machine *m = bk_const_machine_of(fight);
     if (!fight || !m->world) return BK_ERROR_NULL;
     return m->busy ? BK_ERROR_BUSY : status_of(m);
 }
 
-/* Begins a call that runs the script, which starts the fight if nothing has. */
-static bk_machine *open_call(bk_fight *fight) {
+static void start_fight(bk_machine *m) {
+    m->world->started = true;
+    bk_tell(m, BK_NOTE_START, BK_NO_ID, BK_NO_ACTOR, NULL, 0);
+    if (m->image->start) bk_call(m, 0, m->image->start, NULL, 0, NULL);
+    m->budget = m->image->budget;
+}
+
+/* Begins a call that runs the script, which starts the fight if nothing has. Between calls, the
+ * stack is the rules' and is empty. */
+BK_ALWAYS_INLINE bk_machine *open_call(bk_fight *fight) {
     bk_machine *m = bk_machine_of(fight);
     m->busy = true;
     m->halted = false;
-    bk_begin_work(m, false);
-    if (!m->world->started) {
-        m->world->started = true;
-        bk_tell(m, BK_NOTE_START, BK_NO_ID, BK_NO_ACTOR, NULL, 0);
-        if (m->image->start) bk_call(m, 0, m->image->start, NULL, 0, NULL);
-        bk_begin_work(m, false);
-    }
+    m->budget = m->image->budget;
+    if (!m->world->started) start_fight(m);
     return m;
 }
 
-static bk_status close_call(bk_machine *m, bk_status status) {
+BK_ALWAYS_INLINE bk_status close_call(bk_machine *m, bk_status status) {
     m->busy = false;
     return status == BK_OK ? status_of(m) : status;
 }
@@ -238,7 +241,7 @@ bk_status bk_pause(bk_fight *fight, bk_actor handle, int32_t frames) {
     return close_call(m, BK_OK);
 }
 
-bk_status bk_step(bk_fight *fight) {
+BK_HOT bk_status bk_step(bk_fight *fight) {
     bk_status status = admit(fight);
     if (status != BK_OK) return status;
     bk_machine *m = open_call(fight);

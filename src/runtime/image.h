@@ -11,6 +11,7 @@
 
 enum {
     BK_MAX_HEAP_WORDS = 1 << 24,
+    BK_MAX_SPACE_WORDS = 1 << 22, /* of the globals, the constants, an actor or a frame */
     BK_MAX_BULLETS = 1 << 24,
     BK_MAX_BULLET_KINDS = 127,
     BK_MAX_TYPES = 1024,
@@ -25,7 +26,8 @@ typedef struct bk_instruction {
     uint32_t a, b, c;
 } bk_instruction;
 
-/* An operand is offset << 3 | space. */
+/* An operand has its space, times four, in its top byte, and its offset in bytes below: the form
+ * that takes the fewest instructions to follow. */
 typedef enum bk_space {
     BK_SPACE_FRAME,
     BK_SPACE_SELF,
@@ -36,9 +38,9 @@ typedef enum bk_space {
     BK_SPACE_COUNT
 } bk_space;
 
-#define BK_OPERAND(space, offset) ((uint32_t)(offset) << 3 | (uint32_t)(space))
-#define BK_SPACE_OF(operand) ((bk_space)((operand)&7U))
-#define BK_OFFSET_OF(operand) ((operand) >> 3)
+#define BK_OPERAND(space, offset) ((uint32_t)(space) << 26 | (uint32_t)(offset) << 2)
+#define BK_SPACE_OF(operand) ((bk_space)((operand) >> 26))
+#define BK_OFFSET_OF(operand) (((operand)&0x3FFFFFFU) >> 2)
 #define BK_OPCODE_OF(instruction) ((bk_opcode)((instruction)->op & 0xFFU))
 #define BK_N_OF(instruction) ((instruction)->op >> 8)
 
@@ -118,7 +120,8 @@ enum {
     BK_BULLET_DRIFTS = 4,
     BK_BULLET_OWNED = 8, /* may run an act */
     BK_BULLET_GRAZED = 16,
-    BK_BULLET_DRAWN = 32 /* the script has a `draw` for it */
+    BK_BULLET_DRAWN = 32, /* the script has a `draw` for it */
+    BK_BULLET_PLAIN = 64  /* see bk_is_plain */
 };
 
 typedef struct bk_bullet_type {
@@ -129,6 +132,13 @@ typedef struct bk_bullet_type {
     uint32_t actor_type; /* runs its acts, if it is OWNED */
     uint32_t offset;     /* of its pool, in words, among all the pools */
 } bk_bullet_type;
+
+/** Whether a kind is bounded and few, with no other columns, length, warning or life. */
+static inline bool bk_is_plain(const bk_bullet_type *type) {
+    uint32_t flags = type->flags & ~(uint32_t)(BK_BULLET_DRAWN | BK_BULLET_PLAIN);
+    return flags == BK_BULLET_BOUNDED && !type->length && !type->warn && !type->life &&
+           type->capacity <= INT16_MAX;
+}
 
 typedef enum bk_section {
     BK_SECTION_CODE,      /* bk_instruction */

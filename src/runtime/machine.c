@@ -24,7 +24,7 @@ const bk_symbol *bk_symbol_of(const bk_machine *m, bk_id id, bk_name_kind kind) 
 }
 
 uint32_t bk_family_of(const bk_machine *m, bk_id kind) {
-    if (kind == BK_NO_ID) return bk_range(0, bk_count_of(m->image, BK_SECTION_TYPES));
+    if (kind == BK_NO_ID) return bk_range(0, m->type_count);
     const bk_symbol *symbol = bk_symbol_of(m, kind, BK_ACTOR_KIND);
     return symbol ? bk_range(symbol->value, m->types[symbol->value].family) : 0;
 }

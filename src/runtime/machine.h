@@ -6,18 +6,27 @@
 
 #define BK_LIKELY(x) __builtin_expect(!!(x), 1)
 #define BK_UNLIKELY(x) __builtin_expect(!!(x), 0)
+#define BK_ALWAYS_INLINE static inline __attribute__((always_inline))
+#define BK_NEVER_INLINE static __attribute__((noinline))
+
+/* A frame's inner loops stay fast in a build that is optimised for size. */
+#if defined(__OPTIMIZE_SIZE__) && !defined(__clang__)
+#define BK_HOT __attribute__((optimize("O2")))
+#else
+#define BK_HOT
+#endif
 
 enum { BK_TYPE_BITS = 10, BK_ROW_BITS = 24, BK_NO_LANE = BK_MAX_TYPES };
 
-static inline const void *bk_section_of(const bk_image *image, bk_section section) {
+BK_ALWAYS_INLINE const void *bk_section_of(const bk_image *image, bk_section section) {
     return (const uint32_t *)image + image->sections[section].offset;
 }
 
-static inline uint32_t bk_count_of(const bk_image *image, bk_section section) {
+BK_ALWAYS_INLINE uint32_t bk_count_of(const bk_image *image, bk_section section) {
     return image->sections[section].count;
 }
 
-static inline const char *bk_string(const bk_image *image, uint32_t offset) {
+BK_ALWAYS_INLINE const char *bk_string(const bk_image *image, uint32_t offset) {
     return (const char *)bk_section_of(image, BK_SECTION_STRINGS) + offset;
 }
 
@@ -26,44 +35,44 @@ static inline void bk_copy_words(int32_t *to, const int32_t *from, uint32_t coun
     while (count--) *to++ = *from++;
 }
 
-static inline void bk_zero_words(int32_t *to, uint32_t count) {
+BK_ALWAYS_INLINE void bk_zero_words(int32_t *to, uint32_t count) {
     while (count--) *to++ = 0;
 }
 
-static inline bool bk_misaligned(const void *pointer) {
+BK_ALWAYS_INLINE bool bk_misaligned(const void *pointer) {
     return ((uintptr_t)pointer & (__alignof__(uint32_t) - 1)) != 0;
 }
 
 /** A range of actor types or bullet kinds. */
-static inline uint32_t bk_range(uint32_t first, uint32_t count) {
+BK_ALWAYS_INLINE uint32_t bk_range(uint32_t first, uint32_t count) {
     return first | count << 16;
 }
 
-static inline bool bk_in_range(uint32_t range, uint32_t index) {
+BK_ALWAYS_INLINE bool bk_in_range(uint32_t range, uint32_t index) {
     return index - (range & 0xFFFFU) < range >> 16;
 }
 
 /** The address of a handle's actor, or 0 if it is gone. */
-static inline uint32_t bk_record_of(const bk_machine *m, uint32_t handle) {
+BK_ALWAYS_INLINE uint32_t bk_record_of(const bk_machine *m, uint32_t handle) {
     uint32_t address = handle & m->address_mask;
     return address < m->heap_limit && (uint32_t)m->heap[address] == handle ? address : 0;
 }
 
-static inline bk_actor bk_handle_of(const bk_machine *m, uint32_t actor) {
+BK_ALWAYS_INLINE bk_actor bk_handle_of(const bk_machine *m, uint32_t actor) {
     return actor ? (bk_actor)m->heap[actor + BK_ACTOR_HANDLE] : BK_NO_ACTOR;
 }
 
-static inline uint32_t bk_type_index_of(const bk_machine *m, uint32_t actor) {
+BK_ALWAYS_INLINE uint32_t bk_type_index_of(const bk_machine *m, uint32_t actor) {
     uint32_t type = (uint32_t)m->heap[actor + BK_ACTOR_PLACE] & ((1U << BK_TYPE_BITS) - 1);
-    return type < bk_count_of(m->image, BK_SECTION_TYPES) ? type : 0;
+    return type < m->type_count ? type : 0;
 }
 
-static inline const bk_actor_type *bk_type_of(const bk_machine *m, uint32_t actor) {
+BK_ALWAYS_INLINE const bk_actor_type *bk_type_of(const bk_machine *m, uint32_t actor) {
     return &m->types[bk_type_index_of(m, actor)];
 }
 
 /** The frame `frames` from now; `frames` is positive. */
-static inline int32_t bk_later(const bk_machine *m, int32_t frames) {
+BK_ALWAYS_INLINE int32_t bk_later(const bk_machine *m, int32_t frames) {
     return frames >= BK_NEVER - m->world->now ? BK_NEVER : m->world->now + frames;
 }
 

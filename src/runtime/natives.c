@@ -1,7 +1,6 @@
 #include "runtime/natives.h"
 
 #include "runtime/fixed.h"
-#include "runtime/shots.h"
 
 #define NATIVE_WORDS(name, args, results) {args, results},
 #define MESH_NATIVE_WORDS(name, args, results) {(args) + 1, results},
@@ -34,68 +33,63 @@ static int32_t dot_product(const int32_t *args) {
     return bk_saturate(quarters >> 14);
 }
 
-bool bk_math_native(bk_native native, const int32_t *args, int32_t *result) {
-    int32_t x = args[0];
-    switch (native) {
-    case BK_NATIVE_sin: *result = bk_sin(x); break;
-    case BK_NATIVE_cos: *result = bk_cos(x); break;
-    case BK_NATIVE_sqrt: *result = bk_num_sqrt(x); break;
-    case BK_NATIVE_floor: *result = x >> 16; break;
-    case BK_NATIVE_ceil: *result = (x >> 16) + ((x & 0xFFFF) != 0); break;
-    case BK_NATIVE_round: *result = (x >> 16) + ((x & 0x8000) != 0); break;
-    case BK_NATIVE_truncate: *result = x / BK_ONE; break;
-    case BK_NATIVE_degrees: *result = bk_num_mul(x, 360); break;
-    case BK_NATIVE_ratio:
-        if (args[1] == 0) return false;
-        *result = bk_num_div(x, args[1]);
-        break;
-    case BK_NATIVE_mul_div:
-        if (args[2] == 0) return false;
-        *result = bk_mul_div(x, args[1], args[2]);
-        break;
-    case BK_NATIVE_polar: bk_polar(x, args[1], result); break;
-    case BK_NATIVE_direction: *result = bk_direction(x, args[1]); break;
-    case BK_NATIVE_rotate: rotate_vector(args, result); break;
-    case BK_NATIVE_length: *result = bk_length(x, args[1], args[2]); break;
-    case BK_NATIVE_normalize: normalize_vector(args, result); break;
-    case BK_NATIVE_shorter: *result = bk_shorter(x, args[1], args[2], args[3]); break;
-    default: *result = dot_product(args); break;
+#define MATH_NATIVE(name, statement)                                                               \
+    static bk_fault_kind bk_native_##name(bk_machine *m, const int32_t *args, int32_t *result) {   \
+        (void)m;                                                                                   \
+        statement;                                                                                 \
+        return BK_FAULT_NONE;                                                                      \
     }
-    return true;
-}
 
-#ifndef BK_NO_MESH
-static void run_mesh_native(bk_machine *m, bk_native native, const int32_t *args, int32_t *result) {
-    uint32_t constants = bk_count_of(m->image, BK_SECTION_CONSTANTS);
-    uint32_t ref = (uint32_t)args[0];
-    if (ref > constants - BK_REF_CONTENT ||
-        (uint32_t)m->constants[ref + BK_REF_LENGTH] > constants - BK_REF_CONTENT - ref) {
-        bk_raise(m, BK_FAULT_CORRUPT, 0);
-        return;
-    }
-    const int32_t *mesh = m->constants + ref + BK_REF_CONTENT;
-    uint32_t words = (uint32_t)m->constants[ref + BK_REF_LENGTH];
-    int32_t answer[BK_MAX_NATIVE_RESULT] = {0};
-#define MESH_CASE(name, arg_words, result_words)                                                   \
-    case BK_NATIVE_##name: bk_mesh_##name(mesh, words, args + 1, answer); break;
-    switch (native) {
-        BK_MESH_NATIVES(MESH_CASE)
-    default: break;
-    }
-    bk_copy_words(result, answer, bk_native_words[native][1]);
-}
-#endif
+MATH_NATIVE(sin, *result = bk_sin(*args))
+MATH_NATIVE(cos, *result = bk_cos(*args))
+MATH_NATIVE(sqrt, *result = bk_num_sqrt(*args))
+MATH_NATIVE(floor, *result = *args >> 16)
+MATH_NATIVE(ceil, *result = (*args >> 16) + ((*args & 0xFFFF) != 0))
+MATH_NATIVE(round, *result = (*args >> 16) + ((*args & 0x8000) != 0))
+MATH_NATIVE(truncate, *result = *args / BK_ONE)
+MATH_NATIVE(degrees, *result = bk_num_mul(*args, 360))
+MATH_NATIVE(ratio, if (!args[1]) return BK_FAULT_DIVISION; *result = bk_num_div(args[0], args[1]))
+MATH_NATIVE(mul_div, if (!args[2]) return BK_FAULT_DIVISION;
+            *result = bk_mul_div(args[0], args[1], args[2]))
+MATH_NATIVE(polar, bk_polar(args[0], args[1], result))
+MATH_NATIVE(direction, *result = bk_direction(args[0], args[1]))
+MATH_NATIVE(rotate, rotate_vector(args, result))
+MATH_NATIVE(length, *result = bk_length(args[0], args[1], args[2]))
+MATH_NATIVE(normalize, normalize_vector(args, result))
+MATH_NATIVE(shorter, *result = bk_shorter(args[0], args[1], args[2], args[3]))
+MATH_NATIVE(dot, *result = dot_product(args))
 
-void bk_run_native(bk_machine *m, bk_native native, const int32_t *args, int32_t *result) {
-    if ((int)native < BK_FIRST_BULLET_NATIVE) {
-        if (!bk_math_native(native, args, result)) bk_raise(m, BK_FAULT_DIVISION, 0);
-    } else if ((int)native < BK_FIRST_MESH_NATIVE) {
-        bk_bullet_native(m, native, args, result);
-    } else {
 #ifdef BK_NO_MESH
-        bk_raise(m, BK_FAULT_CORRUPT, 0);
-#else
-        run_mesh_native(m, native, args, result);
-#endif
-    }
+static bk_fault_kind refuse_mesh(bk_machine *m, const int32_t *args,
+                                 int32_t *result) { // NOLINT(readability-non-const-parameter)
+    (void)m, (void)args, (void)result;
+    return BK_FAULT_CORRUPT;
 }
+#define MESH_FUNCTION(name, args, results) refuse_mesh,
+#else
+typedef void mesh_query(const int32_t *mesh, uint32_t words, const int32_t *args, int32_t *result);
+
+static bk_fault_kind ask_mesh(const bk_machine *m, mesh_query *query, const int32_t *args,
+                              int32_t *result, uint32_t result_words) {
+    uint32_t room = bk_count_of(m->image, BK_SECTION_CONSTANTS) - BK_REF_CONTENT;
+    uint32_t ref = (uint32_t)args[0];
+    if (ref > room || (uint32_t)m->constants[ref + BK_REF_LENGTH] > room - ref)
+        return BK_FAULT_CORRUPT;
+    int32_t answer[BK_MAX_NATIVE_RESULT] = {0};
+    query(m->constants + ref + BK_REF_CONTENT, (uint32_t)m->constants[ref + BK_REF_LENGTH],
+          args + 1, answer);
+    bk_copy_words(result, answer, result_words);
+    return BK_FAULT_NONE;
+}
+
+#define MESH_NATIVE(name, arg_words, result_words)                                                 \
+    static bk_fault_kind bk_native_##name(bk_machine *m, const int32_t *args, int32_t *result) {   \
+        return ask_mesh(m, bk_mesh_##name, args, result, result_words);                            \
+    }
+BK_MESH_NATIVES(MESH_NATIVE)
+#define MESH_FUNCTION NATIVE_FUNCTION
+#endif
+
+#define NATIVE_FUNCTION(name, args, results) bk_native_##name,
+bk_native_function *const bk_natives[BK_NATIVE_COUNT] = {BK_MATH_NATIVES(
+    NATIVE_FUNCTION) BK_BULLET_NATIVES(NATIVE_FUNCTION) BK_MESH_NATIVES(MESH_FUNCTION)};

@@ -54,10 +54,16 @@ enum {
 /** The words of each native's arguments and result. */
 extern const unsigned char bk_native_words[BK_NATIVE_COUNT][2];
 
-/** Runs a math native; false if it divides by zero. `result` may overlap `args`. */
-bool bk_math_native(bk_native native, const int32_t *args, int32_t *result);
+/** Gives a fault's kind, or BK_FAULT_NONE. `result` may overlap `args`. Maths needs no machine. */
+typedef bk_fault_kind bk_native_function(bk_machine *m, const int32_t *args, int32_t *result);
+extern bk_native_function *const bk_natives[BK_NATIVE_COUNT];
 
-/** Runs any native. */
-void bk_run_native(bk_machine *m, bk_native native, const int32_t *args, int32_t *result);
+#define BK_DECLARE_NATIVE(name, args, results) bk_native_function bk_native_##name;
+BK_BULLET_NATIVES(BK_DECLARE_NATIVE)
+
+/** Runs a math native; false if it divides by zero. */
+static inline bool bk_math_native(bk_native native, const int32_t *args, int32_t *result) {
+    return bk_natives[native](NULL, args, result) == BK_FAULT_NONE;
+}
 
 #endif

@@ -52,7 +52,8 @@ static void ask_host(bk_machine *m, const bk_instruction *in, bk_actor actor, in
     bk_zero_words(io, in->b);
     m->hooks.answer(m->hooks.context, in->c, actor, io + in->b, io);
     bk_tell(m, BK_NOTE_ANSWER, in->c, actor, io, in->b);
-    if (bk_check_values(m, &m->symbols[in->c], io, in->b) != BK_OK) bk_raise(m, BK_FAULT_RANGE, *io);
+    if (bk_check_values(m, &m->symbols[in->c], io, in->b) != BK_OK)
+        bk_raise(m, BK_FAULT_RANGE, *io);
 }
 
 static void next_in_loop(const bk_machine *m, uint32_t types, int32_t *loop) {
@@ -111,7 +112,7 @@ void bk_perform(bk_machine *m, const bk_instruction *in, int32_t *a, const int32
     case BK_OP_INPUT_SET: bk_tell_input(m, bk_record_of(m, (bk_actor)*a), in->c); break;
     case BK_OP_NEXT: next_in_loop(m, in->c, a); break;
     case BK_OP_COUNT: *a = count_actors(m, in->c); break;
-    case BK_OP_FIRE_ACT: bk_fire_act(m, self, b, n, in->c, a); break;
+    case BK_OP_FIRE_ACT: bk_fire_act(m, b, n, in->c, a); break;
     case BK_OP_START:
     case BK_OP_START_NEXT:
     case BK_OP_STOP:

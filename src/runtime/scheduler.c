@@ -11,27 +11,33 @@ static int32_t delay_track(void *context, const bk_machine *m, const bk_track_vi
 }
 
 /* Runs an actor's due tracks until none is due, and gives the frame on which one next is. */
-static inline int32_t run_tracks(bk_machine *m, uint32_t actor) {
+BK_ALWAYS_INLINE int32_t run_tracks(bk_machine *m, uint32_t actor) {
     const bk_actor_type *type = bk_type_of(m, actor);
-    const bk_track_slot *first = m->track_slots + type->first_track;
-    const bk_track_slot *end = first + type->track_count;
     const int32_t *record = m->heap + actor;
-    int32_t now = m->world->now;
-    for (;;) {
-        int32_t soonest = BK_NEVER;
-        for (const bk_track_slot *slot = first; slot < end; slot++) {
-            if (record[slot->offset + BK_TRACK_WAKE] > now) continue;
-            bk_resume(m, actor, actor + slot->offset);
-            if (m->halted || !record[BK_ACTOR_HANDLE]) return BK_NEVER;
+    const int32_t now = m->world->now;
+    int32_t soonest;
+    m->turn = actor;
+    do {
+        const bk_track_slot *slot = m->track_slots + type->first_track;
+        m->rewoken = false;
+        soonest = BK_NEVER;
+        for (uint32_t left = type->track_count; left--; slot++) {
+            const int32_t *wake = record + slot->offset + BK_TRACK_WAKE;
+            if (*wake <= now) {
+                bk_resume(m, actor, actor + slot->offset);
+                if (BK_UNLIKELY(m->halted || !record[BK_ACTOR_HANDLE])) {
+                    m->turn = 0;
+                    return BK_NEVER;
+                }
+            }
+            if (*wake < soonest) soonest = *wake;
         }
-        for (const bk_track_slot *slot = first; slot < end; slot++)
-            if (record[slot->offset + BK_TRACK_WAKE] < soonest)
-                soonest = record[slot->offset + BK_TRACK_WAKE];
-        if (BK_LIKELY(soonest > now) || !bk_spend(m)) return soonest;
-    }
+    } while (BK_UNLIKELY(m->rewoken) && bk_spend(m));
+    m->turn = 0;
+    return soonest;
 }
 
-static int32_t run_bullet_turn(bk_machine *m, uint32_t actor) {
+BK_NEVER_INLINE int32_t run_bullet_turn(bk_machine *m, uint32_t actor) {
     if (!bk_locate_bullet(m, actor)) return BK_NEVER;
     int32_t wake = run_tracks(m, actor);
     uint32_t track = wake == BK_NEVER && !m->halted ? bk_named_track(m, actor, 0) : 0;
@@ -42,7 +48,7 @@ static int32_t run_bullet_turn(bk_machine *m, uint32_t actor) {
     return wake;
 }
 
-static inline int32_t run_turn(bk_machine *m, uint32_t actor) {
+BK_ALWAYS_INLINE int32_t run_turn(bk_machine *m, uint32_t actor) {
     int32_t *pause = &m->heap[actor + BK_ACTOR_PAUSE];
     int32_t wake = m->world->now + 1;
     if (BK_UNLIKELY(*pause > 0)) {
@@ -55,11 +61,22 @@ static inline int32_t run_turn(bk_machine *m, uint32_t actor) {
 }
 
 /* A cosmetic actor has a budget of its own, and a fault removes it alone. */
-static int32_t run_look_turn(bk_machine *m, uint32_t actor) {
+BK_NEVER_INLINE int32_t run_look_turn(bk_machine *m, uint32_t actor) {
     bk_allowance rules = bk_begin_work(m, true);
     int32_t wake = run_turn(m, actor);
     if (m->halted) bk_destroy(m, actor);
     bk_end_work(m, &rules);
+    return wake;
+}
+
+/* Gives the turn to the actor before the cursor, and notes when its next one is. */
+BK_ALWAYS_INLINE int32_t take_turn(bk_machine *m, int32_t *wakes, uint32_t actor, uint32_t realm) {
+    if (!actor || actor >= m->heap_limit) return BK_NEVER;
+    int32_t wake = realm <= BK_REALM_RULES    ? run_turn(m, actor)
+                   : realm == BK_REALM_BULLET ? run_bullet_turn(m, actor)
+                                              : run_look_turn(m, actor);
+    /* The turn may have packed the lane, which moves the cursor with the actor. */
+    if (m->heap[actor + BK_ACTOR_HANDLE] && m->lane_cursor) wakes[m->lane_cursor - 1] = wake;
     return wake;
 }
 
@@ -79,6 +96,16 @@ static uint32_t due_in_block(const int32_t *wake, uint32_t count, int32_t now) {
     return due;
 }
 
+static uint32_t lowest_bit(uint32_t bits) {
+#ifdef __m68k__
+    uint32_t position = 0;
+    for (; !(bits & 1); bits >>= 1) position++;
+    return position;
+#else
+    return (uint32_t)__builtin_ctz(bits);
+#endif
+}
+
 static int32_t soonest_in_block(const int32_t *wake, uint32_t count) {
     int32_t soonest = BK_NEVER;
     if (count >= BK_LANE_BLOCK) {
@@ -92,20 +119,14 @@ static int32_t soonest_in_block(const int32_t *wake, uint32_t count) {
 
 /* Runs the due actors from the cursor to the end of its block. It stops early, with the cursor
  * after the last to run, when a turn has changed who is due or where they stand. */
-static void run_block(bk_machine *m, const bk_lane *lane, bk_realm realm) {
+static void run_block(bk_machine *m, const bk_lane *lane, uint32_t realm) {
     uint32_t base = m->lane_cursor / BK_LANE_BLOCK * BK_LANE_BLOCK;
     uint32_t due = due_in_block(lane->wake + base, lane->state->count - base, m->world->now);
     m->stirred = false;
     for (due &= UINT32_MAX << (m->lane_cursor - base); due; due &= due - 1) {
-        uint32_t place = base + (uint32_t)__builtin_ctz(due);
-        uint32_t actor = bk_actor_in(m, lane, place);
+        uint32_t place = base + lowest_bit(due);
         m->lane_cursor = place + 1;
-        if (!actor) continue;
-        int32_t wake = realm == BK_REALM_BULLET  ? run_bullet_turn(m, actor)
-                       : realm == BK_REALM_LOOKS ? run_look_turn(m, actor)
-                                                 : run_turn(m, actor);
-        if (m->heap[actor + BK_ACTOR_HANDLE] && m->lane_cursor)
-            lane->wake[m->lane_cursor - 1] = wake;
+        take_turn(m, lane->wake, (uint32_t)lane->address[place], realm);
         if (BK_UNLIKELY(m->stirred || m->halted)) return;
     }
     m->lane_cursor = base + BK_LANE_BLOCK;
@@ -113,63 +134,86 @@ static void run_block(bk_machine *m, const bk_lane *lane, bk_realm realm) {
         soonest_in_block(lane->wake + base, lane->state->count - base);
 }
 
-static void run_lane(bk_machine *m, uint32_t index) {
+BK_NEVER_INLINE void run_long_lane(bk_machine *m, uint32_t index) {
     bk_lane lane = bk_lane_at(m, index);
     int32_t now = m->world->now;
     if (lane.state->gone > BK_LANE_BLOCK && lane.state->gone > lane.state->count / 2)
         bk_pack_lane(m, index);
-    m->lane = index;
-    m->lane_cursor = 0;
+
     while (m->lane_cursor < lane.state->count && !m->halted) {
         uint32_t block = m->lane_cursor / BK_LANE_BLOCK;
         if (lane.soonest[block] <= now)
-            run_block(m, &lane, (bk_realm)m->lane_types[index].realm);
+            run_block(m, &lane, m->lane_types[index].realm);
         else
             m->lane_cursor = (block + 1) * BK_LANE_BLOCK;
     }
-    m->lane = BK_NO_LANE;
+
     int32_t soonest = BK_NEVER;
     for (uint32_t block = bk_lane_blocks(lane.state->count); block--;)
         if (lane.soonest[block] < soonest) soonest = lane.soonest[block];
     lane.state->soonest = soonest;
 }
 
-static void run_realm(bk_machine *m, bk_realm realm) {
-    uint32_t lanes = bk_count_of(m->image, BK_SECTION_LANES);
-    const bk_lane_type *type = m->lane_types;
-    const bk_lane_state *state = m->lanes;
-    for (uint32_t index = 0; index < lanes && !m->halted; index++, type++, state++)
-        if (type->realm == (uint32_t)realm && state->soonest <= m->world->now) run_lane(m, index);
+/* A lane of a few actors is quickest to go through one by one. */
+BK_HOT BK_NEVER_INLINE void run_short_lane(bk_machine *m, const bk_lane_type *type,
+                                           bk_lane_state *state) {
+    int32_t *wakes = m->lane_words + type->offset;
+    int32_t *block_soonest = wakes + 2 * (size_t)type->capacity;
+    state->soonest = BK_NEVER;
+    while (m->lane_cursor < state->count && !m->halted) {
+        const int32_t *entry = wakes + m->lane_cursor++;
+        int32_t wake = *entry;
+        if (wake <= m->world->now)
+            wake = take_turn(m, wakes, (uint32_t)entry[type->capacity], type->realm);
+        if (wake < state->soonest) state->soonest = wake;
+    }
+    if (state->count) *block_soonest = state->soonest;
 }
 
-static void check_invariants(bk_machine *m) {
-    if (m->image->invariant) bk_call(m, 0, m->image->invariant, NULL, 0, NULL);
-}
-
-void bk_run_frame(bk_machine *m) {
+static void drop_old_events(bk_machine *m) {
     bk_world *world = m->world;
     world->event_end -= world->event_step_end;
     bk_copy_words(m->events, m->events + world->event_step_end, world->event_end);
     world->event_next -=
         world->event_next < world->event_step_end ? world->event_next : world->event_step_end;
     world->event_step_end = 0;
+}
 
-    run_realm(m, BK_REALM_BOT);
+/* Runs the lanes from `index` on that are of realms up to `last`, and gives the next lane. */
+BK_ALWAYS_INLINE uint32_t run_lanes(bk_machine *m, uint32_t index, bk_realm last) {
+    const bk_lane_type *type = m->lane_types + index;
+    bk_lane_state *state = m->lanes + index;
+    for (; index < m->lane_count && type->realm <= (uint32_t)last; index++, type++, state++) {
+        if (state->soonest > m->world->now || m->halted) continue;
+        m->lane = index;
+        m->lane_cursor = 0;
+        if (type->capacity <= BK_LANE_BLOCK)
+            run_short_lane(m, type, state);
+        else
+            run_long_lane(m, index);
+        m->lane = BK_NO_LANE;
+    }
+    return index;
+}
+
+BK_HOT void bk_run_frame(bk_machine *m) {
+    bk_world *world = m->world;
+    if (world->event_step_end) drop_old_events(m);
+    uint32_t lane = run_lanes(m, 0, BK_REALM_BOT);
     if (m->halted) return;
     m->budget = m->image->budget;
-    run_realm(m, BK_REALM_RULES);
-    run_realm(m, BK_REALM_BULLET);
+    lane = run_lanes(m, lane, BK_REALM_BULLET);
     if (!m->halted) bk_step_bullets(m);
-    if (!m->halted) check_invariants(m);
-    if (world->looks) run_realm(m, BK_REALM_LOOKS);
+    if (m->image->invariant && !m->halted) bk_call(m, 0, m->image->invariant, NULL, 0, NULL);
+    if (world->looks) run_lanes(m, lane, BK_REALM_LOOKS);
     world->event_step_end = world->event_end;
     if (world->status != BK_FAULTED && world->now < BK_NEVER - 2) world->now++;
 }
 
 void bk_finish(bk_machine *m, bk_id ending) {
     if (m->finishing || m->in_looks) {
-        /* The first ending stands; this one only stops the defer that gave it. */
-        m->running->cancelled = true;
+        /* The first ending stands; this one only stops the code that gave it. */
+        bk_cancel(m, m->running->self, m->running->track);
         return;
     }
     m->finishing = true;

@@ -8,20 +8,18 @@
 bk_pool bk_pool_of(const bk_machine *m, uint32_t kind);
 
 /** Fires `shot` (kind, x, y, angle, speed) and returns the bullet, or -1. */
-int32_t bk_fire(bk_machine *m, uint32_t firer, const int32_t *shot, uint32_t owner);
+int32_t bk_fire(bk_machine *m, const int32_t *shot, uint32_t owner);
 
 /** Fires a bullet that runs an act on the arguments after `shot`. Gives the bullet and its actor.
  */
-void bk_fire_act(bk_machine *m, uint32_t firer, const int32_t *shot, uint32_t count,
-                 uint32_t function, int32_t result[2]);
+void bk_fire_act(bk_machine *m, const int32_t *shot, uint32_t count, uint32_t function,
+                 int32_t result[2]);
 
 /** Brings the `pos` of a bullet's actor up to date; false if the bullet has vanished. */
 bool bk_locate_bullet(bk_machine *m, uint32_t actor);
 
 /** Lets a bullet fly on without its actor. */
 void bk_disown_bullet(bk_machine *m, uint32_t actor);
-
-void bk_bullet_native(bk_machine *m, bk_native native, const int32_t *args, int32_t *result);
 
 /** Moves all bullets, and removes the actors of those that go. */
 void bk_step_bullets(bk_machine *m);

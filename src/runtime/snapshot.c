@@ -55,7 +55,7 @@ size_t bk_snapshot_size(const bk_fight *fight) {
     const bk_machine *m = bk_const_machine_of(fight);
     transfer t = {NULL, NULL, 0};
     move_stretches(m, m->world, &t);
-    for (uint32_t kind = 0; kind < bk_count_of(m->image, BK_SECTION_BULLETS); kind++) {
+    for (uint32_t kind = 0; kind < m->bullet_count; kind++) {
         bk_pool pool = bk_pool_of(m, kind);
         t.words += bk_pool_saved_words(&pool);
     }
@@ -75,7 +75,7 @@ bk_status bk_snapshot(const bk_fight *fight, void *buffer, size_t size, size_t *
     const bk_machine *m = bk_const_machine_of(fight);
     transfer t = {buffer, NULL, 0};
     move_stretches(m, m->world, &t);
-    for (uint32_t kind = 0; kind < bk_count_of(m->image, BK_SECTION_BULLETS); kind++) {
+    for (uint32_t kind = 0; kind < m->bullet_count; kind++) {
         bk_pool pool = bk_pool_of(m, kind);
         t.words += bk_pool_save(&pool, t.out + t.words);
     }
@@ -112,7 +112,7 @@ static bk_status check_snapshot(const bk_machine *m, const bk_world *header, siz
     transfer t = {NULL, NULL, 0};
     move_stretches(m, header, &t);
     if (t.words > words) return BK_ERROR_SNAPSHOT_DAMAGED;
-    for (uint32_t kind = 0; kind < bk_count_of(m->image, BK_SECTION_BULLETS); kind++) {
+    for (uint32_t kind = 0; kind < m->bullet_count; kind++) {
         bk_pool pool = bk_pool_of(m, kind);
         uint32_t saved =
             bk_pool_check_saved(&pool, (const int32_t *)header + t.words, words - t.words);
@@ -125,7 +125,7 @@ static bk_status check_snapshot(const bk_machine *m, const bk_world *header, siz
 /* Records that the snapshot does not cover must not answer to handles from the undone future. */
 static void forget_later_actors(bk_machine *m, const bk_world *header) {
     const bk_pool_state *pools = within(m, header, m->pools);
-    for (uint32_t i = 0; i < bk_count_of(m->image, BK_SECTION_TYPES); i++)
+    for (uint32_t i = 0; i < m->type_count; i++)
         for (uint32_t at = pools[i].used; at < m->pools[i].used; at += m->types[i].words)
             m->heap[m->types[i].pool + at + BK_ACTOR_HANDLE] = 0;
 }
@@ -138,7 +138,7 @@ bk_status bk_restore(bk_fight *fight, const void *snapshot, size_t size) {
     forget_later_actors(m, snapshot);
     transfer t = {NULL, snapshot, 0};
     move_stretches(m, snapshot, &t);
-    for (uint32_t kind = 0; kind < bk_count_of(m->image, BK_SECTION_BULLETS); kind++) {
+    for (uint32_t kind = 0; kind < m->bullet_count; kind++) {
         bk_pool pool = bk_pool_of(m, kind);
         t.words += bk_pool_restore(&pool, t.in + t.words);
     }

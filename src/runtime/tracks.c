@@ -45,7 +45,7 @@ void bk_replace_track(bk_machine *m, uint32_t actor, uint32_t index, uint32_t fu
     m->stack_top -= count;
 }
 
-bool bk_join(bk_machine *m, uint32_t first, uint32_t count) {
+BK_HOT bool bk_join(bk_machine *m, uint32_t first, uint32_t count) {
     const bk_activation *parent = m->running;
     uint32_t end = first + count * BK_TRACK_WORDS;
     for (uint32_t track = first; track < end; track += BK_TRACK_WORDS) {
@@ -67,12 +67,21 @@ bool bk_join(bk_machine *m, uint32_t first, uint32_t count) {
     return over;
 }
 
+/* Defers run on a track of their own, so that a `finish` among them can find those still to run. */
+static bk_outcome run_cleanup(bk_machine *m, uint32_t self, uint32_t pc, uint32_t frame) {
+    static const int32_t idle[BK_TRACK_WORDS] = {BK_NEVER, 0, 0, 0};
+    uint32_t track = m->stack_top;
+    if (!bk_push_words(m, idle, BK_TRACK_WORDS)) return BK_CUT_OFF;
+    bk_outcome outcome = bk_execute(m, self, track, BK_CLEANUP, pc, frame);
+    m->stack_top = track;
+    return outcome;
+}
+
 static void unwind(bk_machine *m, uint32_t self, uint32_t pc, uint32_t frame) {
     const bk_site *sites = bk_section_of(m->image, BK_SECTION_SITES);
     while (pc - 1 < m->code_count && frame < m->heap_limit && !m->halted) {
         uint32_t cleanup = sites[pc - 1].cleanup / BK_MAX_FILES;
-        if (cleanup && bk_execute(m, self, BK_SCRATCH_TRACK, 0, cleanup, frame) != BK_UNWINDS)
-            return;
+        if (cleanup && run_cleanup(m, self, cleanup, frame) != BK_UNWINDS) return;
         pc = (uint32_t)m->heap[frame];
         if (pc - 1 >= m->code_count || BK_OPCODE_OF(&m->listing[pc - 1]) != BK_OP_CALL) return;
         frame -= m->listing[pc - 1].a;

@@ -4,7 +4,7 @@
 
 #include "runtime/vm.h"
 
-static inline void bk_idle_track(int32_t *track) {
+BK_ALWAYS_INLINE void bk_idle_track(int32_t *track) {
     track[BK_TRACK_WAKE] = BK_NEVER;
     track[BK_TRACK_PC] = 0;
     track[BK_TRACK_FRAME] = 0;
@@ -22,7 +22,7 @@ void bk_replace_track(bk_machine *m, uint32_t actor, uint32_t index, uint32_t fu
                       const int32_t *args, uint32_t count, int32_t when);
 
 /** Runs a track until it waits or ends. */
-static inline bk_outcome bk_resume(bk_machine *m, uint32_t self, uint32_t track) {
+BK_ALWAYS_INLINE bk_outcome bk_resume(bk_machine *m, uint32_t self, uint32_t track) {
     int32_t *words = m->heap + track;
     bk_outcome outcome = bk_execute(m, self, track, 0, (uint32_t)words[BK_TRACK_PC],
                                     (uint32_t)words[BK_TRACK_FRAME]);

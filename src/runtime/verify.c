@@ -78,6 +78,7 @@ static bool operand_fits(const bk_image *image, uint32_t operand, uint32_t words
                      : space == BK_SPACE_CONST ? bk_count_of(image, BK_SECTION_CONSTANTS)
                                                : image->reach;
     if (space >= BK_SPACE_COUNT || (written && space == BK_SPACE_CONST)) return false;
+    if (operand % 4 || BK_OFFSET_OF(operand) >= BK_MAX_SPACE_WORDS) return false;
     return fits(BK_OFFSET_OF(operand), words, limit);
 }
 
@@ -237,6 +238,7 @@ static bool bullets_are_sound(const bk_image *image) {
             type->symbol >= bk_count_of(image, BK_SECTION_SYMBOLS) ||
             type->actor_type >= bk_count_of(image, BK_SECTION_TYPES))
             return false;
+        if (type->flags & BK_BULLET_PLAIN && !bk_is_plain(type)) return false;
         end += bk_pool_words(type);
         if (end > image->bullet_words) return false;
     }

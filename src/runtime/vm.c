@@ -6,23 +6,60 @@
 #include "runtime/shots.h"
 #include "runtime/tracks.h"
 
-#define PLACE(operand) (bases[(operand)&7U] + ((operand) >> 3))
-#define A (*PLACE(in->a))
-#define B (*PLACE(in->b))
-#define C (*PLACE(in->c))
+/* Byte `index` of a word, counted from the least significant. */
+BK_ALWAYS_INLINE uint32_t byte_of(const uint32_t *word, int index) {
+#if __BYTE_ORDER__ == __ORDER_BIG_ENDIAN__
+    return ((const unsigned char *)word)[3 - index];
+#else
+    return ((const unsigned char *)word)[index];
+#endif
+}
+
+/* Each base has its space's bits taken off in advance, so that a whole operand can be added. */
+BK_ALWAYS_INLINE int32_t *place_of(const uintptr_t *bases, const uint32_t *operand) {
+    const void *base = (const char *)bases + byte_of(operand, 3) * (sizeof *bases / 4);
+    return (int32_t *)(*(const uintptr_t *)base + *operand); // NOLINT(performance-no-int-to-ptr)
+}
+
+#define SET_BASE(space, words) (bases[space] = (uintptr_t)(words)-BK_OPERAND(space, 0))
+#define SET_FRAME(address) SET_BASE(BK_SPACE_FRAME, m->heap + (frame = (address)))
+#define A (*place_of(bases, &in->a))
+#define B (*place_of(bases, &in->b))
+#define C (*place_of(bases, &in->c))
 #define N BK_N_OF(in)
-#define PC ((uint32_t)(next - code))
-#define FRAME ((uint32_t)(bases[BK_SPACE_FRAME] - heap))
+#define PC ((uint32_t)(next - m->code))
+
+/* Where it can, each instruction jumps straight to the code of the next. */
+#if defined(__GNUC__) && !defined(__wasm__)
+#define CASE_ADDRESS(name, a, b, c) __extension__ &&do_##name,
+#define DISPATCH() __extension__({ goto *cases[byte_of(&in->op, 0)]; })
+#else
+#define CASE_JUMP(name, a, b, c)                                                                   \
+    case BK_OP_##name:                                                                             \
+        goto do_##name;
+#define DISPATCH() goto dispatch
+#endif
+
+#define NEXT()                                                                                     \
+    do {                                                                                           \
+        in = next++;                                                                               \
+        DISPATCH();                                                                                \
+    } while (0)
+
+#define JUMP_IF(condition)                                                                         \
+    do {                                                                                           \
+        if (condition) next = m->code + in->c;                                                     \
+        NEXT();                                                                                    \
+    } while (0)
 
 /* Before anything that may fault, call a hook, or cancel or walk this track. */
-#define SAVE()                                                                                     \
-    (m->pc = PC - 1, track[BK_TRACK_PC] = (int32_t)PC, track[BK_TRACK_FRAME] = (int32_t)FRAME)
+#define SAVE() save_place(m, track, PC, frame)
 
 #define FAIL(kind, value)                                                                          \
     do {                                                                                           \
-        SAVE();                                                                                    \
-        bk_raise(m, kind, value);                                                                   \
-        return BK_CUT_OFF;                                                                         \
+        fault = (kind);                                                                            \
+        fault_value = (value);                                                                     \
+        goto fail;                                                                                 \
     } while (0)
 
 #define SPEND()                                                                                    \
@@ -35,275 +72,238 @@
     do {                                                                                           \
         track[BK_TRACK_WAKE] = (until);                                                            \
         track[BK_TRACK_PC] = (int32_t)PC;                                                          \
-        track[BK_TRACK_FRAME] = (int32_t)FRAME;                                                    \
+        track[BK_TRACK_FRAME] = (int32_t)frame;                                                    \
         return BK_WAITS;                                                                           \
     } while (0)
 
 #define ARITHMETIC_CASE(name, result)                                                              \
-    case BK_OP_##name: {                                                                           \
+    do_##name : {                                                                                  \
         int32_t b = B;                                                                             \
         int32_t c = C;                                                                             \
         A = (result);                                                                              \
-        continue;                                                                                  \
+        NEXT();                                                                                    \
     }
 
 #define DIVISION_CASE(name, result)                                                                \
-    case BK_OP_##name: {                                                                           \
+    do_##name : {                                                                                  \
         int32_t b = B;                                                                             \
         int32_t c = C;                                                                             \
         if (c == 0) FAIL(BK_FAULT_DIVISION, 0);                                                    \
         A = (result);                                                                              \
-        continue;                                                                                  \
+        NEXT();                                                                                    \
     }
 
-static bool spans(uint32_t limit, uint32_t address, uint32_t offset, uint32_t count) {
-    uint32_t first = address + offset;
+BK_ALWAYS_INLINE void save_place(bk_machine *m, int32_t *track, uint32_t pc, uint32_t frame) {
+    m->pc = pc - 1;
+    track[BK_TRACK_PC] = (int32_t)pc;
+    track[BK_TRACK_FRAME] = (int32_t)frame;
+}
+
+BK_ALWAYS_INLINE bool spans(uint32_t limit, uint32_t first, uint32_t count) {
     return first <= limit && count <= limit - first;
 }
 
-/* The verifier has checked every operand, and `frame` and `self` are under the heap's limit. */
-// NOLINTNEXTLINE(readability-function-size): one switch keeps the dispatch in registers
-static inline bk_outcome interpret(bk_machine *m, const bk_activation *running, uint32_t pc,
-                                   uint32_t frame) {
-    int32_t *const heap = m->heap;
-    int32_t *const track = heap + running->track;
-    const bk_instruction *const code = m->code;
-    const bk_instruction *next = code + pc;
-    int32_t *bases[BK_SPACE_COUNT];
-    bases[BK_SPACE_FRAME] = heap + frame;
-    bases[BK_SPACE_SELF] = heap + running->self;
-    bases[BK_SPACE_GLOBAL] = bases[BK_SPACE_LOOK_SELF] = bases[BK_SPACE_LOOK_GLOBAL] = heap;
-    bases[BK_SPACE_CONST] = (int32_t *)m->constants;
+/* Most runs are a word or two, for which a vectorised loop is all overhead. */
+BK_ALWAYS_INLINE void copy_run(int32_t *to, const int32_t *from, uint32_t count) {
+    while (count--) *(volatile int32_t *)to++ = *from++;
+}
+
+BK_NEVER_INLINE void run_looks(bk_machine *m, uint32_t pc, uint32_t frame) {
+    uint32_t self = m->running->self;
+    bk_allowance rules = bk_begin_work(m, true);
+    bk_execute(m, self, BK_SCRATCH_TRACK, 0, pc, frame);
+    bk_end_work(m, &rules);
+}
+
+/* The verifier has checked every operand, and the frame and the actor are under the heap's limit.
+ */
+// NOLINTNEXTLINE(readability-function-size): one function keeps the machine in registers
+BK_HOT bk_outcome bk_interpret(bk_machine *m, uint32_t pc, uint32_t frame) {
+    int32_t *const track = m->heap + m->running->track;
+    const bk_instruction *next = m->code + pc;
+    const bk_instruction *in;
+    bk_fault_kind fault;
+    int32_t fault_value;
+    uintptr_t bases[BK_SPACE_COUNT];
+    SET_FRAME(frame);
+    SET_BASE(BK_SPACE_SELF, m->heap + m->running->self);
+    SET_BASE(BK_SPACE_GLOBAL, m->heap);
+    SET_BASE(BK_SPACE_CONST, m->constants);
     if (BK_UNLIKELY(m->in_looks)) {
-        bases[BK_SPACE_LOOK_SELF] += bk_looks_of(m, running->self);
-        bases[BK_SPACE_LOOK_GLOBAL] += m->image->rule_words;
+        SET_BASE(BK_SPACE_LOOK_SELF, m->heap + bk_looks_of(m, m->running->self));
+        SET_BASE(BK_SPACE_LOOK_GLOBAL, m->heap + m->image->rule_words);
+    } else {
+        SET_BASE(BK_SPACE_LOOK_SELF, m->heap);
+        SET_BASE(BK_SPACE_LOOK_GLOBAL, m->heap);
     }
-
-    for (;;) {
-        const bk_instruction *in = next++;
-    dispatch:
-        switch (BK_OPCODE_OF(in)) {
-            BK_TOTAL_ARITHMETIC(ARITHMETIC_CASE)
-            BK_DIVISIONS(DIVISION_CASE)
-        case BK_OP_NOP:
-        case BK_OP_GROUP: continue;
-        case BK_OP_MOVE: A = B; continue;
-        case BK_OP_COPY: bk_copy_words(&A, &B, N); continue;
-        case BK_OP_ZERO: bk_zero_words(&A, N); continue;
-        case BK_OP_NOW: A = m->world->now; continue;
-
-        case BK_OP_JUMP: next = code + in->c; continue;
-        case BK_OP_JUMP_EQ:
-            if (A == B) next = code + in->c;
-            continue;
-        case BK_OP_JUMP_NE:
-            if (A != B) next = code + in->c;
-            continue;
-        case BK_OP_JUMP_LT:
-            if (A < B) next = code + in->c;
-            continue;
-        case BK_OP_JUMP_LE:
-            if (A <= B) next = code + in->c;
-            continue;
-        case BK_OP_STAND_IN:
-            if (m->world->stand_ins) next = code + in->c;
-            continue;
-        case BK_OP_LOOP:
-            SPEND();
-            next = code + in->c;
-            continue;
-        case BK_OP_FOR: {
-            int32_t count = A = bk_wrap_add(A, 1);
-            SPEND();
-            if (count < B) next = code + in->c;
-            continue;
-        }
-        case BK_OP_CALL:
-            SPEND();
-            if (FRAME + in->a >= m->heap_limit) FAIL(BK_FAULT_CORRUPT, 0);
-            bases[BK_SPACE_FRAME] += in->a;
-            *bases[BK_SPACE_FRAME] = (int32_t)PC;
-            next = code + in->c + 1;
-            continue;
-        case BK_OP_RETURN: {
-            uint32_t back = (uint32_t)*bases[BK_SPACE_FRAME];
-            if (back == 0) return BK_ENDS;
-            if (back >= m->code_count) FAIL(BK_FAULT_CORRUPT, 0);
-            const bk_instruction *call = m->listing + back - 1;
-            if (BK_OPCODE_OF(call) != BK_OP_CALL || call->a > FRAME) FAIL(BK_FAULT_CORRUPT, 0);
-            bases[BK_SPACE_FRAME] -= call->a;
-            next = code + back;
-            continue;
-        }
-
-        case BK_OP_CHECK:
-            if (A < (int32_t)in->b || A > (int32_t)in->c) FAIL(BK_FAULT_RANGE, A);
-            continue;
-        case BK_OP_FAULT:
-            if (in->a == BK_FAULT_ASSUMPTION && !m->strict) continue;
-            FAIL((bk_fault_kind)in->a, (int32_t)in->b);
-        case BK_OP_ADDRESS: A = (int32_t)(&B - heap); continue;
-        case BK_OP_FIELD:
-        case BK_OP_LOOK_FIELD: {
-            uint32_t actor = bk_record_of(m, (uint32_t)B);
-            if (!actor) FAIL(BK_FAULT_GONE, 0);
-            A = (int32_t)((BK_OPCODE_OF(in) == BK_OP_FIELD ? actor : bk_looks_of(m, actor)) +
-                          in->c);
-            continue;
-        }
-        case BK_OP_INDEX:
-            if ((uint32_t)B >= (uint32_t)C) FAIL(BK_FAULT_INDEX, B);
-            A = (int32_t)((uint32_t)A + (uint32_t)B * N);
-            continue;
-        case BK_OP_LOAD:
-            if (!spans(m->heap_limit, (uint32_t)B, in->c, N)) FAIL(BK_FAULT_CORRUPT, 0);
-            bk_copy_words(&A, heap + ((uint32_t)B + in->c), N);
-            continue;
-        case BK_OP_STORE:
-            if (!spans(m->heap_limit, (uint32_t)A, in->c, N)) FAIL(BK_FAULT_CORRUPT, 0);
-            bk_copy_words(heap + ((uint32_t)A + in->c), &B, N);
-            continue;
-        case BK_OP_LOAD_CONST:
-            if (!spans(bk_count_of(m->image, BK_SECTION_CONSTANTS), (uint32_t)B, in->c, N))
-                FAIL(BK_FAULT_CORRUPT, 0);
-            bk_copy_words(&A, m->constants + ((uint32_t)B + in->c), N);
-            continue;
-        case BK_OP_LIVE: {
-            uint32_t actor = bk_record_of(m, (uint32_t)B);
-            A = actor && bk_in_range(in->c, bk_type_index_of(m, actor)) ? B : 0;
-            continue;
-        }
-        case BK_OP_FIRST: A = (int32_t)bk_handle_of(m, bk_first_of(m, in->c)); continue;
-
-        case BK_OP_WAIT:
-            if (A <= 0) continue;
-            track[BK_TRACK_SINCE] = m->world->now;
-            SLEEP(bk_later(m, A));
-        case BK_OP_WAIT_FOREVER: track[BK_TRACK_SINCE] = m->world->now; SLEEP(BK_NEVER);
-        case BK_OP_MARK: track[BK_TRACK_SINCE] = m->world->now; continue;
-        case BK_OP_POLL: SLEEP(m->world->now + 1);
-        case BK_OP_AWAIT: {
-            int32_t frames = B;
-            bk_zero_words(&A, N);
-            if (frames <= 0) continue;
-            track[BK_TRACK_SINCE] = m->world->now;
-            SLEEP(bk_later(m, frames));
-        }
-        case BK_OP_BRANCH: {
-            int32_t *branch = &A;
-            branch[BK_TRACK_WAKE] = branch[BK_TRACK_SINCE] = m->world->now;
-            branch[BK_TRACK_PC] = (int32_t)in->c;
-            branch[BK_TRACK_FRAME] = (int32_t)FRAME;
-            continue;
-        }
-        case BK_OP_JOIN: {
-            SAVE();
-            track[BK_TRACK_PC]--;
-            bool over = bk_join(m, (uint32_t)(&A - heap), N);
-            if (!over && !m->halted && !running->cancelled) return BK_WAITS;
-            break;
-        }
-        case BK_OP_END: return N ? BK_ENDS_GROUP : BK_ENDS;
-        case BK_OP_UNWIND: return BK_UNWINDS;
-        case BK_OP_LOOKS:
-            if (m->world->looks && !m->in_looks) {
-                bk_allowance rules = bk_begin_work(m, true);
-                bk_execute(m, running->self, BK_SCRATCH_TRACK, 0, PC, FRAME);
-                bk_end_work(m, &rules);
-            }
-            next = code + in->c;
-            continue;
-
-        case BK_OP_ENTER:
-            if (!m->hooks.observe) continue;
-            SAVE();
-            bk_tell(m, BK_NOTE_ENTER, in->c, bk_handle_of(m, running->self), NULL, 0);
-            continue;
-        case BK_OP_RANDOM:
-            SAVE();
-            A = (int32_t)bk_random(m, in->c, (uint32_t)B);
-            break;
-        case BK_OP_NATIVE:
-            m->pc = PC - 1;
-            bk_run_native(m, (bk_native)N, &B, &A);
-            break;
-        case BK_OP_FIRE:
-            if (m->hooks.observe) SAVE();
-            A = bk_fire(m, running->self, &B, 0);
-            continue;
-        case BK_OP_ASK:
-            if (!m->hooks.answer) next++;
-            /* fall through */
-        default:
-            SAVE();
-            bk_perform(m, in, &A, bk_operand_roles[BK_OPCODE_OF(in)][1] == BK_ROLE_I ? heap : &B);
-            break;
-        case BK_OP_FUNCTION: FAIL(BK_FAULT_CORRUPT, 0);
-        case BK_OP_TRAP:
-            if (!m->trap) FAIL(BK_FAULT_CORRUPT, 0);
-            SAVE();
-            in = m->trap(m->hooks.context, m, PC - 1, FRAME, running->self);
-            if (m->halted) return BK_CUT_OFF;
-            goto dispatch;
-        }
-        if (BK_UNLIKELY(m->halted || running->cancelled)) return BK_CUT_OFF;
+#ifdef CASE_ADDRESS
+    static const void *const cases[] = {BK_OPCODES(CASE_ADDRESS)};
+    NEXT();
+#else
+    NEXT();
+dispatch:
+    switch (BK_OPCODE_OF(in)) {
+        BK_OPCODES(CASE_JUMP)
+    default: goto do_FUNCTION;
     }
+#endif
+
+    /* clang-format off */
+    BK_TOTAL_ARITHMETIC(ARITHMETIC_CASE)
+    BK_DIVISIONS(DIVISION_CASE)
+do_NOP: do_GROUP: NEXT();
+do_MOVE: A = B; NEXT();
+do_COPY: copy_run(&A, &B, N); NEXT();
+do_ZERO: bk_zero_words(&A, N); NEXT();
+do_NOW: A = m->world->now; NEXT();
+
+do_JUMP: JUMP_IF(true);
+do_JUMP_EQ: JUMP_IF(A == B);
+do_JUMP_NE: JUMP_IF(A != B);
+do_JUMP_LT: JUMP_IF(A < B);
+do_JUMP_LE: JUMP_IF(A <= B);
+do_STAND_IN: JUMP_IF(m->world->stand_ins);
+do_LOOP: SPEND(); JUMP_IF(true);
+do_FOR: {
+    int32_t *counter = &A;
+    *counter = bk_wrap_add(*counter, 1);
+    SPEND();
+    JUMP_IF(*counter < B);
+}
+do_CALL:
+    SPEND();
+    if (frame + in->a >= m->heap_limit) FAIL(BK_FAULT_CORRUPT, 0);
+    SET_FRAME(frame + in->a);
+    m->heap[frame] = (int32_t)PC;
+    next = m->code + in->c + 1;
+    NEXT();
+do_RETURN: {
+    uint32_t back = (uint32_t)m->heap[frame];
+    if (back == 0) return BK_ENDS;
+    if (back >= m->code_count) FAIL(BK_FAULT_CORRUPT, 0);
+    const bk_instruction *call = m->listing + back - 1;
+    if (byte_of(&call->op, 0) != BK_OP_CALL || call->a > frame) FAIL(BK_FAULT_CORRUPT, 0);
+    SET_FRAME(frame - call->a);
+    next = m->code + back;
+    NEXT();
 }
 
-bk_outcome bk_execute(bk_machine *m, uint32_t self, uint32_t track, uint32_t function, uint32_t pc,
-                      uint32_t frame) {
-    if (BK_UNLIKELY(pc >= m->code_count || frame >= m->heap_limit ||
-                    m->nesting >= BK_MAX_ACTIVATIONS)) {
-        bk_raise(m, m->nesting >= BK_MAX_ACTIVATIONS ? BK_FAULT_TOO_DEEP : BK_FAULT_CORRUPT, 0);
-        return BK_CUT_OFF;
-    }
-    bk_activation running = {m->running, self, track, function, false, false};
-    m->running = &running;
-    m->nesting++;
-    bk_outcome outcome = interpret(m, &running, pc, frame);
-    m->nesting--;
-    m->running = running.outer;
-    if (BK_UNLIKELY(running.release_self)) bk_release(m, self);
-    return outcome;
+do_CHECK:
+    if (A < (int32_t)in->b || A > (int32_t)in->c) FAIL(BK_FAULT_RANGE, A);
+    NEXT();
+do_FAULT:
+    if (in->a == BK_FAULT_ASSUMPTION && !m->strict) NEXT();
+    FAIL((bk_fault_kind)in->a, (int32_t)in->b);
+do_ADDRESS: A = (int32_t)(&B - m->heap); NEXT();
+do_FIELD: do_LOOK_FIELD: {
+    uint32_t actor = bk_record_of(m, (uint32_t)B);
+    if (!actor) FAIL(BK_FAULT_GONE, 0);
+    A = (int32_t)((byte_of(&in->op, 0) == BK_OP_FIELD ? actor : bk_looks_of(m, actor)) + in->c);
+    NEXT();
 }
-
-int32_t *bk_push_words(bk_machine *m, const int32_t *words, uint32_t count) {
-    if (count > m->stack_end - m->stack_top) {
-        bk_raise(m, BK_FAULT_TOO_DEEP, 0);
-        return NULL;
-    }
-    int32_t *copy = m->heap + m->stack_top;
-    bk_copy_words(copy, words, count);
-    m->stack_top += count;
-    return copy;
+do_INDEX:
+    if ((uint32_t)B >= (uint32_t)C) FAIL(BK_FAULT_INDEX, B);
+    A = (int32_t)((uint32_t)A + (uint32_t)B * N);
+    NEXT();
+do_LOAD: {
+    uint32_t address = (uint32_t)B + in->c;
+    if (!spans(m->heap_limit, address, N)) FAIL(BK_FAULT_CORRUPT, 0);
+    copy_run(&A, m->heap + address, N);
+    NEXT();
 }
-
-void bk_call(bk_machine *m, uint32_t self, uint32_t function, const int32_t *args, uint32_t count,
-             int32_t *result) {
-    const bk_instruction *head = &m->code[function];
-    uint32_t track = m->stack_top;
-    uint32_t frame = track + BK_TRACK_WORDS;
-    if (m->depth >= BK_MAX_CALL_DEPTH || frame + head->a > m->stack_end)
-        bk_raise(m, BK_FAULT_TOO_DEEP, 0);
-    if (count != BK_N_OF(head)) bk_raise(m, BK_FAULT_CORRUPT, 0);
-    if (m->halted || !bk_spend(m)) return;
-    bk_idle_track(m->heap + track);
-    m->heap[frame] = 0;
-    bk_copy_words(m->heap + frame + 1 + head->b, args, count);
-    m->stack_top = frame + head->a;
-    m->depth++;
-    bk_outcome outcome = bk_execute(m, self, track, function, function + 1, frame);
-    m->depth--;
-    m->stack_top = track;
-    /* The caller's frame belongs to another act if the call replaced its track. */
-    bool wanted = result && outcome == BK_ENDS && !(m->running && m->running->cancelled);
-    if (wanted) bk_copy_words(result, m->heap + frame + 1, head->b);
+do_STORE: {
+    uint32_t address = (uint32_t)A + in->c;
+    if (!spans(m->heap_limit, address, N)) FAIL(BK_FAULT_CORRUPT, 0);
+    copy_run(m->heap + address, &B, N);
+    NEXT();
 }
+do_LOAD_CONST: {
+    uint32_t address = (uint32_t)B + in->c;
+    if (!spans(m->image->sections[BK_SECTION_CONSTANTS].count, address, N)) FAIL(BK_FAULT_CORRUPT, 0);
+    copy_run(&A, m->constants + address, N);
+    NEXT();
+}
+do_LIVE: {
+    uint32_t actor = bk_record_of(m, (uint32_t)B);
+    A = actor && bk_in_range(in->c, bk_type_index_of(m, actor)) ? B : 0;
+    NEXT();
+}
+do_FIRST: A = (int32_t)bk_handle_of(m, bk_first_of(m, in->c)); NEXT();
 
-bool bk_evaluate(bk_machine *m, uint32_t function, int32_t *result) {
-    m->halted = false;
-    bk_allowance outer = bk_begin_work(m, false);
-    bk_call(m, 0, function, NULL, 0, result);
-    bk_end_work(m, &outer);
-    return !m->halted;
+do_WAIT: {
+    int32_t frames = A;
+    if (frames <= 0) NEXT();
+    track[BK_TRACK_SINCE] = m->world->now;
+    SLEEP(bk_later(m, frames));
+}
+do_WAIT_FOREVER: track[BK_TRACK_SINCE] = m->world->now; SLEEP(BK_NEVER);
+do_MARK: track[BK_TRACK_SINCE] = m->world->now; NEXT();
+do_POLL: SLEEP(m->world->now + 1);
+do_AWAIT: {
+    int32_t frames = B;
+    bk_zero_words(&A, N);
+    if (frames <= 0) NEXT();
+    track[BK_TRACK_SINCE] = m->world->now;
+    SLEEP(bk_later(m, frames));
+}
+do_BRANCH: {
+    int32_t *branch = &A;
+    branch[BK_TRACK_WAKE] = branch[BK_TRACK_SINCE] = m->world->now;
+    branch[BK_TRACK_PC] = (int32_t)in->c;
+    branch[BK_TRACK_FRAME] = (int32_t)frame;
+    NEXT();
+}
+do_JOIN:
+    SAVE();
+    track[BK_TRACK_PC]--;
+    if (!bk_join(m, (uint32_t)(&A - m->heap), N) && !m->halted && !m->running->cancelled) return BK_WAITS;
+    goto go_on;
+do_END: return N ? BK_ENDS_GROUP : BK_ENDS;
+do_UNWIND: return BK_UNWINDS;
+do_LOOKS:
+    if (m->world->looks && !m->in_looks) run_looks(m, PC, frame);
+    JUMP_IF(true);
+
+do_ENTER:
+    if (!m->hooks.observe) NEXT();
+    SAVE();
+    bk_tell(m, BK_NOTE_ENTER, in->c, bk_handle_of(m, m->running->self), NULL, 0);
+    NEXT();
+do_RANDOM:
+    SAVE();
+    A = (int32_t)bk_random(m, in->c, (uint32_t)B);
+    goto go_on;
+do_NATIVE:
+    fault = bk_natives[byte_of(&in->op, 1)](m, &B, &A);
+    if (BK_UNLIKELY(fault != BK_FAULT_NONE)) FAIL(fault, 0);
+    NEXT();
+do_FIRE:
+    if (m->hooks.observe) SAVE();
+    A = bk_fire(m, &B, 0);
+    NEXT();
+do_ASK:
+    if (m->hooks.answer) goto perform;
+    next++;
+    NEXT();
+do_NEXT: do_COUNT: do_INVOKE: do_METHOD: do_SEND: do_POST: do_SPAWN: do_DESPAWN: do_PAUSE:
+do_INPUT_SET: do_FIRE_ACT: do_START: do_START_NEXT: do_STOP: do_RUNNING: do_CANCEL: do_PICK:
+do_EMIT: do_PRINT: do_DRAW: do_FINISH:
+perform:
+    SAVE();
+    bk_perform(m, in, &A, bk_operand_roles[byte_of(&in->op, 0)][1] == BK_ROLE_I ? NULL : &B);
+go_on:
+    if (BK_UNLIKELY(m->halted || m->running->cancelled)) return BK_CUT_OFF;
+    NEXT();
+do_TRAP:
+    if (!m->trap) FAIL(BK_FAULT_CORRUPT, 0);
+    SAVE();
+    in = m->trap(m->hooks.context, m, PC - 1, frame, m->running->self);
+    if (m->halted) return BK_CUT_OFF;
+    DISPATCH();
+do_FUNCTION: FAIL(BK_FAULT_CORRUPT, 0);
+fail:
+    SAVE();
+    bk_raise(m, fault, fault_value);
+    return BK_CUT_OFF;
+    /* clang-format on */
 }

@@ -2,7 +2,7 @@
 #ifndef BK_RUNTIME_VM_H
 #define BK_RUNTIME_VM_H
 
-#include "runtime/machine.h"
+#include "runtime/actors.h"
 
 typedef enum bk_outcome {
     BK_WAITS,
@@ -12,9 +12,26 @@ typedef enum bk_outcome {
     BK_CUT_OFF /* by a cancel, an ending or a fault */
 } bk_outcome;
 
+/** Runs the innermost activation from an instruction, in a frame under the heap's limit. */
+bk_outcome bk_interpret(bk_machine *m, uint32_t pc, uint32_t frame);
+
 /** Runs code on a track until it waits or ends. `function` is given for a call on the stack. */
-bk_outcome bk_execute(bk_machine *m, uint32_t self, uint32_t track, uint32_t function, uint32_t pc,
-                      uint32_t frame);
+BK_ALWAYS_INLINE bk_outcome bk_execute(bk_machine *m, uint32_t self, uint32_t track,
+                                       uint32_t function, uint32_t pc, uint32_t frame) {
+    if (BK_UNLIKELY(pc >= m->code_count || frame >= m->heap_limit ||
+                    m->nesting >= BK_MAX_ACTIVATIONS)) {
+        bk_raise(m, m->nesting >= BK_MAX_ACTIVATIONS ? BK_FAULT_TOO_DEEP : BK_FAULT_CORRUPT, 0);
+        return BK_CUT_OFF;
+    }
+    bk_activation running = {m->running, self, track, function, false, false};
+    m->running = &running;
+    m->nesting++;
+    bk_outcome outcome = bk_interpret(m, pc, frame);
+    m->nesting--;
+    m->running = running.outer;
+    if (BK_UNLIKELY(running.release_self)) bk_release(m, self);
+    return outcome;
+}
 
 /** Calls a function on the stack. `result`, which may be NULL, has room for what it gives. */
 void bk_call(bk_machine *m, uint32_t self, uint32_t function, const int32_t *args, uint32_t count,

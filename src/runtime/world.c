@@ -1,4 +1,5 @@
 /* Sizes a world, and makes one in the host's memory. */
+#include "runtime/fixed.h"
 #include "runtime/random.h"
 #include "runtime/shots.h"
 #include "runtime/vm.h"
@@ -42,6 +43,15 @@ static void point_into_image(bk_machine *m, const bk_image *image) {
     m->track_slots = bk_section_of(image, BK_SECTION_TRACKS);
     m->lane_types = bk_section_of(image, BK_SECTION_LANES);
     m->bullet_types = bk_section_of(image, BK_SECTION_BULLETS);
+    m->type_count = bk_count_of(image, BK_SECTION_TYPES);
+    m->lane_count = bk_count_of(image, BK_SECTION_LANES);
+    m->bullet_count = bk_count_of(image, BK_SECTION_BULLETS);
+    m->bounds.left = m->bounds.top = bk_num_sub(0, image->margin);
+    m->bounds.right = bk_num_add(image->field_width, image->margin);
+    m->bounds.bottom = bk_num_add(image->field_height, image->margin);
+    m->field = (bk_box){(uint32_t)m->bounds.left, (uint32_t)m->bounds.top,
+                        (uint32_t)m->bounds.right - (uint32_t)m->bounds.left,
+                        (uint32_t)m->bounds.bottom - (uint32_t)m->bounds.top};
     while (image->heap_words >> m->address_bits) m->address_bits++;
     m->address_mask = (1U << m->address_bits) - 1;
 }
@@ -84,6 +94,7 @@ bk_status bk_init(bk_fight *fight, const bk_def *def) {
     m->lane = BK_NO_LANE;
     point_into_image(m, def->image);
     make_world(m, def);
+    bk_begin_work(m, false);
     if (m->image->defaults) bk_evaluate(m, m->image->defaults, NULL);
     m->hooks = def->hooks;
     return (bk_status)m->world->status;

@@ -8,9 +8,10 @@
 #ifndef BK_RUNTIME_WORLD_H
 #define BK_RUNTIME_WORLD_H
 
-#include "runtime/bullets.h"
+#include "runtime/kernel.h"
 
 #define BK_NEVER INT32_MAX
+#define BK_CLEANUP UINT32_MAX
 
 /* An actor's record: these words, its variables, then each named track with its frame. A handle is
  * the record's address, with the low bits of the actor's number above it. */
@@ -32,7 +33,7 @@ enum {
     BK_TRACK_WORDS
 };
 
-/* Code that runs on no track keeps its pc in this one, the first words of the globals. */
+/* A stretch of looks among rules keeps its pc in this track, the first words of the globals. */
 enum { BK_SCRATCH_TRACK = 0 };
 
 enum { BK_STREAM_WORDS = 4, BK_LANE_BLOCK = 32 };
@@ -72,7 +73,7 @@ typedef struct bk_lane_state {
 typedef struct bk_activation {
     struct bk_activation *outer;
     uint32_t self, track;
-    uint32_t function; /* for a call on the stack, else 0 */
+    uint32_t function; /* for a call on the stack; BK_CLEANUP for defers; else 0 */
     bool cancelled;    /* its track was stopped or replaced under it */
     bool release_self; /* its actor has gone, and the record is freed when it returns */
 } bk_activation;
@@ -105,19 +106,22 @@ struct __attribute__((may_alias)) bk_machine {
     bk_trap *trap;
     void (*draw_command)(void *context, const bk_event *command);
     void *draw_context;
-    uint32_t code_count;
+    uint32_t code_count, type_count, lane_count, bullet_count;
     uint32_t heap_limit; /* any address under this has image->reach words of heap after it */
     uint32_t address_bits, address_mask;
     uint32_t stack_top, stack_end;
     uint32_t budget, depth, nesting;
-    uint32_t lane, lane_cursor; /* whose turn it is */
-    uint32_t lost_bullets;      /* a chain of the actors whose bullets were removed */
+    uint32_t lane, lane_cursor, turn; /* whose turn it is */
+    bk_bounds bounds;                 /* of the bullets */
+    bk_box field;                     /* the same, for the lean pools */
+    uint32_t lost_bullets;            /* a chain of the actors whose bullets were removed */
     bk_kernel kernel;
     uint32_t pc; /* the instruction that a fault would name */
     bool in_looks, busy, finishing;
     bool halted;  /* by an ending or a fault: all running code must return */
     bool tangled; /* a cancel met a track that was already running its defers */
     bool stirred; /* a wake was brought forward, or a lane changed */
+    bool rewoken; /* a track of the actor whose turn it is was made due */
     bool strict;  /* for the checker: a false `assume` is a fault */
 };
 

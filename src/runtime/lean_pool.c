@@ -1,0 +1,123 @@
+#include "runtime/lean_pool.h"
+
+#ifndef BK_HAS_VECTOR_KERNEL
+
+/* `x` points at a row's first column. The last row takes its place. */
+BK_HOT BK_NEVER_INLINE void lean_remove(int32_t *pool, int32_t *x, size_t stride) {
+    const int32_t *last = pool + BK_POOL_HEADER + --pool[BK_POOL_COUNT];
+    if (x[BK_COLUMN_VX * stride] == BK_VANISHED) pool[BK_POOL_VANISHED]--;
+    for (int column = BK_COMMON_COLUMNS; column--; x += stride, last += stride) *x = *last;
+}
+
+/* Moves the rows from the one before `x` down to `first`. It stops at one that lands outside the
+ * field, and returns it; else NULL. */
+BK_ALWAYS_INLINE int32_t *lean_move(int32_t *x, const int32_t *first, size_t stride,
+                                    const bk_box *field) {
+    int32_t *y = x + stride;
+    const int32_t *vx = y + stride;
+    const int32_t *vy = vx + stride;
+#ifdef __m68k__
+    /* GCC's own loop takes half as long again. */
+    uint32_t outside;
+    uint32_t rows = (uint32_t)(x - first);
+    __asm__ volatile(
+        "   moveq #0,%[at]\n   bra.s 3f\n"
+        "1: move.l -(%[y]),%[at]\n   add.l -(%[vy]),%[at]\n   move.l %[at],(%[y])\n"
+        "   sub.l %[top],%[at]\n   cmp.l %[height],%[at]\n   bhi.s 4f\n"
+        "   move.l -(%[x]),%[at]\n   add.l -(%[vx]),%[at]\n   move.l %[at],(%[x])\n"
+        "   sub.l %[left],%[at]\n   cmp.l %[width],%[at]\n"
+        "3: dbhi %[rows],1b\n"
+        "   bra.s 5f\n"
+        "4: move.l -(%[vx]),%[at]\n   add.l %[at],-(%[x])\n   moveq #1,%[at]\n   cmp.w #0,%[at]\n"
+        "5: shi %[at]\n"
+        : [at] "=&d"(outside), [rows] "+d"(rows), [x] "+a"(x), [y] "+a"(y), [vx] "+a"(vx),
+          [vy] "+a"(vy)
+        : [left] "d"(field->left), [top] "d"(field->top), [width] "d"(field->width),
+          [height] "d"(field->height)
+        : "cc", "memory");
+    return outside & 0xFFU ? x : NULL;
+#else
+    while (x != first) {
+        x--, y--;
+        *x = bk_wrap_add(*x, *--vx);
+        *y = bk_wrap_add(*y, *--vy);
+        if (!bk_in_box(field, *x, *y)) return x;
+    }
+    return NULL;
+#endif
+}
+
+BK_HOT void bk_lean_step(int32_t *pool, const bk_bullet_type *type, const bk_box *field) {
+    if (pool[BK_POOL_VANISHED] == pool[BK_POOL_COUNT]) {
+        pool[BK_POOL_COUNT] = pool[BK_POOL_VANISHED] = 0;
+        return;
+    }
+    size_t stride = bk_column_stride(type);
+    int32_t *first = pool + BK_POOL_HEADER;
+    for (int32_t *x = first + pool[BK_POOL_COUNT]; (x = lean_move(x, first, stride, field));)
+        lean_remove(pool, x, stride);
+    if (BK_LIKELY(!pool[BK_POOL_VANISHED])) return;
+    /* The mark can move a vanished bullet from far away into the field. */
+    for (int32_t *x = first + pool[BK_POOL_COUNT]; x-- != first;)
+        if (x[BK_COLUMN_VX * stride] == BK_VANISHED) lean_remove(pool, x, stride);
+    pool[BK_POOL_VANISHED] = 0;
+}
+
+BK_HOT BK_NEVER_INLINE bool lean_touches(const int32_t *x, size_t stride, const int32_t *circle,
+                                         int32_t reach) {
+    return x[BK_COLUMN_VX * stride] != BK_VANISHED &&
+           bk_shorter(bk_num_sub(circle[0], *x), bk_num_sub(circle[1], x[stride]), 0, reach);
+}
+
+BK_HOT uint32_t bk_lean_touch(int32_t *pool, const bk_bullet_type *type, bool absorb,
+                              const int32_t *circle) {
+    int32_t reach = bk_num_add(circle[2], type->radius);
+    if (reach <= 0) return 0;
+    size_t stride = bk_column_stride(type);
+    uint32_t top = (uint32_t)circle[1] - (uint32_t)reach;
+    uint32_t size = 2 * (uint32_t)reach;
+    uint32_t count = 0;
+    int32_t *y = pool + BK_POOL_HEADER + stride;
+    for (const int32_t *end = y + pool[BK_POOL_COUNT]; y != end;) {
+        if (BK_LIKELY((uint32_t)*y++ - top > size)) continue;
+        int32_t *x = y - 1 - stride;
+        if ((uint32_t)*x - (uint32_t)circle[0] + (uint32_t)reach > size ||
+            !lean_touches(x, stride, circle, reach))
+            continue;
+        count++;
+        if (!absorb) continue;
+        x[BK_COLUMN_VX * stride] = BK_VANISHED;
+        pool[BK_POOL_VANISHED]++;
+    }
+    return count;
+}
+
+BK_HOT int32_t bk_lean_fire(int32_t *pool, const bk_bullet_type *type, const int32_t *shot,
+                            int32_t now) {
+    int32_t row = pool[BK_POOL_COUNT];
+    if ((uint32_t)row >= type->capacity) {
+        pool[BK_POOL_DROPPED] = bk_num_add(pool[BK_POOL_DROPPED], 1);
+        return -1;
+    }
+    int32_t speed = bk_limit_speed(shot[3]);
+    int32_t velocity[2];
+    bk_polar(shot[2], speed, velocity);
+    size_t stride = bk_column_stride(type);
+    int32_t *column = pool + BK_POOL_HEADER + pool[BK_POOL_COUNT]++;
+    *column = shot[0];
+    *(column += stride) = shot[1];
+    *(column += stride) = velocity[0];
+    *(column += stride) = velocity[1];
+    *(column += stride) = shot[2];
+    *(column += stride) = speed;
+    column[stride] = now;
+    return row;
+}
+
+BK_HOT void bk_lean_clear(int32_t *pool, const bk_bullet_type *type) {
+    int32_t *vx = pool + BK_POOL_HEADER + (size_t)BK_COLUMN_VX * bk_column_stride(type);
+    for (const int32_t *end = vx + pool[BK_POOL_COUNT]; vx != end;) *vx++ = BK_VANISHED;
+    pool[BK_POOL_VANISHED] = pool[BK_POOL_COUNT];
+}
+
+#endif

@@ -1,0 +1,43 @@
+/* Calls that run on the stack: handlers, other actors' functions, and the image's own roots. */
+#include "runtime/tracks.h"
+
+int32_t *bk_push_words(bk_machine *m, const int32_t *words, uint32_t count) {
+    if (count > m->stack_end - m->stack_top) {
+        bk_raise(m, BK_FAULT_TOO_DEEP, 0);
+        return NULL;
+    }
+    int32_t *copy = m->heap + m->stack_top;
+    bk_copy_words(copy, words, count);
+    m->stack_top += count;
+    return copy;
+}
+
+void bk_call(bk_machine *m, uint32_t self, uint32_t function, const int32_t *args, uint32_t count,
+             int32_t *result) {
+    const bk_instruction *head = &m->code[function];
+    uint32_t track = m->stack_top;
+    uint32_t frame = track + BK_TRACK_WORDS;
+    if (m->depth >= BK_MAX_CALL_DEPTH || frame + head->a > m->stack_end)
+        bk_raise(m, BK_FAULT_TOO_DEEP, 0);
+    if (count != BK_N_OF(head)) bk_raise(m, BK_FAULT_CORRUPT, 0);
+    if (m->halted || !bk_spend(m)) return;
+    bk_idle_track(m->heap + track);
+    m->heap[frame] = 0;
+    bk_copy_words(m->heap + frame + 1 + head->b, args, count);
+    m->stack_top = frame + head->a;
+    m->depth++;
+    bk_outcome outcome = bk_execute(m, self, track, function, function + 1, frame);
+    m->depth--;
+    m->stack_top = track;
+    /* The caller's frame belongs to another act if the call replaced its track. */
+    bool wanted = result && outcome == BK_ENDS && !(m->running && m->running->cancelled);
+    if (wanted) bk_copy_words(result, m->heap + frame + 1, head->b);
+}
+
+bool bk_evaluate(bk_machine *m, uint32_t function, int32_t *result) {
+    m->halted = false;
+    bk_allowance outer = bk_begin_work(m, false);
+    bk_call(m, 0, function, NULL, 0, result);
+    bk_end_work(m, &outer);
+    return !m->halted;
+}
