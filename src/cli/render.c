@@ -14,7 +14,7 @@
 enum {
     USUAL_FRAME = 120,
     USUAL_GIF_SECONDS = 5,
-    BLUR_LEAD_IN = 6, /* frames painted before the first, so that a blur has built up */
+    BLUR_LEAD_IN = 6, /* frames painted before each kept one, so that a blur has built up */
     FASTEST_GIF = 50, /* frames a second; browsers slow down any that are faster */
     LARGEST_SIDE = 4096
 };
@@ -156,12 +156,18 @@ static bool keep_picture(studio *work) {
                                       delay < UINT16_MAX ? (int)delay : UINT16_MAX, &work->problem);
 }
 
+static uint32_t frames_until_kept(const request *wanted, uint32_t frame) {
+    if (frame <= wanted->from) return wanted->from - frame;
+    return (wanted->every - (frame - wanted->from) % wanted->every) % wanted->every;
+}
+
 static bool film(studio *work) {
     const request *wanted = &work->wanted;
     for (uint32_t frame = 0;; frame++) {
         bool ended = bk_cli_fight_step(&work->fight) != BK_OK;
-        bool kept = ended || (frame >= wanted->from && (frame - wanted->from) % wanted->every == 0);
-        if ((kept || frame + BLUR_LEAD_IN >= wanted->from) && !paint(work, kept)) return false;
+        uint32_t ahead = ended ? 0 : frames_until_kept(wanted, frame);
+        bool kept = ahead == 0;
+        if (ahead <= BLUR_LEAD_IN && !paint(work, kept)) return false;
         if (kept && !keep_picture(work)) return false;
         if (ended && frame < wanted->to)
             fprintf(stderr, "bosskit: note: the fight stopped on frame %u, so that is shown%s\n",

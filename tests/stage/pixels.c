@@ -216,6 +216,9 @@ static void a_mesh_shows_its_parts_or_a_placeholder(void **state) {
     paint_script(script);
     assert_pixel(280, 192, 0xFFCC00);
     assert_pixel(230, 192, 0);
+    write_text("a.mtl", "newmtl gold\nKd 0 1 0\n");
+    paint_script(script);
+    assert_pixel(280, 192, 0x00FF00);
     paint_script("draw { model(\"a.obj\", part: \"top\", optional: true) }");
     assert_null(bk_asset_problem(renderer, 0));
     paint_script("draw { background(#000000); model(\"a.obj\", part: \"top\") }");

@@ -35,6 +35,21 @@ static const char *read_stamp(const char *path, file_stamp *stamp) {
     return NULL;
 }
 
+/* A mesh also changes with its material files. */
+static void add_material_stamps(const bk_asset *asset, file_stamp *stamp) {
+    const bk_obj *obj = &asset->geometry.source;
+    const char *slash = strrchr(asset->path, '/');
+    for (uint32_t i = 0; i < obj->library_count; i++) {
+        char path[2 * BK_LONGEST_PATH];
+        snprintf(path, sizeof path, "%.*s%s", slash ? (int)(slash + 1 - asset->path) : 0,
+                 asset->path, obj->libraries[i]);
+        file_stamp more;
+        read_stamp(path, &more);
+        *stamp = (file_stamp){stamp->seconds + more.seconds, stamp->nanoseconds + more.nanoseconds,
+                              stamp->size + more.size};
+    }
+}
+
 void bk_note_problem(bk_assets *assets, const char *problem) {
     for (uint32_t i = 0; i < assets->problem_count; i++)
         if (strcmp(assets->problems[i], problem) == 0) return;
@@ -58,6 +73,7 @@ static void load(bk_assets *assets, bk_asset *asset) {
     else
         asset->loaded =
             (path[0] == '@' ? bk_make_image : bk_load_png)(&asset->texture, path, why, sizeof why);
+    add_material_stamps(asset, &asset->stamp);
     if (why[0]) bk_note_problem(assets, why);
 }
 
@@ -106,6 +122,7 @@ bool bk_assets_changed(const bk_assets *assets) {
         if (asset->path[0] == '@') continue;
         file_stamp now;
         read_stamp(asset->path, &now);
+        add_material_stamps(asset, &now);
         if (memcmp(&now, &asset->stamp, sizeof now) != 0) return true;
     }
     return false;

@@ -16,8 +16,9 @@ static const int lamp_counts[VARIANTS / LAMP_STEP] = {0, 1, 2, 4, BK_MAX_POINT_L
     X(normals)                                                                                     \
     X(camera)                                                                                      \
     X(eye)                                                                                         \
-    X(color) X(uv_map) X(ripple) X(glow) X(rim) X(tint) X(adds) X(sky) X(ground) X(sun_toward)     \
-        X(sun) X(lamp_at) X(lamp_color) X(back_at) X(fog_color) X(fog_range)
+    X(color)                                                                                       \
+    X(uv_map) X(ripple) X(glow) X(rim) X(tint) X(adds) X(sky) X(ground) X(sun_toward) X(sun)       \
+        X(lamp_at) X(lamp_color) X(back_at) X(fog_color) X(fog_range)
 
 typedef struct shader {
     GLuint program;
@@ -287,7 +288,8 @@ static void paint_runs(bk_models *models, const job *work) {
     uint32_t part = model->part[0] ? bk_obj_find_part(&geometry->source, model->part) : BK_OBJ_NONE;
     if (model->part[0] && part == BK_OBJ_NONE) {
         char problem[512];
-        snprintf(problem, sizeof problem, "%s: it has no part named \"%s\"", model->shape,
+        snprintf(problem, sizeof problem, "%s%s: it has no part named \"%s\"",
+                 strchr("@/", model->shape[0]) ? "" : models->assets->folder, model->shape,
                  model->part);
         if (!model->optional) bk_note_problem(models->assets, problem);
         return;
