@@ -5,13 +5,14 @@
 
 #include <string.h>
 
-enum { MAX_NOTED_READS = 1 << 16 };
+enum { MAX_NOTED_READS = 1 << 14, LONGEST_FRAME = 2000 /* loop passes and calls */ };
 
 typedef struct auditor {
     bk_audit audit;
     bk_region *region;
     const bk_model *model;
-    uint32_t track, from, reads;
+    bk_instruction *trapped;
+    uint32_t track, from, frames, reads;
     /* The last write, which has happened by the time of the next trap. */
     uint32_t address, count;
     bk_change change;
@@ -96,6 +97,9 @@ static const bk_instruction *trap(void *context, bk_machine *m, uint32_t pc, uin
                                   uint32_t self) {
     auditor *a = ((bk_session *)context)->hooks.context;
     settle_write(a, m);
+    /* The rest of a frame that never ends has nothing to add, and can run at full speed. */
+    if (m->image->budget - m->budget > LONGEST_FRAME && (uint32_t)m->world->now + 1 >= a->frames)
+        memcpy(a->trapped + pc, m->listing + pc, sizeof *a->trapped);
     if (a->model->slice->needed[pc] && is_followed(a, m)) {
         a->reads++;
         note_reads(a, m, pc, frame, self);
@@ -112,10 +116,15 @@ bk_audit *bk_audit_replay(bk_region *region, const bk_model *model, const bk_rep
                           uint32_t track, uint32_t from, bk_problem *problem) {
     const bk_code *code = model->code;
     auditor *a = bk_take(region, 1, sizeof *a);
-    *a = (auditor){.region = bk_subregion(region), .model = model, .track = track, .from = from};
+    *a = (auditor){.region = bk_subregion(region),
+                   .model = model,
+                   .track = track,
+                   .from = from,
+                   .frames = replay->frames};
     BK_TAKE(region, a->audit.changes, code->image->stack);
     BK_TAKE(region, a->old, code->image->stack);
-    bk_instruction *trapped = bk_take_copy(region, code->at, code->count, sizeof *trapped);
+    bk_instruction *trapped = a->trapped =
+        bk_take_copy(region, code->at, code->count, sizeof *trapped);
     for (uint32_t pc = 0; pc < code->count; pc++)
         if (bk_op_at(code, pc) != BK_OP_FUNCTION) trapped[pc].op = BK_OP_TRAP;
 

@@ -16,7 +16,6 @@ typedef struct bk_case_file {
     const bk_saved *root;
     const bk_host *host;    /* with no guides */
     const bk_model *guided; /* of all the code, with guides */
-    const bool *reachable;  /* by pc, from the root; NULL if that is not known */
     bk_search *search;
     bk_expedition *expedition;
     bool unexplained; /* something was found, and its replay did not show it */

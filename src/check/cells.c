@@ -1,23 +1,33 @@
 #include "check/cells.h"
 
+#include <string.h>
+
+static _Thread_local uint64_t last_mark;
+
+static bk_cells take_cells(bk_region *region, uint32_t chunk_count) {
+    uint64_t *mark = bk_take(region, 1, sizeof *mark + chunk_count * sizeof(bk_chunk *));
+    *mark = ++last_mark;
+    return (bk_cells){mark, (bk_chunk **)(void *)(mark + 1), chunk_count};
+}
+
 bk_cells bk_new_cells(bk_region *region, uint32_t count) {
-    bk_cells cells = {.chunk_count = (count + BK_CHUNK_CELLS - 1) / BK_CHUNK_CELLS};
-    cells.chunks = bk_take(region, cells.chunk_count + 1, sizeof(bk_chunk *));
-    return cells;
+    return take_cells(region, (count + BK_CHUNK_CELLS - 1) / BK_CHUNK_CELLS);
 }
 
 bk_cells bk_copy_cells(bk_region *region, bk_cells cells) {
-    cells.chunks = bk_take_copy(region, cells.chunks, cells.chunk_count + 1, sizeof(bk_chunk *));
-    return cells;
+    bk_cells copy = take_cells(region, cells.chunk_count);
+    memcpy(copy.chunks, cells.chunks, cells.chunk_count * sizeof(bk_chunk *));
+    *cells.mark = ++last_mark;
+    return copy;
 }
 
 static bk_chunk *own_chunk(bk_region *region, bk_cells cells, uint32_t at) {
     bk_chunk *shared = cells.chunks[at];
-    if (shared && shared->owner == cells.chunks) return shared;
+    if (shared && shared->owner == *cells.mark) return shared;
     bk_chunk *own = cells.chunks[at] = bk_take(region, 1, sizeof *own);
     if (shared) *own = *shared;
     for (uint32_t i = 0; !shared && i < BK_CHUNK_CELLS; i++) own->cells[i] = bk_interval_none();
-    own->owner = cells.chunks;
+    own->owner = *cells.mark;
     return own;
 }
 

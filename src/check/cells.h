@@ -5,21 +5,21 @@
 #include "check/interval.h"
 #include "check/memory.h"
 
-enum { BK_CHUNK_CELLS = 16 };
+enum { BK_CHUNK_CELLS = 8 };
 
 typedef struct bk_chunk {
-    const void *owner; /* the `chunks` of the one array that may write to it */
+    uint64_t owner; /* the mark of the one array that may write to it */
     bk_interval cells[BK_CHUNK_CELLS];
 } bk_chunk;
 
 typedef struct bk_cells {
+    uint64_t *mark;
     bk_chunk **chunks; /* NULL for a chunk whose cells are all empty */
     uint32_t chunk_count;
 } bk_cells;
 
 bk_cells bk_new_cells(bk_region *region, uint32_t count);
 
-/** A copy. The original must not be written to any more, or else the copy changes with it. */
 bk_cells bk_copy_cells(bk_region *region, bk_cells cells);
 
 static inline bk_interval bk_cell(bk_cells cells, uint32_t index) {

@@ -48,12 +48,12 @@ static bk_access trace_access(const bk_code *code, uint32_t pc, uint32_t address
     return access;
 }
 
+/* An ending counts even if its `finish` stands where nothing can get to, and so has no code. */
 static void find_endings(bk_code *code) {
-    for (uint32_t pc = 0; pc < code->count; pc++) {
-        if (bk_op_at(code, pc) != BK_OP_FINISH) continue;
-        code->has_ending = true;
-        if (strcmp(bk_symbol_name(code->program, code->at[pc].c), "won") == 0)
-            code->won = code->at[pc].c;
+    for (bk_id id = 1; id < code->symbol_count; id++) {
+        if (code->symbols[id].kind != BK_ENDING) continue;
+        code->ending = id;
+        if (strcmp(bk_symbol_name(code->program, id), "won") == 0) code->won = id;
     }
 }
 

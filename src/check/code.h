@@ -34,9 +34,8 @@ typedef struct bk_code {
     bk_access *accesses;   /* by pc */
     bool *exits;           /* by pc: running it may mean that a must_end block has been left */
     bool has_must_end;
-    bk_id won; /* the ending of that name, or BK_NO_ID */
-    bool has_ending;
-    bool stand_ins; /* else the host ends each extern act itself */
+    bk_id won, ending; /* the ending of that name, and any one; or BK_NO_ID */
+    bool stand_ins;    /* else the host ends each extern act itself */
 } bk_code;
 
 typedef struct bk_words {

@@ -1,7 +1,8 @@
 #include "check/explain.h"
 
 #include "check/audit.h"
-#include "check/witness.h"
+#include "check/story.h"
+#include "check/trials.h"
 #include "check/words.h"
 #include "compiler/ast.h"
 #include "playback/report.h"
@@ -15,7 +16,7 @@
 enum {
     MAX_VALUES = 16,
     MAX_FAULT_VALUES = 6,
-    MAX_INPUTS = 12,
+
     MAX_SENDERS = 4,
     LONGEST_VALUE = 100
 };
@@ -74,23 +75,16 @@ static void choose_wait(explainer *e) {
     }
 }
 
-static uint32_t first_finish(const explainer *e) {
-    for (uint32_t pc = 0; pc < e->code->count; pc++)
-        if (bk_op_at(e->code, pc) == BK_OP_FINISH &&
-            (!e->code->won || e->code->at[pc].c == e->code->won))
-            return pc;
-    return 0;
-}
-
 static bk_position locate(const explainer *e) {
     const bk_finding *finding = e->finding;
     if (finding->goal == BK_GOAL_NONE)
-        return bk_position_of(e->program, e->witness.runner->machine->world->fault.pc);
+        return bk_position_of(e->program,
+                              bk_const_machine_of(&e->audit->session->fight)->world->fault.pc);
     if (finding->condition)
         return bk_function_of(e->code, e->program->winnable[finding->condition - 1])->at;
     const bk_span *wait = e->wait.track ? bk_span_at(e->code, BK_SPAN_WAIT, pc_of_wait(e)) : NULL;
-    return wait ? wait->node->at
-                : bk_position_of(e->program, e->wait.track ? pc_of_wait(e) : first_finish(e));
+    if (e->wait.track) return wait ? wait->node->at : bk_position_of(e->program, pc_of_wait(e));
+    return e->program->symbol_positions[e->code->won ? e->code->won : e->code->ending];
 }
 
 static void add_actor(bk_buffer *buffer, const explainer *e, uint32_t actor) {
@@ -130,7 +124,9 @@ static void add_message(bk_buffer *line, const explainer *e) {
         bk_buffer_print(line, "the fight %s end", cannot);
     } else {
         bk_buffer_print(line, "the fight %s be won, %s", cannot,
-                        finding->condition ? "though this holds" : "though it can go on for ever");
+                        finding->condition       ? "though this holds"
+                        : bk_is_certain(finding) ? "though it can go on for ever"
+                                                 : "though it goes on");
     }
 }
 
@@ -140,8 +136,13 @@ static void add_evidence(bk_buffer *lines, const explainer *e) {
         bk_buffer_add(lines, "Every world that can follow has been visited.\n");
     else if (e->finding->evidence == BK_BOUNDED)
         bk_buffer_add(lines, "No values that the variables can still take lead out.\n");
+    else if (e->finding->evidence == BK_OUTLASTED)
+        bk_buffer_print(lines,
+                        "No values that the variables can still take lead to a win. Play went on "
+                        "for %d frames, which may not be for ever.\n",
+                        BK_LONG_PLAY);
     else
-        bk_buffer_print(lines, "None of %u long plays from there got out, but it is not certain.\n",
+        bk_buffer_print(lines, "None of %u plays from then on got there, but it is not certain.\n",
                         e->finding->tries);
 }
 
@@ -294,38 +295,6 @@ static void add_values(bk_buffer *lines, explainer *e) {
     if (!faults) add_other_values(lines, e);
 }
 
-static void add_input(bk_buffer *lines, const explainer *e, const bk_input *input) {
-    static const char *const verbs[] = {"set",   "post",  "spawn", "despawn", "pause",
-                                        "abort", "start", "bot",   "answer",  "draw from"};
-    const int32_t *words = e->replay.words + input->first;
-    const bk_type *type = e->program->symbol_types[input->id];
-    bk_buffer_print(lines, "  frame %u: %s ", input->frame, verbs[input->kind]);
-    bk_add_full_name(lines, e->program, input->id);
-    if (input->count) bk_buffer_add(lines, input->kind == BK_INPUT_POST ? "" : " = ");
-    if (input->count && type) bk_add_value(lines, (bk_value){e->program, NULL, type, words});
-    if (input->count && !type) bk_buffer_print(lines, "%u", (uint32_t)words[0]);
-    bk_id owner = e->code->symbols[input->id].owner;
-    if (input->actor && (!owner || e->code->types[e->code->symbols[owner].value].capacity != 1))
-        bk_buffer_print(lines, " (actor #%u)", input->actor);
-    bk_buffer_add(lines, "\n");
-}
-
-static bool is_shown(const explainer *e, const bk_input *input) {
-    return input->kind != BK_INPUT_START && input->frame <= e->witness.frame;
-}
-
-static void add_inputs(bk_buffer *lines, const explainer *e) {
-    size_t count = 0, shown = 0;
-    for (size_t i = e->witness.first_input; i < e->replay.input_count; i++)
-        count += is_shown(e, &e->replay.inputs[i]);
-    bk_buffer_add(lines, count ? "\nHow to get there:\n" : "\nIt takes no input to get there.\n");
-    if (count > MAX_INPUTS)
-        bk_buffer_print(lines, "  (%zu inputs before these)\n", count - MAX_INPUTS);
-    for (size_t i = e->witness.first_input; i < e->replay.input_count; i++)
-        if (is_shown(e, &e->replay.inputs[i]) && ++shown + MAX_INPUTS > count)
-            add_input(lines, e, &e->replay.inputs[i]);
-}
-
 static void add_details(bk_buffer *lines, explainer *e) {
     bk_add_quotation(lines, e->program, e->at);
     add_wait(lines, e);
@@ -338,7 +307,7 @@ static void add_details(bk_buffer *lines, explainer *e) {
         for (const char *line = bk_buffer_text(&e->text); *line; line += strcspn(line, "\n") + 1)
             bk_buffer_print(lines, "  %.*s\n", (int)strcspn(line, "\n"), line);
     }
-    add_inputs(lines, e);
+    bk_add_story(lines, e->code, &e->witness);
 }
 
 static bool bears_out(const explainer *e) {
@@ -356,7 +325,7 @@ static void fill_result(explainer *e) {
     bk_replay_finding *noted = &e->audit->session->replay.finding;
     bk_problem problem;
     e->at = locate(e);
-    result->verdict = e->finding->evidence == BK_TRIED ? BK_VERDICT_SUSPECTED : BK_VERDICT_FAULT;
+    result->verdict = bk_is_certain(e->finding) ? BK_VERDICT_FAULT : BK_VERDICT_SUSPECTED;
     result->kind = e->finding->kind;
     result->location = bk_place_at(e->program, e->at);
     result->frame = noted->frame = e->witness.frame;
@@ -387,6 +356,10 @@ static bool explain(explainer *e, const bk_saved *root) {
                        : e->wait.track && !e->finding->condition ? e->wait.track
                                                                  : UINT32_MAX;
     uint32_t from = e->replay.frames - (faults ? 1 : e->witness.rested);
+    if (watched && watched != UINT32_MAX && BK_OPCODE_OF(e->wait.wait) == BK_OP_POLL) {
+        uint32_t since = (uint32_t)e->witness.runner->machine->heap[watched + BK_TRACK_SINCE];
+        if (since >= from && since + 1 < e->replay.frames) from = since + 1;
+    }
     e->audit =
         bk_audit_replay(e->region, e->finding->legs[0].model, &e->replay, watched, from, &problem);
     if (!e->audit || !bears_out(e)) return false;

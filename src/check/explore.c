@@ -12,8 +12,7 @@ enum {
     SHORTEST_WALK_BITS = 5,
     WALK_SIZES = 8,
     FIRST_PATIENCE = 300, /* frames inside a block before it is questioned */
-    ARCHIVE_BYTES = 256 << 20,
-    OUTLOOK_MOVES = 4000 /* what a question costs besides its trials */
+    ARCHIVE_BYTES = 256 << 20
 };
 
 /* A world that showed something new, and the walk that led to it. */
@@ -38,7 +37,8 @@ typedef struct explorer {
     landmark here; /* the walk in hand */
     int32_t entered[BK_MAX_INSTANCES];
     int32_t *patience; /* by span */
-    uint64_t random, moves, novel_at, questioning;
+    uint64_t random, moves, novel_at;
+    double walking, questioning; /* seconds spent */
     bool found, failed;
     bk_finding finding;
 } explorer;
@@ -53,9 +53,10 @@ struct bk_expedition {
     atomic_bool found;
 };
 
+/* Seed 0 is the quiet walk. */
 static void begin_walk(explorer *e, const landmark *from, uint64_t seed) {
     bk_load_world(e->runner, from->world);
-    bk_adopt_habits(&e->habits, e->runner, seed);
+    (seed ? bk_adopt_habits : bk_adopt_quiet)(&e->habits, e->runner, seed);
 }
 
 /* Walks again from the root, since only the seeds are kept. */
@@ -75,7 +76,7 @@ static void tape_walks(explorer *e, const landmark *last) {
 }
 
 static bool report(explorer *e) {
-    if (e->finding.evidence == BK_TRIED && !e->expedition->suspects) return false;
+    if (!bk_is_certain(&e->finding) && !e->expedition->suspects) return false;
     tape_walks(e, &e->here);
     e->expedition->found = e->found = true;
     return true;
@@ -139,7 +140,7 @@ static uint32_t age_instances(explorer *e) {
 static void question(explorer *e, uint32_t instance) {
     const bk_runner *runner = e->runner;
     const bk_saved *world = bk_save_world(e->scratch, runner);
-    uint64_t before = e->inquiry.trials.moves;
+    double before = bk_seconds_spent(e->expedition->budget);
     bool found = false;
     if (instance == BK_FATE_OPEN) {
         found = bk_question_fight(&e->inquiry, world, &e->finding);
@@ -148,13 +149,19 @@ static void question(explorer *e, uint32_t instance) {
         e->patience[runner->instances.items[instance].span] += FIRST_PATIENCE / 4;
         found = bk_question_block(&e->inquiry, world, instance, age, &e->finding);
     }
-    e->questioning += e->inquiry.trials.moves - before + OUTLOOK_MOVES;
+    double spent = bk_seconds_spent(e->expedition->budget) - before;
+    e->questioning += spent;
+    e->walking -= spent;
+    /* A fight that has never been won is suspect from its first move. */
+    if (found && e->inquiry.from_opening)
+        e->here = (landmark){.parent = e->landmarks.items[0], .seed = 0, .moves = 1};
+    e->inquiry.from_opening = false;
     if (found) report(e);
 }
 
-/* Questions get as many moves as walks do. */
+/* Questions get `share` times as long as walks do. */
 static bool may_question(const explorer *e, uint32_t share) {
-    return e->questioning <= e->moves * share && e->runner->phase.begun;
+    return e->questioning <= e->walking * share && e->runner->phase.begun;
 }
 
 static void walk(explorer *e) {
@@ -170,6 +177,7 @@ static void walk(explorer *e) {
         bk_move_result result = bk_play_move(e->runner);
         e->here.moves++;
         e->moves++;
+        e->inquiry.has_won |= result == BK_MOVE_WON;
         if (result == BK_MOVE_FAULTED) report_fault(e);
         uint32_t overdue = age_instances(e);
         if (result != BK_MOVED) return;
@@ -178,7 +186,7 @@ static void walk(explorer *e) {
         question(e, overdue);
         return;
     }
-    if (code->has_ending && may_question(e, 1)) question(e, BK_FATE_OPEN);
+    if (code->ending && may_question(e, 1)) question(e, BK_FATE_OPEN);
 }
 
 static void set_out(explorer *e) {
@@ -189,7 +197,7 @@ static void set_out(explorer *e) {
     e->runner = bk_new_runner(e->region, model, false);
     e->novelty = bk_new_novelty(e->runner);
     e->inquiry.region = e->region;
-    e->inquiry.trials = (bk_trials){e->runner, e->expedition->budget, ~e->random, 0};
+    e->inquiry.trials = (bk_trials){e->runner, e->expedition->budget, ~e->random, 0, true};
     BK_TAKE(e->region, e->inquiry.forms, model->host->guides.count + 1);
     BK_TAKE(e->region, e->inquiry.longest_stay, spans);
     BK_TAKE(e->region, e->patience, spans);
@@ -197,6 +205,7 @@ static void set_out(explorer *e) {
     for (uint32_t i = 0; i < e->runner->instances.count; i++)
         e->entered[i] = e->runner->machine->world->now;
     add_landmark(e);
+    begin_walk(e, e->landmarks.items[0], 0);
     bk_play_move(e->runner);
     e->inquiry.opening = bk_save_world(e->region, e->runner);
 }
@@ -214,7 +223,9 @@ static void *explore(void *context) {
     do {
         uint64_t before = e->moves + e->inquiry.trials.moves;
         bk_region_clear(e->scratch);
+        double started = bk_seconds_spent(expedition->budget);
         walk(e);
+        e->walking += bk_seconds_spent(expedition->budget) - started;
         expedition->budget->states += e->moves + e->inquiry.trials.moves - before;
         if (e == expedition->explorers[0]) bk_show_progress(expedition->budget);
     } while (!expedition->found && !bk_must_stop(expedition->budget) &&

@@ -22,7 +22,9 @@ typedef enum bk_goal {
 typedef enum bk_evidence {
     BK_SEEN_IN_FULL, /* every world that can follow was visited */
     BK_BOUNDED,      /* by the values that variables can still take */
-    BK_TRIED         /* nothing that was tried got there: a suspicion */
+    /* The rest are suspicions. */
+    BK_OUTLASTED, /* bounded too, but play has only been seen to go on for long, not for ever */
+    BK_TRIED      /* nothing that was tried got there */
 } bk_evidence;
 
 typedef struct bk_finding {
@@ -35,5 +37,9 @@ typedef struct bk_finding {
     uint32_t condition; /* the `winnable while` that holds, counted from 1; or 0 */
     uint32_t tries;     /* for BK_TRIED */
 } bk_finding;
+
+static inline bool bk_is_certain(const bk_finding *finding) {
+    return finding->evidence <= BK_BOUNDED;
+}
 
 #endif

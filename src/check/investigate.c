@@ -23,18 +23,17 @@ static bool report(investigation *v, const bk_finding *finding) {
     bk_case_file *file = v->file;
     bool shown = bk_explain(v->region, &file->session->replay, file->root, finding, file->result);
     file->unexplained |= !shown;
-    v->closed = shown && finding->evidence != BK_TRIED;
+    v->closed = shown && bk_is_certain(finding);
     return shown;
 }
 
 /* A model of what may follow the runner's world, which leaves out what only other code reads. */
-static const bk_model *model_after(const investigation *v, const bk_runner *runner,
-                                   const bool **reachable) {
+static const bk_model *model_after(const investigation *v, const bk_runner *runner) {
     bk_outlook outlook = {0};
     if (bk_get_status(&runner->fight) == BK_OK)
         outlook = bk_look_ahead(v->region, runner, (bk_outlook_def){0});
-    *reachable = outlook.decided ? outlook.reachable : NULL;
-    return bk_build_model(v->region, v->file->code, v->file->host, *reachable);
+    return bk_build_model(v->region, v->file->code, v->file->host,
+                          outlook.decided ? outlook.reachable : NULL);
 }
 
 static bool is_complete(const bk_search *search) {
@@ -58,7 +57,17 @@ static void judge(investigation *v) {
 static void search_for(investigation *v, double seconds) {
     bk_search *search = v->file->search;
     v->searched = bk_run_search(search, seconds) != BK_SEARCH_PAUSED;
-    if (v->searched || search->states >= 8 * v->judged) judge(v);
+    if (search->walled) {
+        /* The outlook took a counter never to wrap, and it has: begin again without its help. */
+        bk_case_file *file = v->file;
+        file->search =
+            bk_open_search(v->region, bk_build_model(v->region, file->code, file->host, NULL),
+                           file->root, &file->budget);
+        v->searched = false;
+        v->judged = 0;
+    } else if (v->searched || search->states >= 8 * v->judged) {
+        judge(v);
+    }
 }
 
 /* Leaves a runner where a finding ends, with the host in place of any guide. */
@@ -82,9 +91,9 @@ static bk_runner *go_to_end(const investigation *v, bk_finding *finding) {
 /* Searches all that can follow a suspect. False if that clears it. */
 static bool confirm(investigation *v, bk_finding *suspect) {
     bk_finding led = *suspect, found;
-    const bool *reachable = NULL;
+
     bk_runner *runner = go_to_end(v, &led);
-    const bk_model *model = model_after(v, runner, &reachable);
+    const bk_model *model = model_after(v, runner);
     const bk_saved *world = bk_save_world(v->region, runner);
     bk_region *scratch = bk_subregion(v->region);
     bk_search *search = bk_open_search(scratch, model, world, &v->file->budget);
@@ -108,10 +117,7 @@ static void explore_for(investigation *v, double seconds) {
         file->expedition = bk_open_expedition(v->region, file->guided, file->root, &file->budget);
     if (!bk_explore(file->expedition, seconds, &finding)) return;
     if (finding.evidence != BK_TRIED) bk_shrink(v->region, file->root, &finding, &file->budget);
-    /* That play can go on for ever has been seen for a long play only. */
-    bool lasts_by_trial = finding.goal == BK_GOAL_WON && !finding.condition;
-    if (lasts_by_trial && finding.evidence == BK_BOUNDED) finding.evidence = BK_TRIED;
-    if (finding.evidence == BK_TRIED && !confirm(v, &finding)) return;
+    if (!bk_is_certain(&finding) && !confirm(v, &finding)) return;
     if (report(v, &finding)) bk_stop_suspecting(file->expedition);
 }
 
@@ -143,8 +149,7 @@ void bk_investigate(bk_case_file *file) {
     investigation v = {.file = file, .region = &file->region};
     bk_runner *runner = bk_new_runner(v.region, file->guided, false);
     bk_load_world(runner, file->root);
-    file->search = bk_open_search(v.region, model_after(&v, runner, &file->reachable), file->root,
-                                  &file->budget);
+    file->search = bk_open_search(v.region, model_after(&v, runner), file->root, &file->budget);
     double turn = first_turn;
     do {
         double share = share_of_search(&v);

@@ -170,7 +170,7 @@ static bool find_trouble(judge *j) {
     bool cares = code->won || code->program->winnable_count;
     bool *cannot_win = cares ? cut_off_from(j, BK_GOAL_WON) : NULL;
     if (cares && !has_any(&j->graph, cannot_win)) return false;
-    if (code->has_ending && find_endless(j, cut_off_from(j, BK_GOAL_ENDING), BK_GOAL_ENDING))
+    if (code->ending && find_endless(j, cut_off_from(j, BK_GOAL_ENDING), BK_GOAL_ENDING))
         return true;
     if (!cares) return false;
     return find_broken_promise(j, cannot_win) ||
@@ -207,7 +207,7 @@ static bool retrace(bk_region *region, const judge *j) {
             if (!bk_next_move(moves, &result)) return false;
         } while (result != BK_MOVED || !follows_path(j, runner, step));
         bk_tape_move(region, &j->finding->legs[0].tape, runner);
-        bk_region_clear(worlds[step % 2]);
+        bk_region_rewind(worlds[step % 2]);
         bk_begin_moves(moves, bk_save_world(worlds[step % 2], runner));
     }
     return j->search->status != BK_SEARCH_FOUND || retrace_fault(region, j, moves, runner);

@@ -5,6 +5,8 @@
 #include "compiler/ast.h"
 #include "playback/symbols.h"
 
+#include <string.h>
+
 enum { MAX_WARNINGS = 40 };
 
 typedef struct linter {
@@ -106,7 +108,9 @@ static bool any_copy_runs(const linter *l, const bk_function *act) {
 static void lint_acts(linter *l) {
     for (uint32_t i = 0; i < l->program->function_count; i++) {
         const bk_function *act = &l->program->functions[i];
-        if (act->is_act && act->realm == BK_REALM_RULES && !any_copy_runs(l, act))
+        /* A file that is used may serve other scripts, which need more of it. */
+        bool in_main_file = act->at.file == l->program->sources.main_file;
+        if (act->is_act && act->realm == BK_REALM_RULES && in_main_file && !any_copy_runs(l, act))
             warn(l, act->at, "the act `", act->name, "` is never reached");
     }
 }
@@ -209,9 +213,11 @@ void bk_lint(bk_region *region, const bk_runner *runner, bk_check_result *result
                 .program = program,
                 .slice = runner->model->slice,
                 .result = result};
-    for (uint32_t i = 0; i < program->unused_act_count; i++)
-        warn(&l, program->unused_acts[i]->at, "the act `", program->unused_acts[i]->name,
-             "` is never reached");
+    for (uint32_t i = 0; i < program->unused_act_count; i++) {
+        const bk_node *act = program->unused_acts[i];
+        if (strncmp(program->sources.files[act->at.file].relative, "../", 3) != 0)
+            warn(&l, act->at, "the act `", act->name, "` is never reached");
+    }
     /* What other params would make of the script is no mistake. */
     if (!runner->machine->world->started)
         l.outlook = bk_look_ahead(l.region, runner, (bk_outlook_def){.any_params = true});

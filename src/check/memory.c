@@ -15,7 +15,14 @@ typedef struct bk_region_block {
 static block *add_block(bk_region *region, size_t size) {
     bool large = size > BLOCK_BYTES / 4;
     if (!large) size = BLOCK_BYTES;
-    block *fresh = calloc(1, sizeof *fresh + size);
+    block *fresh = large ? NULL : region->spare;
+    if (fresh) {
+        region->spare = fresh->next;
+        memset(fresh->bytes, 0, fresh->used);
+        fresh->used = 0;
+    } else {
+        fresh = calloc(1, sizeof *fresh + size);
+    }
     if (!fresh) longjmp(*region->out_of_memory, 1);
     /* A large item has a block to itself, behind the one that is being filled. */
     block **link = large && region->blocks ? &region->blocks->next : &region->blocks;
@@ -52,7 +59,7 @@ bk_region *bk_subregion(bk_region *parent) {
     return child;
 }
 
-void bk_region_clear(bk_region *region) {
+void bk_region_rewind(bk_region *region) {
     if (region->release) region->release(region->owned);
     region->release = NULL;
     for (bk_region *child = region->first_child, *next; child; child = next) {
@@ -62,11 +69,23 @@ void bk_region_clear(bk_region *region) {
     }
     for (block *each = region->blocks, *next; each; each = next) {
         next = each->next;
-        free(each);
+        each->next = region->spare;
+        if (each->size == BLOCK_BYTES)
+            region->spare = each;
+        else
+            free(each);
     }
     region->first_child = NULL;
     region->blocks = NULL;
     region->bytes = 0;
+}
+
+void bk_region_clear(bk_region *region) {
+    bk_region_rewind(region);
+    for (block *next; region->spare; region->spare = next) {
+        next = region->spare->next;
+        free(region->spare);
+    }
 }
 
 void bk_region_close(bk_region *region) {

@@ -13,7 +13,7 @@
 /** Starts out zeroed, but for `out_of_memory`. It belongs to one thread at a time. */
 typedef struct bk_region {
     jmp_buf *out_of_memory;
-    struct bk_region_block *blocks;
+    struct bk_region_block *blocks, *spare;
     struct bk_region *parent, *first_child, *sibling;
     size_t bytes;
     void (*release)(void *owned); /* optional: frees what lies outside it, when it is cleared */
@@ -31,6 +31,9 @@ bk_region *bk_subregion(bk_region *parent);
 
 /** Frees all that was taken, and every subregion. The region can be used again. */
 void bk_region_clear(bk_region *region);
+
+/** The same, but it keeps its memory for what is taken next. */
+void bk_region_rewind(bk_region *region);
 
 /** Frees a subregion itself. */
 void bk_region_close(bk_region *region);

@@ -148,7 +148,7 @@ bk_moves *bk_new_moves(bk_runner *runner) {
 
 void bk_begin_moves(bk_moves *moves, const bk_saved *from) {
     if (moves->buckets) {
-        bk_region_clear(moves->region);
+        bk_region_rewind(moves->region);
         moves->buckets = NULL;
         memset(&moves->nodes, 0, sizeof moves->nodes);
     }

@@ -107,30 +107,18 @@ static bk_cells see_world(bk_seer *seer) {
     return cells;
 }
 
-static void mark_written(const bk_code *code, uint32_t pc, uint64_t *written) {
-    bk_words words = bk_written_at(code, pc);
-    for (uint32_t i = 0; BK_SPACE_OF(words.operand) == BK_SPACE_FRAME && i < words.count; i++)
-        bk_set_bit(written, BK_OFFSET_OF(words.operand) + i);
-}
-
 /* A local is shared if a branch writes it, and a parent or another branch may read it meanwhile. */
-static void find_shared_locals(bk_seer *seer, const bk_span *branch) {
-    const bk_code *code = seer->code;
-    const bk_function *function = bk_function_of(code, branch->first_pc);
-    uint32_t index = code->function_of[branch->first_pc], words = code->at[function->pc].a;
-    uint64_t *written = bk_take(seer->scratch, words / 64 + 1, sizeof *written);
-    for (uint32_t pc = branch->first_pc; pc < branch->end_pc; pc++) mark_written(code, pc, written);
-    if (!seer->shared_locals[index]) {
-        BK_TAKE(seer->region, seer->shared_locals[index], words / 64 + 1);
-        seer->locals[index] = bk_new_bound(seer, words);
-    }
-    for (uint32_t pc = function->pc + 1; pc < function->end_pc; pc++) {
-        if (bk_span_holds(branch, pc)) continue;
-        const bk_span *other = bk_span_at(code, BK_SPAN_BRANCH, pc);
-        if (bk_op_at(code, pc) != BK_OP_GROUP && (!other || bk_span_holds(other, branch->first_pc)))
-            continue;
-        for (uint32_t i = 0; i <= words / 64; i++)
-            seer->shared_locals[index][i] |= written[i] & seer->slice->live[pc][i];
+static void find_shared_locals(bk_seer *seer, uint32_t pc) {
+    uint32_t function = seer->code->function_of[pc], words = bk_frame_words_at(seer->code, pc);
+    bk_words written = bk_written_at(seer->code, pc);
+    for (uint32_t i = 0; BK_SPACE_OF(written.operand) == BK_SPACE_FRAME && i < written.count; i++) {
+        uint32_t word = BK_OFFSET_OF(written.operand) + i;
+        if (word >= words || !bk_bit(seer->slice->beside[pc], word)) continue;
+        if (!seer->shared_locals[function]) {
+            BK_TAKE(seer->region, seer->shared_locals[function], words / 64 + 1);
+            seer->locals[function] = bk_new_bound(seer, words);
+        }
+        bk_set_bit(seer->shared_locals[function], word);
     }
 }
 
@@ -146,13 +134,11 @@ static void study_code(bk_seer *seer) {
         const bk_instruction *in = &code->at[pc];
         if (BK_OPCODE_OF(in) == BK_OP_LOOP || BK_OPCODE_OF(in) == BK_OP_FOR)
             seer->loop_heads[seer->slice->next_needed[in->c]] = true;
-        if (BK_OPCODE_OF(in) == BK_OP_FUNCTION && bk_function_of(code, pc)->is_act &&
-            in->a > seer->largest_frame)
-            seer->largest_frame = in->a;
+        if (seer->slice->beside[pc]) find_shared_locals(seer, pc);
     }
     for (uint32_t i = 0; i < program->span_count; i++) {
         const bk_span *span = &program->spans[i];
-        if (span->kind == BK_SPAN_BRANCH) find_shared_locals(seer, span);
+
         for (uint32_t pc = span->first_pc; span->kind == BK_SPAN_WAIT && pc < span->end_pc; pc++)
             seer->wait_of[pc] = span->first_pc;
     }
@@ -160,7 +146,7 @@ static void study_code(bk_seer *seer) {
 
 static void share_if_any(bk_seer *seer, bk_state *state) {
     if (state && !seer->done) bk_seer_share(seer, state);
-    bk_region_clear(seer->scratch);
+    bk_region_rewind(seer->scratch);
 }
 
 static bk_state *anywhere(bk_seer *seer) {
@@ -243,9 +229,9 @@ static void make_pass(bk_seer *seer, bk_cells world) {
 static void admit_skipped(const bk_seer *seer) {
     const bk_code *code = seer->code;
     for (uint32_t pc = 0; pc < code->count; pc++)
-        seer->outlook.reachable[pc] |= !seer->slice->needed[pc] ||
-                                       bk_op_at(code, pc) == BK_OP_RETURN ||
-                                       !seer->slice->has_effect[code->function_of[pc]];
+        seer->outlook.reachable[pc] |=
+            !seer->slice->needed[pc] || bk_op_at(code, pc) == BK_OP_RETURN ||
+            bk_op_at(code, pc) == BK_OP_END || !seer->slice->has_effect[code->function_of[pc]];
 }
 
 bk_outlook bk_look_ahead(bk_region *region, const bk_runner *runner, bk_outlook_def def) {

@@ -278,6 +278,7 @@ static void *work(void *context) {
     w->search->expanded += w->expanded;
     w->expanded = w->states_found = 0;
     w->search->partial |= w->partial;
+    w->search->walled |= w->runner && w->runner->walled;
     if (w->runner && w->runner->sampled_input) w->search->sampled_input = w->runner->sampled_input;
     pthread_mutex_unlock(&state->lock);
     return NULL;

@@ -23,6 +23,7 @@ typedef struct bk_search {
     bk_search_status status;
     uint64_t states, expanded;
     bool partial;        /* some world had moves that were not made */
+    bool walled;         /* it came to code that its model rules out */
     bk_id sampled_input; /* an input or message that is the reason, if one is */
     uint32_t faulty;     /* for BK_SEARCH_FOUND: the world */
     struct bk_search_state *state;

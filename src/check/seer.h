@@ -76,7 +76,7 @@ typedef struct bk_seer {
     bk_outlook outlook;
     bk_instance watched;
     bk_figure *figures[BK_MAX_FIGURES], *crowds, nobody;
-    uint32_t figure_count, cell_count, largest_frame;
+    uint32_t figure_count, cell_count;
     bk_bound common;
     bk_bound *locals;         /* by function: what its branches leave for each other, */
     uint64_t **shared_locals; /* and in which words */

@@ -48,15 +48,25 @@ static bk_interval widen_shared(void *context, uint32_t index, bk_interval old, 
     return bk_interval_widen(old, grown);
 }
 
+static void forget_dead_locals(const bk_seer *seer, bk_state *state, uint32_t pc) {
+    const uint64_t *beside = seer->slice->beside[pc];
+    for (uint32_t word = 0; word < bk_frame_words_at(seer->code, pc); word++)
+        if (!bk_bit(seer->slice->live[pc], word) && !(beside && bk_bit(beside, word)))
+            bk_set_cell(seer->scratch, state->frame, word, bk_interval_none());
+}
+
 /* The state to go round a loop with, or NULL if it has been round with as much. */
 static bk_state *enter_loop(walk *w, uint32_t pc, bk_state *state) {
     bk_seer *seer = w->seer;
+    forget_dead_locals(seer, state, pc);
     for (uint32_t i = 0; i < w->heads.count; i++) {
         arrival *head = &w->heads.items[i];
         if (head->pc != pc) continue;
         bool widens = ++head->passes > PATIENCE;
         bool grew = bk_join_cells(seer->scratch, head->state->shared, state->shared,
                                   widens ? widen_shared : NULL, seer);
+        /* If there is to be another pass anyway, it will see to the variables. */
+        if (seer->changed && head->passes > 1) grew = false;
         grew |= bk_join_cells(seer->scratch, head->state->frame, state->frame,
                               widens ? widen_local : NULL, NULL);
         return grew ? bk_fork_state(seer, head->state) : NULL;
@@ -203,6 +213,7 @@ static bk_state *run_group(walk *w, bk_state *state, uint32_t pc, uint32_t frame
     bool all_end = true, one_wins = false, watched = false;
     for (uint32_t i = 0; frame && i < BK_N_OF(in); i++)
         watched |= holds_watched(seer, first + i * BK_TRACK_WORDS);
+    seer->outlook.reachable[pc + 1] = true; /* its JOIN */
     yield(w, state, pc);
     for (uint32_t i = 0; i < BK_N_OF(in) && !seer->done; i++) {
         bk_visit branch = inner_visit(w->visit);

@@ -51,20 +51,16 @@ void bk_raise_bound(bk_seer *seer, bk_bound *bound, bk_cells values) {
 
 bk_state *bk_new_state(bk_seer *seer, bk_cells shared, uint32_t function) {
     bk_state *state = bk_take(seer->scratch, 1, sizeof *state);
-    /* An act may become any other. */
-    bool is_act = function && bk_function_of(seer->code, function)->is_act;
     state->shared = bk_copy_cells(seer->scratch, shared);
-    state->frame = bk_new_cells(seer->scratch, is_act     ? seer->largest_frame
-                                               : function ? bk_frame_words_at(seer->code, function)
-                                                          : 0);
+    state->frame =
+        bk_new_cells(seer->scratch, function ? bk_frame_words_at(seer->code, function) : 0);
     return state;
 }
 
 bk_state *bk_fork_state(bk_seer *seer, bk_state *state) {
     bk_state *copy = bk_take(seer->scratch, 1, sizeof *copy);
-    for (int i = 0; i < 2; i++)
-        *(i ? state : copy) = (bk_state){bk_copy_cells(seer->scratch, state->shared),
-                                         bk_copy_cells(seer->scratch, state->frame)};
+    *copy = (bk_state){bk_copy_cells(seer->scratch, state->shared),
+                       bk_copy_cells(seer->scratch, state->frame)};
     return copy;
 }
 

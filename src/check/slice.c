@@ -37,7 +37,10 @@ static void raise_bit(slicer *s, uint64_t *bits, uint32_t index) {
 }
 
 static bool is_read(const slicer *s, bk_space space, bk_kinds kinds, uint32_t offset) {
-    if (space == BK_SPACE_FRAME) return offset < s->frame_words && bk_bit(s->live, offset);
+    const uint64_t *beside = s->slice->beside[s->pc];
+    if (space == BK_SPACE_FRAME)
+        return offset < s->frame_words &&
+               (bk_bit(s->live, offset) || (beside && bk_bit(beside, offset)));
     if (space == BK_SPACE_GLOBAL) return bk_bit(s->slice->globals, offset);
     for (uint32_t type = kinds.first; space == BK_SPACE_SELF && bk_is_kind(kinds, type); type++)
         if (offset < s->code->types[type].words && bk_bit(s->slice->fields[type], offset))
@@ -368,6 +371,21 @@ static void slice_function(slicer *s, uint32_t index, const bool *on_path) {
         if (on_path[pc]) visit(s, pc, &first_return);
 }
 
+/* Branches share their act's locals, so a write in one may be for the sake of another. */
+static void look_beside(slicer *s, const bk_span *branch) {
+    const bk_function *function = bk_function_of(s->code, branch->first_pc);
+    uint64_t *beside = s->slice->beside[branch->first_pc];
+    for (uint32_t pc = function->pc + 1; pc < function->end_pc; pc++) {
+        if (bk_span_holds(branch, pc) ||
+            (!s->slice->beside[pc] && bk_op_at(s->code, pc) != BK_OP_GROUP))
+            continue;
+        for (uint32_t i = 0; i < bit_words(s->code->at[function->pc].a); i++) {
+            s->changed |= (s->slice->live[pc][i] & ~beside[i]) != 0;
+            beside[i] |= s->slice->live[pc][i];
+        }
+    }
+}
+
 static void slice_handlers(slicer *s) {
     const bk_code *code = s->code;
     for (uint32_t type = 0; type < code->type_count; type++) {
@@ -398,6 +416,15 @@ static bk_slice *new_slice(bk_region *region, const bk_code *code) {
     for (uint32_t pc = 0; pc < code->count; pc++) {
         slice->live[pc] = take_bits(region, bk_frame_words_at(code, pc));
         slice->next_needed[pc] = pc;
+    }
+    BK_TAKE(region, slice->beside, code->count);
+    /* An inner span comes before those around it. */
+    for (uint32_t i = 0; i < code->program->span_count; i++) {
+        const bk_span *span = &code->program->spans[i];
+        if (span->kind != BK_SPAN_BRANCH) continue;
+        uint64_t *beside = take_bits(region, bk_frame_words_at(code, span->first_pc));
+        for (uint32_t pc = span->first_pc; pc < span->end_pc; pc++)
+            if (!slice->beside[pc]) slice->beside[pc] = beside;
     }
     return slice;
 }
@@ -432,6 +459,8 @@ bk_slice *bk_slice_code(bk_region *region, const bk_code *code, const bool *reac
         for (uint32_t i = program->function_count; i-- > 0;)
             if (program->functions[i].realm != BK_REALM_LOOKS) slice_function(&s, i, on_path);
         slice_handlers(&s);
+        for (uint32_t i = 0; i < program->span_count; i++)
+            if (program->spans[i].kind == BK_SPAN_BRANCH) look_beside(&s, &program->spans[i]);
     } while (s.changed);
     bk_region_close(scratch);
     return s.slice;

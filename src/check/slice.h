@@ -12,8 +12,10 @@ typedef struct bk_slice {
     /* By pc: the first needed instruction that control comes to from there. A RETURN may stand for
      * another. */
     uint32_t *next_needed;
-    bool *has_effect;  /* by function: a call is needed even if its result is not */
-    uint64_t **live;   /* by pc: the words of the frame that may be read from there on */
+    bool *has_effect; /* by function: a call is needed even if its result is not */
+    uint64_t **live;  /* by pc: the words of the frame that may be read from there on */
+    uint64_t *
+        *beside; /* by pc, in a branch: the words that its parent or another branch may read */
     uint64_t *globals; /* the words that are read */
     uint64_t **fields; /* the same, by actor type */
     uint64_t

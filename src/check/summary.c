@@ -89,10 +89,10 @@ static void list_assumptions(const bk_case_file *file) {
 static void list_checked(bk_buffer *line, const bk_code *code) {
     bk_buffer_add(line, "no step faults and every frame ends");
     if (code->has_must_end) bk_buffer_add(line, "; every must_end block can be left");
-    if (code->has_ending) bk_buffer_add(line, "; an ending stays within reach");
+    if (code->ending) bk_buffer_add(line, "; an ending stays within reach");
     if (code->won) bk_buffer_add(line, "; so does `won`, while play can go on");
     if (code->program->winnable_count) bk_buffer_add(line, "; and whenever `winnable while` holds");
-    if (!code->has_ending) bk_buffer_add(line, " (the script has no ending to reach)");
+    if (!code->ending) bk_buffer_add(line, " (the script has no ending to reach)");
 }
 
 static void add_reason(bk_buffer *line, const bk_case_file *file) {

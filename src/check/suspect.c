@@ -2,6 +2,9 @@
 
 #include "check/habits.h"
 #include "check/outlook.h"
+#include "playback/symbols.h"
+
+#include <string.h>
 
 enum {
     TRIES = 24,        /* that must all fail before anything is suspected */
@@ -53,6 +56,7 @@ bool bk_question_block(bk_inquiry *inquiry, const bk_saved *world, uint32_t inst
     }
     finding->evidence = BK_TRIED;
     finding->tries = TRIES;
+    if (bk_must_stop(inquiry->trials.budget)) return false;
     return age + stay >= SUSPICIOUS_STAY + 4 * *longest && (shut || stay >= trial.frames);
 }
 
@@ -69,75 +73,102 @@ static bk_goal goal_of(const bk_inquiry *inquiry) {
     return inquiry->trials.runner->model->code->won ? BK_GOAL_WON : BK_GOAL_ENDING;
 }
 
-/* Gives one more way of playing a try from the opening, and returns the best so far. */
-static uint32_t best_player(bk_inquiry *inquiry) {
-    uint32_t count = guides_of(inquiry)->count + 1, best = 0, least_tried = 0;
-    for (uint32_t i = 0; i < count; i++)
-        if (inquiry->forms[i].tries <= inquiry->forms[least_tried].tries) least_tried = i;
-    bk_form *form = &inquiry->forms[least_tried];
-    bk_trial trial = {inquiry->opening, goal_of(inquiry), 0, player(inquiry, least_tried), false,
-                      BK_LONG_PLAY};
-    if (form->tries < FORM_TRIES) {
-        int32_t frames = 0;
-        form->tries++;
-        if (bk_run_trial(&inquiry->trials, trial, &frames) == BK_TRIAL_REACHED) {
-            form->wins++;
-            if (frames > form->longest_win) form->longest_win = frames;
-        }
-    }
-    for (uint32_t i = 0; i < count; i++)
-        if (inquiry->forms[i].wins > inquiry->forms[best].wins) best = i;
-    return best;
+static bool reaches(bk_inquiry *inquiry, bk_trial trial, bk_trial_end *end, int32_t *frames) {
+    *end = bk_run_trial(&inquiry->trials, trial, frames);
+    inquiry->has_won |= *end == BK_TRIAL_REACHED;
+    return *end == BK_TRIAL_REACHED;
 }
 
-/* The goal is out of reach for certain; but a fight that is simply lost is no softlock. */
-static bool classify(bk_inquiry *inquiry, const bk_saved *world, bk_finding *finding) {
-    bk_goal goal = finding->goal;
-    finding->condition = goal == BK_GOAL_WON ? bk_quiet_condition(load(inquiry, world)) : 0;
-    if (finding->condition) return true;
-    if (!bk_can_last(&inquiry->trials, world, goal, 0)) return false;
-    if (goal == BK_GOAL_ENDING || rules_out(inquiry, world, BK_GOAL_ENDING, 0)) {
-        finding->kind = BK_TROUBLE_STUCK;
-        finding->goal = BK_GOAL_ENDING;
+/* Gives one more way of playing a try from the opening, and returns the best so far. */
+static uint32_t best_player(bk_inquiry *inquiry) {
+    uint32_t count = guides_of(inquiry)->count + 1, best = 0, next = 0;
+    const bk_form *forms = inquiry->forms;
+    for (uint32_t i = 0; i < count; i++) {
+        if (forms[i].wins > forms[best].wins) best = i;
+        if (forms[i].tries <= forms[next].tries) next = i;
     }
+    /* Once one always wins, the others no longer matter. */
+    if (forms[best].wins && forms[best].wins == forms[best].tries) next = best;
+    bk_form *form = &inquiry->forms[next];
+    if (form->tries == FORM_TRIES) return best;
+    bk_trial trial = {inquiry->opening, goal_of(inquiry), .guide = player(inquiry, next),
+                      .frames = BK_LONG_PLAY};
+    bk_trial_end end;
+    int32_t frames = 0;
+    form->tries++;
+    if (!reaches(inquiry, trial, &end, &frames)) return best;
+    if (frames > form->longest_win) form->longest_win = frames;
+    return ++form->wins > forms[best].wins ? next : best;
+}
+
+/* The goal is out of reach; but a fight that is simply lost is no softlock. */
+static bool matters(bk_inquiry *inquiry, const bk_saved *world, bk_finding *finding) {
+    finding->condition =
+        finding->goal == BK_GOAL_WON ? bk_quiet_condition(load(inquiry, world)) : 0;
+    return finding->condition || bk_can_last(&inquiry->trials, world, finding->goal, 0);
+}
+
+static bool classify(bk_inquiry *inquiry, const bk_saved *world, bk_finding *finding) {
+    if (!matters(inquiry, world, finding)) return false;
+    if (finding->goal == BK_GOAL_ENDING || rules_out(inquiry, world, BK_GOAL_ENDING, 0))
+        *finding = (bk_finding){BK_TROUBLE_STUCK, BK_GOAL_ENDING, .evidence = BK_BOUNDED};
+    else if (!finding->condition)
+        finding->evidence = BK_OUTLASTED;
     return true;
 }
 
-/* A player who wins from the opening does not from here, and mostly does not lose either. */
+/* Whether a player who ought to win never does, even after someone else has played for a while. */
 static bool stalls(bk_inquiry *inquiry, bk_trial trial, bk_finding *finding) {
-    bk_id best = trial.guide;
-    uint32_t lasted = 0, ended = 0;
-    for (uint32_t i = 0; i < TRIES; i++) {
+    enum { QUICK_TRIES = 4, LONGEST_OPENING_BITS = 11 };
+    uint64_t *random = &inquiry->trials.random;
+    bool ended = false;
+    for (uint32_t i = 0; i < 2 * TRIES; i++) {
+        bk_trial_end end;
         int32_t frames = 0;
-        trial.guide = i % 3 == 2 ? BK_NO_ID : best;
-        bk_trial_end end = bk_run_trial(&inquiry->trials, trial, &frames);
-        if (end == BK_TRIAL_REACHED) return false;
-        lasted += end == BK_TRIAL_LASTED && trial.guide == best;
-        ended += end != BK_TRIAL_LASTED;
-        if (i == TRIES / 3 && !lasted) return false;
+        trial.opener = player(inquiry, i / 2 % (guides_of(inquiry)->count + 1));
+        trial.opening = i % 2 ? 1 << bk_next_random(random) % LONGEST_OPENING_BITS : 0;
+        if (reaches(inquiry, trial, &end, &frames)) return false;
+        if (i == QUICK_TRIES && !matters(inquiry, trial.from, finding)) return false;
+        ended |= end != BK_TRIAL_LASTED;
     }
+    if (!ended) *finding = (bk_finding){BK_TROUBLE_STUCK, .goal = BK_GOAL_ENDING};
     finding->evidence = BK_TRIED;
-    finding->tries = TRIES;
-    if (!ended) {
-        finding->kind = BK_TROUBLE_STUCK;
-        finding->goal = BK_GOAL_ENDING;
-    }
-    return lasted >= TRIES / 3;
+    finding->tries = 2 * TRIES;
+    return !bk_must_stop(inquiry->trials.budget);
+}
+
+/* The guide named `hero`, which is meant to win; or 0. */
+static uint32_t find_hero(const bk_inquiry *inquiry) {
+    const bk_program *program = inquiry->trials.runner->model->code->program;
+    for (uint32_t i = 1; i <= guides_of(inquiry)->count; i++)
+        if (strcmp(bk_symbol_name(program, player(inquiry, i)), "hero") == 0) return i;
+    return 0;
+}
+
+static bool question_opening(bk_inquiry *inquiry, uint32_t hero, bk_finding *finding) {
+    bk_trial trial = {inquiry->opening, finding->goal, .guide = player(inquiry, hero),
+                      .frames = BK_LONG_PLAY / 3};
+    inquiry->opening_questioned = true;
+    return inquiry->from_opening = stalls(inquiry, trial, finding);
 }
 
 bool bk_question_fight(bk_inquiry *inquiry, const bk_saved *world, bk_finding *finding) {
     bk_goal goal = goal_of(inquiry);
-    uint32_t best = best_player(inquiry);
+    uint32_t best = best_player(inquiry), hero = find_hero(inquiry);
     const bk_form *form = &inquiry->forms[best];
-    bk_trial trial = {
-        world, goal, 0, player(inquiry, best), false, SHORT_PLAY + 3 * form->longest_win};
+    bk_trial trial = {world, goal, .guide = player(inquiry, best),
+                      .frames = SHORT_PLAY + 3 * form->longest_win};
+    bk_trial_end end = BK_TRIAL_LASTED;
     int32_t frames = 0;
     *finding = (bk_finding){goal == BK_GOAL_WON ? BK_TROUBLE_UNWINNABLE : BK_TROUBLE_STUCK, goal,
-                            BK_BOUNDED, .instance = 0};
-    bk_trial_end end =
-        form->wins ? bk_run_trial(&inquiry->trials, trial, &frames) : BK_TRIAL_CUT_OFF;
-    if (end == BK_TRIAL_REACHED) return false;
+                            .evidence = BK_BOUNDED};
+    if (form->wins && reaches(inquiry, trial, &end, &frames)) return false;
+    if (form->wins && end == BK_TRIAL_CUT_OFF && reaches(inquiry, trial, &end, &frames))
+        return false;
     if (rules_out(inquiry, world, goal, 0)) return classify(inquiry, world, finding);
-    bool skilled = form->wins >= 2 && form->wins * 2 >= form->tries;
-    return end == BK_TRIAL_LASTED && skilled && stalls(inquiry, trial, finding);
+    if (hero && !inquiry->has_won && !inquiry->opening_questioned &&
+        inquiry->forms[hero].tries >= 2)
+        return question_opening(inquiry, hero, finding);
+    bool skilled = form->wins >= 3 && form->wins * 3 >= form->tries * 2;
+    return skilled && stalls(inquiry, trial, finding);
 }

@@ -16,6 +16,9 @@ typedef struct bk_inquiry {
     const bk_saved *opening; /* the fight just after it began */
     bk_form *forms;          /* of the host, and then of each guide */
     int32_t *longest_stay;   /* by span: the most frames after which a block has been left */
+    bool has_won;            /* in any walk or trial */
+    bool opening_questioned;
+    bool from_opening; /* the last finding is about the opening, not the world in question */
 } bk_inquiry;
 
 /* Each fills in all of a finding but its moves, if it returns true. */

@@ -4,20 +4,33 @@
 
 enum { LASTING_TRIALS = 8, MOVES_PER_LOOK = 1024 };
 
+static bool must_stop(bk_trials *trials) {
+    if (++trials->moves % MOVES_PER_LOOK) return false;
+    return trials->timed ? bk_must_stop(trials->budget) : bk_is_interrupted(trials->budget);
+}
+
+static void hand_over(bk_runner *runner, bk_habits *habits, bk_id guide) {
+    habits->fair |= guide != BK_NO_ID;
+    if (guide || runner->phase.guided) bk_change_player(runner, guide);
+}
+
 bk_trial_end bk_run_trial(bk_trials *trials, bk_trial trial, int32_t *frames) {
     bk_runner *runner = trials->runner;
     bk_habits habits;
-    uint64_t seed = bk_next_random(&trials->random);
     bk_load_world(runner, trial.from);
-    (trial.quiet ? bk_adopt_quiet : bk_adopt_habits)(&habits, runner, seed);
+    (trial.quiet ? bk_adopt_quiet : bk_adopt_habits)(&habits, runner,
+                                                     bk_next_random(&trials->random));
     habits.dismiss = BK_NEVER;
-    habits.fair |= trial.guide != BK_NO_ID;
+    hand_over(runner, &habits, trial.opening ? trial.opener : trial.guide);
     bk_move_result result = BK_MOVED;
-    if (trial.guide || runner->phase.guided) bk_change_player(runner, trial.guide);
     int32_t start = runner->machine->world->now;
     uint32_t fate = trial.instance;
-    for (*frames = 0; result == BK_MOVED && fate < BK_FATE_OPEN && *frames < trial.frames;) {
-        if (++trials->moves % MOVES_PER_LOOK == 0 && bk_is_interrupted(trials->budget)) break;
+    for (*frames = 0; result == BK_MOVED && fate < BK_FATE_OPEN && *frames < trial.frames &&
+                      !must_stop(trials);) {
+        if (trial.opening && *frames >= trial.opening) {
+            hand_over(runner, &habits, trial.guide);
+            trial.opening = 0;
+        }
         result = bk_play_move(runner);
         if (trial.goal == BK_GOAL_EXIT) fate = runner->fates[fate];
         *frames = runner->machine->world->now - start;
@@ -32,7 +45,7 @@ bk_trial_end bk_run_trial(bk_trials *trials, bk_trial trial, int32_t *frames) {
 
 bool bk_can_last(bk_trials *trials, const bk_saved *from, bk_goal goal, uint32_t instance) {
     const bk_numbers *guides = &trials->runner->model->host->guides;
-    bk_trial trial = {from, goal, instance, BK_NO_ID, true, BK_LONG_PLAY};
+    bk_trial trial = {from, goal, instance, .frames = BK_LONG_PLAY};
     for (uint32_t i = 0; i < LASTING_TRIALS + guides->count; i++) {
         int32_t frames = 0;
         trial.quiet = i == 0;

@@ -13,6 +13,7 @@ typedef struct bk_trials {
     bk_budget *budget;
     uint64_t random;
     uint64_t moves;
+    bool timed; /* they stop when the budget is spent */
 } bk_trials;
 
 typedef struct bk_trial {
@@ -21,7 +22,9 @@ typedef struct bk_trial {
     uint32_t instance; /* for BK_GOAL_EXIT */
     bk_id guide;       /* who plays, or BK_NO_ID for the model's host */
     bool quiet;
-    int32_t frames; /* at most */
+    int32_t frames;  /* at most */
+    bk_id opener;    /* who plays first, */
+    int32_t opening; /* and for how many frames */
 } bk_trial;
 
 typedef enum bk_trial_end {

@@ -10,29 +10,30 @@ enum { RESTING_FRAMES = 60, STUBBORNNESS = 48 };
 typedef struct entry {
     bk_input input;
     int32_t *values;
-    bool optional; /* a draw that its stream would have made anyway */
+    uint32_t pc;
+    bool optional; /* the replay has no need of it: a stream or the host's bot would do it anyway */
+    bool told;     /* it is part of the story */
 } entry;
 
 typedef struct recorder {
     bk_region *region;
     bk_runner *runner;
     BK_LIST(entry) entries;
-    uint32_t move_start;
+    uint32_t move_start, cued, chosen; /* of the move in hand: its first entry, and its choices */
     bool all_draws, was_guided, hangs, resting;
 } recorder;
 
-static void add(recorder *r, uint32_t at, bk_input input, const int32_t *values, bool optional) {
+static entry *add(recorder *r, uint32_t at, bk_input input, const int32_t *values, bool optional) {
     input.frame = (uint32_t)r->runner->machine->world->now;
-    entry fresh = {input, bk_take_copy(r->region, values, input.count, sizeof *values), optional};
+    entry fresh = {input, bk_take_copy(r->region, values, input.count, sizeof *values),
+                   r->runner->machine->pc, optional, false};
     BK_APPEND(r->region, r->entries) = fresh;
     memmove(r->entries.items + at + 1, r->entries.items + at,
             (r->entries.count - 1 - at) * sizeof fresh);
     r->entries.items[at] = fresh;
-    if (input.kind == BK_INPUT_SET || input.kind == BK_INPUT_POST)
-        if (input.count)
-            bk_actors_to_numbers(&r->runner->fight,
-                                 r->runner->model->code->program->symbol_types[input.id],
-                                 fresh.values);
+    const bk_type *type = r->runner->model->code->program->symbol_types[input.id];
+    if (type && input.count) bk_actors_to_numbers(&r->runner->fight, type, fresh.values);
+    return &r->entries.items[at];
 }
 
 static bool is_done_by_bot(const bk_machine *m) {
@@ -51,13 +52,13 @@ static void note(void *context, const bk_note *told) {
     const bk_runner *runner = r->runner;
     if (told->kind == BK_NOTE_START)
         add(r, r->entries.count, (bk_input){.kind = BK_INPUT_START}, NULL, false);
-    if (told->kind > BK_NOTE_PAUSE || (!runner->phase.guided && is_done_by_bot(runner->machine)))
-        return;
+    if (told->kind > BK_NOTE_PAUSE) return;
+    bool replayed = !runner->phase.guided && is_done_by_bot(runner->machine);
     bk_input input = {.kind = kinds[told->kind], .id = told->id, .count = told->count};
     if (input.kind != BK_INPUT_SPAWN) input.actor = bk_actor_number(&runner->fight, told->actor);
     /* An input is chosen when it is read, but a host sets it before the move. */
-    bool early = input.kind == BK_INPUT_SET && !runner->phase.guided;
-    add(r, early ? r->move_start++ : r->entries.count, input, told->values, false);
+    bool early = input.kind == BK_INPUT_SET && !runner->phase.guided && !replayed;
+    add(r, early ? r->move_start++ : r->entries.count, input, told->values, replayed)->told = true;
 }
 
 static void draw(void *context, bk_id stream, uint32_t result, bool forced) {
@@ -65,10 +66,18 @@ static void draw(void *context, bk_id stream, uint32_t result, bool forced) {
     bool of_bot = r->runner->model->code->symbols[stream].value == BK_STREAM_BOT;
     int32_t value = (int32_t)result;
     r->was_guided |= r->runner->phase.guided;
+    /* The replay will show whether it does spend the whole budget. */
+    if (r->hangs && r->runner->chosen == BK_MAX_CHOICES)
+        bk_raise(r->runner->machine, BK_FAULT_BUDGET, 0);
     if ((of_bot && r->runner->phase.guided) || r->runner->chosen == BK_MAX_CHOICES) return;
+    bool was_choice =
+        r->runner->chosen > r->chosen &&
+        r->runner->choices.items[r->runner->chosen - 1].site == r->runner->machine->pc;
+    r->chosen = r->runner->chosen;
     bool optional = !forced && !r->all_draws && !(of_bot && r->was_guided);
     add(r, r->entries.count, (bk_input){.kind = BK_INPUT_DRAW, .id = stream, .count = 1}, &value,
-        optional);
+        optional)
+        ->told = was_choice && !of_bot && r->chosen <= r->cued;
 }
 
 static void start_bot(void *context, bk_id bot) {
@@ -86,6 +95,8 @@ static uint32_t choose(void *context, bk_choice_kind kind, bk_choice *choice, ui
 
 static bk_move_result move(recorder *r) {
     r->move_start = r->entries.count;
+    r->cued = r->runner->choices.count;
+    r->chosen = 0;
     return bk_make_move(r->runner);
 }
 
@@ -163,13 +174,25 @@ static bool repeats_set(const recorder *r, uint32_t index, uint32_t *latest) {
            memcmp(before->values, each->values, each->input.count * sizeof *each->values) == 0;
 }
 
-static void write_entries(const recorder *r, bk_replay *replay) {
+static bool is_zero(const entry *each) {
+    for (uint32_t i = 0; i < each->input.count; i++)
+        if (each->values[i]) return false;
+    return true;
+}
+
+static void write_entries(const recorder *r, bk_replay *replay, bk_witness *witness) {
     const bk_model *model = r->runner->model;
     uint32_t *latest = bk_take(r->region, model->code->symbol_count, sizeof *latest);
     keep_needed_draws(r);
     for (uint32_t i = 0; i < r->entries.count; i++) {
         const entry *each = &r->entries.items[i];
-        if (each->optional || repeats_set(r, i, latest)) continue;
+        bool says_nothing =
+            each->input.kind == BK_INPUT_SET && !latest[each->input.id] && is_zero(each);
+        if (repeats_set(r, i, latest)) continue;
+        if (each->told && !says_nothing && each->input.frame <= witness->frame)
+            BK_APPEND(r->region, witness->story) =
+                (bk_happening){each->input, each->values, each->pc};
+        if (each->optional) continue;
         if (!bk_replay_add(replay, each->input, each->values))
             longjmp(*r->region->out_of_memory, 1);
     }
@@ -179,14 +202,14 @@ bool bk_write_witness(bk_region *region, const bk_saved *root, const bk_finding 
                       bk_replay *replay, bk_witness *witness) {
     recorder r = {.region = region, .all_draws = replay->fixed_random};
     bool faults = finding->goal == BK_GOAL_NONE;
-    *witness = (bk_witness){.first_input = replay->input_count};
+    *witness = (bk_witness){0};
     if (!finding->legs[0].model) return false;
     if (play_legs(&r, root, finding, witness) != (faults ? BK_MOVE_FAULTED : BK_MOVED))
         return false;
     if (finding->goal == BK_GOAL_EXIT && finding->instance >= r.runner->instances.count)
         return false;
     if (!faults) rest(&r, finding, witness);
-    write_entries(&r, replay);
+    write_entries(&r, replay, witness);
     bk_drive(r.runner, (bk_driver){0});
     witness->runner = r.runner;
     replay->frames = bk_frame(&r.runner->fight) + faults;

@@ -4,12 +4,19 @@
 
 #include "check/finding.h"
 
+/** Something that the host or its bot did, or a draw that mattered. */
+typedef struct bk_happening {
+    bk_input input;
+    const int32_t *values;
+    uint32_t pc; /* of a draw */
+} bk_happening;
+
 typedef struct bk_witness {
-    bk_runner *runner;    /* has the world at the end */
-    uint32_t frame;       /* from which there is no way out */
-    uint32_t rested;      /* frames that were added after the finding's moves */
-    bk_instance instance; /* for BK_GOAL_EXIT */
-    size_t first_input;   /* of the replay's that are new */
+    bk_runner *runner;           /* has the world at the end */
+    uint32_t frame;              /* from which there is no way out */
+    uint32_t rested;             /* frames that were added after the finding's moves */
+    bk_instance instance;        /* for BK_GOAL_EXIT */
+    BK_LIST(bk_happening) story; /* up to that frame */
 } bk_witness;
 
 /** Adds to a replay that ends at `root`. False if the moves do not lead where they should. */

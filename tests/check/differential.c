@@ -1,0 +1,144 @@
+/* Holds the checker, with all its reductions, against a search that has none.
+ *
+ *   test_check_differential [FIRST_SEED COUNT]
+ */
+#include "check/generate.h"
+#include "check/naive.h"
+#include "check/outlook.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+
+#include <setjmp.h>
+#include <stdarg.h>
+
+#include <cmocka.h>
+
+enum { MOST_STATES = 6000, OUTLOOKS = 6 };
+
+static uint32_t first_seed = 1, seed_count = 250;
+
+typedef struct tally {
+    uint32_t verdicts[BK_TROUBLE_FAULT + 1], too_large, ruled_out, disagreements;
+} tally;
+
+static bk_program *compile(uint32_t seed, bool marked) {
+    bk_buffer text = {0};
+    generate_script(&text, seed, marked);
+    bk_program *program = bk_compile_program("generated.boss", bk_buffer_text(&text), NULL);
+    assert_non_null(program);
+    if (!program->image) fail_msg("seed %u: %s%s", seed, program->sources.diagnostics, text.text);
+    bk_buffer_free(&text);
+    return program;
+}
+
+static void disagree(tally *count, uint32_t seed, const char *what, const bk_program *program) {
+    printf("seed %u: %s\n", seed, what);
+    if (!count->disagreements++) puts(program->sources.files[program->sources.main_file].text);
+}
+
+static bool agrees(const naive_result *truth, const bk_check_result *result) {
+    if (!truth->faults && !truth->stuck && !truth->unwinnable)
+        return result->verdict == BK_VERDICT_PROVED;
+    if (result->verdict != BK_VERDICT_FAULT) return false;
+    return truth->faults || (result->kind == BK_TROUBLE_STUCK && truth->stuck) ||
+           (result->kind == BK_TROUBLE_UNWINNABLE && truth->unwinnable);
+}
+
+static void compare_verdicts(tally *count, uint32_t seed, const naive_result *truth) {
+    bk_program *program = compile(seed, false);
+    bk_check_def def = {.calls = NAIVE_CALLS, .seed = seed, .prove = true};
+    bk_check_result result;
+    bk_problem problem;
+    assert_true(bk_check(program, &def, &result, &problem));
+    count->verdicts[result.kind]++;
+    if (!agrees(truth, &result)) {
+        printf("naive: faults %d, stuck %d, unwinnable %d\n", truth->faults, truth->stuck,
+               truth->unwinnable);
+        disagree(count, seed, bk_buffer_text(&result.message), program);
+    }
+    bk_free_check_result(&result);
+    bk_free_program(program);
+}
+
+static bool can_leave(const bk_runner *runner, const naive_state *state, uint32_t index) {
+    const bk_instance *instance = &runner->instances.items[index];
+    uint32_t line = bk_position_of(runner->model->code->program,
+                                   runner->model->code->program->spans[instance->span].first_pc)
+                        .line;
+    for (uint32_t i = 0; i < NAIVE_MAX_BLOCKS; i++)
+        if (state->blocks[i].line == line && state->blocks[i].track == instance->track)
+            return state->can_leave >> i & 1;
+    fail_msg("the checker sees a track in a block that it has not entered");
+    return true;
+}
+
+/* What the intervals rule out must be out of reach. */
+static void compare_outlooks(bk_region *region, tally *count, uint32_t seed,
+                             const bk_program *program, const naive_result *truth) {
+    const bk_code *code = bk_read_code(region, program, true);
+    const bool *pinned = bk_take(region, code->symbol_count, sizeof *pinned);
+    bk_id bot = BK_NO_ID;
+    for (bk_id id = 1; id < code->symbol_count; id++)
+        if (code->symbols[id].kind == BK_BOT) bot = id;
+    const bk_host *host = bk_describe_host(region, code, bot, false, NAIVE_CALLS, pinned);
+    bk_runner *runner = bk_new_runner(region, bk_build_model(region, code, host, NULL), false);
+    for (uint32_t i = 0; i < truth->states.count; i += 1 + truth->states.count / OUTLOOKS) {
+        const naive_state *state = &truth->states.items[i];
+        assert_int_equal(bk_restore(&runner->fight, state->snapshot, state->size), BK_OK);
+        bk_list_instances(runner);
+        for (uint32_t k = 0; k < 2 + runner->instances.count; k++) {
+            bk_goal goal = k == 0 ? BK_GOAL_ENDING : k == 1 ? BK_GOAL_WON : BK_GOAL_EXIT;
+            bool reachable = k == 0   ? state->can_end
+                             : k == 1 ? state->can_win
+                                      : can_leave(runner, state, k - 2);
+            if (!bk_rules_out(region, runner, goal, k - 2)) continue;
+            count->ruled_out++;
+            if (reachable)
+                disagree(count, seed,
+                         k < 2 ? "an ending is wrongly ruled out" : "an exit is wrongly ruled out",
+                         program);
+        }
+    }
+}
+
+static void compare(tally *count, uint32_t seed) {
+    jmp_buf out_of_memory;
+    static bk_region region;
+    region.out_of_memory = &out_of_memory;
+    if (setjmp(out_of_memory)) fail_msg("out of memory");
+    bk_program *marked = compile(seed, true);
+    naive_result truth = naive_search(&region, marked, MOST_STATES);
+    if (truth.complete || truth.faults)
+        compare_verdicts(count, seed, &truth);
+    else
+        count->too_large++;
+    if (truth.complete && !truth.faults) compare_outlooks(&region, count, seed, marked, &truth);
+    bk_region_clear(&region);
+    region.out_of_memory = NULL;
+    bk_free_program(marked);
+}
+
+static void agrees_with_a_naive_search(void **state) {
+    (void)state;
+    tally count = {0};
+    for (uint32_t seed = first_seed; seed < first_seed + seed_count; seed++) compare(&count, seed);
+    printf("%u scripts: %u proved, %u stuck, %u unwinnable, %u hang, %u fault, %u too large to "
+           "compare; "
+           "%u goals ruled out; %u disagreements\n",
+           seed_count, count.verdicts[BK_TROUBLE_NONE], count.verdicts[BK_TROUBLE_STUCK],
+           count.verdicts[BK_TROUBLE_UNWINNABLE], count.verdicts[BK_TROUBLE_HANG],
+           count.verdicts[BK_TROUBLE_FAULT], count.too_large, count.ruled_out, count.disagreements);
+    assert_int_equal(count.disagreements, 0);
+    assert_true(count.verdicts[BK_TROUBLE_NONE] >= seed_count / 10);
+    assert_true(count.verdicts[BK_TROUBLE_STUCK] >= seed_count / 10);
+}
+
+int main(int argc, char **argv) {
+    if (argc == 3) {
+        first_seed = (uint32_t)strtoul(argv[1], NULL, 10);
+        seed_count = (uint32_t)strtoul(argv[2], NULL, 10);
+    }
+    const struct CMUnitTest tests[] = {cmocka_unit_test(agrees_with_a_naive_search)};
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
