@@ -109,13 +109,33 @@ static void ripples_bend_the_bed_of_the_pool(void **state) {
     assert_int_equal(differences(0, HEIGHT / 2), 0);
 }
 
+static bool out_of_reach(bk_item *item) {
+    if (refracts(item)) item->as.model.refract_reach = 1000;
+    return bare_water(item);
+}
+
+static void out_of_reach_the_water_keeps_its_last_coordinates(void **state) {
+    (void)state;
+    BK_LOOK_AT("town=1", "eye=500,3300,600", "target=0,4200,0");
+    paint_changed(bk_picture_of(0), bare_water, with);
+    BK_LOOK_AT("town=1", "eye=-500,3300,350", "target=0,4200,200");
+    const bk_draw_list *list = bk_picture_of(0);
+    paint_changed(list, out_of_reach, with);
+    paint_changed(list, bare_water, without);
+    assert_in_range(differences(0, HEIGHT), 2000, WIDTH * HEIGHT);
+    paint_changed(list, out_of_reach, with);
+    assert_int_equal(differences(0, HEIGHT), 0);
+}
+
 int main(void) {
     bk_display display = {0};
     if (!bk_open_offscreen(&display)) return SKIPPED;
     renderer = bk_create_renderer(BK_PROBE);
-    const struct CMUnitTest tests[] = {cmocka_unit_test(fog_covers_a_black_wall_by_its_depth),
-                                       cmocka_unit_test(the_flare_shows_facing_south_and_not_north),
-                                       cmocka_unit_test(ripples_bend_the_bed_of_the_pool)};
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(fog_covers_a_black_wall_by_its_depth),
+        cmocka_unit_test(the_flare_shows_facing_south_and_not_north),
+        cmocka_unit_test(ripples_bend_the_bed_of_the_pool),
+        cmocka_unit_test(out_of_reach_the_water_keeps_its_last_coordinates)};
     int failed = !renderer || cmocka_run_group_tests(tests, bk_load_town, bk_unload_town);
     bk_destroy_renderer(renderer);
     bk_close_display(&display);
