@@ -57,7 +57,8 @@ void *bk_allocate(bk_sources *sources, size_t size);
 /** Makes room for item `count` of an array that began as NULL and has only grown by this call. */
 void *bk_grow(bk_sources *sources, void *items, size_t count, size_t item_size);
 #define BK_PUSH(sources, items, count)                                                             \
-    (*((items) = bk_grow(sources, items, count, sizeof *(items)), &(items)[(count)++]))
+    (*((items) = bk_grow(sources, items, count, sizeof(__typeof__(*(items))[1])),                  \
+       &(items)[(count)++]))
 
 /** The one copy of a string. */
 const char *bk_intern(bk_sources *sources, const char *text, size_t length);
