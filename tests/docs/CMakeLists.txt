@@ -1,2 +1,5 @@
-bk_add_command_test(docs tests/docs/run ${PROJECT_BINARY_DIR}/lib ${CMAKE_C_COMPILER}
-                    -fsanitize=$<IF:$<BOOL:${BOSSKIT_SANITIZE}>,${BOSSKIT_SANITIZE},undefined>)
+set(compiler ${CMAKE_C_COMPILER})
+if(BOSSKIT_SANITIZE)
+    list(APPEND compiler -fsanitize=${BOSSKIT_SANITIZE})
+endif()
+bk_add_command_test(docs tests/docs/run ${PROJECT_BINARY_DIR}/lib ${compiler})
