@@ -117,6 +117,11 @@ int64_t __divdi3(int64_t a, int64_t b) {
 /* NOLINTEND(bugprone-reserved-identifier,cert-dcl37-c,cert-dcl51-cpp) */
 
 void *memcpy(void *to, const void *from, size_t size) {
+    if (((uintptr_t)to | (uintptr_t)from) % 2 == 0 && size % 4 == 0) {
+        volatile uint32_t *word = to;
+        for (const uint32_t *next = from; size; size -= 4) *word++ = *next++;
+        return to;
+    }
     for (size_t i = 0; i < size; i++) ((volatile char *)to)[i] = ((const char *)from)[i];
     return to;
 }

@@ -225,6 +225,7 @@ static bool matters(slicer *s, const bk_instruction *in, bool used) {
     bk_opcode op = BK_OPCODE_OF(in);
     switch (op) {
     case BK_OP_FIRE:
+    case BK_OP_SHOOT:
         if (used) raise_flag(s, &s->slice->bullets);
         return s->slice->bullets;
     case BK_OP_NOW:

@@ -159,6 +159,14 @@ void bk_fire_statement(bk_coder *f, const bk_node *node) {
     if (!s.given[AT]) s.parts[AT] = bk_own_pos(f, node);
     const bk_entity *main = s.given[ACT] ? NULL : bk_main_act(f->c, s.kind);
     if (main) prepare_act(f, &s, bk_name_node(f->c, main->name, main->node->at));
+    if (!s.act && !s.given[SPIN] && !s.given[ACCEL]) {
+        uint32_t angle = bk_operand(f, s.parts[ANGLE]);
+        uint32_t speed = bk_operand(f, s.parts[SPEED]);
+        uint32_t at = bk_operand(f, s.parts[AT]);
+        f->at = node->at;
+        bk_emit_n(f, BK_OP_SHOOT, s.kind->bullets & 0xFFFFU, angle, speed, at);
+        return;
+    }
     if (!s.act) s.words = bk_begin_building(f, SHOT_WORDS);
     uint32_t top = f->top;
     bk_build_part(f, &s.words, 4, s.parts[SPEED]);

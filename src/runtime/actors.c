@@ -187,7 +187,7 @@ uint32_t bk_next_of(const bk_machine *m, bk_realm realm, uint32_t types, bk_acto
     return 0;
 }
 
-uint32_t bk_first_of(const bk_machine *m, uint32_t types) {
+BK_HOT uint32_t bk_first_of(const bk_machine *m, uint32_t types) {
     uint32_t first = types & 0xFFFFU;
     if (types >> 16 == 0) return 0;
     if (types >> 16 == 1 && m->types[first].capacity == 1)

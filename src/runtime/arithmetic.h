@@ -8,7 +8,7 @@
 #define BK_TOTAL_ARITHMETIC(X)                                                                     \
     X(ADD, bk_wrap_add(b, c))                                                                      \
     X(SUB, bk_wrap_sub(b, c))                                                                      \
-    X(MUL, (int32_t)((uint32_t)b * (uint32_t)c))                                                   \
+    X(MUL, bk_wrap_mul(b, c))                                                                      \
     X(AND, (b & c))                                                                                \
     X(OR, b | c)                                                                                   \
     X(XOR, b ^ c)                                                                                  \

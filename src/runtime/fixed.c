@@ -47,14 +47,14 @@ int32_t bk_num_sqrt(int32_t x) {
 }
 
 /* x * fraction / 2^16, to nearest. The fraction is at most 2^16. */
-static inline uint32_t scale(uint32_t x, uint32_t fraction) {
+BK_ALWAYS_INLINE uint32_t scale(uint32_t x, uint32_t fraction) {
     if (fraction == BK_ONE) return x;
     return bk_short_mul(x >> 16, fraction) +
            ((bk_short_mul(x & 0xFFFFU, fraction) + BK_ONE / 2) >> 16);
 }
 
 /* The magnitudes of an angle's cosine and sine. */
-static inline void unit_magnitudes(uint32_t angle, uint32_t *across, uint32_t *down) {
+BK_ALWAYS_INLINE void unit_magnitudes(uint32_t angle, uint32_t *across, uint32_t *down) {
     uint32_t shifted = angle + BK_EIGHTH_TURN;
     uint32_t u = bk_magnitude((int32_t)(shifted & (BK_QUARTER_TURN - 1)) - BK_EIGHTH_TURN);
     u -= u >> 29;
@@ -77,28 +77,33 @@ static inline void unit_magnitudes(uint32_t angle, uint32_t *across, uint32_t *d
 }
 
 /* The magnitude with the sign of `sign`. */
-static inline int32_t with_sign(uint32_t magnitude, int32_t sign) {
+BK_ALWAYS_INLINE int32_t with_sign(uint32_t magnitude, int32_t sign) {
     uint32_t flip = sign < 0 ? UINT32_MAX : 0;
     return (int32_t)((magnitude ^ flip) - flip);
 }
 
 int32_t bk_sin(int32_t angle) {
-    uint32_t across, down;
-    unit_magnitudes((uint32_t)angle, &across, &down);
-    return with_sign(down, angle);
+    int32_t vector[2];
+    bk_polar(angle, BK_ONE, vector);
+    return vector[1];
 }
 
 int32_t bk_cos(int32_t angle) {
     return bk_sin(bk_wrap_add(angle, BK_QUARTER_TURN));
 }
 
-void bk_polar(int32_t angle, int32_t length, int32_t vector[2]) {
-    uint32_t across, down;
-    unit_magnitudes((uint32_t)angle, &across, &down);
+BK_HOT void bk_polar(int32_t angle, int32_t length, int32_t vector[2]) {
     uint32_t size = bk_magnitude(length);
-    size -= size >> 31;
-    vector[0] = with_sign(scale(size, across), bk_wrap_add(angle, BK_QUARTER_TURN) ^ length);
-    vector[1] = with_sign(scale(size, down), angle ^ length);
+    if (size > INT32_MAX) size = INT32_MAX;
+    uint32_t across = angle & BK_QUARTER_TURN ? 0 : size;
+    uint32_t down = size - across;
+    if (angle & (BK_QUARTER_TURN - 1)) {
+        unit_magnitudes((uint32_t)angle, &across, &down);
+        across = scale(size, across);
+        down = scale(size, down);
+    }
+    vector[0] = with_sign(across, bk_wrap_add(angle, BK_QUARTER_TURN) ^ length);
+    vector[1] = with_sign(down, angle ^ length);
 }
 
 /* The angle of a slope under 1, by a parabola through three entries of the table. */
@@ -111,7 +116,7 @@ static uint32_t arctangent(uint32_t rise, uint32_t run) {
     return entry[0] + scale(gap + (bk_short_mul(bend, 0xFFFFU - fraction) >> 17), fraction);
 }
 
-int32_t bk_direction(int32_t x, int32_t y) {
+BK_HOT int32_t bk_direction(int32_t x, int32_t y) {
     uint32_t across = bk_magnitude(x);
     uint32_t down = bk_magnitude(y);
     uint32_t angle = across == 0 ? 0 : BK_EIGHTH_TURN;

@@ -2,6 +2,8 @@
 #ifndef BK_RUNTIME_FIXED_H
 #define BK_RUNTIME_FIXED_H
 
+#include "runtime/portable.h"
+
 #include <stdbool.h>
 #include <stdint.h>
 
@@ -65,6 +67,16 @@ static inline uint32_t bk_magnitude(int32_t x) {
 
 static inline int32_t bk_clamp(int32_t x, int32_t low, int32_t high) {
     return x < low ? low : x > high ? high : x;
+}
+
+static inline int32_t bk_wrap_mul(int32_t a, int32_t b) {
+#ifdef __m68k__
+    /* A count times a number is two short products, and no call. */
+    if (((uint32_t)b >> 16) == 0)
+        return (int32_t)(bk_short_mul((uint32_t)a, (uint32_t)b) +
+                         (bk_short_mul((uint32_t)a >> 16, (uint32_t)b) << 16));
+#endif
+    return (int32_t)((uint32_t)a * (uint32_t)b);
 }
 
 /** Rounds to nearest, halves up. */

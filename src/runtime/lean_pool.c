@@ -69,6 +69,26 @@ BK_HOT BK_NEVER_INLINE bool lean_touches(const int32_t *x, size_t stride, const 
            bk_shorter(bk_num_sub(circle[0], *x), bk_num_sub(circle[1], x[stride]), 0, reach);
 }
 
+/* The place after the first value from `value` on that is at most `size` past `low`; else NULL. */
+BK_ALWAYS_INLINE int32_t *lean_find(int32_t *value, const int32_t *end, uint32_t low,
+                                    uint32_t size) {
+#ifdef __m68k__
+    uint32_t found;
+    uint32_t rows = (uint32_t)(end - value);
+    __asm__ volatile("   moveq #1,%[at]\n   bra.s 2f\n"
+                     "1: move.l (%[value])+,%[at]\n   sub.l %[low],%[at]\n   cmp.l %[size],%[at]\n"
+                     "2: dbls %[rows],1b\n   sls %[at]\n"
+                     : [at] "=&d"(found), [rows] "+d"(rows), [value] "+a"(value)
+                     : [low] "d"(low), [size] "d"(size)
+                     : "cc", "memory");
+    return found & 0xFFU ? value : NULL;
+#else
+    while (value != end)
+        if ((uint32_t)*value++ - low <= size) return value;
+    return NULL;
+#endif
+}
+
 BK_HOT uint32_t bk_lean_touch(int32_t *pool, const bk_bullet_type *type, bool absorb,
                               const int32_t *circle) {
     int32_t reach = bk_num_add(circle[2], type->radius);
@@ -78,8 +98,7 @@ BK_HOT uint32_t bk_lean_touch(int32_t *pool, const bk_bullet_type *type, bool ab
     uint32_t size = 2 * (uint32_t)reach;
     uint32_t count = 0;
     int32_t *y = pool + BK_POOL_HEADER + stride;
-    for (const int32_t *end = y + pool[BK_POOL_COUNT]; y != end;) {
-        if (BK_LIKELY((uint32_t)*y++ - top > size)) continue;
+    for (const int32_t *end = y + pool[BK_POOL_COUNT]; (y = lean_find(y, end, top, size));) {
         int32_t *x = y - 1 - stride;
         if ((uint32_t)*x - (uint32_t)circle[0] + (uint32_t)reach > size ||
             !lean_touches(x, stride, circle, reach))
@@ -90,28 +109,6 @@ BK_HOT uint32_t bk_lean_touch(int32_t *pool, const bk_bullet_type *type, bool ab
         pool[BK_POOL_VANISHED]++;
     }
     return count;
-}
-
-BK_HOT int32_t bk_lean_fire(int32_t *pool, const bk_bullet_type *type, const int32_t *shot,
-                            int32_t now) {
-    int32_t row = pool[BK_POOL_COUNT];
-    if ((uint32_t)row >= type->capacity) {
-        pool[BK_POOL_DROPPED] = bk_num_add(pool[BK_POOL_DROPPED], 1);
-        return -1;
-    }
-    int32_t speed = bk_limit_speed(shot[3]);
-    int32_t velocity[2];
-    bk_polar(shot[2], speed, velocity);
-    size_t stride = bk_column_stride(type);
-    int32_t *column = pool + BK_POOL_HEADER + pool[BK_POOL_COUNT]++;
-    *column = shot[0];
-    *(column += stride) = shot[1];
-    *(column += stride) = velocity[0];
-    *(column += stride) = velocity[1];
-    *(column += stride) = shot[2];
-    *(column += stride) = speed;
-    column[stride] = now;
-    return row;
 }
 
 BK_HOT void bk_lean_clear(int32_t *pool, const bk_bullet_type *type) {

@@ -26,7 +26,27 @@ uint32_t bk_lean_touch(int32_t *pool, const bk_bullet_type *type, bool absorb,
                        const int32_t *circle);
 
 /** As bk_pool_fire. The shot is x, y, angle, speed. */
-int32_t bk_lean_fire(int32_t *pool, const bk_bullet_type *type, const int32_t *shot, int32_t now);
+BK_ALWAYS_INLINE int32_t bk_lean_fire(int32_t *pool, const bk_bullet_type *type,
+                                      const int32_t *shot, int32_t now) {
+    int32_t row = pool[BK_POOL_COUNT];
+    if ((uint32_t)row >= type->capacity) {
+        pool[BK_POOL_DROPPED] = bk_num_add(pool[BK_POOL_DROPPED], 1);
+        return -1;
+    }
+    int32_t speed = bk_limit_speed(shot[3]);
+    int32_t velocity[2];
+    bk_polar(shot[2], speed, velocity);
+    size_t stride = bk_column_stride(type);
+    int32_t *column = pool + BK_POOL_HEADER + pool[BK_POOL_COUNT]++;
+    *column = shot[0];
+    *(column += stride) = shot[1];
+    *(column += stride) = velocity[0];
+    *(column += stride) = velocity[1];
+    *(column += stride) = shot[2];
+    *(column += stride) = speed;
+    column[stride] = now;
+    return row;
+}
 
 /** As bk_pool_clear. */
 void bk_lean_clear(int32_t *pool, const bk_bullet_type *type);

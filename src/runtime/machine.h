@@ -4,18 +4,6 @@
 
 #include "runtime/world.h"
 
-#define BK_LIKELY(x) __builtin_expect(!!(x), 1)
-#define BK_UNLIKELY(x) __builtin_expect(!!(x), 0)
-#define BK_ALWAYS_INLINE static inline __attribute__((always_inline))
-#define BK_NEVER_INLINE static __attribute__((noinline))
-
-/* A frame's inner loops stay fast in a build that is optimised for size. */
-#if defined(__OPTIMIZE_SIZE__) && !defined(__clang__)
-#define BK_HOT __attribute__((optimize("O2")))
-#else
-#define BK_HOT
-#endif
-
 enum { BK_TYPE_BITS = 10, BK_ROW_BITS = 24, BK_NO_LANE = BK_MAX_TYPES };
 
 BK_ALWAYS_INLINE const void *bk_section_of(const bk_image *image, bk_section section) {

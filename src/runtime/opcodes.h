@@ -70,7 +70,9 @@
     OP(INPUT_SET, R, NO, ID) \
     /* a = the fired bullet, or -1. b: kind, x, y, angle, speed (n is 5). */ \
     OP(FIRE, W, RN, NO) \
-    /* The same, for a bullet that runs the act c. b also holds its arguments; a + 1 gets its actor. */ \
+    /* FIRE with no result, of the kind n, from its angle, its speed and two words of position. */ \
+    OP(SHOOT, R, R, SPECIAL) \
+    /* FIRE for a bullet that runs the act c. b also holds its arguments; a + 1 gets its actor. */ \
     OP(FIRE_ACT, SPECIAL, RN, FN) \
     /* Puts the act c, with n words of arguments at a, on this actor's track b: now, or next frame. */ \
     OP(START, RN, I, FN) OP(START_NEXT, RN, I, FN) \

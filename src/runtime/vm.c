@@ -105,6 +105,11 @@ BK_ALWAYS_INLINE bool spans(uint32_t limit, uint32_t first, uint32_t count) {
 
 /* Most runs are a word or two, for which a vectorised loop is all overhead. */
 BK_ALWAYS_INLINE void copy_run(int32_t *to, const int32_t *from, uint32_t count) {
+    if (count == 2) {
+        to[0] = from[0];
+        to[1] = from[1];
+        return;
+    }
     while (count--) *(volatile int32_t *)to++ = *from++;
 }
 
@@ -281,6 +286,13 @@ do_FIRE:
     if (m->hooks.observe) SAVE();
     A = bk_fire(m, &B, 0);
     NEXT();
+do_SHOOT: {
+    const int32_t *at = &C;
+    const int32_t shot[] = {(int32_t)byte_of(&in->op, 1), at[0], at[1], A, B};
+    if (m->hooks.observe) SAVE();
+    bk_fire(m, shot, 0);
+    NEXT();
+}
 do_ASK:
     if (m->hooks.answer) goto perform;
     next++;

@@ -1,0 +1,17 @@
+/* What the runtime asks of the compiler beyond C99. */
+#ifndef BK_RUNTIME_PORTABLE_H
+#define BK_RUNTIME_PORTABLE_H
+
+#define BK_LIKELY(x) __builtin_expect(!!(x), 1)
+#define BK_UNLIKELY(x) __builtin_expect(!!(x), 0)
+#define BK_ALWAYS_INLINE static inline __attribute__((always_inline))
+#define BK_NEVER_INLINE static __attribute__((noinline))
+
+/* A frame's inner loops stay fast in a build that is optimised for size. */
+#if defined(__OPTIMIZE_SIZE__) && !defined(__clang__)
+#define BK_HOT __attribute__((optimize("O2")))
+#else
+#define BK_HOT
+#endif
+
+#endif
