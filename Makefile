@@ -4,6 +4,7 @@ JOBS ?= $(shell getconf _NPROCESSORS_ONLN)
 CONFIGURE = cmake -S . -B $(BUILD) --log-level=WARNING $(GENERATOR) $(CMAKE_FLAGS)
 GENERATOR = $$(test -f $(BUILD)/CMakeCache.txt || { command -v ninja >/dev/null && echo -GNinja; })
 COMPILE = cmake --build $(BUILD) -j $(JOBS)
+export CCACHE_BASEDIR ?= $(CURDIR)
 
 .PHONY: all test demo bench lint format install deb clean
 

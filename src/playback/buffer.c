@@ -21,7 +21,7 @@ bool bk_reserve(void *items, size_t *capacity, size_t wanted, size_t item_size) 
 static bool make_room(bk_buffer *buffer, size_t length) {
     if (!bk_reserve(&buffer->text, &buffer->capacity, buffer->length + length + 1, 1))
         buffer->failed = true;
-    return !buffer->failed;
+    return buffer->text && !buffer->failed;
 }
 
 void bk_buffer_add_bytes(bk_buffer *buffer, const char *bytes, size_t length) {
