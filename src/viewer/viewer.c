@@ -66,7 +66,7 @@ bool bk_viewer_parked(const bk_viewer *viewer) {
 
 void bk_viewer_open(bk_viewer *viewer, const bk_watched *watched) {
     const bk_replay *replay = &watched->session->replay;
-    *viewer = (bk_viewer){.finding = replay->finding, .stale = true, .ui.pointer = {-1, -1}};
+    *viewer = (bk_viewer){.finding = replay->finding, .stale = true, .ui.pointer.x = -1};
     viewer->stop_at = BK_STAYS_OPEN;
     viewer->page_frames = 30 * watched->session->program->image->rate;
     if (watched->replaying && replay->frames < viewer->page_frames) {

@@ -1,3 +1,4 @@
+# shellcheck shell=sh
 # For tests of real windows: runs the script that sources this under Xvfb, with a scratch folder.
 set -eu
 if [ -z "${scratch:-}" ]; then
