@@ -79,6 +79,16 @@ static void items_go_by_layer_and_then_as_they_came(void **state) {
     for (uint32_t i = 0; i < 4; i++) assert_int_equal(list->items[i].color >> 8, i + 1);
 }
 
+static void strips_go_by_their_order(void **state) {
+    (void)state;
+    const bk_draw_list *list = draw_block("for order in [100, 75] {\n"
+                                          "  let at = vec3(order, 0, 0)\n"
+                                          "  strip(at, at, at, at, order: order)\n"
+                                          "}");
+    assert_int_equal(list->item_count, 2);
+    assert_float_equal(list->vertices[list->items[0].as.triangles.first].at[0], 75, 0.01);
+}
+
 static void spaces_place_things_even_before_the_camera_is_given(void **state) {
     (void)state;
     const bk_draw_list *list =
@@ -247,6 +257,7 @@ int main(void) {
         cmocka_unit_test(every_command_that_paints_makes_items),
         cmocka_unit_test(scene_commands_fill_in_the_scene),
         cmocka_unit_test(items_go_by_layer_and_then_as_they_came),
+        cmocka_unit_test(strips_go_by_their_order),
         cmocka_unit_test(spaces_place_things_even_before_the_camera_is_given),
         cmocka_unit_test(a_3d_camera_projects_both_ways),
         cmocka_unit_test(groups_nest_and_end),

@@ -287,7 +287,7 @@ static void paint_runs(bk_models *models, const job *work) {
     const bk_model_item *model = &work->item->as.model;
     uint32_t part = model->part[0] ? bk_obj_find_part(&geometry->source, model->part) : BK_OBJ_NONE;
     if (model->part[0] && part == BK_OBJ_NONE) {
-        char problem[512];
+        char problem[BK_LONGEST_PATH + 512];
         snprintf(problem, sizeof problem, "%s%s: it has no part named \"%s\"",
                  strchr("@/", model->shape[0]) ? "" : models->assets->folder, model->shape,
                  model->part);
