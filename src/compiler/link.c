@@ -1,6 +1,7 @@
 /* Lays out the code and the world, and writes the image. */
 #include "compiler/coder.h"
 #include "runtime/actors.h"
+#include "runtime/columns.h"
 
 #include <stdlib.h>
 #include <string.h>

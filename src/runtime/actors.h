@@ -34,7 +34,7 @@ BK_ALWAYS_INLINE uint32_t bk_actor_in(const bk_machine *m, const bk_lane *lane, 
 bool bk_can_create(const bk_machine *m, uint32_t type);
 
 /** A new actor, last in its lane, with zeroed variables and idle tracks; 0 if there is no room. */
-uint32_t bk_create(bk_machine *m, uint32_t type);
+uint32_t bk_create(bk_machine *m, uint32_t index);
 
 /** bk_create, and then the type's initial values, tracks and `init`. */
 uint32_t bk_create_whole(bk_machine *m, uint32_t type);

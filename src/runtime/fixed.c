@@ -1,5 +1,7 @@
 #include "runtime/fixed.h"
 
+enum { ROOT_HALF = 46341 };
+
 /* The arctangent of i / 128, as an angle. */
 static const uint32_t arctangents[130] = {
     0,         5340245,   10679838,  16018129,  21354465,  26688200,  32018685,  37345276,
@@ -78,8 +80,7 @@ BK_ALWAYS_INLINE void unit_magnitudes(uint32_t angle, uint32_t *across, uint32_t
 
 /* The magnitude with the sign of `sign`. */
 BK_ALWAYS_INLINE int32_t with_sign(uint32_t magnitude, int32_t sign) {
-    uint32_t flip = sign < 0 ? UINT32_MAX : 0;
-    return (int32_t)((magnitude ^ flip) - flip);
+    return (int32_t)(sign < 0 ? 0 - magnitude : magnitude);
 }
 
 int32_t bk_sin(int32_t angle) {
@@ -92,15 +93,25 @@ int32_t bk_cos(int32_t angle) {
     return bk_sin(bk_wrap_add(angle, BK_QUARTER_TURN));
 }
 
+/* How far a length goes across and down at an angle, in the high and the low word. */
+BK_HOT BK_NEVER_INLINE uint64_t slanted_magnitudes(uint32_t angle, uint32_t size) {
+    uint32_t across, down;
+    unit_magnitudes(angle, &across, &down);
+    return (uint64_t)scale(size, across) << 32 | scale(size, down);
+}
+
 BK_HOT void bk_polar(int32_t angle, int32_t length, int32_t vector[2]) {
     uint32_t size = bk_magnitude(length);
     if (size > INT32_MAX) size = INT32_MAX;
     uint32_t across = angle & BK_QUARTER_TURN ? 0 : size;
     uint32_t down = size - across;
-    if (angle & (BK_QUARTER_TURN - 1)) {
-        unit_magnitudes((uint32_t)angle, &across, &down);
-        across = scale(size, across);
-        down = scale(size, down);
+    /* The eight compass points are common, and need no series. */
+    if (angle & (BK_EIGHTH_TURN - 1)) {
+        uint64_t both = slanted_magnitudes((uint32_t)angle, size);
+        across = (uint32_t)(both >> 32);
+        down = (uint32_t)both;
+    } else if (angle & BK_EIGHTH_TURN) {
+        across = down = scale(size, ROOT_HALF);
     }
     vector[0] = with_sign(across, bk_wrap_add(angle, BK_QUARTER_TURN) ^ length);
     vector[1] = with_sign(down, angle ^ length);

@@ -52,7 +52,7 @@ static inline int64_t bk_wide_mul(int32_t a, int32_t b) {
 }
 
 /** The product of two numbers under 2^16: one instruction on a 68000. */
-static inline uint32_t bk_short_mul(uint32_t a, uint32_t b) {
+BK_ALWAYS_INLINE uint32_t bk_short_mul(uint32_t a, uint32_t b) {
 #ifdef __m68k__
     __asm__("mulu.w %1,%0" : "+d"(a) : "d"(b));
     return a;

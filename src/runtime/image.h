@@ -185,9 +185,9 @@ typedef struct bk_image {
 uint32_t bk_image_stamp(const bk_image *image);
 
 /** Checks the header alone: enough to size a world. */
-bk_status bk_verify_header(const void *image, size_t size);
+bk_status bk_verify_header(const void *bytes, size_t size);
 
 /** Checks that no instruction or table can lead outside the image or the world. */
-bk_status bk_verify(const void *image, size_t size);
+bk_status bk_verify(const void *bytes, size_t size);
 
 #endif

@@ -9,10 +9,10 @@ BK_HOT BK_NEVER_INLINE void lean_remove(int32_t *pool, int32_t *x, size_t stride
     for (int column = BK_COMMON_COLUMNS; column--; x += stride, last += stride) *x = *last;
 }
 
-/* Moves the rows from the one before `x` down to `first`. It stops at one that lands outside the
- * field, and returns it; else NULL. */
-BK_ALWAYS_INLINE int32_t *lean_move(int32_t *x, const int32_t *first, size_t stride,
-                                    const bk_box *field) {
+/* Moves the rows from the one before `x` down to `first`. It stops at one that lands beyond
+ * 0..right or 0..bottom, which takes one test an axis, and returns it; else NULL. */
+BK_ALWAYS_INLINE int32_t *lean_move(int32_t *x, const int32_t *first, size_t stride, uint32_t right,
+                                    uint32_t bottom) {
     int32_t *y = x + stride;
     const int32_t *vx = y + stride;
     const int32_t *vy = vx + stride;
@@ -20,42 +20,43 @@ BK_ALWAYS_INLINE int32_t *lean_move(int32_t *x, const int32_t *first, size_t str
     /* GCC's own loop takes half as long again. */
     uint32_t outside;
     uint32_t rows = (uint32_t)(x - first);
-    __asm__ volatile(
-        "   moveq #0,%[at]\n   bra.s 3f\n"
-        "1: move.l -(%[y]),%[at]\n   add.l -(%[vy]),%[at]\n   move.l %[at],(%[y])\n"
-        "   sub.l %[top],%[at]\n   cmp.l %[height],%[at]\n   bhi.s 4f\n"
-        "   move.l -(%[x]),%[at]\n   add.l -(%[vx]),%[at]\n   move.l %[at],(%[x])\n"
-        "   sub.l %[left],%[at]\n   cmp.l %[width],%[at]\n"
-        "3: dbhi %[rows],1b\n"
-        "   bra.s 5f\n"
-        "4: move.l -(%[vx]),%[at]\n   add.l %[at],-(%[x])\n   moveq #1,%[at]\n   cmp.w #0,%[at]\n"
-        "5: shi %[at]\n"
-        : [at] "=&d"(outside), [rows] "+d"(rows), [x] "+a"(x), [y] "+a"(y), [vx] "+a"(vx),
-          [vy] "+a"(vy)
-        : [left] "d"(field->left), [top] "d"(field->top), [width] "d"(field->width),
-          [height] "d"(field->height)
-        : "cc", "memory");
+    __asm__ volatile("   moveq #0,%[at]\n   bra.s 2f\n"
+                     "1: move.l -(%[y]),%[at]\n   add.l -(%[vy]),%[at]\n   move.l %[at],(%[y])\n"
+                     "   cmp.l %[bottom],%[at]\n   bhi.s 3f\n"
+                     "   move.l -(%[x]),%[at]\n   add.l -(%[vx]),%[at]\n   move.l %[at],(%[x])\n"
+                     "   cmp.l %[right],%[at]\n"
+                     "2: dbhi %[rows],1b\n   shi %[at]\n   bra.s 4f\n"
+                     "3: move.l -(%[vx]),%[at]\n   add.l %[at],-(%[x])\n   moveq #1,%[at]\n"
+                     "4:"
+                     : [at] "=&d"(outside), [rows] "+d"(rows), [x] "+a"(x), [y] "+a"(y),
+                       [vx] "+a"(vx), [vy] "+a"(vy)
+                     : [right] "d"(right), [bottom] "d"(bottom)
+                     : "cc", "memory");
     return outside & 0xFFU ? x : NULL;
 #else
     while (x != first) {
         x--, y--;
         *x = bk_wrap_add(*x, *--vx);
         *y = bk_wrap_add(*y, *--vy);
-        if (!bk_in_box(field, *x, *y)) return x;
+        if ((uint32_t)*x > right || (uint32_t)*y > bottom) return x;
     }
     return NULL;
 #endif
 }
 
-BK_HOT void bk_lean_step(int32_t *pool, const bk_bullet_type *type, const bk_box *field) {
+BK_HOT void bk_lean_step(int32_t *pool, const bk_bullet_type *type, const bk_bounds *bounds) {
     if (pool[BK_POOL_VANISHED] == pool[BK_POOL_COUNT]) {
         pool[BK_POOL_COUNT] = pool[BK_POOL_VANISHED] = 0;
         return;
     }
     size_t stride = bk_column_stride(type);
     int32_t *first = pool + BK_POOL_HEADER;
-    for (int32_t *x = first + pool[BK_POOL_COUNT]; (x = lean_move(x, first, stride, field));)
-        lean_remove(pool, x, stride);
+    for (int32_t *x = first + pool[BK_POOL_COUNT];
+         (x = lean_move(x, first, stride, (uint32_t)bounds->right, (uint32_t)bounds->bottom));) {
+        int32_t y = x[stride];
+        if (*x < bounds->left || *x > bounds->right || y < bounds->top || y > bounds->bottom)
+            lean_remove(pool, x, stride);
+    }
     if (BK_LIKELY(!pool[BK_POOL_VANISHED])) return;
     /* The mark can move a vanished bullet from far away into the field. */
     for (int32_t *x = first + pool[BK_POOL_COUNT]; x-- != first;)

@@ -2,6 +2,7 @@
 #ifndef BK_RUNTIME_MACHINE_H
 #define BK_RUNTIME_MACHINE_H
 
+#include "runtime/portable.h"
 #include "runtime/world.h"
 
 enum { BK_TYPE_BITS = 10, BK_ROW_BITS = 24, BK_NO_LANE = BK_MAX_TYPES };

@@ -27,17 +27,12 @@ bk_pool bk_pool_of(const bk_machine *m, uint32_t kind) {
     return pool;
 }
 
-BK_HOT int32_t bk_fire(bk_machine *m, const int32_t *shot, uint32_t owner) {
+int32_t bk_fire(bk_machine *m, const int32_t *shot, uint32_t owner) {
     uint32_t kind = (uint32_t)shot[0];
     if (kind >= m->bullet_count) return -1;
     const bk_bullet_type *type = &m->bullet_types[kind];
-    int32_t row;
-    if (bk_is_lean(type)) {
-        row = bk_lean_fire(m->bullets + type->offset, type, shot + 1, m->world->now);
-    } else {
-        bk_pool pool = bk_pool_of(m, kind);
-        row = bk_pool_fire(&pool, shot[1], shot[2], shot[3], shot[4], owner);
-    }
+    bk_pool pool = bk_pool_of(m, kind);
+    int32_t row = bk_pool_fire(&pool, shot[1], shot[2], shot[3], shot[4], owner);
     if (row < 0) return -1;
     if (m->hooks.observe)
         bk_tell(m, BK_NOTE_FIRE, type->symbol, bk_handle_of(m, m->running->self), shot + 1, 4);
@@ -193,7 +188,7 @@ BK_HOT void bk_step_bullets(bk_machine *m) {
         int32_t *pool = m->bullets + type->offset;
         if (!pool[BK_POOL_COUNT]) continue;
         if (bk_is_lean(type))
-            bk_lean_step(pool, type, &m->field);
+            bk_lean_step(pool, type, &m->bounds);
         else
             step_general_pool(m, type);
     }

@@ -2,6 +2,7 @@
 
 #include "runtime/actors.h"
 #include "runtime/arithmetic.h"
+#include "runtime/lean_pool.h"
 #include "runtime/random.h"
 #include "runtime/shots.h"
 #include "runtime/tracks.h"
@@ -287,8 +288,14 @@ do_FIRE:
     A = bk_fire(m, &B, 0);
     NEXT();
 do_SHOOT: {
+    uint32_t kind = byte_of(&in->op, 1);
+    const bk_bullet_type *type = &m->bullet_types[kind];
     const int32_t *at = &C;
-    const int32_t shot[] = {(int32_t)byte_of(&in->op, 1), at[0], at[1], A, B};
+    if (bk_is_lean(type) && !m->hooks.observe) {
+        (void)bk_lean_fire(m->bullets + type->offset, type, at, A, B, m->world->now);
+        NEXT();
+    }
+    const int32_t shot[] = {(int32_t)kind, at[0], at[1], A, B};
     if (m->hooks.observe) SAVE();
     bk_fire(m, shot, 0);
     NEXT();

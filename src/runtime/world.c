@@ -49,9 +49,6 @@ static void point_into_image(bk_machine *m, const bk_image *image) {
     m->bounds.left = m->bounds.top = bk_num_sub(0, image->margin);
     m->bounds.right = bk_num_add(image->field_width, image->margin);
     m->bounds.bottom = bk_num_add(image->field_height, image->margin);
-    m->field = (bk_box){(uint32_t)m->bounds.left, (uint32_t)m->bounds.top,
-                        (uint32_t)m->bounds.right - (uint32_t)m->bounds.left,
-                        (uint32_t)m->bounds.bottom - (uint32_t)m->bounds.top};
     while (image->heap_words >> m->address_bits) m->address_bits++;
     m->address_mask = (1U << m->address_bits) - 1;
 }

@@ -8,7 +8,7 @@
 #ifndef BK_RUNTIME_WORLD_H
 #define BK_RUNTIME_WORLD_H
 
-#include "runtime/kernel.h"
+#include "runtime/bullets.h"
 
 #define BK_NEVER INT32_MAX
 #define BK_CLEANUP UINT32_MAX
@@ -113,7 +113,6 @@ struct __attribute__((may_alias)) bk_machine {
     uint32_t budget, depth, nesting;
     uint32_t lane, lane_cursor, turn; /* whose turn it is */
     bk_bounds bounds;                 /* of the bullets */
-    bk_box field;                     /* the same, for the lean pools */
     uint32_t lost_bullets;            /* a chain of the actors whose bullets were removed */
     bk_kernel kernel;
     uint32_t pc; /* the instruction that a fault would name */
