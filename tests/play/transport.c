@@ -2,6 +2,7 @@
 #include "rig.h"
 
 #include "playback/load.h"
+#include "playback/output.h"
 
 #include <string.h>
 
@@ -164,6 +165,36 @@ static void a_param_changes_the_fight_from_its_start(void **state) {
     assert_int_equal(rig_word(rig, "total", 0), 400);
 }
 
+static int32_t total_in_scene(test_rig *rig) {
+    const bk_fight *fight = &bk_viewer_shown(&rig->viewer)->fight;
+    int32_t total = -1;
+    bk_get(fight, BK_NO_ACTOR, bk_find(fight, BK_VARIABLE, "total"), &total, 1);
+    return total;
+}
+
+static void a_scene_takes_the_keys_and_reloads_when_saved(void **state) {
+    test_rig *rig = *state;
+    static const char outer[] = "use scene\nact main { play_scene(\"fight.boss\") }\n";
+    char path[sizeof rig->path];
+    bk_problem problem;
+    snprintf(path, sizeof path, "%s/outer.boss", rig->folder);
+    assert_true(bk_write_file(path, outer, strlen(outer), &problem));
+    rig_save(rig, COUNTER("1"));
+    rig_open(rig, path, (bk_session_def){0});
+    rig_play(rig, 10);
+    rig_tap(rig, SDL_SCANCODE_Z);
+    rig_play(rig, 10);
+    rig_tap(rig, SDL_SCANCODE_SPACE);
+    int32_t frames = total_in_scene(rig) - 1000;
+    assert_in_range(frames, 18, 20);
+    save_and_wait(rig, COUNTER("gian"));
+    assert_int_equal(total_in_scene(rig), -1);
+    rig_save(rig, COUNTER("2"));
+    rig_play(rig, 90);
+    assert_int_equal(total_in_scene(rig), 1000 + 2 * frames);
+    remove(path);
+}
+
 static void open_own_recording(test_rig *rig, const char *text, bk_replay_finding finding) {
     rig_save(rig, text);
     bk_buffer errors = {0};
@@ -214,6 +245,7 @@ int main(void) {
         RIG_TEST(a_broken_save_leaves_the_last_good_version_running),
         RIG_TEST(a_half_done_edit_loses_neither_the_frame_nor_the_moves),
         RIG_TEST(a_param_changes_the_fight_from_its_start),
+        RIG_TEST(a_scene_takes_the_keys_and_reloads_when_saved),
         RIG_TEST(a_replay_says_where_it_parts_for_as_long_as_it_does),
         RIG_TEST(a_finding_opens_paused_at_its_park),
     };
