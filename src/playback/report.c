@@ -33,6 +33,13 @@ static void quote_source(bk_buffer *lines, bk_sources *scratch, bk_position at) 
     scratch->out_of_memory = NULL;
 }
 
+void bk_report_source(bk_buffer *lines, const bk_program *program, bk_position at) {
+    bk_sources scratch = {.files = program->sources.files,
+                          .file_count = program->sources.file_count};
+    quote_source(lines, &scratch, at);
+    bk_sources_free(&scratch);
+}
+
 void bk_report_fault(bk_buffer *lines, const bk_program *program, const char *severity,
                      bk_fault fault) {
     add_place(lines, program, fault.place);
@@ -43,11 +50,7 @@ void bk_report_fault(bk_buffer *lines, const bk_program *program, const char *se
     bk_buffer_print(lines, ", on frame %u\n", fault.frame);
 
     bk_position at = {find_file(program, fault.place), fault.place.line, fault.place.column};
-    if (at.file == program->sources.file_count) return;
-    bk_sources scratch = {.files = program->sources.files,
-                          .file_count = program->sources.file_count};
-    quote_source(lines, &scratch, at);
-    bk_sources_free(&scratch);
+    if (at.file < program->sources.file_count) bk_report_source(lines, program, at);
 }
 
 static void add_wait(bk_buffer *lines, const bk_program *program, const bk_fight *fight,

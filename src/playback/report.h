@@ -4,6 +4,9 @@
 
 #include "playback/session.h"
 
+/** A line of source, and a caret under it. */
+void bk_report_source(bk_buffer *lines, const bk_program *program, bk_position at);
+
 /** `file:line:column: SEVERITY: ...`, the line of source and a caret. */
 void bk_report_fault(bk_buffer *lines, const bk_program *program, const char *severity,
                      bk_fault fault);
