@@ -168,17 +168,18 @@ typedef struct bk_copy_frame_command {
 } bk_copy_frame_command;
 
 /* These settle the scene, which the rest need: they are carried out first. */
-#define BK_SCENE_COMMANDS(X)                                                                       \
-    X(canvas)                                                                                      \
-    X(background)                                                                                  \
-    X(camera_2d) X(camera_3d) X(fog) X(ambient_light) X(distant_light) X(default_looks)            \
-        X(bind_sound)
+/* clang-format off */
+#define BK_SCENE_COMMANDS(X) \
+    X(canvas) X(background) X(camera_2d) X(camera_3d) X(fog) X(ambient_light) X(distant_light) \
+    X(default_looks) X(bind_sound)
+/* clang-format on */
 
-#define BK_ITEM_COMMANDS(X)                                                                        \
-    X(point_light)                                                                                 \
-    X(begin_group)                                                                                 \
-    X(sprite) X(circle) X(rect) X(line) X(triangle) X(label) X(bar) X(sparks) X(model) X(rod)      \
-        X(billboard) X(strip) X(particles) X(sheet) X(invert) X(blur) X(copy_frame)
+/* clang-format off */
+#define BK_ITEM_COMMANDS(X) \
+    X(point_light) X(begin_group) X(sprite) X(circle) X(rect) X(line) X(triangle) X(label) \
+    X(bar) X(sparks) X(model) X(rod) X(billboard) X(strip) X(particles) X(sheet) X(invert) \
+    X(blur) X(copy_frame)
+/* clang-format on */
 
 struct bk_stage;
 

@@ -11,14 +11,12 @@ enum { TEXTURED = 1, CUT_OUT = 2, REFRACTS = 4, LAMP_STEP = 8, VARIANTS = 5 * LA
 /* A loop of fixed length is unrolled, and several times faster. Spare lamps are black. */
 static const int lamp_counts[VARIANTS / LAMP_STEP] = {0, 1, 2, 4, BK_MAX_POINT_LIGHTS};
 
-#define UNIFORMS(X)                                                                                \
-    X(model)                                                                                       \
-    X(normals)                                                                                     \
-    X(camera)                                                                                      \
-    X(eye)                                                                                         \
-    X(color)                                                                                       \
-    X(uv_map) X(ripple) X(glow) X(rim) X(tint) X(adds) X(sky) X(ground) X(sun_toward) X(sun)       \
-        X(lamp_at) X(lamp_color) X(back_at) X(fog_color) X(fog_range)
+/* clang-format off */
+#define UNIFORMS(X) \
+    X(model) X(normals) X(camera) X(eye) X(color) X(uv_map) X(ripple) X(glow) X(rim) X(tint) \
+    X(adds) X(sky) X(ground) X(sun_toward) X(sun) X(lamp_at) X(lamp_color) X(back_at) \
+    X(fog_color) X(fog_range)
+/* clang-format on */
 
 typedef struct shader {
     GLuint program;
