@@ -6,7 +6,7 @@ GENERATOR = $$(test -f $(BUILD)/CMakeCache.txt || { command -v ninja >/dev/null 
 COMPILE = cmake --build $(BUILD) -j $(JOBS)
 export CCACHE_BASEDIR ?= $(CURDIR)
 
-.PHONY: all test demo bench lint format install deb clean
+.PHONY: all test demo bench megadrive lint format install deb clean
 
 all:
 	@$(CONFIGURE) >/dev/null
@@ -27,6 +27,12 @@ bench:
 	@scripts/install-packages build bench
 	@$(CONFIGURE) -DBOSSKIT_BENCH=ON >/dev/null
 	@$(COMPILE) --target bench$(if $(ROW),-$(ROW))
+
+megadrive:
+	@scripts/install-packages build megadrive
+	@$(CONFIGURE) >/dev/null
+	@$(COMPILE) --target bosskit
+	@$(MAKE) --no-print-directory -C examples/megadrive BUILD=$(abspath $(BUILD))
 
 lint:
 	@scripts/install-packages build viewer test bench lint
