@@ -5,7 +5,7 @@ MEGADRIVE = $(ROOT)/examples/megadrive
 # Without the two -fno flags, GCC merges byte accesses into words, which fault at odd addresses.
 ROM_CFLAGS = -std=c99 -m68000 -Os -ffreestanding -fno-pic -fomit-frame-pointer -ffunction-sections \
     -fno-expensive-optimizations -fno-store-merging -Wall -Wextra -Wconversion -Werror \
-    -DBK_NO_MESH -I$(OUT)/drop-in -I$(ROOT)/include -I$(OUT)
+    -fdata-sections -DBK_SMALL -I$(OUT)/drop-in -I$(ROOT)/include -I$(OUT)
 ROM_BASE = $(MEGADRIVE)/start.S $(MEGADRIVE)/support.c $(OUT)/bosskit-m68k.o
 
 # $(call link_rom,ROM,SOURCES)

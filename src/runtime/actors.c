@@ -25,7 +25,7 @@ void bk_pack_lane(bk_machine *m, uint32_t index) {
 }
 
 bool bk_can_create(const bk_machine *m, uint32_t type) {
-    if (bk_realm_of_type(m, type) == BK_REALM_LOOKS && !m->world->looks) return false;
+    if (bk_realm_of_type(m, type) == BK_REALM_LOOKS && !bk_has_looks(m)) return false;
     return m->pools[type].live < m->types[type].capacity;
 }
 
@@ -140,7 +140,7 @@ void bk_pause_actor(bk_machine *m, uint32_t actor, int32_t turns) {
 }
 
 uint32_t bk_looks_of(const bk_machine *m, uint32_t actor) {
-    if (!actor || !m->world->looks) return 0;
+    if (!actor || !bk_has_looks(m)) return 0;
     const bk_actor_type *type = bk_type_of(m, actor);
     if (!type->look_words) return 0;
     uint32_t slot = (actor - type->pool) / type->words;

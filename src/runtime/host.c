@@ -62,7 +62,7 @@ uint32_t bk_address_of(const bk_machine *m, uint32_t actor, const bk_symbol *var
     switch (BK_SPACE_OF(variable->value)) {
     case BK_SPACE_GLOBAL: return offset;
     case BK_SPACE_SELF: return actor ? actor + offset : 0;
-    case BK_SPACE_LOOK_GLOBAL: return m->world->looks ? m->image->rule_words + offset : 0;
+    case BK_SPACE_LOOK_GLOBAL: return bk_has_looks(m) ? m->image->rule_words + offset : 0;
     default: return bk_looks_of(m, actor) ? bk_looks_of(m, actor) + offset : 0;
     }
 }
@@ -285,7 +285,7 @@ bk_status bk_draw(bk_fight *fight, void (*command)(void *context, const bk_event
     bk_status status = admit(fight);
     if (status == BK_ERROR_NULL || status == BK_ERROR_BUSY) return status;
     bk_machine *m = bk_machine_of(fight);
-    if (!m->world->looks) return BK_ERROR_UNSUPPORTED;
+    if (!bk_has_looks(m)) return BK_ERROR_UNSUPPORTED;
     if (!m->world->started) return BK_OK;
     m->busy = true;
     m->halted = false;

@@ -13,7 +13,7 @@ BK_ALWAYS_INLINE bool bk_is_lean(const bk_bullet_type *type) {
     (void)type;
     return false;
 #else
-    return type->flags & BK_BULLET_PLAIN;
+    return BK_IS_SMALL || type->flags & BK_BULLET_PLAIN;
 #endif
 }
 

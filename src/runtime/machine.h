@@ -32,6 +32,10 @@ BK_ALWAYS_INLINE bool bk_misaligned(const void *pointer) {
     return ((uintptr_t)pointer & (__alignof__(uint32_t) - 1)) != 0;
 }
 
+BK_ALWAYS_INLINE bool bk_has_looks(const bk_machine *m) {
+    return !BK_IS_SMALL && m->world->looks;
+}
+
 /** A range of actor types or bullet kinds. */
 BK_ALWAYS_INLINE uint32_t bk_range(uint32_t first, uint32_t count) {
     return first | count << 16;

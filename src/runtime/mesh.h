@@ -7,6 +7,8 @@
 #ifndef BK_RUNTIME_MESH_H
 #define BK_RUNTIME_MESH_H
 
+#include "runtime/portable.h"
+
 #include <stdint.h>
 
 /* A grid covers the ground with square cells, in rows. Each cell is the offset of its first entry,

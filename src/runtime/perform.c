@@ -112,7 +112,9 @@ void bk_perform(bk_machine *m, const bk_instruction *in, int32_t *a, const int32
     case BK_OP_INPUT_SET: bk_tell_input(m, bk_record_of(m, (bk_actor)*a), in->c); break;
     case BK_OP_NEXT: next_in_loop(m, in->c, a); break;
     case BK_OP_COUNT: *a = count_actors(m, in->c); break;
-    case BK_OP_FIRE_ACT: bk_fire_act(m, b, n, in->c, a); break;
+    case BK_OP_FIRE_ACT:
+        if (!BK_IS_SMALL) bk_fire_act(m, b, n, in->c, a);
+        break;
     case BK_OP_START:
     case BK_OP_START_NEXT:
     case BK_OP_STOP:

@@ -1,6 +1,15 @@
-/* What the runtime asks of the compiler beyond C99. */
+/* The options of a build, and what the runtime asks of the compiler beyond C99. */
 #ifndef BK_RUNTIME_PORTABLE_H
 #define BK_RUNTIME_PORTABLE_H
+
+/* BK_SMALL is for consoles: it leaves out looks, meshes, and all bullets but plain ones. */
+#ifdef BK_SMALL
+#define BK_IS_SMALL 1
+#define BK_NO_MESH 1
+#define BK_SCALAR_ONLY 1
+#else
+#define BK_IS_SMALL 0
+#endif
 
 #define BK_LIKELY(x) __builtin_expect(!!(x), 1)
 #define BK_UNLIKELY(x) __builtin_expect(!!(x), 0)

@@ -72,9 +72,9 @@ BK_NEVER_INLINE int32_t run_look_turn(bk_machine *m, uint32_t actor) {
 /* Gives the turn to the actor before the cursor, and notes when its next one is. */
 BK_ALWAYS_INLINE int32_t take_turn(bk_machine *m, int32_t *wakes, uint32_t actor, uint32_t realm) {
     if (!actor || actor >= m->heap_limit) return BK_NEVER;
-    int32_t wake = realm <= BK_REALM_RULES    ? run_turn(m, actor)
-                   : realm == BK_REALM_BULLET ? run_bullet_turn(m, actor)
-                                              : run_look_turn(m, actor);
+    int32_t wake = BK_IS_SMALL || realm <= BK_REALM_RULES ? run_turn(m, actor)
+                   : realm == BK_REALM_BULLET             ? run_bullet_turn(m, actor)
+                                                          : run_look_turn(m, actor);
     /* The turn may have packed the lane, which moves the cursor with the actor. */
     if (m->heap[actor + BK_ACTOR_HANDLE] && m->lane_cursor) wakes[m->lane_cursor - 1] = wake;
     return wake;
@@ -187,7 +187,7 @@ BK_ALWAYS_INLINE uint32_t run_lanes(bk_machine *m, uint32_t index, bk_realm last
         if (state->soonest > m->world->now || m->halted) continue;
         m->lane = index;
         m->lane_cursor = 0;
-        if (type->capacity <= BK_LANE_BLOCK)
+        if (BK_IS_SMALL || type->capacity <= BK_LANE_BLOCK)
             run_short_lane(m, type, state);
         else
             run_long_lane(m, index);
@@ -205,7 +205,7 @@ BK_HOT void bk_run_frame(bk_machine *m) {
     lane = run_lanes(m, lane, BK_REALM_BULLET);
     if (!m->halted) bk_step_bullets(m);
     if (m->image->invariant && !m->halted) bk_call(m, 0, m->image->invariant, NULL, 0, NULL);
-    if (world->looks) run_lanes(m, lane, BK_REALM_LOOKS);
+    if (bk_has_looks(m)) run_lanes(m, lane, BK_REALM_LOOKS);
     world->event_step_end = world->event_end;
     if (world->status != BK_FAULTED && world->now < BK_NEVER - 2) world->now++;
 }

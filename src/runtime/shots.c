@@ -100,9 +100,9 @@ bk_fault_kind bk_native_bullet_get(bk_machine *m, const int32_t *args, int32_t *
 
 /* NOLINTBEGIN(readability-non-const-parameter): all natives have one signature */
 CHANGE_NATIVE(set, args[1], bk_pool_set(&pool, row, (bk_bullet_value)args[1], args[2]))
-CHANGE_NATIVE(change_to, args[1],
+CHANGE_NATIVE(change_to, BK_IS_SMALL ? -1 : args[1],
               bk_pool_change_to(&pool, row, (bk_bullet_value)args[1], args[2], args[3]))
-CHANGE_NATIVE(change_by, args[1],
+CHANGE_NATIVE(change_by, BK_IS_SMALL ? -1 : args[1],
               bk_pool_change_by(&pool, row, (bk_bullet_value)args[1], args[2], args[3]))
 CHANGE_NATIVE(vanish, 0, bk_pool_vanish(&pool, row))
 /* NOLINTEND(readability-non-const-parameter) */
@@ -139,6 +139,7 @@ BK_NEVER_INLINE uint32_t do_general_job(const bk_machine *m, pool_job job, uint3
                                         const int32_t *circle) {
     bk_pool pool = bk_pool_of(m, kind);
     if (job == COUNT_ALL) return bk_pool_count(&pool);
+    if (BK_IS_SMALL) return 0;
     if (job != CLEAR) return bk_pool_touch(&pool, (bk_touch)job, circle[0], circle[1], circle[2]);
     bk_pool_clear(&pool);
     return 0;
@@ -193,7 +194,8 @@ BK_HOT void bk_step_bullets(bk_machine *m) {
             step_general_pool(m, type);
     }
     uint32_t actor = m->lost_bullets;
-    while (actor && actor < m->heap_limit && m->heap[actor + BK_ACTOR_HANDLE] && !m->halted) {
+    while (!BK_IS_SMALL && actor && actor < m->heap_limit && m->heap[actor + BK_ACTOR_HANDLE] &&
+           !m->halted) {
         uint32_t next = ~(uint32_t)m->heap[actor + BK_ACTOR_BULLET];
         bk_destroy(m, actor);
         actor = next;

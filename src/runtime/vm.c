@@ -135,7 +135,7 @@ BK_HOT bk_outcome bk_interpret(bk_machine *m, uint32_t pc, uint32_t frame) {
     SET_BASE(BK_SPACE_SELF, m->heap + m->running->self);
     SET_BASE(BK_SPACE_GLOBAL, m->heap);
     SET_BASE(BK_SPACE_CONST, m->constants);
-    if (BK_UNLIKELY(m->in_looks)) {
+    if (!BK_IS_SMALL && BK_UNLIKELY(m->in_looks)) {
         SET_BASE(BK_SPACE_LOOK_SELF, m->heap + bk_looks_of(m, m->running->self));
         SET_BASE(BK_SPACE_LOOK_GLOBAL, m->heap + m->image->rule_words);
     } else {
@@ -267,7 +267,7 @@ do_JOIN:
 do_END: return N ? BK_ENDS_GROUP : BK_ENDS;
 do_UNWIND: return BK_UNWINDS;
 do_LOOKS:
-    if (m->world->looks && !m->in_looks) run_looks(m, PC, frame);
+    if (bk_has_looks(m) && !m->in_looks) run_looks(m, PC, frame);
     JUMP_IF(true);
 
 do_ENTER:

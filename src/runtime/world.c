@@ -83,7 +83,7 @@ bk_status bk_init(bk_fight *fight, const bk_def *def) {
     if (!def->memory) return BK_ERROR_NULL;
     if (bk_misaligned(def->memory)) return BK_ERROR_MISALIGNED;
     if (def->memory_size < bk_memory_size(def)) return BK_ERROR_TOO_SMALL;
-    if (!bk_has_kernel(def->kernel)) return BK_ERROR_UNSUPPORTED;
+    if (!bk_has_kernel(def->kernel) || (BK_IS_SMALL && def->looks)) return BK_ERROR_UNSUPPORTED;
 
     for (size_t i = 0; i < sizeof *fight; i++) ((unsigned char *)fight)[i] = 0;
     bk_machine *m = bk_machine_of(fight);
