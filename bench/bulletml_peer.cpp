@@ -174,14 +174,15 @@ double bk_peer_play(void *pattern, double rank, double random, int frames) {
     scene.rank = rank;
     scene.random = random;
     Scripted emitter(static_cast<BulletMLParser *>(pattern), scene, {240, 160, 0, 0}, 180, 0);
-    size_t bullet_frames = 0;
+    size_t bullets = 0;
     for (; scene.frame < frames; scene.frame++) {
         size_t older = scene.scripted.size();
         if (!emitter.has_vanished()) emitter.take_turn();
         for (size_t i = 0; i < older; i++) scene.scripted[i]->take_turn();
         emitter.move();
         move_all(scene);
-        bullet_frames += scene.plain.size() + scene.scripted.size();
+        if ((scene.frame + 1) % BK_COUNT_EVERY == 0)
+            bullets += scene.plain.size() + scene.scripted.size();
     }
-    return static_cast<double>(bullet_frames);
+    return static_cast<double>(bullets);
 }

@@ -6,11 +6,13 @@
 extern "C" {
 #endif
 
+enum { BK_COUNT_EVERY = 25 };
+
 /** A parsed file, which lasts as long as the program. */
 void *bk_peer_load(const char *path);
 
-/** Plays a pattern with every $rand equal to `random`. Returns the live bullets summed over the
- * frames. */
+/** Plays a pattern with every $rand equal to `random`. Returns the sum of the live bullets,
+ * counted every BK_COUNT_EVERY frames. */
 double bk_peer_play(void *pattern, double rank, double random, int frames);
 
 #ifdef __cplusplus

@@ -4,6 +4,9 @@
 #include "workloads.h"
 
 #include <stdio.h>
+#ifdef __GLIBC__
+#include <malloc.h>
+#endif
 
 enum { FRAMES = 100 };
 
@@ -113,6 +116,11 @@ int main(void) {
         {"actors", 1000, false, write_actors, "work 10x"},
         {"sleeping tracks, one awake", 1000, false, write_sleepers, "work  1x"},
         {"lines compiled", 2000, true, write_lines, "work 10x"}};
+#ifdef __GLIBC__
+    /* Otherwise only the larger case gives its memory back each time, and pays to map it again. */
+    mallopt(M_TRIM_THRESHOLD, 1 << 30);
+    mallopt(M_MMAP_THRESHOLD, 1 << 25);
+#endif
     puts("\nGrowth:");
     for (size_t i = 0; i < sizeof rows / sizeof *rows; i++) measure(&rows[i]);
     return 0;

@@ -183,16 +183,3 @@ void bk_pool_clear(const bk_pool *pool) {
     for (uint32_t row = 0; row < bk_row_count(&columns); row++) bk_vanish_row(&columns, row);
 }
 
-void bk_pool_view(const bk_pool *pool, bk_bullets *view) {
-    const bk_columns columns = bk_columns_of(pool);
-    view->count = bk_row_count(&columns);
-    view->dropped = (uint32_t)columns.header[BK_POOL_DROPPED];
-    view->radius = pool->type->radius;
-    view->length = pool->type->length;
-    view->warn = pool->type->warn;
-    view->x = columns.x;
-    view->y = columns.y;
-    view->angle = columns.angle;
-    view->speed = columns.speed;
-    view->born = columns.born;
-}

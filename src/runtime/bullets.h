@@ -89,9 +89,6 @@ void bk_pool_clear(const bk_pool *pool);
 /** How many harmful bullets touch a circle. */
 uint32_t bk_pool_touch(const bk_pool *pool, bk_touch how, int32_t x, int32_t y, int32_t radius);
 
-/** Fills in all but the kind. */
-void bk_pool_view(const bk_pool *pool, bk_bullets *view);
-
 /** The live part of a pool: its size, and copying it out and back. Saving returns the size. */
 uint32_t bk_pool_saved_words(const bk_pool *pool);
 uint32_t bk_pool_save(const bk_pool *pool, int32_t *to);

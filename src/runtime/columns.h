@@ -132,6 +132,22 @@ static inline void bk_cache_velocity(const bk_columns *columns, uint32_t row) {
     columns->vy[row] = velocity[1];
 }
 
+static inline bk_bullets bk_pool_view(const bk_pool *pool) {
+    const bk_bullet_type *type = pool->type;
+    const bk_columns c = bk_columns_of(pool);
+    return (bk_bullets){type->symbol,
+                        bk_row_count(&c),
+                        (uint32_t)c.header[BK_POOL_DROPPED],
+                        type->radius,
+                        type->length,
+                        type->warn,
+                        c.x,
+                        c.y,
+                        c.angle,
+                        c.speed,
+                        c.born};
+}
+
 void bk_vanish_row(const bk_columns *columns, uint32_t row);
 
 #endif

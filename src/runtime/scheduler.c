@@ -69,14 +69,18 @@ BK_NEVER_INLINE int32_t run_look_turn(bk_machine *m, uint32_t actor) {
     return wake;
 }
 
+/* A turn may have packed the lane, which moves the cursor with the actor. */
+BK_ALWAYS_INLINE void note_next_turn(bk_machine *m, int32_t *wakes, uint32_t actor, int32_t wake) {
+    if (m->heap[actor + BK_ACTOR_HANDLE] && m->lane_cursor) wakes[m->lane_cursor - 1] = wake;
+}
+
 /* Gives the turn to the actor before the cursor, and notes when its next one is. */
 BK_ALWAYS_INLINE int32_t take_turn(bk_machine *m, int32_t *wakes, uint32_t actor, uint32_t realm) {
     if (!actor || actor >= m->heap_limit) return BK_NEVER;
     int32_t wake = BK_IS_SMALL || realm <= BK_REALM_RULES ? run_turn(m, actor)
                    : realm == BK_REALM_BULLET             ? run_bullet_turn(m, actor)
                                                           : run_look_turn(m, actor);
-    /* The turn may have packed the lane, which moves the cursor with the actor. */
-    if (m->heap[actor + BK_ACTOR_HANDLE] && m->lane_cursor) wakes[m->lane_cursor - 1] = wake;
+    note_next_turn(m, wakes, actor, wake);
     return wake;
 }
 
@@ -117,41 +121,136 @@ static int32_t soonest_in_block(const int32_t *wake, uint32_t count) {
     return soonest;
 }
 
+#ifndef __OPTIMIZE_SIZE__
+/* Among many actors, much of a turn is otherwise spent waiting for the record. */
+BK_ALWAYS_INLINE void prefetch_actor(const bk_machine *m, int32_t actor) {
+    uintptr_t record = (uintptr_t)m->heap + (uint32_t)actor * sizeof *m->heap;
+    __builtin_prefetch((const void *)record);        // NOLINT(performance-no-int-to-ptr)
+    __builtin_prefetch((const void *)(record + 56)); // NOLINT(performance-no-int-to-ptr)
+}
+
+/* What bk_resume and take_turn would do after a turn that did more than wait. */
+BK_NEVER_INLINE void end_eventful_turn(bk_machine *m, int32_t *wakes, const bk_activation *ran,
+                                       bk_outcome outcome) {
+    const int32_t *record = m->heap + ran->self;
+    if (ran->release_self) bk_release(m, ran->self);
+    if (outcome != BK_WAITS && outcome != BK_CUT_OFF) bk_idle_track(m->heap + ran->track);
+    int32_t wake = m->heap[ran->track + BK_TRACK_WAKE];
+    if (m->halted || !record[BK_ACTOR_HANDLE])
+        wake = BK_NEVER;
+    else if (m->rewoken && bk_spend(m))
+        wake = run_tracks(m, ran->self);
+    m->turn = 0;
+    note_next_turn(m, wakes, ran->self, record[BK_ACTOR_PAUSE] > 0 ? m->world->now + 1 : wake);
+}
+
+/* take_turn for a crowd, with one activation between them. It goes on while the actors have one
+ * track, are not paused and simply wait again, and returns those still due. */
+BK_NEVER_INLINE uint32_t take_simple_turns(bk_machine *m, const bk_lane *lane, uint32_t base,
+                                           uint32_t due) {
+    bk_activation running = {NULL, 0, 0, 0, false, false};
+    bk_outcome outcome = BK_WAITS;
+    bool eventful = false;
+    m->running = &running;
+    m->nesting++;
+    m->rewoken = false;
+    while (due && !eventful) {
+        uint32_t place = base + lowest_bit(due);
+        uint32_t actor = (uint32_t)lane->address[place];
+        if (!actor || actor >= m->heap_limit || m->heap[actor + BK_ACTOR_PAUSE] > 0) break;
+        const bk_actor_type *type = bk_type_of(m, actor);
+        if (type->track_count != 1) break;
+        running.track = actor + m->track_slots[type->first_track].offset;
+        const int32_t *track = m->heap + running.track;
+        uint32_t pc = (uint32_t)track[BK_TRACK_PC], frame = (uint32_t)track[BK_TRACK_FRAME];
+        if (track[BK_TRACK_WAKE] > m->world->now || pc >= m->code_count || frame >= m->heap_limit)
+            break;
+        due &= due - 1;
+        if (due) prefetch_actor(m, lane->address[base + lowest_bit(due)]);
+        m->lane_cursor = place + 1;
+        m->turn = running.self = actor;
+        outcome = bk_interpret(m, pc, frame);
+        eventful = (outcome != BK_WAITS) | m->rewoken | m->stirred | running.release_self;
+        if (!eventful) lane->wake[place] = track[BK_TRACK_WAKE];
+    }
+    m->nesting--;
+    m->running = NULL;
+    m->turn = 0;
+    if (eventful) end_eventful_turn(m, lane->wake, &running, outcome);
+    return due;
+}
+#endif
+
 /* Runs the due actors from the cursor to the end of its block. It stops early, with the cursor
  * after the last to run, when a turn has changed who is due or where they stand. */
 static void run_block(bk_machine *m, const bk_lane *lane, uint32_t realm) {
     uint32_t base = m->lane_cursor / BK_LANE_BLOCK * BK_LANE_BLOCK;
     uint32_t due = due_in_block(lane->wake + base, lane->state->count - base, m->world->now);
+    /* Where several are due, some will be next frame too, and an exact bound would save nothing. */
+    uint32_t others = due & (due - 1);
+    bool crowded = (others & (others - 1)) != 0;
     m->stirred = false;
-    for (due &= UINT32_MAX << (m->lane_cursor - base); due; due &= due - 1) {
+    due &= UINT32_MAX << (m->lane_cursor - base);
+#ifndef __OPTIMIZE_SIZE__
+    if (crowded && realm == BK_REALM_RULES) due = take_simple_turns(m, lane, base, due);
+#endif
+    /* With `||` the flags would be one wide load, which stalls behind the stores of a turn. */
+    for (; !(m->stirred | m->halted); due &= due - 1) {
+        if (!due) {
+            m->lane_cursor = base + BK_LANE_BLOCK;
+            lane->soonest[base / BK_LANE_BLOCK] =
+                crowded ? m->world->now + 1
+                        : soonest_in_block(lane->wake + base, lane->state->count - base);
+            return;
+        }
         uint32_t place = base + lowest_bit(due);
         m->lane_cursor = place + 1;
         take_turn(m, lane->wake, (uint32_t)lane->address[place], realm);
-        if (BK_UNLIKELY(m->stirred || m->halted)) return;
     }
-    m->lane_cursor = base + BK_LANE_BLOCK;
-    lane->soonest[base / BK_LANE_BLOCK] =
-        soonest_in_block(lane->wake + base, lane->state->count - base);
+}
+
+static bool is_busy(const bk_lane_state *state, uint32_t place, int32_t now) {
+    return state->calm_until <= now || state->busy_groups >> place / BK_LANE_GROUP % 32 & 1;
+}
+
+/* Finds when the lane is next due, and which groups are not due for a while. */
+static void survey_lane(const bk_lane *lane, int32_t now) {
+    enum { CALM_FRAMES = 16, GROUP_BLOCKS = BK_LANE_GROUP / BK_LANE_BLOCK };
+    bk_lane_state *state = lane->state;
+    uint32_t blocks = bk_lane_blocks(state->count);
+    uint32_t busy = 0;
+    int32_t soonest = BK_NEVER;
+    int32_t calm_until = state->calm_until <= now ? BK_NEVER : state->calm_until;
+    for (uint32_t block = 0; block < blocks; block += GROUP_BLOCKS) {
+        if (!is_busy(state, block * BK_LANE_BLOCK, now)) continue;
+        int32_t wake = soonest_in_block(lane->soonest + block, blocks - block);
+        if (wake < soonest) soonest = wake;
+        if (blocks <= GROUP_BLOCKS || wake <= now + 1 || wake - now < CALM_FRAMES)
+            busy |= 1U << block / GROUP_BLOCKS % 32;
+        else if (wake < calm_until)
+            calm_until = wake;
+    }
+    state->busy_groups = busy;
+    state->calm_until = calm_until;
+    state->soonest = soonest < calm_until ? soonest : calm_until;
 }
 
 BK_NEVER_INLINE void run_long_lane(bk_machine *m, uint32_t index) {
-    bk_lane lane = bk_lane_at(m, index);
-    int32_t now = m->world->now;
+    const bk_lane lane = bk_lane_at(m, index);
+    const uint32_t realm = m->lane_types[index].realm;
+    const int32_t now = m->world->now;
     if (lane.state->gone > BK_LANE_BLOCK && lane.state->gone > lane.state->count / 2)
         bk_pack_lane(m, index);
 
     while (m->lane_cursor < lane.state->count && !m->halted) {
-        uint32_t block = m->lane_cursor / BK_LANE_BLOCK;
-        if (lane.soonest[block] <= now)
-            run_block(m, &lane, m->lane_types[index].realm);
+        if (!is_busy(lane.state, m->lane_cursor, now))
+            m->lane_cursor = (m->lane_cursor | (BK_LANE_GROUP - 1)) + 1;
+        else if (lane.soonest[m->lane_cursor / BK_LANE_BLOCK] > now)
+            m->lane_cursor = (m->lane_cursor | (BK_LANE_BLOCK - 1)) + 1;
         else
-            m->lane_cursor = (block + 1) * BK_LANE_BLOCK;
+            run_block(m, &lane, realm);
     }
-
-    int32_t soonest = BK_NEVER;
-    for (uint32_t block = bk_lane_blocks(lane.state->count); block--;)
-        if (lane.soonest[block] < soonest) soonest = lane.soonest[block];
-    lane.state->soonest = soonest;
+    survey_lane(&lane, now);
 }
 
 /* A lane of a few actors is quickest to go through one by one. */

@@ -208,12 +208,9 @@ uint32_t bk_bullet_kinds(const bk_fight *fight) {
 
 bk_bullets bk_get_bullets(const bk_fight *fight, uint32_t index) {
     const bk_machine *m = bk_const_machine_of(fight);
-    bk_bullets view = {0};
-    if (index >= m->bullet_count) return view;
+    if (index >= m->bullet_count) return (bk_bullets){0};
     bk_pool pool = bk_pool_of(m, index);
-    bk_pool_view(&pool, &view);
-    view.kind = pool.type->symbol;
-    return view;
+    return bk_pool_view(&pool);
 }
 
 uint32_t bk_hits(const bk_fight *fight, bk_id kind, int32_t x, int32_t y, int32_t radius) {

@@ -36,7 +36,7 @@ enum {
 /* A stretch of looks among rules keeps its pc in this track, the first words of the globals. */
 enum { BK_SCRATCH_TRACK = 0 };
 
-enum { BK_STREAM_WORDS = 4, BK_LANE_BLOCK = 32 };
+enum { BK_STREAM_WORDS = 4, BK_LANE_BLOCK = 32, BK_LANE_GROUP = 32 * BK_LANE_BLOCK };
 
 typedef struct bk_fault_record {
     uint32_t kind, pc, frame;
@@ -67,6 +67,10 @@ typedef struct bk_pool_state {
 typedef struct bk_lane_state {
     uint32_t count, gone;
     int32_t soonest;
+    /* A long lane skips whole groups of blocks. Group g is busy if bit g % 32 is set; nobody in
+     * another is due before `calm_until`. */
+    uint32_t busy_groups;
+    int32_t calm_until;
 } bk_lane_state;
 
 /* Code that is running now, innermost first. These live on the C stack. */

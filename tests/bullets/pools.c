@@ -48,8 +48,7 @@ static void a_full_pool_drops_and_counts(void **state) {
     (void)state;
     make_pool((bk_bullet_type){.capacity = 3});
     for (int i = 0; i < 5; i++) assert_int_equal((int32_t)fire(0, 0, 0, 1), i < 3 ? i : -1);
-    bk_bullets view;
-    bk_pool_view(&pool, &view);
+    bk_bullets view = bk_pool_view(&pool);
     assert_int_equal(view.count, 3);
     assert_int_equal(view.dropped, 2);
 }
