@@ -151,6 +151,7 @@ BK_NEVER_INLINE uint32_t take_simple_turns(bk_machine *m, const bk_lane *lane, u
     bk_activation running = {NULL, 0, 0, 0, false, false};
     bk_outcome outcome = BK_WAITS;
     bool eventful = false;
+    uint32_t known_type = BK_MAX_TYPES, offset = 0; /* neighbours are mostly of one type */
     m->running = &running;
     m->nesting++;
     m->rewoken = false;
@@ -158,9 +159,13 @@ BK_NEVER_INLINE uint32_t take_simple_turns(bk_machine *m, const bk_lane *lane, u
         uint32_t place = base + lowest_bit(due);
         uint32_t actor = (uint32_t)lane->address[place];
         if (!actor || actor >= m->heap_limit || m->heap[actor + BK_ACTOR_PAUSE] > 0) break;
-        const bk_actor_type *type = bk_type_of(m, actor);
-        if (type->track_count != 1) break;
-        running.track = actor + m->track_slots[type->first_track].offset;
+        uint32_t type = (uint32_t)m->heap[actor + BK_ACTOR_PLACE] % BK_MAX_TYPES;
+        if (BK_UNLIKELY(type != known_type)) {
+            if (type >= m->type_count || m->types[type].track_count != 1) break;
+            known_type = type;
+            offset = m->track_slots[m->types[type].first_track].offset;
+        }
+        running.track = actor + offset;
         const int32_t *track = m->heap + running.track;
         uint32_t pc = (uint32_t)track[BK_TRACK_PC], frame = (uint32_t)track[BK_TRACK_FRAME];
         if (track[BK_TRACK_WAKE] > m->world->now || pc >= m->code_count || frame >= m->heap_limit)
