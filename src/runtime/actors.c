@@ -129,7 +129,7 @@ void bk_wake(bk_machine *m, uint32_t actor, int32_t when) {
     if (place >= lane.state->count || lane.wake[place] <= when) return;
     lane.wake[place] = when;
     if (when < lane.soonest[place / BK_LANE_BLOCK]) lane.soonest[place / BK_LANE_BLOCK] = when;
-    lane.state->busy_groups |= 1U << place / BK_LANE_GROUP % 32;
+    if (!BK_IS_SMALL) lane.state->busy_groups |= 1U << place / BK_LANE_GROUP % 32;
     if (when < lane.state->soonest) lane.state->soonest = when;
     if (index == m->lane && when <= m->world->now) m->stirred = true;
 }
