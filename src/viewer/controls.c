@@ -8,6 +8,7 @@
 
 enum { LEFT, RIGHT, UP, DOWN };
 enum { MOVE = 0, LOOK = 4, ACTION = 8, ACTIONS = 7, NUMBER = 15, NUMBERS = 9, SLOW = 24 };
+enum { SHOULDER = 25, L1 = 0, R1, L2, R2, SHOULDERS };
 enum { MOST_FIELDS = 8, NO_PAD = SDL_CONTROLLER_BUTTON_INVALID };
 
 static const float dead_zone = 0.2F;
@@ -47,11 +48,15 @@ static const struct source {
     {NUMBER + 6, SDL_SCANCODE_7, NO_PAD},
     {NUMBER + 7, SDL_SCANCODE_8, NO_PAD},
     {NUMBER + 8, SDL_SCANCODE_9, NO_PAD},
+    {SHOULDER + L1, SDL_SCANCODE_Q, SDL_CONTROLLER_BUTTON_LEFTSHOULDER},
+    {SHOULDER + R1, SDL_SCANCODE_E, SDL_CONTROLLER_BUTTON_RIGHTSHOULDER},
+    {SHOULDER + L2, SDL_SCANCODE_F, NO_PAD},
+    {SHOULDER + R2, SDL_SCANCODE_G, NO_PAD},
     {SLOW, SDL_SCANCODE_LSHIFT, SDL_CONTROLLER_BUTTON_LEFTSTICK},
     {SLOW, SDL_SCANCODE_RSHIFT, NO_PAD},
 };
 enum { SOURCES = sizeof sources / sizeof *sources };
-_Static_assert(SOURCES <= 32, "`held` has a half for keys and a half for pad buttons");
+_Static_assert(SOURCES <= 64, "`held` has a bit for each");
 
 /* ---- Choosing bindings ---- */
 
@@ -117,6 +122,10 @@ static void bind_variable(bk_controls *controls, const bk_program *program, bk_i
     if (pass == NAMED_PASS) {
         if (is_vec2 && strcmp(name, "move") == 0) claim(controls, BK_BIND_DIRECTION, id, MOVE);
         if (is_vec2 && strcmp(name, "look") == 0) claim(controls, BK_BIND_DIRECTION, id, LOOK);
+        if (type->kind == BK_TYPE_STRUCT && type->words <= MOST_FIELDS &&
+            strcmp(name, "shoulders") == 0) {
+            claim(controls, BK_BIND_SHOULDERS, id, SHOULDER);
+        }
         for (int i = 0; i < 4 && type->kind == BK_TYPE_BOOL; i++) {
             if (strcmp(name, arrows[i]) == 0) claim(controls, BK_BIND_HELD, id, MOVE + i);
         }
@@ -150,9 +159,10 @@ void bk_bind_controls(bk_controls *controls, const bk_program *program) {
 /* ---- Reading the devices ---- */
 
 static void set_source(bk_controls *controls, int source, bool on_pad, bool down) {
-    uint64_t bit = (uint64_t)1 << (source + (on_pad ? 32 : 0));
-    if (down && !(controls->held & bit)) controls->pressed |= 1U << sources[source].button;
-    controls->held = down ? controls->held | bit : controls->held & ~bit;
+    uint64_t *held = &controls->held[on_pad];
+    uint64_t bit = (uint64_t)1 << source;
+    if (down && !(*held & bit)) controls->pressed |= 1U << sources[source].button;
+    *held = down ? *held | bit : *held & ~bit;
 }
 
 void bk_controls_event(bk_controls *controls, const SDL_Event *event) {
@@ -165,7 +175,7 @@ void bk_controls_event(bk_controls *controls, const SDL_Event *event) {
             set_source(controls, i, true, event->type == SDL_CONTROLLERBUTTONDOWN);
         }
     }
-    if (event->type == SDL_CONTROLLERAXISMOTION && event->caxis.axis < 4) {
+    if (event->type == SDL_CONTROLLERAXISMOTION && event->caxis.axis < 6) {
         controls->axes[event->caxis.axis] = (float)event->caxis.value / 32767;
     }
 }
@@ -179,7 +189,11 @@ static const float *stick_of(const bk_controls *controls, int button) {
 static uint32_t buttons_down(const bk_controls *controls) {
     uint32_t down = controls->pressed;
     for (int i = 0; i < SOURCES; i++) {
-        if ((controls->held | controls->held >> 32) >> i & 1) down |= 1U << sources[i].button;
+        if ((controls->held[0] | controls->held[1]) >> i & 1) down |= 1U << sources[i].button;
+    }
+    for (int i = 0; i < 2; i++) {
+        if (controls->axes[SDL_CONTROLLER_AXIS_TRIGGERLEFT + i] > dead_zone)
+            down |= 1U << (SHOULDER + L2 + i);
     }
     for (int first = MOVE; first <= LOOK; first += LOOK - MOVE) {
         const float *stick = stick_of(controls, first);
@@ -193,8 +207,8 @@ static uint32_t buttons_down(const bk_controls *controls) {
 
 static uint32_t buttons_of(const bk_binding *binding, const bk_program *program) {
     int count = binding->kind == BK_BIND_NUMBERS ? count_choices(choice_type(program, binding->id))
-                : binding->kind <= BK_BIND_POSITION ? 4
-                                                    : 1;
+                : binding->kind <= BK_BIND_POSITION || binding->kind == BK_BIND_SHOULDERS ? 4
+                                                                                          : 1;
     return ((1U << count) - 1) << binding->button;
 }
 
@@ -230,6 +244,21 @@ static void steer(const bk_controls *controls, const bk_image *image, int32_t po
     }
 }
 
+/* A trigger runs through its field's range, and a button gives the middle. */
+static void press_shoulders(const bk_controls *controls, const bk_type *type, int32_t *words) {
+    static const char *const names[SHOULDERS] = {"l1", "r1", "l2", "r2"};
+    uint32_t down = buttons_down(controls) >> SHOULDER;
+    for (const bk_field *field = type->fields; field < type->fields + type->field_count; field++) {
+        int32_t full = field->type->kind == BK_TYPE_INT ? field->type->high : 1;
+        for (int i = 0; i < SHOULDERS; i++) {
+            if (strcmp(field->name, names[i]) != 0) continue;
+            float travel = i < L2 ? 0 : controls->axes[SDL_CONTROLLER_AXIS_TRIGGERLEFT + i - L2];
+            double pressure = travel > dead_zone ? travel : (down >> i & 1) * 0.5;
+            words[field->offset] = (int32_t)ceil(pressure * full);
+        }
+    }
+}
+
 /* Turns an input's present value into its next. False if there is nothing to give. */
 static bool next_value(const bk_controls *controls, const bk_binding *binding,
                        const bk_program *program, int32_t words[MOST_FIELDS]) {
@@ -243,6 +272,9 @@ static bool next_value(const bk_controls *controls, const bk_binding *binding,
     case BK_BIND_POSITION: steer(controls, program->image, words); return true;
     case BK_BIND_HELD: words[0] = (int32_t)(buttons_down(controls) >> binding->button & 1); break;
     case BK_BIND_MESSAGE: return pressed && fill_fields(program->symbol_types[binding->id], words);
+    case BK_BIND_SHOULDERS:
+        press_shoulders(controls, program->symbol_types[binding->id], words);
+        break;
     case BK_BIND_NUMBERS:
         if (!pressed) return false;
         words[0] = nth_choice(choice_type(program, binding->id), __builtin_ctz(pressed));
@@ -315,6 +347,11 @@ void bk_describe_binding(const bk_binding *binding, const bk_program *program, b
     add_effect(effect, binding, program);
     if (binding->kind == BK_BIND_NUMBERS) {
         bk_buffer_print(keys, "1-%d", count_choices(choice_type(program, binding->id)));
+    } else if (binding->kind == BK_BIND_SHOULDERS) {
+        for (const struct source *source = sources; source < sources + SOURCES; source++) {
+            if (source->button >= SHOULDER) add_key(keys, source->key);
+        }
+        bk_buffer_add(pad, "L1 R1 L2 R2");
     } else if (binding->kind <= BK_BIND_POSITION) {
         bool looks = binding->button == LOOK;
         if (!looks) bk_buffer_add(keys, "Arrows, ");

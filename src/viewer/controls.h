@@ -11,6 +11,7 @@ typedef enum bk_binding_kind {
     BK_BIND_POSITION,  /* a vec2 that is moved about the field */
     BK_BIND_HELD,      /* a bool */
     BK_BIND_MESSAGE,   /* posted once a press */
+    BK_BIND_SHOULDERS, /* a struct of how hard each is pressed */
     BK_BIND_NUMBERS    /* a variable, or a message's field, with a few values */
 } bk_binding_kind;
 
@@ -26,10 +27,10 @@ enum { BK_MOST_BINDINGS = 16 };
 typedef struct bk_controls {
     bk_binding bindings[BK_MOST_BINDINGS];
     uint32_t binding_count;
-    uint64_t held;    /* a bit for each key or pad button */
+    uint64_t held[2]; /* a bit for each key, and for each pad button */
     uint32_t pressed; /* buttons that went down since the last frame, however briefly */
     uint32_t used;    /* buttons ever pressed: other inputs keep the value that they were given */
-    float axes[4];    /* the two sticks */
+    float axes[6];    /* the two sticks and the two triggers */
 } bk_controls;
 
 /** Chooses the bindings for a program. Keys that are down stay down. */

@@ -3,6 +3,8 @@
 #include "playback/load.h"
 #include "playback/scene.h"
 
+#include <sys/stat.h>
+
 /* Going back this soon after a phase began goes to the one before. */
 enum { JUST_BEGUN = 30 };
 
@@ -162,6 +164,17 @@ bool bk_transport_set(bk_transport *transport, const char *assignment, bk_proble
     return true;
 }
 
+/* An editor may empty a file some time before it writes it, and an empty script compiles. */
+static bool is_being_written(const bk_program *program) {
+    for (uint32_t i = 0; i < program->sources.file_count; i++) {
+        const bk_source_file *file = &program->sources.files[i];
+        struct stat found;
+        if (file->standard || file->length == 0 || stat(file->path, &found) != 0) continue;
+        if (S_ISREG(found.st_mode) && found.st_size == 0) return true;
+    }
+    return false;
+}
+
 static void watch_scene(bk_transport *transport) {
     const bk_program *scene = bk_session_shown(transport->session)->program;
     if (scene == transport->session->program) scene = NULL;
@@ -175,7 +188,8 @@ bool bk_transport_edited(bk_transport *transport) {
     watch_scene(transport);
     uint64_t before = transport->next_stamp;
     transport->next_stamp = stamp_files(*transport->watched.program);
-    return transport->next_stamp == before && before != transport->stamp;
+    return transport->next_stamp == before && before != transport->stamp &&
+           !is_being_written(*transport->watched.program);
 }
 
 bool bk_transport_reload(bk_transport *transport) {

@@ -74,6 +74,20 @@ static void a_gamepad_gives_the_same_inputs(void **state) {
     assert_int_equal(rig->session->frame, 1);
 }
 
+static void shoulders_take_keys_and_triggers(void **state) {
+    test_rig *rig = *state;
+    rig_open_text(rig, "struct Pad { r2: 0..255 = 0, l2: 0..255 = 0, l1: 0..255 = 0 }\n"
+                       "input shoulders: Pad\n");
+    SDL_Event pull = {.caxis = {SDL_CONTROLLERAXISMOTION, .axis = SDL_CONTROLLER_AXIS_TRIGGERRIGHT,
+                                .value = 32767}};
+    bk_viewer_event(&rig->viewer, &pull);
+    rig_key(rig, SDL_SCANCODE_Q, true);
+    rig_play(rig, 1);
+    assert_int_equal(rig_word(rig, "shoulders", 0), 255);
+    assert_int_equal(rig_word(rig, "shoulders", 1), 0);
+    assert_int_equal(rig_word(rig, "shoulders", 2), 128);
+}
+
 static void player_is_steered_inside_the_field(void **state) {
     test_rig *rig = *state;
     rig_open_text(rig, "input player: vec2 = vec2(200, 560)\n");
@@ -118,6 +132,7 @@ int main(void) {
         RIG_TEST(a_tap_between_two_frames_lasts_one_frame),
         RIG_TEST(messages_follow_the_bools_and_are_posted_once_a_press),
         RIG_TEST(a_gamepad_gives_the_same_inputs),
+        RIG_TEST(shoulders_take_keys_and_triggers),
         RIG_TEST(player_is_steered_inside_the_field),
         RIG_TEST(a_rewind_replays_the_moves_until_a_new_one),
         RIG_TEST(a_bot_keeps_the_controls_until_enter),

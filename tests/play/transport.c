@@ -131,12 +131,13 @@ static void a_broken_save_leaves_the_last_good_version_running(void **state) {
     test_rig *rig = *state;
     const bk_buffer *errors = &rig->viewer.transport.errors;
     rig_open_text(rig, COUNTER("1"));
+    save_and_wait(rig, ""); /* as an editor leaves it for a moment */
     save_and_wait(rig, COUNTER("gian"));
     assert_non_null(strstr(bk_buffer_text(errors), "fight.boss:4:"));
-    assert_int_equal(rig_word(rig, "total", 0), 12);
+    assert_int_equal(rig_word(rig, "total", 0), 24);
     save_and_wait(rig, COUNTER("2"));
     assert_int_equal(errors->length, 0);
-    assert_int_equal(rig_word(rig, "total", 0), 48);
+    assert_int_equal(rig_word(rig, "total", 0), 72);
 }
 
 static void a_half_done_edit_loses_neither_the_frame_nor_the_moves(void **state) {
