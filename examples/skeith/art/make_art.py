@@ -64,9 +64,9 @@ def around(radius: float, degrees: float, z: float = 0) -> Point:
     return (radius * math.cos(turn), radius * math.sin(turn), z)
 
 
-def ring(centre: Point, depth: float, width: float, sides: int = 4) -> Ring:
+def ring(center: Point, depth: float, width: float, sides: int = 4) -> Ring:
     """A level polygon with a corner toward +x."""
-    x, y, z = centre
+    x, y, z = center
     corners = (around(1, 360 * i / sides) for i in range(sides))
     return [(x + depth * dx, y + width * dy, z) for dx, dy, _ in corners]
 
