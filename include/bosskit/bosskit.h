@@ -371,8 +371,9 @@ typedef struct bk_wait {
     bk_wait_kind kind;
     const char *on; /**< The condition as written, or the message's name, or "". */
     bk_place place;
-    uint32_t waited; /**< Frames so far. */
-    uint32_t left;   /**< Frames until it ends by itself; 0 if that is not known. */
+    bk_place own_place; /**< The same; or, for a wait in the standard library, your call of it. */
+    uint32_t waited;    /**< Frames so far. */
+    uint32_t left;      /**< Steps until it has ended by itself; 0 if that is not known. */
 } bk_wait;
 
 /** The watchdog: what each track of the rules is waiting on, in running order. Fills up to

@@ -158,7 +158,7 @@ static void expire(const pool_step *step, const bk_kernel_loops *loops, bk_scan 
 }
 
 /* The mark can move a vanished bullet from far away into the box. */
-__attribute__((noinline)) static void remove_stragglers(const bk_pool *pool) {
+BK_NEVER_INLINE void remove_stragglers(const bk_pool *pool) {
     const pool_step step = {pool, NULL, bk_columns_of(pool)};
     for (uint32_t row = bk_row_count(&step.columns); row-- > 0;) {
         if (step.columns.vx[row] == BK_VANISHED) remove_row(&step, row);
@@ -167,15 +167,15 @@ __attribute__((noinline)) static void remove_stragglers(const bk_pool *pool) {
 }
 
 /* The work that most frames lack stays out of line, so that they do not pay to set it up. */
-__attribute__((noinline)) static void prepare_rows(const bk_pool *pool, bk_scan *scan) {
+BK_NEVER_INLINE void prepare_rows(const bk_pool *pool, bk_scan *scan) {
     const pool_step step = {pool, NULL, bk_columns_of(pool)};
     const bk_kernel_loops *loops = bk_loops_of(pool->kernel);
     if (pool->words[BK_POOL_JOINING] != 0) admit_joiners(&step, loops, scan);
     if (pool->type->life > 0) expire(&step, loops, scan);
 }
 
-__attribute__((noinline)) static void settle_rows(const bk_pool *pool, const bk_bounds *bounds,
-                                                  const uint32_t *rows, uint32_t count) {
+BK_NEVER_INLINE void settle_rows(const bk_pool *pool, const bk_bounds *bounds, const uint32_t *rows,
+                                 uint32_t count) {
     const pool_step step = {pool, bounds, bk_columns_of(pool)};
     for (; count > 0; count--, rows++) {
         if (*rows < bk_steered_count(&step.columns)) {

@@ -7,6 +7,7 @@
 #include <bosskit/bosskit.h>
 
 #define BK_IMAGE_MAGIC 0x4D494B42U /* "BKIM" on a little-endian disk */
+#define BK_SWAPPED_IMAGE_MAGIC 0x424B494DU
 #define BK_IMAGE_VERSION 1U
 
 enum {

@@ -155,6 +155,20 @@ typedef struct wait_list {
     uint32_t capacity, count;
 } wait_list;
 
+static bk_place own_place_of(const bk_machine *m, uint32_t pc, uint32_t frame) {
+    bk_place innermost = bk_place_of(m, pc);
+    bk_place place = innermost;
+    while (after_prefix(place.file, "std/")) {
+        pc = (uint32_t)m->heap[frame] - 1;
+        if (pc >= m->code_count || BK_OPCODE_OF(&m->listing[pc]) != BK_OP_CALL ||
+            m->listing[pc].a > frame)
+            return innermost;
+        frame -= m->listing[pc].a;
+        place = bk_place_of(m, pc);
+    }
+    return place;
+}
+
 static void describe_wait(const wait_list *list, const bk_track_visit *visit, bk_wait *wait) {
     const bk_machine *m = bk_const_machine_of(list->fight);
     const bk_instruction *in = visit->wait;
@@ -167,6 +181,8 @@ static void describe_wait(const wait_list *list, const bk_track_visit *visit, bk
     wait->track = visit->name;
     wait->act = head->c;
     wait->place = bk_place_of(m, (uint32_t)(in - m->listing));
+    wait->own_place =
+        own_place_of(m, (uint32_t)track[BK_TRACK_PC] - 1, (uint32_t)track[BK_TRACK_FRAME]);
     wait->on = "";
     wait->waited = (uint32_t)now - (uint32_t)track[BK_TRACK_SINCE];
     wait->left = wake == BK_NEVER || wake < now ? 0 : (uint32_t)(wake - now) + 1;

@@ -222,8 +222,7 @@ BK_INLINE v_view BK_V(view_of)(const bk_pool *pool, const bk_scan *scan, bool wa
     return view;
 }
 
-BK_TARGET __attribute__((noinline)) static uint32_t BK_V(move_watching)(const bk_pool *pool,
-                                                                        bk_scan *scan) {
+BK_TARGET BK_NEVER_INLINE uint32_t BK_V(move_watching)(const bk_pool *pool, bk_scan *scan) {
     const v_view view = BK_V(view_of)(pool, scan, true);
     return BK_V(run)(&view, scan, BK_V(move_block));
 }

@@ -29,7 +29,11 @@ BK_ALWAYS_INLINE void bk_zero_words(int32_t *to, uint32_t count) {
 }
 
 BK_ALWAYS_INLINE bool bk_misaligned(const void *pointer) {
-    return ((uintptr_t)pointer & (__alignof__(uint32_t) - 1)) != 0;
+    typedef struct {
+        char before;
+        uint32_t word;
+    } padded;
+    return (uintptr_t)pointer % offsetof(padded, word) != 0;
 }
 
 BK_ALWAYS_INLINE bool bk_has_looks(const bk_machine *m) {

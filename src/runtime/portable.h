@@ -1,4 +1,4 @@
-/* The options of a build, and what the runtime asks of the compiler beyond C99. */
+/* The options of a build, and the hints that a compiler may take beyond C99. */
 #ifndef BK_RUNTIME_PORTABLE_H
 #define BK_RUNTIME_PORTABLE_H
 
@@ -11,10 +11,21 @@
 #define BK_IS_SMALL 0
 #endif
 
+#ifdef __GNUC__
 #define BK_LIKELY(x) __builtin_expect(!!(x), 1)
 #define BK_UNLIKELY(x) __builtin_expect(!!(x), 0)
 #define BK_ALWAYS_INLINE static inline __attribute__((always_inline))
 #define BK_NEVER_INLINE static __attribute__((noinline))
+#define BK_MAY_ALIAS __attribute__((may_alias))
+#define BK_PREFETCH(address) __builtin_prefetch(address)
+#else
+#define BK_LIKELY(x) (x)
+#define BK_UNLIKELY(x) (x)
+#define BK_ALWAYS_INLINE static inline
+#define BK_NEVER_INLINE static
+#define BK_MAY_ALIAS
+#define BK_PREFETCH(address) ((void)(address))
+#endif
 
 /* A frame's inner loops stay fast in a build that is optimised for size. */
 #if defined(__OPTIMIZE_SIZE__) && !defined(__clang__)

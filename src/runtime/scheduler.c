@@ -101,7 +101,7 @@ static uint32_t due_in_block(const int32_t *wake, uint32_t count, int32_t now) {
 }
 
 static uint32_t lowest_bit(uint32_t bits) {
-#ifdef __m68k__
+#if defined(__m68k__) || !defined(__GNUC__)
     uint32_t position = 0;
     for (; !(bits & 1); bits >>= 1) position++;
     return position;
@@ -125,8 +125,8 @@ static int32_t soonest_in_block(const int32_t *wake, uint32_t count) {
 /* Among many actors, much of a turn is otherwise spent waiting for the record. */
 BK_ALWAYS_INLINE void prefetch_actor(const bk_machine *m, int32_t actor) {
     uintptr_t record = (uintptr_t)m->heap + (uint32_t)actor * sizeof *m->heap;
-    __builtin_prefetch((const void *)record);        // NOLINT(performance-no-int-to-ptr)
-    __builtin_prefetch((const void *)(record + 56)); // NOLINT(performance-no-int-to-ptr)
+    BK_PREFETCH((const void *)record);        // NOLINT(performance-no-int-to-ptr)
+    BK_PREFETCH((const void *)(record + 56)); // NOLINT(performance-no-int-to-ptr)
 }
 
 /* What bk_resume and take_turn would do after a turn that did more than wait. */

@@ -11,8 +11,8 @@ typedef struct transfer {
 } transfer;
 
 static void move_stretch(transfer *t, int32_t *stretch, uint32_t count) {
-    if (t->out) __builtin_memcpy(t->out + t->words, stretch, count * sizeof *stretch);
-    if (t->in) __builtin_memcpy(stretch, t->in + t->words, count * sizeof *stretch);
+    if (t->out) bk_copy_words(t->out + t->words, stretch, count);
+    if (t->in) bk_copy_words(stretch, t->in + t->words, count);
     t->words += count;
 }
 

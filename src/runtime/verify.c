@@ -63,7 +63,7 @@ bk_status bk_verify_header(const void *bytes, size_t size) {
     if (!image) return BK_ERROR_NULL;
     if (bk_misaligned(image)) return BK_ERROR_MISALIGNED;
     if (size < 2 * sizeof(uint32_t)) return BK_ERROR_NOT_AN_IMAGE;
-    if (image->magic == __builtin_bswap32(BK_IMAGE_MAGIC)) return BK_ERROR_IMAGE_VERSION;
+    if (image->magic == BK_SWAPPED_IMAGE_MAGIC) return BK_ERROR_IMAGE_VERSION;
     if (image->magic != BK_IMAGE_MAGIC) return BK_ERROR_NOT_AN_IMAGE;
     if (image->version != BK_IMAGE_VERSION) return BK_ERROR_IMAGE_VERSION;
     if (size < sizeof *image || image->words < HEADER_WORDS || image->words > MAX_WORDS ||

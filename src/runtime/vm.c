@@ -9,7 +9,9 @@
 
 /* Byte `index` of a word, counted from the least significant. */
 BK_ALWAYS_INLINE uint32_t byte_of(const uint32_t *word, int index) {
-#if __BYTE_ORDER__ == __ORDER_BIG_ENDIAN__
+#if !defined(__BYTE_ORDER__)
+    return *word >> 8 * index & 0xFFU;
+#elif __BYTE_ORDER__ == __ORDER_BIG_ENDIAN__
     return ((const unsigned char *)word)[3 - index];
 #else
     return ((const unsigned char *)word)[index];

@@ -9,6 +9,7 @@
 #define BK_RUNTIME_WORLD_H
 
 #include "runtime/bullets.h"
+#include "runtime/portable.h"
 
 #define BK_NEVER INT32_MAX
 #define BK_CLEANUP UINT32_MAX
@@ -90,7 +91,7 @@ typedef const bk_instruction *bk_trap(void *context, bk_machine *machine, uint32
 
 /* What a bk_fight holds: pointers into the image and the world, and the state of the call in
  * progress. None of it outlasts a call but the pointers and the tools' settings. */
-struct __attribute__((may_alias)) bk_machine {
+struct BK_MAY_ALIAS bk_machine {
     bk_hooks hooks;
     const bk_image *image;
     const bk_instruction *code;    /* what runs: a tool may point it at a copy with TRAPs */

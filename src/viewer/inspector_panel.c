@@ -215,9 +215,9 @@ static void show_wait(inspector *panel, const bk_wait *wait) {
         bk_area row = {panel->area.x, panel->y, panel->area.width, 2 * BK_LINE};
         if (stuck) bk_ui_box(ui, row, BK_ALARM_BACK);
         char text[160];
-        const char *file = file_name(wait->place.file);
+        const char *file = file_name(wait->own_place.file);
         while (strlen(file) > LONGEST_FILE_NAME || (*file & 0xC0) == 0x80) file++;
-        snprintf(text, sizeof text, "%s:%u", file, (unsigned)wait->place.line);
+        snprintf(text, sizeof text, "%s:%u", file, (unsigned)wait->own_place.line);
         int edge = right - bk_ui_width(ui, text);
         bk_ui_text(ui, edge, panel->y, BK_FAINT, "%s", text);
         const char *track = bk_symbol_name(program, wait->track);
@@ -229,7 +229,7 @@ static void show_wait(inspector *panel, const bk_wait *wait) {
                  (unsigned)(wait->left > 0 ? wait->left : wait->waited));
         edge = right - bk_ui_width(ui, text);
         bk_ui_text(ui, edge, panel->y + BK_LINE, stuck ? BK_ALARM : BK_FAINT, "%s", text);
-        quote_statement(text, program, wait->place);
+        quote_statement(text, program, wait->own_place);
         bk_ui_fitted(ui, x + INDENT, panel->y + BK_LINE, edge - x - INDENT - 6, BK_INK, text);
     }
     panel->y += 2 * BK_LINE;
