@@ -134,7 +134,7 @@ typedef struct bk_point_light {
 #define BK_MAX_POINT_LIGHTS 8
 
 /** What holds for the whole picture. */
-typedef struct bk_scene {
+typedef struct bk_environment {
     float canvas[2]; /**< The picture's size in its own units; y runs down. */
     uint32_t background;
     bk_placement field; /**< Where the field is on the canvas. */
@@ -147,7 +147,7 @@ typedef struct bk_scene {
     float distant_toward[3], distant_light[3];
     bk_point_light lights[BK_MAX_POINT_LIGHTS];
     uint32_t light_count;
-} bk_scene;
+} bk_environment;
 
 /** A WAV to play when an event is emitted. */
 typedef struct bk_sound_binding {
@@ -158,7 +158,7 @@ typedef struct bk_sound_binding {
 
 typedef struct bk_draw_list {
     uint32_t frame; /**< bk_frame of the fight. */
-    bk_scene scene;
+    bk_environment environment;
     const bk_item *items; /**< In painting order. */
     uint32_t item_count;
     const bk_vertex *vertices;
@@ -184,14 +184,15 @@ enum {
 BK_API const bk_draw_list *bk_stage_draw(bk_stage *stage, bk_fight *fight, uint32_t flags);
 
 /** Where a 3D point appears on the canvas. Returns false if it is behind the camera. */
-BK_API bool bk_project(const bk_scene *scene, const float point[3], float on_canvas[2]);
+BK_API bool bk_project(const bk_environment *environment, const float point[3], float on_canvas[2]);
 
 /** The point of the field under a point of the canvas; with a 3D camera, on the ground (z = 0).
  * Returns false if there is none. */
-BK_API bool bk_unproject(const bk_scene *scene, const float on_canvas[2], float in_field[2]);
+BK_API bool bk_unproject(const bk_environment *environment, const float on_canvas[2],
+                         float in_field[2]);
 
 /** How much of the fog's colour shows at a depth along the line of sight, from 0 to 1. */
-BK_API float bk_fog_at(const bk_scene *scene, float depth);
+BK_API float bk_fog_at(const bk_environment *environment, float depth);
 
 /** The texture coordinates, in 256ths, at which a refracting vertex reads the frame copy.
  * `on_screen` is where it appears before any ripple, from 0 to 1 across and down. */

@@ -79,15 +79,15 @@ static void settle_frames(studio *work) {
 }
 
 /* Left out, the width is the canvas's, enlarged or shrunk by a whole factor if that is needed. */
-static bool settle_size(studio *work, const bk_scene *scene) {
-    float longest = fmaxf(scene->canvas[0], scene->canvas[1]);
+static bool settle_size(studio *work, const bk_environment *environment) {
+    float longest = fmaxf(environment->canvas[0], environment->canvas[1]);
     float scale = ceilf((work->wanted.is_gif ? 320.0F : 640.0F) / longest) / ceilf(longest / 1920);
-    if (work->wanted.width) scale = (float)work->wanted.width / scene->canvas[0];
+    if (work->wanted.width) scale = (float)work->wanted.width / environment->canvas[0];
     if (longest * scale > LARGEST_SIDE + 0.5F)
         return bk_fail(&work->problem, "--width %u makes the picture over %d pixels high",
                        work->wanted.width, LARGEST_SIDE);
-    work->width = (int)fmaxf(roundf(scene->canvas[0] * scale), 1);
-    work->height = (int)fmaxf(roundf(scene->canvas[1] * scale), 1);
+    work->width = (int)fmaxf(roundf(environment->canvas[0] * scale), 1);
+    work->height = (int)fmaxf(roundf(environment->canvas[1] * scale), 1);
     while (work->wanted.samples > 1 && longest * scale * (float)work->wanted.samples > LARGEST_SIDE)
         work->wanted.samples--;
     size_t samples = work->wanted.samples;
@@ -112,10 +112,10 @@ static bool paint(studio *work, bool kept) {
                                              work->wanted.hit_shapes ? BK_STAGE_HIT_SHAPES : 0);
     if (!list) return bk_fail(&work->problem, "out of memory");
     if (!kept && !has_blur(list)) return true;
-    if (!work->rgb && !settle_size(work, &list->scene)) return false;
+    if (!work->rgb && !settle_size(work, &list->environment)) return false;
     int samples = (int)work->wanted.samples;
     bk_area *area = &work->area;
-    *area = bk_fit_canvas(&list->scene, (bk_area){0, 0, work->width, work->height});
+    *area = bk_fit_canvas(&list->environment, (bk_area){0, 0, work->width, work->height});
     return bk_paint(work->renderer, list, area->width * samples, area->height * samples) ||
            bk_fail(&work->problem, "OpenGL has no room for a picture of %d x %d", work->width,
                    work->height);

@@ -76,10 +76,10 @@ void bk_sheet_cell(bk_word frame, bk_word columns, bk_word rows, float uv[4]);
 void bk_add_billboard(bk_stage *stage, const bk_item *item, bk_point at, bk_point size, float turn,
                       const float uv[4], uint32_t color);
 
-void bk_begin_scene(bk_stage *stage);
+void bk_begin_environment(bk_stage *stage);
 
-/** Works out the cameras, once every scene command is in. */
-void bk_settle_scene(bk_stage *stage);
+/** Works out the cameras, once every environment command is in. */
+void bk_settle_environment(bk_stage *stage);
 
 void bk_add_default_looks(bk_stage *stage);
 void bk_add_hit_shapes(bk_stage *stage);

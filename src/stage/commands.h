@@ -167,9 +167,9 @@ typedef struct bk_copy_frame_command {
     bk_word size, layer;
 } bk_copy_frame_command;
 
-/* These settle the scene, which the rest need: they are carried out first. */
+/* These settle the environment, which the rest need: they are carried out first. */
 /* clang-format off */
-#define BK_SCENE_COMMANDS(X) \
+#define BK_ENVIRONMENT_COMMANDS(X) \
     X(canvas) X(background) X(camera_2d) X(camera_3d) X(fog) X(ambient_light) X(distant_light) \
     X(default_looks) X(bind_sound)
 /* clang-format on */
@@ -185,7 +185,7 @@ struct bk_stage;
 
 #define BK_DECLARE_COMMAND(name)                                                                   \
     void bk_do_##name(struct bk_stage *stage, const bk_##name##_command *command);
-BK_SCENE_COMMANDS(BK_DECLARE_COMMAND)
+BK_ENVIRONMENT_COMMANDS(BK_DECLARE_COMMAND)
 BK_ITEM_COMMANDS(BK_DECLARE_COMMAND)
 #undef BK_DECLARE_COMMAND
 

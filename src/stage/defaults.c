@@ -35,7 +35,7 @@ static bk_placement upright(float x, float y) {
 
 /* Markers and words are sized for a canvas 640 high or wide. */
 static float marker_scale(const bk_stage *stage) {
-    return fmaxf(stage->list.scene.canvas[0], stage->list.scene.canvas[1]) / 640;
+    return fmaxf(stage->list.environment.canvas[0], stage->list.environment.canvas[1]) / 640;
 }
 
 static void add_words(bk_stage *stage, float x, float y, bk_align align, uint32_t color,
@@ -165,7 +165,7 @@ typedef struct readout {
 static bool add_row(readout *panel, float indent, uint32_t color, const char *words) {
     float scale = marker_scale(panel->stage);
     float y = (float)(panel->row + 1) * ROW_HEIGHT * scale;
-    if (y > panel->stage->list.scene.canvas[1] / 3) return false;
+    if (y > panel->stage->list.environment.canvas[1] / 3) return false;
     add_words(panel->stage, (10 + indent) * scale, y, BK_ALIGN_LEFT, color, words);
     panel->row++;
     return true;
@@ -242,7 +242,8 @@ static void add_actors(bk_stage *stage) {
 }
 
 void bk_add_default_looks(bk_stage *stage) {
-    bool bare = !stage->has_canvas && !stage->has_background && !stage->list.scene.has_camera_3d;
+    bool bare =
+        !stage->has_canvas && !stage->has_background && !stage->list.environment.has_camera_3d;
     bk_default_looks_command wanted = {true, bare, bare};
     if (stage->has_default_looks) wanted = stage->default_looks;
     if (bare) add_backdrop(stage);

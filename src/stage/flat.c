@@ -142,10 +142,10 @@ static void fill_gaps(char text[LONGEST_LABEL], const char *words, const bk_word
 }
 
 /* Text stands upright at its point, even on the ground or on a stretched overlay. */
-static void keep_readable(const bk_scene *scene, bk_word space, bk_placement *place) {
+static void keep_readable(const bk_environment *environment, bk_word space, bk_placement *place) {
     float width = hypotf(place->x_axis[0], place->x_axis[1]);
     float height = hypotf(place->y_axis[0], place->y_axis[1]);
-    if (space == BK_ON_OVERLAY || (space == BK_IN_WORLD && scene->has_camera_3d)) {
+    if (space == BK_ON_OVERLAY || (space == BK_IN_WORLD && environment->has_camera_3d)) {
         float scale = space == BK_ON_OVERLAY ? fminf(width, height) : fmaxf(width, height);
         *place = (bk_placement){{place->origin[0], place->origin[1]}, {scale, 0}, {0, scale}};
     }
@@ -161,7 +161,7 @@ void bk_do_label(bk_stage *stage, const bk_label_command *command) {
     if (command->size <= 0 ||
         !bk_locate(stage, &command->space, bk_point_2d(command->at), 0, &item.as.text.place))
         return;
-    keep_readable(&stage->list.scene, command->space.kind, &item.as.text.place);
+    keep_readable(&stage->list.environment, command->space.kind, &item.as.text.place);
     char text[LONGEST_LABEL];
     fill_gaps(text, bk_text(stage->fight, command->words), command->values);
     bk_add_text(stage, item, text);
@@ -199,8 +199,8 @@ void bk_do_sheet(bk_stage *stage, const bk_sheet_command *command) {
     uint32_t top = item.color;
     uint32_t bottom = command->bottom ? bk_group_color(stage, command->bottom, style.opacity) : top;
     if (((top | bottom) & 0xFFU) == 0) return;
-    float x = stage->list.scene.canvas[0];
-    float y = stage->list.scene.canvas[1];
+    float x = stage->list.environment.canvas[0];
+    float y = stage->list.environment.canvas[1];
     const bk_vertex vertices[6] = {{{0, 0, 0}, {0, 0}, top},    {{x, 0, 0}, {0, 0}, top},
                                    {{0, y, 0}, {0, 0}, bottom}, {{0, y, 0}, {0, 0}, bottom},
                                    {{x, 0, 0}, {0, 0}, top},    {{x, y, 0}, {0, 0}, bottom}};

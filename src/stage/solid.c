@@ -93,10 +93,11 @@ void bk_do_billboard(bk_stage *stage, const bk_billboard_command *command) {
                      bk_radians(command->turn), uv, item.color);
 }
 
-static bool inside_guard(const bk_scene *scene, const float point[3]) {
+static bool inside_guard(const bk_environment *environment, const float point[3]) {
     float seen[2];
-    return bk_project(scene, point, seen) && seen[0] >= 0 && seen[1] >= 0 &&
-           seen[0] <= scene->canvas[0] * GUARD_WIDTH && seen[1] <= scene->canvas[1] * GUARD_HEIGHT;
+    return bk_project(environment, point, seen) && seen[0] >= 0 && seen[1] >= 0 &&
+           seen[0] <= environment->canvas[0] * GUARD_WIDTH &&
+           seen[1] <= environment->canvas[1] * GUARD_HEIGHT;
 }
 
 void bk_do_strip(bk_stage *stage, const bk_strip_command *command) {
@@ -111,6 +112,6 @@ void bk_do_strip(bk_stage *stage, const bk_strip_command *command) {
             {at.x, at.y, at.z}, {i < 2 ? 0 : 1, (float)(i % 2)}, i < 2 ? item.color : end_color};
     }
     for (int first = 0; first < 2; first++)
-        if (!command->guarded || inside_guard(&stage->list.scene, vertices[first + 2].at))
+        if (!command->guarded || inside_guard(&stage->list.environment, vertices[first + 2].at))
             bk_add_triangles(stage, item, vertices + first, 3, bk_float(command->order));
 }

@@ -25,7 +25,7 @@ enum { COMMAND_ID, COMMAND_ACTOR, COMMAND_FIELDS };
         memcpy(&command, fields, sizeof command);                                                  \
         bk_do_##name(stage, &command);                                                             \
     }
-BK_SCENE_COMMANDS(RUNNER)
+BK_ENVIRONMENT_COMMANDS(RUNNER)
 BK_ITEM_COMMANDS(RUNNER)
 
 static void run_end_group(bk_stage *stage, const bk_word *fields) {
@@ -34,10 +34,11 @@ static void run_end_group(bk_stage *stage, const bk_word *fields) {
     if (stage->outer_groups.count > 0) stage->group = outer[--stage->outer_groups.count];
 }
 
-#define SCENE_HANDLER(name) {#name, sizeof(bk_##name##_command), true, run_##name},
+#define ENVIRONMENT_HANDLER(name) {#name, sizeof(bk_##name##_command), true, run_##name},
 #define ITEM_HANDLER(name) {#name, sizeof(bk_##name##_command), false, run_##name},
 static const handler handlers[] = {{"end_group", 0, false, run_end_group},
-                                   BK_SCENE_COMMANDS(SCENE_HANDLER) BK_ITEM_COMMANDS(ITEM_HANDLER)};
+                                   BK_ENVIRONMENT_COMMANDS(ENVIRONMENT_HANDLER)
+                                       BK_ITEM_COMMANDS(ITEM_HANDLER)};
 
 void bk_do_begin_group(bk_stage *stage, const bk_begin_group_command *command) {
     bk_group *outer = bk_pile_up(stage, &stage->outer_groups, sizeof *outer, 1);
@@ -266,10 +267,10 @@ const bk_draw_list *bk_stage_draw(bk_stage *stage, bk_fight *fight, uint32_t fla
     visit_piles(stage, empty_pile);
     leave_groups(stage);
     bind_handlers(stage);
-    bk_begin_scene(stage);
+    bk_begin_environment(stage);
     /* A fight that cannot draw, or has faulted, still shows its default looks. */
     (void)bk_draw(fight, take_command, stage);
-    bk_settle_scene(stage);
+    bk_settle_environment(stage);
     run_commands(stage);
     bk_add_default_looks(stage);
     if (flags & BK_STAGE_HIT_SHAPES) bk_add_hit_shapes(stage);

@@ -66,11 +66,11 @@ void bk_destroy_renderer(bk_renderer *renderer) {
     free(renderer);
 }
 
-bk_area bk_fit_canvas(const bk_scene *scene, bk_area room) {
-    float scale =
-        fminf((float)room.width / scene->canvas[0], (float)room.height / scene->canvas[1]);
-    int width = (int)fmaxf(roundf(scene->canvas[0] * scale), 1);
-    int height = (int)fmaxf(roundf(scene->canvas[1] * scale), 1);
+bk_area bk_fit_canvas(const bk_environment *environment, bk_area room) {
+    float scale = fminf((float)room.width / environment->canvas[0],
+                        (float)room.height / environment->canvas[1]);
+    int width = (int)fmaxf(roundf(environment->canvas[0] * scale), 1);
+    int height = (int)fmaxf(roundf(environment->canvas[1] * scale), 1);
     return (bk_area){room.x + (room.width - width) / 2, room.y + (room.height - height) / 2, width,
                      height};
 }
@@ -128,7 +128,7 @@ static void write_at(bk_renderer *renderer, const bk_pen *pen, bk_placement plac
 
 static void paint_text(bk_renderer *renderer, const bk_draw_list *list, const bk_item *item) {
     const bk_text_item *text = &item->as.text;
-    float pixel = list->scene.canvas[0] / (float)renderer->picture.color.width;
+    float pixel = list->environment.canvas[0] / (float)renderer->picture.color.width;
     float scale = hypotf(text->place.y_axis[0], text->place.y_axis[1]) / pixel;
     float wanted = text->size * scale;
     if (!(wanted >= 1)) return;
@@ -151,9 +151,9 @@ static void paint_text(bk_renderer *renderer, const bk_draw_list *list, const bk
     }
 }
 
-static void paint_inversion(bk_renderer *renderer, const bk_scene *scene) {
+static void paint_inversion(bk_renderer *renderer, const bk_environment *environment) {
     bk_brush brush = {.depth = BK_DEPTH_IGNORED, .inverts = true};
-    const float box[4] = {0, 0, scene->canvas[0], scene->canvas[1]};
+    const float box[4] = {0, 0, environment->canvas[0], environment->canvas[1]};
     bk_batch_picture(renderer->batch, &brush, &unmoved, box, box, UINT32_MAX);
 }
 
@@ -173,7 +173,7 @@ static void paint_blur(bk_renderer *renderer, const bk_draw_list *list, const bk
     }
     const blurred_frame *earlier = &renderer->earlier;
     if (earlier->valid && list->frame - earlier->frame <= LONGEST_BLUR_GAP) {
-        const float *canvas = list->scene.canvas;
+        const float *canvas = list->environment.canvas;
         float c = item->as.blur.scale * cosf(item->as.blur.turn);
         float s = item->as.blur.scale * sinf(item->as.blur.turn);
         bk_placement place = {{canvas[0] / 2, canvas[1] / 2}, {c, s}, {-s, c}};
@@ -204,10 +204,10 @@ static void paint_item(bk_renderer *renderer, const bk_draw_list *list, const bk
     case BK_ITEM_TRIANGLES: paint_triangles(renderer, list, item); break;
     case BK_ITEM_MODEL:
         bk_flush_batch(renderer->batch);
-        bk_paint_model(renderer->models, &list->scene, item,
+        bk_paint_model(renderer->models, &list->environment, item,
                        renderer->has_frame_copy ? renderer->frame_copy.color.name : 0);
         break;
-    case BK_ITEM_INVERT: paint_inversion(renderer, &list->scene); break;
+    case BK_ITEM_INVERT: paint_inversion(renderer, &list->environment); break;
     case BK_ITEM_BLUR: paint_blur(renderer, list, item); break;
     case BK_ITEM_COPY_FRAME: copy_frame(renderer, item->as.copy_size); break;
     }
@@ -225,9 +225,9 @@ static void clear(int width, int height, uint32_t color) {
 bool bk_paint(bk_renderer *renderer, const bk_draw_list *list, int width, int height) {
     if (width < 1 || height < 1 || !bk_size_target(&renderer->picture, width, height, true))
         return false;
-    clear(width, height, list->scene.background);
+    clear(width, height, list->environment.background);
     renderer->has_frame_copy = false;
-    bk_aim_batch(renderer->batch, &list->scene, width);
+    bk_aim_batch(renderer->batch, &list->environment, width);
     for (uint32_t i = 0; i < list->item_count; i++) paint_item(renderer, list, &list->items[i]);
     bk_flush_batch(renderer->batch);
     return glGetError() != GL_OUT_OF_MEMORY;
@@ -264,7 +264,8 @@ void bk_begin_window(bk_renderer *renderer, int width, int height, uint32_t colo
     glBindFramebuffer(GL_FRAMEBUFFER, 0);
     clear(width, height, color);
     renderer->window_height = height;
-    bk_aim_batch(renderer->batch, &(bk_scene){.canvas = {(float)width, (float)height}}, width);
+    bk_aim_batch(renderer->batch, &(bk_environment){.canvas = {(float)width, (float)height}},
+                 width);
 }
 
 static void fill_area(bk_renderer *renderer, bk_area area, GLuint texture, uint32_t color) {

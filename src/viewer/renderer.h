@@ -21,7 +21,7 @@ void bk_destroy_renderer(bk_renderer *renderer);
 void bk_set_renderer_script(bk_renderer *renderer, const char *script_path);
 
 /** The largest area with the canvas's proportions that is centred in `room`. */
-bk_area bk_fit_canvas(const bk_scene *scene, bk_area room);
+bk_area bk_fit_canvas(const bk_environment *environment, bk_area room);
 
 /** Paints a picture off screen. The blur uses the picture of an earlier frame if one was painted
  * just before; painting one frame again gives the same picture. False when out of memory. */

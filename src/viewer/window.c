@@ -78,7 +78,7 @@ static bool paint(window *shown, bk_viewer *viewer) {
     const bk_draw_list *list = bk_stage_draw(shown->stage, &session->fight, flags);
     if (!list) return false;
     bk_bind_sounds(viewer->sound, list);
-    bk_area picture = bk_fit_canvas(&list->scene, bk_in_pixels(ui, room));
+    bk_area picture = bk_fit_canvas(&list->environment, bk_in_pixels(ui, room));
     if (!bk_paint(ui->renderer, list, SDL_max(picture.width, 1), SDL_max(picture.height, 1))) {
         return false;
     }

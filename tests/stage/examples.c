@@ -42,8 +42,9 @@ static void judgement_has_its_title_light_and_inversion(void **state) {
     for (const bk_draw_list *list; (list = next_picture(fight));) {
         const bk_item *title = find_item(list, BK_ITEM_TEXT, CINEMA, 0);
         titled += title && strcmp(list->strings + title->as.text.start, "Judgement") == 0;
-        for (uint32_t i = 0; i < list->scene.light_count; i++)
-            lit += list->scene.lights[i].range == 0 && list->scene.lights[i].color[2] > 0;
+        for (uint32_t i = 0; i < list->environment.light_count; i++)
+            lit +=
+                list->environment.lights[i].range == 0 && list->environment.lights[i].color[2] > 0;
         if (!find_item(list, BK_ITEM_INVERT, INVERT, 0)) continue;
         inverted++;
         assert_false(shows_part(list, CHARACTERS, "trunk"));
@@ -76,9 +77,9 @@ static void only_the_data_bug_has_a_shell_and_it_comes_first(void **state) {
 static void the_warden_has_a_camera_throughout(void **state) {
     (void)state;
     bk_fight *fight = open_example("warden");
-    assert_float_equal(next_picture(fight)->scene.eye[2], 300, 0.01);
+    assert_float_equal(next_picture(fight)->environment.eye[2], 300, 0.01);
     for (const bk_draw_list *list; (list = next_picture(fight));)
-        assert_true(list->scene.has_camera_3d);
+        assert_true(list->environment.has_camera_3d);
 }
 
 int main(void) {

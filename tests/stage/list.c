@@ -52,17 +52,17 @@ static void scene_commands_fill_in_the_scene(void **state) {
                    "distant_light(vec3(0, 5, 0), intensity: 2)\n"
                    "for i in 0..<9 { point_light(vec3(i, 0, 0), range: 7) }\n"
                    "bind_sound(\"hit\", \"hit.wav\", cue: 3)");
-    const bk_scene *scene = &list->scene;
-    assert_pair(scene->canvas, 320, 200);
-    assert_int_equal(scene->background, 0x010203FF);
-    assert_float_equal(bk_fog_at(scene, 1500), 0, 0.001);
-    assert_float_equal(bk_fog_at(scene, 5750), 0.375, 0.001);
-    assert_float_equal(bk_fog_at(scene, 20000), 0.75, 0.001);
-    assert_pair(scene->sky_light, 1, 0);
-    assert_pair(scene->ground_light + 1, 0, 1);
-    assert_pair(scene->distant_toward, 0, 1);
-    assert_pair(scene->distant_light, 2, 2);
-    assert_int_equal(scene->light_count, BK_MAX_POINT_LIGHTS);
+    const bk_environment *environment = &list->environment;
+    assert_pair(environment->canvas, 320, 200);
+    assert_int_equal(environment->background, 0x010203FF);
+    assert_float_equal(bk_fog_at(environment, 1500), 0, 0.001);
+    assert_float_equal(bk_fog_at(environment, 5750), 0.375, 0.001);
+    assert_float_equal(bk_fog_at(environment, 20000), 0.75, 0.001);
+    assert_pair(environment->sky_light, 1, 0);
+    assert_pair(environment->ground_light + 1, 0, 1);
+    assert_pair(environment->distant_toward, 0, 1);
+    assert_pair(environment->distant_light, 2, 2);
+    assert_int_equal(environment->light_count, BK_MAX_POINT_LIGHTS);
     assert_int_equal(list->sound_count, 1);
     assert_string_equal(list->sounds[0].wav, "hit.wav");
     assert_int_equal(list->sounds[0].cue, 3);
@@ -104,22 +104,22 @@ static void spaces_place_things_even_before_the_camera_is_given(void **state) {
     assert_pair(list->items[2].as.shape.place.origin, 100, 25);
     assert_pair(list->items[3].as.shape.place.origin, 120, 57);
     float in_field[2];
-    assert_true(bk_unproject(&list->scene, (float[2]){120, 50}, in_field));
+    assert_true(bk_unproject(&list->environment, (float[2]){120, 50}, in_field));
     assert_pair(in_field, 110, 100);
 }
 
 static void a_3d_camera_projects_both_ways(void **state) {
     (void)state;
-    const bk_scene *scene =
-        &draw_block("camera_3d(vec3(0, 0, 100), vec3(0, 9, 100), 90deg)")->scene;
+    const bk_environment *environment =
+        &draw_block("camera_3d(vec3(0, 0, 100), vec3(0, 9, 100), 90deg)")->environment;
     float seen[2];
     float ground[2];
-    assert_true(bk_project(scene, (float[3]){50, 200, 0}, seen));
+    assert_true(bk_project(environment, (float[3]){50, 200, 0}, seen));
     assert_pair(seen, 256 + 48, 192 + 96);
-    assert_true(bk_unproject(scene, seen, ground));
+    assert_true(bk_unproject(environment, seen, ground));
     assert_pair(ground, 50, 200);
-    assert_false(bk_project(scene, (float[3]){0, -1, 100}, seen));
-    assert_false(bk_unproject(scene, (float[2]){256, 10}, ground));
+    assert_false(bk_project(environment, (float[3]){0, -1, 100}, seen));
+    assert_false(bk_unproject(environment, (float[2]){256, 10}, ground));
 }
 
 static void groups_nest_and_end(void **state) {
@@ -207,7 +207,7 @@ static void a_script_with_no_draw_shows_all_that_it_has(void **state) {
                 "  act rest { wait 99 }\n"
                 "}");
     const bk_draw_list *list = draw_frame(0);
-    assert_pair(list->scene.canvas, 480, 640);
+    assert_pair(list->environment.canvas, 480, 640);
     assert_true(has_words(list, "player") && has_words(list, "Golem"));
     assert_true(has_words(list, "Golem: rest") && has_words(list, "hp 300"));
     assert_pair(find_item(list, BK_ITEM_SHAPE, BULLETS, 0)->as.shape.place.origin, 101, 100);

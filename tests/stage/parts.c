@@ -164,14 +164,14 @@ static void the_camera_follows_shakes_and_watches_a_death(void **state) {
                "  wait 1; quake_camera(vec3(9, 9, 9))\n"
                "  wait 1; start_field_camera()\n"
                "}");
-    assert_point(draw_frame(0)->scene.eye, 0, 1000, 200);
-    assert_point(draw_frame(0)->scene.target, 0, 0, 200);
-    assert_point(draw_frame(1)->scene.eye, -32.6F, 984.9F, 221.6F);
-    assert_point(draw_frame(1)->scene.target, -32.6F, -15.1F, 221.6F);
-    assert_point(draw_frame(2)->scene.eye, 0, 1000, 200);
-    assert_point(draw_frame(4)->scene.eye, 0, 1500, 2000);
-    assert_point(draw_frame(4)->scene.target, 0, -500, 0);
-    assert_point(draw_frame(5)->scene.eye, 0, 1000, 200);
+    assert_point(draw_frame(0)->environment.eye, 0, 1000, 200);
+    assert_point(draw_frame(0)->environment.target, 0, 0, 200);
+    assert_point(draw_frame(1)->environment.eye, -32.6F, 984.9F, 221.6F);
+    assert_point(draw_frame(1)->environment.target, -32.6F, -15.1F, 221.6F);
+    assert_point(draw_frame(2)->environment.eye, 0, 1000, 200);
+    assert_point(draw_frame(4)->environment.eye, 0, 1500, 2000);
+    assert_point(draw_frame(4)->environment.target, 0, -500, 0);
+    assert_point(draw_frame(5)->environment.eye, 0, 1000, 200);
 }
 
 static void the_camera_snaps_once_and_then_turns(void **state) {
@@ -181,25 +181,25 @@ static void the_camera_snaps_once_and_then_turns(void **state) {
                "  aim_camera(vec3(0, 0, 0), vec3(500, 0, 0))\n"
                "  wait 1; aim_camera(vec3(0, 0, 0), vec3(0, 500, 0))\n"
                "}");
-    assert_point(draw_frame(0)->scene.eye, -1000, 0, 200);
-    assert_point(draw_frame(1)->scene.eye, -999.5F, -30.7F, 200);
-    assert_point(draw_frame(40)->scene.eye, 0, -1000, 200);
+    assert_point(draw_frame(0)->environment.eye, -1000, 0, 200);
+    assert_point(draw_frame(1)->environment.eye, -999.5F, -30.7F, 200);
+    assert_point(draw_frame(40)->environment.eye, 0, -1000, 200);
 }
 
 static void the_stick_zooms_the_camera(void **state) {
     (void)state;
     bk_fight *fight = open_script("use stage\nact main { start_boss_camera() }");
-    assert_point(draw_frame(0)->scene.eye, 0, 1000, 200);
+    assert_point(draw_frame(0)->environment.eye, 0, 1000, 200);
     const int32_t pulled_back[2] = {0, BK_NUM(1)};
     assert_int_equal(bk_set(fight, 0, bk_find(fight, BK_VARIABLE, "look"), pulled_back, 2), BK_OK);
-    assert_point(draw_frame(1)->scene.eye, 0, 1089.2F, 200);
-    assert_point(draw_frame(30)->scene.eye, 0, 2000, 200);
+    assert_point(draw_frame(1)->environment.eye, 0, 1089.2F, 200);
+    assert_point(draw_frame(30)->environment.eye, 0, 2000, 200);
 }
 
 static void parts_answer_an_actor_that_is_there_from_the_start(void **state) {
     (void)state;
     open_stage("actor Golem { init { start_boss_camera(height: 70); show_cinema() } }");
-    assert_point(draw_frame(0)->scene.eye, 0, 1000, 70);
+    assert_point(draw_frame(0)->environment.eye, 0, 1000, 70);
     assert_float_equal(bar_top(20), 0, 0.01);
 }
 

@@ -38,18 +38,18 @@ static void assert_scroll(const bk_item *item, float u, float v) {
 static void clears_to_the_fog_which_grows_with_depth(void **state) {
     (void)state;
     BK_LOOK_AT("town=1");
-    const bk_scene *scene = &bk_picture_of(0)->scene;
-    assert_int_equal(scene->background, 128U << 24 | 192 << 16 | 240 << 8 | 255);
-    assert_int_equal(scene->fog_color, scene->background);
-    assert_float_equal(bk_fog_at(scene, 1500), 0, 0.0001F);
-    assert_float_equal(bk_fog_at(scene, 5750), 0.375F, 0.0001F);
-    assert_float_equal(bk_fog_at(scene, 20000), 0.75F, 0.0001F);
+    const bk_environment *environment = &bk_picture_of(0)->environment;
+    assert_int_equal(environment->background, 128U << 24 | 192 << 16 | 240 << 8 | 255);
+    assert_int_equal(environment->fog_color, environment->background);
+    assert_float_equal(bk_fog_at(environment, 1500), 0, 0.0001F);
+    assert_float_equal(bk_fog_at(environment, 5750), 0.375F, 0.0001F);
+    assert_float_equal(bk_fog_at(environment, 20000), 0.75F, 0.0001F);
 
     BK_LOOK_AT("town=0");
-    scene = &bk_picture_of(0)->scene;
-    assert_int_equal(scene->fog_color, 112U << 24 | 72 << 16 | 20 << 8 | 255);
-    assert_float_equal(bk_fog_at(scene, 1000), 0, 0.0001F);
-    assert_float_equal(bk_fog_at(scene, 7500), 0.85F, 0.0001F);
+    environment = &bk_picture_of(0)->environment;
+    assert_int_equal(environment->fog_color, 112U << 24 | 72 << 16 | 20 << 8 | 255);
+    assert_float_equal(bk_fog_at(environment, 1000), 0, 0.0001F);
+    assert_float_equal(bk_fog_at(environment, 7500), 0.85F, 0.0001F);
 }
 
 static void draws_all_the_scenery_wherever_the_camera_is(void **state) {
@@ -60,7 +60,7 @@ static void draws_all_the_scenery_wherever_the_camera_is(void **state) {
     for (int i = 0; i < 3; i++) assert_int_equal(count_parts(list, thirds[i]), 5);
     assert_int_equal(count_parts(list, "sails"), 8);
     assert_int_equal(count_parts(list, "balloons"), 1);
-    assert_int_equal(list->scene.light_count, 5);
+    assert_int_equal(list->environment.light_count, 5);
     assert_int_equal(count_of(list, "mist.png", 20), 0);
 }
 

@@ -24,7 +24,7 @@ typedef struct shader {
 struct bk_batch {
     shader shaders[PAINTS];
     GLuint array, buffer, samplers[BK_SAMPLINGS];
-    bk_scene scene;
+    bk_environment environment;
     float pixel; /* in canvas units */
     bk_brush brush;
     paint paint;
@@ -125,9 +125,9 @@ void bk_destroy_batch(bk_batch *batch) {
     free(batch);
 }
 
-void bk_aim_batch(bk_batch *batch, const bk_scene *scene, int pixel_width) {
-    batch->scene = *scene;
-    batch->pixel = scene->canvas[0] / (float)pixel_width;
+void bk_aim_batch(bk_batch *batch, const bk_environment *environment, int pixel_width) {
+    batch->environment = *environment;
+    batch->pixel = environment->canvas[0] / (float)pixel_width;
 }
 
 void bk_bind_texture(const bk_batch *batch, GLuint texture, bk_sampling sampling) {
@@ -136,15 +136,15 @@ void bk_bind_texture(const bk_batch *batch, GLuint texture, bk_sampling sampling
 }
 
 static void set_matrix(const bk_batch *batch, GLint location) {
-    const bk_scene *scene = &batch->scene;
+    const bk_environment *environment = &batch->environment;
     mat4 matrix;
     if (batch->brush.in_3d) {
         mat4 view;
-        memcpy(view, scene->view, sizeof view);
-        memcpy(matrix, scene->projection, sizeof matrix);
+        memcpy(view, environment->view, sizeof view);
+        memcpy(matrix, environment->projection, sizeof matrix);
         glm_mat4_mul(matrix, view, matrix);
     } else {
-        glm_ortho(0, scene->canvas[0], scene->canvas[1], 0, -1, 1, matrix);
+        glm_ortho(0, environment->canvas[0], environment->canvas[1], 0, -1, 1, matrix);
     }
     glUniformMatrix4fv(location, 1, GL_FALSE, matrix[0]);
 }
@@ -155,7 +155,7 @@ void bk_flush_batch(bk_batch *batch) {
     const shader *using = &batch->shaders[batch->paint];
     glUseProgram(using->program);
     set_matrix(batch, using->matrix);
-    bk_set_fog(using->fog_color, using->fog_range, &batch->scene, brush->fogged);
+    bk_set_fog(using->fog_color, using->fog_range, &batch->environment, brush->fogged);
     bk_set_mixing(brush->blend, brush->depth);
     if (brush->inverts) glBlendFunc(GL_ONE_MINUS_DST_COLOR, GL_ZERO);
     glDisable(GL_CULL_FACE);

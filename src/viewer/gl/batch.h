@@ -27,7 +27,7 @@ bk_batch *bk_create_batch(void);
 void bk_destroy_batch(bk_batch *batch);
 
 /** Flat things are now on a canvas that fills a viewport `pixel_width` wide. */
-void bk_aim_batch(bk_batch *batch, const bk_scene *scene, int pixel_width);
+void bk_aim_batch(bk_batch *batch, const bk_environment *environment, int pixel_width);
 
 void bk_batch_triangles(bk_batch *batch, const bk_brush *brush, const bk_vertex *vertices,
                         uint32_t count);

@@ -35,7 +35,7 @@ struct bk_models {
 typedef struct job {
     mat4 matrix, camera;
     mat3 normals;
-    const bk_scene *scene;
+    const bk_environment *environment;
     const bk_item *item;
     bk_geometry *geometry;
     GLuint frame_copy;
@@ -143,17 +143,17 @@ static void set_color(GLint location, uint32_t color) {
 }
 
 static void set_uniforms(const shader *using, const job *work) {
-    const bk_scene *scene = work->scene;
+    const bk_environment *environment = work->environment;
     const bk_model_item *model = &work->item->as.model;
     glUseProgram(using->program);
     glUniformMatrix4fv(using->model, 1, GL_FALSE, work->matrix[0]);
     glUniformMatrix4fv(using->camera, 1, GL_FALSE, work->camera[0]);
     glUniformMatrix3fv(using->normals, 1, GL_FALSE, work->normals[0]);
-    glUniform3fv(using->eye, 1, scene->eye);
-    glUniform3fv(using->sky, 1, scene->sky_light);
-    glUniform3fv(using->ground, 1, scene->ground_light);
-    glUniform3fv(using->sun_toward, 1, scene->distant_toward);
-    glUniform3fv(using->sun, 1, scene->distant_light);
+    glUniform3fv(using->eye, 1, environment->eye);
+    glUniform3fv(using->sky, 1, environment->sky_light);
+    glUniform3fv(using->ground, 1, environment->ground_light);
+    glUniform3fv(using->sun_toward, 1, environment->distant_toward);
+    glUniform3fv(using->sun, 1, environment->distant_light);
     glUniform4fv(using->lamp_at, BK_MAX_POINT_LIGHTS, work->lamp_at[0]);
     glUniform3fv(using->lamp_color, BK_MAX_POINT_LIGHTS, work->lamp_color[0]);
     set_color(using->color, work->item->color);
@@ -166,7 +166,7 @@ static void set_uniforms(const shader *using, const job *work) {
                 model->ripple_length > 0 ? BK_TURN / model->ripple_length : 0, model->ripple_phase);
     glUniform1f(using->glow, model->glow);
     glUniform1f(using->adds, work->item->blend == BK_BLEND_ADD ? 1 : 0);
-    bk_set_fog(using->fog_color, using->fog_range, scene, model->fogged);
+    bk_set_fog(using->fog_color, using->fog_range, environment, model->fogged);
 }
 
 /* Where the mesh is in the world, as a sphere: x, y, z and radius. */
@@ -189,8 +189,8 @@ static bool in_sight(job *work, vec4 bounds) {
 
 static void pick_lamps(job *work, vec4 bounds) {
     if (work->item->as.model.glow >= 1 || work->frame_copy) return;
-    for (uint32_t i = 0; i < work->scene->light_count; i++) {
-        bk_point_light light = work->scene->lights[i];
+    for (uint32_t i = 0; i < work->environment->light_count; i++) {
+        bk_point_light light = work->environment->lights[i];
         if (work->item->layer < light.lowest_layer ||
             (light.range > 0 && glm_vec3_distance(light.at, bounds) > light.range + bounds[3]))
             continue;
@@ -211,7 +211,7 @@ static void set_facing(job *work) {
     for (int i = 0; i < 3; i++) {
         float along = 0;
         for (int k = 0; k < 3; k++)
-            along += work->normals[i][k] * (work->scene->eye[k] - work->matrix[3][k]);
+            along += work->normals[i][k] * (work->environment->eye[k] - work->matrix[3][k]);
         outside |= fabsf(along) > fabsf(volume) / 2;
     }
     glFrontFace(volume < 0 ? GL_CW : GL_CCW);
@@ -226,7 +226,7 @@ static void project_refraction(job *work) {
     bk_geometry *geometry = work->geometry;
     float reach = work->item->as.model.refract_reach;
     if (geometry->refraction_buffer && reach > 0 &&
-        hypotf(work->scene->eye[0], work->scene->eye[1]) > reach)
+        hypotf(work->environment->eye[0], work->environment->eye[1]) > reach)
         return;
     vec3 *coordinates = malloc(geometry->vertex_count * sizeof *coordinates);
     if (!coordinates) return;
@@ -307,9 +307,9 @@ static void paint_runs(bk_models *models, const job *work) {
 }
 
 /* A chequered box that is the same size on screen wherever it is. */
-static bk_item placeholder_for(const bk_scene *scene, const bk_item *item) {
+static bk_item placeholder_for(const bk_environment *environment, const bk_item *item) {
     bk_point at = bk_point_from(item->as.model.matrix + 12);
-    float size = bk_size_of(bk_minus(at, bk_point_from(scene->eye))) / 10;
+    float size = bk_size_of(bk_minus(at, bk_point_from(environment->eye))) / 10;
     bk_item box = {.kind = BK_ITEM_MODEL, .depth = BK_DEPTH_IGNORED, .color = UINT32_MAX};
     box.as.model = (bk_model_item){.shape = "@box", .part = "", .uv = {0, 0, 1, 1}, .glow = 0.8F};
     bk_transform pose = bk_posed(at, 0.5F, 0, 0, (bk_point){size, size, size});
@@ -317,13 +317,13 @@ static bk_item placeholder_for(const bk_scene *scene, const bk_item *item) {
     return box;
 }
 
-void bk_paint_model(bk_models *models, const bk_scene *scene, const bk_item *item,
+void bk_paint_model(bk_models *models, const bk_environment *environment, const bk_item *item,
                     GLuint frame_copy) {
-    job work = {.scene = scene, .item = item};
+    job work = {.environment = environment, .item = item};
     bk_item placeholder;
     work.geometry = bk_find_geometry(models->assets, item->as.model.shape);
     if (!work.geometry) {
-        placeholder = placeholder_for(scene, item);
+        placeholder = placeholder_for(environment, item);
         work.item = &placeholder;
         work.geometry = bk_find_geometry(models->assets, "@box");
         if (!work.geometry) return;
@@ -337,8 +337,8 @@ void bk_paint_model(bk_models *models, const bk_scene *scene, const bk_item *ite
         work.frame_copy = frame_copy;
     }
     mat4 view;
-    memcpy(view, scene->view, sizeof view);
-    memcpy(work.camera, scene->projection, sizeof work.camera);
+    memcpy(view, environment->view, sizeof view);
+    memcpy(work.camera, environment->projection, sizeof work.camera);
     glm_mat4_mul(work.camera, view, work.camera);
     memcpy(work.matrix, work.item->as.model.matrix, sizeof work.matrix);
 

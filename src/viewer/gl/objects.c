@@ -106,12 +106,15 @@ void bk_set_attribute(GLuint index, GLint size, GLenum type, size_t stride, size
     glVertexAttribPointer(index, size, type, GL_TRUE, (GLsizei)stride, (const void *)offset);
 }
 
-void bk_set_fog(GLint color_location, GLint range_location, const bk_scene *scene, bool fogged) {
-    if (!fogged || scene->fog_most <= 0) {
+void bk_set_fog(GLint color_location, GLint range_location, const bk_environment *environment,
+                bool fogged) {
+    if (!fogged || environment->fog_most <= 0) {
         glUniform4f(color_location, 0, 0, 0, 0);
         return;
     }
-    glUniform4f(color_location, bk_channel(scene->fog_color, 0), bk_channel(scene->fog_color, 1),
-                bk_channel(scene->fog_color, 2), scene->fog_most);
-    glUniform2f(range_location, scene->fog_near, 1 / (scene->fog_far - scene->fog_near));
+    glUniform4f(color_location, bk_channel(environment->fog_color, 0),
+                bk_channel(environment->fog_color, 1), bk_channel(environment->fog_color, 2),
+                environment->fog_most);
+    glUniform2f(range_location, environment->fog_near,
+                1 / (environment->fog_far - environment->fog_near));
 }

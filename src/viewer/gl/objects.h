@@ -38,7 +38,8 @@ void bk_set_mixing(bk_blend blend, bk_depth depth);
 void bk_set_attribute(GLuint index, GLint size, GLenum type, size_t stride, size_t offset);
 
 /** Sets the uniforms that BK_FOG_SOURCE reads. */
-void bk_set_fog(GLint color_location, GLint range_location, const bk_scene *scene, bool fogged);
+void bk_set_fog(GLint color_location, GLint range_location, const bk_environment *environment,
+                bool fogged);
 
 #define BK_FOG_SOURCE                                                                              \
     "uniform vec4 fog_color;\n"                                                                    \
