@@ -28,7 +28,7 @@ static void settle_write(auditor *a, const bk_machine *m) {
 static void note_write(auditor *a, const bk_machine *m, uint32_t pc, uint32_t frame,
                        uint32_t self) {
     const bk_instruction *in = &a->model->code->at[pc];
-    bk_words written = bk_operands_of(in).written;
+    bk_words written = a->model->code->operands[pc].written;
     a->address = bk_address_at(written.operand, frame, self);
     a->count = written.count;
     if (BK_OPCODE_OF(in) == BK_OP_STORE) {
@@ -77,7 +77,7 @@ static void note_reads(auditor *a, const bk_machine *m, uint32_t pc, uint32_t fr
             note_word(a, m, pc, code->accesses[pc].space, frame, address);
         return;
     }
-    bk_operands operands = bk_operands_of(in);
+    bk_operands operands = a->model->code->operands[pc];
     for (int i = 0; i < 3; i++) {
         uint32_t address = bk_address_at(operands.read[i].operand, frame, self);
         if (operands.read[i].count && address != UINT32_MAX)

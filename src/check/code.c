@@ -68,6 +68,26 @@ static void find_exits(bk_code *code, const bk_span *block) {
     }
 }
 
+static bk_operands operands_of(const bk_instruction *instruction) {
+    bk_opcode op = BK_OPCODE_OF(instruction);
+    uint32_t n = BK_N_OF(instruction), fields[3] = {instruction->a, instruction->b, instruction->c};
+    bk_operands operands = {0};
+    for (int i = 0; i < 3; i++) {
+        bk_operand_role role = (bk_operand_role)bk_operand_roles[op][i];
+        bk_words words = {fields[i], role == BK_ROLE_RN || role == BK_ROLE_WN ? n : 1};
+        if (role == BK_ROLE_R || role == BK_ROLE_RN || role == BK_ROLE_X) operands.read[i] = words;
+        if (role == BK_ROLE_W || role == BK_ROLE_WN || role == BK_ROLE_X) operands.written = words;
+    }
+    if (op == BK_OP_NEXT) operands.read[0] = operands.written;
+    if (op == BK_OP_SHOOT) operands.read[2] = (bk_words){instruction->c, 2};
+    if (op == BK_OP_FIRE_ACT) operands.written = (bk_words){instruction->a, 2};
+    if (op == BK_OP_NATIVE) {
+        operands.written = (bk_words){instruction->a, bk_native_words[n][1]};
+        operands.read[1] = (bk_words){instruction->b, bk_native_words[n][0]};
+    }
+    return operands;
+}
+
 bk_code *bk_read_code(bk_region *region, const bk_program *program, bool stand_ins) {
     const bk_image *image = program->image;
     bk_code *code = bk_take(region, 1, sizeof *code);
@@ -88,11 +108,13 @@ bk_code *bk_read_code(bk_region *region, const bk_program *program, bool stand_i
                       .lane_count = image->sections[BK_SECTION_LANES].count};
     BK_TAKE(region, code->function_of, code->count);
     BK_TAKE(region, code->accesses, code->count);
+    BK_TAKE(region, code->operands, code->count);
     for (uint32_t i = 0; i < program->function_count; i++)
         for (uint32_t pc = program->functions[i].pc; pc < program->functions[i].end_pc; pc++)
             code->function_of[pc] = i;
     for (uint32_t pc = 0; pc < code->count; pc++) {
         bk_opcode op = bk_op_at(code, pc);
+        code->operands[pc] = operands_of(&code->at[pc]);
         if (op == BK_OP_LOAD) code->accesses[pc] = trace_access(code, pc, code->at[pc].b);
         if (op == BK_OP_STORE) code->accesses[pc] = trace_access(code, pc, code->at[pc].a);
     }
@@ -103,29 +125,9 @@ bk_code *bk_read_code(bk_region *region, const bk_program *program, bool stand_i
     return code;
 }
 
-bk_operands bk_operands_of(const bk_instruction *instruction) {
-    bk_opcode op = BK_OPCODE_OF(instruction);
-    uint32_t n = BK_N_OF(instruction), fields[3] = {instruction->a, instruction->b, instruction->c};
-    bk_operands operands = {0};
-    for (int i = 0; i < 3; i++) {
-        bk_operand_role role = (bk_operand_role)bk_operand_roles[op][i];
-        bk_words words = {fields[i], role == BK_ROLE_RN || role == BK_ROLE_WN ? n : 1};
-        if (role == BK_ROLE_R || role == BK_ROLE_RN || role == BK_ROLE_X) operands.read[i] = words;
-        if (role == BK_ROLE_W || role == BK_ROLE_WN || role == BK_ROLE_X) operands.written = words;
-    }
-    if (op == BK_OP_NEXT) operands.read[0] = operands.written;
-    if (op == BK_OP_SHOOT) operands.read[2] = (bk_words){instruction->c, 2};
-    if (op == BK_OP_FIRE_ACT) operands.written = (bk_words){instruction->a, 2};
-    if (op == BK_OP_NATIVE) {
-        operands.written = (bk_words){instruction->a, bk_native_words[n][1]};
-        operands.read[1] = (bk_words){instruction->b, bk_native_words[n][0]};
-    }
-    return operands;
-}
-
 bk_words bk_written_at(const bk_code *code, uint32_t pc) {
     const bk_access *access = &code->accesses[pc];
-    if (bk_op_at(code, pc) != BK_OP_STORE) return bk_operands_of(&code->at[pc]).written;
+    if (bk_op_at(code, pc) != BK_OP_STORE) return code->operands[pc].written;
     return (bk_words){BK_OPERAND(access->space, access->offset),
                       (access->places - 1) * access->stride + BK_N_OF(&code->at[pc])};
 }

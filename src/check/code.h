@@ -18,6 +18,15 @@ typedef struct bk_access {
     uint32_t origin; /* the ADDRESS or FIELD that began its address */
 } bk_access;
 
+typedef struct bk_words {
+    uint32_t operand, count;
+} bk_words;
+
+/** The operands of an instruction. A CALL's lie in its callee's frame, and are not listed. */
+typedef struct bk_operands {
+    bk_words written, read[3];
+} bk_operands;
+
 typedef struct bk_code {
     const bk_program *program;
     const bk_image *image;
@@ -31,6 +40,7 @@ typedef struct bk_code {
     const uint32_t *methods;
     uint32_t count, symbol_count, type_count, lane_count;
     uint32_t *function_of; /* by pc: indexes the program's functions */
+    bk_operands *operands; /* by pc */
     bk_access *accesses;   /* by pc */
     bool *exits;           /* by pc: running it may mean that a must_end block has been left */
     bool has_must_end;
@@ -38,18 +48,7 @@ typedef struct bk_code {
     bool stand_ins;    /* else the host ends each extern act itself */
 } bk_code;
 
-typedef struct bk_words {
-    uint32_t operand, count;
-} bk_words;
-
-/** The operands of an instruction. A CALL's lie in its callee's frame, and are not listed. */
-typedef struct bk_operands {
-    bk_words written, read[3];
-} bk_operands;
-
 bk_code *bk_read_code(bk_region *region, const bk_program *program, bool stand_ins);
-
-bk_operands bk_operands_of(const bk_instruction *instruction);
 
 /** All the words that an instruction may write, through an address too. */
 bk_words bk_written_at(const bk_code *code, uint32_t pc);

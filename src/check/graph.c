@@ -1,6 +1,6 @@
 #include "check/graph.h"
 
-enum { MAX_SWEEPS = 6 };
+enum { MAX_SWEEPS = 24 };
 
 /* The edges between the nodes of a set, turned round. */
 typedef struct reversed {
@@ -9,7 +9,7 @@ typedef struct reversed {
 } reversed;
 
 static uint32_t degree(const bk_graph *graph, uint32_t node) {
-    return graph->edges[node] ? graph->edges[node][0] : 0;
+    return bk_degree(graph->edges[node]);
 }
 
 static uint32_t target(const bk_graph *graph, uint32_t node, uint32_t edge) {
@@ -70,15 +70,24 @@ void bk_graph_spread(bk_region *region, const bk_graph *graph, bool *set) {
     bk_region_close(scratch);
 }
 
-static bool is_empty(const bk_graph *graph, const bool *set) {
-    for (uint32_t node = 0; node < graph->count; node++)
-        if (set[node]) return false;
-    return true;
+/* Likewise, drops the nodes with no way on inside the set. */
+static bool trim(const bk_graph *graph, bool *set) {
+    bool dropped = false, left = false;
+    for (uint32_t node = graph->count; node-- > 0;) {
+        if (!set[node]) continue;
+        uint32_t count = degree(graph, node), i = 0;
+        while (i < count && !set[target(graph, node, i)]) i++;
+        set[node] = i < count;
+        dropped |= i == count;
+        left |= i < count;
+    }
+    return dropped && left;
 }
 
 void bk_graph_keep_lasting(bk_region *region, const bk_graph *graph, bool *set) {
+    for (int pass = 0; pass < MAX_SWEEPS; pass++)
+        if (!trim(graph, set)) return;
     for (uint32_t node = 0; node < graph->count; node++) set[node] &= degree(graph, node) > 0;
-    if (is_empty(graph, set)) return;
     bk_region *scratch = bk_subregion(region);
     reversed back = reverse(scratch, graph, set, true);
     uint32_t *ways_on, *pending, count = 0;

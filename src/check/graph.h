@@ -4,9 +4,16 @@
 
 #include "check/memory.h"
 
+enum { BK_DEGREE_BITS = 22 };
+
+/** How many edges a node has. The bits above are free for other uses. */
+static inline uint32_t bk_degree(const uint32_t *edges) {
+    return edges ? edges[0] & ((1U << BK_DEGREE_BITS) - 1) : 0;
+}
+
 typedef struct bk_graph {
     uint32_t count;
-    /* By node: how many edges it has, then their targets. NULL if it has none. */
+    /* By node: its degree, then the targets of its edges. NULL if it has none. */
     const uint32_t **edges;
 } bk_graph;
 

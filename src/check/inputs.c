@@ -158,10 +158,11 @@ void bk_choose_inputs(bk_runner *runner, uint32_t pc, uint32_t frame, uint32_t s
         choose_inputs_at(runner, address + in->c, BK_N_OF(in));
         return;
     }
-    bk_operands operands = bk_operands_of(in);
+
     for (int i = 0; i < 3; i++) {
-        bk_words read = operands.read[i];
-        if (read.count && BK_SPACE_OF(read.operand) != BK_SPACE_FRAME)
+        bk_words read = runner->model->code->operands[pc].read[i];
+        if (read.count && BK_SPACE_OF(read.operand) != BK_SPACE_FRAME &&
+            BK_SPACE_OF(read.operand) != BK_SPACE_CONST)
             choose_inputs_at(runner, bk_address_at(read.operand, frame, self), read.count);
     }
 }

@@ -70,11 +70,11 @@ static bool find_broken_promise(judge *j, const bool *cannot_win) {
     if (!j->search->model->code->program->winnable_count) return false;
     bool *broken = new_set(j, &j->graph);
     for (uint32_t node = 0; node < j->graph.count; node++)
-        broken[node] = cannot_win[node] && bk_condition_at(j->graph.edges[node]);
+        broken[node] = cannot_win[node] && j->graph.edges[node][0] & BK_WORLD_MUST_BE_WINNABLE;
     if (!go_to(j, broken)) return false;
     j->finding->kind = BK_TROUBLE_UNWINNABLE;
     j->finding->goal = BK_GOAL_WON;
-    j->finding->condition = bk_condition_at(j->graph.edges[end_of(&j->path, BK_NODE_ROOT)]);
+    j->finding->condition = 1; /* retracing finds out which */
     return true;
 }
 
@@ -90,7 +90,7 @@ static void link_instance(const judge *j, instance_graph *inside, uint32_t world
     const uint32_t *edges = j->graph.edges[world];
     uint32_t node = inside->first[world] + instance, *own = *room;
     inside->leaves[node] = bk_is_open(edges);
-    for (uint32_t edge = 0; edge < edges[0] && !inside->leaves[node]; edge++) {
+    for (uint32_t edge = 0; edge < bk_degree(edges) && !inside->leaves[node]; edge++) {
         uint32_t fate = bk_fates_along(edges, edge)[instance], target = edges[1 + edge];
         if (fate == BK_FATE_CANCELLED) continue;
         if (fate == BK_FATE_LEFT || fate >= bk_instances_at(j->graph.edges[target]))
@@ -110,7 +110,7 @@ static instance_graph graph_instances(const judge *j) {
         uint32_t count = bk_instances_at(j->graph.edges[world]);
         if (count > UINT32_MAX - inside.first[world]) longjmp(*j->region->out_of_memory, 1);
         inside.first[world + 1] = inside.first[world] + count;
-        if (count) words += (size_t)count * (1 + j->graph.edges[world][0]);
+        if (count) words += (size_t)count * (1 + bk_degree(j->graph.edges[world]));
     }
     inside.graph.count = inside.first[j->graph.count];
     uint32_t *room = bk_take(j->region, words, sizeof *room);
@@ -200,7 +200,8 @@ static bool retrace(bk_region *region, const judge *j) {
     bk_runner *runner = bk_new_runner(j->region, j->search->model, false);
     bk_moves *moves = bk_new_moves(runner);
     bk_region *worlds[] = {bk_subregion(j->region), bk_subregion(j->region)};
-    bk_begin_moves(moves, j->search->root);
+    const bk_saved *world = j->search->root;
+    bk_begin_moves(moves, world);
     for (uint32_t step = 0; step < j->path.count; step++) {
         bk_move_result result = BK_MOVED;
         do {
@@ -208,15 +209,17 @@ static bool retrace(bk_region *region, const judge *j) {
         } while (result != BK_MOVED || !follows_path(j, runner, step));
         bk_tape_move(region, &j->finding->legs[0].tape, runner);
         bk_region_rewind(worlds[step % 2]);
-        bk_begin_moves(moves, bk_save_world(worlds[step % 2], runner));
+        world = bk_save_world(worlds[step % 2], runner);
+        bk_begin_moves(moves, world);
     }
+    if (j->finding->condition) j->finding->condition = bk_winnable_condition(moves, world);
     return j->search->status != BK_SEARCH_FOUND || retrace_fault(region, j, moves, runner);
 }
 
 bool bk_judge_search(bk_region *region, const bk_search *search, bk_finding *finding) {
     *finding = (bk_finding){.evidence = BK_SEEN_IN_FULL, .legs[0].model = search->model};
     judge j = {.region = bk_subregion(region), .search = search, .finding = finding};
-    j.graph = bk_graph_of_search(j.region, search);
+    j.graph = search->graph;
     bool found = find_trouble(&j);
     if (found && !retrace(region, &j)) finding->legs[0].model = NULL;
     bk_region_close(j.region);

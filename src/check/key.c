@@ -9,7 +9,7 @@
 
 #include <string.h>
 
-enum { LONGEST_NUMBER = 5, LENGTH_BYTES = 2, SLACK = 64 };
+enum { LONGEST_NUMBER = 5, LONG_KEY = 255, SLACK = 64 };
 
 typedef struct writer {
     const bk_model *model;
@@ -65,9 +65,10 @@ static uint8_t *put_track(writer *w, uint8_t *at, const int32_t *track, const in
         at = put(at, wake == BK_NEVER ? 0 : wake <= now ? 1 : (uint32_t)(wake - now) + 1);
     }
     for (;;) {
-        at = put_words(w, at, &w->model->frames[pc], frame);
+        const bk_layout *layout = &w->model->frames[pc];
+        at = put_words(w, at, layout, frame);
         pc = frame == base || w->spoilt ? 0 : (uint32_t)*frame;
-        if (!pc) return w->spoilt ? at : put(at, 0);
+        if (!pc) return w->spoilt || !layout->may_be_called ? at : put(at, 0);
         at = put(at, pc);
         frame -= code[pc - 1].a;
     }
@@ -106,7 +107,7 @@ static uint8_t *put_bullets(writer *w, uint8_t *at, uint32_t kind) {
 bk_key bk_key_of(bk_runner *runner) {
     const bk_machine *m = runner->machine;
     const bk_slice *slice = runner->model->slice;
-    uint8_t *first = (uint8_t *)runner->key, *at = first + LENGTH_BYTES;
+    uint8_t *first = (uint8_t *)runner->key, *at = first + 1;
     writer w = {runner->model, m, first + BK_MAX_KEY_WORDS * sizeof(uint32_t) - SLACK, false};
     bk_phase phase = runner->phase;
     uint32_t queued = m->world->event_end - m->world->event_step_end;
@@ -123,7 +124,12 @@ bk_key bk_key_of(bk_runner *runner) {
     }
     if (w.spoilt) return (bk_key){0};
     memset(at, 0, sizeof(uint32_t));
-    uint16_t words = (uint16_t)((size_t)(at - first + 3) / sizeof(uint32_t));
-    memcpy(first, &words, LENGTH_BYTES);
+    uint32_t words = (uint32_t)(at - first + 3) / sizeof(uint32_t);
+    *first = (uint8_t)words;
+    if (words >= LONG_KEY) {
+        memmove(runner->key + 1, runner->key, words++ * sizeof(uint32_t));
+        memcpy(first, (uint8_t[]){LONG_KEY, (uint8_t)words, (uint8_t)(words >> 8), 0},
+               sizeof(uint32_t));
+    }
     return (bk_key){runner->key, words, bk_hash_key(runner->key, words)};
 }

@@ -215,7 +215,8 @@ void bk_lint(bk_region *region, const bk_runner *runner, bk_check_result *result
                 .result = result};
     for (uint32_t i = 0; i < program->unused_act_count; i++) {
         const bk_node *act = program->unused_acts[i];
-        if (strncmp(program->sources.files[act->at.file].relative, "../", 3) != 0)
+        const char *path = program->sources.files[act->at.file].relative;
+        if (path[0] != '/' && strncmp(path, "../", 3) != 0)
             warn(&l, act->at, "the act `", act->name, "` is never reached");
     }
     /* What other params would make of the script is no mistake. */

@@ -10,6 +10,7 @@ typedef struct builder {
     const bk_code *code;
     bool *handles; /* by word of what is being laid out */
     uint32_t words;
+    bool *called; /* by function: it is called, or become */
 } builder;
 
 static void mark_handle(void *context, uint32_t offset) {
@@ -85,7 +86,7 @@ static bk_layout frame_layout(builder *b, bk_region *scratch, uint32_t resume) {
             (!branch || bk_span_holds(branch, span->first_pc)))
             BK_APPEND(b->region, blocks) = i;
     }
-    return (bk_layout){words.items, words.count, blocks};
+    return (bk_layout){words.items, words.count, b->called[code->function_of[resume]], blocks};
 }
 
 static bool is_waited_on(const bk_code *code, uint32_t pc) {
@@ -110,6 +111,13 @@ static void lay_out_keys(builder *b) {
     for (uint32_t type = 0; type < code->type_count; type++)
         model->fields[type] = shared_layout(b, scratch, BK_SPACE_SELF, type);
     BK_TAKE(b->region, model->frames, code->count + 1);
+    BK_TAKE(scratch, b->called, code->program->function_count);
+    for (uint32_t pc = 0; pc < code->count; pc++) {
+        bk_opcode op = bk_op_at(code, pc);
+        if (op != BK_OP_CALL && op != BK_OP_LOOP) continue;
+        uint32_t target = code->function_of[code->at[pc].c];
+        b->called[target] |= op == BK_OP_CALL || target != code->function_of[pc];
+    }
     for (uint32_t pc = 0; pc + 1 < code->count; pc++)
         if (is_waited_on(code, pc) && code->function_of[pc] == code->function_of[pc + 1])
             model->frames[pc + 1] = frame_layout(b, scratch, pc + 1);
@@ -132,7 +140,7 @@ static bool reads_input(const bk_model *model, uint32_t pc) {
     if (bk_op_at(code, pc) == BK_OP_LOAD)
         return holds_input(model, access->space, access->kinds, access->offset,
                            (access->places - 1) * access->stride + BK_N_OF(&code->at[pc]));
-    bk_operands operands = bk_operands_of(&code->at[pc]);
+    bk_operands operands = code->operands[pc];
     for (int i = 0; i < 3; i++) {
         bk_words read = operands.read[i];
         if (holds_input(model, BK_SPACE_OF(read.operand), bk_kinds_at(code, pc),

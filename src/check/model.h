@@ -9,7 +9,8 @@
 typedef struct bk_layout {
     const uint32_t *words; /* offset << 1 | whether it is a handle */
     uint32_t count;
-    bk_numbers blocks; /* for a frame: the spans of the must_end blocks that it is in */
+    bool may_be_called; /* for a frame: else its act is always the first on its track */
+    bk_numbers blocks;  /* for a frame: the spans of the must_end blocks that it is in */
 } bk_layout;
 
 /* Why an instruction is trapped. */

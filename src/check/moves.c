@@ -52,13 +52,12 @@ static void add_words(bk_moves *moves, const void *words, size_t count) {
     moves->words.count += (uint32_t)count;
 }
 
-/* False while defers run, as the machine then holds more than can be seen from here. */
-static bool key_moment(bk_moves *moves) {
+static void key_moment(bk_moves *moves) {
     bk_runner *runner = moves->runner;
     bk_machine *m = runner->machine;
     moves->words.count = 0;
     for (const bk_activation *running = m->running; running; running = running->outer) {
-        if (running->track == BK_SCRATCH_TRACK) return false;
+
         uint32_t words[] = {running->self, running->track, running->function, running->cancelled};
         add_words(moves, words, sizeof words / sizeof *words);
     }
@@ -75,10 +74,9 @@ static bool key_moment(bk_moves *moves) {
     bk_saved *saved = (bk_saved *)(void *)(moves->words.items + moves->words.count);
     bk_save_into(runner, saved);
     m->busy = busy;
-    memset(saved->snapshot + ((int32_t *)m->streams - (int32_t *)m->world), 0,
+    memset(saved->world + ((int32_t *)m->streams - (int32_t *)m->world), 0,
            m->image->streams * BK_STREAM_WORDS * sizeof *m->streams);
     moves->words.count += saved->words;
-    return true;
 }
 
 /* The node of the key in hand, plus 1. */
@@ -121,7 +119,8 @@ static uint32_t choose(void *context, bk_choice_kind kind, bk_choice *choice, ui
     (void)natural;
     bk_moves *moves = context;
     bk_runner *runner = moves->runner;
-    if (kind != BK_CHOOSE_DRAW || !is_worth_keying(runner, choice) || !key_moment(moves)) return 0;
+    if (kind != BK_CHOOSE_DRAW || !is_worth_keying(runner, choice)) return 0;
+    key_moment(moves);
     bool added = false;
     uint32_t node = find_node(moves, &added);
     draw_node *before = latest_node(moves, runner->chosen - 1);

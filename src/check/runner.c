@@ -90,6 +90,7 @@ bk_runner *bk_new_runner(bk_region *region, const bk_model *model, bool whole) {
     runner->machine->code = runner->code->trapped;
     runner->machine->trap = trap;
     runner->machine->strict = true;
+    runner->flat_words = bk_flat_words(runner);
     BK_TAKE(region, runner->key, BK_MAX_KEY_WORDS);
     uint32_t longest = 0;
     for (uint32_t i = 0; i < model->host->posts.count; i++) {
@@ -215,41 +216,4 @@ bool bk_holds(bk_runner *runner, uint32_t condition) {
     runner->choices.count = runner->chosen;
     *world = before; /* a condition that faults, as on a gone actor, does not hold */
     return result != 0;
-}
-
-static uint32_t saved_words(const bk_fight *fight) {
-    return (uint32_t)((sizeof(bk_saved) + bk_snapshot_size(fight)) / sizeof(uint32_t));
-}
-
-static void save(const bk_fight *fight, bk_saved *saved) {
-    size_t written = 0;
-    bk_snapshot(fight, saved->snapshot, SIZE_MAX, &written);
-    saved->words = (uint32_t)((sizeof *saved + written) / sizeof(uint32_t));
-}
-
-uint32_t bk_saved_words(const bk_runner *runner) {
-    return saved_words(&runner->fight);
-}
-
-void bk_save_into(const bk_runner *runner, bk_saved *saved) {
-    save(&runner->fight, saved);
-    saved->phase = runner->phase;
-}
-
-bk_saved *bk_save_world(bk_region *region, const bk_runner *runner) {
-    bk_saved *saved = bk_take(region, bk_saved_words(runner), sizeof(uint32_t));
-    bk_save_into(runner, saved);
-    return saved;
-}
-
-bk_saved *bk_save_fight(bk_region *region, const bk_fight *fight) {
-    bk_saved *saved = bk_take(region, saved_words(fight), sizeof(uint32_t));
-    save(fight, saved);
-    return saved;
-}
-
-void bk_load_world(bk_runner *runner, const bk_saved *saved) {
-    bk_restore(&runner->fight, saved->snapshot, saved->words * sizeof(uint32_t) - sizeof *saved);
-    runner->phase = saved->phase;
-    if (runner->model->code->has_must_end) bk_list_instances(runner);
 }

@@ -53,9 +53,10 @@ typedef struct bk_phase {
 
 /** A world and its phase, in whole words. */
 typedef struct bk_saved {
-    uint32_t words; /* with these two */
+    uint32_t words; /* with these three */
     bk_phase phase;
-    int32_t snapshot[];
+    uint32_t is_flat;
+    int32_t world[]; /* either way it begins as a world does */
 } bk_saved;
 
 typedef struct bk_runner bk_runner;
@@ -91,6 +92,7 @@ struct bk_runner {
     bool *reached;                   /* by pc, if it measures coverage */
     uint32_t reached_count;
     bk_instruction *own_code;
+    uint32_t flat_words; /* of each world that it saves, or 0 if they are snapshots */
     uint32_t *key;
     int32_t *fields;
 };
@@ -133,6 +135,8 @@ void bk_load_world(bk_runner *runner, const bk_saved *saved);
 bk_key bk_key_of(bk_runner *runner);
 
 /* For the runner's own files. */
+
+uint32_t bk_flat_words(const bk_runner *runner);
 
 /** Chooses each input that an instruction is about to read for the first time in this move. */
 void bk_choose_inputs(bk_runner *runner, uint32_t pc, uint32_t frame, uint32_t self);

@@ -20,6 +20,7 @@ typedef struct bk_search {
     const bk_model *model;
     const bk_saved *root;
     bk_store store;
+    bk_graph graph; /* a world that has not been expanded has no edges */
     bk_search_status status;
     uint64_t states, expanded;
     bool partial;        /* some world had moves that were not made */
@@ -36,34 +37,27 @@ bk_search *bk_open_search(bk_region *region, const bk_model *model, const bk_sav
 /** Goes on for about that long, or until the budget is spent. */
 bk_search_status bk_run_search(bk_search *search, double seconds);
 
-/** The graph so far. A world that has not been expanded has no edges. */
-bk_graph bk_graph_of_search(bk_region *region, const bk_search *search);
-
 /** Decides what the graph so far shows: true if there is something to report. */
 bool bk_judge_search(bk_region *region, const bk_search *search, bk_finding *finding);
 
-/* A world's edges come after its number and a word of facts about it. They are followed by a byte
- * for each edge and instance, with that instance's fate. */
-enum { BK_EDGES_SOURCE = -2, BK_EDGES_FACTS = -1, BK_EDGES_HEADER = 2 };
-
-static inline uint32_t bk_make_facts(bool partial, uint32_t instances, uint32_t condition) {
-    return partial | instances << 1 | condition << 9;
-}
+/* Above a world's degree are some facts about it. After its edges comes a byte for each edge and
+ * instance, with that instance's fate. */
+enum {
+    BK_WORLD_IS_OPEN = 1 << BK_DEGREE_BITS, /* it has other moves too */
+    BK_WORLD_MUST_BE_WINNABLE = BK_WORLD_IS_OPEN << 1,
+    BK_INSTANCES_SHIFT = BK_DEGREE_BITS + 2
+};
 
 static inline bool bk_is_open(const uint32_t *edges) {
-    return !edges || edges[BK_EDGES_FACTS] & 1;
+    return !edges || edges[0] & BK_WORLD_IS_OPEN;
 }
 
 static inline uint32_t bk_instances_at(const uint32_t *edges) {
-    return edges ? edges[BK_EDGES_FACTS] >> 1 & 0xFF : 0;
-}
-
-static inline uint32_t bk_condition_at(const uint32_t *edges) {
-    return edges ? edges[BK_EDGES_FACTS] >> 9 : 0;
+    return edges ? edges[0] >> BK_INSTANCES_SHIFT : 0;
 }
 
 static inline const uint8_t *bk_fates_along(const uint32_t *edges, uint32_t edge) {
-    return (const uint8_t *)(edges + 1 + edges[0]) + edge * bk_instances_at(edges);
+    return (const uint8_t *)(edges + 1 + bk_degree(edges)) + edge * bk_instances_at(edges);
 }
 
 #endif

@@ -227,7 +227,7 @@ static bool compute_words(const step *s, uint32_t pc) {
     case BK_OP_STORE: store(s, &s->seer->code->accesses[pc]); break;
     case BK_OP_LOAD_CONST: load_constants(s); break;
     default:
-        for (uint32_t i = 0; i < bk_operands_of(in).written.count; i++)
+        for (uint32_t i = 0; i < s->seer->code->operands[pc].written.count; i++)
             give(s, i, bk_interval_any());
     }
     return true;

@@ -248,7 +248,7 @@ static bool slice_instruction(slicer *s, const bk_instruction *in) {
         return true;
     }
     if (op == BK_OP_ASK) return false;
-    bk_operands operands = bk_operands_of(in);
+    bk_operands operands = s->code->operands[s->pc];
     bool used = write_result(s, operands.written);
     if (used) s->slice->result_used[s->pc] = true;
     switch (op) {
@@ -303,7 +303,7 @@ static bool slice_instruction(slicer *s, const bk_instruction *in) {
 /* Whether a needed instruction makes every call of its function needed. */
 static bool is_effect(const slicer *s, const bk_instruction *in) {
     bk_opcode op = BK_OPCODE_OF(in);
-    bk_words written = bk_operands_of(in).written;
+    bk_words written = s->code->operands[s->pc].written;
     if (written.count && BK_SPACE_OF(written.operand) != BK_SPACE_FRAME) return true;
     switch (op) {
     case BK_OP_RETURN: return false;

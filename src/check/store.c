@@ -3,7 +3,8 @@
 #include "runtime/fixed.h"
 
 #include <stdlib.h>
-#include <string.h>
+
+#include <sys/mman.h>
 
 enum {
     FIRST_SLOTS = 1024,
@@ -65,7 +66,7 @@ static bool claim_chunk(bk_store *store, bk_store_writer *writer) {
 static bool claim_numbers(bk_store *store, bk_store_writer *writer) {
     uint32_t first = atomic_load(&store->numbers);
     do {
-        if (first + NUMBERS_AT_ONCE > store->mask / 4 * 3) return false;
+        if (first + NUMBERS_AT_ONCE > bk_store_room(store)) return false;
     } while (!atomic_compare_exchange_weak(&store->numbers, &first, first + NUMBERS_AT_ONCE));
     writer->number = first;
     writer->number_end = first + NUMBERS_AT_ONCE;
@@ -79,8 +80,18 @@ static bool draft(bk_store *store, bk_store_writer *writer, bk_key key) {
         return false;
     uint32_t *record = record_at(store, writer->place);
     record[RECORD_NUMBER] = writer->number;
-    memcpy(record + RECORD_KEY, key.words, key.count * sizeof *key.words);
+    for (uint32_t i = 0; i < key.count; i++) record[RECORD_KEY + i] = key.words[i];
     return true;
+}
+
+void bk_store_expect_record(const bk_store *store, uint32_t hash) {
+    for (uint32_t i = hash & store->mask;; i = (i + 1) & store->mask) {
+        uint64_t slot = atomic_load_explicit(&store->slots[i], memory_order_acquire);
+        if (!slot) return;
+        if (slot >> 32 != hash) continue;
+        __builtin_prefetch(record_at(store, (uint32_t)slot));
+        return;
+    }
 }
 
 uint32_t bk_store_add(bk_store *store, bk_store_writer *writer, bk_key key, bool *added) {
@@ -108,13 +119,26 @@ uint32_t bk_store_find(const bk_store *store, bk_key key) {
     }
 }
 
+/* The slots are used at random, so with small pages nearly every look-up misses the TLB. */
+static void prefer_large_pages(char *memory, size_t size) {
+#ifdef MADV_HUGEPAGE
+    const size_t page = (size_t)2 << 20, skipped = -(uintptr_t)memory % page;
+    if (size >= skipped + page)
+        madvise(memory + skipped, (size - skipped) / page * page, MADV_HUGEPAGE);
+#else
+    (void)memory;
+    (void)size;
+#endif
+}
+
 bool bk_store_grow(bk_store *store) {
     /* With numbers to spare, it was a chunk that could not be had. */
-    if (store->numbers + NUMBERS_AT_ONCE <= store->mask / 4 * 3) return false;
+    if (store->numbers + NUMBERS_AT_ONCE <= bk_store_room(store)) return false;
     if (store->mask >= UINT32_MAX / 2) return false;
     uint32_t mask = store->mask * 2 + 1;
     _Atomic uint64_t *slots = calloc((size_t)mask + 1, sizeof *slots);
     if (!slots) return false;
+    prefer_large_pages((char *)slots, ((size_t)mask + 1) * sizeof *slots);
     for (uint32_t old = 0; old <= store->mask; old++) {
         uint64_t slot = atomic_load_explicit(&store->slots[old], memory_order_relaxed);
         if (!slot) continue;

@@ -39,9 +39,16 @@ void bk_store_close(bk_store *store);
 
 uint32_t bk_hash_key(const uint32_t *words, uint32_t count);
 
-/** Starts fetching the memory that adding a key will need. */
-static inline void bk_store_expect(const bk_store *store, uint32_t hash) {
+/** Starts fetching the memory that adding a key will need: first its slot, then its record. */
+static inline void bk_store_expect_slot(const bk_store *store, uint32_t hash) {
     __builtin_prefetch(&store->slots[hash & store->mask]);
+}
+
+void bk_store_expect_record(const bk_store *store, uint32_t hash);
+
+/** No key gets a number as high until the store grows. */
+static inline uint32_t bk_store_room(const bk_store *store) {
+    return store->mask / 4 * 3;
 }
 
 /** The key's number, and whether it is new; or BK_NO_STATE if the store must grow first. */

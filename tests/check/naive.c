@@ -47,7 +47,7 @@ static bool next_draws(searcher *s) {
     return s->draw_count > 0;
 }
 
-/* A defer that a cancel runs has no track of its own: the one being unwound has no frame. */
+/* A defer that a cancel runs is on another track; the one being unwound has no frame. */
 static bool is_leaving(const searcher *s, naive_block block, bool *by_itself) {
     const bk_activation *running = s->m->running;
     *by_itself = false;
@@ -55,8 +55,8 @@ static bool is_leaving(const searcher *s, naive_block block, bool *by_itself) {
         *by_itself |= each->track == block.track;
     const bk_actor_type *type = bk_type_of(s->m, running->self);
     if (block.track - running->self >= type->words) return false;
-    return running->track == BK_SCRATCH_TRACK ? s->m->heap[block.track + BK_TRACK_FRAME] < 0
-                                              : running->track == block.track;
+    return running->function == BK_CLEANUP ? s->m->heap[block.track + BK_TRACK_FRAME] < 0
+                                           : running->track == block.track;
 }
 
 static void observe(void *context, const bk_note *note) {
