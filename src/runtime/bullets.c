@@ -182,4 +182,3 @@ void bk_pool_clear(const bk_pool *pool) {
     const bk_columns columns = bk_columns_of(pool);
     for (uint32_t row = 0; row < bk_row_count(&columns); row++) bk_vanish_row(&columns, row);
 }
-

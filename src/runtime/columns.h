@@ -63,7 +63,14 @@ typedef struct bk_columns {
     size_t stride;
 } bk_columns;
 
-static inline uint32_t bk_column_stride(const bk_bullet_type *type) {
+/* GCC inlines into a kernel that is tuned differently only when it must. */
+#ifdef __x86_64__
+#define BK_KERNELS_INLINE static inline __attribute__((always_inline))
+#else
+#define BK_KERNELS_INLINE static inline
+#endif
+
+BK_KERNELS_INLINE uint32_t bk_column_stride(const bk_bullet_type *type) {
     uint32_t stride = (type->capacity + BK_BLOCK_ROWS - 1) & ~(uint32_t)(BK_BLOCK_ROWS - 1);
     /* An odd number of blocks keeps long columns from sharing cache sets. */
     return stride < 256 ? stride : stride | BK_BLOCK_ROWS;
@@ -79,7 +86,7 @@ static inline uint32_t bk_change_columns(uint32_t flags) {
     return flags & BK_BULLET_STEERED ? 2 * BK_CHANGE_COLUMNS : 0;
 }
 
-static inline bk_columns bk_columns_of(const bk_pool *pool) {
+BK_KERNELS_INLINE bk_columns bk_columns_of(const bk_pool *pool) {
     uint32_t flags = pool->type->flags;
     size_t stride = bk_column_stride(pool->type);
     bk_columns columns;

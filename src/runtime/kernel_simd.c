@@ -5,7 +5,11 @@
 #include <immintrin.h>
 
 #define BK_LANES 8
+#ifdef __clang__
 #define BK_TARGET __attribute__((target("avx2")))
+#else /* With its usual tuning, GCC 12 rebuilds each constant on every turn of a loop. */
+#define BK_TARGET __attribute__((target("avx2,tune=amdfam10")))
+#endif
 #define BK_V(name) bk_avx2_##name
 #define BK_SIGN_BITS(v) ((uint32_t)_mm256_movemask_ps((__m256)(v)))
 #define BK_MIN(a, b) ((v_uint)_mm256_min_epi32((__m256i)(a), (__m256i)(b)))

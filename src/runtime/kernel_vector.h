@@ -16,6 +16,7 @@
 
 #define v_int BK_V(int)
 #define v_uint BK_V(uint)
+#define v_pair BK_V(pair)
 #define v_box BK_V(box)
 #define v_view BK_V(view)
 #define BK_INLINE BK_TARGET __attribute__((always_inline)) static inline
@@ -127,8 +128,13 @@ BK_INLINE v_uint BK_V(scale)(v_uint x, v_uint fraction) {
     return (x >> 16) * fraction + (((x & 0xFFFFU) * fraction + BK_ONE / 2) >> 16);
 }
 
-/* bk_polar for a speed. The low half of a lane has the sine series, the high half the cosine. */
-BK_INLINE void BK_V(polar)(v_uint angle, v_uint length, v_uint *x, v_uint *y) {
+typedef struct v_pair {
+    v_uint x, y;
+} v_pair;
+
+/* The magnitudes of the cosine and the sine. The low half of a lane has the sine's series, and the
+ * high half the cosine's. */
+BK_INLINE v_pair BK_V(magnitudes)(v_uint angle) {
     v_uint shifted = angle + BK_EIGHTH_TURN;
     v_uint u = BK_ABS((shifted & (BK_QUARTER_TURN - 1)) - BK_EIGHTH_TURN);
     u = BK_MIN(u, BK_V(all)(BK_EIGHTH_TURN - 1));
@@ -145,11 +151,17 @@ BK_INLINE void BK_V(polar)(v_uint angle, v_uint length, v_uint *x, v_uint *y) {
     cosine = BK_ONE - ((cosine + BK_ONE / 2) >> 16);
 
     v_uint exchange = (sine ^ cosine) & BK_V(signs)(shifted << 1);
+    v_pair unit = {cosine ^ exchange, sine ^ exchange};
+    return unit;
+}
+
+/* The rest of bk_polar, for a speed. */
+BK_INLINE void BK_V(polar)(v_pair unit, v_uint angle, v_uint length, v_uint *x, v_uint *y) {
     v_uint size = BK_ABS(length);
     v_uint flip_x = BK_V(signs)((angle + BK_QUARTER_TURN) ^ length);
     v_uint flip_y = BK_V(signs)(angle ^ length);
-    *x = (BK_V(scale)(size, cosine ^ exchange) ^ flip_x) - flip_x;
-    *y = (BK_V(scale)(size, sine ^ exchange) ^ flip_y) - flip_y;
+    *x = (BK_V(scale)(size, unit.x) ^ flip_x) - flip_x;
+    *y = (BK_V(scale)(size, unit.y) ^ flip_y) - flip_y;
 }
 
 /* Mends a sum that wrapped. */
@@ -179,13 +191,13 @@ BK_INLINE v_uint BK_V(advance)(int32_t *values, int32_t *change, size_t stride, 
 }
 
 /* Only the lanes set in `live` are steered rows. */
-BK_INLINE v_uint BK_V(steer_block)(const v_view *view, size_t row, v_uint live) {
+BK_INLINE v_uint BK_V(steer_block)(const v_view *view, size_t row, v_uint live, v_pair unit) {
     const bk_columns *columns = &view->columns;
     size_t stride = columns->stride;
     size_t gap = BK_CHANGE_COLUMNS * stride;
     int32_t *change = columns->changes + row;
     v_uint vx, vy;
-    BK_V(polar)(BK_V(load)(columns->angle + row), BK_V(load)(columns->speed + row), &vx, &vy);
+    BK_V(polar)(unit, BK_V(load)(columns->angle + row), BK_V(load)(columns->speed + row), &vx, &vy);
     v_uint left = BK_V(advance)(columns->angle + row, change, stride, live, false) |
                   BK_V(advance)(columns->speed + row, change + gap, stride, live, true);
     if (columns->drift) {
@@ -240,9 +252,14 @@ BK_TARGET static uint32_t BK_V(steer)(const bk_pool *pool, bk_scan *scan) {
     size_t row = (scan->end + BK_LANES - 1) / BK_LANES * BK_LANES;
     v_uint live = (v_uint)((v_int)BK_V(load)(lanes) < (int32_t)(scan->end + BK_LANES - row));
     uint32_t *listed = scan->rows;
+    /* The series are a long chain, so each block's is begun a turn early, beside other work. The
+     * one too many, before the first row, reads the end of another column. */
+    v_pair next = BK_V(magnitudes)(BK_V(load)(view.columns.angle + row - BK_LANES));
     do {
         row -= BK_LANES;
-        uint32_t bits = BK_SIGN_BITS(BK_V(steer_block)(&view, row, live) & live);
+        v_pair unit = next;
+        next = BK_V(magnitudes)(BK_V(load)(view.columns.angle + row - BK_LANES));
+        uint32_t bits = BK_SIGN_BITS(BK_V(steer_block)(&view, row, live, unit) & live);
         listed = BK_V(list)(listed, (uint32_t)row, bits);
         live = BK_V(all)(UINT32_MAX);
     } while (row > 0 && listed <= scan->rows + BK_SCAN_ROWS - BK_LANES);
@@ -278,6 +295,7 @@ const bk_kernel_loops BK_V(loops) = {BK_V(move),       BK_V(steer), BK_V(find),
 
 #undef v_int
 #undef v_uint
+#undef v_pair
 #undef v_box
 #undef v_view
 #undef BK_INLINE

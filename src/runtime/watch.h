@@ -16,11 +16,11 @@ static inline uint32_t bk_mark_words(uint32_t stride) {
 }
 
 /** A bit for each row, the first lowest, set if the row is far. */
-static inline unsigned char *bk_marks(const bk_columns *columns) {
+BK_KERNELS_INLINE unsigned char *bk_marks(const bk_columns *columns) {
     return (unsigned char *)columns->end;
 }
 
-static inline bk_box bk_watched_box(const bk_columns *columns) {
+BK_KERNELS_INLINE bk_box bk_watched_box(const bk_columns *columns) {
     const uint32_t *words = (const uint32_t *)columns->header + BK_POOL_WATCHED;
     bk_box box = {words[0], words[1], words[2], words[3]};
     return box;
