@@ -287,15 +287,19 @@ static void add_summary(bk_buffer *lines, const bk_cli_fight *fight) {
     bk_buffer_add(lines, "\n");
 }
 
-static int report_troubles(const bk_session *session) {
+/* With no replay file, only an edit can change the fight, and it is meant to. */
+static int report_troubles(const bk_session *session, bool replaying) {
+    bool diverged = replaying && session->diverged_at >= 0;
     bk_buffer lines = {0};
     bk_fault fault = bk_get_fault(&session->fight), look_fault = bk_get_look_fault(&session->fight);
     if (look_fault.kind != BK_FAULT_NONE)
         bk_report_fault(&lines, session->program, "warning", look_fault);
     if (fault.kind != BK_FAULT_NONE) bk_report_fault(&lines, session->program, "error", fault);
-    if (session->diverged_at >= 0) bk_buffer_add(&lines, "bosskit: error: ");
-    bk_report_divergence(&lines, session);
-    if (session->skipped && session->diverged_at < 0)
+    if (diverged) {
+        bk_buffer_add(&lines, "bosskit: error: ");
+        bk_report_divergence(&lines, session);
+    }
+    if (replaying && session->skipped && !diverged)
         bk_buffer_print(&lines, "bosskit: warning: the fight refused %u of the replay's inputs\n",
                         session->skipped);
     fputs(bk_buffer_text(&lines), stderr);
@@ -303,7 +307,7 @@ static int report_troubles(const bk_session *session) {
     bk_buffer_free(&lines);
     if (failed) return bk_complain("out of memory");
     if (fault.kind != BK_FAULT_NONE) return BK_EXIT_FAULT;
-    return session->diverged_at >= 0 ? BK_EXIT_USAGE : BK_EXIT_OK;
+    return diverged ? BK_EXIT_USAGE : BK_EXIT_OK;
 }
 
 static bool write_recording(bk_cli_fight *fight, bk_problem *problem) {
@@ -341,11 +345,11 @@ int bk_cli_fight_close(bk_cli_fight *fight, bool summary) {
     bk_problem problem;
     int status = BK_EXIT_USAGE;
     if (commit_outputs(fight, &problem)) {
-        status = report_troubles(bk_troubled_session(fight->session));
+        status = report_troubles(bk_troubled_session(fight->session), fight->replay != NULL);
         const char *failure = bk_scene_failure(fight->session);
         if (*failure) status = BK_EXIT_USAGE;
         fputs(failure, stderr);
-        if (summary) add_summary(&out->message_lines, fight);
+        if (summary && !*failure) add_summary(&out->message_lines, fight);
         if (fight->hash)
             bk_buffer_print(&out->message_lines, "%016" PRIx64 "\n",
                             bk_hash(&fight->session->fight));

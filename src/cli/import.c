@@ -29,7 +29,7 @@ int bk_import_command(int argc, char **argv) {
                                   .text = &output, .alias = "-o"},
                                  {0}};
     bk_usage usage = {.command = "import",
-                      .synopsis = "FILE.xml -o OUT.boss",
+                      .synopsis = "FILE.xml [-o OUT.boss]",
                       .summary = "Writes a BulletML pattern as a script that you can edit.",
                       .operands = &file,
                       .operand_count = 1,

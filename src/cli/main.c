@@ -62,6 +62,11 @@ static int dispatch(int argc, char **argv) {
         print_help(stderr);
         return BK_EXIT_USAGE;
     }
+    static char help[] = "--help";
+    if (argc == 3 && strcmp(argv[1], "help") == 0) {
+        argv[1] = argv[2];
+        argv[2] = help;
+    }
     const char *name = argv[1];
     if (strcmp(name, "--help") == 0 || strcmp(name, "-h") == 0 || strcmp(name, "help") == 0) {
         print_help(stdout);
@@ -76,6 +81,8 @@ static int dispatch(int argc, char **argv) {
         if (strcmp(name, commands[i].name) == 0) return commands[i].run(argc - 1, argv + 1);
         bk_suggest(&suggestion, commands[i].name);
     }
+    if (name[0] != '-' && strchr(name, '.'))
+        return bk_complain("unknown command `%s`; did you mean `bosskit run %s`?", name, name);
     if (suggestion.best)
         return bk_complain("unknown command `%s`; did you mean `%s`?", name, suggestion.best);
     return bk_complain("unknown %s `%s`; see `bosskit --help`",

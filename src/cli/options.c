@@ -44,9 +44,9 @@ static void print_help(const option_table *table) {
         char form[64];
         snprintf(form, sizeof form, "%s%s%s %s", option->alias ? option->alias : "",
                  option->alias ? ", " : "", option->name, option->value ? option->value : "");
-        printf("  %-20s %s\n", form, option->help);
+        printf("  %-22s %s\n", form, option->help);
     }
-    printf("  %-20s %s\n", "-h, --help", "show this help");
+    printf("  %-22s %s\n", "-h, --help", "show this help");
 }
 
 static bool is_spelt(const char *spelling, const char *argument, size_t length) {

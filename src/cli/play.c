@@ -46,8 +46,6 @@ int bk_play_command(int argc, char **argv) {
     viewer.stop_at = fight.frames_given ? fight.frames : BK_STAYS_OPEN;
     bool shown = bk_viewer_run(&viewer);
     fight.hooks = (bk_hooks){0};
-    /* An edit is meant to change the fight that was being played. */
-    if (!viewer.transport.watched.replaying) fight.session->diverged_at = -1;
     bk_viewer_close(&viewer);
     if (shown) return bk_cli_fight_close(&fight, false);
     bk_cli_fight_discard(&fight);

@@ -17,6 +17,12 @@ static bool add_set(bk_session *session, bk_replay *sets, const char *name, cons
     const bk_program *program = session->program;
     bk_id id = bk_find_symbol(program, BK_VARIABLE, BK_IS_PARAM | BK_IS_INPUT | BK_IS_SAVED,
                               "param", name, problem);
+    bk_problem ignored;
+    if (id == BK_NO_ID && bk_find_symbol(program, BK_VARIABLE, 0, "variable", name, &ignored))
+        return bk_fail(
+            problem,
+            "`%s` is a plain variable; only a param, an input or a saved variable can be set",
+            name);
     if (id == BK_NO_ID) return false;
     if (bk_symbol_at(program, id)->owner != BK_NO_ID)
         return bk_fail(problem, "`%s` belongs to an actor, so a bot or the host must set it", name);

@@ -100,7 +100,7 @@ static void explain_missing(const wanted_symbol *wanted, const char *noun, const
     if (shared)
         bk_fail(problem, "`%s` could be any of: %s", name, bk_buffer_text(&list));
     else if (listed == 0)
-        bk_fail(problem, "%s, nor any other", problem->text);
+        bk_fail(problem, "%s; it has no %s at all", problem->text, noun);
     else if (suggestion.best)
         bk_fail(problem, "%s; did you mean `%s`?", problem->text, bk_buffer_text(&list));
     else
