@@ -36,7 +36,8 @@ bool bk_must_stop(const bk_budget *budget) {
 
 void bk_show_progress(bk_budget *budget) {
     const double period = 0.25;
-    double seconds = budget->def->progress ? bk_seconds_spent(budget) : 0;
+    if (!budget->def->progress) return;
+    double seconds = bk_seconds_spent(budget);
     if (seconds < budget->reported + period) return;
     budget->reported = seconds;
     budget->def->progress(budget->def->context, budget->states, seconds);

@@ -75,6 +75,15 @@ static void choose_wait(explainer *e) {
     }
 }
 
+/* A wait of some frames is never the trouble itself: the loop around it is. */
+static const bk_span *statement_at_fault(const explainer *e) {
+    if (!e->wait.track) return NULL;
+    const bk_span *loop = bk_span_at(e->code, BK_SPAN_LOOP, pc_of_wait(e));
+    return loop && BK_OPCODE_OF(e->wait.wait) == BK_OP_WAIT
+               ? loop
+               : bk_span_at(e->code, BK_SPAN_WAIT, pc_of_wait(e));
+}
+
 static bk_position locate(const explainer *e) {
     const bk_finding *finding = e->finding;
     if (finding->goal == BK_GOAL_NONE)
@@ -82,7 +91,7 @@ static bk_position locate(const explainer *e) {
                               bk_const_machine_of(&e->audit->session->fight)->world->fault.pc);
     if (finding->condition)
         return bk_function_of(e->code, e->program->winnable[finding->condition - 1])->at;
-    const bk_span *wait = e->wait.track ? bk_span_at(e->code, BK_SPAN_WAIT, pc_of_wait(e)) : NULL;
+    const bk_span *wait = statement_at_fault(e);
     if (e->wait.track) return wait ? wait->node->at : bk_position_of(e->program, pc_of_wait(e));
     return e->program->symbol_positions[e->code->won ? e->code->won : e->code->ending];
 }
@@ -100,6 +109,14 @@ static void add_fault_message(bk_buffer *line, const explainer *e) {
     if (e->finding->kind == BK_TROUBLE_HANG) {
         bk_buffer_print(line, "frame %u never ends: this runs again and again without waiting",
                         fault.frame);
+        return;
+    }
+    uint32_t pc = bk_const_machine_of(&e->audit->session->fight)->world->fault.pc;
+    const bk_instruction *check = &e->code->at[pc];
+    if (BK_OPCODE_OF(check) == BK_OP_CHECK && e->program->accessed[pc] >= 0) {
+        bk_buffer_print(line, "on frame %u, `%s` left its range %d..%d (it was %d)", fault.frame,
+                        e->program->variables[e->program->accessed[pc]].name, (int32_t)check->b,
+                        (int32_t)check->c, fault.value);
         return;
     }
     bk_buffer_print(line, "on frame %u, %s", fault.frame, fault.what);
@@ -157,9 +174,7 @@ static void add_senders(bk_buffer *lines, const explainer *e, bk_id message) {
 }
 
 static void add_wait(bk_buffer *lines, const explainer *e) {
-    const bk_span *wait = e->wait.track && !e->finding->condition
-                              ? bk_span_at(e->code, BK_SPAN_WAIT, pc_of_wait(e))
-                              : NULL;
+    const bk_span *wait = e->finding->condition ? NULL : statement_at_fault(e);
     if (!wait) return;
     add_actor(lines, e, e->wait.actor);
     bk_buffer_print(lines, ", in `%s`, is at ", bk_function_of(e->code, pc_of_wait(e))->name);
@@ -296,7 +311,7 @@ static void add_values(bk_buffer *lines, explainer *e) {
 }
 
 static void add_details(bk_buffer *lines, explainer *e) {
-    bk_add_quotation(lines, e->program, e->at);
+    bk_report_source(lines, e->program, e->at);
     add_wait(lines, e);
     add_evidence(lines, e);
     add_values(lines, e);

@@ -1,33 +1,30 @@
 /* Follows each track that is in a must_end block from one move to the next. */
 #include "check/runner.h"
 
-static void list_track(bk_runner *runner, bk_instance at) {
+/* `base` is the frame that the track began in: any callers past it are its parent's. */
+static void list_track(bk_runner *runner, uint32_t actor, uint32_t root, uint32_t track,
+                       uint32_t base) {
     const bk_code *code = runner->model->code;
     const int32_t *heap = runner->machine->heap;
-    uint32_t pc = (uint32_t)heap[at.track + BK_TRACK_PC];
-    uint32_t frame = (uint32_t)heap[at.track + BK_TRACK_FRAME];
+    uint32_t pc = (uint32_t)heap[track + BK_TRACK_PC],
+             innermost = (uint32_t)heap[track + BK_TRACK_FRAME];
     if (!pc) return;
-    /* A branch's callers, past the frame that it was made in, are its parent's. */
-    uint32_t base = at.frame;
-    at.frame = frame;
-    for (uint32_t resume = pc; resume;) {
+    for (uint32_t resume = pc, frame = innermost; resume;) {
         const bk_numbers *blocks = &runner->model->frames[resume].blocks;
         for (uint32_t i = 0; i < blocks->count; i++) {
-            at.span = blocks->items[i];
             if (runner->instances.count == BK_MAX_INSTANCES)
                 runner->sampled = true;
             else
-                BK_APPEND(runner->region, runner->instances) = at;
+                BK_APPEND(runner->region, runner->instances) =
+                    (bk_instance){blocks->items[i], actor, root, track, frame};
         }
-        resume = at.frame == base ? 0 : (uint32_t)heap[at.frame];
-        if (resume) at.frame -= code->at[resume - 1].a;
+        resume = frame == base ? 0 : (uint32_t)heap[frame];
+        if (resume) frame -= code->at[resume - 1].a;
     }
     const bk_instruction *wait = &code->at[pc - 1];
-    at.frame = frame;
-    for (uint32_t i = 0; BK_OPCODE_OF(wait) == BK_OP_GROUP && i < BK_N_OF(wait); i++) {
-        at.track = frame + BK_OFFSET_OF(wait->a) + i * BK_TRACK_WORDS;
-        list_track(runner, at);
-    }
+    for (uint32_t i = 0; BK_OPCODE_OF(wait) == BK_OP_GROUP && i < BK_N_OF(wait); i++)
+        list_track(runner, actor, root, innermost + BK_OFFSET_OF(wait->a) + i * BK_TRACK_WORDS,
+                   innermost);
 }
 
 void bk_list_instances(bk_runner *runner) {
@@ -38,7 +35,7 @@ void bk_list_instances(bk_runner *runner) {
         const bk_actor_type *type = bk_type_of(m, actor);
         for (uint32_t i = 0; i < type->track_count; i++) {
             uint32_t track = actor + m->track_slots[type->first_track + i].offset;
-            list_track(runner, (bk_instance){0, actor, track, track, track + BK_TRACK_WORDS});
+            list_track(runner, actor, track, track, track + BK_TRACK_WORDS);
         }
     }
 }

@@ -92,22 +92,29 @@ static uint8_t *put_actor(writer *w, uint8_t *at, uint32_t actor) {
 static uint8_t *put_bullets(writer *w, uint8_t *at, uint32_t kind) {
     bk_pool pool = bk_pool_of(w->m, kind);
     bk_columns columns = bk_columns_of(&pool);
+    /* Past its warning, a bullet's age shows only in a life, or to code that asks. */
+    int32_t oldest =
+        pool.type->life || w->model->slice->bullet_values ? INT32_MAX : pool.type->warn;
     if (!has_room(w, at, 0)) return at;
     at = put(put(at, bk_row_count(&columns)), bk_steered_count(&columns));
     for (const int32_t *column = columns.x; column != columns.end; column += columns.stride) {
         uint32_t rows =
             column < columns.changes ? bk_row_count(&columns) : bk_steered_count(&columns);
         if (column == columns.owner || !has_room(w, at, rows)) continue;
-        int32_t since = column == columns.born ? pool.now : 0;
-        for (uint32_t row = 0; row < rows; row++) at = put(at, (uint32_t)(column[row] - since));
+        for (uint32_t row = 0; row < rows; row++) {
+            int32_t age = column == columns.born ? pool.now - column[row] : 0;
+            at = put(at, (uint32_t)(column != columns.born ? column[row]
+                                    : age < oldest         ? age
+                                                           : oldest));
+        }
     }
     return at;
 }
 
-bk_key bk_key_of(bk_runner *runner) {
+uint32_t bk_write_key(const bk_runner *runner, uint32_t *key) {
     const bk_machine *m = runner->machine;
     const bk_slice *slice = runner->model->slice;
-    uint8_t *first = (uint8_t *)runner->key, *at = first + 1;
+    uint8_t *first = (uint8_t *)key, *at = first + 1;
     writer w = {runner->model, m, first + BK_MAX_KEY_WORDS * sizeof(uint32_t) - SLACK, false};
     bk_phase phase = runner->phase;
     uint32_t queued = m->world->event_end - m->world->event_step_end;
@@ -122,14 +129,19 @@ bk_key bk_key_of(bk_runner *runner) {
         for (uint32_t kind = 0; kind < bk_count_of(m->image, BK_SECTION_BULLETS); kind++)
             at = put_bullets(&w, at, kind);
     }
-    if (w.spoilt) return (bk_key){0};
+    if (w.spoilt) return 0;
     memset(at, 0, sizeof(uint32_t));
     uint32_t words = (uint32_t)(at - first + 3) / sizeof(uint32_t);
     *first = (uint8_t)words;
     if (words >= LONG_KEY) {
-        memmove(runner->key + 1, runner->key, words++ * sizeof(uint32_t));
+        memmove(key + 1, key, words++ * sizeof(uint32_t));
         memcpy(first, (uint8_t[]){LONG_KEY, (uint8_t)words, (uint8_t)(words >> 8), 0},
                sizeof(uint32_t));
     }
+    return words;
+}
+
+bk_key bk_key_of(bk_runner *runner) {
+    uint32_t words = bk_write_key(runner, runner->key);
     return (bk_key){runner->key, words, bk_hash_key(runner->key, words)};
 }

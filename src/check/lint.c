@@ -3,6 +3,7 @@
 #include "check/outlook.h"
 #include "check/words.h"
 #include "compiler/ast.h"
+#include "playback/report.h"
 #include "playback/symbols.h"
 
 #include <string.h>
@@ -29,7 +30,7 @@ static void warn(linter *l, bk_position at, const char *before, const char *name
     l->result->warning_count++;
     bk_add_position(lines, l->program, at);
     bk_buffer_print(lines, ": warning: %s%s%s\n", before, name, after);
-    bk_add_quotation(lines, l->program, at);
+    bk_report_source(lines, l->program, at);
 }
 
 static bool runs(const linter *l, uint32_t pc) {
@@ -87,7 +88,7 @@ static void lint_loop(linter *l, const bk_span *loop) {
         if (!count && bk_op_at(l->code, pc) != BK_OP_FAULT && l->outlook.reachable[pc]) return;
         while (count--) {
             uint32_t target = l->slice->next_needed[next[count]];
-            if (!bk_span_holds(loop, next[count]) && l->outlook.reachable[target]) return;
+            if (!bk_span_holds(loop, next[count]) && l->outlook.followed[target]) return;
         }
     }
     if (repeats && !may_break_off(l, loop->first_pc, loop->end_pc))

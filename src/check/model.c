@@ -1,5 +1,6 @@
 #include "check/model.h"
 
+#include "check/inert.h"
 #include "runtime/world.h"
 
 enum { MAX_NUMBERS = 256 };
@@ -10,7 +11,8 @@ typedef struct builder {
     const bk_code *code;
     bool *handles; /* by word of what is being laid out */
     uint32_t words;
-    bool *called; /* by function: it is called, or become */
+    const bool *last_waits; /* by pc: the waits to sleep at for ever; or NULL */
+    bool *called;           /* by function: it is called, or become */
 } builder;
 
 static void mark_handle(void *context, uint32_t offset) {
@@ -176,6 +178,7 @@ static bk_patched patch(builder *b, bool sliced) {
     for (uint32_t pc = 0; pc < code->count; pc++) {
         bool heads = bk_op_at(code, pc) == BK_OP_FUNCTION;
         if (sliced && !heads && !b->model->slice->needed[pc]) plain[pc] = skip(b->model, pc);
+        if (sliced && b->last_waits && b->last_waits[pc]) plain[pc].op = BK_OP_WAIT_FOREVER;
         trapped[pc] = plain[pc];
         if (b->model->traps[pc] & (sliced ? ~0 : ~BK_TRAP_WALL)) trapped[pc].op = BK_OP_TRAP;
     }
@@ -209,10 +212,12 @@ bk_model *bk_build_model(bk_region *region, const bk_code *code, const bk_host *
             add_number(&b, code->at[pc].b);
         }
     }
+    model->skips = !host->calls && !model->slice->bullets && !model->slice->clock &&
+                   !(host->inputs.count && code->image->invariant);
+    /* Not where frames are skipped, as the whole code would then skip others than the slice. */
+    if (reachable && !model->skips) b.last_waits = bk_find_last_waits(region, code, model->slice);
     model->sliced = patch(&b, true);
     model->whole = patch(&b, false);
     lay_out_keys(&b);
-    model->skips = !host->calls && !model->slice->bullets && !model->slice->clock &&
-                   !(host->inputs.count && code->image->invariant);
     return model;
 }

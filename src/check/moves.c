@@ -176,12 +176,12 @@ static bool prepare_run(bk_moves *moves) {
         moves->partial = true;
         return false;
     }
-    bk_load_world(moves->runner, moves->from);
     return true;
 }
 
 bool bk_next_move(bk_moves *moves, bk_move_result *result) {
     while (prepare_run(moves)) {
+        (moves->runs == 1 ? bk_load_world : bk_undo_move)(moves->runner, moves->from);
         *result = bk_make_move(moves->runner);
         if (*result == BK_MOVE_VOID) continue;
         draw_node *node = latest_node(moves, moves->runner->choices.count);
@@ -220,8 +220,10 @@ uint32_t bk_winnable_condition(bk_moves *moves, const bk_saved *world) {
     if (!world->phase.begun || world->phase.calls) return 0;
     for (uint32_t i = 0; i < moves->runner->model->code->program->winnable_count; i++) {
         bk_begin_moves(moves, world);
-        while (prepare_run(moves))
+        while (prepare_run(moves)) {
+            bk_load_world(moves->runner, world);
             if (bk_holds(moves->runner, i)) return i + 1;
+        }
     }
     return 0;
 }

@@ -256,6 +256,8 @@ bk_outlook bk_look_ahead(bk_region *region, const bk_runner *runner, bk_outlook_
         make_pass(&seer, world);
         if (seer.pass == MAX_PASSES) bk_seer_give_up(&seer);
     }
+    seer.outlook.followed =
+        bk_take_copy(region, seer.outlook.reachable, seer.code->count, sizeof(bool));
     admit_skipped(&seer);
     bk_region_close(seer.region);
     return seer.outlook;

@@ -11,6 +11,7 @@ typedef struct bk_outlook {
     bool reaches_goal;
     /* These are whole only if the goal is not reached. By pc: */
     bool *reachable;
+    bool *followed;    /* the same, but of needed instructions alone, and with no allowances */
     bool *passed;      /* the first instruction of a wait that may end */
     bool *interrupted; /* a wait, or a call that waits, at which its track may be cancelled */
 } bk_outlook;

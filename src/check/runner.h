@@ -130,9 +130,15 @@ bk_saved *bk_save_fight(bk_region *region, const bk_fight *fight);
 
 void bk_load_world(bk_runner *runner, const bk_saved *saved);
 
+/** The same, and quicker, for the world from which the last move was made. */
+void bk_undo_move(bk_runner *runner, const bk_saved *from);
+
 /** What tells this world from those with another future; valid until the next call. It has no
  * words if the world is too large. */
 bk_key bk_key_of(bk_runner *runner);
+
+/** The same, into room for BK_MAX_KEY_WORDS. Returns how many it takes. */
+uint32_t bk_write_key(const bk_runner *runner, uint32_t *key);
 
 /* For the runner's own files. */
 

@@ -57,7 +57,7 @@ bk_saved *bk_save_fight(bk_region *region, const bk_fight *fight) {
     return saved;
 }
 
-void bk_load_world(bk_runner *runner, const bk_saved *saved) {
+static void load(bk_runner *runner, const bk_saved *saved) {
     bk_machine *m = runner->machine;
     if (saved->is_flat) {
         memcpy(m->world, saved->world, words_before_events(m) * sizeof(int32_t));
@@ -66,5 +66,16 @@ void bk_load_world(bk_runner *runner, const bk_saved *saved) {
         bk_restore(&runner->fight, saved->world, (saved->words - HEADER_WORDS) * sizeof(uint32_t));
     }
     runner->phase = saved->phase;
+}
+
+void bk_load_world(bk_runner *runner, const bk_saved *saved) {
+    load(runner, saved);
     if (runner->model->code->has_must_end) bk_list_instances(runner);
+}
+
+void bk_undo_move(bk_runner *runner, const bk_saved *from) {
+    bk_instances after = runner->instances;
+    load(runner, from);
+    runner->instances = runner->before;
+    runner->before = after;
 }

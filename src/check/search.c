@@ -13,7 +13,7 @@
 enum {
     BATCH_WORDS = 16 * 1024,
     EDGE_BATCH_WORDS = 64 * 1024,
-    LINE_LENGTH = 32,
+    LINE_LENGTH = 64,
     RECENT_EDGES = 32,    /* an edge like one of these is dropped */
     MOVES_PER_LOOK = 256, /* at the clock and the memory */
     JUDGING_BYTES = 24    /* for each world, at worst */
@@ -108,7 +108,7 @@ static void keep_edges(worker *w, uint32_t source, uint32_t facts) {
 
 static bool serve(worker *w, const waiting *next) {
     uint32_t node = next->node;
-    if (next->input_end) {
+    if (next->input_end && w->input) {
         keep_edges(w, node, next->facts);
         w->input->start = next->input_end;
         w->expanded++;
@@ -130,6 +130,11 @@ static bool serve(worker *w, const waiting *next) {
 /* False if the store is full. */
 static bool serve_line(worker *w) {
     bool served = true;
+    for (waiting *next = w->line; next < w->line + w->line_length; next++) {
+        if (!next->key_words) continue;
+        next->hash = bk_hash_key(w->held.items + next->key, next->key_words);
+        bk_store_expect_slot(&w->search->store, next->hash);
+    }
     for (uint32_t i = 0; i < w->line_length; i++)
         if (w->line[i].key_words) bk_store_expect_record(&w->search->store, w->line[i].hash);
     for (uint32_t i = 0; i < w->line_length && served; i++) served = serve(w, &w->line[i]);
@@ -137,13 +142,14 @@ static bool serve_line(worker *w) {
     return served;
 }
 
-static bool join_line(worker *w, waiting next) {
-    w->line[w->line_length++] = next;
-    return w->line_length < LINE_LENGTH || serve_line(w);
+/* Adds the entry that has been filled in at the end of the line. */
+static bool join_line(worker *w) {
+    return ++w->line_length < LINE_LENGTH || serve_line(w);
 }
 
+/* Always leaves room for a key to be written after what is held. */
 static uint32_t hold(worker *w, uint32_t words) {
-    BK_RESERVE(w->region, w->held, (size_t)w->held.count + words + 1);
+    BK_RESERVE(w->region, w->held, (size_t)w->held.count + words + BK_MAX_KEY_WORDS);
     w->held.count += words;
     return w->held.count - words;
 }
@@ -151,23 +157,22 @@ static uint32_t hold(worker *w, uint32_t words) {
 static bool line_up_move(worker *w, bk_move_result result) {
     bk_runner *runner = w->runner;
     uint32_t instances = runner->before.count;
-    waiting next = {.node = result == BK_MOVE_WON ? BK_NODE_WON : BK_NODE_ENDED,
-                    .facts = instances << BK_INSTANCES_SHIFT};
+    waiting *next = &w->line[w->line_length];
+    next->node = result == BK_MOVE_WON ? BK_NODE_WON : BK_NODE_ENDED;
+    next->facts = instances << BK_INSTANCES_SHIFT;
+    next->input_end = next->key_words = 0;
     if (result == BK_MOVED) {
-        bk_key key = bk_key_of(runner);
-        runner->sampled |= !key.count;
-        if (!key.count) return true;
-        bk_store_expect_slot(&w->search->store, key.hash);
-        next.hash = key.hash;
-        next.key_words = key.count;
-        next.key = hold(w, key.count + bk_saved_words(runner));
-        next.world = next.key + key.count;
-        for (uint32_t i = 0; i < key.count; i++) w->held.items[next.key + i] = key.words[i];
-        bk_save_into(runner, (bk_saved *)(void *)(w->held.items + next.world));
+        uint32_t words = bk_write_key(runner, w->held.items + w->held.count);
+        runner->sampled |= !words;
+        if (!words) return true;
+        next->key_words = words;
+        next->key = hold(w, words + bk_saved_words(runner));
+        next->world = next->key + words;
+        bk_save_into(runner, (bk_saved *)(void *)(w->held.items + next->world));
     }
-    next.fates = hold(w, (instances + 3) / 4);
-    if (instances) memcpy(w->held.items + next.fates, runner->fates, instances);
-    return join_line(w, next);
+    next->fates = hold(w, (instances + 3) / 4);
+    if (instances) memcpy(w->held.items + next->fates, runner->fates, instances);
+    return join_line(w);
 }
 
 static size_t bytes_of(const bk_search *search) {
@@ -214,7 +219,8 @@ static bool expand(worker *w, uint32_t source, const bk_saved *world, uint32_t i
     if (bk_moves_are_partial(w->moves)) facts |= BK_WORLD_IS_OPEN;
     if (bk_winnable_condition(w->moves, world)) facts |= BK_WORLD_MUST_BE_WINNABLE;
     w->partial |= facts & BK_WORLD_IS_OPEN || bk_moves_are_partial(w->moves);
-    return join_line(w, (waiting){.node = source, .facts = facts, .input_end = input_end});
+    w->line[w->line_length] = (waiting){.node = source, .facts = facts, .input_end = input_end};
+    return join_line(w);
 }
 
 static bool expand_input(worker *w) {
@@ -246,6 +252,7 @@ static void expand_all(worker *w) {
     if (!w->moves) {
         w->runner = bk_new_runner(w->region, w->search->model, false);
         w->moves = bk_new_moves(w->runner);
+        hold(w, 0);
         if (w == state->workers[0]) add_root(w);
     }
     while ((w->input = bk_dequeue(&state->queue, &w->output)) && expand_input(w))

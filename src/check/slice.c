@@ -178,6 +178,7 @@ static bool changes_bullets(uint32_t native) {
 }
 
 static bool slice_native(slicer *s, uint32_t native, bool used) {
+    if (used && native == BK_NATIVE_bullet_get) s->slice->bullet_values = true;
     if (used && touches_bullets(native)) raise_flag(s, &s->slice->bullets);
     return used || (s->slice->bullets && changes_bullets(native));
 }

@@ -21,6 +21,7 @@ typedef struct bk_slice {
     uint64_t
         *messages; /* by selector: the words of its fields that are read; the last bit is all */
     bool bullets, clock;
+    bool bullet_values; /* of single bullets, among which are their ages */
 } bk_slice;
 
 /** `reachable`, by pc, says what may run; NULL is everything. What may not is needed, as a wall. */

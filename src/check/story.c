@@ -5,6 +5,8 @@
 #include "playback/value.h"
 #include "runtime/fixed.h"
 
+#include <string.h>
+
 enum { MAX_LINES = 12 };
 
 static void add_draw(bk_buffer *lines, const bk_code *code, uint32_t pc, int32_t result) {
@@ -48,17 +50,39 @@ static void add_call(bk_buffer *lines, const bk_code *code, const bk_happening *
         bk_buffer_print(lines, " (actor #%u)", input->actor);
 }
 
+static bool is_repeat(const bk_happening *a, const bk_happening *b) {
+    if (a->input.kind != b->input.kind || a->input.id != b->input.id ||
+        a->input.actor != b->input.actor)
+        return false;
+    if (a->input.kind == BK_INPUT_DRAW && a->pc != b->pc) return false;
+    return !a->input.count || memcmp(a->values, b->values, a->input.count * sizeof *a->values) == 0;
+}
+
+/* A run of the same thing takes one line. */
+static void add_run(bk_buffer *lines, const bk_code *code, const bk_happening *first,
+                    uint32_t count) {
+    uint32_t last_frame = first[count - 1].input.frame;
+    if (last_frame == first->input.frame)
+        bk_buffer_print(lines, "  frame %u: ", last_frame);
+    else
+        bk_buffer_print(lines, "  frames %u to %u: ", first->input.frame, last_frame);
+    if (first->input.kind == BK_INPUT_DRAW)
+        add_draw(lines, code, first->pc, first->values[0]);
+    else
+        add_call(lines, code, first);
+    if (count > 1) bk_buffer_print(lines, ", %u times", count);
+    bk_buffer_add(lines, "\n");
+}
+
 void bk_add_story(bk_buffer *lines, const bk_code *code, const bk_witness *witness) {
-    uint32_t count = witness->story.count, first = count > MAX_LINES ? count - MAX_LINES : 0;
+    const bk_happening *story = witness->story.items;
+    uint32_t count = witness->story.count, first = count;
+    for (uint32_t runs = 0; first && runs < MAX_LINES; runs++)
+        for (first--; first && is_repeat(&story[first - 1], &story[first]);) first--;
     bk_buffer_add(lines, count ? "\nHow to get there:\n" : "\nIt takes no input to get there.\n");
     if (first) bk_buffer_print(lines, "  (%u more before these: --record keeps them all)\n", first);
-    for (uint32_t i = first; i < count; i++) {
-        const bk_happening *each = &witness->story.items[i];
-        bk_buffer_print(lines, "  frame %u: ", each->input.frame);
-        if (each->input.kind == BK_INPUT_DRAW)
-            add_draw(lines, code, each->pc, each->values[0]);
-        else
-            add_call(lines, code, each);
-        bk_buffer_add(lines, "\n");
+    for (uint32_t end = first; first < count; first = end) {
+        while (end < count && is_repeat(&story[first], &story[end])) end++;
+        add_run(lines, code, &story[first], end - first);
     }
 }

@@ -118,11 +118,11 @@ static bool classify(bk_inquiry *inquiry, const bk_saved *world, bk_finding *fin
 }
 
 /* Whether a player who ought to win never does, even after someone else has played for a while. */
-static bool stalls(bk_inquiry *inquiry, bk_trial trial, bk_finding *finding) {
+static bool stalls(bk_inquiry *inquiry, bk_trial trial, uint32_t tries, bk_finding *finding) {
     enum { QUICK_TRIES = 4, LONGEST_OPENING_BITS = 11 };
     uint64_t *random = &inquiry->trials.random;
     bool ended = false;
-    for (uint32_t i = 0; i < 2 * TRIES; i++) {
+    for (uint32_t i = 0; i < tries; i++) {
         bk_trial_end end;
         int32_t frames = 0;
         trial.opener = player(inquiry, i / 2 % (guides_of(inquiry)->count + 1));
@@ -131,9 +131,13 @@ static bool stalls(bk_inquiry *inquiry, bk_trial trial, bk_finding *finding) {
         if (i == QUICK_TRIES && !matters(inquiry, trial.from, finding)) return false;
         ended |= end != BK_TRIAL_LASTED;
     }
-    if (!ended) *finding = (bk_finding){BK_TROUBLE_STUCK, .goal = BK_GOAL_ENDING};
+    /* A host that does nothing may still lose. */
+    bk_trial idle = {trial.from, BK_GOAL_ENDING, .quiet = true, .frames = BK_LONG_PLAY};
+    int32_t frames = 0;
+    if (!ended && bk_run_trial(&inquiry->trials, idle, &frames) == BK_TRIAL_LASTED)
+        *finding = (bk_finding){BK_TROUBLE_STUCK, .goal = BK_GOAL_ENDING};
     finding->evidence = BK_TRIED;
-    finding->tries = 2 * TRIES;
+    finding->tries = tries;
     return !bk_must_stop(inquiry->trials.budget);
 }
 
@@ -149,7 +153,7 @@ static bool question_opening(bk_inquiry *inquiry, uint32_t hero, bk_finding *fin
     bk_trial trial = {inquiry->opening, finding->goal, .guide = player(inquiry, hero),
                       .frames = BK_LONG_PLAY / 3};
     inquiry->opening_questioned = true;
-    return inquiry->from_opening = stalls(inquiry, trial, finding);
+    return inquiry->from_opening = stalls(inquiry, trial, TRIES, finding);
 }
 
 bool bk_question_fight(bk_inquiry *inquiry, const bk_saved *world, bk_finding *finding) {
@@ -170,5 +174,5 @@ bool bk_question_fight(bk_inquiry *inquiry, const bk_saved *world, bk_finding *f
         inquiry->forms[hero].tries >= 2)
         return question_opening(inquiry, hero, finding);
     bool skilled = form->wins >= 3 && form->wins * 3 >= form->tries * 2;
-    return skilled && stalls(inquiry, trial, finding);
+    return skilled && stalls(inquiry, trial, 2 * TRIES, finding);
 }

@@ -30,7 +30,8 @@ void bk_add_check_report(bk_buffer *lines, const bk_check_result *result) {
     for (uint32_t i = 0; i < result->assumption_count; i++)
         bk_buffer_print(lines, "  %s\n", bk_buffer_text(&result->assumptions[i]));
     bk_buffer_print(lines, "\n%s: %s (%llu state%s, ", bk_verdict_name(result->verdict),
-                    at->file ? bk_trouble_name(result->kind) : bk_buffer_text(&result->message),
+                    at->file && result->kind != BK_TROUBLE_FAULT ? bk_trouble_name(result->kind)
+                                                                 : bk_buffer_text(&result->message),
                     (unsigned long long)result->states, result->states == 1 ? "" : "s");
     add_seconds(lines, result->seconds);
     bk_buffer_add(lines, " s)\n");

@@ -14,24 +14,6 @@ void bk_add_position(bk_buffer *buffer, const bk_program *program, bk_position a
     bk_buffer_print(buffer, "%s:%u:%u", program->sources.files[at.file].path, at.line, at.column);
 }
 
-/* The compiler quotes a line under each error, so this borrows the quotation from one. */
-static void quote(bk_buffer *buffer, bk_sources *scratch, bk_position at) {
-    jmp_buf out_of_memory;
-    scratch->out_of_memory = &out_of_memory;
-    if (setjmp(out_of_memory) == 0) {
-        bk_error(scratch, at, NULL, "here");
-        bk_buffer_add(buffer, strchr(scratch->diagnostics, '\n') + 1);
-    }
-    scratch->out_of_memory = NULL;
-}
-
-void bk_add_quotation(bk_buffer *buffer, const bk_program *program, bk_position at) {
-    bk_sources scratch = {.files = program->sources.files,
-                          .file_count = program->sources.file_count};
-    quote(buffer, &scratch, at);
-    bk_sources_free(&scratch);
-}
-
 void bk_add_statement(bk_buffer *buffer, const bk_program *program, const bk_span *span) {
     const bk_node *node = span->node;
     const char *text = program->sources.files[node->at.file].text + node->start;

@@ -10,9 +10,6 @@ bk_place bk_place_at(const bk_program *program, bk_position at);
 /** Adds `file:line:column`. */
 void bk_add_position(bk_buffer *buffer, const bk_program *program, bk_position at);
 
-/** Adds the line of source, and a caret under the position. */
-void bk_add_quotation(bk_buffer *buffer, const bk_program *program, bk_position at);
-
 /** Adds the first line of a span's statement, in backquotes. */
 void bk_add_statement(bk_buffer *buffer, const bk_program *program, const bk_span *span);
 

@@ -108,6 +108,7 @@ static void timed_statement(writer w) {
         ONE_OF(w, "while $c {\nwait 1\n$l}", "loop {\nwait 1\n$l}", "repeat 2 {\nwait 1\n$l}",
                "race {\n{\n$s}\n{\n$s}\n}", "race {\n{\n$s}\nuntil $c\n}",
                "all {\n{\n$s}\n{\n$s}\n}", "defer {\n$d}",
+               "race {\n{\n$s}\nloop { for i in 0..<2 { orbit = i }; wait 2 }\n}",
                w.in_loop ? "if $c { break }" : "if $c { return }",
                w.in_boss ? "if flag { wait 1; become act2() }" : "hosted()",
                "if true { let first = race { until flag; wait 2 }; v = first }");
