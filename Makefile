@@ -4,9 +4,10 @@ JOBS ?= $(shell getconf _NPROCESSORS_ONLN)
 CONFIGURE = cmake -S . -B $(BUILD) --log-level=WARNING $(GENERATOR) $(CMAKE_FLAGS)
 GENERATOR = $$(test -f $(BUILD)/CMakeCache.txt || { command -v ninja >/dev/null && echo -GNinja; })
 COMPILE = cmake --build $(BUILD) -j $(JOBS)
+MAKE_IN = $(MAKE) --no-print-directory -j $(JOBS) BUILD=$(abspath $(BUILD)) -C
 export CCACHE_BASEDIR ?= $(CURDIR)
 
-.PHONY: all test demo bench megadrive lint format install deb clean
+.PHONY: all test demo test-targets bench megadrive web lint format install deb clean
 
 all:
 	@$(CONFIGURE) >/dev/null
@@ -17,6 +18,12 @@ test:
 	@$(CONFIGURE) >/dev/null
 	@$(COMPILE)
 	@ctest --test-dir $(BUILD) -j $(JOBS) --output-on-failure --no-tests=error
+
+test-targets:
+	@scripts/install-packages build test megadrive web targets
+	@$(CONFIGURE) >/dev/null
+	@$(COMPILE) --target bosskit drop_in record_tape
+	@$(MAKE_IN) tests/targets --silent --keep-going --output-sync $(TARGET)
 
 demo:
 	@scripts/install-packages build viewer
@@ -32,7 +39,14 @@ megadrive:
 	@scripts/install-packages build megadrive
 	@$(CONFIGURE) >/dev/null
 	@$(COMPILE) --target bosskit
-	@$(MAKE) --no-print-directory -C examples/megadrive BUILD=$(abspath $(BUILD))
+	@$(MAKE_IN) examples/megadrive
+
+web:
+	@scripts/install-packages build web
+	@$(CONFIGURE) >/dev/null
+	@$(COMPILE) --target bosskit drop_in
+	@$(MAKE_IN) web
+	@echo "To play: python3 -m http.server --bind localhost --directory $(BUILD)/web"
 
 lint:
 	@scripts/install-packages build viewer test bench lint

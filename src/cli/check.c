@@ -7,6 +7,11 @@
 #include <stdio.h>
 #include <unistd.h>
 
+#ifdef _WIN32
+#define WIN32_LEAN_AND_MEAN
+#include <windows.h>
+#endif
+
 enum { DEFAULT_SECONDS = 20, DEFAULT_CALLS = 2, DEFAULT_MEGABYTES = 4096, MAX_CALLS = 1000 };
 
 typedef struct request {
@@ -31,13 +36,34 @@ static void show_progress(void *context, uint64_t states, double seconds) {
             (unsigned long long)states, seconds);
 }
 
+#ifdef _WIN32
+static long online_cores(void) {
+    SYSTEM_INFO system;
+    GetSystemInfo(&system);
+    return (long)system.dwNumberOfProcessors;
+}
+
+static long long memory_bytes(void) {
+    MEMORYSTATUSEX memory = {.dwLength = sizeof memory};
+    return GlobalMemoryStatusEx(&memory) ? (long long)memory.ullTotalPhys : 0;
+}
+#else
+static long online_cores(void) {
+    return sysconf(_SC_NPROCESSORS_ONLN);
+}
+
+static long long memory_bytes(void) {
+    return (long long)sysconf(_SC_PHYS_PAGES) * sysconf(_SC_PAGESIZE);
+}
+#endif
+
 static uint32_t core_count(void) {
-    long cores = sysconf(_SC_NPROCESSORS_ONLN);
+    long cores = online_cores();
     return cores < 1 ? 1 : cores > BK_MAX_JOBS ? BK_MAX_JOBS : (uint32_t)cores;
 }
 
 static uint32_t default_megabytes(void) {
-    long long half = (long long)sysconf(_SC_PHYS_PAGES) * sysconf(_SC_PAGESIZE) / 2 >> 20;
+    long long half = memory_bytes() / 2 >> 20;
     return half > 0 && half < DEFAULT_MEGABYTES ? (uint32_t)half : DEFAULT_MEGABYTES;
 }
 

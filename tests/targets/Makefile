@@ -3,39 +3,87 @@ ROOT = ../..
 BUILD ?= $(ROOT)/build
 OUT = $(BUILD)/targets
 FIGHTS = cheese skeith danmaku town
+TAPES = $(FIGHTS:%=$(OUT)/%_tape.c)
 WARNINGS = -Wall -Wextra -Wconversion -Werror
 HOSTED = -std=c99 -O2 $(WARNINGS) -I. -I$(OUT) -I$(ROOT)/include
 
-.PHONY: all x86-64 aarch64 m68000
+.PHONY: all x86-64 x86-64-scalar aarch64 windows wine wasm32 m68000 megadrive
 .SECONDARY:
 .DELETE_ON_ERROR:
-all: x86-64 aarch64 m68000
+all: windows x86-64 x86-64-scalar aarch64 wasm32 m68000 megadrive
 
 include $(ROOT)/examples/megadrive/rom.mk
 
 script_of = $(if $(filter crowded,$(1)),crowded.boss,$(ROOT)/examples/$(1)/$(1).boss)
 bot_of = $(if $(filter crowded,$(1)),busy_hero,$(if $(filter town,$(1)),tour,hero))
+SCRIPTS = $(wildcard *.boss $(ROOT)/examples/*/*.boss $(ROOT)/examples/*/*/*.boss)
 
-$(OUT)/%_tape.c: $(BUILD)/bosskit crowded.boss $(wildcard $(ROOT)/examples/*/*.boss)
+$(OUT)/%_tape.c: $(BUILD)/bosskit $(BUILD)/tests/targets/record_tape $(SCRIPTS)
 	@mkdir -p $(OUT)
-	$(BUILD)/bosskit build $(call script_of,$*) -o $(OUT)/$*.c
+	$(BUILD)/bosskit build $(call script_of,$*) -o $(OUT)/$*.c >/dev/null
 	$(BUILD)/tests/targets/record_tape $(call script_of,$*) $(call bot_of,$*) 12000 $* >$@
 
+$(OUT)/%.bki: $(BUILD)/bosskit $(SCRIPTS)
+	@mkdir -p $(OUT)
+	$(BUILD)/bosskit build $(or $(wildcard $*.boss),$(call script_of,$*)) -o $@ >/dev/null
+
+# ---- Targets with a libc. KERNEL is one that the build must have. ----
+
 CC_x86-64 = cc
+CC_x86-64-scalar = cc -DBK_SCALAR_ONLY
 CC_aarch64 = aarch64-linux-gnu-gcc -static
+CC_wine = x86_64-w64-mingw32-gcc -Wa,-muse-unaligned-vector-move -DBK_UNALIGNED_SPILLS
 RUN_aarch64 = qemu-aarch64
+RUN_wine = $(WINE)
+KERNEL_x86-64 = $(if $(shell grep -sw -m1 avx2 /proc/cpuinfo),avx2)
+KERNEL_wine = $(KERNEL_x86-64)
+KERNEL_aarch64 = neon
+WINE = env WINEPREFIX=$(abspath $(OUT))/wine WINEDEBUG=-all WINEDLLOVERRIDES=mscoree,mshtml= wine
 
 $(OUT)/bosskit-%.o: $(OUT)/drop-in/bosskit.c
 	$(CC_$*) $(HOSTED) -ffreestanding -c $< -o $@
 
-x86-64 aarch64: %: $(OUT)/bosskit-%.o $(FIGHTS:%=$(OUT)/%_tape.c)
-	@for fight in $(FIGHTS); do \
-	    $(CC_$@) $(HOSTED) hosted.c tape.c $(OUT)/$$fight.c $(OUT)/$${fight}_tape.c $< -o $(OUT)/$$fight-$@ && \
-	    $(RUN_$@) $(OUT)/$$fight-$@ $@ || exit 1; \
+x86-64 x86-64-scalar aarch64 wine: %: $(OUT)/bosskit-%.o $(TAPES)
+	./check-symbols $@ $<
+	for fight in $(FIGHTS); do \
+	    $(CC_$@) $(HOSTED) hosted.c tape.c $(OUT)/$$fight.c $(OUT)/$${fight}_tape.c $< \
+	        -o $(OUT)/$$fight-$@.exe && \
+	    $(RUN_$@) $(OUT)/$$fight-$@.exe $@ $(KERNEL_$@) || exit 1; \
 	done
+	$(THEN_$@)
+
+windows: $(OUT)/bosskit-wine.o
+	./check-symbols $@ $<
+	$(ROOT)/scripts/build-windows $(BUILD)/windows
+	echo "ok: the libraries and commands build for Windows"
+
+# Not in `all`, because Wine is a large install.
+wine: windows
+THEN_wine = ./compare-commands $(BUILD)/bosskit $(OUT)/commands $(WINE) $(abspath $(BUILD))/windows/bosskit.exe
+
+# ---- WebAssembly ----
+
+wasm32: $(TAPES) $(FIGHTS:%=$(OUT)/%.bki) $(OUT)/hosted-ogre.bki
+	$(MAKE) -C $(ROOT)/web BUILD=$(abspath $(BUILD)) >/dev/null
+	node wasm.mjs $(BUILD)/web/bosskit.wasm $(OUT) $(FIGHTS)
+	node browser.mjs $(BUILD)/web $(OUT)
+
+# ---- The 68000 ----
 
 $(OUT)/%.bin: $(OUT)/%_tape.c console.c tape.c $(ROM_BASE)
 	$(call link_rom,$@,-I. console.c tape.c $(OUT)/$*.c $<)
 
-m68000: $(OUT)/cheese.bin $(OUT)/crowded.bin
+# The same tape, on a runtime with nothing left out.
+$(OUT)/bosskit-m68k-whole.o: $(OUT)/drop-in/bosskit.c $(MEGADRIVE)/rom.mk
+	$(M68K)gcc $(ROM_CFLAGS) -UBK_SMALL -c $< -o $@
+
+$(OUT)/whole.bin: $(OUT)/cheese_tape.c console.c tape.c $(ROM_BASE) $(OUT)/bosskit-m68k-whole.o
+	$(subst bosskit-m68k.o,bosskit-m68k-whole.o,$(call link_rom,$@,-I. console.c tape.c $(OUT)/cheese.c $<))
+
+m68000: $(OUT)/cheese.bin $(OUT)/crowded.bin $(OUT)/whole.bin
+	./check-symbols $@ $(OUT)/bosskit-m68k.o $(OUT)/bosskit-m68k-whole.o
 	./run-68000 $(OUT)
+
+megadrive:
+	$(MAKE) -C $(MEGADRIVE) BUILD=$(abspath $(BUILD)) >/dev/null
+	./play-megadrive $(BUILD)/megadrive/cheese.bin $(OUT)/mame
