@@ -28,6 +28,12 @@ if(CMAKE_C_COMPILER_ID MATCHES "GNU|Clang")
     endif()
 endif()
 
+if(MINGW)
+    # We use its C99 printf, but it checks formats against Microsoft's. Its isnan macro warns.
+    add_compile_definitions(__USE_MINGW_ANSI_STDIO=1)
+    add_compile_options(-Wno-format -Wno-float-conversion)
+endif()
+
 if(BOSSKIT_TOOLS)
     find_package(PkgConfig REQUIRED)
     find_package(Threads REQUIRED)

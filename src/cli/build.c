@@ -1,6 +1,7 @@
 /* bosskit build */
 #include "cli/commands.h"
 #include "cli/fight.h"
+#include "compiler/path.h"
 #include "playback/c_source.h"
 
 #include <errno.h>
@@ -53,8 +54,8 @@ static void add_make_rule(bk_buffer *rule, const char *target, const bk_sources 
 }
 
 static void make_contents(build *b, const bk_program *program) {
-    const char *path = b->paths[MAIN_FILE], *slash = strrchr(path, '/');
-    const char *base = slash ? slash + 1 : path;
+    const char *path = b->paths[MAIN_FILE];
+    const char *base = path + bk_folder_length(path);
     bk_buffer_add_bytes(&b->default_name, base, strcspn(base, "."));
     const char *name = b->name ? b->name : bk_buffer_text(&b->default_name);
 

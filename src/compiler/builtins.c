@@ -1,6 +1,7 @@
 /* The built-in functions that take several types, or need the compiler's knowledge. */
 #include "compiler/coder.h"
 #include "compiler/mesh_builder.h"
+#include "compiler/path.h"
 
 #include <string.h>
 
@@ -150,9 +151,8 @@ static bk_value field(bk_coder *f, const bk_node *call, int unused) {
 }
 
 static const char *beside(bk_coder *f, const char *file, const char *path) {
-    const char *slash = strrchr(file, '/');
-    return !slash || *path == '/' ? path
-                                  : BK_FORMAT(f, "%.*s%s", (int)(slash + 1 - file), file, path);
+    if (bk_is_absolute_path(path)) return path;
+    return BK_FORMAT(f, "%.*s%s", (int)bk_folder_length(file), file, path);
 }
 
 static bk_value named_file(bk_coder *f, const bk_node *call, int is_mesh) {

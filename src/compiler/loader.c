@@ -1,5 +1,6 @@
 /* Finds, reads and parses the main script and all that it uses. */
 #include "compiler/parser.h"
+#include "compiler/path.h"
 #include "compiler/std_files.h"
 #include "compiler/text_file.h"
 
@@ -28,29 +29,22 @@ static const char *intern(bk_sources *sources, const char *text) {
     return bk_intern(sources, text, strlen(text));
 }
 
-static bool is_separator(char c) {
-#ifdef _WIN32
-    if (c == '\\') return true;
-#endif
-    return c == '/';
-}
-
 static const char *file_name(const char *path) {
-    const char *name = path;
-    for (; *path; path++) {
-        if (is_separator(*path)) name = path + 1;
-    }
-    return name;
+    return path + bk_folder_length(path);
 }
 
 static const char *beside(bk_sources *sources, const char *file, const char *path) {
-    if (is_separator(path[0])) return path;
-    return bk_format(sources, "%.*s%s", (int)(file_name(file) - file), file, path);
+    if (bk_is_absolute_path(path)) return path;
+    return bk_format(sources, "%.*s%s", (int)bk_folder_length(file), file, path);
 }
 
 /* The path without `.`, and without a folder that `..` leaves again. */
 static const char *tidy(bk_sources *sources, const char *path) {
-    char *result = bk_allocate(sources, strlen(path) + 1);
+    size_t size = strlen(path) + 1;
+    char *result = bk_allocate(sources, size);
+    char *slashed = memcpy(bk_allocate(sources, size), path, size);
+    bk_use_slashes(slashed);
+    path = slashed;
     size_t length = 0;
     size_t folders = 0;
     if (*path == '/') result[length++] = '/';
@@ -81,7 +75,10 @@ static bool is_bulletml(const char *path) {
 static identity identify(bk_sources *sources, const char *path, const char *actor) {
     struct stat status;
     if (stat(path, &status) != 0 || status.st_ino == 0) {
-        return (identity){.path = tidy(sources, path), .actor = actor};
+        char *full = bk_full_path(path);
+        identity named = {.path = tidy(sources, full ? full : path), .actor = actor};
+        free(full);
+        return named;
     }
     return (identity){NULL, (uint64_t)status.st_dev, (uint64_t)status.st_ino, actor};
 }

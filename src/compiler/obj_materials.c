@@ -1,5 +1,6 @@
 /* Reads the MTL files that an OBJ model names. */
 #include "compiler/obj_reader.h"
+#include "compiler/path.h"
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -7,8 +8,7 @@
 
 /* The path of a file that the one at `path` names, for the caller to free; NULL after failing. */
 static char *path_beside(const bk_obj_reader *reader, bk_obj_word name) {
-    const char *slash = strrchr(reader->path, '/');
-    size_t folder = slash == NULL || name.text[0] == '/' ? 0 : (size_t)(slash + 1 - reader->path);
+    size_t folder = bk_is_absolute_path(name.text) ? 0 : bk_folder_length(reader->path);
     char *path = calloc(folder + name.length + 1, 1);
     if (path == NULL) {
         bk_obj_fail(reader, "out of memory");

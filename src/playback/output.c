@@ -1,5 +1,7 @@
 #include "playback/output.h"
 
+#include "compiler/path.h"
+
 #include <errno.h>
 #include <fcntl.h>
 #include <stdlib.h>
@@ -108,11 +110,19 @@ static bool is_one_file(const struct stat *a, const struct stat *b) {
            a->st_dev == b->st_dev;
 }
 
+static bool have_one_name(const char *a, const char *b) {
+    char *first = bk_full_path(a), *second = bk_full_path(b);
+    bool same = strcmp(first ? first : a, second ? second : b) == 0;
+    free(first);
+    free(second);
+    return same;
+}
+
 bool bk_same_file(const char *a, const char *b) {
     struct stat first, second;
     if (!a || !b) return false;
     if (stat(a, &first) != 0 || stat(b, &second) != 0 || first.st_ino == 0)
-        return strcmp(a, b) == 0;
+        return have_one_name(a, b);
     return is_one_file(&first, &second);
 }
 

@@ -1,5 +1,6 @@
 #include "playback/scene_state.h"
 
+#include "compiler/path.h"
 #include "playback/decimal.h"
 #include "playback/load.h"
 #include "playback/session_state.h"
@@ -102,9 +103,8 @@ static bool load_script(const bk_session *session, bk_played_scene *scene) {
     const bk_sources *sources = &session->program->sources;
     const char *outer = sources->files[sources->main_file].path;
     const char *script = bk_text(&session->fight, scene->script);
-    const char *slash = strrchr(outer, '/');
     bk_buffer path = {0};
-    if (slash && script[0] != '/') bk_buffer_add_bytes(&path, outer, (size_t)(slash + 1 - outer));
+    if (!bk_is_absolute_path(script)) bk_buffer_add_bytes(&path, outer, bk_folder_length(outer));
     bk_buffer_add(&path, script);
     if (!path.failed) scene->program = bk_load_program(bk_buffer_text(&path), &scenes->failure);
     bk_buffer_free(&path);

@@ -7,10 +7,10 @@ TAPES = $(FIGHTS:%=$(OUT)/%_tape.c)
 WARNINGS = -Wall -Wextra -Wconversion -Werror
 HOSTED = -std=c99 -O2 $(WARNINGS) -I. -I$(OUT) -I$(ROOT)/include
 
-.PHONY: all x86-64 x86-64-scalar aarch64 windows wine wasm32 m68000 megadrive
+.PHONY: all x86-64 x86-64-scalar tcc aarch64 windows wine wasm32 m68000 megadrive
 .SECONDARY:
 .DELETE_ON_ERROR:
-all: windows x86-64 x86-64-scalar aarch64 wasm32 m68000 megadrive
+all: windows x86-64 x86-64-scalar tcc aarch64 wasm32 m68000 megadrive
 
 include $(ROOT)/examples/megadrive/rom.mk
 
@@ -31,6 +31,7 @@ $(OUT)/%.bki: $(BUILD)/bosskit $(SCRIPTS)
 
 CC_x86-64 = cc
 CC_x86-64-scalar = cc -DBK_SCALAR_ONLY
+CC_tcc = tcc # it has none of GCC's builtins or vectors
 CC_aarch64 = aarch64-linux-gnu-gcc -static
 CC_wine = x86_64-w64-mingw32-gcc -Wa,-muse-unaligned-vector-move -DBK_UNALIGNED_SPILLS
 RUN_aarch64 = qemu-aarch64
@@ -43,7 +44,7 @@ WINE = env WINEPREFIX=$(abspath $(OUT))/wine WINEDEBUG=-all WINEDLLOVERRIDES=msc
 $(OUT)/bosskit-%.o: $(OUT)/drop-in/bosskit.c
 	$(CC_$*) $(HOSTED) -ffreestanding -c $< -o $@
 
-x86-64 x86-64-scalar aarch64 wine: %: $(OUT)/bosskit-%.o $(TAPES)
+x86-64 x86-64-scalar tcc aarch64 wine: %: $(OUT)/bosskit-%.o $(TAPES)
 	./check-symbols $@ $<
 	for fight in $(FIGHTS); do \
 	    $(CC_$@) $(HOSTED) hosted.c tape.c $(OUT)/$$fight.c $(OUT)/$${fight}_tape.c $< \

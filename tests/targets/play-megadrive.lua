@@ -91,11 +91,27 @@ local function dodge_and_shoot(step)
   hold("Right", best > 0)
 end
 
+-- The stack is the top of RAM. Its depth is how much of a mark has been written over.
+local STACK_LIMIT, STACK_MARK, MOST_STACK = 0xFFC000, 0x5AC3A53C, 4096
+local function mark_stack()
+  for at = STACK_LIMIT, 0xFFFE00, 4 do memory:write_u32(at, STACK_MARK) end
+end
+
+local function report_stack()
+  local at = STACK_LIMIT
+  while memory:read_u32(at) == STACK_MARK do at = at + 4 end
+  local used = 0x1000000 - at
+  assert(used <= MOST_STACK, "the stack reached " .. used .. " bytes")
+  print("ok: the game's stack reached " .. used .. " bytes")
+end
+
 local play = coroutine.wrap(function()
   wait(60)
+  mark_stack()
   machine.video:snapshot()
   fight("lost", function() end)
   fight("won", dodge_and_shoot)
+  report_stack()
   machine:exit()
   while true do wait(1) end
 end)
