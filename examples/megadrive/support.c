@@ -114,6 +114,23 @@ int64_t __divdi3(int64_t a, int64_t b) {
     return (int64_t)((a ^ b) < 0 ? 0 - quotient : quotient);
 }
 
+uint64_t __ashldi3(uint64_t a, int shift) {
+    uint32_t high = (uint32_t)(a >> 32);
+    uint32_t low = (uint32_t)a;
+    if (shift >= 32) return join(low << (shift - 32), 0);
+    return shift ? join(high << shift | low >> (32 - shift), low << shift) : a;
+}
+
+uint64_t __lshrdi3(uint64_t a, int shift) {
+    uint32_t high = (uint32_t)(a >> 32);
+    if (shift >= 32) return high >> (shift - 32);
+    return shift ? join(high >> shift, high << (32 - shift) | (uint32_t)a >> shift) : a;
+}
+
+int64_t __ashrdi3(int64_t a, int shift) {
+    return (int64_t)(a < 0 ? ~__lshrdi3(~(uint64_t)a, shift) : __lshrdi3((uint64_t)a, shift));
+}
+
 /* NOLINTEND(bugprone-reserved-identifier,cert-dcl37-c,cert-dcl51-cpp) */
 
 void *memcpy(void *to, const void *from, size_t size) {

@@ -79,7 +79,7 @@ local function cost_of(way, mouse, hazards)
 end
 
 local function dodge_and_shoot(step)
-  if step % 100 == 70 then machine.video:snapshot() end
+  if step % 100 == 74 then machine.video:snapshot() end
   hold("B", true)
   local mouse, hazards = look()
   if not mouse then return end
