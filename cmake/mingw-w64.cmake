@@ -8,7 +8,6 @@ set(CMAKE_RC_COMPILER x86_64-w64-mingw32-windres)
 set(CMAKE_C_FLAGS_INIT "-Wa,-muse-unaligned-vector-move -DBK_UNALIGNED_SPILLS -DXML_STATIC")
 # The compiler recurses, and counts on the 8 MB of stack that other systems give.
 set(CMAKE_EXE_LINKER_FLAGS_INIT "-static -Wl,--stack,8388608")
-set(CMAKE_SHARED_LINKER_FLAGS_INIT -static)
 
 set(CMAKE_FIND_ROOT_PATH_MODE_PROGRAM NEVER)
 set(CMAKE_FIND_ROOT_PATH_MODE_LIBRARY ONLY)

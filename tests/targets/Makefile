@@ -64,10 +64,13 @@ THEN_wine = ./compare-commands $(BUILD)/bosskit $(OUT)/commands $(WINE) $(abspat
 
 # ---- WebAssembly ----
 
+# Node.js 20 can deadlock when it waits for a background compile that waits for a collection.
+NODE = timeout 300 node --no-concurrent-recompilation
+
 wasm32: $(TAPES) $(FIGHTS:%=$(OUT)/%.bki) $(OUT)/hosted-ogre.bki
 	$(MAKE) -C $(ROOT)/web BUILD=$(abspath $(BUILD)) >/dev/null
-	node wasm.mjs $(BUILD)/web/bosskit.wasm $(OUT) $(FIGHTS)
-	node browser.mjs $(BUILD)/web $(OUT)
+	$(NODE) wasm.mjs $(BUILD)/web/bosskit.wasm $(OUT) $(FIGHTS)
+	$(NODE) browser.mjs $(BUILD)/web $(OUT)
 
 # ---- The 68000 ----
 
