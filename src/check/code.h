@@ -45,6 +45,7 @@ typedef struct bk_code {
     bool *exits;           /* by pc: running it may mean that a must_end block has been left */
     bool has_must_end;
     bk_id won, ending; /* the ending of that name, and any one; or BK_NO_ID */
+    bool keeps_calls;  /* a slice must have them all, so as to spend just what the script does */
     bool stand_ins;    /* else the host ends each extern act itself */
 } bk_code;
 

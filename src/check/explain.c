@@ -107,8 +107,9 @@ static void add_actor(bk_buffer *buffer, const explainer *e, uint32_t actor) {
 static void add_fault_message(bk_buffer *line, const explainer *e) {
     bk_fault fault = bk_get_fault(&e->audit->session->fight);
     if (e->finding->kind == BK_TROUBLE_HANG) {
-        bk_buffer_print(line, "frame %u never ends: this runs again and again without waiting",
-                        fault.frame);
+        bk_buffer_print(line,
+                        "frame %u never ends: this runs on without waiting, past the budget of %u",
+                        fault.frame, e->code->image->budget);
         return;
     }
     uint32_t pc = bk_const_machine_of(&e->audit->session->fight)->world->fault.pc;
@@ -158,6 +159,9 @@ static void add_evidence(bk_buffer *lines, const explainer *e) {
                         "No values that the variables can still take lead to a win. Play went on "
                         "for %d frames, which may not be for ever.\n",
                         BK_LONG_PLAY);
+    else if (!e->finding->tries)
+        bk_buffer_add(lines,
+                      "It ran on for hours of play, with nothing left to the host or to chance.\n");
     else
         bk_buffer_print(lines, "None of %u plays from then on got there, but it is not certain.\n",
                         e->finding->tries);
@@ -170,11 +174,16 @@ static void add_senders(bk_buffer *lines, const explainer *e, bk_id message) {
         bk_buffer_add(lines, count++ ? ", " : ", which is sent at ");
         bk_add_position(lines, e->program, bk_position_of(e->program, pc));
     }
-    if (!count) bk_buffer_add(lines, ", which no rule sends");
+    if (!count)
+        bk_buffer_add(lines, e->code->symbols[message].flags & BK_IS_INPUT
+                                 ? ", which the host posts"
+                                 : ", which no rule sends");
 }
 
 static void add_wait(bk_buffer *lines, const explainer *e) {
     const bk_span *wait = e->finding->condition ? NULL : statement_at_fault(e);
+    if (e->finding->goal != BK_GOAL_NONE && !e->finding->condition && !e->wait.track)
+        bk_buffer_add(lines, "No track is running, so nothing can get to this `finish`.\n");
     if (!wait) return;
     add_actor(lines, e, e->wait.actor);
     bk_buffer_print(lines, ", in `%s`, is at ", bk_function_of(e->code, pc_of_wait(e))->name);
@@ -190,7 +199,10 @@ static void add_last_change(bk_buffer *lines, const explainer *e, const bk_varia
         bk_change change = e->audit->changes[address + i];
         if (change.pc && change.frame >= last.frame) last = change;
     }
-    if (last.pc) {
+    if (last.pc && variable->function < 0 &&
+        bk_function_of(e->code, last.pc)->pc == e->code->image->start) {
+        bk_buffer_add(lines, ", its initial value");
+    } else if (last.pc) {
         bk_buffer_print(lines, ", last changed on frame %u by `%s` at ", last.frame,
                         bk_function_of(e->code, last.pc)->name);
         bk_add_position(lines, e->program, bk_position_of(e->program, last.pc));

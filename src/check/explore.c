@@ -197,7 +197,7 @@ static void set_out(explorer *e) {
     e->runner = bk_new_runner(e->region, model, false);
     e->novelty = bk_new_novelty(e->runner);
     e->inquiry.region = e->region;
-    e->inquiry.trials = (bk_trials){e->runner, e->expedition->budget, ~e->random, 0, true};
+    e->inquiry.trials = (bk_trials){e->runner, e->expedition->budget, ~e->random, .timed = true};
     BK_TAKE(e->region, e->inquiry.forms, model->host->guides.count + 1);
     BK_TAKE(e->region, e->inquiry.longest_stay, spans);
     BK_TAKE(e->region, e->patience, spans);

@@ -1,7 +1,7 @@
 #include "check/inert.h"
 
 /* A frame of such code must be far from spending the budget. */
-enum { MOST_PASSES = 256, MOST_COUNTED_LOOPS = 2, AMPLE_BUDGET = 1000 * 1000 };
+enum { MOST_PASSES = 256, MOST_COUNTED_LOOPS = 1, AMPLE_BUDGET = 1000 * 1000 };
 
 static bool is_constant_within(const bk_code *code, uint32_t operand, int32_t low, int32_t high) {
     if (BK_SPACE_OF(operand) != BK_SPACE_CONST) return false;

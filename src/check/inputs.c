@@ -29,13 +29,15 @@ static uint32_t pick(const wanted *w, uint32_t word, uint32_t last) {
 }
 
 /* Half are numbers that the script compares with, or next to one; the rest are of any size up to
- * `usual`. Nothing is negative unless the script itself suggests it. */
+ * `usual`. A field, such as damage, is negative only if the script itself suggests it. */
 static int32_t sample(const wanted *w, uint32_t word, uint32_t usual, bool evenly) {
     const bk_numbers *numbers = &w->runner->model->numbers;
     uint32_t seed = pick(w, word, LAST_SEED);
     if (!seed) return 0;
     uint64_t bits = bk_hash_word(bk_hash_word(1, seed), seed);
     uint32_t high = (uint32_t)(bits >> 32);
+    bool is_input = w->runner->model->code->symbols[w->id].kind == BK_VARIABLE;
+    if (is_input && !evenly && high % 32 == 0) return -1;
     if (bits & 1 && numbers->count) {
         int32_t number = (int32_t)numbers->items[high % numbers->count];
         int32_t near = bk_wrap_add(number, (int32_t)((bits >> 1 & 0xFF) % 3) - (number != 0));
@@ -88,12 +90,19 @@ static void choose_case(const wanted *w, uint32_t word, const bk_type *type) {
     choose_fields(w, word, type->cases[which].fields, type->cases[which].field_count);
 }
 
-/* A position: anywhere on the field. */
+/* A position: anywhere on the field, or right on top of an actor. */
 static void choose_vector(const wanted *w, uint32_t word, const bk_type *type) {
-    const bk_image *image = w->runner->model->code->image;
+    enum { NOWHERE_IN_PARTICULAR = 4 };
+    const bk_machine *m = w->runner->machine;
+    const bk_image *image = m->image;
+    uint32_t seed = pick(w, word, LAST_SEED),
+             place = seed % NOWHERE_IN_PARTICULAR == 1 ? seed / NOWHERE_IN_PARTICULAR % 8 + 1 : 0;
     for (uint32_t i = 0; i < type->words; i++) {
         int32_t size = i == 0 ? image->field_width : image->field_height;
         w->words[word + i] = sample(w, word + i, (uint32_t)size, true);
+    }
+    BK_EACH_ACTOR(m, actor) {
+        if (place && !--place) bk_copy_words(w->words + word, m->heap + actor + BK_ACTOR_POS, 2);
     }
 }
 

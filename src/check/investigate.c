@@ -32,8 +32,10 @@ static const bk_model *model_after(const investigation *v, const bk_runner *runn
     bk_outlook outlook = {0};
     if (bk_get_status(&runner->fight) == BK_OK)
         outlook = bk_look_ahead(v->region, runner, (bk_outlook_def){0});
-    return bk_build_model(v->region, v->file->code, v->file->host,
-                          outlook.decided ? outlook.reachable : NULL);
+    bool *reachable = outlook.decided ? outlook.reachable
+                                      : bk_take(v->region, v->file->code->count, sizeof(bool));
+    for (uint32_t pc = 0; !outlook.decided && pc < v->file->code->count; pc++) reachable[pc] = true;
+    return bk_build_model(v->region, v->file->code, v->file->host, reachable);
 }
 
 static bool is_complete(const bk_search *search) {
@@ -58,11 +60,13 @@ static void search_for(investigation *v, double seconds) {
     bk_search *search = v->file->search;
     v->searched = bk_run_search(search, seconds) != BK_SEARCH_PAUSED;
     if (search->walled) {
-        /* The outlook took a counter never to wrap, and it has: begin again without its help. */
+        /* A counter has wrapped, or a frame has come near its budget: begin again, with less left
+         * out. */
         bk_case_file *file = v->file;
-        file->search =
-            bk_open_search(v->region, bk_build_model(v->region, file->code, file->host, NULL),
-                           file->root, &file->budget);
+        bk_code *code = bk_take_copy(v->region, file->code, 1, sizeof *code);
+        code->keeps_calls = true;
+        file->search = bk_open_search(v->region, bk_build_model(v->region, code, file->host, NULL),
+                                      file->root, &file->budget);
         v->searched = false;
         v->judged = 0;
     } else if (v->searched || search->states >= 8 * v->judged) {

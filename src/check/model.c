@@ -194,6 +194,39 @@ static void add_number(builder *b, uint32_t operand) {
     BK_APPEND(b->region, *numbers) = value;
 }
 
+/* The most that the calls in a function can spend, of all of them or of those that are left out.
+ * One that is left out has no loops. */
+static uint64_t cost_of_calls(const bk_model *model, const bk_function *function, bool all,
+                              uint64_t *known) {
+    const bk_code *code = model->code;
+    uint64_t cost = 0;
+    for (uint32_t pc = function->pc; pc < function->end_pc; pc++) {
+        if (bk_op_at(code, pc) != BK_OP_CALL || (!all && model->slice->needed[pc])) continue;
+        uint64_t *inner = &known[code->function_of[code->at[pc].c]];
+        if (!*inner)
+            *inner = 1 + cost_of_calls(model, bk_function_of(code, code->at[pc].c), true, known);
+        if (cost < UINT32_MAX) cost += *inner;
+    }
+    return cost;
+}
+
+/* A stretch of a function runs after each unit spent, each return, and each track that resumes. */
+static const bk_image *lower_budget(bk_region *region, const bk_model *model) {
+    const bk_program *program = model->code->program;
+    uint64_t most = 0, *known = bk_take(region, program->function_count, sizeof *known);
+    for (uint32_t i = 0; i < program->function_count; i++) {
+        bool runs = program->functions[i].realm != BK_REALM_LOOKS;
+        uint64_t cost = runs ? cost_of_calls(model, &program->functions[i], false, known) : 0;
+        if (cost > most) most = cost;
+    }
+    if (!most) return program->image;
+    bk_image *image = bk_take_copy(region, program->image, program->image_size, 1);
+    uint64_t resumed = most * (image->stack / BK_TRACK_WORDS);
+    image->budget =
+        resumed < image->budget ? (uint32_t)((image->budget - resumed) / (2 * most + 1)) : 0;
+    return image;
+}
+
 bk_model *bk_build_model(bk_region *region, const bk_code *code, const bk_host *host,
                          const bool *reachable) {
     bk_model *model = bk_take(region, 1, sizeof *model);
@@ -216,6 +249,7 @@ bk_model *bk_build_model(bk_region *region, const bk_code *code, const bk_host *
                    !(host->inputs.count && code->image->invariant);
     /* Not where frames are skipped, as the whole code would then skip others than the slice. */
     if (reachable && !model->skips) b.last_waits = bk_find_last_waits(region, code, model->slice);
+    model->image = reachable ? lower_budget(region, model) : code->image;
     model->sliced = patch(&b, true);
     model->whole = patch(&b, false);
     lay_out_keys(&b);

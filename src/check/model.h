@@ -31,7 +31,11 @@ typedef struct bk_model {
     bk_layout *fields;  /* by actor type */
     bk_layout *frames;  /* by the pc that a track or a caller resumes at */
     bk_numbers numbers; /* that the code compares with: good values to try for a wide input */
-    bool skips;         /* nothing can happen in a frame on which no track is due */
+    /* The image to run the slice on. Calls that it leaves out spend nothing, so its budget is so
+     * much lower that the script cannot spend its own without the slice doing so. That is a wall.
+     */
+    const bk_image *image;
+    bool skips; /* nothing can happen in a frame on which no track is due */
 } bk_model;
 
 /** `reachable` is as for bk_slice_code. To run anything else is to hit a wall, and end a search. */

@@ -88,6 +88,7 @@ bk_runner *bk_new_runner(bk_region *region, const bk_model *model, bool whole) {
     runner->region = region;
     runner->code = whole ? &model->whole : &model->sliced;
     runner->machine->code = runner->code->trapped;
+    if (!whole) runner->machine->image = model->image;
     runner->machine->trap = trap;
     runner->machine->strict = true;
     runner->flat_words = bk_flat_words(runner);
@@ -204,6 +205,10 @@ bk_move_result bk_make_move(bk_runner *runner) {
     if (status == BK_OK) return BK_MOVED;
     if (status == BK_FINISHED) return world->ending == code->won ? BK_MOVE_WON : BK_MOVE_ENDED;
     bool faulted = status == BK_FAULTED && world->fault.kind != BK_FAULT_ASSUMPTION;
+    if (faulted && world->fault.kind == BK_FAULT_BUDGET && runner->machine->image != code->image) {
+        runner->walled = true;
+        return BK_MOVE_VOID;
+    }
     return faulted ? BK_MOVE_FAULTED : BK_MOVE_VOID;
 }
 

@@ -214,6 +214,7 @@ static bool expand(worker *w, uint32_t source, const bk_saved *world, uint32_t i
         if (atomic_load_explicit(&w->search->state->queue.halted, memory_order_relaxed))
             return false;
     }
+    if (w->runner->walled) return halt(w->search->state, NULL);
     if (bk_moves_hang(w->moves)) return find_faulty(w, source);
     uint32_t facts = w->runner->before.count << BK_INSTANCES_SHIFT;
     if (bk_moves_are_partial(w->moves)) facts |= BK_WORLD_IS_OPEN;

@@ -102,7 +102,7 @@ static void thin_out(shrinker *s) {
 
 /* What made the first finding a softlock must hold for the shorter one too. */
 static bool still_lasts(shrinker *s) {
-    bk_trials trials = {s->runner, s->budget, 0, 0, false};
+    bk_trials trials = {s->runner, s->budget, .timed = false};
     if (!shows_it(s, &s->moves, &s->moves.count)) return false;
     if (s->finding->goal == BK_GOAL_NONE || s->finding->condition) return true;
     return bk_can_last(&trials, bk_save_world(s->region, s->runner), s->finding->goal,

@@ -7,9 +7,6 @@
 
 #include <string.h>
 
-/* Under this budget a call that does nothing could be the one that spends it. */
-enum { AMPLE_BUDGET = 100000 };
-
 typedef struct slicer {
     const bk_code *code;
     const bool *reachable;
@@ -106,7 +103,7 @@ static void call(slicer *s, uint32_t function, uint32_t operand) {
 static bool slice_call(slicer *s, const bk_instruction *in) {
     bk_words result = {BK_OPERAND(BK_SPACE_FRAME, in->a + 1), result_words(s, in->c)};
     bool needed = write_result(s, result) || s->slice->has_effect[s->code->function_of[in->c]] ||
-                  s->code->image->budget < AMPLE_BUDGET;
+                  s->code->keeps_calls;
     if (needed) call(s, in->c, result.operand);
     return needed;
 }

@@ -10,7 +10,8 @@ enum {
     TRIES = 24,        /* that must all fail before anything is suspected */
     FORM_TRIES = 6,    /* from the opening, for each way of playing */
     SHORT_PLAY = 3600, /* frames */
-    SUSPICIOUS_STAY = 1800
+    SUSPICIOUS_STAY = 1800,
+    HOURS_OF_PLAY = 1000 * 1000
 };
 
 static bk_runner *load(const bk_inquiry *inquiry, const bk_saved *world) {
@@ -156,6 +157,20 @@ static bool question_opening(bk_inquiry *inquiry, uint32_t hero, bk_finding *fin
     return inquiry->from_opening = stalls(inquiry, trial, TRIES, finding);
 }
 
+/* Whether the fight goes on for hours, with nothing left to the host or to chance. */
+static bool runs_by_itself(bk_inquiry *inquiry, const bk_saved *world, bk_finding *finding) {
+    bk_trial trial = {world, BK_GOAL_ENDING, .quiet = true};
+    for (trial.frames = SHORT_PLAY / 16; trial.frames < HOURS_OF_PLAY; trial.frames *= 16) {
+        uint64_t before = inquiry->trials.choices;
+        int32_t frames = 0;
+        if (bk_run_trial(&inquiry->trials, trial, &frames) != BK_TRIAL_LASTED ||
+            inquiry->trials.choices != before)
+            return false;
+    }
+    *finding = (bk_finding){BK_TROUBLE_STUCK, BK_GOAL_ENDING, BK_TRIED, .tries = 0};
+    return true;
+}
+
 bool bk_question_fight(bk_inquiry *inquiry, const bk_saved *world, bk_finding *finding) {
     bk_goal goal = goal_of(inquiry);
     uint32_t best = best_player(inquiry), hero = find_hero(inquiry);
@@ -170,6 +185,7 @@ bool bk_question_fight(bk_inquiry *inquiry, const bk_saved *world, bk_finding *f
     if (form->wins && end == BK_TRIAL_CUT_OFF && reaches(inquiry, trial, &end, &frames))
         return false;
     if (rules_out(inquiry, world, goal, 0)) return classify(inquiry, world, finding);
+    if (end == BK_TRIAL_LASTED && runs_by_itself(inquiry, world, finding)) return true;
     if (hero && !inquiry->has_won && !inquiry->opening_questioned &&
         inquiry->forms[hero].tries >= 2)
         return question_opening(inquiry, hero, finding);

@@ -32,6 +32,7 @@ bk_trial_end bk_run_trial(bk_trials *trials, bk_trial trial, int32_t *frames) {
             trial.opening = 0;
         }
         result = bk_play_move(runner);
+        trials->choices += runner->choices.count - runner->phase.guided;
         if (trial.goal == BK_GOAL_EXIT) fate = runner->fates[fate];
         *frames = runner->machine->world->now - start;
     }

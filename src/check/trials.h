@@ -13,6 +13,7 @@ typedef struct bk_trials {
     bk_budget *budget;
     uint64_t random;
     uint64_t moves;
+    uint64_t choices;
     bool timed; /* they stop when the budget is spent */
 } bk_trials;
 

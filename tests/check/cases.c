@@ -109,7 +109,7 @@ static void endless_counters(void **state) {
                     "1 }; finish won }");
     assert_says(&result.details, "No values that the variables can still take");
     expect("none-found",
-           "var n = 0\nact main { while n < 100_000_000 { n += 1; wait 1 }; finish won }");
+           "var n = 0\nact main { while n < 900_000 { n += 1; wait 1 }; finish won }");
 }
 
 static void rerolls(void **state) {
@@ -119,6 +119,13 @@ static void rerolls(void **state) {
            "act main { let goal = random(5, 6); while random(0, 5) != goal {}; finish won }");
     expect("proved", "var n = 0\nact main { repeat 30 { n += random(0, 1) }; assert n <= 30 }");
     expect("fault", "var n = 0\nact main { repeat 30 { n += random(0, 1) }; assert n < 30 }");
+}
+
+static void calls_that_do_nothing_still_spend(void **state) {
+    (void)state;
+    expect("hang", "var n = 0\nfn idle { n += 1 }\nact main { wait 1; repeat 600_000 { idle() } }");
+    expect("proved",
+           "var n = 0\nfn idle { n += 1 }\nact main { wait 1; repeat 400_000 { idle() } }");
 }
 
 static void reports(void **state) {
@@ -183,6 +190,7 @@ int main(void) {
                                        cmocka_unit_test(what_nothing_reads_costs_nothing),
                                        cmocka_unit_test(endless_counters),
                                        cmocka_unit_test(rerolls),
+                                       cmocka_unit_test(calls_that_do_nothing_still_spend),
                                        cmocka_unit_test(reports),
                                        cmocka_unit_test(limits),
                                        cmocka_unit_test(lint)};
