@@ -2,6 +2,15 @@
  * of the frame to itself. */
 #include "compiler/coder.h"
 
+void bk_nest_branches(bk_coder *f, uint32_t more, const bk_node *node) {
+    uint32_t depth = f->branches + more;
+    if (depth > BK_MAX_BRANCH_NESTING)
+        bk_give_up(f->c, node->at, "those in the acts that are called count too",
+                   BK_FORMAT(f, "`race`, `all` and `with` are nested over %d deep",
+                             BK_MAX_BRANCH_NESTING));
+    if (depth > f->instance->own_branches) f->instance->own_branches = depth;
+}
+
 static void run_companion(bk_coder *f, const bk_node *call) {
     f->act_call = call;
     bk_expression(f, call, NULL);
@@ -78,12 +87,15 @@ bk_value bk_branches(bk_coder *f, const bk_node *node) {
     bk_label cleanup = f->cleanup;
     uint32_t high = f->high;
     uint32_t ending = 0;
+    bk_nest_branches(f, 1, node);
+    f->branches++;
     for (uint32_t i = 0; i < count; i++) {
         f->high = f->top;
         ending += compile_branch(f, node, with && i == 0 ? node->body : node->list.items[i - with],
                                  i, &group, entries[i]);
         f->top = f->high;
     }
+    f->branches--;
     if (high > f->high) f->high = high;
     f->cleanup = cleanup;
     f->at = node->at;

@@ -50,6 +50,7 @@ void bk_emit_call(bk_coder *f, bk_instance *instance, uint32_t frame, const bk_n
     uint32_t top = f->top;
     f->top = BK_OFFSET_OF(frame);
     bk_frame_space(f, bk_frame_words(f->c, instance, node));
+    bk_nest_branches(f, instance->branches, node);
     f->top = top;
     f->at = node->at;
     bk_emit(f, BK_OP_CALL, BK_OFFSET_OF(frame), 0, instance->index);

@@ -60,6 +60,7 @@ struct bk_instance {
     bool is_root, on_stack; /* called by the runtime; called on another actor */
     uint32_t index;
     uint32_t result_words, argument_words, own_words, frame_words;
+    uint32_t own_branches, branches; /* how deep its tracks nest; with all that it may become */
     bk_id symbol;
     bk_line *lines;
     uint32_t line_count;
@@ -157,11 +158,13 @@ struct bk_coder {
     bk_local *locals;
     bk_scope *scopes;
     bk_label cleanup;
-    const char *no_waiting;  /* where we are, if it cannot wait */
-    const bk_node *act_call; /* the one expression that may call an act */
-    uint32_t bullet;         /* an operand with this code's own bullet, or 0 */
-    uint32_t top, high;      /* of the frame */
-    uint32_t settled;        /* lines before this are not to be rewritten */
+    const char *no_waiting;              /* where we are, if it cannot wait */
+    const bk_node *act_call;             /* the one expression that may call an act */
+    uint32_t bullet;                     /* an operand with this code's own bullet, or 0 */
+    uint32_t top, high;                  /* of the frame */
+    uint32_t newest, high_before_newest; /* the operand of the latest space taken */
+    uint32_t defers, branches;           /* how many of each this code is inside */
+    uint32_t settled;                    /* lines before this are not to be rewritten */
     bool reachable;
     bool constant;    /* the value is wanted now, so calls are run at once */
     int32_t assigned; /* the variable that a range check is for, or -1 */
@@ -188,6 +191,11 @@ static inline uint32_t bk_past(uint32_t operand, uint32_t words) {
 
 /** Sets up a coder for an instance, or with NULL for code that is dropped. */
 void bk_begin_coder(bk_compiler *c, bk_coder *f, bk_instance *instance, bk_kind *scope);
+
+/** These two go round each statement and expression, and bound the stack, time and memory that a
+ * script can take. `words` is the size of its value. */
+void bk_enter_node(bk_coder *f, const bk_node *node);
+void bk_leave_node(bk_coder *f, const bk_node *node, uint32_t words);
 
 /** Adds an instruction, unless it cannot be reached. The line is valid until the next one. */
 bk_line *bk_emit_n(bk_coder *f, bk_opcode op, uint32_t n, uint32_t a, uint32_t b, uint32_t c);
@@ -471,6 +479,9 @@ void bk_match(bk_coder *f, const bk_node *node);
 
 /** A race, all or with. Gives a race's winner. */
 bk_value bk_branches(bk_coder *f, const bk_node *node);
+
+/** Notes that tracks nest `more` deeper than this code, which must be within the limit. */
+void bk_nest_branches(bk_coder *f, uint32_t more, const bk_node *node);
 void bk_wait_statement(bk_coder *f, const bk_node *node);
 void bk_track_statement(bk_coder *f, const bk_node *node);
 void bk_start_track(bk_coder *f, uint32_t track, const bk_node *call, bool next_frame);

@@ -10,7 +10,12 @@ enum {
     BK_MAX_TYPE_WORDS = 1 << 20,
     BK_MAX_INSTRUCTIONS = 1 << 22,
     BK_MAX_CALL_CHAIN = 100, /* also of constants and types that are defined by one another */
-    BK_MAX_OPTIONS = 255
+    BK_MAX_OPTIONS = 255,
+    BK_MAX_DEFER_NESTING = 8, /* each level at least doubles the code */
+    /* Each level takes an activation to run and another to cancel, besides the calls on top. */
+    BK_MAX_BRANCH_NESTING = 20,
+    BK_MAX_TOTAL_NESTING = 1000, /* of the statements and expressions along a chain of calls */
+    BK_MAX_WORK = 1 << 26        /* in words of values; a statement or expression counts as 16 */
 };
 
 typedef struct bk_compiler bk_compiler;
@@ -118,40 +123,45 @@ struct bk_compiler {
     bk_nodes declarations;
     bk_map_entry *map;
     uint32_t map_size, map_count;
-    char tiers[3]; /* their addresses are the scopes of the user's, std's and built-in names */
     bk_entities entities;
     bk_kind **kinds; /* each followed by its descendants */
     uint32_t kind_count, bullet_count;
     bk_kind *script;
-    bk_instances instances;
-    uint32_t chain; /* definitions in progress */
-    bk_method *methods;
-    uint32_t method_count;
-    bk_image header;
+    bk_entity *pos;
+    bk_entity unbound; /* an `act`, `fn` or `bullet` argument, in code that is only checked */
+
+    bk_instances instances, winnable;
     bk_instance *defaults, *start, *invariant, *draw;
-    bk_instances winnable;
     bk_instances build_instances; /* those that run while the script is built */
     bk_instruction *build_code;
-    uint32_t build_code_count;
-    uint32_t instruction_count, pushed_words;
-    uint32_t open_constants; /* uses so far of constants that an abstract kind leaves open */
+    bk_method *methods;
+    uint32_t build_code_count, method_count;
+
+    /* The image, as it grows. */
     int32_t *constants;
-    uint32_t constant_count;
     bk_symbol *symbols;
-    uint32_t symbol_count;
     bk_word_shape *shapes;
-    uint32_t shape_count;
     char *strings;
-    uint32_t string_size;
+    uint32_t constant_count, symbol_count, shape_count, string_size;
+    bk_image header;
     bk_id streams[BK_STREAM_MAIN + 1];
-    bk_entity *pos;
+    uint32_t pushed_words; /* the most that a message or a `start` puts on the stack */
+
+    uint32_t chain, nesting; /* definitions, and statements and expressions, in progress */
+    uint32_t instruction_count, work;
+    uint32_t open_constants; /* uses so far of constants that an abstract kind leaves open */
+    char tiers[3];      /* their addresses are the scopes of the user's, std's and built-in names */
     bool fns_need_kind; /* a top-level `fn` uses `self`, or `choose no_repeat` */
-    bk_entity
-        unbound; /* stands for an `act`, `fn` or `bullet` argument in code that is only checked */
+    jmp_buf *too_large; /* where bk_give_up goes */
 };
 
 #define BK_NEW(c, type) ((type *)bk_allocate((c)->sources, sizeof(type)))
 #define BK_ADD(c, list) BK_PUSH((c)->sources, (list).items, (list).count)
+
+/* ---- compile.c ---- */
+
+/** Reports a limit past which it is not safe to go on, and ends the compilation. */
+_Noreturn void bk_give_up(bk_compiler *c, bk_position at, const char *hint, const char *message);
 
 /* ---- names.c ---- */
 
@@ -176,6 +186,9 @@ bk_entity *bk_lookup(const bk_compiler *c, bk_names names, const bk_kind *kind,
 /** Offers each name that bk_lookup could find; with `members_only`, those of bk_find_member. */
 void bk_suggest_names(const bk_compiler *c, bk_suggestion *suggestion, bk_names names,
                       const bk_kind *kind, bool members_only);
+
+/** The `use` that would bring in a missing name, as a hint; or NULL. */
+const char *bk_library_hint(bk_compiler *c, bk_names names, const char *name);
 
 /** bk_lookup that reports "there is no WHAT named ...". */
 bk_entity *bk_require(bk_compiler *c, bk_names names, const bk_kind *kind, const bk_node *node,

@@ -26,6 +26,26 @@ void bk_begin_coder(bk_compiler *c, bk_coder *f, bk_instance *instance, bk_kind 
     if (instance->realm == BK_REALM_BULLET) f->bullet = BK_SELF(BK_ACTOR_BULLET);
 }
 
+void bk_enter_node(bk_coder *f, const bk_node *node) {
+    if (++f->c->nesting > BK_MAX_TOTAL_NESTING)
+        bk_give_up(f->c, node->at, NULL,
+                   BK_FORMAT(f,
+                             "this is nested over %d deep, counting the calls and definitions "
+                             "that lead here",
+                             BK_MAX_TOTAL_NESTING));
+}
+
+void bk_leave_node(bk_coder *f, const bk_node *node, uint32_t words) {
+    enum { WORK_PER_NODE = 16 };
+    f->c->nesting--;
+    f->c->work += WORK_PER_NODE + words;
+    if (f->c->work > BK_MAX_WORK)
+        bk_give_up(f->c, node->at,
+                   "look for very large values, array literals deep inside one another, or "
+                   "functions that pass many `act`s on",
+                   "the script is too large: it takes too much work to build");
+}
+
 static bool goes_no_further(bk_opcode op, uint32_t a) {
     return op == BK_OP_JUMP || op == BK_OP_LOOP || op == BK_OP_RETURN || op == BK_OP_END ||
            op == BK_OP_UNWIND || op == BK_OP_WAIT_FOREVER || op == BK_OP_FINISH ||
@@ -41,8 +61,9 @@ bk_line *bk_emit_n(bk_coder *f, bk_opcode op, uint32_t n, uint32_t a, uint32_t b
         return &f->dropped;
     }
     if (++f->c->instruction_count == BK_MAX_INSTRUCTIONS)
-        bk_error(f->c->sources, f->at, NULL, "the script is too large: over %d instructions",
-                 BK_MAX_INSTRUCTIONS);
+        bk_give_up(f->c, f->at, NULL,
+                   BK_FORMAT(f, "the script is too large: it reaches %d instructions",
+                             BK_MAX_INSTRUCTIONS));
     if (bk_operand_roles[op][2] == BK_ROLE_AHEAD) instance->labels[c] = WANTED_LABEL;
     if (goes_no_further(op, a)) f->reachable = false;
     bk_line *line = &BK_PUSH(f->c->sources, instance->lines, instance->line_count);
@@ -94,6 +115,8 @@ uint32_t bk_frame_space(bk_coder *f, uint32_t words) {
                  BK_MAX_SPACE_WORDS / 2);
         return operand;
     }
+    f->newest = operand;
+    f->high_before_newest = f->high;
     f->top += words;
     if (f->top > f->high) f->high = f->top;
     return operand;

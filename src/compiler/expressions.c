@@ -107,7 +107,7 @@ static bk_value operation(bk_coder *f, const bk_node *node, const bk_type *wante
     return bk_unary(f, node, wanted);
 }
 
-bk_value bk_expression(bk_coder *f, const bk_node *node, const bk_type *wanted) {
+static bk_value value_of(bk_coder *f, const bk_node *node, const bk_type *wanted) {
     switch (node->kind) {
     case BK_NODE_INT:
     case BK_NODE_NUM: return number_literal(f, node, node->value, false);
@@ -134,6 +134,16 @@ bk_value bk_expression(bk_coder *f, const bk_node *node, const bk_type *wanted) 
         return bk_no_value();
     default: BK_ERROR(f, node, NULL, "expected a value here"); return bk_no_value();
     }
+}
+
+bk_value bk_expression(bk_coder *f, const bk_node *node, const bk_type *wanted) {
+    bk_enter_node(f, node);
+    bk_value value = value_of(f, node, wanted);
+    /* To name a large array costs nothing; to make one does. */
+    bool made =
+        node->kind == BK_NODE_ARRAY || node->kind == BK_NODE_FILLED || node->kind == BK_NODE_CALL;
+    bk_leave_node(f, node, made ? value.type->words : 0);
+    return value;
 }
 
 bk_value bk_expression_as(bk_coder *f, const bk_node *node, const bk_type *type) {

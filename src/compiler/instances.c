@@ -115,6 +115,7 @@ uint32_t bk_frame_words(bk_compiler *c, bk_instance *instance, const bk_node *at
         bk_instance *member = family.items[i];
         if (!compile_for_call(c, member, at)) return 0;
         if (member->own_words > words) words = member->own_words;
+        if (member->own_branches > instance->branches) instance->branches = member->own_branches;
         for (uint32_t k = 0; k < member->becomes.count; k++) {
             uint32_t seen = 0;
             while (seen < family.count && family.items[seen] != member->becomes.items[k]) seen++;

@@ -169,17 +169,21 @@ static uint32_t take_heap(linker *l, uint64_t words) {
     return address;
 }
 
-/* Room for the deepest calls between actors that are allowed, under the largest root. */
+/* Room for the deepest calls between actors that are allowed, under the largest root, and for
+ * cancelling the deepest tracks from there. */
 static uint64_t stack_words(const bk_compiler *c, bool looks) {
     uint32_t root = 0;
     uint32_t call = 0;
+    uint32_t branches = 0;
     for (uint32_t i = 0; i < c->instances.count; i++) {
         const bk_instance *instance = c->instances.items[i];
         if ((instance->mode == BK_MODE_LOOKS || instance->mode == BK_MODE_DRAW) != looks) continue;
         if (instance->is_root) root = larger(root, instance->frame_words);
         if (instance->on_stack) call = larger(call, instance->frame_words);
+        branches = larger(branches, instance->branches);
     }
-    return root + (uint64_t)(BK_MAX_CALL_DEPTH + 1) * (BK_TRACK_WORDS + call + c->pushed_words);
+    return root + (branches + 1) * BK_TRACK_WORDS +
+           (uint64_t)(BK_MAX_CALL_DEPTH + 1) * (BK_TRACK_WORDS + call + c->pushed_words);
 }
 
 static void lay_out_heap(linker *l) {

@@ -1,5 +1,6 @@
 /* The compiler's one map, and the names that it holds. */
 #include "compiler/compiler.h"
+#include "compiler/std_files.h"
 
 #include <string.h>
 
@@ -57,6 +58,25 @@ static bk_entity *new_entity(bk_compiler *c, const char *name) {
     return entity;
 }
 
+static bool is_for_host(const bk_node *node) {
+    if (node->kind == BK_NODE_EVENT) return !(node->flags & BK_FLAG_EXTERN);
+    return node->kind == BK_NODE_VARIABLE &&
+           node->flags & (BK_FLAG_INPUT | BK_FLAG_PARAM | BK_FLAG_SAVED);
+}
+
+/* Hosts, replays and saves go by name alone, so they could not tell the two apart. */
+static void refuse_hiding_from_host(bk_compiler *c, bk_names names, const bk_node *node) {
+    bool standard = bk_is_standard(c, node);
+    const bk_entity *other =
+        bk_peek(c, names, tier(c, standard ? USER_TIER : STANDARD_TIER), (uintptr_t)node->name);
+    if (!other || !is_for_host(node) || !is_for_host(other->node)) return;
+    const bk_node *library = standard ? node : other->node;
+    bk_error(
+        c->sources, (standard ? other->node : node)->at,
+        bk_format(c->sources, "use the one at %s, or pick another name", bk_where(c, library->at)),
+        "the standard library already gives the host a `%s`", node->name);
+}
+
 bk_entity *bk_declare(bk_compiler *c, bk_names names, bk_kind *owner, const bk_node *node) {
     bk_entity *entity = new_entity(c, node->name);
     entity->node = node;
@@ -64,6 +84,7 @@ bk_entity *bk_declare(bk_compiler *c, bk_names names, bk_kind *owner, const bk_n
     entity->cosmetic = node->flags & BK_FLAG_COSMETIC || (owner && owner->realm == BK_REALM_LOOKS);
     uintptr_t scope =
         owner ? (uintptr_t)owner : tier(c, bk_is_standard(c, node) ? STANDARD_TIER : USER_TIER);
+    if (!owner) refuse_hiding_from_host(c, names, node);
     void **slot = bk_slot(c, names, scope, (uintptr_t)node->name);
     const bk_entity *first = *slot;
     if (first) {
@@ -113,6 +134,7 @@ bk_entity *bk_lookup(const bk_compiler *c, bk_names names, const bk_kind *kind,
 
 void bk_suggest_names(const bk_compiler *c, bk_suggestion *suggestion, bk_names names,
                       const bk_kind *kind, bool members_only) {
+    if (c->sources->error_count >= BK_MAX_ERRORS) return;
     /* A tie goes by name, since the order of the map depends on addresses. */
     for (uint32_t i = 0; i < c->map_size; i++) {
         const bk_map_entry *entry = &c->map[i];
@@ -129,13 +151,39 @@ void bk_suggest_names(const bk_compiler *c, bk_suggestion *suggestion, bk_names 
     }
 }
 
+/* Whether a file has a line that starts with one of the keywords and then the name. */
+static bool declares(bk_compiler *c, const bk_std_file *file, const char *const *keywords,
+                     const char *name) {
+    const char *text = bk_intern(c->sources, (const char *)file->text, file->length);
+    for (; *keywords; keywords++) {
+        const char *start = bk_format(c->sources, "\n%s %s", *keywords, name);
+        for (const char *at = strstr(text, start); at; at = strstr(at + 1, start))
+            if (strchr(" (:\n", at[strlen(start)])) return true;
+    }
+    return false;
+}
+
+const char *bk_library_hint(bk_compiler *c, bk_names names, const char *name) {
+    static const char *const keywords[BK_NAMES_EVENT + 1][7] = {
+        [BK_NAMES_VALUE] = {"const", "var", "input", "param"},
+        [BK_NAMES_CODE] = {"fn", "act", "cosmetic fn", "native fn", "extern draw", "extern act"},
+        [BK_NAMES_TYPE] = {"struct", "enum", "actor", "abstract actor", "cosmetic actor"},
+        [BK_NAMES_EVENT] = {"event"}};
+    if (names > BK_NAMES_EVENT || c->sources->error_count >= BK_MAX_ERRORS) return NULL;
+    for (const bk_std_file *file = bk_std_files; file->name; file++)
+        if (declares(c, file, keywords[names], name))
+            return bk_format(c->sources, "it is in the standard library: add `use %s`", file->name);
+    return NULL;
+}
+
 bk_entity *bk_require(bk_compiler *c, bk_names names, const bk_kind *kind, const bk_node *node,
                       const char *what) {
     bk_entity *entity = bk_lookup(c, names, kind, node);
     if (entity) return entity;
     bk_suggestion suggestion = {node->name, NULL, 0};
     bk_suggest_names(c, &suggestion, names, kind, false);
-    bk_error(c->sources, node->at, bk_suggestion_hint(c->sources, &suggestion),
+    const char *hint = bk_library_hint(c, names, node->name);
+    bk_error(c->sources, node->at, hint ? hint : bk_suggestion_hint(c->sources, &suggestion),
              "there is no %s named `%s`", what, node->name);
     return NULL;
 }

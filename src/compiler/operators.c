@@ -186,7 +186,11 @@ bk_value bk_apply(bk_coder *f, bk_operator op, bk_value a, bk_value b, const bk_
 }
 
 bk_value bk_left_operand(bk_coder *f, bk_value value, const bk_node *right) {
-    bool changeable = value.access == BK_ACCESS_STATE || value.form != BK_DIRECT;
+    /* A call can reach all but the frame, even through a conversion that is no longer a place. */
+    bool own =
+        value.operand == BK_SELF(BK_ACTOR_HANDLE) || value.operand == BK_SELF(BK_ACTOR_BULLET);
+    bool changeable =
+        value.form != BK_DIRECT || (BK_SPACE_OF(value.operand) != BK_SPACE_FRAME && !own);
     return changeable && bk_may_call(f, right) ? bk_load_value(f, value, true) : value;
 }
 

@@ -100,6 +100,7 @@ static bk_value kind_value(bk_coder *f, bk_kind *kind, const bk_node *node) {
 }
 
 static bk_value unknown_name(bk_coder *f, const bk_node *node, const bk_type *wanted) {
+    if (f->c->sources->error_count >= BK_MAX_ERRORS) return bk_no_value();
     bk_suggestion suggestion = {node->name, NULL, 0};
     for (const bk_local *local = f->locals; local; local = local->outer)
         bk_suggest(&suggestion, local->name);
@@ -124,6 +125,8 @@ static bk_value unknown_name(bk_coder *f, const bk_node *node, const bk_type *wa
                 BK_FORMAT(f, "`%s` has one: write `%s.%s`, or move this into `extend %s { }`",
                           other->owner->name, other->owner->name, node->name, other->owner->name);
     }
+    if (!hint) hint = bk_library_hint(f->c, BK_NAMES_VALUE, node->name);
+    if (!hint) hint = bk_library_hint(f->c, BK_NAMES_TYPE, node->name);
     if (bk_type_by_name(f, node))
         BK_ERROR(f, node, NULL, "`%s` is a type, not a value", node->name);
     else

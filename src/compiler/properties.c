@@ -45,6 +45,8 @@ static void check_property(bk_compiler *c, bk_kind *kind, const bk_node *node) {
     bk_suggest_names(c, &suggestion, BK_NAMES_VALUE, kind, true);
     const char *hint = member ? bk_format(c->sources, "write `const %s = ...`", node->name)
                               : bk_suggestion_hint(c->sources, &suggestion);
+    if (!hint)
+        hint = bk_format(c->sources, "to declare a variable, write `var %s = ...`", node->name);
     bk_error(c->sources, node->at, hint, "`%s` has no property or variable named `%s`", kind->name,
              node->name);
 }

@@ -59,7 +59,9 @@ static void run_defer(bk_coder *f, const bk_scope *defer) {
     f->no_waiting = "in a `defer`";
     f->scopes = NULL;
     bk_push_scope(f, BK_SCOPE_WALL)->wall = "a `defer`";
+    f->defers++;
     bk_block(f, defer->body);
+    f->defers--;
     bk_add_span(f, BK_SPAN_DEFER, first, defer->body);
     f->locals = outer.locals;
     f->no_waiting = outer.no_waiting;
@@ -84,6 +86,11 @@ void bk_emit_unwind(bk_coder *f, bk_label outer) {
 }
 
 void bk_defer(bk_coder *f, const bk_node *node) {
+    if (f->defers == BK_MAX_DEFER_NESTING) {
+        BK_ERROR(f, node, "move the inner ones into a `fn`", "`defer`s are nested over %d deep",
+                 BK_MAX_DEFER_NESTING);
+        return;
+    }
     bk_scope *defer = bk_push_scope(f, BK_SCOPE_DEFER);
     defer->body = node->body;
     defer->locals = f->locals;

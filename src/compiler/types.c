@@ -274,12 +274,13 @@ static void default_fields(bk_compiler *c, const bk_field *fields, uint32_t coun
 }
 
 void bk_default_words(bk_compiler *c, const bk_type *type, int32_t *words) {
+    if (!type->words) return;
     if (type->kind == BK_TYPE_INT)
         *words = type->low > 0 ? type->low : type->high < 0 ? type->high : 0;
     if (type->kind == BK_TYPE_STRUCT) default_fields(c, type->fields, type->field_count, words);
     if (type->kind == BK_TYPE_ENUM)
         default_fields(c, type->cases[0].fields, type->cases[0].field_count, words);
-    if (type->kind != BK_TYPE_ARRAY || !type->words) return;
+    if (type->kind != BK_TYPE_ARRAY) return;
     bk_default_words(c, type->element, words);
     for (uint32_t i = type->element->words; i < type->words; i++)
         words[i] = words[i - type->element->words];

@@ -114,6 +114,11 @@ static bool redirect(bk_coder *f, uint32_t to, uint32_t from, uint32_t words) {
     bk_line *line = f->instance->lines + f->instance->line_count - 1;
     if (line->code.a == from && movable_result(&line->code) == words) {
         line->code.a = to;
+        /* Nothing uses the temporary now, and every track's frame is as large as the most used. */
+        bk_opcode last = BK_OPCODE_OF(&line->code);
+        if (from == f->newest && to != from && last >= BK_OP_ADD && last <= BK_OP_ANGLE_MUL &&
+            !reads_any(&line->code, from, words))
+            f->high = f->high_before_newest;
         return true;
     }
     if (words > 3 || free_lines < words) return false;

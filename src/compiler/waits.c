@@ -2,6 +2,10 @@
 #include "compiler/coder.h"
 
 static void wait_frames(bk_coder *f, const bk_node *node) {
+    if (node->a && node->a->kind == BK_NODE_NUM)
+        BK_ERROR(f, node->a,
+                 BK_FORMAT(f, "for seconds, write `%ss`", bk_source_text(f->c, node->a)),
+                 "`wait` counts whole frames");
     uint32_t frames = node->a ? bk_operand(f, bk_expression_as(f, node->a, &bk_type_int)) : 0;
     f->at = node->at;
     bk_emit(f, node->a ? BK_OP_WAIT : BK_OP_WAIT_FOREVER, frames, 0, 0);
