@@ -84,6 +84,8 @@ bk_runner *bk_new_runner(bk_region *region, const bk_model *model, bool whole) {
     bk_init(&runner->fight, &def);
     runner->fight.hooks = (bk_hooks){.context = runner, .decide = decide};
     runner->machine = bk_machine_of(&runner->fight);
+    runner->defaults =
+        bk_take_copy(region, runner->machine->heap, program->image->global_words, sizeof(int32_t));
     runner->model = model;
     runner->region = region;
     runner->code = whole ? &model->whole : &model->sliced;

@@ -92,7 +92,8 @@ struct bk_runner {
     bool *reached;                   /* by pc, if it measures coverage */
     uint32_t reached_count;
     bk_instruction *own_code;
-    uint32_t flat_words; /* of each world that it saves, or 0 if they are snapshots */
+    const int32_t *defaults; /* the globals of a new world */
+    uint32_t flat_words;     /* of each world that it saves, or 0 if they are snapshots */
     uint32_t *key;
     int32_t *fields;
 };

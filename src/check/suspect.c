@@ -129,6 +129,7 @@ static bool stalls(bk_inquiry *inquiry, bk_trial trial, uint32_t tries, bk_findi
         trial.opener = player(inquiry, i / 2 % (guides_of(inquiry)->count + 1));
         trial.opening = i % 2 ? 1 << bk_next_random(random) % LONGEST_OPENING_BITS : 0;
         if (reaches(inquiry, trial, &end, &frames)) return false;
+        if (bk_must_stop(inquiry->trials.budget)) return false;
         if (i == QUICK_TRIES && !matters(inquiry, trial.from, finding)) return false;
         ended |= end != BK_TRIAL_LASTED;
     }

@@ -9,7 +9,23 @@ static bool must_stop(bk_trials *trials) {
     return trials->timed ? bk_must_stop(trials->budget) : bk_is_interrupted(trials->budget);
 }
 
+/* A bot that knows nothing of some button must not find it held down. */
+static void release_inputs(const bk_runner *runner) {
+    const bk_code *code = runner->model->code;
+    const bk_host *host = runner->model->host;
+    for (bk_id id = 1; id < code->symbol_count; id++) {
+        const bk_symbol *symbol = &code->symbols[id];
+        uint32_t offset = BK_OFFSET_OF(symbol->value);
+        if (symbol->kind != BK_VARIABLE || !(symbol->flags & BK_IS_INPUT) ||
+            BK_SPACE_OF(symbol->value) != BK_SPACE_GLOBAL)
+            continue;
+        if (host->bot || host->global_inputs[offset])
+            bk_copy_words(runner->machine->heap + offset, runner->defaults + offset, symbol->words);
+    }
+}
+
 static void hand_over(bk_runner *runner, bk_habits *habits, bk_id guide) {
+    if (guide) release_inputs(runner);
     habits->fair |= guide != BK_NO_ID;
     if (guide || runner->phase.guided) bk_change_player(runner, guide);
 }
