@@ -42,6 +42,9 @@ static const char *write_dividend(bk_sources *sources, const bk_formula *quotien
 
 static const char *write_operation(bk_sources *sources, const bk_formula *formula,
                                    bk_binding binding) {
+    if (formula->kind == BK_FORMULA_ADD && formula->right->kind == BK_FORMULA_NEGATE)
+        return bk_write_sum(sources, bk_write_num(sources, formula->left, binding), formula->right,
+                            false);
     const char *sign = &"+-*/"[(formula->kind - BK_FORMULA_ADD) % 4];
     const char *left = formula->kind == BK_FORMULA_DIVIDE
                            ? write_dividend(sources, formula)
@@ -86,7 +89,7 @@ const char *bk_write_angle(bk_sources *sources, const bk_formula *formula, int o
     formula = unbound(formula);
     if (is_written_as_value(formula)) return write_degrees(sources, formula->low + offset);
     const char *text =
-        bk_format(sources, "%s * 1deg", bk_write_num(sources, formula, BK_BINDS_UNARY));
+        bk_format(sources, "%s * 1deg", bk_write_num(sources, formula, BK_BINDS_PRODUCT));
     if (offset == 0) return text;
     return bk_format(sources, "%s %c %ddeg", text, offset < 0 ? '-' : '+', abs(offset));
 }

@@ -129,8 +129,10 @@ static void write_channel_change(act_writer *a, bk_channel channel, const bk_set
     const char *rate = is_angle ? bk_write_angle(a->sources, setting->amount, 0)
                                 : bk_write_num(a->sources, setting->amount, BK_BINDS_PRODUCT);
     if (!is_angle && !(built_in && channel == BK_CHANNEL_SPEED)) {
-        const char *goal =
-            bk_format(a->sources, "%s + %s * %s", own_value(a, channel), rate, frames);
+        bool falls = setting->amount->kind == BK_FORMULA_NEGATE;
+        if (falls) rate = bk_write_num(a->sources, setting->amount->left, BK_BINDS_PRODUCT);
+        const char *goal = bk_format(a->sources, "%s %c %s * %s", own_value(a, channel),
+                                     falls ? '-' : '+', rate, frames);
         call_change(a, channel, names[channel], goal, frames);
         return;
     }
