@@ -53,9 +53,9 @@ void start_console(void) {
         [15] = 2,   /* each write moves on a word */
         [16] = 0x01 /* maps are 64 by 32 */
     };
-    for (uint16_t i = 0; i < DMA_REGISTERS; i++) set_register(i, registers[i]);
+    for (int i = 0; i < DMA_REGISTERS; i++) set_register((uint16_t)i, registers[i]);
     write_at(TO_VIDEO, 0);
-    for (uint16_t i = 0; i < 0x8000; i++) vdp_data = 0;
+    for (int i = 0; i < 0x8000; i++) vdp_data = 0;
     for (int channel = 0; channel < 4; channel++)
         sound_chip = (uint8_t)(0x90 | channel << 5 | SILENT);
     pad_control = 0x40;

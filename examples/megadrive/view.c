@@ -33,7 +33,7 @@ static void center_text(const char *text, uint16_t row, uint16_t palette) {
     uint16_t length = 0;
     while (text[length]) length++;
     move_to_cell(FRONT_PLANE, 0, row);
-    for (uint16_t i = 0; i < SCREEN_COLUMNS; i++) put_cell(0);
+    for (int i = 0; i < SCREEN_COLUMNS; i++) put_cell(0);
     move_to_cell(FRONT_PLANE, (uint16_t)((SCREEN_COLUMNS - length) / 2), row);
     put_text(text, palette);
 }
