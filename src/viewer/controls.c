@@ -300,6 +300,10 @@ static void give(const bk_controls *controls, const bk_binding *binding, bk_sess
     }
 }
 
+void bk_claim_inputs(bk_controls *controls) {
+    controls->used = UINT32_MAX;
+}
+
 void bk_apply_controls(bk_controls *controls, bk_session *session) {
     controls->used |= buttons_down(controls);
     for (uint32_t i = 0; i < controls->binding_count; i++) {

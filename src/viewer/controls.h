@@ -44,6 +44,9 @@ bool bk_controls_active(const bk_controls *controls, const bk_program *program);
 /** Gives the fight its inputs for the next frame. */
 void bk_apply_controls(bk_controls *controls, bk_session *session);
 
+/** From now on every input follows its key, so that none stays as a bot or a replay left it. */
+void bk_claim_inputs(bk_controls *controls);
+
 /** A binding in words: its keys, its pad buttons, and what it does. */
 void bk_describe_binding(const bk_binding *binding, const bk_program *program, bk_buffer *keys,
                          bk_buffer *pad, bk_buffer *effect);

@@ -31,7 +31,10 @@ static void dismiss_scout(bk_transport *transport) {
 static void send_scout(bk_transport *transport) {
     dismiss_scout(transport);
     bk_replay so_far = transport->session->replay;
-    if (transport->watched.bot) bk_replay_cut(&so_far, transport->bot_frame, so_far.input_count);
+    if (transport->watched.bot) {
+        bk_replay_cut(&so_far, transport->bot_frame,
+                      bk_replay_inputs_before(&so_far, transport->bot_frame + 1));
+    }
     bk_session_def def = {.replay = &so_far,
                           .bot = transport->watched.bot,
                           .hooks = {.context = transport, .observe = scout_note}};
@@ -106,14 +109,18 @@ static const bk_mark *find_chapter(const bk_transport *transport, bool forward) 
     return next > 0 ? &row->marks[next - 1] : NULL;
 }
 
+static const bk_mark *scout_for_chapter(bk_transport *transport) {
+    const bk_mark *chapter = find_chapter(transport, true);
+    uint32_t end = transport->session->frame + FURTHEST_SKIP;
+    while (!chapter && scout_until(transport, end, 60)) chapter = find_chapter(transport, true);
+    return chapter;
+}
+
 bool bk_transport_skip(bk_transport *transport, bool forward) {
     uint32_t known = transport->timeline.known;
     if (forward && transport->by_hand) send_scout(transport);
-    const bk_mark *chapter = find_chapter(transport, forward);
-    uint32_t end = transport->session->frame + FURTHEST_SKIP;
-    while (forward && !chapter && scout_until(transport, end, 60)) {
-        chapter = find_chapter(transport, forward);
-    }
+    const bk_mark *chapter =
+        forward ? scout_for_chapter(transport) : find_chapter(transport, false);
     uint32_t frame = chapter ? chapter->frame + 1 : 0;
     if (transport->by_hand) {
         bk_timeline_cut(&transport->timeline, known);
@@ -124,9 +131,8 @@ bool bk_transport_skip(bk_transport *transport, bool forward) {
     return true;
 }
 
-bool bk_transport_take_over(bk_transport *transport, bk_problem *problem) {
+static bool hand_over(bk_transport *transport, bk_problem *problem) {
     bk_session *session = transport->session;
-    if (transport->by_hand && session->frame >= session->replay.frames) return true;
     if (!bk_session_take_over(session, problem)) return false;
     dismiss_scout(transport);
     bk_timeline_cut(&transport->timeline, session->frame);
@@ -134,6 +140,41 @@ bool bk_transport_take_over(bk_transport *transport, bk_problem *problem) {
     transport->watched.bot = NULL;
     transport->watched.replaying = false;
     return true;
+}
+
+bool bk_transport_take_over(bk_transport *transport, bk_problem *problem) {
+    const bk_session *session = transport->session;
+    return (transport->by_hand && session->frame >= session->replay.frames) ||
+           hand_over(transport, problem);
+}
+
+/* The frame that shows the next chapter if `bot` plays from here, or 0. */
+static uint32_t scout_with_bot(bk_transport *transport, const char *bot) {
+    uint32_t now = transport->session->frame;
+    bk_timeline_cut(&transport->timeline, now);
+    transport->watched.bot = bot;
+    transport->bot_frame = now;
+    send_scout(transport);
+    const bk_mark *chapter = scout_for_chapter(transport);
+    uint32_t frame = chapter ? chapter->frame + 1 : 0;
+    transport->watched.bot = NULL;
+    bk_timeline_cut(&transport->timeline, now);
+    send_scout(transport);
+    return frame;
+}
+
+bool bk_transport_earn_phase(bk_transport *transport, const char *name) {
+    bk_session *session = transport->session;
+    bk_id bot = bk_find(&session->fight, BK_BOT, name);
+    if (bot == BK_NO_ID || transport->watched.bot || bk_session_shown(session) != session) {
+        return false;
+    }
+    uint32_t frame = scout_with_bot(transport, name);
+    bk_problem problem;
+    if (frame == 0 || !bk_transport_take_over(transport, &problem)) return false;
+    bk_session_start_bot(session, bot);
+    bk_transport_seek(transport, frame);
+    return hand_over(transport, &problem);
 }
 
 static bool run_again(bk_transport *transport, const bk_program *program, const char *assignment,

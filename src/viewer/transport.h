@@ -44,6 +44,10 @@ void bk_transport_seek(bk_transport *transport, uint32_t frame);
 /** Goes to the start of the next phase, or back to that of the last. False if there is none. */
 bool bk_transport_skip(bk_transport *transport, bool forward);
 
+/** Lets the named bot play to the next phase, where the player takes over. False, with the fight as
+ * it was, if there is no such bot or it gets to no phase. */
+bool bk_transport_earn_phase(bk_transport *transport, const char *name);
+
 /** Adds up to this many frames to the timeline. False if there were none left to add. */
 bool bk_transport_scout(bk_transport *transport, uint32_t frames);
 

@@ -171,6 +171,17 @@ static void set_param(bk_viewer *viewer) {
     }
 }
 
+static void go_to_next_phase(bk_viewer *viewer) {
+    if (bk_transport_skip(&viewer->transport, true)) return;
+    if (watches_another(viewer) || !bk_transport_earn_phase(&viewer->transport, "hero")) {
+        say(viewer, "No later phase comes with these inputs");
+        return;
+    }
+    bk_claim_inputs(&viewer->controls);
+    viewer->finding = (bk_replay_finding){0};
+    say(viewer, "The bot `hero` played up to here");
+}
+
 static void travel(bk_viewer *viewer, bk_action action) {
     bk_transport *transport = &viewer->transport;
     uint32_t frame = transport->session->frame;
@@ -186,10 +197,8 @@ static void travel(bk_viewer *viewer, bk_action action) {
                           SDL_max(transport->timeline.known, transport->session->replay.frames));
         break;
     case BK_DO_SEEK: bk_transport_seek(transport, viewer->seek_to); break;
-    default:
-        if (!bk_transport_skip(transport, action == BK_DO_NEXT_PHASE)) {
-            say(viewer, "No later phase comes with these inputs");
-        }
+    case BK_DO_LAST_PHASE: bk_transport_skip(transport, false); break;
+    default: go_to_next_phase(viewer);
     }
     viewer->paused |= action == BK_DO_STEP || action == BK_DO_STEP_BACK;
 }
@@ -210,7 +219,9 @@ void bk_viewer_do(bk_viewer *viewer, bk_action action) {
     case BK_DO_SLOWER: viewer->speed -= viewer->speed > BK_SLOWEST; break;
     case BK_DO_FASTER: viewer->speed += viewer->speed < BK_FASTEST; break;
     case BK_DO_TAKE_OVER:
-        if (watches_another(viewer) && take_over(viewer)) say(viewer, "You have the controls");
+        if (!watches_another(viewer) || !take_over(viewer)) break;
+        bk_claim_inputs(&viewer->controls);
+        say(viewer, "You have the controls");
         break;
     case BK_DO_RESTART: restart(viewer); break;
     case BK_DO_RELOAD: reload(viewer); break;

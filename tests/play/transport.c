@@ -104,6 +104,46 @@ static void p_goes_to_the_next_phase_when_playing_by_hand(void **state) {
     skips_between_phases(rig);
 }
 
+#define WALL(hero)                                                                                 \
+    "input push: bool\nvar hp = 50\nevent phase_began\nbot hero { " hero " }\n"                    \
+    "act main { loop { hp -= int(push); if hp == 0 { emit phase_began; hp = 99 }; wait 1 } }\n"
+
+static void the_hero_earns_a_phase_and_lets_go_of_the_keys(void **state) {
+    test_rig *rig = *state;
+    rig_open_text(rig, WALL("push = true"));
+    rig_play(rig, 20);
+    bk_transport_seek(&rig->viewer.transport, 10);
+    rig_tap(rig, SDL_SCANCODE_P);
+    assert_int_equal(rig->session->frame, 60);
+    rig_play(rig, 10);
+    assert_int_equal(rig_word(rig, "hp", 0), 99);
+    rig_tap(rig, SDL_SCANCODE_P);
+    assert_int_equal(rig->session->frame, 169);
+}
+
+static void a_hero_that_earns_nothing_leaves_the_moves_alone(void **state) {
+    test_rig *rig = *state;
+    rig_open_text(rig, WALL("push = false"));
+    rig_play(rig, 10);
+    rig_tap(rig, SDL_SCANCODE_Z);
+    rig_play(rig, 10);
+    rig_tap(rig, SDL_SCANCODE_HOME);
+    rig_tap(rig, SDL_SCANCODE_P);
+    assert_int_equal(rig->session->frame, 0);
+    rig_tap(rig, SDL_SCANCODE_END);
+    assert_int_equal(rig_word(rig, "hp", 0), 49);
+}
+
+static void taking_over_lets_go_of_what_the_bot_held(void **state) {
+    test_rig *rig = *state;
+    rig_save(rig, WALL("push = true"));
+    rig_open(rig, rig->path, (bk_session_def){.bot = "hero"});
+    rig_play(rig, 10);
+    rig_tap(rig, SDL_SCANCODE_RETURN);
+    rig_play(rig, 10);
+    assert_int_equal(rig_word(rig, "hp", 0), 40);
+}
+
 static void a_save_shows_the_same_frame_and_moves_under_the_new_rules(void **state) {
     test_rig *rig = *state;
     rig_open_text(rig, COUNTER("1"));
@@ -241,6 +281,9 @@ int main(void) {
         RIG_TEST(keys_pause_step_and_change_speed),
         RIG_TEST(p_goes_to_the_next_phase),
         RIG_TEST(p_goes_to_the_next_phase_when_playing_by_hand),
+        RIG_TEST(the_hero_earns_a_phase_and_lets_go_of_the_keys),
+        RIG_TEST(a_hero_that_earns_nothing_leaves_the_moves_alone),
+        RIG_TEST(taking_over_lets_go_of_what_the_bot_held),
         RIG_TEST(a_save_shows_the_same_frame_and_moves_under_the_new_rules),
         RIG_TEST(the_timeline_keeps_the_moves_ahead_of_a_save),
         RIG_TEST(a_broken_save_leaves_the_last_good_version_running),
