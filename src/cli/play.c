@@ -1,12 +1,56 @@
 /* `bosskit play`: the viewer. */
 #include "cli/commands.h"
 #include "cli/fight.h"
+#include "playback/save.h"
+#include "playback/symbols.h"
 #include "viewer/viewer.h"
 
 #include <math.h>
+#include <stdlib.h>
 
-static bk_status step(void *fight) {
-    return bk_cli_fight_step(fight);
+/* The least time between two writes of the save. */
+enum { SAVE_MILLISECONDS = 1000 };
+
+typedef struct game {
+    bk_cli_fight *fight;
+    uint64_t stored; /* a digest of the values last written */
+    uint64_t next_store;
+} game;
+
+static uint64_t digest_saved(const bk_session *session) {
+    uint64_t digest = 1;
+    for (bk_id id = 1; id < bk_symbol_count(session->program); id++) {
+        const bk_symbol *symbol = bk_symbol_at(session->program, id);
+        if (symbol->kind != BK_VARIABLE || !(symbol->flags & BK_IS_SAVED)) continue;
+        int32_t *words = calloc(symbol->words + 1, sizeof *words);
+        if (!words) continue;
+        bk_get(&session->fight, BK_NO_ACTOR, id, words, symbol->words);
+        for (uint32_t i = 0; i < symbol->words; i++) {
+            digest = (digest ^ (uint32_t)words[i]) * 0x100000001B3U;
+        }
+        free(words);
+    }
+    return digest;
+}
+
+/* A game lasts hours, so it does not wait for its end. Closing tries again, and reports failure. */
+static void store_progress(game *played) {
+    const bk_cli_fight *fight = played->fight;
+    if (!fight->save || SDL_GetTicks64() < played->next_store) return;
+    uint64_t digest = digest_saved(fight->session);
+    if (digest == played->stored) return;
+    played->next_store = SDL_GetTicks64() + SAVE_MILLISECONDS;
+    bk_problem problem;
+    if (bk_store_save(&fight->session->fight, fight->program, fight->save, &problem)) {
+        played->stored = digest;
+    }
+}
+
+static bk_status step(void *context) {
+    game *played = context;
+    bk_status status = bk_cli_fight_step(played->fight);
+    if (status == BK_OK) store_progress(played);
+    return status;
 }
 
 int bk_play_command(int argc, char **argv) {
@@ -36,8 +80,9 @@ int bk_play_command(int argc, char **argv) {
     }
 
     bk_viewer viewer;
+    game played = {.fight = &fight};
     bk_watched watched = {fight.file,           &fight.program, fight.session, fight.bot,
-                          fight.replay != NULL, fight.frames,   step,          &fight};
+                          fight.replay != NULL, fight.frames,   step,          &played};
     fight.hooks = (bk_hooks){.context = &viewer, .observe = bk_viewer_note};
     bk_viewer_open(&viewer, &watched);
     if (frame_given) bk_transport_seek(&viewer.transport, first_frame);
