@@ -123,11 +123,10 @@ static const char *name_of(const bk_stage *stage, bk_id id) {
     return bk_describe(stage->fight, id, &name) ? name.name : "";
 }
 
-/* Nothing is marked at the origin: that is where things with no place are. */
 static void add_marker(bk_stage *stage, bk_point at, float radius, uint32_t color,
                        const char *name) {
     bk_placement place;
-    if ((at.x == 0 && at.y == 0) || !bk_locate(stage, &in_world, at, 0, &place)) return;
+    if (!bk_locate(stage, &in_world, at, 0, &place)) return;
     float scale = marker_scale(stage);
     float size = radius * scale;
     place = upright(place.origin[0], place.origin[1]);
@@ -140,6 +139,16 @@ static void add_marker(bk_stage *stage, bk_point at, float radius, uint32_t colo
     bk_add_item(stage, &dot, 0);
     add_words(stage, place.origin[0], place.origin[1] + (radius + 11) * scale, BK_ALIGN_CENTER,
               color, name);
+}
+
+/* Actors that have no place are all at the origin, so a mark there is faint and has no name. */
+static void mark_actor(bk_stage *stage, bk_actor actor, const char *name) {
+    bk_point at = position_of(stage, actor);
+    bool is_script = strcmp(name, "Script") == 0;
+    if (at.x != 0 || at.y != 0)
+        add_marker(stage, at, 14, ACTOR_COLOR, is_script ? "" : name);
+    else if (!is_script)
+        add_marker(stage, at, 14, bk_faded(ACTOR_COLOR, 0.6F), "");
 }
 
 static void add_input_markers(bk_stage *stage) {
@@ -234,8 +243,7 @@ static void add_actors(bk_stage *stage) {
         if (type_of(stage, actor)->draw) continue;
         bk_id kind = bk_actor_kind(stage->fight, actor);
         const char *name = name_of(stage, kind);
-        add_marker(stage, position_of(stage, actor), 14, ACTOR_COLOR,
-                   strcmp(name, "Script") == 0 ? "" : name);
+        mark_actor(stage, actor, name);
         if (bk_next_actor(stage->fight, kind, BK_NO_ACTOR) == actor)
             add_actor_row(&panel, actor, name);
     }

@@ -219,6 +219,14 @@ static void a_script_with_no_draw_shows_all_that_it_has(void **state) {
     assert_int_equal(count_items(draw_now(BK_STAGE_HIT_SHAPES), BK_ITEM_SHAPE, HIT_SHAPES), 4);
 }
 
+static void an_actor_at_the_origin_is_marked_but_the_script_is_not(void **state) {
+    (void)state;
+    open_script("actor Golem { act main { wait 9 } }\nact main { wait 9 }");
+    const bk_draw_list *list = draw_frame(0);
+    assert_int_equal(count_items(list, BK_ITEM_SHAPE, CHARACTERS), 2);
+    assert_pair(find_item(list, BK_ITEM_SHAPE, CHARACTERS, 0)->as.shape.place.origin, 0, 0);
+}
+
 static void what_draws_itself_gets_no_default_look(void **state) {
     (void)state;
     open_script("use draw\n"
@@ -267,6 +275,7 @@ int main(void) {
         cmocka_unit_test(particles_are_the_same_after_a_restore),
         cmocka_unit_test(odd_values_draw_little_or_nothing),
         cmocka_unit_test(a_script_with_no_draw_shows_all_that_it_has),
+        cmocka_unit_test(an_actor_at_the_origin_is_marked_but_the_script_is_not),
         cmocka_unit_test(what_draws_itself_gets_no_default_look),
         cmocka_unit_test(a_games_own_command_is_left_alone),
         cmocka_unit_test(refraction_reads_whole_pixels)};
