@@ -11,6 +11,7 @@
 enum {
     SHORTEST_WALK_BITS = 5,
     WALK_SIZES = 8,
+    WALKS_BEFORE_VIGIL = 4,
     FIRST_PATIENCE = 300, /* frames inside a block before it is questioned */
     ARCHIVE_BYTES = 256 << 20
 };
@@ -37,7 +38,7 @@ typedef struct explorer {
     landmark here; /* the walk in hand */
     int32_t entered[BK_MAX_INSTANCES];
     int32_t *patience; /* by span */
-    uint64_t random, moves, novel_at;
+    uint64_t random, walks, moves, novel_at;
     double walking, questioning; /* seconds spent */
     bool found, failed;
     bk_finding finding;
@@ -168,8 +169,14 @@ static void walk(explorer *e) {
     landmark *from = pick_landmark(e);
     const bk_code *code = e->runner->model->code;
     uint32_t length = 1U << (SHORTEST_WALK_BITS + bk_next_random(&e->random) % WALK_SIZES);
+    /* Once, the host does nothing for half an hour, in which any timer should run out. */
+    bool vigil = e == e->expedition->explorers[0] && e->walks++ == WALKS_BEFORE_VIGIL;
+    if (vigil) {
+        from = e->landmarks.items[0];
+        length = 3 * BK_LONG_PLAY;
+    }
     from->visits++;
-    e->here = (landmark){.parent = from, .seed = e->random};
+    e->here = (landmark){.parent = from, .seed = vigil ? 0 : e->random};
     begin_walk(e, from, e->here.seed);
     bk_is_novel(e->novelty, false);
     memcpy(e->entered, from->entered, e->runner->instances.count * sizeof *e->entered);
@@ -186,7 +193,7 @@ static void walk(explorer *e) {
         question(e, overdue);
         return;
     }
-    if (code->ending && may_question(e, 1)) question(e, BK_FATE_OPEN);
+    if (code->ending && (vigil || may_question(e, 1))) question(e, BK_FATE_OPEN);
 }
 
 static void set_out(explorer *e) {

@@ -6,8 +6,8 @@
 #include "check/shrink.h"
 
 /* In seconds. */
-static const double first_turn = 0.1, longest_turn = 4, head_start = 1.5, confirming = 2,
-                    without_hope = 20;
+static const double first_turn = 0.1, longest_turn = 4, head_start = 1.5, confirming = 1,
+                    second_look = 0.5, without_hope = 20;
 /* With no limit of time, the guided search gives up after this many moves that show nothing new. */
 enum { STALE_MOVES = 3 * 1000 * 1000 };
 
@@ -17,6 +17,7 @@ typedef struct investigation {
     uint64_t judged; /* how many states there were at the last judgement */
     bool searched;   /* the exhaustive search can do no more */
     bool closed;
+    double suspected_at;
 } investigation;
 
 static bool report(investigation *v, const bk_finding *finding) {
@@ -117,12 +118,16 @@ static bool confirm(investigation *v, bk_finding *suspect) {
 static void explore_for(investigation *v, double seconds) {
     bk_case_file *file = v->file;
     bk_finding finding;
+    if (file->result->verdict == BK_VERDICT_SUSPECTED && seconds > second_look)
+        seconds = second_look;
     if (!file->expedition)
         file->expedition = bk_open_expedition(v->region, file->guided, file->root, &file->budget);
     if (!bk_explore(file->expedition, seconds, &finding)) return;
     if (finding.evidence != BK_TRIED) bk_shrink(v->region, file->root, &finding, &file->budget);
     if (!bk_is_certain(&finding) && !confirm(v, &finding)) return;
-    if (report(v, &finding)) bk_stop_suspecting(file->expedition);
+    if (!report(v, &finding)) return;
+    bk_stop_suspecting(file->expedition);
+    v->suspected_at = bk_seconds_spent(&file->budget);
 }
 
 /* The part of a turn that the exhaustive search gets: less once it looks as if it cannot end. */
@@ -142,7 +147,9 @@ static bool is_worth_going_on(const investigation *v) {
     uint64_t stale = 0, moves = file->expedition ? bk_moves_explored(file->expedition, &stale) : 0;
     if (v->closed || bk_must_stop(&file->budget)) return false;
     if (!hopeless) return true;
-    if (file->result->verdict == BK_VERDICT_SUSPECTED) return false;
+    /* A suspicion is worth one more turn, which may bring certainty. */
+    if (file->result->verdict == BK_VERDICT_SUSPECTED)
+        return bk_seconds_spent(&file->budget) < v->suspected_at + second_look;
     if (file->search->status == BK_SEARCH_DONE && stale > STALE_MOVES && stale > moves / 2)
         return false;
     return file->def->seconds > 0 || file->def->states ||

@@ -60,6 +60,33 @@ bk_trial_end bk_run_trial(bk_trials *trials, bk_trial trial, int32_t *frames) {
     return lasted ? BK_TRIAL_LASTED : BK_TRIAL_CUT_OFF;
 }
 
+/* Plays a short stretch at a time, and after a loss goes back and plays differently. */
+static bool can_dodge(bk_trials *trials, const bk_saved *from, bk_goal goal) {
+    enum {
+        STRETCH = 100,
+        STRETCHES = BK_LONG_PLAY / STRETCH,
+        RETRIES = 6,
+        MOST_TRIES = 8 * STRETCHES
+    };
+    bk_region *scratch = bk_subregion(trials->runner->region);
+    const bk_saved *worlds[STRETCHES + 1] = {from};
+    uint32_t losses[STRETCHES + 1] = {0}, at = 0;
+    for (uint32_t tries = 0; tries < MOST_TRIES && at < STRETCHES && losses[0] < 2 * RETRIES;
+         tries++) {
+        int32_t frames = 0;
+        bk_trial_end end =
+            bk_run_trial(trials, (bk_trial){worlds[at], goal, .frames = STRETCH}, &frames);
+        if (end == BK_TRIAL_REACHED || (trials->timed && bk_must_stop(trials->budget))) break;
+        if (end == BK_TRIAL_LASTED) {
+            worlds[++at] = bk_save_world(scratch, trials->runner);
+            losses[at] = 0;
+        }
+        while (end != BK_TRIAL_LASTED && ++losses[at] >= RETRIES && at) at--;
+    }
+    bk_region_close(scratch);
+    return at == STRETCHES;
+}
+
 bool bk_can_last(bk_trials *trials, const bk_saved *from, bk_goal goal, uint32_t instance) {
     const bk_numbers *guides = &trials->runner->model->host->guides;
     bk_trial trial = {from, goal, instance, .frames = BK_LONG_PLAY};
@@ -69,5 +96,5 @@ bool bk_can_last(bk_trials *trials, const bk_saved *from, bk_goal goal, uint32_t
         trial.guide = i - 1 < guides->count ? guides->items[i - 1] : BK_NO_ID;
         if (bk_run_trial(trials, trial, &frames) == BK_TRIAL_LASTED) return true;
     }
-    return false;
+    return goal != BK_GOAL_EXIT && can_dodge(trials, from, goal);
 }
