@@ -66,7 +66,7 @@ static bool can_dodge(bk_trials *trials, const bk_saved *from, bk_goal goal) {
         STRETCH = 100,
         STRETCHES = BK_LONG_PLAY / STRETCH,
         RETRIES = 6,
-        MOST_TRIES = 8 * STRETCHES
+        MOST_TRIES = 16 * STRETCHES
     };
     bk_region *scratch = bk_subregion(trials->runner->region);
     const bk_saved *worlds[STRETCHES + 1] = {from};
@@ -74,12 +74,14 @@ static bool can_dodge(bk_trials *trials, const bk_saved *from, bk_goal goal) {
     for (uint32_t tries = 0; tries < MOST_TRIES && at < STRETCHES && losses[0] < 2 * RETRIES;
          tries++) {
         int32_t frames = 0;
+        uint64_t habits = trials->random;
         bk_trial_end end =
             bk_run_trial(trials, (bk_trial){worlds[at], goal, .frames = STRETCH}, &frames);
         if (end == BK_TRIAL_REACHED || (trials->timed && bk_must_stop(trials->budget))) break;
         if (end == BK_TRIAL_LASTED) {
             worlds[++at] = bk_save_world(scratch, trials->runner);
             losses[at] = 0;
+            trials->random = habits; /* they may serve again */
         }
         while (end != BK_TRIAL_LASTED && ++losses[at] >= RETRIES && at) at--;
     }

@@ -51,6 +51,7 @@ static bool next_draws(searcher *s) {
 static bool is_leaving(const searcher *s, naive_block block, bool *by_itself) {
     const bk_activation *running = s->m->running;
     *by_itself = false;
+    if (!running) return false;
     for (const bk_activation *each = running; each; each = each->outer)
         *by_itself |= each->track == block.track;
     const bk_actor_type *type = bk_type_of(s->m, running->self);
