@@ -184,7 +184,8 @@ static bk_status run(game *play, bool demo, bool fast) {
     Uint64 began = SDL_GetTicks64();
     for (Uint64 frame = 1; status == BK_OK; frame++) {
         for (SDL_Event event; SDL_PollEvent(&event);) {
-            if (event.type == SDL_QUIT) return bk_abort(&play->fight);
+            bool escapes = event.type == SDL_KEYDOWN && event.key.keysym.sym == SDLK_ESCAPE;
+            if (event.type == SDL_QUIT || escapes) return bk_abort(&play->fight);
         }
         if (!demo) steer(play);
         status = step(play);

@@ -49,7 +49,8 @@ static void play(duel *match, SDL_Renderer *screen, const options *wanted) {
     Uint64 began = SDL_GetTicks64();
     while (match->status == BK_OK && match->frames < MOST_FRAMES) {
         for (SDL_Event event; SDL_PollEvent(&event);) {
-            if (event.type == SDL_QUIT) return;
+            bool escapes = event.type == SDL_KEYDOWN && event.key.keysym.sym == SDLK_ESCAPE;
+            if (event.type == SDL_QUIT || escapes) return;
         }
         unsigned keys = wanted->demo ? demo_keys(&match->world) : held_keys();
         match->keys[match->frames++] = (unsigned char)keys;
