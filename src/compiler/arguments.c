@@ -16,7 +16,7 @@ static const bk_field *match_argument(bk_coder *f, const bk_node *argument, uint
     const bk_field *field = bk_find_field(parameters->fields, parameters->count, argument->name);
     if (field) return field;
     bk_suggestion suggestion = {argument->name, NULL, 0};
-    for (uint32_t i = 0; i < parameters->count; i++)
+    for (uint32_t i = 0; parameters->fields && i < parameters->count; i++)
         bk_suggest(&suggestion, parameters->fields[i].name);
     BK_ERROR(f, argument, bk_suggestion_hint(f->c->sources, &suggestion),
              "`%s` takes nothing named `%s`", parameters->name, argument->name);
@@ -76,12 +76,13 @@ static bk_value default_argument(bk_coder *f, const bk_node *call, const bk_fiel
 static void bind_code(bk_coder *f, const bk_node *node, const bk_field *field,
                       const bk_parameters *parameters, bk_builder *builder) {
     bk_entity *entity = code_argument(f, node, field->type);
+    if (!entity) builder->failed = true;
+    if (!parameters->bound) return;
     uint32_t index = 0;
     for (const bk_field *other = parameters->fields; other < field; other++)
         index += other->type->kind == BK_TYPE_CODE;
     while (parameters->bound->count <= index) BK_ADD(f->c, *parameters->bound) = NULL;
     parameters->bound->items[index] = entity;
-    if (!entity) builder->failed = true;
 }
 
 void bk_build_arguments(bk_coder *f, const bk_node *call, bk_parameters parameters,

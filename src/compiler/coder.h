@@ -323,6 +323,7 @@ bool bk_is_for_looks(bk_coder *f, const bk_node *statement);
 
 /** One arithmetic instruction, or its result if both sides are constants. */
 bk_value bk_operate(bk_coder *f, bk_opcode op, const bk_type *type, bk_value a, bk_value b);
+
 /** The same on each axis of a vector; `b` is a vector or a scalar. */
 bk_value bk_operate_on_axes(bk_coder *f, bk_opcode op, bk_value a, bk_value b);
 
@@ -331,6 +332,8 @@ bk_value bk_left_operand(bk_coder *f, bk_value value, const bk_node *right);
 bk_value bk_unary(bk_coder *f, const bk_node *node, const bk_type *wanted);
 bk_value bk_binary(bk_coder *f, const bk_node *node);
 bk_value bk_apply(bk_coder *f, bk_operator op, bk_value a, bk_value b, const bk_node *node);
+
+/** A constant angle with its whole turns, from and to 32.32. */
 bk_value bk_constant_angle(bk_coder *f, int64_t wide);
 int64_t bk_wide_angle(bk_value constant);
 
@@ -346,7 +349,7 @@ bk_value bk_live_handle(bk_coder *f, bk_value handle, uint32_t types);
 bk_value bk_condition_value(bk_coder *f, const bk_node *node);
 bk_value bk_conditional(bk_coder *f, const bk_node *node, const bk_type *wanted);
 
-/* ---- calls.c, arguments.c, builtins.c, instances.c ---- */
+/* ---- calls.c, arguments.c, builtins.c, instances.c, evaluate.c ---- */
 
 bk_value bk_call_value(bk_coder *f, const bk_node *node, const bk_type *wanted);
 bk_value bk_case_value(bk_coder *f, const bk_type *type, int32_t index, const bk_node *call);
@@ -408,6 +411,7 @@ void bk_compile_instance(bk_compiler *c, bk_instance *instance);
 
 /** The frame that an instance needs, with all that it may become. Compiles them. */
 uint32_t bk_frame_words(bk_compiler *c, bk_instance *instance, const bk_node *at);
+
 /** A line as the VM needs it, once it and the instances that it names have their pcs. */
 bk_instruction bk_linked(const bk_instance *instance, uint32_t index, bk_instances all);
 
@@ -420,6 +424,8 @@ typedef struct bk_evaluation {
 /** Compiles and runs an instance whose mode is BK_MODE_BUILD. */
 bk_evaluation bk_evaluate_now(bk_compiler *c, bk_instance *instance, const int32_t *args,
                               const bk_node *at);
+
+/* The generators of a function or handler, a new actor's set-up, a `cosmetic on`, and a block. */
 void bk_generate_function(bk_coder *f);
 void bk_generate_init(bk_coder *f);
 void bk_generate_listener(bk_coder *f);
@@ -430,9 +436,8 @@ void bk_call_block(bk_coder *f, const bk_node *node);
 void bk_call_blocks(bk_coder *f, const bk_kind *kind, bk_node_kind sort);
 void bk_add_method(bk_compiler *c, const bk_kind *kind, uint32_t selector, bk_instance *instance);
 
-/* ---- statements.c, scopes.c, loops.c, branches.c, waits.c, actions.c, chance.c ---- */
+/* ---- statements.c, scopes.c, and a file for each family of statements ---- */
 
-void bk_statement(bk_coder *f, const bk_node *node);
 void bk_block(bk_coder *f, const bk_node *block);
 void bk_assertion(bk_coder *f, const bk_node *node, bk_fault_kind fault);
 bk_mark bk_open_scope(const bk_coder *f);
@@ -456,6 +461,8 @@ void bk_defer(bk_coder *f, const bk_node *node);
 
 /** Ends a stretch of cleanup code: goes on to `outer`, or to the caller's. */
 void bk_emit_unwind(bk_coder *f, bk_label outer);
+
+/** Runs the defers on the way out, and goes where the exit leads. */
 void bk_leave(bk_coder *f, bk_exit exit);
 
 /* Code between these two runs as looks, if it stands among rules. */
@@ -503,6 +510,7 @@ typedef struct bk_supplies {
     uint32_t words;
 } bk_supplies;
 
+/** Works out one named argument, and adds it to the supplies. */
 void bk_supply(bk_coder *f, bk_kind *kind, const bk_node *argument, bk_supplies *supplies,
                const char *hint);
 

@@ -208,7 +208,6 @@ extern const bk_type bk_type_error, bk_type_void, bk_type_int, bk_type_num, bk_t
     bk_type_bullets, bk_type_act, bk_type_fn, bk_type_bullet_kind;
 
 void bk_declare_builtin_types(bk_compiler *c);
-const bk_type *bk_resolve_type(bk_compiler *c, bk_kind *scope, const bk_node *node);
 
 /** The type of a value that can be stored: no `act`, `fn` or `bullet`. */
 const bk_type *bk_resolve_stored_type(bk_compiler *c, bk_kind *scope, const bk_node *node);

@@ -20,10 +20,6 @@ static bk_value seconds_literal(bk_coder *f, const bk_node *node) {
     return number_literal(f, node, frames, false);
 }
 
-static const bk_type *element_wanted(const bk_type *wanted) {
-    return wanted ? wanted->element : NULL;
-}
-
 /* With nothing to go by, the first element settles the type; a later `num` widens an `int`. */
 static const bk_type *guess_element_type(bk_coder *f, const bk_node *node) {
     if (!node->list.count) {
@@ -41,7 +37,8 @@ static const bk_type *guess_element_type(bk_coder *f, const bk_node *node) {
 }
 
 static bk_value array_literal(bk_coder *f, const bk_node *node, const bk_type *wanted) {
-    const bk_type *element = element_wanted(wanted) ? wanted->element : guess_element_type(f, node);
+    const bk_type *element =
+        wanted && wanted->element ? wanted->element : guess_element_type(f, node);
     const bk_type *type = bk_array_type(f->c, element, node->list.count, node->at);
     if (type == &bk_type_error) return bk_no_value();
     bk_builder builder = bk_begin_building(f, type->words);
@@ -52,10 +49,10 @@ static bk_value array_literal(bk_coder *f, const bk_node *node, const bk_type *w
 }
 
 static bk_value filled_array(bk_coder *f, const bk_node *node, const bk_type *wanted) {
-    bk_value item = element_wanted(wanted) ? bk_expression_as(f, node->a, wanted->element)
-                                           : bk_expression(f, node->a, NULL);
-    const bk_type *element =
-        element_wanted(wanted) ? wanted->element : bk_inferred_type(f->c, item.type, node->a);
+    const bk_type *element = wanted ? wanted->element : NULL;
+    bk_value item =
+        element ? bk_expression_as(f, node->a, element) : bk_expression(f, node->a, NULL);
+    if (!element) element = bk_inferred_type(f->c, item.type, node->a);
     const bk_type *type = bk_sized_array_type(f->c, f->scope_kind, element, node->b);
     if (bk_failed(item) || type == &bk_type_error) return bk_no_value();
     bk_builder builder = bk_begin_building(f, type->words);

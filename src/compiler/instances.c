@@ -15,7 +15,8 @@ bk_instance *bk_new_instance(bk_compiler *c, const bk_instance *wanted) {
 
 static bool same_instance(const bk_instance *a, const bk_instance *b) {
     return a->mode == b->mode && a->realm == b->realm && a->generate == b->generate &&
-           (!a->bound.count ||
+           a->bound.count == b->bound.count &&
+           (!a->bound.count || !b->bound.items ||
             !memcmp(a->bound.items, b->bound.items, a->bound.count * sizeof(bk_entity *)));
 }
 

@@ -151,6 +151,7 @@ static bool import(bk_sources *sources, uint32_t file, const char *bytes, size_t
     }
     const char *script = sources->importer(sources, file, bytes, length, use ? use->name : NULL);
     if (!script) return false;
+    sources->files[file].imported = true;
     sources->files[file].text = script;
     sources->files[file].length = strlen(script);
     return true;
@@ -193,7 +194,8 @@ static const bk_std_file *find_standard(const char *name) {
 static void load_standard(loader *load, const bk_std_file *file) {
     /* No interned path is at the address of the table's. */
     if (!is_new(load, (identity){.path = file->path})) return;
-    bk_source_file source = {file->path, file->path, (const char *)file->text, file->length, true};
+    bk_source_file source = {file->path,   file->path, (const char *)file->text,
+                             file->length, true,       false};
     parse(load, add_file(load->sources, source));
 }
 

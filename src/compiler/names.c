@@ -124,6 +124,8 @@ bk_entity *bk_lookup(const bk_compiler *c, bk_names names, const bk_kind *kind,
     const bk_entity *first = member;
     while (first && first->replaced) first = first->replaced;
     if (member && (!standard || bk_is_standard(c, first->node))) return member;
+    /* An imported pattern's `aim` is the built-in one, whatever the script declares. */
+    standard |= names == BK_NAMES_CODE && c->sources->files[node->at.file].imported;
     for (int i = 0; i < 3; i++) {
         if (i == 2 && member) return member;
         bk_entity *found = bk_peek(c, names, tier(c, orders[standard][i]), (uintptr_t)node->name);

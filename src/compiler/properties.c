@@ -24,7 +24,8 @@ bool bk_is_builtin_property(const bk_kind *kind, const char *name) {
 static int32_t property(bk_compiler *c, bk_kind *kind, const char *name, const bk_type *type,
                         int32_t low, int32_t high, int32_t fallback) {
     const bk_node *node = bk_find_property(c, kind, bk_name_of(c, name));
-    bk_value value = node ? bk_constant_expression(c, kind, node->a, type) : bk_no_value();
+    if (!node) return fallback;
+    bk_value value = bk_constant_expression(c, kind, node->a, type);
     if (bk_failed(value)) return fallback;
     if (*value.words >= low && *value.words <= high) return *value.words;
     int shift = type == &bk_type_num ? 16 : 0;

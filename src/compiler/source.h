@@ -26,6 +26,7 @@ typedef struct bk_source_file {
     const char *text;     /* UTF-8 with \n line ends. For BulletML, the script that it became */
     size_t length;
     bool standard; /* from std/ */
+    bool imported; /* from BulletML */
 } bk_source_file;
 
 typedef struct bk_sources bk_sources;

@@ -1,9 +1,11 @@
 /* Statements: the plain ones, and the way in to the others. */
 #include "compiler/coder.h"
 
+static void statement(bk_coder *f, const bk_node *node);
+
 void bk_block(bk_coder *f, const bk_node *block) {
     bk_mark mark = bk_open_scope(f);
-    for (uint32_t i = 0; i < block->list.count; i++) bk_statement(f, block->list.items[i]);
+    for (uint32_t i = 0; i < block->list.count; i++) statement(f, block->list.items[i]);
     bk_close_scope(f, mark);
 }
 
@@ -244,7 +246,7 @@ static void any_statement(bk_coder *f, const bk_node *node) {
     f->top = top;
 }
 
-void bk_statement(bk_coder *f, const bk_node *node) {
+static void statement(bk_coder *f, const bk_node *node) {
     bk_enter_node(f, node);
     uint32_t top = f->top;
     any_statement(f, node);

@@ -139,7 +139,7 @@ const bk_type *bk_sized_array_type(bk_compiler *c, bk_kind *scope, const bk_type
     return &bk_type_error;
 }
 
-const bk_type *bk_resolve_type(bk_compiler *c, bk_kind *scope, const bk_node *node) {
+static const bk_type *resolve_type(bk_compiler *c, bk_kind *scope, const bk_node *node) {
     if (node->kind == BK_NODE_RANGE) return resolve_range(c, scope, node);
     if (node->kind == BK_NODE_ARRAY_TYPE) return resolve_array(c, scope, node);
     bk_entity *entity = bk_require(c, BK_NAMES_TYPE, NULL, node, "type");
@@ -151,7 +151,7 @@ const bk_type *bk_resolve_type(bk_compiler *c, bk_kind *scope, const bk_node *no
 }
 
 const bk_type *bk_resolve_stored_type(bk_compiler *c, bk_kind *scope, const bk_node *node) {
-    const bk_type *type = bk_resolve_type(c, scope, node);
+    const bk_type *type = resolve_type(c, scope, node);
     if (type->kind != BK_TYPE_CODE) return type;
     bk_error(c->sources, node->at, "to choose while the fight runs, `match` on an enum",
              "only a function's parameter can be of type `%s`", type->name);
@@ -178,7 +178,7 @@ static bk_field *lay_out_fields(bk_compiler *c, bk_kind *scope, bk_nodes nodes, 
         const bk_node *node = nodes.items[i];
         if (bk_find_field(fields, i, node->name))
             bk_error(c->sources, node->at, NULL, "`%s` is declared twice", node->name);
-        const bk_type *type = parameters ? bk_resolve_type(c, scope, node->type)
+        const bk_type *type = parameters ? resolve_type(c, scope, node->type)
                                          : bk_resolve_stored_type(c, scope, node->type);
         if (!fits_a_value(c, *words + type->words, node->at)) type = &bk_type_error;
         fields[i] = (bk_field){node->name, type, *words, node};

@@ -188,6 +188,7 @@ static void a_script_spawns_a_pattern_and_steers_its_target(void **state) {
                                "use \"p.xml\" as Seed\n"
                                "var rank = 7\n"
                                "actor Emitter {}\n"
+                               "fn aim(x: int) -> int { return x }\n"
                                "act main {\n"
                                "  let seed = spawn Seed(pos: vec2(50, 60), rank: 0.75, linger: 9)\n"
                                "  wait 2\n"
