@@ -304,6 +304,11 @@ bk_value bk_member_value(bk_coder *f, const bk_node *node);
 /** The position of the case that a node names; -1 after an error. */
 int32_t bk_require_case(bk_coder *f, const bk_type *type, const bk_node *node);
 bk_value bk_element(bk_coder *f, bk_value array, bk_value index, const bk_node *node);
+
+/** An operand that keeps the handle of the other actor in which a place is, if working out `next`
+ * might remove that actor; else 0. Afterwards, bk_require_alive makes that a fault. */
+uint32_t bk_holder_at_risk(bk_coder *f, bk_value place, const bk_node *next);
+void bk_require_alive(bk_coder *f, uint32_t handle);
 bk_value bk_length_of(bk_coder *f, bk_value array);
 bk_value bk_state_value(bk_coder *f, bk_entity *variable);
 bk_value bk_own_pos(bk_coder *f, const bk_node *node);

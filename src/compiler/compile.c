@@ -15,7 +15,7 @@ static uint64_t hash_sources(const bk_sources *sources) {
 
 void bk_give_up(bk_compiler *c, bk_position at, const char *hint, const char *message) {
     bk_error(c->sources, at, hint, "%s", message);
-    longjmp(*c->too_large, 1);
+    longjmp(c->too_large, 1);
 }
 
 static void compile(bk_compiler *c, const char *path, const char *text) {
@@ -37,9 +37,7 @@ static bool compile_within_memory(bk_compiler *c, const char *path, const char *
     jmp_buf out_of_memory;
     c->sources->out_of_memory = &out_of_memory;
     if (setjmp(out_of_memory)) return false;
-    jmp_buf too_large;
-    c->too_large = &too_large;
-    if (setjmp(too_large)) return true;
+    if (setjmp(c->too_large)) return true;
     compile(c, path, text);
     return true;
 }

@@ -152,7 +152,7 @@ struct bk_compiler {
     uint32_t open_constants; /* uses so far of constants that an abstract kind leaves open */
     char tiers[3];      /* their addresses are the scopes of the user's, std's and built-in names */
     bool fns_need_kind; /* a top-level `fn` uses `self`, or `choose no_repeat` */
-    jmp_buf *too_large; /* where bk_give_up goes */
+    jmp_buf too_large;  /* where bk_give_up goes */
 };
 
 #define BK_NEW(c, type) ((type *)bk_allocate((c)->sources, sizeof(type)))

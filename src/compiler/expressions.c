@@ -85,7 +85,10 @@ static bk_value indexed(bk_coder *f, const bk_node *node) {
     bk_value array = bk_expression(f, node->a, NULL);
     if (bk_failed(array)) return array;
     const bk_type *index_type = array.type->index ? array.type->index : &bk_type_int;
+    uint32_t holder = bk_holder_at_risk(f, array, node->b);
+    if (holder) array.holder = holder;
     bk_value index = bk_expression(f, node->b, index_type);
+    bk_require_alive(f, holder);
     if (index.type->kind != BK_TYPE_INT) index = bk_convert(f, index, index_type, node->b);
     if (bk_failed(index)) return index;
     if (array.type->element) return bk_element(f, array, index, node);

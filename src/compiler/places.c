@@ -208,6 +208,24 @@ static bk_value actor_member(bk_coder *f, bk_value handle, bk_kind *kind, const 
     return permit_reading(f, value, node);
 }
 
+uint32_t bk_holder_at_risk(bk_coder *f, bk_value place, const bk_node *next) {
+    bool another =
+        place.form == BK_IN_HEAP && place.root && (place.root->owner || place.root == f->c->pos) &&
+        BK_SPACE_OF(place.holder) != BK_SPACE_CONST && place.holder != BK_SELF(BK_ACTOR_HANDLE);
+    if (!another || !bk_may_call(f, next)) return 0;
+    return bk_load_value(f, bk_direct(&bk_type_int, place.holder), true).operand;
+}
+
+void bk_require_alive(bk_coder *f, uint32_t handle) {
+    if (!handle) return;
+    bk_label alive = bk_new_label(f);
+    bk_value live =
+        bk_live_handle(f, bk_direct(&bk_type_int, handle), bk_range(0, f->c->kind_count));
+    bk_emit(f, BK_OP_JUMP_NE, live.operand, bk_constant_operand(f, 0), alive);
+    bk_emit(f, BK_OP_FAULT, BK_FAULT_GONE, 0, 0);
+    bk_place_label(f, alive);
+}
+
 static bk_value unknown_field(bk_coder *f, const bk_type *type, const bk_node *node,
                               const char *what) {
     bk_suggestion suggestion = {node->name, NULL, 0};
@@ -236,7 +254,8 @@ bk_value bk_member_value(bk_coder *f, const bk_node *node) {
     /* A kind's name gives that very kind's constants, with no actor needed. */
     bk_kind *kind = named ? bk_kind_of(f, named) : NULL;
     bk_entity *constant = bk_find_member(f->c, BK_NAMES_VALUE, kind, node->name);
-    if (constant && constant->node->kind == BK_NODE_CONST && constant->node->a && !kind->abstract)
+    if (kind && constant && constant->node->kind == BK_NODE_CONST && constant->node->a &&
+        !kind->abstract)
         return bk_constant_of(f->c, constant, kind);
 
     bk_value whole = bk_expression(f, node->a, NULL);

@@ -73,28 +73,10 @@ static bool permit_assigning(bk_coder *f, bk_value place, const bk_node *node) {
                                place.root->name));
 }
 
-/* The handle of the other actor that holds a place, kept if `value` might remove it; else 0. */
-static uint32_t holder_at_risk(bk_coder *f, bk_value place, const bk_node *value) {
-    bool another =
-        place.form == BK_IN_HEAP && place.root && (place.root->owner || place.root == f->c->pos) &&
-        BK_SPACE_OF(place.holder) != BK_SPACE_CONST && place.holder != BK_SELF(BK_ACTOR_HANDLE);
-    if (!another || !bk_may_call(f, value)) return 0;
-    return bk_load_value(f, bk_direct(&bk_type_int, place.holder), true).operand;
-}
-
-static void require_alive(bk_coder *f, uint32_t handle) {
-    bk_label alive = bk_new_label(f);
-    bk_value live =
-        bk_live_handle(f, bk_direct(&bk_type_int, handle), bk_range(0, f->c->kind_count));
-    bk_emit(f, BK_OP_JUMP_NE, live.operand, bk_constant_operand(f, 0), alive);
-    bk_emit(f, BK_OP_FAULT, BK_FAULT_GONE, 0, 0);
-    bk_place_label(f, alive);
-}
-
 static void assign(bk_coder *f, const bk_node *node) {
     bk_value place = bk_expression(f, node->a, NULL);
     if (bk_failed(place) || !permit_assigning(f, place, node->a)) return;
-    uint32_t holder = holder_at_risk(f, place, node->b);
+    uint32_t holder = bk_holder_at_risk(f, place, node->b);
     bk_value value;
     if (node->op == BK_OPERATOR_NONE) {
         value = bk_expression(f, node->b, place.type);
@@ -106,7 +88,7 @@ static void assign(bk_coder *f, const bk_node *node) {
     f->assigned = place.variable;
     value = bk_convert(f, value, place.type, node->b);
     f->assigned = -1;
-    if (holder) require_alive(f, holder);
+    bk_require_alive(f, holder);
     bk_store(f, place, value);
     if (f->mode == BK_MODE_BOT && place.access == BK_ACCESS_STATE)
         bk_emit(f, BK_OP_INPUT_SET, place.holder, 0, place.root->symbol);

@@ -232,7 +232,7 @@ static bk_value convert_elements(bk_coder *f, bk_value array, const bk_type *typ
     int32_t *words = bk_allocate(f->c->sources, (size_t)length * to->words * sizeof *words);
     for (uint32_t i = 0; i < length; i++) {
         bk_value element = bk_convert(f, bk_part(array, from, i * from->words), to, node);
-        if (bk_failed(element)) return element;
+        if (!element.words) return bk_no_value();
         memcpy(words + (size_t)i * to->words, element.words, to->words * sizeof *words);
     }
     if (type->kind == BK_TYPE_ARRAY) return bk_constant_words(type, words);

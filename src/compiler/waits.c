@@ -50,6 +50,21 @@ bk_entity *bk_require_message(bk_coder *f, const bk_kind *kind, const bk_node *n
     return NULL;
 }
 
+/* A timeout leaves the fields zero, which a struct or an array of ranges may not be. */
+static void default_missing_fields(bk_coder *f, const bk_type *fields, uint32_t came) {
+    for (uint32_t i = 0; i < fields->field_count; i++) {
+        const bk_field *field = &fields->fields[i];
+        bk_type_kind kind = field->type->kind;
+        if (kind != BK_TYPE_STRUCT && kind != BK_TYPE_ARRAY &&
+            (kind != BK_TYPE_ENUM || field->type->words == 1))
+            continue;
+        bk_label given = bk_new_label(f);
+        bk_emit(f, BK_OP_JUMP_NE, came, bk_constant_operand(f, 0), given);
+        bk_move(f, bk_past(came, 1 + field->offset), bk_default_value(f, field->type));
+        bk_place_label(f, given);
+    }
+}
+
 /* The fields outlive the statement, as locals of its block. */
 static void wait_for_message(bk_coder *f, const bk_node *node, bk_label done) {
     const bk_entity *message = bk_require_message(f, f->instance->kind, node);
@@ -76,6 +91,7 @@ static void wait_for_message(bk_coder *f, const bk_node *node, bk_label done) {
             bk_name_local(f, name, bk_no_value());
     }
     bk_emit_n(f, BK_OP_AWAIT, 1 + fields->words, came, frames, message ? message->symbol : 0);
+    if (node->b && node->list.count) default_missing_fields(f, fields, came);
     if (node->c) bk_emit(f, BK_OP_JUMP_NE, came, bk_constant_operand(f, 0), done);
 }
 
