@@ -66,15 +66,3 @@ bk_position bk_position_of(const bk_program *program, uint32_t pc) {
     return (bk_position){site->cleanup % BK_MAX_FILES, site->position >> 12,
                          site->position & 0xFFFU};
 }
-
-const bk_function *bk_function_at(const bk_program *program, uint32_t pc) {
-    uint32_t low = 0;
-    for (uint32_t high = program->function_count; high - low > 1;) {
-        uint32_t middle = (low + high) / 2;
-        if (program->functions[middle].pc <= pc)
-            low = middle;
-        else
-            high = middle;
-    }
-    return &program->functions[low];
-}

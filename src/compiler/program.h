@@ -131,7 +131,4 @@ void bk_free_program(bk_program *program);
 /** The source position of an instruction. */
 bk_position bk_position_of(const bk_program *program, uint32_t pc);
 
-/** The function that holds an instruction. */
-const bk_function *bk_function_at(const bk_program *program, uint32_t pc);
-
 #endif
