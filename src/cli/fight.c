@@ -71,6 +71,12 @@ static void on_note(void *context, const bk_note *note) {
     if (fight->hooks.observe) fight->hooks.observe(fight->hooks.context, note);
 }
 
+static void on_scene_note(void *context, const bk_session *scene, const bk_note *note) {
+    bk_cli_fight *fight = context;
+    if (is_new_frame(fight))
+        bk_trace_scene_note(&fight->outputs->trace_lines, fight->session, scene, note);
+}
+
 static void on_change(void *context, const char *name, bk_value value) {
     bk_cli_fight *fight = context;
     bk_cli_outputs *out = fight->outputs;
@@ -218,6 +224,7 @@ static bool open_session(bk_cli_fight *fight, bk_session_def def, bk_problem *pr
 static bool open_outputs(bk_cli_fight *fight, bk_problem *problem) {
     bk_cli_outputs *out = fight->outputs;
     if (fight->trace && !bk_output_open(&out->trace, fight->trace, problem)) return false;
+    if (fight->trace) fight->session->observe_scene = on_scene_note;
     if (fight->record && !bk_output_open(&out->record, fight->record, problem)) return false;
     out->messages = out->trace.file == stdout || out->record.file == stdout ? stderr : stdout;
     return true;

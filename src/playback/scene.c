@@ -136,6 +136,17 @@ static bool find_recording(const bk_session *session, bk_buffer *text) {
     return any;
 }
 
+static const bk_session *outermost(const bk_session *session) {
+    while (session->state->scenes.outer) session = session->state->scenes.outer;
+    return session;
+}
+
+static void pass_note_out(void *context, const bk_note *note) {
+    const bk_session *scene = context, *listener = outermost(scene);
+    if (scene->frame >= scene->reached && listener->hooks.observe)
+        listener->observe_scene(listener->hooks.context, scene, note);
+}
+
 static bool open_scene(bk_session *session, bk_played_scene *scene, const bk_buffer *recording,
                        bk_problem *problem) {
     const bk_session_state *state = session->state;
@@ -162,6 +173,8 @@ static bool open_scene(bk_session *session, bk_played_scene *scene, const bk_buf
     if (!scene->session) return false;
     scene->session->state->scenes.outer = session;
     scene->session->state->scenes.lenient = state->scenes.lenient;
+    if (outermost(session)->observe_scene)
+        scene->session->hooks = (bk_hooks){.context = scene->session, .observe = pass_note_out};
     return true;
 }
 

@@ -103,6 +103,20 @@ void bk_trace_note(bk_buffer *lines, const bk_session *session, const bk_note *n
     bk_buffer_add(lines, "}\n");
 }
 
+void bk_trace_scene_note(bk_buffer *lines, const bk_session *session, const bk_session *scene,
+                         const bk_note *note) {
+    bk_buffer own = {0};
+    bk_trace_note(&own, scene, note);
+    if (own.length > 0 && !own.failed) {
+        begin_line(lines, session->frame, "play_scene.line");
+        add_key(lines, "line");
+        bk_buffer_add_bytes(lines, own.text, own.length - 1);
+        bk_buffer_add(lines, "}\n");
+    }
+    lines->failed |= own.failed;
+    bk_buffer_free(&own);
+}
+
 void bk_trace_bullets(bk_buffer *lines, const bk_session *session) {
     begin_line(lines, session->frame - 1, "bullets");
     bk_buffer_add(lines, ",\"at\":[");

@@ -8,6 +8,10 @@
 /** Adds the line for a note from the session's `observe` hook, if it has one. */
 void bk_trace_note(bk_buffer *lines, const bk_session *session, const bk_note *note);
 
+/** Adds the line for a note of one of the session's scenes: the scene's own, inside another. */
+void bk_trace_scene_note(bk_buffer *lines, const bk_session *session, const bk_session *scene,
+                         const bk_note *note);
+
 /** Adds the `bullets` line of the frame that has just run. */
 void bk_trace_bullets(bk_buffer *lines, const bk_session *session);
 
