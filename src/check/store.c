@@ -4,7 +4,9 @@
 
 #include <stdlib.h>
 
+#ifdef __linux__
 #include <sys/mman.h>
+#endif
 
 enum {
     FIRST_SLOTS = 1024,
