@@ -26,7 +26,8 @@
  *
  * All that changes in a fight is its world: the memory that you gave, with no pointers in it. The
  * library allocates nothing, calls no libc and has no global state, so fights on different threads
- * need no locks. The same image, seed and inputs give the same world on every machine.
+ * need no locks; use each from one thread at a time. The same image, seed and inputs give the same
+ * world on every machine.
  *
  * Values are arrays of 32-bit words: one for an int, bool (0 or 1), num (16.16), angle (a fraction
  * of a turn), text, actor or plain enum; then vectors, structs and arrays field by field.

@@ -94,7 +94,7 @@ bk_fault_kind bk_native_bullet_get(bk_machine *m, const int32_t *args, int32_t *
         bk_pool pool;                                                                              \
         uint32_t row = (uint32_t)args[0] & ROW_MASK;                                               \
         (void)result;                                                                              \
-        if (find_pool(m, args[0], value, &pool)) call;                                             \
+        if (find_pool(m, args[0], value, &pool)) (call);                                           \
         return BK_FAULT_NONE;                                                                      \
     }
 

@@ -273,8 +273,8 @@ bk_status bk_verify(const void *bytes, size_t size) {
     if (image->stamp != bk_image_stamp(image) || !code_is_sound(image) || !tables_are_sound(image))
         return BK_ERROR_IMAGE_DAMAGED;
     const bk_bullet_type *bullets = bk_section_of(image, BK_SECTION_BULLETS);
-    for (uint32_t i = 0; BK_IS_SMALL && i < bk_count_of(image, BK_SECTION_BULLETS); i++)
-        if (!(bullets[i].flags & BK_BULLET_PLAIN)) return BK_ERROR_UNSUPPORTED;
+    for (uint32_t i = 0; i < bk_count_of(image, BK_SECTION_BULLETS); i++)
+        if (!(bullets[i].flags & BK_BULLET_PLAIN) && BK_IS_SMALL) return BK_ERROR_UNSUPPORTED;
 #ifdef BK_NO_MESH
     if (image->features & BK_FEATURE_MESH) return BK_ERROR_UNSUPPORTED;
 #endif
