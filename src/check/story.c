@@ -29,8 +29,8 @@ static void add_draw(bk_buffer *lines, const bk_code *code, uint32_t pc, int32_t
     else if (last >= BK_MAX_OPTIONS) /* it may be a num or an angle */
         bk_buffer_print(lines, " lands %u%% of the way up",
                         (uint32_t)((uint64_t)(uint32_t)result * 100 / last));
-    else if (shifts && BK_SPACE_OF(next->c) != BK_SPACE_CONST)
-        bk_buffer_print(lines, " gives %d above its least", result);
+    else if (!fixed || (shifts && BK_SPACE_OF(next->c) != BK_SPACE_CONST))
+        bk_buffer_print(lines, " lands %d steps above its least", result);
     else
         bk_buffer_print(lines, " gives %d",
                         bk_wrap_add(result, shifts ? code->constants[BK_OFFSET_OF(next->c)] : 0));
