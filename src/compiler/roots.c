@@ -205,8 +205,7 @@ void bk_compile_roots(bk_compiler *c) {
         if (has_member(kind, BK_NODE_DRAW))
             kind->draw = add_root(c, "draw", generate_own_draw, BK_MODE_DRAW, kind, kind->node);
     }
-    for (uint32_t i = 0; i < c->instances.count; i++)
-        bk_compile_instance(c, c->instances.items[i]);
+    for (uint32_t i = 0; i < c->instances.count; i++) bk_compile_instance(c, c->instances.items[i]);
     mark_host_messages(c);
 }
 
