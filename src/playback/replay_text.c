@@ -178,11 +178,19 @@ static bool read_fraction(reader *in) {
     return true;
 }
 
+/* Text that is too long is cut between characters, and not after a space, so that it reads back. */
+static void keep_text(char *kept, size_t size, const char *text) {
+    size_t length = strnlen(text, size - 1);
+    while (length > 0 && (text[length] & 0xC0) == 0x80) length--;
+    while (length > 0 && (text[length - 1] == ' ' || text[length - 1] == '\t')) length--;
+    snprintf(kept, size, "%.*s", (int)length, text);
+}
+
 static bool read_finding(reader *in) {
     bk_replay_finding *finding = &in->replay->finding;
-    snprintf(finding->kind, sizeof finding->kind, "%s", next_word(in));
+    keep_text(finding->kind, sizeof finding->kind, next_word(in));
     if (!to_whole(in, next_word(in), "a frame", &finding->frame)) return false;
-    snprintf(finding->place, sizeof finding->place, "%s", in->at);
+    keep_text(finding->place, sizeof finding->place, in->at);
     in->at += strlen(in->at);
     return true;
 }
