@@ -368,7 +368,7 @@ typedef enum bk_wait_kind {
 typedef struct bk_wait {
     bk_actor actor;
     bk_id track; /**< The named track that it is, or is a branch of. */
-    bk_id act;
+    bk_id act;   /**< BK_NO_ID inside a stand-in. */
     bk_wait_kind kind;
     const char *on; /**< The condition as written, or the message's name, or "". */
     bk_place place;

@@ -6,8 +6,8 @@
 
 static uint64_t hash_sources(const bk_sources *sources) {
     uint64_t hash = 1;
-    for (const bk_source_file *file = sources->files; file < sources->files + sources->file_count;
-         file++)
+    for (const bk_source_file *file = sources->files;
+         file && file < sources->files + sources->file_count; file++)
         for (size_t i = 0; !file->standard && i < file->length; i++)
             hash = bk_hash_word(hash, (unsigned char)file->text[i]);
     return hash;

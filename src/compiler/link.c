@@ -91,7 +91,7 @@ static void link_code(linker *l) {
     program->accessed = bk_allocate(c->sources, l->code_count * sizeof *program->accessed);
     for (uint32_t i = 0; i < c->instances.count; i++) link_instance(l, c->instances.items[i]);
     for (bk_variable *local = program->variables;
-         local < program->variables + program->variable_count; local++) {
+         local && local < program->variables + program->variable_count; local++) {
         if (local->function < 0) continue;
         local->first_pc += c->instances.items[local->function]->pc;
         local->end_pc += c->instances.items[local->function]->pc;
@@ -117,8 +117,8 @@ static void describe_type(linker *l, const bk_kind *kind) {
                             .track_count = kind->track_count,
                             .init = pc_of(kind->init),
                             .draw = pc_of(kind->draw)};
-    for (const bk_named_track *track = kind->tracks; track < kind->tracks + kind->track_count;
-         track++) {
+    for (const bk_named_track *track = kind->tracks;
+         track && track < kind->tracks + kind->track_count; track++) {
         uint32_t frame = 0;
         for (uint32_t i = 0; i < track->acts.count; i++)
             frame = larger(frame, track->acts.items[i]->frame_words);
@@ -153,7 +153,7 @@ static void lay_out_lanes(linker *l) {
             lane->capacity = 0;
         }
     }
-    for (bk_lane_type *lane = l->lanes; lane < l->lanes + l->lane_count; lane++) {
+    for (bk_lane_type *lane = l->lanes; lane && lane < l->lanes + l->lane_count; lane++) {
         /* The spare entries let a full lane go some time between packings. */
         lane->capacity += lane->capacity / 8;
         lane->offset = c->header.lane_words;
@@ -238,7 +238,8 @@ static void write_image(linker *l) {
     bk_sources *sources = c->sources;
     size_t method_count = (size_t)c->kind_count * c->header.selectors;
     uint32_t *methods = bk_allocate(sources, method_count * sizeof *methods);
-    for (const bk_method *method = c->methods; method < c->methods + c->method_count; method++)
+    for (const bk_method *method = c->methods; method && method < c->methods + c->method_count;
+         method++)
         methods[method->type * c->header.selectors + method->selector] = method->instance->pc;
     uint32_t *files = bk_allocate(sources, sources->file_count * sizeof *files);
     for (uint32_t i = 0; i < sources->file_count; i++)

@@ -121,8 +121,8 @@ static bk_id add_event(bk_compiler *c, const bk_entity *entity, const char *name
         if (!strcmp(name, reserved[i]))
             bk_error(c->sources, entity->node->at, "traces use it for their own lines",
                      "the event name `%s` is reserved", name);
-    for (const bk_field *field = fields->fields; field < fields->fields + fields->field_count;
-         field++)
+    for (const bk_field *field = fields->fields;
+         field && field < fields->fields + fields->field_count; field++)
         if (!strcmp(field->name, "frame") || !strcmp(field->name, "event"))
             bk_error(c->sources, field->declaration->at, "every line of a trace has it already",
                      "the field name `%s` is reserved", field->name);

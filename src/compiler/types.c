@@ -262,7 +262,7 @@ const bk_type *bk_inferred_type(bk_compiler *c, const bk_type *type, const bk_no
 }
 
 static void default_fields(bk_compiler *c, const bk_field *fields, uint32_t count, int32_t *words) {
-    for (const bk_field *field = fields; field < fields + count; field++) {
+    for (const bk_field *field = fields; field && field < fields + count; field++) {
         const bk_node *given = field->declaration ? field->declaration->a : NULL;
         bk_value value =
             given ? bk_constant_expression(c, NULL, given, field->type) : bk_no_value();
@@ -287,7 +287,7 @@ void bk_default_words(bk_compiler *c, const bk_type *type, int32_t *words) {
 }
 
 static const bk_field *field_holding(const bk_field *fields, uint32_t count, uint32_t index) {
-    for (const bk_field *field = fields; field < fields + count; field++)
+    for (const bk_field *field = fields; field && field < fields + count; field++)
         if (index - field->offset < field->type->words) return field;
     return NULL;
 }

@@ -56,10 +56,11 @@ void bk_report_fault(bk_buffer *lines, const bk_program *program, const char *se
 static void add_wait(bk_buffer *lines, const bk_program *program, const bk_fight *fight,
                      const bk_wait *wait) {
     add_place(lines, program, wait->own_place);
-    bk_buffer_print(lines, ": %s#%u, track %s, act %s: ",
+    bk_buffer_print(lines, ": %s#%u, track %s",
                     bk_symbol_name(program, bk_actor_kind(fight, wait->actor)),
-                    bk_actor_number(fight, wait->actor), bk_symbol_name(program, wait->track),
-                    bk_symbol_name(program, wait->act));
+                    bk_actor_number(fight, wait->actor), bk_symbol_name(program, wait->track));
+    if (wait->act) bk_buffer_print(lines, ", act %s", bk_symbol_name(program, wait->act));
+    bk_buffer_add(lines, ": ");
     switch (wait->kind) {
     case BK_WAIT_TURN: bk_buffer_add(lines, "waits for its first turn\n"); return;
     case BK_WAIT_FRAMES: bk_buffer_add(lines, "waits"); break;

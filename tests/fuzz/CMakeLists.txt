@@ -2,13 +2,6 @@
 add_library(fuzz_support STATIC support.c exercise.c)
 target_link_libraries(fuzz_support PUBLIC bosskit_playback)
 
-# The tools walk empty arrays that are NULL, and clang reports NULL + 0. The runtime keeps the check.
-if(BOSSKIT_SANITIZE MATCHES fuzzer)
-    foreach(part compiler bulletml playback)
-        target_compile_options(bosskit_${part} PRIVATE -fno-sanitize=pointer-overflow)
-    endforeach()
-endif()
-
 foreach(target source bulletml image snapshot replay save obj mesh)
     add_executable(fuzz_${target} ${target}.c)
     target_link_libraries(fuzz_${target} PRIVATE fuzz_support)
