@@ -99,28 +99,13 @@ static uint32_t list_values(bk_interval set, int32_t values[FEW]) {
     return count;
 }
 
-#define CALCULATE(name, result)                                                                    \
-    case BK_OP_##name: return (result);
-
-static int32_t calculate(bk_opcode op, int32_t b, int32_t c) {
-    switch (op) {
-        BK_TOTAL_ARITHMETIC(CALCULATE)
-        BK_DIVISIONS(CALCULATE)
-    default: return 0;
-    }
-}
-
-static bool divides(bk_opcode op) {
-    return op == BK_OP_DIV || op == BK_OP_MOD || op == BK_OP_NUM_DIV;
-}
-
 static bk_interval each_pair(bk_opcode op, const int32_t *b, uint32_t b_count, const int32_t *c,
                              uint32_t c_count) {
     bk_interval result = bk_interval_none();
     for (uint32_t i = 0; i < b_count; i++)
         for (uint32_t j = 0; j < c_count; j++)
-            if (c[j] || !divides(op))
-                result = bk_interval_join(result, bk_interval_one(calculate(op, b[i], c[j])));
+            if (c[j] || !bk_divides(op))
+                result = bk_interval_join(result, bk_interval_one(bk_calculate(op, b[i], c[j])));
     return result;
 }
 
@@ -150,7 +135,7 @@ static int64_t exactly(bk_opcode op, int64_t b, int64_t c) {
     case BK_OP_DIV: return b / c;
     case BK_OP_SHL: return b * ((int64_t)1 << c);
     case BK_OP_MUL: return b * c;
-    default: return calculate(op, (int32_t)b, (int32_t)c);
+    default: return bk_calculate(op, (int32_t)b, (int32_t)c);
     }
 }
 

@@ -2,25 +2,11 @@
 #include "compiler/coder.h"
 #include "runtime/arithmetic.h"
 
-#define FOLD_CASE(name, result)                                                                    \
-    case BK_OP_##name: return (result);
-
-static int32_t fold(bk_opcode op, int32_t b, int32_t c) {
-    switch (op) {
-        BK_TOTAL_ARITHMETIC(FOLD_CASE)
-        BK_DIVISIONS(FOLD_CASE)
-    default: return 0;
-    }
-}
-
-static bool divides(bk_opcode op) {
-    return op == BK_OP_DIV || op == BK_OP_MOD || op == BK_OP_NUM_DIV;
-}
-
 bk_value bk_operate(bk_coder *f, bk_opcode op, const bk_type *type, bk_value a, bk_value b) {
     if (bk_failed(a) || bk_failed(b)) return bk_no_value();
     if (a.form == BK_CONSTANT && b.form == BK_CONSTANT) {
-        if (!divides(op) || *b.words) return bk_constant(f, type, fold(op, *a.words, *b.words));
+        if (!bk_divides(op) || *b.words)
+            return bk_constant(f, type, bk_calculate(op, *a.words, *b.words));
         /* In code it may be guarded by a test, so it stays a fault for the run to find. */
         if (!f->instance->generate) {
             bk_error(f->c->sources, f->at, NULL, "division by zero");

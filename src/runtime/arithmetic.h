@@ -1,8 +1,9 @@
-/* The arithmetic instructions, shared by the VM and the compiler's constant folding. */
+/* The arithmetic instructions, shared by the VM, constant folding and the checker. */
 #ifndef BK_RUNTIME_ARITHMETIC_H
 #define BK_RUNTIME_ARITHMETIC_H
 
 #include "runtime/fixed.h"
+#include "runtime/opcodes.h"
 
 /* Each gives its result in terms of b and c. */
 #define BK_TOTAL_ARITHMETIC(X)                                                                     \
@@ -27,5 +28,21 @@
     X(DIV, c == -1 ? bk_wrap_sub(0, b) : b / c)                                                    \
     X(MOD, c == -1 ? 0 : b % c)                                                                    \
     X(NUM_DIV, bk_num_div(b, c))
+
+static inline bool bk_divides(bk_opcode op) {
+    return op == BK_OP_DIV || op == BK_OP_MOD || op == BK_OP_NUM_DIV;
+}
+
+#define BK_CALCULATION(name, result)                                                               \
+    case BK_OP_##name: return (result);
+
+/** What one of these instructions gives. If it divides, c is not 0. */
+static inline int32_t bk_calculate(bk_opcode op, int32_t b, int32_t c) {
+    switch (op) {
+        BK_TOTAL_ARITHMETIC(BK_CALCULATION)
+        BK_DIVISIONS(BK_CALCULATION)
+    default: return 0;
+    }
+}
 
 #endif
