@@ -1,8 +1,6 @@
 /* The instructions that reach other actors and tracks, on intervals. */
 #include "check/seer.h"
 
-enum { SHOT_WORDS = 5 };
-
 static bk_interval cell_of(const bk_state *state, const bk_figure *figure, uint32_t word) {
     return bk_cell(state->shared, figure->first_cell + word);
 }
@@ -201,10 +199,9 @@ bk_state *bk_seer_spawn_whole(bk_seer *seer, bk_visit *outer, uint32_t type, bk_
 }
 
 static bk_state *spawn(bk_seer *seer, bk_visit *visit, bk_state *state, const bk_instruction *in) {
-    enum { OR_FAULT, OR_NONE, AS_HOST };
-    bk_state *failed = BK_N_OF(in) == OR_FAULT ? NULL : bk_fork_state(seer, state);
+    bk_state *failed = BK_N_OF(in) == BK_SPAWN_OR_FAULT ? NULL : bk_fork_state(seer, state);
     if (failed) bk_seer_write(seer, visit->self, failed, in->a, 0, bk_interval_one(0));
-    if (BK_N_OF(in) == AS_HOST)
+    if (BK_N_OF(in) == BK_SPAWN_AS_HOST)
         state = bk_seer_spawn_whole(seer, visit, in->c, state);
     else if (!create(seer, state, in->c))
         state = NULL;
@@ -232,9 +229,9 @@ static bk_state *fire_act(bk_seer *seer, bk_visit *visit, bk_state *state,
     set_cell_of(seer, state, crowd, BK_FIGURE_DIED, bk_interval_of(0, 1));
     for (uint32_t word = BK_ACTOR_BULLET; word < BK_ACTOR_HEADER; word++)
         set_cell_of(seer, state, crowd, word, bk_interval_any());
-    add_thread(
-        seer, crowd, 0, in->c,
-        bk_seer_read_all(seer, visit->self, state, in->b, SHOT_WORDS, BK_N_OF(in) - SHOT_WORDS));
+    add_thread(seer, crowd, 0, in->c,
+               bk_seer_read_all(seer, visit->self, state, in->b, BK_SHOT_WORDS,
+                                BK_N_OF(in) - BK_SHOT_WORDS));
     bk_seer_write(seer, visit->self, state, in->a, 0, bk_interval_any());
     bk_seer_write(seer, visit->self, state, in->a, 1, bk_interval_of_set(crowd->handles | 1));
     return state;

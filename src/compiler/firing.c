@@ -67,7 +67,6 @@ bk_value bk_steer(bk_coder *f, const bk_node *call, const char *name, uint32_t b
 
 /* What `fire` takes besides the kind's variables; the first two also by position. */
 typedef enum shot_part { ANGLE, SPEED, AT, SPIN, ACCEL, OVER, ACT, PART_COUNT } shot_part;
-enum { SHOT_WORDS = 5 };
 
 typedef struct shot {
     bk_kind *kind;
@@ -93,7 +92,7 @@ static void prepare_act(bk_coder *f, shot *s, const bk_node *call) {
         *kept = bare;
         call = kept;
     }
-    s->act = bk_prepare_act(f, call, s->kind, &s->words, SHOT_WORDS);
+    s->act = bk_prepare_act(f, call, s->kind, &s->words, BK_SHOT_WORDS);
 }
 
 static void read_shot(bk_coder *f, const bk_node *node, shot *s) {
@@ -167,7 +166,7 @@ void bk_fire_statement(bk_coder *f, const bk_node *node) {
         bk_emit_n(f, BK_OP_SHOOT, s.kind->bullets & 0xFFFFU, angle, speed, at);
         return;
     }
-    if (!s.act) s.words = bk_begin_building(f, SHOT_WORDS);
+    if (!s.act) s.words = bk_begin_building(f, BK_SHOT_WORDS);
     uint32_t top = f->top;
     bk_build_part(f, &s.words, 4, s.parts[SPEED]);
     bk_build_part(f, &s.words, 3, s.parts[ANGLE]);
@@ -183,7 +182,7 @@ void bk_fire_statement(bk_coder *f, const bk_node *node) {
         if (s.kind->words > BK_ACTOR_HEADER)
             bk_initialise(f, s.kind, bk_past(words, 1), &s.supplies, node);
     } else {
-        bk_emit_n(f, BK_OP_FIRE, SHOT_WORDS, words, words, 0);
+        bk_emit_n(f, BK_OP_FIRE, BK_SHOT_WORDS, words, words, 0);
     }
     steer_shot(f, &s, words);
 }

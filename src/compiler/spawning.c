@@ -82,7 +82,6 @@ static bk_kind *kind_to_spawn(bk_coder *f, const bk_node *node) {
 }
 
 bk_value bk_spawn_value(bk_coder *f, const bk_node *node) {
-    enum { OR_FAULT, OR_NONE, AS_HOST };
     bk_kind *kind = kind_to_spawn(f, node);
     if (!kind) return bk_no_value();
     bool cosmetic = kind->realm == BK_REALM_LOOKS;
@@ -102,11 +101,11 @@ bk_value bk_spawn_value(bk_coder *f, const bk_node *node) {
         bk_supply(f, kind, node->list.items[i], &supplies,
                   "`spawn` sets variables by name, as in `spawn Imp(pos: at)`");
     f->at = node->at;
-    uint32_t how = f->mode == BK_MODE_BOT                  ? AS_HOST
-                   : cosmetic || node->flags & BK_FLAG_TRY ? OR_NONE
-                                                           : OR_FAULT;
+    uint32_t how = f->mode == BK_MODE_BOT                  ? BK_SPAWN_AS_HOST
+                   : cosmetic || node->flags & BK_FLAG_TRY ? BK_SPAWN_OR_NONE
+                                                           : BK_SPAWN_OR_FAULT;
     bk_emit_n(f, BK_OP_SPAWN, how, handle.operand, 0, kind->index);
-    if (how != AS_HOST) bk_initialise(f, kind, handle.operand, &supplies, node);
+    if (how != BK_SPAWN_AS_HOST) bk_initialise(f, kind, handle.operand, &supplies, node);
     f->top = BK_OFFSET_OF(handle.operand) + 1;
     return handle;
 }

@@ -62,13 +62,13 @@
     OP(INVOKE, WN, R, FN) OP(METHOD, WN, R, I) \
     /* Delivers the message c, with n words at a, to the actor b. POST does it as the host. */ \
     OP(SEND, RN, R, ID) OP(POST, RN, R, ID) \
-    /* a = a new, zeroed actor of type c. A full pool faults, or gives 0 if n is 1. With n 2 it is spawned whole, as the host. */ \
+    /* a = a new, zeroed actor of type c. n is a bk_spawn_way. */ \
     OP(SPAWN, W, NO, TYPE) \
     /* With n 1, as the host. PAUSE stops the actor a for b turns. */ \
     OP(DESPAWN, R, NO, NO) OP(PAUSE, R, R, NO) \
     /* A bot has set the input c of the actor a. */ \
     OP(INPUT_SET, R, NO, ID) \
-    /* a = the fired bullet, or -1. b: kind, x, y, angle, speed (n is 5). */ \
+    /* a = the fired bullet, or -1. b: kind, x, y, angle, speed (n is BK_SHOT_WORDS). */ \
     OP(FIRE, W, RN, NO) \
     /* FIRE with no result, of the kind n, from its angle, its speed and two words of position. */ \
     OP(SHOOT, R, R, SPECIAL) \
@@ -111,6 +111,11 @@
 
 #define BK_OPCODE_ENUM(name, a, b, c) BK_OP_##name,
 typedef enum bk_opcode { BK_OPCODES(BK_OPCODE_ENUM) BK_OPCODE_COUNT } bk_opcode;
+
+/* A full pool faults, or gives 0. As the host, the actor also gets its initial values. */
+typedef enum bk_spawn_way { BK_SPAWN_OR_FAULT, BK_SPAWN_OR_NONE, BK_SPAWN_AS_HOST } bk_spawn_way;
+
+enum { BK_SHOT_WORDS = 5 };
 
 typedef enum bk_operand_role {
     BK_ROLE_NO,

@@ -22,13 +22,12 @@ static void call_through_handle(bk_machine *m, const bk_instruction *in, int32_t
 }
 
 static void spawn_actor(bk_machine *m, const bk_instruction *in, int32_t *handle) {
-    enum { OR_FAULT, OR_NONE, AS_HOST };
     bk_actor actor = BK_NO_ACTOR;
-    if (BK_N_OF(in) == AS_HOST)
+    if (BK_N_OF(in) == BK_SPAWN_AS_HOST)
         bk_spawn_as_host(m, in->c, &actor);
     else
         actor = bk_handle_of(m, bk_create(m, in->c));
-    if (!actor && BK_N_OF(in) == OR_FAULT) bk_raise(m, BK_FAULT_POOL_FULL, 0);
+    if (!actor && BK_N_OF(in) == BK_SPAWN_OR_FAULT) bk_raise(m, BK_FAULT_POOL_FULL, 0);
     *handle = (int32_t)actor;
 }
 

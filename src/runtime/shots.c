@@ -5,7 +5,7 @@
 #include "runtime/lean_pool.h"
 #include "runtime/tracks.h"
 
-enum { ROW_MASK = (1 << BK_ROW_BITS) - 1, SHOT_WORDS = 5 };
+enum { ROW_MASK = (1 << BK_ROW_BITS) - 1 };
 
 /* Defers must not run in the middle of a pool's step, so the lost wait in a chain. */
 static void owner_moved(void *context, uint32_t owner, int32_t row) {
@@ -51,7 +51,7 @@ void bk_fire_act(bk_machine *m, const int32_t *shot, uint32_t count, uint32_t fu
             m->heap[actor + BK_ACTOR_BULLET] = bullet;
             bk_copy_words(&m->heap[actor + BK_ACTOR_POS], shot + 1, 2);
             bk_begin_track(m, actor, actor + m->track_slots[type->first_track].offset, function,
-                           shot + SHOT_WORDS, count - SHOT_WORDS, bk_later(m, 1));
+                           shot + BK_SHOT_WORDS, count - BK_SHOT_WORDS, bk_later(m, 1));
             if (bullet < 0) bk_destroy(m, actor);
         }
     }

@@ -143,10 +143,10 @@ static bool particulars_hold(const bk_image *image, uint32_t pc, const bk_instru
     case BK_OP_SEND:
     case BK_OP_POST: return names_words(image, in->c, BK_MESSAGE, n);
     case BK_OP_INPUT_SET: return symbol_of_kind(image, in->c, BK_VARIABLE) != NULL;
-    case BK_OP_FIRE: return n == 5;
+    case BK_OP_FIRE: return n == BK_SHOT_WORDS;
     case BK_OP_SHOOT:
         return n < bk_count_of(image, BK_SECTION_BULLETS) && operand_fits(image, in->c, 2, false);
-    case BK_OP_FIRE_ACT: return n >= 5 && operand_fits(image, in->a, 2, true);
+    case BK_OP_FIRE_ACT: return n >= BK_SHOT_WORDS && operand_fits(image, in->a, 2, true);
     case BK_OP_POLL: return frame_operand_fits(image, in->a, 1);
     case BK_OP_AWAIT:
         return n > 0 && frame_operand_fits(image, in->a, n) &&
