@@ -1,7 +1,7 @@
 /* Compiles the largest example with the libraries that it uses, beside as many lines of Lua: as
  * commands, and then as library calls, which leaves out the start of a process. */
+#include "base/buffer.h"
 #include "harness.h"
-#include "playback/buffer.h"
 
 #include <lauxlib.h>
 #include <stdio.h>

@@ -1,6 +1,6 @@
 /* How time and memory grow when the work is ten times the usual. */
+#include "base/buffer.h"
 #include "harness.h"
-#include "playback/buffer.h"
 #include "workloads.h"
 
 #include <stdio.h>

@@ -1,4 +1,4 @@
-# Writes the table that src/compiler/std_files.h declares.
+# Writes the table that src/compiler/source/std_files.h declares.
 #   cmake -DSTD=folder -DOUTPUT=file.c -P embed_std.cmake
 file(GLOB_RECURSE paths RELATIVE "${STD}" "${STD}/*.boss")
 list(SORT paths)
@@ -18,5 +18,5 @@ foreach(path IN LISTS paths)
            "    {\"${name}\", \"std/${path}\", text_${index}, sizeof text_${index} - 1},\n")
     math(EXPR index "${index} + 1")
 endforeach()
-file(WRITE "${OUTPUT}" "#include \"compiler/std_files.h\"\n${arrays}"
+file(WRITE "${OUTPUT}" "#include \"compiler/source/std_files.h\"\n${arrays}"
        "const bk_std_file bk_std_files[] = {\n${entries}    {NULL, NULL, NULL, 0}};\n")

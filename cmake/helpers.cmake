@@ -11,9 +11,9 @@ function(bk_add_folders)
     endforeach()
 endfunction()
 
-# bk_add_part(NAME [LIBRARY...]): the static library bosskit_NAME, of every C file in src/NAME.
+# bk_add_part(NAME [LIBRARY...]): the static library bosskit_NAME, of every C file under src/NAME.
 function(bk_add_part name)
-    file(GLOB sources CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/src/${name}/*.c)
+    file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/src/${name}/*.c)
     add_library(bosskit_${name} STATIC ${sources})
     target_link_libraries(bosskit_${name} PUBLIC ${ARGN})
 endfunction()

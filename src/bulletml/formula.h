@@ -2,7 +2,7 @@
 #ifndef BK_BULLETML_FORMULA_H
 #define BK_BULLETML_FORMULA_H
 
-#include "compiler/source.h"
+#include "compiler/source/source.h"
 
 enum { BK_FORMULA_PARAMS = 9 };
 

@@ -2,7 +2,7 @@
 #ifndef BK_BULLETML_IMPORT_H
 #define BK_BULLETML_IMPORT_H
 
-#include "compiler/source.h"
+#include "compiler/source/source.h"
 
 /** The importer to give to the compiler. */
 bk_importer bk_import_bulletml;

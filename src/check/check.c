@@ -1,7 +1,7 @@
-#include "check/case.h"
+#include "check/context.h"
 
-#include "check/lint.h"
-#include "playback/symbols.h"
+#include "check/report/lint.h"
+#include "playback/values/symbols.h"
 
 #include <string.h>
 

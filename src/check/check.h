@@ -4,7 +4,7 @@
 #ifndef BK_CHECK_CHECK_H
 #define BK_CHECK_CHECK_H
 
-#include "playback/session.h"
+#include "playback/session/session.h"
 
 #include <stdatomic.h>
 

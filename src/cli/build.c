@@ -1,8 +1,8 @@
 /* bosskit build */
+#include "base/path.h"
 #include "cli/commands.h"
 #include "cli/fight.h"
-#include "compiler/path.h"
-#include "playback/c_source.h"
+#include "playback/files/c_export.h"
 
 #include <errno.h>
 #include <stdlib.h>

@@ -1,8 +1,8 @@
 /* bosskit diff */
+#include "base/buffer.h"
+#include "base/text_file.h"
 #include "cli/commands.h"
 #include "cli/options.h"
-#include "compiler/text_file.h"
-#include "playback/buffer.h"
 
 #include <jansson.h>
 #include <math.h>

@@ -1,11 +1,11 @@
 #include "cli/fight.h"
 
-#include "playback/load.h"
-#include "playback/report.h"
-#include "playback/save.h"
-#include "playback/scene.h"
-#include "playback/trace.h"
-#include "playback/watch.h"
+#include "playback/files/load.h"
+#include "playback/files/save.h"
+#include "playback/observe/fault_report.h"
+#include "playback/observe/trace.h"
+#include "playback/observe/watch.h"
+#include "playback/session/scene.h"
 
 #include <inttypes.h>
 #include <stdlib.h>
@@ -77,7 +77,7 @@ static void on_scene_note(void *context, const bk_session *scene, const bk_note 
         bk_trace_scene_note(&fight->outputs->trace_lines, fight->session, scene, note);
 }
 
-static void on_change(void *context, const char *name, bk_value value) {
+static void on_change(void *context, const char *name, bk_typed_value value) {
     bk_cli_fight *fight = context;
     bk_cli_outputs *out = fight->outputs;
     bk_buffer_print(&out->message_lines, "%u: %s = ", fight->session->frame - 1, name);

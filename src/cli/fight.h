@@ -4,9 +4,9 @@
 #ifndef BK_CLI_FIGHT_H
 #define BK_CLI_FIGHT_H
 
+#include "base/atomic_file.h"
 #include "cli/options.h"
-#include "playback/output.h"
-#include "playback/session.h"
+#include "playback/session/session.h"
 
 /** Starts out zeroed, and must not move. */
 typedef struct bk_cli_fight {

@@ -1,7 +1,7 @@
 /* bosskit import */
+#include "base/atomic_file.h"
 #include "cli/commands.h"
 #include "cli/fight.h"
-#include "playback/output.h"
 
 #include <ctype.h>
 #include <string.h>

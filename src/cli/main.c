@@ -1,7 +1,7 @@
 /* The bosskit command: picks one of its commands. */
 #include "cli/commands.h"
 #include "cli/options.h"
-#include "compiler/source.h"
+#include "compiler/source/source.h"
 
 #include <bosskit/bosskit.h>
 

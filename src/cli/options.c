@@ -1,7 +1,7 @@
 #include "cli/options.h"
 
-#include "compiler/source.h"
-#include "playback/decimal.h"
+#include "base/decimal.h"
+#include "compiler/source/source.h"
 
 #include <errno.h>
 #include <math.h>

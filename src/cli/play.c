@@ -1,8 +1,8 @@
 /* `bosskit play`: the viewer. */
 #include "cli/commands.h"
 #include "cli/fight.h"
-#include "playback/save.h"
-#include "playback/symbols.h"
+#include "playback/files/save.h"
+#include "playback/values/symbols.h"
 #include "viewer/viewer.h"
 
 #include <math.h>

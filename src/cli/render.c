@@ -1,7 +1,7 @@
 /* bosskit render: a fight as a PNG or a GIF, with no display. */
 #include "cli/commands.h"
 #include "cli/fight.h"
-#include "playback/scene.h"
+#include "playback/session/scene.h"
 #include "viewer/display.h"
 #include "viewer/picture_file.h"
 #include "viewer/renderer.h"

@@ -1,5 +1,5 @@
 /* The compiler's passes, in order. */
-#include "compiler/coder.h"
+#include "compiler/lower/coder.h"
 #include "runtime/fixed.h"
 
 #include <stdlib.h>

@@ -1,5 +1,5 @@
 /* Lays out the code and the world, and writes the image. */
-#include "compiler/coder.h"
+#include "compiler/lower/coder.h"
 #include "runtime/actors.h"
 #include "runtime/columns.h"
 

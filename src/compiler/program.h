@@ -2,7 +2,7 @@
 #ifndef BK_COMPILER_PROGRAM_H
 #define BK_COMPILER_PROGRAM_H
 
-#include "compiler/source.h"
+#include "compiler/source/source.h"
 #include "runtime/image.h"
 
 typedef enum bk_type_kind {

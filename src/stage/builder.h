@@ -11,12 +11,12 @@ typedef struct bk_pile {
     uint32_t count, capacity;
 } bk_pile;
 
-typedef struct bk_group {
+typedef struct bk_draw_group {
     bk_transform transform;
     float opacity;
     uint32_t tint;
     int32_t layer;
-} bk_group;
+} bk_draw_group;
 
 struct bk_stage {
     bk_fight *fight;
@@ -25,7 +25,7 @@ struct bk_stage {
     bk_pile commands; /* words: the id, the actor, then the fields */
     bk_pile items, keys, sorted, vertices, strings, sounds, outer_groups, waits;
     bool out_of_memory;
-    bk_group group;
+    bk_draw_group group;
     bool has_canvas, has_background, has_camera_2d, has_default_looks;
     bk_camera_2d_command camera_2d;
     bk_camera_3d_command camera_3d;

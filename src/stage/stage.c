@@ -30,7 +30,7 @@ BK_ITEM_COMMANDS(RUNNER)
 
 static void run_end_group(bk_stage *stage, const bk_word *fields) {
     (void)fields;
-    const bk_group *outer = stage->outer_groups.entries;
+    const bk_draw_group *outer = stage->outer_groups.entries;
     if (stage->outer_groups.count > 0) stage->group = outer[--stage->outer_groups.count];
 }
 
@@ -41,7 +41,7 @@ static const handler handlers[] = {{"end_group", 0, false, run_end_group},
                                        BK_ITEM_COMMANDS(ITEM_HANDLER)};
 
 void bk_do_begin_group(bk_stage *stage, const bk_begin_group_command *command) {
-    bk_group *outer = bk_pile_up(stage, &stage->outer_groups, sizeof *outer, 1);
+    bk_draw_group *outer = bk_pile_up(stage, &stage->outer_groups, sizeof *outer, 1);
     if (!outer) return;
     *outer = stage->group;
     float scale = bk_float(command->scale);
@@ -57,7 +57,8 @@ void bk_do_begin_group(bk_stage *stage, const bk_begin_group_command *command) {
 
 static void leave_groups(bk_stage *stage) {
     stage->outer_groups.count = 0;
-    stage->group = (bk_group){{{1, 0, 0}, {0, 1, 0}, {0, 0, 1}, {0, 0, 0}}, 1, 0, BK_USUAL_LAYER};
+    stage->group =
+        (bk_draw_group){{{1, 0, 0}, {0, 1, 0}, {0, 0, 1}, {0, 0, 0}}, 1, 0, BK_USUAL_LAYER};
 }
 
 void *bk_pile_up(bk_stage *stage, bk_pile *pile, size_t size, uint32_t count) {

@@ -1,7 +1,7 @@
 #include "viewer/controls.h"
 
-#include "playback/load.h"
-#include "playback/value.h"
+#include "playback/files/load.h"
+#include "playback/values/value_text.h"
 
 #include <math.h>
 #include <string.h>
@@ -103,7 +103,7 @@ static bool claim(bk_controls *controls, bk_binding_kind kind, bk_id id, int but
         if (controls->bindings[i].button == button || controls->bindings[i].id == id) return false;
     }
     if (controls->binding_count == BK_MOST_BINDINGS) return false;
-    controls->bindings[controls->binding_count++] = (bk_binding){kind, id, button};
+    controls->bindings[controls->binding_count++] = (bk_key_binding){kind, id, button};
     return true;
 }
 
@@ -205,7 +205,7 @@ static uint32_t buttons_down(const bk_controls *controls) {
     return down;
 }
 
-static uint32_t buttons_of(const bk_binding *binding, const bk_program *program) {
+static uint32_t buttons_of(const bk_key_binding *binding, const bk_program *program) {
     int count = binding->kind == BK_BIND_NUMBERS ? count_choices(choice_type(program, binding->id))
                 : binding->kind <= BK_BIND_POSITION || binding->kind == BK_BIND_SHOULDERS ? 4
                                                                                           : 1;
@@ -260,7 +260,7 @@ static void press_shoulders(const bk_controls *controls, const bk_type *type, in
 }
 
 /* Turns an input's present value into its next. False if there is nothing to give. */
-static bool next_value(const bk_controls *controls, const bk_binding *binding,
+static bool next_value(const bk_controls *controls, const bk_key_binding *binding,
                        const bk_program *program, int32_t words[MOST_FIELDS]) {
     uint32_t pressed = (controls->pressed & buttons_of(binding, program)) >> binding->button;
     float direction[2];
@@ -283,7 +283,7 @@ static bool next_value(const bk_controls *controls, const bk_binding *binding,
     return true;
 }
 
-static void give(const bk_controls *controls, const bk_binding *binding, bk_session *session,
+static void give(const bk_controls *controls, const bk_key_binding *binding, bk_session *session,
                  bk_actor actor) {
     const bk_symbol *symbol = bk_symbol_at(session->program, binding->id);
     int32_t before[MOST_FIELDS] = {0};
@@ -307,7 +307,7 @@ void bk_claim_inputs(bk_controls *controls) {
 void bk_apply_controls(bk_controls *controls, bk_session *session) {
     controls->used |= buttons_down(controls);
     for (uint32_t i = 0; i < controls->binding_count; i++) {
-        const bk_binding *binding = &controls->bindings[i];
+        const bk_key_binding *binding = &controls->bindings[i];
         if (!(controls->used & buttons_of(binding, session->program))) continue;
         const bk_symbol *symbol = bk_symbol_at(session->program, binding->id);
         if (symbol->owner == BK_NO_ID || symbol->kind == BK_MESSAGE) {
@@ -328,22 +328,23 @@ static void add_key(bk_buffer *keys, SDL_Scancode key) {
     bk_buffer_add(keys, SDL_GetKeyName(SDL_GetKeyFromScancode(key)));
 }
 
-static void add_effect(bk_buffer *effect, const bk_binding *binding, const bk_program *program) {
+static void add_effect(bk_buffer *effect, const bk_key_binding *binding,
+                       const bk_program *program) {
     bk_add_full_name(effect, program, binding->id);
     const bk_type *fields = program->symbol_types[binding->id];
     int32_t words[MOST_FIELDS] = {0};
     if (binding->kind == BK_BIND_MESSAGE && fields && fields->words && fill_fields(fields, words)) {
-        bk_add_value(effect, (bk_value){program, NULL, fields, words});
+        bk_add_value(effect, (bk_typed_value){program, NULL, fields, words});
     }
     const bk_type *type = choice_type(program, binding->id);
     for (int i = 0; binding->kind == BK_BIND_NUMBERS && i < count_choices(type); i++) {
         words[0] = nth_choice(type, i);
         bk_buffer_add(effect, i == 0 ? ": " : ", ");
-        bk_add_value(effect, (bk_value){program, NULL, type, words});
+        bk_add_value(effect, (bk_typed_value){program, NULL, type, words});
     }
 }
 
-void bk_describe_binding(const bk_binding *binding, const bk_program *program, bk_buffer *keys,
+void bk_describe_binding(const bk_key_binding *binding, const bk_program *program, bk_buffer *keys,
                          bk_buffer *pad, bk_buffer *effect) {
     static const SDL_Scancode clusters[2][4] = {
         {SDL_SCANCODE_W, SDL_SCANCODE_A, SDL_SCANCODE_S, SDL_SCANCODE_D},

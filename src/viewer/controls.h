@@ -2,7 +2,7 @@
 #ifndef BK_VIEWER_CONTROLS_H
 #define BK_VIEWER_CONTROLS_H
 
-#include "playback/session.h"
+#include "playback/session/session.h"
 
 #include <SDL.h>
 
@@ -15,17 +15,17 @@ typedef enum bk_binding_kind {
     BK_BIND_NUMBERS    /* a variable, or a message's field, with a few values */
 } bk_binding_kind;
 
-typedef struct bk_binding {
+typedef struct bk_key_binding {
     bk_binding_kind kind;
     bk_id id;
     int button; /* the first of its buttons */
-} bk_binding;
+} bk_key_binding;
 
 enum { BK_MOST_BINDINGS = 16 };
 
 /** Starts out zeroed. */
 typedef struct bk_controls {
-    bk_binding bindings[BK_MOST_BINDINGS];
+    bk_key_binding bindings[BK_MOST_BINDINGS];
     uint32_t binding_count;
     uint64_t held[2]; /* a bit for each key, and for each pad button */
     uint32_t pressed; /* buttons that went down since the last frame, however briefly */
@@ -48,7 +48,7 @@ void bk_apply_controls(bk_controls *controls, bk_session *session);
 void bk_claim_inputs(bk_controls *controls);
 
 /** A binding in words: its keys, its pad buttons, and what it does. */
-void bk_describe_binding(const bk_binding *binding, const bk_program *program, bk_buffer *keys,
+void bk_describe_binding(const bk_key_binding *binding, const bk_program *program, bk_buffer *keys,
                          bk_buffer *pad, bk_buffer *effect);
 
 #endif

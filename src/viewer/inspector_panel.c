@@ -1,6 +1,6 @@
 /* Params to change, and each actor's waits and variables. */
-#include "playback/load.h"
-#include "playback/value.h"
+#include "playback/files/load.h"
+#include "playback/values/value_text.h"
 #include "viewer/viewer.h"
 
 #include <stdio.h>
@@ -54,7 +54,8 @@ static bool read_variable(inspector *panel, const bk_session *session, bk_actor 
         return false;
     }
     bk_buffer_clear(&panel->text);
-    bk_add_value(&panel->text, (bk_value){session->program, &session->fight, type, panel->words});
+    bk_add_value(&panel->text,
+                 (bk_typed_value){session->program, &session->fight, type, panel->words});
     return true;
 }
 
@@ -140,7 +141,7 @@ static void show_param(inspector *panel, const bk_session *session, bk_id id) {
         viewer->typing = id;
     } else {
         nudge(type, panel->words, way);
-        bk_add_value(&panel->text, (bk_value){program, &session->fight, type, panel->words});
+        bk_add_value(&panel->text, (bk_typed_value){program, &session->fight, type, panel->words});
         viewer->request = BK_DO_SET;
     }
     SDL_strlcpy(viewer->typed, bk_buffer_text(&panel->text), sizeof viewer->typed);

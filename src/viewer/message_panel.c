@@ -1,7 +1,7 @@
 /* What is laid over the picture: errors, endings, notices and the help. */
-#include "playback/load.h"
-#include "playback/report.h"
-#include "playback/scene.h"
+#include "playback/files/load.h"
+#include "playback/observe/fault_report.h"
+#include "playback/session/scene.h"
 #include "viewer/viewer.h"
 
 #include <stdio.h>

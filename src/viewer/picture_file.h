@@ -2,7 +2,7 @@
 #ifndef BK_VIEWER_PICTURE_FILE_H
 #define BK_VIEWER_PICTURE_FILE_H
 
-#include "playback/output.h"
+#include "base/atomic_file.h"
 
 /** `rgb` is rows from the top, three bytes a pixel. */
 bool bk_write_png(const char *path, const uint8_t *rgb, int width, int height, bk_problem *problem);

@@ -1,6 +1,6 @@
 #include "viewer/sound.h"
 
-#include "playback/buffer.h"
+#include "base/buffer.h"
 
 #include <SDL.h>
 #include <stdio.h>

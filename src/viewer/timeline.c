@@ -1,13 +1,13 @@
 #include "viewer/timeline.h"
 
-#include "playback/load.h"
+#include "playback/files/load.h"
 
 #include <stdlib.h>
 #include <string.h>
 
 enum { MOST_MARKS = 1 << 20, MOST_OF_A_KIND = 3 };
 
-static void add_mark(bk_timeline_row *row, bk_mark mark) {
+static void add_mark(bk_timeline_row *row, bk_timeline_mark mark) {
     if (row->count == MOST_MARKS) return;
     if (!bk_reserve(&row->marks, &row->capacity, row->count + 1, sizeof mark)) return;
     row->marks[row->count++] = mark;
@@ -53,7 +53,7 @@ static bk_timeline_row *row_of(bk_timeline *timeline, const bk_fight *fight, bk_
 void bk_timeline_note(bk_timeline *timeline, const bk_session *session, const bk_note *note) {
     if (note->kind != BK_NOTE_ENTER && note->kind != BK_NOTE_EVENT) return;
     const bk_program *program = session->program;
-    bk_mark mark = {bk_frame(&session->fight), note->id, 0};
+    bk_timeline_mark mark = {bk_frame(&session->fight), note->id, 0};
     if (mark.frame < timeline->known) return;
     if (note->kind == BK_NOTE_EVENT) {
         bool phase = is_phase(program, note->id);

@@ -2,22 +2,22 @@
 #ifndef BK_VIEWER_TIMELINE_H
 #define BK_VIEWER_TIMELINE_H
 
-#include "playback/session.h"
+#include "playback/session/session.h"
 
 enum { BK_TIMELINE_PHASES, BK_TIMELINE_EVENTS, BK_TIMELINE_FIRST_ACTOR, BK_TIMELINE_ROWS = 24 };
 
-typedef struct bk_mark {
+typedef struct bk_timeline_mark {
     uint32_t frame;
     bk_id id;      /* an act or an event */
     int32_t value; /* an event's first word; for a phase, its first text, or 0 */
-} bk_mark;
+} bk_timeline_mark;
 
 typedef struct bk_timeline_row {
-    bk_id kind;        /* of actor */
-    uint32_t place;    /* among the living of its kind, from 0 */
-    uint64_t act_bits; /* a bit for each act begun after the first frame, by id modulo 64 */
-    uint32_t acts;     /* how many of those are set */
-    bk_mark *marks;    /* in order of frame */
+    bk_id kind;              /* of actor */
+    uint32_t place;          /* among the living of its kind, from 0 */
+    uint64_t act_bits;       /* a bit for each act begun after the first frame, by id modulo 64 */
+    uint32_t acts;           /* how many of those are set */
+    bk_timeline_mark *marks; /* in order of frame */
     size_t count, capacity;
 } bk_timeline_row;
 

@@ -1,6 +1,6 @@
 /* The buttons, the whole fight as one bar, and a page of it in detail. */
-#include "playback/load.h"
-#include "playback/value.h"
+#include "playback/files/load.h"
+#include "playback/values/value_text.h"
 #include "viewer/viewer.h"
 
 #include <stdio.h>
@@ -59,7 +59,7 @@ static void draw_spans(bk_viewer *viewer, const bk_timeline_row *row, const scal
     bool are_phases = row == &transport->timeline.rows[BK_TIMELINE_PHASES];
     size_t first = bk_mark_from(row, along->start);
     for (size_t i = first - (first > 0); i < row->count; i++) {
-        const bk_mark *mark = &row->marks[i];
+        const bk_timeline_mark *mark = &row->marks[i];
         if (mark->frame > along->start + along->frames) break;
         uint32_t end = i + 1 < row->count ? mark[1].frame : transport->timeline.known;
         bk_area span = along->area;
@@ -81,7 +81,7 @@ static bool is_cue(const bk_viewer *viewer, const char *event, int32_t cue) {
     return bk_has_sound(viewer->sound, event, cue);
 }
 
-static void tip_event(bk_viewer *viewer, const bk_mark *mark) {
+static void tip_event(bk_viewer *viewer, const bk_timeline_mark *mark) {
     const bk_program *program = viewer->transport.session->program;
     const bk_type *fields = program->symbol_types[mark->id];
     const bk_type *first = fields && fields->field_count > 0 ? fields->fields[0].type : NULL;
@@ -89,7 +89,7 @@ static void tip_event(bk_viewer *viewer, const bk_mark *mark) {
     bk_buffer_add(&text, bk_symbol_name(program, mark->id));
     if (first && first->words == 1 && first->kind != BK_TYPE_ACTOR) {
         bk_buffer_add(&text, " ");
-        bk_add_value(&text, (bk_value){program, NULL, first, &mark->value});
+        bk_add_value(&text, (bk_typed_value){program, NULL, first, &mark->value});
     }
     tip(viewer, bk_buffer_text(&text), mark->frame);
     bk_buffer_free(&text);
@@ -99,7 +99,7 @@ static void tip_event(bk_viewer *viewer, const bk_mark *mark) {
 static void draw_events(bk_viewer *viewer, const bk_timeline_row *row, const scale *along) {
     int drawn_at[2] = {-1, -1};
     for (size_t i = bk_mark_from(row, along->start); i < row->count; i++) {
-        const bk_mark *mark = &row->marks[i];
+        const bk_timeline_mark *mark = &row->marks[i];
         if (mark->frame > along->start + along->frames) break;
         const char *event = bk_symbol_name(viewer->transport.session->program, mark->id);
         bool cue = is_cue(viewer, event, mark->value);

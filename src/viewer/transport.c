@@ -1,7 +1,7 @@
 #include "viewer/transport.h"
 
-#include "playback/load.h"
-#include "playback/scene.h"
+#include "playback/files/load.h"
+#include "playback/session/scene.h"
 
 #include <sys/stat.h>
 
@@ -98,7 +98,7 @@ bool bk_transport_scout(bk_transport *transport, uint32_t frames) {
 }
 
 /* A mark shows once its frame has run. */
-static const bk_mark *find_chapter(const bk_transport *transport, bool forward) {
+static const bk_timeline_mark *find_chapter(const bk_transport *transport, bool forward) {
     const bk_session *session = transport->session;
     const bk_timeline_row *row = bk_timeline_chapters(&transport->timeline, session->program);
     if (forward) {
@@ -109,8 +109,8 @@ static const bk_mark *find_chapter(const bk_transport *transport, bool forward) 
     return next > 0 ? &row->marks[next - 1] : NULL;
 }
 
-static const bk_mark *scout_for_chapter(bk_transport *transport) {
-    const bk_mark *chapter = find_chapter(transport, true);
+static const bk_timeline_mark *scout_for_chapter(bk_transport *transport) {
+    const bk_timeline_mark *chapter = find_chapter(transport, true);
     uint32_t end = transport->session->frame + FURTHEST_SKIP;
     while (!chapter && scout_until(transport, end, 60)) chapter = find_chapter(transport, true);
     return chapter;
@@ -119,7 +119,7 @@ static const bk_mark *scout_for_chapter(bk_transport *transport) {
 bool bk_transport_skip(bk_transport *transport, bool forward) {
     uint32_t known = transport->timeline.known;
     if (forward && transport->by_hand) send_scout(transport);
-    const bk_mark *chapter =
+    const bk_timeline_mark *chapter =
         forward ? scout_for_chapter(transport) : find_chapter(transport, false);
     uint32_t frame = chapter ? chapter->frame + 1 : 0;
     if (transport->by_hand) {
@@ -155,7 +155,7 @@ static uint32_t scout_with_bot(bk_transport *transport, const char *bot) {
     transport->watched.bot = bot;
     transport->bot_frame = now;
     send_scout(transport);
-    const bk_mark *chapter = scout_for_chapter(transport);
+    const bk_timeline_mark *chapter = scout_for_chapter(transport);
     uint32_t frame = chapter ? chapter->frame + 1 : 0;
     transport->watched.bot = NULL;
     bk_timeline_cut(&transport->timeline, now);

@@ -1,8 +1,8 @@
 /* What the viewer does with keys and with time. */
 #include "viewer/viewer.h"
 
-#include "playback/load.h"
-#include "playback/scene.h"
+#include "playback/files/load.h"
+#include "playback/session/scene.h"
 
 #include <math.h>
 #include <stdarg.h>

@@ -1,8 +1,8 @@
 /* Encodings, broken and hostile files, the look of the script, and patterns used by scripts. */
+#include "base/atomic_file.h"
+#include "base/buffer.h"
 #include "bulletml/import.h"
 #include "compiler/program.h"
-#include "playback/buffer.h"
-#include "playback/output.h"
 
 #include <stdio.h>
 #include <stdlib.h>

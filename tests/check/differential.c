@@ -3,8 +3,8 @@
  *   test_check_differential [FIRST_SEED COUNT]
  */
 #include "check/generate.h"
+#include "check/intervals/reachability.h"
 #include "check/naive.h"
-#include "check/outlook.h"
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -62,7 +62,7 @@ static void compare_verdicts(tally *count, uint32_t seed, const naive_result *tr
 }
 
 static bool can_leave(const bk_runner *runner, const naive_state *state, uint32_t index) {
-    const bk_instance *instance = &runner->instances.items[index];
+    const bk_block_entry *instance = &runner->instances.items[index];
     uint32_t line = bk_position_of(runner->model->code->program,
                                    runner->model->code->program->spans[instance->span].first_pc)
                         .line;

@@ -2,7 +2,7 @@
  * call of a later act, $s some statements, $l the same in a loop and $d the same in a defer. */
 #include "check/generate.h"
 
-#include "check/habits.h"
+#include "check/guided/random_player.h"
 
 #include <string.h>
 

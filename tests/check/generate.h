@@ -2,7 +2,7 @@
 #ifndef BK_TESTS_CHECK_GENERATE_H
 #define BK_TESTS_CHECK_GENERATE_H
 
-#include "playback/buffer.h"
+#include "base/buffer.h"
 
 /** With `marked`, each must_end block emits `entered` and `gone` with its line, and is otherwise
  * the same. A reroll draws from the stream `luck`, and changes nothing. */

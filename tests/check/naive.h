@@ -4,7 +4,7 @@
 #ifndef BK_TESTS_CHECK_NAIVE_H
 #define BK_TESTS_CHECK_NAIVE_H
 
-#include "check/memory.h"
+#include "check/support/region.h"
 #include "compiler/program.h"
 
 enum { NAIVE_CALLS = 2, NAIVE_MAX_BLOCKS = 8 };

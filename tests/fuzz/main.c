@@ -1,5 +1,5 @@
 /* Stands in for libFuzzer: gives a target each file that is named. */
-#include "compiler/text_file.h"
+#include "base/text_file.h"
 #include "support.h"
 
 #include <stdio.h>

@@ -1,7 +1,7 @@
 /* A real collision mesh with any changes: the first bytes are a query's arguments, and the rest are
  * edits. */
 #include "runtime/mesh.h"
-#include "compiler/mesh_builder.h"
+#include "compiler/lower/expr/collision_mesh.h"
 #include "support.h"
 
 #include <stdlib.h>

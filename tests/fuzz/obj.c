@@ -1,5 +1,5 @@
 /* Any bytes as a model, as its materials, and as a collision mesh. */
-#include "compiler/obj.h"
+#include "obj/obj.h"
 #include "support.h"
 
 #include <stdlib.h>

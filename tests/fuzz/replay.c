@@ -1,5 +1,5 @@
 /* Any bytes as a replay. One that is accepted must play, seek, and read back as it is written. */
-#include "playback/session.h"
+#include "playback/session/session.h"
 #include "support.h"
 
 #include <string.h>

@@ -1,6 +1,6 @@
 /* Any bytes as a save. One that is refused changes nothing; one that is accepted survives being
  * written again. */
-#include "playback/save.h"
+#include "playback/files/save.h"
 #include "support.h"
 
 #include <stdlib.h>

@@ -2,7 +2,7 @@
 #ifndef BK_TESTS_FUZZ_SUPPORT_H
 #define BK_TESTS_FUZZ_SUPPORT_H
 
-#include "playback/load.h"
+#include "playback/files/load.h"
 
 /* NOLINTNEXTLINE(readability-identifier-naming): libFuzzer's name */
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);

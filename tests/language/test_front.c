@@ -1,6 +1,6 @@
 /* Reading scripts: encodings, limits and the shape of a message. */
-#include "compiler/ast.h"
-#include "compiler/text_file.h"
+#include "base/text_file.h"
+#include "compiler/syntax/ast.h"
 
 #include <stdio.h>
 #include <stdlib.h>

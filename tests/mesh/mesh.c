@@ -1,6 +1,6 @@
 #include "runtime/mesh.h"
 
-#include "compiler/mesh_builder.h"
+#include "compiler/lower/expr/collision_mesh.h"
 #include "mesh/scratch.h"
 
 #include <bosskit/bosskit.h>

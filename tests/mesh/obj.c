@@ -1,4 +1,4 @@
-#include "compiler/obj.h"
+#include "obj/obj.h"
 
 #include "mesh/scratch.h"
 

@@ -1,7 +1,7 @@
 /* The example fights can be won with the keyboard alone, changing keys as slowly as a person. */
 #include "rig.h"
 
-#include "playback/load.h"
+#include "playback/files/load.h"
 
 #include <math.h>
 

@@ -1,7 +1,7 @@
 #include "rig.h"
 
-#include "playback/load.h"
-#include "playback/output.h"
+#include "base/atomic_file.h"
+#include "playback/files/load.h"
 
 #include <stdlib.h>
 #include <string.h>

@@ -1,8 +1,8 @@
 /* Seeking, the timeline, params and reloading. */
 #include "rig.h"
 
-#include "playback/load.h"
-#include "playback/output.h"
+#include "base/atomic_file.h"
+#include "playback/files/load.h"
 
 #include <string.h>
 

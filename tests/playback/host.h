@@ -3,8 +3,8 @@
 #ifndef BK_TESTS_PLAYBACK_HOST_H
 #define BK_TESTS_PLAYBACK_HOST_H
 
-#include "playback/load.h"
-#include "playback/session.h"
+#include "playback/files/load.h"
+#include "playback/session/session.h"
 
 #include <setjmp.h>
 #include <stdarg.h>

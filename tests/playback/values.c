@@ -1,6 +1,6 @@
 /* Values as text and JSON. */
 #include "playback/host.h"
-#include "playback/value.h"
+#include "playback/values/value_text.h"
 
 #include <string.h>
 
@@ -65,7 +65,7 @@ static void values_read_and_write(void **state) {
     for (size_t i = 0; i < sizeof cases / sizeof *cases; i++) {
         int32_t words[8];
         bk_problem problem;
-        bk_value value = {*state, NULL, type_of(*state, cases[i].variable), words};
+        bk_typed_value value = {*state, NULL, type_of(*state, cases[i].variable), words};
         if (!bk_parse_value(*state, value.type, cases[i].typed, words, &problem))
             fail_msg("%s: %s", cases[i].typed, problem.text);
         if (cases[i].first_word != -1) assert_int_equal(words[0], cases[i].first_word);
@@ -122,7 +122,7 @@ static void any_num_or_angle_keeps_its_bits(void **state) {
         int32_t word = i < 8 ? edges[i / 2] : (int32_t)bk_noise(1, i) >> i % 31, back;
         bk_problem problem;
         bk_buffer_clear(&text);
-        bk_add_value(&text, (bk_value){*state, NULL, types[i % 2], &word});
+        bk_add_value(&text, (bk_typed_value){*state, NULL, types[i % 2], &word});
         assert_true(bk_parse_value(*state, types[i % 2], text.text, &back, &problem));
         assert_int_equal(back, word);
     }

@@ -1,9 +1,9 @@
-#include "playback/save.h"
+#include "playback/files/save.h"
 
-#include "compiler/text_file.h"
+#include "base/text_file.h"
 #include "mesh/scratch.h"
-#include "playback/load.h"
-#include "playback/session.h"
+#include "playback/files/load.h"
+#include "playback/session/session.h"
 
 #include <stdarg.h>
 #include <stdlib.h>

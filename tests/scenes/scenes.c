@@ -1,7 +1,7 @@
 /* Seeking, recording and taking over, across scenes. */
-#include "playback/scene.h"
+#include "playback/session/scene.h"
 
-#include "playback/load.h"
+#include "playback/files/load.h"
 
 #include <stdarg.h>
 

@@ -1,7 +1,7 @@
 /* usage: record_tape SCRIPT BOT FRAMES NAME > NAME_tape.c
  * Lets a bot play, and writes what it did as a tape for the image that `bosskit build` put in
  * NAME.c. */
-#include "playback/load.h"
+#include "playback/files/load.h"
 #include "tape.h"
 
 #include <stdio.h>

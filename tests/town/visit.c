@@ -1,6 +1,6 @@
 #include "town/visit.h"
 
-#include "playback/load.h"
+#include "playback/files/load.h"
 
 #include <stdio.h>
 #include <string.h>

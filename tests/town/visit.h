@@ -2,7 +2,7 @@
 #ifndef BK_TESTS_VISIT_H
 #define BK_TESTS_VISIT_H
 
-#include "playback/session.h"
+#include "playback/session/session.h"
 
 #include <bosskit/stage.h>
 

@@ -1,7 +1,7 @@
 /* A random walk, judged against the OBJ file in floating point, with none of the runtime's code. */
 #include "town/visit.h"
 
-#include "compiler/obj.h"
+#include "obj/obj.h"
 
 #include <math.h>
 

@@ -2,7 +2,7 @@
 #ifndef BK_VIEWER_GL_GEOMETRY_H
 #define BK_VIEWER_GL_GEOMETRY_H
 
-#include "compiler/obj.h"
+#include "obj/obj.h"
 #include "stage/maths.h"
 #include "viewer/gl/objects.h"
 

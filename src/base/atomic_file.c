@@ -1,0 +1,177 @@
+#include "base/atomic_file.h"
+
+#include "base/path.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+/* ---- What differs between systems ---- */
+
+#ifdef _WIN32
+#include <io.h>
+#include <windows.h>
+
+enum { OPEN_FLAGS = O_WRONLY | O_BINARY };
+
+static char *resolve(const char *path) {
+    return _fullpath(NULL, path, 0);
+}
+
+static void keep_mode(int descriptor, const struct stat *old) {
+    (void)descriptor, (void)old;
+}
+
+/* Windows will not move a file that is open. */
+static bool put_in_place(bk_output *output) {
+    if (_commit(fileno(output->file)) != 0) return false;
+    fclose(output->file);
+    output->file = NULL;
+    errno = EACCES;
+    return MoveFileExA(output->temporary, output->target, MOVEFILE_REPLACE_EXISTING);
+}
+#else
+enum { OPEN_FLAGS = O_WRONLY | O_CLOEXEC };
+
+static char *resolve(const char *path) {
+    return realpath(path, NULL);
+}
+
+static void keep_mode(int descriptor, const struct stat *old) {
+    fchmod(descriptor, old->st_mode & 0777);
+}
+
+static bool give_name(bk_output *output) {
+    char unnamed[40];
+    snprintf(unnamed, sizeof unnamed, "/proc/self/fd/%d", fileno(output->file));
+    unlink(output->temporary);
+    output->named = linkat(AT_FDCWD, unnamed, AT_FDCWD, output->temporary, AT_SYMLINK_FOLLOW) == 0;
+    return output->named;
+}
+
+static bool put_in_place(bk_output *output) {
+    return fsync(fileno(output->file)) == 0 && (output->named || give_name(output)) &&
+           rename(output->temporary, output->target) == 0;
+}
+#endif
+
+/* ---- Outputs ---- */
+
+static bool give_up(bk_output *output, bk_problem *problem) {
+    const char *cause = errno ? strerror(errno) : "a write failed";
+    bk_fail(problem, "cannot write %s: %s", output->path, cause);
+    bk_output_discard(output);
+    return false;
+}
+
+/* A file with no name yet leaves nothing behind if the process is killed. */
+static int open_unnamed(const char *beside) {
+    int descriptor = -1;
+#ifdef O_TMPFILE
+    const char *slash = strrchr(beside, '/');
+    char *folder = slash ? bk_copy_text(beside, (size_t)(slash - beside) + 1) : strdup(".");
+    if (folder && access("/proc/self/fd", X_OK) == 0)
+        descriptor = open(folder, O_TMPFILE | OPEN_FLAGS, 0666);
+    free(folder);
+#else
+    (void)beside;
+#endif
+    return descriptor;
+}
+
+static bool open_replacement(bk_output *output, const struct stat *old) {
+    if (old && access(output->path, W_OK) != 0) return false;
+    /* Write through a symbolic link, not over it. */
+    output->target = old ? resolve(output->path) : strdup(output->path);
+    if (!output->target) return false;
+    size_t size = strlen(output->target) + 32;
+    output->temporary = malloc(size);
+    if (!output->temporary) return false;
+    snprintf(output->temporary, size, "%s.%ld.tmp", output->target, (long)getpid());
+
+    int descriptor = open_unnamed(output->target);
+    if (descriptor < 0) {
+        descriptor = open(output->temporary, O_CREAT | O_EXCL | OPEN_FLAGS, 0666);
+        if (descriptor < 0) return false;
+        output->named = true;
+    }
+    if (old) keep_mode(descriptor, old);
+    output->file = fdopen(descriptor, "wb");
+    if (!output->file) close(descriptor);
+    return output->file != NULL;
+}
+
+/* Windows gives every file the number 0. */
+static bool is_one_file(const struct stat *a, const struct stat *b) {
+    return S_ISREG(a->st_mode) && a->st_ino != 0 && a->st_ino == b->st_ino &&
+           a->st_dev == b->st_dev;
+}
+
+static bool have_one_name(const char *a, const char *b) {
+    char *first = bk_full_path(a), *second = bk_full_path(b);
+    bool same = strcmp(first ? first : a, second ? second : b) == 0;
+    free(first);
+    free(second);
+    return same;
+}
+
+bool bk_same_file(const char *a, const char *b) {
+    struct stat first, second;
+    if (!a || !b) return false;
+    if (stat(a, &first) != 0 || stat(b, &second) != 0 || first.st_ino == 0)
+        return have_one_name(a, b);
+    return is_one_file(&first, &second);
+}
+
+static bool is_stdout(const struct stat *file) {
+    struct stat out;
+    return fstat(STDOUT_FILENO, &out) == 0 && is_one_file(file, &out);
+}
+
+bool bk_output_open(bk_output *output, const char *path, bk_problem *problem) {
+    *output = (bk_output){.path = path};
+    if (!*path) return bk_fail(problem, "the name of an output file is empty");
+    struct stat old;
+    bool exists = stat(path, &old) == 0;
+    if (strcmp(path, "-") == 0 || (exists && is_stdout(&old))) {
+        *output = (bk_output){.file = stdout, .path = "standard output"};
+        return true;
+    }
+    if (exists && !S_ISREG(old.st_mode)) {
+        output->file = fopen(path, "wb");
+        return output->file || give_up(output, problem);
+    }
+    return open_replacement(output, exists ? &old : NULL) || give_up(output, problem);
+}
+
+bool bk_output_flush(bk_output *output, bk_problem *problem) {
+    return (fflush(output->file) == 0 && !ferror(output->file)) || give_up(output, problem);
+}
+
+bool bk_output_commit(bk_output *output, bk_problem *problem) {
+    if (!bk_output_flush(output, problem)) return false;
+    if (output->target) {
+        if (!put_in_place(output)) return give_up(output, problem);
+        output->named = false;
+    }
+    bk_output_discard(output);
+    return true;
+}
+
+void bk_output_discard(bk_output *output) {
+    if (output->file && output->file != stdout) fclose(output->file);
+    if (output->named) unlink(output->temporary);
+    free(output->target);
+    free(output->temporary);
+    *output = (bk_output){0};
+}
+
+bool bk_write_file(const char *path, const void *bytes, size_t size, bk_problem *problem) {
+    bk_output output;
+    if (!bk_output_open(&output, path, problem)) return false;
+    fwrite(bytes, 1, size, output.file);
+    return bk_output_commit(&output, problem);
+}

@@ -1,0 +1,21 @@
+/* File paths. On Windows they may also have backslashes and start with a drive. */
+#ifndef BK_BASE_PATH_H
+#define BK_BASE_PATH_H
+
+#include <stdbool.h>
+#include <stddef.h>
+
+/** Whether a path names the same file from any folder. */
+bool bk_is_absolute_path(const char *path);
+
+/** The length of a path's folder with its last separator, which is where the file's name starts. */
+size_t bk_folder_length(const char *path);
+
+/** Makes each separator a slash, in place. */
+void bk_use_slashes(char *path);
+
+/** For systems that do not number their files: one spelling for all paths to a file, for the caller
+ * to free. NULL if there is none, or on other systems. */
+char *bk_full_path(const char *path);
+
+#endif

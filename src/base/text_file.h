@@ -1,0 +1,37 @@
+/* Reads text as people really save it: any line ends, a byte-order mark, UTF-8, UTF-16 or UTF-32.
+ * Nothing here depends on the locale. */
+#ifndef BK_BASE_TEXT_FILE_H
+#define BK_BASE_TEXT_FILE_H
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+enum { BK_REPLACEMENT_CHARACTER = 0xFFFD };
+
+typedef struct bk_text_file {
+    char *text; /* ends with a zero byte, and is the caller's to free(); NULL after a failure */
+    size_t length;
+    uint32_t invalid_line; /* the first line with bytes that were no character, or 0 */
+    bool out_of_memory;
+    char problem[120]; /* why it failed, to follow "cannot read FILE: " */
+} bk_text_file;
+
+/** Reads a file's bytes as they are. Fails if there are more than `limit`. */
+bool bk_read_bytes(bk_text_file *file, const char *path, size_t limit);
+
+/** Turns bytes into UTF-8 with \n line ends and no byte-order mark. Bytes that are no character
+ * become U+FFFD, so that a comment in an old code page does no harm. Fails on binary data. */
+bool bk_decode_text(bk_text_file *file, const char *bytes, size_t length);
+
+/** bk_read_bytes, then bk_decode_text. */
+bool bk_read_text(bk_text_file *file, const char *path, size_t limit);
+
+/** The character at `*text`, which is decoded text; moves past it. */
+uint32_t bk_next_character(const char **text);
+
+/** For a character that is easily typed in place of an ASCII one, or cannot be seen: what it is,
+ * such as "a curly quote". Otherwise NULL. `*meant` becomes the ASCII character, or 0. */
+const char *bk_describe_lookalike(uint32_t character, char *meant);
+
+#endif

@@ -1,0 +1,227 @@
+/* Finds what is wrong in a search's graph, and turns a path to it back into moves. A world that is
+ * open, with moves not yet made, is taken to lead everywhere, so part of a graph can be judged too.
+ */
+#include "check/exhaustive/search.h"
+
+enum { NO_INSTANCE = UINT32_MAX };
+
+typedef struct judge {
+    bk_region *region; /* for all but the finding */
+    const bk_search *search;
+    bk_graph graph;
+    bk_numbers path;      /* the worlds after the root */
+    bk_numbers instances; /* beside the end of the path: where a stuck instance is in each */
+    bk_finding *finding;
+} judge;
+
+static uint32_t end_of(const bk_numbers *path, uint32_t start) {
+    return path->count ? path->items[path->count - 1] : start;
+}
+
+static bool *new_set(const judge *j, const bk_graph *graph) {
+    return bk_take(j->region, graph->count, sizeof(bool));
+}
+
+static bool has_any(const bk_graph *graph, const bool *set) {
+    for (uint32_t node = 0; node < graph->count; node++)
+        if (set[node]) return true;
+    return false;
+}
+
+static void invert(const bk_graph *graph, bool *set) {
+    for (uint32_t node = 0; node < graph->count; node++) set[node] = !set[node];
+}
+
+/* The worlds from which `won`, or any ending, is out of reach. */
+static bool *cut_off_from(const judge *j, bk_goal goal) {
+    bool *set = new_set(j, &j->graph);
+    for (uint32_t node = 0; node < j->graph.count; node++)
+        set[node] = bk_is_open(j->graph.edges[node]);
+    set[BK_NODE_ENDED] = goal == BK_GOAL_ENDING;
+    bk_graph_spread(j->region, &j->graph, set);
+    invert(&j->graph, set);
+    set[BK_NODE_ENDED] = false;
+    return set;
+}
+
+static bool go_to(judge *j, const bool *goals) {
+    if (!has_any(&j->graph, goals)) return false;
+    if (!bk_graph_path(j->region, &j->graph, BK_NODE_ROOT, goals, NULL, &j->path)) return false;
+    j->finding->doomed = j->path.count;
+    return true;
+}
+
+/* Extends a path from where all is lost to where the fight comes to rest. */
+static void go_to_rest(const judge *j, const bk_graph *graph, const bool *lost, uint32_t from,
+                       bk_numbers *path) {
+    bk_graph_path(j->region, graph, from, bk_graph_sink(j->region, graph, lost, from), lost, path);
+}
+
+static bool find_endless(judge *j, bool *lost, bk_goal goal) {
+    bk_graph_keep_lasting(j->region, &j->graph, lost);
+    if (!go_to(j, lost)) return false;
+    go_to_rest(j, &j->graph, lost, end_of(&j->path, BK_NODE_ROOT), &j->path);
+    j->finding->kind = goal == BK_GOAL_WON ? BK_TROUBLE_UNWINNABLE : BK_TROUBLE_STUCK;
+    j->finding->goal = goal;
+    return true;
+}
+
+static bool find_broken_promise(judge *j, const bool *cannot_win) {
+    if (!j->search->model->code->program->winnable_count) return false;
+    bool *broken = new_set(j, &j->graph);
+    for (uint32_t node = 0; node < j->graph.count; node++)
+        broken[node] = cannot_win[node] && j->graph.edges[node][0] & BK_WORLD_MUST_BE_WINNABLE;
+    if (!go_to(j, broken)) return false;
+    j->finding->kind = BK_TROUBLE_UNWINNABLE;
+    j->finding->goal = BK_GOAL_WON;
+    j->finding->condition = 1; /* retracing finds out which */
+    return true;
+}
+
+/* A graph with a node for each instance in each world, and edges along which it stays inside. */
+typedef struct instance_graph {
+    bk_graph graph;
+    uint32_t *first; /* by world, and one more */
+    bool *leaves;    /* by node: it may leave in one move */
+} instance_graph;
+
+static void link_instance(const judge *j, instance_graph *inside, uint32_t world, uint32_t instance,
+                          uint32_t **room) {
+    const uint32_t *edges = j->graph.edges[world];
+    uint32_t node = inside->first[world] + instance, *own = *room;
+    inside->leaves[node] = bk_is_open(edges);
+    for (uint32_t edge = 0; edge < bk_degree(edges) && !inside->leaves[node]; edge++) {
+        uint32_t fate = bk_fates_along(edges, edge)[instance], target = edges[1 + edge];
+        if (fate == BK_FATE_CANCELLED) continue;
+        if (fate == BK_FATE_LEFT || fate >= bk_instances_at(j->graph.edges[target]))
+            inside->leaves[node] = true;
+        else
+            own[++own[0]] = inside->first[target] + fate;
+    }
+    inside->graph.edges[node] = own;
+    *room += 1 + own[0];
+}
+
+static instance_graph graph_instances(const judge *j) {
+    instance_graph inside = {0};
+    size_t words = 0;
+    BK_TAKE(j->region, inside.first, (size_t)j->graph.count + 1);
+    for (uint32_t world = 0; world < j->graph.count; world++) {
+        uint32_t count = bk_instances_at(j->graph.edges[world]);
+        if (count > UINT32_MAX - inside.first[world]) longjmp(*j->region->out_of_memory, 1);
+        inside.first[world + 1] = inside.first[world] + count;
+        if (count) words += (size_t)count * (1 + bk_degree(j->graph.edges[world]));
+    }
+    inside.graph.count = inside.first[j->graph.count];
+    uint32_t *room = bk_take(j->region, words, sizeof *room);
+    BK_TAKE(j->region, inside.graph.edges, inside.graph.count);
+    inside.leaves = new_set(j, &inside.graph);
+    for (uint32_t world = 0; world < j->graph.count; world++)
+        for (uint32_t i = 0; i < bk_instances_at(j->graph.edges[world]); i++)
+            link_instance(j, &inside, world, i, &room);
+    return inside;
+}
+
+static uint32_t world_of(const judge *j, const instance_graph *inside, uint32_t node) {
+    uint32_t low = 0, high = j->graph.count;
+    while (high - low > 1) {
+        uint32_t middle = low + (high - low) / 2;
+        *(inside->first[middle] <= node ? &low : &high) = middle;
+    }
+    return low;
+}
+
+static bool find_stuck_block(judge *j) {
+    if (!j->search->model->code->has_must_end) return false;
+    instance_graph inside = graph_instances(j);
+    bool *stuck = inside.leaves, *worlds = new_set(j, &j->graph);
+    bk_graph_spread(j->region, &inside.graph, stuck);
+    invert(&inside.graph, stuck);
+    bk_graph_keep_lasting(j->region, &inside.graph, stuck);
+    for (uint32_t world = 0; world < j->graph.count; world++)
+        for (uint32_t node = inside.first[world]; node < inside.first[world + 1]; node++)
+            worlds[world] |= stuck[node];
+    if (!go_to(j, worlds)) return false;
+
+    uint32_t world = end_of(&j->path, BK_NODE_ROOT), node = inside.first[world];
+    while (!stuck[node]) node++; /* the innermost comes first */
+    BK_APPEND(j->region, j->instances) = node - inside.first[world];
+    bk_numbers rest = {0};
+    go_to_rest(j, &inside.graph, stuck, node, &rest);
+    for (uint32_t i = 0; i < rest.count; i++) {
+        world = world_of(j, &inside, rest.items[i]);
+        BK_APPEND(j->region, j->path) = world;
+        BK_APPEND(j->region, j->instances) = rest.items[i] - inside.first[world];
+    }
+    j->finding->kind = BK_TROUBLE_STUCK;
+    j->finding->goal = BK_GOAL_EXIT;
+    j->finding->instance = end_of(&j->instances, 0);
+    return true;
+}
+
+static bool find_trouble(judge *j) {
+    const bk_code *code = j->search->model->code;
+    if (j->search->status == BK_SEARCH_FOUND) {
+        bool *faulty = new_set(j, &j->graph);
+        faulty[j->search->faulty] = true;
+        return go_to(j, faulty);
+    }
+    if (find_stuck_block(j)) return true;
+    bool cares = code->won || code->program->winnable_count;
+    bool *cannot_win = cares ? cut_off_from(j, BK_GOAL_WON) : NULL;
+    if (cares && !has_any(&j->graph, cannot_win)) return false;
+    if (code->ending && find_endless(j, cut_off_from(j, BK_GOAL_ENDING), BK_GOAL_ENDING))
+        return true;
+    if (!cares) return false;
+    return find_broken_promise(j, cannot_win) ||
+           (code->won && find_endless(j, cannot_win, BK_GOAL_WON));
+}
+
+static bool follows_path(const judge *j, bk_runner *runner, uint32_t step) {
+    bk_key key = bk_key_of(runner);
+    if (!key.count || bk_store_find(&j->search->store, key) != j->path.items[step]) return false;
+    if (!j->instances.count || step < j->finding->doomed) return true;
+    const uint32_t *instance = &j->instances.items[step - j->finding->doomed];
+    return runner->fates[instance[0]] == instance[1];
+}
+
+static bool retrace_fault(bk_region *region, const judge *j, bk_moves *moves, bk_runner *runner) {
+    bk_move_result result = BK_MOVED;
+    while (result != BK_MOVE_FAULTED && bk_next_move(moves, &result)) continue;
+    if (result != BK_MOVE_FAULTED && !bk_moves_hang(moves)) return false;
+    bool hangs = result != BK_MOVE_FAULTED || runner->machine->world->fault.kind == BK_FAULT_BUDGET;
+    j->finding->kind = hangs ? BK_TROUBLE_HANG : BK_TROUBLE_FAULT;
+    bk_tape_move(region, &j->finding->legs[0].tape, runner);
+    return true;
+}
+
+/* Edges do not say what was chosen, so each step of the path is looked for again. */
+static bool retrace(bk_region *region, const judge *j) {
+    bk_runner *runner = bk_new_runner(j->region, j->search->model, false);
+    bk_moves *moves = bk_new_moves(runner);
+    bk_region *worlds[] = {bk_subregion(j->region), bk_subregion(j->region)};
+    const bk_saved *world = j->search->root;
+    bk_begin_moves(moves, world);
+    for (uint32_t step = 0; step < j->path.count; step++) {
+        bk_move_result result = BK_MOVED;
+        do {
+            if (!bk_next_move(moves, &result)) return false;
+        } while (result != BK_MOVED || !follows_path(j, runner, step));
+        bk_tape_move(region, &j->finding->legs[0].tape, runner);
+        bk_region_rewind(worlds[step % 2]);
+        world = bk_save_world(worlds[step % 2], runner);
+        bk_begin_moves(moves, world);
+    }
+    if (j->finding->condition) j->finding->condition = bk_winnable_condition(moves, world);
+    return j->search->status != BK_SEARCH_FOUND || retrace_fault(region, j, moves, runner);
+}
+
+bool bk_judge_search(bk_region *region, const bk_search *search, bk_finding *finding) {
+    *finding = (bk_finding){.evidence = BK_SEEN_IN_FULL, .legs[0].model = search->model};
+    judge j = {.region = bk_subregion(region), .search = search, .finding = finding};
+    j.graph = search->graph;
+    bool found = find_trouble(&j);
+    if (found && !retrace(region, &j)) finding->legs[0].model = NULL;
+    bk_region_close(j.region);
+    return found;
+}

@@ -1,0 +1,373 @@
+/* Threads take batches of worlds from one queue, and put the new worlds that they find at its end.
+ * Only the key and the edges are kept of a world that has been expanded. A look-up in the store
+ * misses the cache twice, so the results of moves wait in a short line while that memory is
+ * fetched.
+ */
+#include "check/exhaustive/search.h"
+
+#include "check/exhaustive/queue.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+enum {
+    BATCH_WORDS = 16 * 1024,
+    EDGE_BATCH_WORDS = 64 * 1024,
+    LINE_LENGTH = 64,
+    RECENT_EDGES = 32,    /* an edge like one of these is dropped */
+    MOVES_PER_LOOK = 256, /* at the clock and the memory */
+    JUDGING_BYTES = 24    /* for each world, at worst */
+};
+
+/* The result of a move; or the end of a world's moves, which has facts. */
+typedef struct waiting {
+    uint32_t node;                               /* the target if it is known, or the source */
+    uint32_t hash, key, key_words, world, fates; /* places are in the worker's `held` */
+    uint32_t facts, input_end;
+} waiting;
+
+typedef struct worker {
+    bk_search *search;
+    pthread_t thread;
+    jmp_buf out_of_memory;
+    bk_region *region;
+    bk_runner *runner;
+    bk_moves *moves;
+    bk_store_writer writer;
+    bk_world_batch *input, *output, *edges;
+    waiting line[LINE_LENGTH];
+    uint32_t line_length;
+    bk_numbers held;
+    /* The edges so far of the first world in the input. */
+    bk_numbers targets;
+    BK_LIST(uint8_t) fates;
+    uint32_t instances;
+    uint32_t moves_made, states_found, expanded; /* since it last looked up */
+    bool partial;
+} worker;
+
+typedef struct bk_search_state {
+    bk_region *region;
+    bk_budget *budget;
+    double deadline;
+    worker *workers[BK_MAX_JOBS];
+    bk_queue queue;
+    _Atomic uint32_t faulty;
+    _Atomic uint64_t states, expanded;
+    atomic_bool store_full, memory_full;
+} search_state;
+
+static bool halt(search_state *state, atomic_bool *reason) {
+    if (reason) *reason = true;
+    bk_halt_queue(&state->queue);
+    return false;
+}
+
+static bk_world_batch *new_batch(worker *w, uint32_t words, uint32_t usual) {
+    bk_world_batch *batch = bk_new_batch(&w->search->state->queue, words > usual ? words : usual);
+    if (!batch) longjmp(w->out_of_memory, 1);
+    return batch;
+}
+
+static void keep_world(worker *w, uint32_t number, const bk_saved *world) {
+    uint32_t words = 1 + world->words;
+    if (w->output && w->output->size - w->output->used < words)
+        bk_enqueue(&w->search->state->queue, &w->output, false);
+    if (!w->output) w->output = new_batch(w, words, BATCH_WORDS);
+    w->output->words[w->output->used] = number;
+    memcpy(w->output->words + w->output->used + 1, world, world->words * sizeof(uint32_t));
+    w->output->used += words;
+    w->states_found++;
+}
+
+static void add_edge(worker *w, uint32_t target, const uint8_t *fates) {
+    uint32_t count = w->targets.count;
+    for (uint32_t i = count > RECENT_EDGES ? count - RECENT_EDGES : 0; i < count; i++)
+        if (w->targets.items[i] == target &&
+            (!w->instances || !memcmp(w->fates.items + i * w->instances, fates, w->instances)))
+            return;
+    BK_APPEND(w->region, w->targets) = target;
+    for (uint32_t i = 0; i < w->instances; i++) BK_APPEND(w->region, w->fates) = fates[i];
+}
+
+static void keep_edges(worker *w, uint32_t source, uint32_t facts) {
+    uint32_t count = w->targets.count, words = 1 + count + (w->fates.count + 3) / 4;
+    if (!w->edges || w->edges->size - w->edges->used < words) {
+        bk_world_batch *fresh = new_batch(w, words, EDGE_BATCH_WORDS);
+        fresh->next = w->edges;
+        w->edges = fresh;
+    }
+    uint32_t *edges = w->edges->words + w->edges->used;
+    edges[0] = count | facts;
+    for (uint32_t i = 0; i < count; i++) edges[1 + i] = w->targets.items[i];
+    if (w->fates.count) memcpy(edges + 1 + count, w->fates.items, w->fates.count);
+    w->edges->used += words;
+    w->search->graph.edges[source] = edges;
+    w->targets.count = w->fates.count = 0;
+}
+
+static bool serve(worker *w, const waiting *next) {
+    uint32_t node = next->node;
+    if (next->input_end && w->input) {
+        keep_edges(w, node, next->facts);
+        w->input->start = next->input_end;
+        w->expanded++;
+        return true;
+    }
+    if (next->key_words) {
+        bk_key key = {w->held.items + next->key, next->key_words, next->hash};
+        bool added = false;
+        node = bk_store_add(&w->search->store, &w->writer, key, &added);
+        if (node == BK_NO_STATE) return halt(w->search->state, &w->search->state->store_full);
+        if (added)
+            keep_world(w, node, (const bk_saved *)(const void *)(w->held.items + next->world));
+    }
+    w->instances = next->facts >> BK_INSTANCES_SHIFT;
+    add_edge(w, node, (const uint8_t *)(w->held.items + next->fates));
+    return true;
+}
+
+/* False if the store is full. */
+static bool serve_line(worker *w) {
+    bool served = true;
+    for (waiting *next = w->line; next < w->line + w->line_length; next++) {
+        if (!next->key_words) continue;
+        next->hash = bk_hash_key(w->held.items + next->key, next->key_words);
+        bk_store_expect_slot(&w->search->store, next->hash);
+    }
+    for (uint32_t i = 0; i < w->line_length; i++)
+        if (w->line[i].key_words) bk_store_expect_record(&w->search->store, w->line[i].hash);
+    for (uint32_t i = 0; i < w->line_length && served; i++) served = serve(w, &w->line[i]);
+    w->line_length = w->held.count = 0;
+    return served;
+}
+
+/* Adds the entry that has been filled in at the end of the line. */
+static bool join_line(worker *w) {
+    return ++w->line_length < LINE_LENGTH || serve_line(w);
+}
+
+/* Always leaves room for a key to be written after what is held. */
+static uint32_t hold(worker *w, uint32_t words) {
+    BK_RESERVE(w->region, w->held, (size_t)w->held.count + words + BK_MAX_KEY_WORDS);
+    w->held.count += words;
+    return w->held.count - words;
+}
+
+static bool line_up_move(worker *w, bk_move_result result) {
+    bk_runner *runner = w->runner;
+    uint32_t instances = runner->before.count;
+    waiting *next = &w->line[w->line_length];
+    next->node = result == BK_MOVE_WON ? BK_NODE_WON : BK_NODE_ENDED;
+    next->facts = instances << BK_INSTANCES_SHIFT;
+    next->input_end = next->key_words = 0;
+    if (result == BK_MOVED) {
+        uint32_t words = bk_write_key(runner, w->held.items + w->held.count);
+        runner->sampled |= !words;
+        if (!words) return true;
+        next->key_words = words;
+        next->key = hold(w, words + bk_saved_words(runner));
+        next->world = next->key + words;
+        bk_save_into(runner, (bk_saved *)(void *)(w->held.items + next->world));
+    }
+    next->fates = hold(w, (instances + 3) / 4);
+    if (instances) memcpy(w->held.items + next->fates, runner->fates, instances);
+    return join_line(w);
+}
+
+static size_t bytes_of(const bk_search *search) {
+    return search->state->queue.bytes + bk_store_bytes(&search->store) +
+           (size_t)search->store.numbers * JUDGING_BYTES;
+}
+
+static void count_work(worker *w) {
+    search_state *state = w->search->state;
+    state->states += w->states_found;
+    state->budget->states += w->states_found;
+    state->expanded += w->expanded;
+    w->moves_made = w->states_found = w->expanded = 0;
+}
+
+static void look_up(worker *w) {
+    search_state *state = w->search->state;
+    size_t most = state->budget->def->bytes;
+    count_work(w);
+    if (w == state->workers[0]) bk_show_progress(state->budget);
+    if (most && bytes_of(w->search) > most) halt(state, &state->memory_full);
+    if (bk_must_stop(state->budget) || bk_seconds_spent(state->budget) > state->deadline)
+        halt(state, NULL);
+}
+
+static bool find_faulty(worker *w, uint32_t source) {
+    uint32_t none = 0;
+    atomic_compare_exchange_strong(&w->search->state->faulty, &none, source);
+    return halt(w->search->state, NULL);
+}
+
+/* False if the search has halted. */
+static bool expand(worker *w, uint32_t source, const bk_saved *world, uint32_t input_end) {
+    bk_begin_moves(w->moves, world);
+    for (bk_move_result result; bk_next_move(w->moves, &result);) {
+        if (result == BK_MOVE_FAULTED) return find_faulty(w, source);
+        if (!line_up_move(w, result)) return false;
+        if (++w->moves_made == MOVES_PER_LOOK) look_up(w);
+        if (atomic_load_explicit(&w->search->state->queue.halted, memory_order_relaxed))
+            return false;
+    }
+    if (w->runner->walled) return halt(w->search->state, NULL);
+    if (bk_moves_hang(w->moves)) return find_faulty(w, source);
+    uint32_t facts = w->runner->before.count << BK_INSTANCES_SHIFT;
+    if (bk_moves_are_partial(w->moves)) facts |= BK_WORLD_IS_OPEN;
+    if (bk_winnable_condition(w->moves, world)) facts |= BK_WORLD_MUST_BE_WINNABLE;
+    w->partial |= facts & BK_WORLD_IS_OPEN || bk_moves_are_partial(w->moves);
+    w->line[w->line_length] = (waiting){.node = source, .facts = facts, .input_end = input_end};
+    return join_line(w);
+}
+
+static bool expand_input(worker *w) {
+    const bk_world_batch *input = w->input;
+    bool going = true;
+    for (uint32_t at = input->start; at < input->used && going;) {
+        const bk_saved *world = (const bk_saved *)(const void *)(input->words + at + 1);
+        going = expand(w, input->words[at], world, at + 1 + world->words);
+        at += 1 + world->words;
+    }
+    going &= serve_line(w);
+    /* The worlds that it has found must be within reach, even if this one is not taken up again. */
+    if (w->targets.count)
+        keep_edges(w, input->words[input->start],
+                   BK_WORLD_IS_OPEN | w->instances << BK_INSTANCES_SHIFT);
+    return going;
+}
+
+static void add_root(worker *w) {
+    bk_load_world(w->runner, w->search->root);
+    line_up_move(w, BK_MOVED);
+    serve_line(w);
+    if (!w->targets.count) halt(w->search->state, &w->search->state->memory_full);
+    w->targets.count = 0;
+}
+
+static void expand_all(worker *w) {
+    search_state *state = w->search->state;
+    if (!w->moves) {
+        w->runner = bk_new_runner(w->region, w->search->model, false);
+        w->moves = bk_new_moves(w->runner);
+        hold(w, 0);
+        if (w == state->workers[0]) add_root(w);
+    }
+    while ((w->input = bk_dequeue(&state->queue, &w->output)) && expand_input(w))
+        bk_free_batches(&state->queue, w->input);
+}
+
+static void *work(void *context) {
+    worker *w = context;
+    search_state *state = w->search->state;
+    if (setjmp(w->out_of_memory) == 0)
+        expand_all(w);
+    else
+        halt(state, &state->memory_full);
+    bk_enqueue(&state->queue, &w->input, true);
+    bk_enqueue(&state->queue, &w->output, false);
+    count_work(w);
+    return NULL;
+}
+
+static worker *worker_at(bk_search *search, uint32_t index) {
+    search_state *state = search->state;
+    if (state->workers[index]) return state->workers[index];
+    /* Its own region keeps it off the cache lines of the others. */
+    bk_region *region = bk_subregion(state->region);
+    worker *w = bk_take(region, 1, sizeof *w);
+    w->search = search;
+    w->region = region;
+    region->out_of_memory = &w->out_of_memory;
+    return state->workers[index] = w;
+}
+
+static void run_workers(bk_search *search, uint32_t jobs) {
+    search_state *state = search->state;
+    uint32_t started = 1;
+    for (uint32_t i = 0; i < jobs; i++) worker_at(search, i);
+    state->queue.halted = state->store_full = false;
+    state->queue.busy = jobs;
+    while (started < jobs &&
+           !pthread_create(&state->workers[started]->thread, NULL, work, state->workers[started]))
+        started++;
+    bk_count_busy(&state->queue, (int)started - (int)jobs);
+    work(state->workers[0]);
+    for (uint32_t i = 0; i < started; i++) {
+        const worker *w = state->workers[i];
+        if (i) pthread_join(w->thread, NULL);
+        search->partial |= w->partial;
+        search->walled |= w->runner && w->runner->walled;
+        if (w->runner && w->runner->sampled_input) search->sampled_input = w->runner->sampled_input;
+    }
+}
+
+/* Gives the graph room for every number that the store may hand out. */
+static bool fit_graph(bk_search *search) {
+    const uint32_t **edges = calloc(bk_store_room(&search->store), sizeof *edges);
+    if (!edges) return false;
+    if (search->graph.edges)
+        memcpy(edges, search->graph.edges, search->store.numbers * sizeof *edges);
+    free(search->graph.edges);
+    search->graph.edges = edges;
+    return true;
+}
+
+static bool grow(bk_search *search) {
+    size_t most = search->state->budget->def->bytes;
+    size_t slots = ((size_t)search->store.mask + 1) * sizeof *search->store.slots;
+    return (!most || bytes_of(search) + 2 * slots <= most) && bk_store_grow(&search->store) &&
+           fit_graph(search);
+}
+
+bk_search_status bk_run_search(bk_search *search, double seconds) {
+    /* A small search is quicker on one thread, and then always finds the same fault first. */
+    enum { SMALL = 20000 };
+    search_state *state = search->state;
+    state->deadline = bk_seconds_spent(state->budget) + seconds;
+    while (search->status == BK_SEARCH_PAUSED) {
+        run_workers(search, state->states < SMALL ? 1 : bk_jobs_of(state->budget));
+        if (state->faulty)
+            search->status = BK_SEARCH_FOUND;
+        else if (state->memory_full || (state->store_full && !grow(search)))
+            search->status = BK_SEARCH_FULL;
+        else if (state->queue.drained)
+            search->status = BK_SEARCH_DONE;
+        if (!state->store_full) break;
+    }
+    search->faulty = state->faulty;
+    search->states = state->states;
+    search->expanded = state->expanded;
+    search->graph.count = search->store.numbers;
+    return search->status;
+}
+
+static void close_search(void *owned) {
+    bk_search *search = owned;
+    search_state *state = search->state;
+    for (uint32_t i = 0; i < BK_MAX_JOBS && state->workers[i]; i++)
+        bk_free_batches(&state->queue, state->workers[i]->edges);
+    bk_close_queue(&state->queue);
+    bk_store_close(&search->store);
+    free(search->graph.edges);
+}
+
+bk_search *bk_open_search(bk_region *region, const bk_model *model, const bk_saved *root,
+                          bk_budget *budget) {
+    region = bk_subregion(region);
+    bk_search *search = bk_take(region, 1, sizeof *search);
+    search_state *state = search->state = bk_take(region, 1, sizeof *state);
+    search->model = model;
+    search->root = root;
+    state->region = region;
+    state->budget = budget;
+    bk_open_queue(&state->queue);
+    region->release = close_search;
+    region->owned = search;
+    if (!bk_store_open(&search->store, BK_NODE_ROOT) || !fit_graph(search))
+        longjmp(*region->out_of_memory, 1);
+    return search;
+}

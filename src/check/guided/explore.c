@@ -1,0 +1,302 @@
+#include "check/guided/explore.h"
+
+#include "check/guided/novelty.h"
+#include "check/guided/random_player.h"
+#include "check/guided/suspect.h"
+#include "runtime/fixed.h"
+
+#include <pthread.h>
+#include <string.h>
+
+enum {
+    SHORTEST_WALK_BITS = 5,
+    WALK_SIZES = 8,
+    WALKS_BEFORE_VIGIL = 4,
+    FIRST_PATIENCE = 300, /* frames inside a block before it is questioned */
+    ARCHIVE_BYTES = 256 << 20
+};
+
+/* A world that showed something new, and the walk that led to it. */
+typedef struct landmark {
+    const struct landmark *parent;
+    uint64_t seed;
+    uint32_t moves, visits;
+    const bk_saved *world;
+    const int32_t *entered; /* by instance: the frame on which it was first seen */
+} landmark;
+
+typedef struct explorer {
+    bk_expedition *expedition;
+    pthread_t thread;
+    jmp_buf out_of_memory;
+    bk_region *region, *archive, *scratch;
+    bk_runner *runner;
+    bk_novelty *novelty;
+    bk_inquiry inquiry;
+    bk_habits habits;
+    BK_LIST(landmark *) landmarks;
+    landmark here; /* the walk in hand */
+    int32_t entered[BK_MAX_INSTANCES];
+    int32_t *patience; /* by span */
+    uint64_t random, walks, moves, novel_at;
+    double walking, questioning; /* seconds spent */
+    bool found, failed;
+    bk_finding finding;
+} explorer;
+
+struct bk_expedition {
+    const bk_model *model;
+    const bk_saved *root;
+    bk_budget *budget;
+    explorer *explorers[BK_MAX_JOBS];
+    double deadline;
+    bool suspects;
+    atomic_bool found;
+};
+
+/* Seed 0 is the quiet walk. */
+static void begin_walk(explorer *e, const landmark *from, uint64_t seed) {
+    bk_load_world(e->runner, from->world);
+    (seed ? bk_adopt_habits : bk_adopt_quiet)(&e->habits, e->runner, seed);
+}
+
+/* Walks again from the root, since only the seeds are kept. */
+static void tape_walks(explorer *e, const landmark *last) {
+    BK_LIST(const landmark *) chain = {0};
+    for (; last->parent; last = last->parent) BK_APPEND(e->scratch, chain) = last;
+    e->finding.legs[0] = (bk_leg){.model = e->runner->model};
+    e->finding.doomed = 0;
+    while (chain.count) {
+        const landmark *walk = chain.items[--chain.count];
+        begin_walk(e, walk->parent, walk->seed);
+        for (uint32_t i = 0; i < walk->moves; i++, e->finding.doomed++) {
+            bk_play_move(e->runner);
+            bk_tape_move(e->scratch, &e->finding.legs[0].tape, e->runner);
+        }
+    }
+}
+
+static bool report(explorer *e) {
+    if (!bk_is_certain(&e->finding) && !e->expedition->suspects) return false;
+    tape_walks(e, &e->here);
+    e->expedition->found = e->found = true;
+    return true;
+}
+
+/* A guide's own fault would not happen in a replay, which has only what it did. */
+static void report_fault(explorer *e) {
+    const bk_fault_record *fault = &e->runner->machine->world->fault;
+    if (e->runner->phase.guided &&
+        bk_function_of(e->runner->model->code, fault->pc)->realm == BK_REALM_BOT)
+        return;
+    e->finding =
+        (bk_finding){.kind = fault->kind == BK_FAULT_BUDGET ? BK_TROUBLE_HANG : BK_TROUBLE_FAULT};
+    report(e);
+}
+
+static void add_landmark(explorer *e) {
+    size_t most = ARCHIVE_BYTES, cap = e->expedition->budget->def->bytes;
+    if (cap && cap / 4 / bk_jobs_of(e->expedition->budget) < most)
+        most = cap / 4 / bk_jobs_of(e->expedition->budget);
+    e->novel_at = e->moves;
+    if (e->archive->bytes > most && e->landmarks.count) return;
+    landmark *mark = bk_take_copy(e->archive, &e->here, 1, sizeof *mark);
+    mark->world = bk_save_world(e->archive, e->runner);
+    mark->entered =
+        bk_take_copy(e->archive, e->entered, e->runner->instances.count, sizeof *e->entered);
+    BK_APPEND(e->archive, e->landmarks) = mark;
+}
+
+/* The least visited of a few, which are often from the latest. */
+static landmark *pick_landmark(explorer *e) {
+    enum { CANDIDATES = 3, FRESH_STARTS = 24 };
+    landmark *best = e->landmarks.items[0];
+    if (bk_next_random(&e->random) % FRESH_STARTS == 0) return best;
+    uint32_t count = e->landmarks.count, among = (count >> bk_next_random(&e->random) % 3 * 2) + 1;
+    for (int i = 0; i < CANDIDATES; i++) {
+        landmark *mark = e->landmarks.items[count - 1 - bk_next_random(&e->random) % among % count];
+        if (!i || mark->visits < best->visits) best = mark;
+    }
+    return best;
+}
+
+/* Returns an instance that has outstayed its block's patience, or BK_FATE_OPEN. */
+static uint32_t age_instances(explorer *e) {
+    const bk_runner *runner = e->runner;
+    int32_t now = runner->machine->world->now, before[BK_MAX_INSTANCES];
+    uint32_t overdue = BK_FATE_OPEN;
+    memcpy(before, e->entered, runner->before.count * sizeof *before);
+    for (uint32_t i = 0; i < runner->instances.count; i++) e->entered[i] = now;
+    for (uint32_t i = 0; i < runner->before.count; i++) {
+        uint32_t span = runner->before.items[i].span, fate = runner->fates[i];
+        int32_t age = now - before[i], *longest = &e->inquiry.longest_stay[span];
+        if (fate == BK_FATE_LEFT && age > *longest) *longest = age;
+        if (fate >= BK_FATE_OPEN) continue;
+        e->entered[fate] = before[i];
+        if (fate < overdue && age > FIRST_PATIENCE + e->patience[span] + *longest) overdue = fate;
+    }
+    return overdue;
+}
+
+static void question(explorer *e, uint32_t instance) {
+    const bk_runner *runner = e->runner;
+    const bk_saved *world = bk_save_world(e->scratch, runner);
+    double before = bk_seconds_spent(e->expedition->budget);
+    bool found = false;
+    if (instance == BK_FATE_OPEN) {
+        found = bk_question_fight(&e->inquiry, world, &e->finding);
+    } else {
+        int32_t age = runner->machine->world->now - e->entered[instance];
+        e->patience[runner->instances.items[instance].span] += FIRST_PATIENCE / 4;
+        found = bk_question_block(&e->inquiry, world, instance, age, &e->finding);
+    }
+    double spent = bk_seconds_spent(e->expedition->budget) - before;
+    e->questioning += spent;
+    e->walking -= spent;
+    /* A fight that has never been won is suspect from its first move. */
+    if (found && e->inquiry.from_opening)
+        e->here = (landmark){.parent = e->landmarks.items[0], .seed = 0, .moves = 1};
+    e->inquiry.from_opening = false;
+    if (found) report(e);
+}
+
+/* Questions get `share` times as long as walks do. */
+static bool may_question(const explorer *e, uint32_t share) {
+    return e->questioning <= e->walking * share && e->runner->phase.begun;
+}
+
+static void walk(explorer *e) {
+    landmark *from = pick_landmark(e);
+    const bk_code *code = e->runner->model->code;
+    uint32_t length = 1U << (SHORTEST_WALK_BITS + bk_next_random(&e->random) % WALK_SIZES);
+    /* Once, the host does nothing for half an hour, in which any timer should run out. */
+    bool vigil = e == e->expedition->explorers[0] && e->walks++ == WALKS_BEFORE_VIGIL;
+    if (vigil) {
+        from = e->landmarks.items[0];
+        length = 3 * BK_LONG_PLAY;
+    }
+    from->visits++;
+    e->here = (landmark){.parent = from, .seed = vigil ? 0 : e->random};
+    begin_walk(e, from, e->here.seed);
+    bk_is_novel(e->novelty, false);
+    memcpy(e->entered, from->entered, e->runner->instances.count * sizeof *e->entered);
+    while (e->here.moves < length || e->runner->phase.calls) {
+        bk_move_result result = bk_play_move(e->runner);
+        e->here.moves++;
+        e->moves++;
+        e->inquiry.has_won |= result == BK_MOVE_WON;
+        if (result == BK_MOVE_FAULTED) report_fault(e);
+        uint32_t overdue = age_instances(e);
+        if (result != BK_MOVED) return;
+        if (bk_is_novel(e->novelty, true)) add_landmark(e);
+        if (overdue == BK_FATE_OPEN || e->runner->phase.calls || !may_question(e, 3)) continue;
+        question(e, overdue);
+        return;
+    }
+    if (code->ending && (vigil || may_question(e, 1))) question(e, BK_FATE_OPEN);
+}
+
+static void set_out(explorer *e) {
+    const bk_model *model = e->expedition->model;
+    uint32_t spans = model->code->program->span_count;
+    e->archive = bk_subregion(e->region);
+    e->scratch = bk_subregion(e->region);
+    e->runner = bk_new_runner(e->region, model, false);
+    e->novelty = bk_new_novelty(e->runner);
+    e->inquiry.region = e->region;
+    e->inquiry.trials = (bk_trials){e->runner, e->expedition->budget, ~e->random, .timed = true};
+    BK_TAKE(e->region, e->inquiry.forms, model->host->guides.count + 1);
+    BK_TAKE(e->region, e->inquiry.longest_stay, spans);
+    BK_TAKE(e->region, e->patience, spans);
+    bk_load_world(e->runner, e->expedition->root);
+    for (uint32_t i = 0; i < e->runner->instances.count; i++)
+        e->entered[i] = e->runner->machine->world->now;
+    add_landmark(e);
+    begin_walk(e, e->landmarks.items[0], 0);
+    bk_play_move(e->runner);
+    e->inquiry.opening = bk_save_world(e->region, e->runner);
+}
+
+static void *explore(void *context) {
+    explorer *e = context;
+    bk_expedition *expedition = e->expedition;
+    e->found = false;
+    if (e->failed) return NULL;
+    if (setjmp(e->out_of_memory)) {
+        e->failed = true;
+        return NULL;
+    }
+    if (!e->runner) set_out(e);
+    do {
+        uint64_t before = e->moves + e->inquiry.trials.moves;
+        bk_region_clear(e->scratch);
+        double started = bk_seconds_spent(expedition->budget);
+        walk(e);
+        e->walking += bk_seconds_spent(expedition->budget) - started;
+        expedition->budget->states += e->moves + e->inquiry.trials.moves - before;
+        if (e == expedition->explorers[0]) bk_show_progress(expedition->budget);
+    } while (!expedition->found && !bk_must_stop(expedition->budget) &&
+             bk_seconds_spent(expedition->budget) < expedition->deadline);
+    return NULL;
+}
+
+bk_expedition *bk_open_expedition(bk_region *region, const bk_model *model, const bk_saved *root,
+                                  bk_budget *budget) {
+    bk_expedition *expedition = bk_take(region, 1, sizeof *expedition);
+    expedition->model = model;
+    expedition->root = root;
+    expedition->budget = budget;
+    expedition->suspects = true;
+    for (uint32_t i = 0; i < bk_jobs_of(budget); i++) {
+        bk_region *own = bk_subregion(region);
+        explorer *e = expedition->explorers[i] = bk_take(own, 1, sizeof *e);
+        e->expedition = expedition;
+        e->region = own;
+        e->random = bk_hash_word(bk_hash_word(1, budget->def->seed), i);
+        own->out_of_memory = &e->out_of_memory;
+    }
+    return expedition;
+}
+
+bool bk_explore(bk_expedition *expedition, double seconds, bk_finding *finding) {
+    explorer *const *explorers = expedition->explorers;
+    uint32_t started = 1;
+    expedition->deadline = bk_seconds_spent(expedition->budget) + seconds;
+    expedition->found = false;
+    while (started < bk_jobs_of(expedition->budget) &&
+           pthread_create(&explorers[started]->thread, NULL, explore, explorers[started]) == 0)
+        started++;
+    explore(explorers[0]);
+    const explorer *best = NULL;
+    for (uint32_t i = 0; i < started; i++) {
+        if (i) pthread_join(explorers[i]->thread, NULL);
+        if (explorers[i]->found &&
+            (!best || explorers[i]->finding.evidence < best->finding.evidence))
+            best = explorers[i];
+    }
+    if (best) *finding = best->finding;
+    return best != NULL;
+}
+
+void bk_stop_suspecting(bk_expedition *expedition) {
+    expedition->suspects = false;
+}
+
+bool bk_has_reached(const bk_expedition *expedition, uint32_t pc) {
+    for (uint32_t i = 0; i < bk_jobs_of(expedition->budget); i++) {
+        const bk_runner *runner = expedition->explorers[i]->runner;
+        if (runner && runner->reached && runner->reached[pc]) return true;
+    }
+    return false;
+}
+
+uint64_t bk_moves_explored(const bk_expedition *expedition, uint64_t *stale) {
+    uint64_t moves = 0;
+    *stale = 0;
+    for (uint32_t i = 0; i < bk_jobs_of(expedition->budget); i++) {
+        const explorer *e = expedition->explorers[i];
+        moves += e->moves;
+        *stale += e->moves - e->novel_at;
+    }
+    return moves;
+}

@@ -1,0 +1,83 @@
+#include "check/guided/novelty.h"
+
+#include "runtime/fixed.h"
+
+enum { SEEN_BITS = 1 << 22, MAX_WAITS = 32, EXACT_VALUES = 16, FLAG_VALUES = 4 };
+
+struct bk_novelty {
+    bk_runner *runner;
+    uint64_t *seen;
+    int32_t *before; /* the heap's words, as of the last look */
+    uint32_t waits[MAX_WAITS], wait_count;
+    uint32_t reached_count;
+    bool moved, found;
+};
+
+bk_novelty *bk_new_novelty(bk_runner *runner) {
+    bk_novelty *novelty = bk_take(runner->region, 1, sizeof *novelty);
+    novelty->runner = runner;
+    BK_TAKE(runner->region, novelty->seen, SEEN_BITS / 64);
+    BK_TAKE(runner->region, novelty->before, runner->machine->image->stack);
+    bk_measure_coverage(runner);
+    return novelty;
+}
+
+static void see(bk_novelty *novelty, uint32_t what, uint32_t value, uint32_t where) {
+    uint64_t hash = bk_hash_word(bk_hash_word(bk_hash_word(1, what), value), where);
+    uint32_t bit = (uint32_t)(hash >> 32) % SEEN_BITS;
+    novelty->found |= !bk_bit(novelty->seen, bit);
+    bk_set_bit(novelty->seen, bit);
+}
+
+/* Small values count one by one, and the rest in four steps to each power of two. */
+static uint32_t range_of(int32_t value) {
+    uint32_t size = value < 0 ? 0U - (uint32_t)value : (uint32_t)value;
+    uint32_t shift = size < EXACT_VALUES ? 0 : 29 - (uint32_t)__builtin_clz(size);
+    return (shift * EXACT_VALUES + (size >> shift)) * 2 + (value < 0);
+}
+
+static void see_words(bk_novelty *novelty, const bk_layout *layout, uint32_t base, uint32_t owner) {
+    const int32_t *heap = novelty->runner->machine->heap;
+    for (uint32_t i = 0; i < layout->count; i++) {
+        uint32_t offset = layout->words[i] >> 1, what = owner << 20 ^ offset;
+        int32_t value = heap[base + offset], old = novelty->before[base + offset];
+        if (value == old) continue;
+        novelty->before[base + offset] = value;
+        if (!novelty->moved) continue;
+        if (layout->words[i] & 1) value = value != 0;
+        see(novelty, what, range_of(value), 0);
+        if ((uint32_t)(value | old) >= FLAG_VALUES) continue;
+        for (uint32_t wait = 0; wait < novelty->wait_count; wait++)
+            see(novelty, what, (uint32_t)value, novelty->waits[wait]);
+    }
+}
+
+static void list_waits(bk_novelty *novelty, uint32_t actor) {
+    const bk_machine *m = novelty->runner->machine;
+    const bk_actor_type *type = bk_type_of(m, actor);
+    for (uint32_t i = 0; i < type->track_count && novelty->wait_count < MAX_WAITS; i++) {
+        int32_t pc = m->heap[actor + m->track_slots[type->first_track + i].offset + BK_TRACK_PC];
+        if (pc) novelty->waits[novelty->wait_count++] = (uint32_t)pc;
+    }
+}
+
+bool bk_is_novel(bk_novelty *novelty, bool moved) {
+    const bk_runner *runner = novelty->runner;
+    const bk_machine *m = runner->machine;
+    const bk_model *model = runner->model;
+    novelty->moved = moved;
+    novelty->found = runner->reached_count != novelty->reached_count;
+    novelty->reached_count = runner->reached_count;
+    novelty->wait_count = 0;
+    BK_EACH_ACTOR(m, actor) {
+        if (bk_realm_at(model->code, bk_type_index_of(m, actor)) == BK_REALM_RULES)
+            list_waits(novelty, actor);
+    }
+    see_words(novelty, &model->globals, 0, BK_MAX_TYPES);
+    BK_EACH_ACTOR(m, actor) {
+        uint32_t type = bk_type_index_of(m, actor);
+        if (bk_realm_at(model->code, type) == BK_REALM_RULES)
+            see_words(novelty, &model->fields[type], actor, type);
+    }
+    return novelty->found;
+}

@@ -1,0 +1,142 @@
+#include "check/guided/shrink.h"
+
+#include "check/guided/suspect.h"
+#include "check/intervals/reachability.h"
+
+static const double shrinking_seconds = 1;
+
+/* A move, as its place on the first tape; or one with no choices, which is the quietest. */
+enum { QUIET = UINT32_MAX };
+
+typedef struct shrinker {
+    bk_region *region;
+    bk_runner *runner;
+    const bk_saved *root;
+    bk_budget *budget;
+    double deadline;
+    const bk_tape *tape;
+    bk_finding *finding;
+    uint32_t mark; /* the pc of the fault, or the span of the block */
+    bk_numbers moves, trial;
+} shrinker;
+
+/* Plays the first `*count` moves, or fewer if the fight stops; `*count` is then how many. */
+static bk_move_result play(const shrinker *s, const bk_numbers *moves, uint32_t *count) {
+    bk_move_result result = BK_MOVED;
+    uint32_t made = 0;
+    bk_load_world(s->runner, s->root);
+    for (; made < *count && result == BK_MOVED; made++) {
+        s->runner->choices.count = 0;
+        if (moves->items[made] != QUIET) bk_cue_move(s->runner, s->tape, moves->items[made]);
+        result = bk_make_move(s->runner);
+    }
+    *count = made;
+    return result;
+}
+
+static bool is_shut_in(const shrinker *s) {
+    for (uint32_t i = 0; i < s->runner->instances.count; i++) {
+        if (s->runner->instances.items[i].span != s->mark) continue;
+        if (!bk_rules_out(s->region, s->runner, BK_GOAL_EXIT, i)) continue;
+        s->finding->instance = i;
+        return true;
+    }
+    return false;
+}
+
+static bool shows_it(const shrinker *s, const bk_numbers *moves, uint32_t *count) {
+    const bk_finding *finding = s->finding;
+    bk_move_result result = play(s, moves, count);
+    if (finding->goal == BK_GOAL_NONE)
+        return result == BK_MOVE_FAULTED && s->runner->machine->world->fault.pc == s->mark;
+    if (result != BK_MOVED || !s->runner->phase.begun) return false;
+    if (finding->goal == BK_GOAL_EXIT) return is_shut_in(s);
+    if (finding->condition && bk_quiet_condition(s->runner) != finding->condition) return false;
+    return bk_rules_out(s->region, s->runner, finding->goal, 0);
+}
+
+static bool has_time(const shrinker *s) {
+    return bk_seconds_spent(s->budget) < s->deadline && !bk_is_interrupted(s->budget);
+}
+
+/* A fight that is lost stays lost, so the first moment can be found by halving. */
+static void cut_tail(shrinker *s) {
+    for (uint32_t fine = 0; s->moves.count - fine > 1 && !bk_is_interrupted(s->budget);) {
+        uint32_t middle = fine + (s->moves.count - fine) / 2, count = middle;
+        if (shows_it(s, &s->moves, &count))
+            s->moves.count = count;
+        else
+            fine = middle;
+    }
+}
+
+/* Tries without a stretch of the moves, or with it quiet. */
+static bool try_without(shrinker *s, uint32_t first, uint32_t count, bool drops) {
+    bool differs = drops;
+    s->trial.count = 0;
+    for (uint32_t i = 0; i < s->moves.count; i++) {
+        uint32_t move = s->moves.items[i];
+        bool inside = i - first < count;
+        if (inside && drops) continue;
+        for (uint32_t k = 0; inside && move != QUIET && k < s->tape->items[move]; k++)
+            differs |= s->tape->items[move + 1 + k] != 0;
+        BK_APPEND(s->region, s->trial) = inside ? QUIET : move;
+    }
+    if (!differs || !shows_it(s, &s->trial, &s->trial.count)) return false;
+    bk_numbers spare = s->moves;
+    s->moves = s->trial;
+    s->trial = spare;
+    return true;
+}
+
+static void thin_out(shrinker *s) {
+    for (uint32_t size = s->moves.count; size; size /= 2) {
+        /* The first move begins the fight. */
+        for (uint32_t first = 1; first < s->moves.count && has_time(s);) {
+            if (try_without(s, first, size, true)) continue;
+            try_without(s, first, size, false);
+            first += size;
+        }
+    }
+}
+
+/* What made the first finding a softlock must hold for the shorter one too. */
+static bool still_lasts(shrinker *s) {
+    bk_trials trials = {s->runner, s->budget, .timed = false};
+    if (!shows_it(s, &s->moves, &s->moves.count)) return false;
+    if (s->finding->goal == BK_GOAL_NONE || s->finding->condition) return true;
+    return bk_can_last(&trials, bk_save_world(s->region, s->runner), s->finding->goal,
+                       s->finding->instance);
+}
+
+static bk_tape write_tape(bk_region *region, const shrinker *s) {
+    bk_tape tape = {0};
+    for (uint32_t i = 0; i < s->moves.count; i++) {
+        uint32_t move = s->moves.items[i], count = move == QUIET ? 0 : s->tape->items[move];
+        BK_APPEND(region, tape) = count;
+        for (uint32_t k = 0; k < count; k++) BK_APPEND(region, tape) = s->tape->items[move + 1 + k];
+    }
+    return tape;
+}
+
+void bk_shrink(bk_region *region, const bk_saved *root, bk_finding *finding, bk_budget *budget) {
+    bk_finding shrunk = *finding;
+    shrinker s = {
+        .region = bk_subregion(region), .root = root, .budget = budget, .finding = &shrunk};
+    s.tape = &finding->legs[0].tape;
+    s.runner = bk_new_runner(s.region, finding->legs[0].model, false);
+    for (uint32_t place = 0; place < s.tape->count; place += 1 + s.tape->items[place])
+        BK_APPEND(s.region, s.moves) = place;
+    play(&s, &s.moves, &s.moves.count);
+    s.mark = finding->goal == BK_GOAL_EXIT ? s.runner->instances.items[finding->instance].span
+                                           : s.runner->machine->world->fault.pc;
+    if (finding->goal != BK_GOAL_NONE) cut_tail(&s);
+    s.deadline = bk_seconds_spent(budget) + shrinking_seconds;
+    thin_out(&s);
+    if (still_lasts(&s)) {
+        shrunk.legs[0].tape = write_tape(region, &s);
+        shrunk.doomed = s.moves.count;
+        *finding = shrunk;
+    }
+    bk_region_close(s.region);
+}

@@ -1,0 +1,116 @@
+/* A program's instructions, and what each one reads and writes. */
+#ifndef BK_CHECK_MODEL_CODE_FACTS_H
+#define BK_CHECK_MODEL_CODE_FACTS_H
+
+#include "check/support/region.h"
+#include "compiler/program.h"
+
+/** Actor types. */
+typedef struct bk_kinds {
+    uint32_t first, count;
+} bk_kinds;
+
+/** Where a LOAD or STORE may go: `places` runs of n words, `stride` apart. */
+typedef struct bk_word_access {
+    bk_space space; /* SELF also for another actor's variable */
+    uint32_t offset, stride, places;
+    bk_kinds kinds;
+    uint32_t origin; /* the ADDRESS or FIELD that began its address */
+} bk_word_access;
+
+typedef struct bk_words {
+    uint32_t operand, count;
+} bk_words;
+
+/** The operands of an instruction. A CALL's lie in its callee's frame, and are not listed. */
+typedef struct bk_operands {
+    bk_words written, read[3];
+} bk_operands;
+
+typedef struct bk_code {
+    const bk_program *program;
+    const bk_image *image;
+    const bk_instruction *at;
+    const bk_site *sites;
+    const int32_t *constants;
+    const bk_symbol *symbols;
+    const bk_actor_type *types;
+    const bk_track_slot *tracks;
+    const bk_lane_type *lanes;
+    const uint32_t *methods;
+    uint32_t count, symbol_count, type_count, lane_count;
+    uint32_t *function_of;    /* by pc: indexes the program's functions */
+    bk_operands *operands;    /* by pc */
+    bk_word_access *accesses; /* by pc */
+    bool *exits;              /* by pc: running it may mean that a must_end block has been left */
+    bool has_must_end;
+    bk_id won, ending; /* the ending of that name, and any one; or BK_NO_ID */
+    bool keeps_calls;  /* a slice must have them all, so as to spend just what the script does */
+    bool stand_ins;    /* else the host ends each extern act itself */
+} bk_code;
+
+bk_code *bk_read_code(bk_region *region, const bk_program *program, bool stand_ins);
+
+/** All the words that an instruction may write, through an address too. */
+bk_words bk_written_at(const bk_code *code, uint32_t pc);
+
+/** Where control may go from an instruction, under the checker: with no looks. */
+uint32_t bk_successors(const bk_code *code, uint32_t pc, uint32_t next[2]);
+
+/** The actor types that may run an instruction. */
+bk_kinds bk_kinds_at(const bk_code *code, uint32_t pc);
+
+static inline bk_kinds bk_family(const bk_code *code, uint32_t type) {
+    return (bk_kinds){type, code->types[type].family};
+}
+
+static inline bk_kinds bk_kinds_of_operand(uint32_t types) {
+    return (bk_kinds){types & 0xFFFF, types >> 16};
+}
+
+static inline bool bk_is_kind(bk_kinds kinds, uint32_t type) {
+    return type - kinds.first < kinds.count;
+}
+
+static inline bk_realm bk_realm_at(const bk_code *code, uint32_t type) {
+    return (bk_realm)code->lanes[code->types[type].lane].realm;
+}
+
+static inline bk_opcode bk_op_at(const bk_code *code, uint32_t pc) {
+    return BK_OPCODE_OF(&code->at[pc]);
+}
+
+static inline const bk_function *bk_function_of(const bk_code *code, uint32_t pc) {
+    return &code->program->functions[code->function_of[pc]];
+}
+
+/** The code that runs the defers pending at an instruction, or 0. */
+static inline uint32_t bk_cleanup_at(const bk_code *code, uint32_t pc) {
+    return code->sites[pc].cleanup >> 10;
+}
+
+/** A type's function for a selector, or 0. */
+static inline uint32_t bk_method_in(const bk_code *code, uint32_t type, uint32_t selector) {
+    return code->methods[type * code->image->selectors + selector];
+}
+
+static inline bool bk_span_holds(const bk_span *span, uint32_t pc) {
+    return pc >= span->first_pc && pc < span->end_pc;
+}
+
+static inline bool bk_is_test(bk_opcode op) {
+    return op >= BK_OP_JUMP_EQ && op <= BK_OP_JUMP_LE;
+}
+
+static inline bool bk_is_arithmetic(bk_opcode op) {
+    return op >= BK_OP_ADD && op <= BK_OP_ANGLE_MUL;
+}
+
+/** The innermost span of a kind around an instruction, or NULL. */
+const bk_span *bk_span_at(const bk_code *code, bk_span_kind kind, uint32_t pc);
+
+/** Calls `visit` with each word of a type that is a handle. */
+void bk_each_handle(const bk_type *type, uint32_t offset, void (*visit)(void *context, uint32_t),
+                    void *context);
+
+#endif

@@ -1,0 +1,257 @@
+#include "check/model/model.h"
+
+#include "check/model/idle_loops.h"
+#include "runtime/world.h"
+
+enum { MAX_NUMBERS = 256 };
+
+typedef struct builder {
+    bk_region *region;
+    bk_model *model;
+    const bk_code *code;
+    bool *handles; /* by word of what is being laid out */
+    uint32_t words;
+    const bool *last_waits; /* by pc: the waits to sleep at for ever; or NULL */
+    bool *called;           /* by function: it is called, or become */
+} builder;
+
+static void mark_handle(void *context, uint32_t offset) {
+    builder *b = context;
+    if (offset < b->words) b->handles[offset] = true;
+}
+
+static void begin_layout(builder *b, bk_region *scratch, uint32_t words) {
+    b->words = words;
+    BK_TAKE(scratch, b->handles, words);
+}
+
+static void mark_handles(builder *b, const bk_variable *variable) {
+    bk_each_handle(variable->type, BK_OFFSET_OF(variable->operand), mark_handle, b);
+}
+
+/* Inputs that the host may set to anything are chosen afresh whenever they are read. */
+static bk_layout shared_layout(builder *b, bk_region *scratch, bk_space space, uint32_t type) {
+    const bk_program *program = b->code->program;
+    bool global = space == BK_SPACE_GLOBAL;
+    const uint64_t *read = global ? b->model->slice->globals : b->model->slice->fields[type];
+    begin_layout(b, scratch, global ? b->code->image->global_words : b->code->types[type].words);
+    for (uint32_t i = 0; i < program->variable_count; i++) {
+        const bk_variable *variable = &program->variables[i];
+        if (BK_SPACE_OF(variable->operand) != space) continue;
+        if (variable->owner < 0 || bk_is_kind(bk_family(b->code, (uint32_t)variable->owner), type))
+            mark_handles(b, variable);
+    }
+    bk_numbers words = {0};
+    for (uint32_t word = 0; word < b->words; word++) {
+        if (!bk_bit(read, word) || bk_input_at(b->code, b->model->host, space, type, word))
+            continue;
+        bool own_handle = !global && word == BK_ACTOR_HANDLE;
+        if (!own_handle) BK_APPEND(b->region, words) = word << 1 | b->handles[word];
+    }
+    return (bk_layout){.words = words.items, .count = words.count};
+}
+
+static void mark_locals(builder *b, uint32_t resume) {
+    const bk_program *program = b->code->program;
+    const bk_instruction *wait = &b->code->at[resume - 1];
+    uint32_t site = BK_OPCODE_OF(wait) == BK_OP_FUNCTION ? resume : resume - 1;
+    for (uint32_t i = 0; i < program->variable_count; i++) {
+        const bk_variable *variable = &program->variables[i];
+        if (variable->function >= 0 && site >= variable->first_pc && site < variable->end_pc)
+            mark_handles(b, variable);
+    }
+    if (BK_OPCODE_OF(wait) == BK_OP_AWAIT && program->symbol_types[wait->c])
+        bk_each_handle(program->symbol_types[wait->c], BK_OFFSET_OF(wait->a) + 1, mark_handle, b);
+}
+
+static bk_layout frame_layout(builder *b, bk_region *scratch, uint32_t resume) {
+    const bk_code *code = b->code;
+    const bk_instruction *wait = &code->at[resume - 1];
+    uint64_t *const *live = b->model->slice->live;
+    uint32_t cleanup = bk_cleanup_at(code, resume - 1);
+    begin_layout(b, scratch, bk_frame_words_at(code, resume));
+    mark_locals(b, resume);
+    bk_numbers words = {0}, blocks = {0};
+    for (uint32_t word = 0; word < b->words; word++) {
+        /* A message that has come is not overwritten by the next. */
+        bool came = BK_OPCODE_OF(wait) == BK_OP_AWAIT && word == BK_OFFSET_OF(wait->a);
+        bool callees = BK_OPCODE_OF(wait) == BK_OP_CALL && word - wait->a <= code->at[wait->c].b;
+        if (came || (!callees && bk_bit(live[resume], word)) ||
+            (cleanup && bk_bit(live[cleanup], word)))
+            BK_APPEND(b->region, words) = word << 1 | b->handles[word];
+    }
+    /* A block that holds a whole branch belongs to the branch's parent. */
+    const bk_span *branch = bk_span_at(code, BK_SPAN_BRANCH, resume - 1);
+    for (uint32_t i = 0; i < code->program->span_count; i++) {
+        const bk_span *span = &code->program->spans[i];
+        if (span->kind == BK_SPAN_MUST_END && bk_span_holds(span, resume - 1) &&
+            (!branch || bk_span_holds(branch, span->first_pc)))
+            BK_APPEND(b->region, blocks) = i;
+    }
+    return (bk_layout){words.items, words.count, b->called[code->function_of[resume]], blocks};
+}
+
+static bool is_waited_on(const bk_code *code, uint32_t pc) {
+    switch (bk_op_at(code, pc)) {
+    case BK_OP_FUNCTION:
+    case BK_OP_CALL:
+    case BK_OP_WAIT:
+    case BK_OP_WAIT_FOREVER:
+    case BK_OP_POLL:
+    case BK_OP_AWAIT:
+    case BK_OP_GROUP: return bk_function_of(code, pc)->is_act;
+    default: return false;
+    }
+}
+
+static void lay_out_keys(builder *b) {
+    const bk_code *code = b->code;
+    bk_model *model = b->model;
+    bk_region *scratch = bk_subregion(b->region);
+    model->globals = shared_layout(b, scratch, BK_SPACE_GLOBAL, 0);
+    BK_TAKE(b->region, model->fields, code->type_count);
+    for (uint32_t type = 0; type < code->type_count; type++)
+        model->fields[type] = shared_layout(b, scratch, BK_SPACE_SELF, type);
+    BK_TAKE(b->region, model->frames, code->count + 1);
+    BK_TAKE(scratch, b->called, code->program->function_count);
+    for (uint32_t pc = 0; pc < code->count; pc++) {
+        bk_opcode op = bk_op_at(code, pc);
+        if (op != BK_OP_CALL && op != BK_OP_LOOP) continue;
+        uint32_t target = code->function_of[code->at[pc].c];
+        b->called[target] |= op == BK_OP_CALL || target != code->function_of[pc];
+    }
+    for (uint32_t pc = 0; pc + 1 < code->count; pc++)
+        if (is_waited_on(code, pc) && code->function_of[pc] == code->function_of[pc + 1])
+            model->frames[pc + 1] = frame_layout(b, scratch, pc + 1);
+    bk_region_close(scratch);
+}
+
+static bool holds_input(const bk_model *model, bk_space space, bk_kinds kinds, uint32_t first,
+                        uint32_t count) {
+    if (space != BK_SPACE_SELF) kinds = (bk_kinds){0, space == BK_SPACE_GLOBAL};
+    for (uint32_t type = kinds.first; bk_is_kind(kinds, type); type++)
+        for (uint32_t word = first; word < first + count; word++)
+            if (bk_input_at(model->code, model->host, space, type, word)) return true;
+    return false;
+}
+
+static bool reads_input(const bk_model *model, uint32_t pc) {
+    const bk_code *code = model->code;
+    const bk_word_access *access = &code->accesses[pc];
+    if (!model->host->inputs.count || !model->slice->needed[pc]) return false;
+    if (bk_op_at(code, pc) == BK_OP_LOAD)
+        return holds_input(model, access->space, access->kinds, access->offset,
+                           (access->places - 1) * access->stride + BK_N_OF(&code->at[pc]));
+    bk_operands operands = code->operands[pc];
+    for (int i = 0; i < 3; i++) {
+        bk_words read = operands.read[i];
+        if (holds_input(model, BK_SPACE_OF(read.operand), bk_kinds_at(code, pc),
+                        BK_OFFSET_OF(read.operand), read.count))
+            return true;
+    }
+    return false;
+}
+
+static bool may_end_block(const bk_code *code, uint32_t pc) {
+    switch (bk_op_at(code, pc)) {
+    case BK_OP_START:
+    case BK_OP_START_NEXT:
+    case BK_OP_STOP:
+    case BK_OP_DESPAWN:
+    case BK_OP_BRANCH:
+    case BK_OP_FINISH: return code->has_must_end;
+    default: return code->exits[pc];
+    }
+}
+
+/* A jump over what is not needed, to what is. */
+static bk_instruction skip(const bk_model *model, uint32_t pc) {
+    uint32_t next[2];
+    if (!bk_successors(model->code, pc, next)) return model->code->at[pc];
+    return (bk_instruction){BK_OP_JUMP, 0, 0, model->slice->next_needed[next[0]]};
+}
+
+static bk_patched patch(builder *b, bool sliced) {
+    const bk_code *code = b->code;
+    bk_instruction *plain = bk_take_copy(b->region, code->at, code->count, sizeof *plain);
+    bk_instruction *trapped = bk_take(b->region, code->count, sizeof *trapped);
+    for (uint32_t pc = 0; pc < code->count; pc++) {
+        bool heads = bk_op_at(code, pc) == BK_OP_FUNCTION;
+        if (sliced && !heads && !b->model->slice->needed[pc]) plain[pc] = skip(b->model, pc);
+        if (sliced && b->last_waits && b->last_waits[pc]) plain[pc].op = BK_OP_WAIT_FOREVER;
+        trapped[pc] = plain[pc];
+        if (b->model->traps[pc] & (sliced ? ~0 : ~BK_TRAP_WALL)) trapped[pc].op = BK_OP_TRAP;
+    }
+    return (bk_patched){trapped, plain};
+}
+
+static void add_number(builder *b, uint32_t operand) {
+    bk_numbers *numbers = &b->model->numbers;
+    if (BK_SPACE_OF(operand) != BK_SPACE_CONST || numbers->count == MAX_NUMBERS) return;
+    uint32_t value = (uint32_t)b->code->constants[BK_OFFSET_OF(operand)];
+    for (uint32_t i = 0; i < numbers->count; i++)
+        if (numbers->items[i] == value) return;
+    BK_APPEND(b->region, *numbers) = value;
+}
+
+/* The most that the calls in a function can spend, of all of them or of those that are left out.
+ * One that is left out has no loops. */
+static uint64_t cost_of_calls(const bk_model *model, const bk_function *function, bool all,
+                              uint64_t *known) {
+    const bk_code *code = model->code;
+    uint64_t cost = 0;
+    for (uint32_t pc = function->pc; pc < function->end_pc; pc++) {
+        if (bk_op_at(code, pc) != BK_OP_CALL || (!all && model->slice->needed[pc])) continue;
+        uint64_t *inner = &known[code->function_of[code->at[pc].c]];
+        if (!*inner)
+            *inner = 1 + cost_of_calls(model, bk_function_of(code, code->at[pc].c), true, known);
+        if (cost < UINT32_MAX) cost += *inner;
+    }
+    return cost;
+}
+
+/* A stretch of a function runs after each unit spent, each return, and each track that resumes. */
+static const bk_image *lower_budget(bk_region *region, const bk_model *model) {
+    const bk_program *program = model->code->program;
+    uint64_t most = 0, *known = bk_take(region, program->function_count, sizeof *known);
+    for (uint32_t i = 0; i < program->function_count; i++) {
+        bool runs = program->functions[i].realm != BK_REALM_LOOKS;
+        uint64_t cost = runs ? cost_of_calls(model, &program->functions[i], false, known) : 0;
+        if (cost > most) most = cost;
+    }
+    if (!most) return program->image;
+    bk_image *image = bk_take_copy(region, program->image, program->image_size, 1);
+    uint64_t resumed = most * (image->stack / BK_TRACK_WORDS);
+    image->budget =
+        resumed < image->budget ? (uint32_t)((image->budget - resumed) / (2 * most + 1)) : 0;
+    return image;
+}
+
+bk_model *bk_build_model(bk_region *region, const bk_code *code, const bk_host *host,
+                         const bool *reachable) {
+    bk_model *model = bk_take(region, 1, sizeof *model);
+    builder b = {.region = region, .model = model, .code = code};
+    model->code = code;
+    model->host = host;
+    model->slice = bk_slice_code(region, code, reachable);
+    BK_TAKE(region, model->traps, code->count);
+    for (uint32_t pc = 0; pc < code->count; pc++) {
+        bk_opcode op = bk_op_at(code, pc);
+        if (reads_input(model, pc)) model->traps[pc] |= BK_TRAP_INPUT;
+        if (may_end_block(code, pc)) model->traps[pc] |= BK_TRAP_BLOCKS;
+        if (reachable && !reachable[pc] && op != BK_OP_FUNCTION) model->traps[pc] |= BK_TRAP_WALL;
+        if (bk_is_test(op) && model->slice->needed[pc]) {
+            add_number(&b, code->at[pc].a);
+            add_number(&b, code->at[pc].b);
+        }
+    }
+    model->skips = !host->calls && !model->slice->bullets && !model->slice->clock &&
+                   !(host->inputs.count && code->image->invariant);
+    /* Not where frames are skipped, as the whole code would then skip others than the slice. */
+    if (reachable && !model->skips) b.last_waits = bk_find_last_waits(region, code, model->slice);
+    model->image = reachable ? lower_budget(region, model) : code->image;
+    model->sliced = patch(&b, true);
+    model->whole = patch(&b, false);
+    lay_out_keys(&b);
+    return model;
+}

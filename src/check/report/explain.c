@@ -1,0 +1,414 @@
+#include "check/report/explain.h"
+
+#include "check/guided/playouts.h"
+#include "check/report/input_history.h"
+#include "check/report/last_writes.h"
+#include "check/report/source_names.h"
+#include "compiler/syntax/ast.h"
+#include "playback/observe/fault_report.h"
+#include "playback/values/symbols.h"
+#include "playback/values/value_text.h"
+#include "runtime/tracks.h"
+
+#include <stdio.h>
+#include <string.h>
+
+enum {
+    MAX_VALUES = 16,
+    MAX_FAULT_VALUES = 6,
+
+    MAX_SENDERS = 4,
+    LONGEST_VALUE = 100
+};
+
+typedef struct explainer {
+    bk_region *region;
+    const bk_finding *finding;
+    const bk_code *code;
+    const bk_program *program;
+    bk_witness witness;
+    bk_replay replay;
+    const bk_audit *audit;
+    bk_check_result *result;
+    /* The wait that most likely is the trouble; its track is 0 if there is none. */
+    bk_track_visit wait;
+    int64_t score;
+    bk_position at;
+    bk_buffer text;
+} explainer;
+
+static uint32_t pc_of_wait(const explainer *e) {
+    return (uint32_t)(e->wait.wait - e->witness.runner->machine->listing);
+}
+
+static bool is_in_block(const explainer *e, const bk_machine *m, const bk_track_visit *visit) {
+    const bk_block_entry *block = &e->witness.instance;
+    uint32_t end =
+        block->frame + bk_frame_words_at(e->code, e->program->spans[block->span].first_pc);
+    if (visit->track == block->track) return true;
+    bool has_branches =
+        bk_op_at(e->code, (uint32_t)m->heap[block->track + BK_TRACK_PC] - 1) == BK_OP_GROUP;
+    return has_branches && visit->track > block->track && visit->track < end;
+}
+
+/* Of the waits that have not moved since all was lost, the newest is nearest to the cause. */
+static int32_t weigh_wait(void *context, const bk_machine *m, const bk_track_visit *visit) {
+    explainer *e = context;
+    bk_opcode op = BK_OPCODE_OF(visit->wait);
+    if (op == BK_OP_GROUP || (e->finding->goal == BK_GOAL_EXIT && !is_in_block(e, m, visit)))
+        return 0;
+    int32_t since = m->heap[visit->track + BK_TRACK_SINCE];
+    bool asks = op == BK_OP_POLL || op == BK_OP_AWAIT;
+    bool still = m->world->now - since >= (int32_t)e->witness.rested;
+    int64_t score = (int64_t)(1 + asks + 2 * (still && asks)) << 32 | since;
+    if (score <= e->score) return 0;
+    e->score = score;
+    e->wait = *visit;
+    return 0;
+}
+
+static void choose_wait(explainer *e) {
+    const bk_machine *m = e->witness.runner->machine;
+    BK_EACH_ACTOR(m, actor) {
+        bool of_rules = bk_realm_at(e->code, bk_type_index_of(m, actor)) == BK_REALM_RULES;
+        if (of_rules || e->finding->goal == BK_GOAL_EXIT) bk_walk_tracks(m, actor, weigh_wait, e);
+    }
+}
+
+/* A wait of some frames is never the trouble itself: the loop around it is. */
+static const bk_span *statement_at_fault(const explainer *e) {
+    if (!e->wait.track) return NULL;
+    const bk_span *loop = bk_span_at(e->code, BK_SPAN_LOOP, pc_of_wait(e));
+    return loop && BK_OPCODE_OF(e->wait.wait) == BK_OP_WAIT
+               ? loop
+               : bk_span_at(e->code, BK_SPAN_WAIT, pc_of_wait(e));
+}
+
+static bk_position locate(const explainer *e) {
+    const bk_finding *finding = e->finding;
+    if (finding->goal == BK_GOAL_NONE)
+        return bk_position_of(e->program,
+                              bk_const_machine_of(&e->audit->session->fight)->world->fault.pc);
+    if (finding->condition)
+        return bk_function_of(e->code, e->program->winnable[finding->condition - 1])->at;
+    const bk_span *wait = statement_at_fault(e);
+    if (e->wait.track) return wait ? wait->node->at : bk_position_of(e->program, pc_of_wait(e));
+    return e->program->symbol_positions[e->code->won ? e->code->won : e->code->ending];
+}
+
+static void add_actor(bk_buffer *buffer, const explainer *e, uint32_t actor) {
+    const bk_machine *m = e->witness.runner->machine;
+    const bk_actor_type *type = bk_type_of(m, actor);
+    bk_buffer_add(buffer, bk_symbol_name(e->program, type->symbol));
+    if (m->pools[bk_type_index_of(m, actor)].live > 1)
+        bk_buffer_print(buffer, "#%d", m->heap[actor + BK_ACTOR_NUMBER]);
+}
+
+static void add_fault_message(bk_buffer *line, const explainer *e) {
+    bk_fault fault = bk_get_fault(&e->audit->session->fight);
+    if (e->finding->kind == BK_TROUBLE_HANG) {
+        bk_buffer_print(line,
+                        "frame %u never ends: this runs on without waiting, past the budget of %u",
+                        fault.frame, e->code->image->budget);
+        return;
+    }
+    uint32_t pc = bk_const_machine_of(&e->audit->session->fight)->world->fault.pc;
+    const bk_instruction *check = &e->code->at[pc];
+    if (BK_OPCODE_OF(check) == BK_OP_CHECK && e->program->accessed[pc] >= 0) {
+        bk_buffer_print(line, "on frame %u, `%s` left its range %d..%d (it was %d)", fault.frame,
+                        e->program->variables[e->program->accessed[pc]].name, (int32_t)check->b,
+                        (int32_t)check->c, fault.value);
+        return;
+    }
+    bk_buffer_print(line, "on frame %u, %s", fault.frame, fault.what);
+    if (fault.why[0]) bk_buffer_print(line, ": %s", fault.why);
+    if (fault.kind == BK_FAULT_RANGE || fault.kind == BK_FAULT_INDEX)
+        bk_buffer_print(line, " (it was %d)", fault.value);
+}
+
+static void add_message(bk_buffer *line, const explainer *e) {
+    const bk_finding *finding = e->finding;
+    const char *cannot = finding->evidence == BK_TRIED ? "does not seem able to" : "can never";
+    if (finding->goal == BK_GOAL_NONE) {
+        add_fault_message(line, e);
+        return;
+    }
+    bk_buffer_print(line, "from frame %u ", e->witness.frame);
+    if (finding->goal == BK_GOAL_EXIT) {
+        add_actor(line, e, e->witness.instance.actor);
+        bk_buffer_print(line, " %s leave the must_end block at ", cannot);
+        bk_add_position(line, e->program, e->program->spans[e->witness.instance.span].node->at);
+    } else if (finding->goal == BK_GOAL_ENDING) {
+        bk_buffer_print(line, "the fight %s end", cannot);
+    } else {
+        bk_buffer_print(line, "the fight %s be won, %s", cannot,
+                        finding->condition       ? "though this holds"
+                        : bk_is_certain(finding) ? "though it can go on for ever"
+                                                 : "though it goes on");
+    }
+}
+
+static void add_evidence(bk_buffer *lines, const explainer *e) {
+    if (e->finding->goal == BK_GOAL_NONE) return;
+    if (e->finding->evidence == BK_SEEN_IN_FULL)
+        bk_buffer_add(lines, "Every world that can follow has been visited.\n");
+    else if (e->finding->evidence == BK_BOUNDED)
+        bk_buffer_add(lines, "No values that the variables can still take lead out.\n");
+    else if (e->finding->evidence == BK_OUTLASTED)
+        bk_buffer_print(lines,
+                        "No values that the variables can still take lead to a win. Play went on "
+                        "for %d frames, which may not be for ever.\n",
+                        BK_LONG_PLAY);
+    else if (!e->finding->tries)
+        bk_buffer_add(lines,
+                      "It ran on for hours of play, with nothing left to the host or to chance.\n");
+    else
+        bk_buffer_print(lines, "None of %u plays from then on got there, but it is not certain.\n",
+                        e->finding->tries);
+}
+
+static void add_senders(bk_buffer *lines, const explainer *e, bk_id message) {
+    uint32_t count = 0;
+    for (uint32_t pc = 0; pc < e->code->count && count < MAX_SENDERS; pc++) {
+        if (bk_op_at(e->code, pc) != BK_OP_SEND || e->code->at[pc].c != message) continue;
+        bk_buffer_add(lines, count++ ? ", " : ", which is sent at ");
+        bk_add_position(lines, e->program, bk_position_of(e->program, pc));
+    }
+    if (!count)
+        bk_buffer_add(lines, e->code->symbols[message].flags & BK_IS_INPUT
+                                 ? ", which the host posts"
+                                 : ", which no rule sends");
+}
+
+static void add_wait(bk_buffer *lines, const explainer *e) {
+    const bk_span *wait = e->finding->condition ? NULL : statement_at_fault(e);
+    if (e->finding->goal != BK_GOAL_NONE && !e->finding->condition && !e->wait.track)
+        bk_buffer_add(lines, "No track is running, so nothing can get to this `finish`.\n");
+    if (!wait) return;
+    add_actor(lines, e, e->wait.actor);
+    bk_buffer_print(lines, ", in `%s`, is at ", bk_function_of(e->code, pc_of_wait(e))->name);
+    bk_add_statement(lines, e->program, wait);
+    if (BK_OPCODE_OF(e->wait.wait) == BK_OP_AWAIT) add_senders(lines, e, e->wait.wait->c);
+    bk_buffer_add(lines, ".\n");
+}
+
+static void add_last_change(bk_buffer *lines, const explainer *e, const bk_variable *variable,
+                            uint32_t address) {
+    bk_change last = {0};
+    for (uint32_t i = 0; i < variable->type->words; i++) {
+        bk_change change = e->audit->changes[address + i];
+        if (change.pc && change.frame >= last.frame) last = change;
+    }
+    if (last.pc && variable->function < 0 &&
+        bk_function_of(e->code, last.pc)->pc == e->code->image->start) {
+        bk_buffer_add(lines, ", its initial value");
+    } else if (last.pc) {
+        bk_buffer_print(lines, ", last changed on frame %u by `%s` at ", last.frame,
+                        bk_function_of(e->code, last.pc)->name);
+        bk_add_position(lines, e->program, bk_position_of(e->program, last.pc));
+    } else if (variable->function < 0) {
+        uint32_t flags = e->code->symbols[variable->symbol].flags;
+        bk_buffer_add(lines, flags & BK_IS_PARAM   ? ", a param"
+                             : flags & BK_IS_INPUT ? ", an input"
+                                                   : ", never changed");
+    }
+}
+
+/* A local of a function that has returned has no value any more. */
+static bool still_holds(const explainer *e, bk_reading reading) {
+    const bk_machine *m = bk_const_machine_of(&e->audit->session->fight);
+    const bk_variable *variable = reading.variable;
+    if (BK_SPACE_OF(variable->operand) == BK_SPACE_SELF)
+        return m->heap[reading.base + BK_ACTOR_HANDLE] != 0;
+    if (variable->function < 0) return true;
+    uint32_t pc = e->finding->goal == BK_GOAL_NONE ? m->world->fault.pc
+                  : e->wait.track                  ? pc_of_wait(e)
+                                                   : 0;
+    if (pc < variable->first_pc || pc >= variable->end_pc) return false;
+    return e->finding->goal == BK_GOAL_NONE ||
+           reading.base == (uint32_t)m->heap[e->wait.track + BK_TRACK_FRAME];
+}
+
+static void add_value(bk_buffer *lines, explainer *e, bk_reading reading) {
+    const bk_fight *fight = &e->audit->session->fight;
+    const bk_variable *variable = reading.variable;
+    uint32_t address = reading.base + BK_OFFSET_OF(variable->operand);
+    bk_buffer_add(lines, "  ");
+    if (BK_SPACE_OF(variable->operand) == BK_SPACE_SELF) {
+        add_actor(lines, e, reading.base);
+        bk_buffer_add(lines, ".");
+    }
+    bk_buffer_clear(&e->text);
+    bk_add_value(&e->text, (bk_typed_value){e->program, fight, variable->type,
+                                            bk_const_machine_of(fight)->heap + address});
+    const char *text = bk_buffer_text(&e->text);
+    size_t length = e->text.length < LONGEST_VALUE ? e->text.length : LONGEST_VALUE;
+    while ((text[length] & 0xC0) == 0x80) length--;
+    bk_buffer_print(lines, "%s = %.*s%s", variable->name, (int)length, text,
+                    text[length] ? "..." : "");
+    if (address < e->code->image->stack) add_last_change(lines, e, variable, address);
+    bk_buffer_add(lines, "\n");
+}
+
+static bool was_read(const explainer *e, bk_reading reading) {
+    for (uint32_t i = 0; i < e->audit->readings.count; i++) {
+        bk_reading each = e->audit->readings.items[i];
+        if (each.variable == reading.variable && each.base == reading.base) return true;
+    }
+    return false;
+}
+
+typedef BK_LIST(bk_reading) readings;
+
+static void list_others(const explainer *e, const bk_layout *layout, uint32_t base,
+                        readings *others) {
+    const bk_machine *m = e->witness.runner->machine;
+    bk_kinds kinds = {base ? bk_type_index_of(m, base) : 0, 1};
+    for (uint32_t i = 0; i < layout->count; i++) {
+        bk_reading reading = {bk_variable_at(e->code, 0, base ? BK_SPACE_SELF : BK_SPACE_GLOBAL,
+                                             kinds, layout->words[i] >> 1),
+                              base};
+        const bk_reading *last = others->count ? &others->items[others->count - 1] : NULL;
+        if (!reading.variable || was_read(e, reading) ||
+            (last && last->variable == reading.variable && last->base == base))
+            continue;
+        BK_APPEND(e->region, *others) = reading;
+    }
+}
+
+static uint32_t changed_before_loss(const explainer *e, bk_reading reading) {
+    const bk_change *changes =
+        e->audit->changes + reading.base + BK_OFFSET_OF(reading.variable->operand);
+    uint32_t latest = 0;
+    for (uint32_t i = 0; i < reading.variable->type->words; i++)
+        if (changes[i].pc && changes[i].frame >= latest) latest = changes[i].frame + 1;
+    return latest <= e->witness.frame + 1 ? latest : 0;
+}
+
+/* All the rest, in a small script. In a large one, those that changed last before all was lost. */
+static void add_other_values(bk_buffer *lines, explainer *e) {
+    const bk_model *model = e->finding->legs[0].model;
+    const bk_machine *m = e->witness.runner->machine;
+    readings others = {0};
+    list_others(e, &model->globals, 0, &others);
+    BK_EACH_ACTOR(m, actor) {
+        uint32_t type = bk_type_index_of(m, actor);
+        if (bk_realm_at(e->code, type) == BK_REALM_RULES)
+            list_others(e, &model->fields[type], actor, &others);
+    }
+    bool all = others.count <= MAX_VALUES;
+    if (others.count)
+        bk_buffer_add(lines, all ? "\nOther variables:\n"
+                                 : "\nLast to change before then, and not since:\n");
+    for (uint32_t i = 0; i < (all ? others.count : MAX_VALUES / 2); i++) {
+        bk_reading *next = &others.items[i];
+        for (uint32_t k = i + 1; !all && k < others.count; k++)
+            if (changed_before_loss(e, others.items[k]) > changed_before_loss(e, *next))
+                next = &others.items[k];
+        if (all || changed_before_loss(e, *next)) add_value(lines, e, *next);
+        *next = others.items[i];
+    }
+}
+
+static void add_values(bk_buffer *lines, explainer *e) {
+    bool faults = e->finding->goal == BK_GOAL_NONE;
+    uint32_t first = e->audit->readings.count, count = 0;
+    while (first && count < (faults ? MAX_FAULT_VALUES : MAX_VALUES))
+        count += still_holds(e, e->audit->readings.items[--first]);
+    if (count) bk_buffer_add(lines, faults ? "\nIt had just read:\n" : "\nIt reads:\n");
+    for (uint32_t i = first; i < e->audit->readings.count; i++)
+        if (still_holds(e, e->audit->readings.items[i]))
+            add_value(lines, e, e->audit->readings.items[i]);
+    if (!faults) add_other_values(lines, e);
+}
+
+static void add_details(bk_buffer *lines, explainer *e) {
+    bk_report_source(lines, e->program, e->at);
+    add_wait(lines, e);
+    add_evidence(lines, e);
+    add_values(lines, e);
+    if (e->finding->goal != BK_GOAL_NONE) {
+        bk_buffer_print(lines, "\nThe tracks on frame %u:\n", e->replay.frames);
+        bk_buffer_clear(&e->text);
+        bk_report_waits(&e->text, e->program, &e->audit->session->fight);
+        for (const char *line = bk_buffer_text(&e->text); *line; line += strcspn(line, "\n") + 1)
+            bk_buffer_print(lines, "  %.*s\n", (int)strcspn(line, "\n"), line);
+    }
+    bk_add_story(lines, e->code, &e->witness);
+}
+
+static bool bears_out(const explainer *e) {
+    const bk_fight *played = &e->audit->session->fight, *meant = &e->witness.runner->fight;
+    const bk_fault_record *fault = &bk_const_machine_of(played)->world->fault;
+    if (bk_get_status(played) != bk_get_status(meant)) return false;
+    if (e->finding->kind == BK_TROUBLE_HANG) return fault->kind == BK_FAULT_BUDGET;
+    if (e->finding->kind == BK_TROUBLE_FAULT)
+        return fault->pc == bk_const_machine_of(meant)->world->fault.pc;
+    return bk_hash(played) == bk_hash(meant);
+}
+
+static void fill_result(explainer *e) {
+    bk_check_result *result = e->result;
+    bk_replay_finding *noted = &e->audit->session->replay.finding;
+    bk_problem problem;
+    e->at = locate(e);
+    result->verdict = bk_is_certain(e->finding) ? BK_VERDICT_FAULT : BK_VERDICT_SUSPECTED;
+    result->kind = e->finding->kind;
+    result->location = bk_place_at(e->program, e->at);
+    result->frame = noted->frame = e->witness.frame;
+    snprintf(noted->kind, sizeof noted->kind, "%s", bk_trouble_name(result->kind));
+    snprintf(noted->place, sizeof noted->place, "%s:%u:%u",
+             e->program->sources.files[e->at.file].relative, e->at.line, e->at.column);
+    bk_buffer_clear(&result->message);
+    bk_buffer_clear(&result->details);
+    add_message(&result->message, e);
+    add_details(&result->details, e);
+    bk_replay_free(&result->replay);
+    if (!bk_session_recording(e->audit->session, &result->replay, &problem))
+        longjmp(*e->region->out_of_memory, 1);
+}
+
+static void release(void *owned) {
+    explainer *e = owned;
+    bk_replay_free(&e->replay);
+    bk_buffer_free(&e->text);
+}
+
+static bool explain(explainer *e, const bk_saved *root) {
+    bk_problem problem;
+    bool faults = e->finding->goal == BK_GOAL_NONE;
+    if (!bk_write_witness(e->region, root, e->finding, &e->replay, &e->witness)) return false;
+    if (!faults) choose_wait(e);
+    uint32_t watched = faults                                    ? 0
+                       : e->wait.track && !e->finding->condition ? e->wait.track
+                                                                 : UINT32_MAX;
+    uint32_t from = e->replay.frames - (faults ? 1 : e->witness.rested);
+    if (watched && watched != UINT32_MAX && BK_OPCODE_OF(e->wait.wait) == BK_OP_POLL) {
+        uint32_t since = (uint32_t)e->witness.runner->machine->heap[watched + BK_TRACK_SINCE];
+        if (since >= from && since + 1 < e->replay.frames) from = since + 1;
+    }
+    e->audit =
+        bk_audit_replay(e->region, e->finding->legs[0].model, &e->replay, watched, from, &problem);
+    if (!e->audit || !bears_out(e)) return false;
+    fill_result(e);
+    return true;
+}
+
+bool bk_explain(bk_region *region, const bk_replay *before, const bk_saved *root,
+                const bk_finding *finding, bk_check_result *result) {
+    if (!finding->legs[0].model) return false;
+    region = bk_subregion(region);
+    explainer *e = bk_take(region, 1, sizeof *e);
+    const bk_code *code = finding->legs[0].model->code;
+    *e = (explainer){.region = region,
+                     .finding = finding,
+                     .code = code,
+                     .program = code->program,
+                     .result = result};
+    region->release = release;
+    region->owned = e;
+    if (!bk_replay_copy(&e->replay, before)) longjmp(*region->out_of_memory, 1);
+    bool explained = explain(e, root);
+    bk_region_close(region);
+    return explained;
+}

@@ -1,0 +1,88 @@
+#include "check/report/input_history.h"
+
+#include "check/report/source_names.h"
+#include "playback/values/symbols.h"
+#include "playback/values/value_text.h"
+#include "runtime/fixed.h"
+
+#include <string.h>
+
+enum { MAX_LINES = 12 };
+
+static void add_draw(bk_buffer *lines, const bk_code *code, uint32_t pc, int32_t result) {
+    const bk_instruction *draw = &code->at[pc], *next = draw + 1;
+    bool picks = BK_OPCODE_OF(draw) == BK_OP_PICK;
+    bool is_chance = picks && BK_OPCODE_OF(next) == BK_OP_XOR;
+    bool shifts =
+        !picks && BK_OPCODE_OF(next) == BK_OP_ADD && next->a == draw->a && next->b == draw->a &&
+        bk_same_position(bk_position_of(code->program, pc), bk_position_of(code->program, pc + 1));
+    bool fixed = BK_SPACE_OF(draw->b) == BK_SPACE_CONST;
+    uint32_t last = fixed ? (uint32_t)code->constants[BK_OFFSET_OF(draw->b)] : 0;
+    bk_buffer_add(lines, is_chance ? "the `chance` at "
+                         : picks   ? "the `choose` at "
+                                   : "the `random` at ");
+    bk_add_position(lines, code->program, bk_position_of(code->program, pc));
+    if (is_chance)
+        bk_buffer_add(lines, result ? " is false" : " is true");
+    else if (picks)
+        bk_buffer_print(lines, " takes option %d", result + 1);
+    else if (last >= BK_MAX_TRIED_OPTIONS) /* it may be a num or an angle */
+        bk_buffer_print(lines, " lands %u%% of the way up",
+                        (uint32_t)((uint64_t)(uint32_t)result * 100 / last));
+    else if (!fixed || (shifts && BK_SPACE_OF(next->c) != BK_SPACE_CONST))
+        bk_buffer_print(lines, " lands %d steps above its least", result);
+    else
+        bk_buffer_print(lines, " gives %d",
+                        bk_wrap_add(result, shifts ? code->constants[BK_OFFSET_OF(next->c)] : 0));
+}
+
+static void add_call(bk_buffer *lines, const bk_code *code, const bk_happening *call) {
+    static const char *const verbs[] = {"set ", "post ", "spawn ", "despawn", "pause"};
+    const bk_input *input = &call->input;
+    const bk_type *type = code->program->symbol_types[input->id];
+    bk_id owner = code->symbols[input->id].owner;
+    bk_buffer_add(lines, verbs[input->kind]);
+    if (input->id) bk_add_full_name(lines, code->program, input->id);
+    if (input->kind == BK_INPUT_SET) bk_buffer_add(lines, " = ");
+    if (input->count && type)
+        bk_add_value(lines, (bk_typed_value){code->program, NULL, type, call->values});
+    if (input->actor && (!owner || code->types[code->symbols[owner].value].capacity != 1))
+        bk_buffer_print(lines, " (actor #%u)", input->actor);
+}
+
+static bool is_repeat(const bk_happening *a, const bk_happening *b) {
+    if (a->input.kind != b->input.kind || a->input.id != b->input.id ||
+        a->input.actor != b->input.actor)
+        return false;
+    if (a->input.kind == BK_INPUT_DRAW && a->pc != b->pc) return false;
+    return !a->input.count || memcmp(a->values, b->values, a->input.count * sizeof *a->values) == 0;
+}
+
+/* A run of the same thing takes one line. */
+static void add_run(bk_buffer *lines, const bk_code *code, const bk_happening *first,
+                    uint32_t count) {
+    uint32_t last_frame = first[count - 1].input.frame;
+    if (last_frame == first->input.frame)
+        bk_buffer_print(lines, "  frame %u: ", last_frame);
+    else
+        bk_buffer_print(lines, "  frames %u to %u: ", first->input.frame, last_frame);
+    if (first->input.kind == BK_INPUT_DRAW)
+        add_draw(lines, code, first->pc, first->values[0]);
+    else
+        add_call(lines, code, first);
+    if (count > 1) bk_buffer_print(lines, ", %u times", count);
+    bk_buffer_add(lines, "\n");
+}
+
+void bk_add_story(bk_buffer *lines, const bk_code *code, const bk_witness *witness) {
+    const bk_happening *story = witness->story.items;
+    uint32_t count = witness->story.count, first = count;
+    for (uint32_t runs = 0; first && runs < MAX_LINES; runs++)
+        for (first--; first && is_repeat(&story[first - 1], &story[first]);) first--;
+    bk_buffer_add(lines, count ? "\nHow to get there:\n" : "\nIt takes no input to get there.\n");
+    if (first) bk_buffer_print(lines, "  (%u more before these: --record keeps them all)\n", first);
+    for (uint32_t end = first; first < count; first = end) {
+        while (end < count && is_repeat(&story[first], &story[end])) end++;
+        add_run(lines, code, &story[first], end - first);
+    }
+}

@@ -1,0 +1,143 @@
+#include "check/report/last_writes.h"
+
+#include "check/report/source_names.h"
+#include "check/step/runner.h"
+
+#include <string.h>
+
+enum { MAX_NOTED_READS = 1 << 14, LONGEST_FRAME = 2000 /* loop passes and calls */ };
+
+typedef struct auditor {
+    bk_audit audit;
+    bk_region *region;
+    const bk_model *model;
+    bk_instruction *trapped;
+    uint32_t track, from, frames, reads;
+    /* The last write, which has happened by the time of the next trap. */
+    uint32_t address, count;
+    bk_change change;
+    int32_t *old;
+} auditor;
+
+static void settle_write(auditor *a, const bk_machine *m) {
+    for (uint32_t i = 0; i < a->count; i++)
+        if (m->heap[a->address + i] != a->old[i]) a->audit.changes[a->address + i] = a->change;
+    a->count = 0;
+}
+
+static void note_write(auditor *a, const bk_machine *m, uint32_t pc, uint32_t frame,
+                       uint32_t self) {
+    const bk_instruction *in = &a->model->code->at[pc];
+    bk_words written = a->model->code->operands[pc].written;
+    a->address = bk_address_at(written.operand, frame, self);
+    a->count = written.count;
+    if (BK_OPCODE_OF(in) == BK_OP_STORE) {
+        a->address = (uint32_t)m->heap[bk_address_at(in->a, frame, self)] + in->c;
+        a->count = BK_N_OF(in);
+    }
+    if (a->address >= m->image->stack || a->count > m->image->stack - a->address) a->count = 0;
+    a->change = (bk_change){pc, (uint32_t)m->world->now};
+    if (a->count) memcpy(a->old, m->heap + a->address, a->count * sizeof *a->old);
+}
+
+static void add_reading(auditor *a, bk_reading reading) {
+    bk_audit *audit = &a->audit;
+    uint32_t kept = 0;
+    for (uint32_t i = 0; i < audit->readings.count; i++) {
+        bk_reading each = audit->readings.items[i];
+        if (each.variable != reading.variable || each.base != reading.base)
+            audit->readings.items[kept++] = each;
+    }
+    audit->readings.count = kept;
+    BK_APPEND(a->region, audit->readings) = reading;
+}
+
+static void note_word(auditor *a, const bk_machine *m, uint32_t pc, bk_space space, uint32_t base,
+                      uint32_t address) {
+    const bk_code *code = a->model->code;
+    if (space == BK_SPACE_GLOBAL) base = 0;
+    for (uint32_t type = 0; space == BK_SPACE_SELF && type < code->type_count; type++) {
+        const bk_actor_type *pool = &code->types[type];
+        if (address - pool->pool < pool->capacity * pool->words &&
+            bk_realm_at(code, type) != BK_REALM_LOOKS)
+            base = address - (address - pool->pool) % pool->words;
+    }
+    bk_kinds kinds = {space == BK_SPACE_SELF ? bk_type_index_of(m, base) : 0, 1};
+    const bk_variable *variable = bk_variable_at(code, pc, space, kinds, address - base);
+    if (variable) add_reading(a, (bk_reading){variable, base});
+}
+
+static void note_reads(auditor *a, const bk_machine *m, uint32_t pc, uint32_t frame,
+                       uint32_t self) {
+    const bk_code *code = a->model->code;
+    const bk_instruction *in = &code->at[pc];
+    if (BK_OPCODE_OF(in) == BK_OP_LOAD) {
+        uint32_t address = (uint32_t)m->heap[bk_address_at(in->b, frame, self)] + in->c;
+        if (code->accesses[pc].space <= BK_SPACE_GLOBAL)
+            note_word(a, m, pc, code->accesses[pc].space, frame, address);
+        return;
+    }
+    bk_operands operands = a->model->code->operands[pc];
+    for (int i = 0; i < 3; i++) {
+        uint32_t address = bk_address_at(operands.read[i].operand, frame, self);
+        if (operands.read[i].count && address != UINT32_MAX)
+            note_word(a, m, pc, BK_SPACE_OF(operands.read[i].operand), frame, address);
+    }
+}
+
+static bool is_followed(const auditor *a, const bk_machine *m) {
+    if ((uint32_t)m->world->now < a->from || a->reads >= MAX_NOTED_READS) return false;
+    for (const bk_activation *running = m->running; running; running = running->outer)
+        if (running->track == a->track) return true;
+    return !a->track;
+}
+
+/* A session's hooks get the session, whose own hooks have the auditor. */
+static const bk_instruction *trap(void *context, bk_machine *m, uint32_t pc, uint32_t frame,
+                                  uint32_t self) {
+    auditor *a = ((bk_session *)context)->hooks.context;
+    settle_write(a, m);
+    /* The rest of a frame that never ends has nothing to add, and can run at full speed. */
+    if (m->image->budget - m->budget > LONGEST_FRAME && (uint32_t)m->world->now + 1 >= a->frames)
+        memcpy(a->trapped + pc, m->listing + pc, sizeof *a->trapped);
+    if (a->model->slice->needed[pc] && is_followed(a, m)) {
+        a->reads++;
+        note_reads(a, m, pc, frame, self);
+    }
+    note_write(a, m, pc, frame, self);
+    return &a->model->code->at[pc];
+}
+
+static void close_session(void *session) {
+    bk_session_close(session);
+}
+
+bk_audit *bk_audit_replay(bk_region *region, const bk_model *model, const bk_replay *replay,
+                          uint32_t track, uint32_t from, bk_problem *problem) {
+    const bk_code *code = model->code;
+    auditor *a = bk_take(region, 1, sizeof *a);
+    *a = (auditor){.region = bk_subregion(region),
+                   .model = model,
+                   .track = track,
+                   .from = from,
+                   .frames = replay->frames};
+    BK_TAKE(region, a->audit.changes, code->image->stack);
+    BK_TAKE(region, a->old, code->image->stack);
+    bk_instruction *trapped = a->trapped =
+        bk_take_copy(region, code->at, code->count, sizeof *trapped);
+    for (uint32_t pc = 0; pc < code->count; pc++)
+        if (bk_op_at(code, pc) != BK_OP_FUNCTION) trapped[pc].op = BK_OP_TRAP;
+
+    bk_session_def def = {.replay = replay, .records = true, .hooks.context = a};
+    bk_session *session = a->audit.session = bk_session_open(code->program, &def, problem);
+    if (!session) return NULL;
+    a->region->release = close_session;
+    a->region->owned = session;
+    bk_machine *m = bk_machine_of(&session->fight);
+    m->code = trapped;
+    m->trap = trap;
+    while (session->frame < replay->frames && bk_session_step(session) == BK_OK) continue;
+    settle_write(a, m);
+    m->code = m->listing;
+    return &a->audit;
+}

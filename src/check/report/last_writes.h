@@ -1,0 +1,32 @@
+/* Plays a replay in a session, as `run` would, and notes who changes each variable and which of
+ * them one track reads.
+ */
+#ifndef BK_CHECK_REPORT_LAST_WRITES_H
+#define BK_CHECK_REPORT_LAST_WRITES_H
+
+#include "check/model/model.h"
+#include "playback/session/session.h"
+
+typedef struct bk_change {
+    uint32_t pc; /* 0 if no code has changed the word */
+    uint32_t frame;
+} bk_change;
+
+/** A variable, in the actor or frame at `base`. */
+typedef struct bk_reading {
+    const bk_variable *variable;
+    uint32_t base;
+} bk_reading;
+
+typedef struct bk_audit {
+    bk_session *session;          /* at the replay's end; it is closed with the region */
+    bk_change *changes;           /* by address */
+    BK_LIST(bk_reading) readings; /* the latest last */
+} bk_audit;
+
+/** Notes what the track at `track` reads from the frame `from` on; with 0, what any code does. NULL
+ * if the session cannot be opened. */
+bk_audit *bk_audit_replay(bk_region *region, const bk_model *model, const bk_replay *replay,
+                          uint32_t track, uint32_t from, bk_problem *problem);
+
+#endif

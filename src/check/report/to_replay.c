@@ -1,0 +1,217 @@
+#include "check/report/to_replay.h"
+
+#include "playback/values/value_text.h"
+
+#include <string.h>
+
+/* A replay runs on for this many frames, so that what is stuck can be seen to be. */
+enum { RESTING_FRAMES = 60, STUBBORNNESS = 48 };
+
+typedef struct entry {
+    bk_input input;
+    int32_t *values;
+    uint32_t pc;
+    bool optional; /* the replay has no need of it: a stream or the host's bot would do it anyway */
+    bool told;     /* it is part of the story */
+} entry;
+
+typedef struct recorder {
+    bk_region *region;
+    bk_runner *runner;
+    BK_LIST(entry) entries;
+    uint32_t move_start, cued, chosen; /* of the move in hand: its first entry, and its choices */
+    bool all_draws, was_guided, hangs, resting;
+} recorder;
+
+static entry *add(recorder *r, uint32_t at, bk_input input, const int32_t *values, bool optional) {
+    input.frame = (uint32_t)r->runner->machine->world->now;
+    entry fresh = {input, bk_take_copy(r->region, values, input.count, sizeof *values),
+                   r->runner->machine->pc, optional, false};
+    BK_APPEND(r->region, r->entries) = fresh;
+    memmove(r->entries.items + at + 1, r->entries.items + at,
+            (r->entries.count - 1 - at) * sizeof fresh);
+    r->entries.items[at] = fresh;
+    const bk_type *type = r->runner->model->code->program->symbol_types[input.id];
+    if (type && input.count) bk_actors_to_numbers(&r->runner->fight, type, fresh.values);
+    return &r->entries.items[at];
+}
+
+static bool is_done_by_bot(const bk_machine *m) {
+    for (const bk_activation *running = m->running; running; running = running->outer)
+        if (running->self &&
+            m->lane_types[bk_type_of(m, running->self)->lane].realm == BK_REALM_BOT)
+            return true;
+    return false;
+}
+
+/* The host's bot plays again in the replay. A guide does not, so what it did is kept. */
+static void note(void *context, const bk_note *told) {
+    static const bk_input_kind kinds[] = {BK_INPUT_SET, BK_INPUT_POST, BK_INPUT_SPAWN,
+                                          BK_INPUT_DESPAWN, BK_INPUT_PAUSE};
+    recorder *r = context;
+    const bk_runner *runner = r->runner;
+    if (told->kind == BK_NOTE_START)
+        add(r, r->entries.count, (bk_input){.kind = BK_INPUT_START}, NULL, false);
+    if (told->kind > BK_NOTE_PAUSE) return;
+    bool replayed = !runner->phase.guided && is_done_by_bot(runner->machine);
+    bk_input input = {.kind = kinds[told->kind], .id = told->id, .count = told->count};
+    if (input.kind != BK_INPUT_SPAWN) input.actor = bk_actor_number(&runner->fight, told->actor);
+    /* An input is chosen when it is read, but a host sets it before the move. */
+    bool early = input.kind == BK_INPUT_SET && !runner->phase.guided && !replayed;
+    add(r, early ? r->move_start++ : r->entries.count, input, told->values, replayed)->told = true;
+}
+
+static void draw(void *context, bk_id stream, uint32_t result, bool forced) {
+    recorder *r = context;
+    bool of_bot = r->runner->model->code->symbols[stream].value == BK_STREAM_BOT;
+    int32_t value = (int32_t)result;
+    r->was_guided |= r->runner->phase.guided;
+    /* The replay will show whether it does spend the whole budget. */
+    if (r->hangs && r->runner->chosen == BK_MAX_CHOICES)
+        bk_raise(r->runner->machine, BK_FAULT_BUDGET, 0);
+    if ((of_bot && r->runner->phase.guided) || r->runner->chosen == BK_MAX_CHOICES) return;
+    bool was_choice =
+        r->runner->chosen > r->chosen &&
+        r->runner->choices.items[r->runner->chosen - 1].site == r->runner->machine->pc;
+    r->chosen = r->runner->chosen;
+    bool optional = !forced && !r->all_draws && !(of_bot && r->was_guided);
+    add(r, r->entries.count, (bk_input){.kind = BK_INPUT_DRAW, .id = stream, .count = 1}, &value,
+        optional)
+        ->told = was_choice && !of_bot && r->chosen <= r->cued;
+}
+
+static void start_bot(void *context, bk_id bot) {
+    recorder *r = context;
+    add(r, r->entries.count, (bk_input){.kind = BK_INPUT_BOT, .id = bot}, NULL, false);
+}
+
+/* Past the end of its choices, a hang goes on with whatever the streams give. */
+static uint32_t choose(void *context, bk_choice_kind kind, bk_choice *choice, uint32_t natural) {
+    (void)choice;
+    const recorder *r = context;
+    bool free = r->hangs || (r->resting && r->runner->chosen > STUBBORNNESS);
+    return kind == BK_CHOOSE_DRAW && free ? natural : 0;
+}
+
+static bk_move_result move(recorder *r) {
+    r->move_start = r->entries.count;
+    r->cued = r->runner->choices.count;
+    r->chosen = 0;
+    return bk_make_move(r->runner);
+}
+
+static void begin_leg(recorder *r, const bk_model *model, const bk_saved *from) {
+    r->runner = bk_new_runner(r->region, model, true);
+    bk_load_world(r->runner, from);
+    bk_drive(r->runner, (bk_driver){r, choose, note, draw, start_bot});
+}
+
+static bk_move_result play_legs(recorder *r, const bk_saved *root, const bk_finding *finding,
+                                bk_witness *witness) {
+    bk_move_result result = BK_MOVED;
+    uint32_t made = 0;
+    for (int leg = 0; leg < 2 && finding->legs[leg].model; leg++) {
+        const bk_tape *tape = &finding->legs[leg].tape;
+        bool last_leg = leg == 1 || !finding->legs[1].model;
+        begin_leg(r, finding->legs[leg].model, leg ? bk_save_world(r->region, r->runner) : root);
+        for (uint32_t place = 0; place < tape->count && result == BK_MOVED; made++) {
+            if (made <= finding->doomed) witness->frame = bk_frame(&r->runner->fight);
+            place = bk_cue_move(r->runner, tape, place);
+            r->hangs = finding->kind == BK_TROUBLE_HANG && last_leg && place == tape->count;
+            result = move(r);
+        }
+    }
+    if (made <= finding->doomed) witness->frame = bk_frame(&r->runner->fight);
+    return result;
+}
+
+/* Adds quiet moves, for as long as they change nothing that matters. */
+static void rest(recorder *r, const bk_finding *finding, bk_witness *witness) {
+    bk_runner *runner = r->runner;
+    uint32_t instance = finding->instance, start = bk_frame(&runner->fight);
+    bk_region *scratch = bk_subregion(r->region);
+    r->resting = true;
+    while (!runner->phase.begun || runner->phase.calls ||
+           (!finding->condition && bk_frame(&runner->fight) - start < RESTING_FRAMES)) {
+        const bk_saved *before = bk_save_world(scratch, runner);
+        uint32_t entries = r->entries.count;
+        runner->choices.count = 0;
+        if (runner->phase.guided) BK_APPEND(r->region, runner->choices) = (bk_choice){.value = 1};
+        if (move(r) != BK_MOVED ||
+            (finding->goal == BK_GOAL_EXIT && runner->fates[instance] >= BK_FATE_OPEN)) {
+            bk_load_world(runner, before);
+            r->entries.count = entries;
+            break;
+        }
+        if (finding->goal == BK_GOAL_EXIT) instance = runner->fates[instance];
+        bk_region_clear(scratch);
+    }
+    bk_region_close(scratch);
+    witness->rested = bk_frame(&runner->fight) - start;
+    if (finding->goal == BK_GOAL_EXIT) witness->instance = runner->instances.items[instance];
+}
+
+/* A draw need not be written unless a later one of its frame and stream has to be. */
+static void keep_needed_draws(const recorder *r) {
+    uint32_t *needed_on =
+        bk_take(r->region, r->runner->model->code->symbol_count, sizeof *needed_on);
+    for (uint32_t i = r->entries.count; i--;) {
+        entry *each = &r->entries.items[i];
+        if (each->input.kind != BK_INPUT_DRAW) continue;
+        if (!each->optional) needed_on[each->input.id] = each->input.frame + 1;
+        each->optional = needed_on[each->input.id] != each->input.frame + 1;
+    }
+}
+
+/* An input keeps its value, so setting it to the same again says nothing. */
+static bool repeats_set(const recorder *r, uint32_t index, uint32_t *latest) {
+    const entry *each = &r->entries.items[index];
+    if (each->input.kind != BK_INPUT_SET) return false;
+    const entry *before =
+        latest[each->input.id] ? &r->entries.items[latest[each->input.id] - 1] : NULL;
+    latest[each->input.id] = index + 1;
+    return before && before->input.actor == each->input.actor &&
+           memcmp(before->values, each->values, each->input.count * sizeof *each->values) == 0;
+}
+
+static bool is_zero(const entry *each) {
+    for (uint32_t i = 0; i < each->input.count; i++)
+        if (each->values[i]) return false;
+    return true;
+}
+
+static void write_entries(const recorder *r, bk_replay *replay, bk_witness *witness) {
+    const bk_model *model = r->runner->model;
+    uint32_t *latest = bk_take(r->region, model->code->symbol_count, sizeof *latest);
+    keep_needed_draws(r);
+    for (uint32_t i = 0; i < r->entries.count; i++) {
+        const entry *each = &r->entries.items[i];
+        bool says_nothing =
+            each->input.kind == BK_INPUT_SET && !latest[each->input.id] && is_zero(each);
+        if (repeats_set(r, i, latest)) continue;
+        if (each->told && !says_nothing && each->input.frame <= witness->frame)
+            BK_APPEND(r->region, witness->story) =
+                (bk_happening){each->input, each->values, each->pc};
+        if (each->optional) continue;
+        if (!bk_replay_add(replay, each->input, each->values))
+            longjmp(*r->region->out_of_memory, 1);
+    }
+}
+
+bool bk_write_witness(bk_region *region, const bk_saved *root, const bk_finding *finding,
+                      bk_replay *replay, bk_witness *witness) {
+    recorder r = {.region = region, .all_draws = replay->fixed_random};
+    bool faults = finding->goal == BK_GOAL_NONE;
+    *witness = (bk_witness){0};
+    if (!finding->legs[0].model) return false;
+    if (play_legs(&r, root, finding, witness) != (faults ? BK_MOVE_FAULTED : BK_MOVED))
+        return false;
+    if (finding->goal == BK_GOAL_EXIT && finding->instance >= r.runner->instances.count)
+        return false;
+    if (!faults) rest(&r, finding, witness);
+    write_entries(&r, replay, witness);
+    bk_drive(r.runner, (bk_driver){0});
+    witness->runner = r.runner;
+    replay->frames = bk_frame(&r.runner->fight) + faults;
+    return true;
+}

@@ -1,0 +1,216 @@
+/* The choices of a host that no bot describes: its inputs' values, its posts and its spawns. */
+#include "check/step/runner.h"
+
+#include "runtime/actors.h"
+#include "runtime/fixed.h"
+#include "runtime/host.h"
+
+/* A value with too many options is made from a seed up to this. Seed 0 gives zero. */
+enum { LAST_SEED = 0xFFFFF };
+
+/* A value that is being chosen, word by word. */
+typedef struct wanted {
+    bk_runner *runner;
+    bk_id id;
+    int32_t *words;
+    const uint64_t *read; /* the words that matter, from the bit `first` on */
+    uint32_t first, last_bit;
+} wanted;
+
+static bool matters(const wanted *w, uint32_t word) {
+    uint32_t bit = w->first + word;
+    return bk_bit(w->read, bit < w->last_bit ? bit : w->last_bit);
+}
+
+static uint32_t pick(const wanted *w, uint32_t word, uint32_t last) {
+    if (!matters(w, word)) return 0;
+    if (last >= BK_MAX_TRIED_OPTIONS) w->runner->sampled_input = w->id;
+    return bk_make_choice(w->runner, BK_CHOOSE_VALUE, w->id << 8 ^ word, last, 0);
+}
+
+/* Half are numbers that the script compares with, or next to one; the rest are of any size up to
+ * `usual`. A field, such as damage, is negative only if the script itself suggests it. */
+static int32_t sample(const wanted *w, uint32_t word, uint32_t usual, bool evenly) {
+    const bk_numbers *numbers = &w->runner->model->numbers;
+    uint32_t seed = pick(w, word, LAST_SEED);
+    if (!seed) return 0;
+    uint64_t bits = bk_hash_word(bk_hash_word(1, seed), seed);
+    uint32_t high = (uint32_t)(bits >> 32);
+    bool is_input = w->runner->model->code->symbols[w->id].kind == BK_VARIABLE;
+    if (is_input && !evenly && high % 32 == 0) return -1;
+    if (bits & 1 && numbers->count) {
+        int32_t number = (int32_t)numbers->items[high % numbers->count];
+        int32_t near = bk_wrap_add(number, (int32_t)((bits >> 1 & 0xFF) % 3) - (number != 0));
+        if (near >= -(int64_t)usual && near <= (int64_t)usual) return near;
+    }
+    return (int32_t)((high % ((uint64_t)usual + 1)) >> (evenly ? 0 : (bits >> 1 & 0xFF) % 11));
+}
+
+static int32_t choose_int(const wanted *w, uint32_t word, const bk_type *type) {
+    enum { USUAL = 1000 };
+    if (type->low == INT32_MIN && type->high == INT32_MAX) return sample(w, word, USUAL, false);
+    /* Count from the value nearest zero, so that choice 0 is the quiet one. */
+    uint32_t last = (uint32_t)type->high - (uint32_t)type->low;
+    uint32_t zero = (uint32_t)bk_clamp(0, type->low, type->high) - (uint32_t)type->low;
+    uint64_t offset = ((uint64_t)zero + pick(w, word, last)) % ((uint64_t)last + 1);
+    return bk_wrap_add(type->low, (int32_t)(uint32_t)offset);
+}
+
+static int32_t choose_actor(const wanted *w, uint32_t word, const bk_type *type) {
+    const bk_machine *m = w->runner->machine;
+    bk_kinds kinds = {(uint32_t)type->low, (uint32_t)(type->high - type->low + 1)};
+    uint32_t count = 0;
+    for (uint32_t pass = 0; pass < 2; pass++) {
+        uint32_t chosen = pass ? pick(w, word, count) : 0;
+        count = 0;
+        BK_EACH_ACTOR(m, actor) {
+            bool known = (uint32_t)m->heap[actor + BK_ACTOR_NUMBER] <= w->runner->old_actors;
+            if (known && bk_is_kind(kinds, bk_type_index_of(m, actor)) && ++count == chosen)
+                return m->heap[actor + BK_ACTOR_HANDLE];
+        }
+    }
+    return 0;
+}
+
+static void choose_value(const wanted *w, uint32_t word, const bk_type *type);
+
+static void choose_fields(const wanted *w, uint32_t word, const bk_field *fields, uint32_t count) {
+    for (uint32_t i = 0; i < count; i++) choose_value(w, word + fields[i].offset, fields[i].type);
+}
+
+static void choose_case(const wanted *w, uint32_t word, const bk_type *type) {
+    bool any = false;
+    for (uint32_t i = 0; i < type->words; i++) {
+        any |= matters(w, word + i);
+        w->words[word + i] = 0;
+    }
+    uint32_t which = bk_make_choice(w->runner, BK_CHOOSE_VALUE, w->id << 8 ^ word,
+                                    any ? type->case_count - 1 : 0, 0);
+    w->words[word] = (int32_t)which;
+    choose_fields(w, word, type->cases[which].fields, type->cases[which].field_count);
+}
+
+/* A position: anywhere on the field, or right on top of an actor. */
+static void choose_vector(const wanted *w, uint32_t word, const bk_type *type) {
+    enum { NOWHERE_IN_PARTICULAR = 4 };
+    const bk_machine *m = w->runner->machine;
+    const bk_image *image = m->image;
+    uint32_t seed = pick(w, word, LAST_SEED),
+             place = seed % NOWHERE_IN_PARTICULAR == 1 ? seed / NOWHERE_IN_PARTICULAR % 8 + 1 : 0;
+    for (uint32_t i = 0; i < type->words; i++) {
+        int32_t size = i == 0 ? image->field_width : image->field_height;
+        w->words[word + i] = sample(w, word + i, (uint32_t)size, true);
+    }
+    BK_EACH_ACTOR(m, actor) {
+        if (place && !--place) bk_copy_words(w->words + word, m->heap + actor + BK_ACTOR_POS, 2);
+    }
+}
+
+static void choose_value(const wanted *w, uint32_t word, const bk_type *type) {
+    int32_t *value = &w->words[word];
+    switch (type->kind) {
+    case BK_TYPE_BOOL: *value = (int32_t)pick(w, word, 1); break;
+    case BK_TYPE_INT: *value = choose_int(w, word, type); break;
+    case BK_TYPE_NUM: *value = sample(w, word, 1000U * BK_ONE, false); break;
+    case BK_TYPE_ANGLE: *value = sample(w, word, UINT32_MAX, true); break;
+    case BK_TYPE_ACTOR: *value = choose_actor(w, word, type); break;
+    case BK_TYPE_ENUM: choose_case(w, word, type); break;
+    case BK_TYPE_VECTOR: choose_vector(w, word, type); break;
+    case BK_TYPE_STRUCT: choose_fields(w, word, type->fields, type->field_count); break;
+    case BK_TYPE_ARRAY:
+        for (uint32_t i = 0; i < type->length; i++)
+            choose_value(w, word + i * type->element->words, type->element);
+        break;
+    default: /* a text or a table: only the empty one is tried */
+        *value = 0;
+        if (!matters(w, word)) break;
+        w->runner->sampled = true;
+        w->runner->sampled_input = w->id;
+    }
+}
+
+static void choose_input(bk_runner *runner, uint32_t actor, bk_id id) {
+    const bk_model *model = runner->model;
+    const bk_machine *m = runner->machine;
+    uint32_t offset = BK_OFFSET_OF(model->code->symbols[id].value);
+    for (uint32_t i = 0; i < runner->inputs_set.count; i++)
+        if (runner->inputs_set.items[i] == actor + offset) return;
+    /* The host has had no chance to set the inputs of an actor that is new. */
+    if (actor && (uint32_t)m->heap[actor + BK_ACTOR_NUMBER] > runner->old_actors) return;
+    BK_APPEND(runner->region, runner->inputs_set) = actor + offset;
+    const uint64_t *read =
+        actor ? model->slice->fields[bk_type_index_of(m, actor)] : model->slice->globals;
+    wanted w = {runner, id, m->heap + actor + offset, read, offset, UINT32_MAX};
+    choose_value(&w, 0, model->code->program->symbol_types[id]);
+    if (m->hooks.observe) bk_tell_input(m, actor, id);
+}
+
+static void choose_inputs_at(bk_runner *runner, uint32_t address, uint32_t count) {
+    const bk_code *code = runner->model->code;
+    const bk_id *inputs = runner->model->host->global_inputs;
+    uint32_t actor = 0, end = code->image->global_words;
+    for (uint32_t type = 0; address >= end && type < code->type_count; type++) {
+        const bk_actor_type *pool = &code->types[type];
+        if (address - pool->pool >= pool->capacity * pool->words) continue;
+        actor = address - (address - pool->pool) % pool->words;
+        end = actor + pool->words;
+        inputs = runner->model->host->field_inputs[type];
+    }
+    for (; count && address < end; address++, count--)
+        if (inputs[address - actor]) choose_input(runner, actor, inputs[address - actor]);
+}
+
+void bk_choose_inputs(bk_runner *runner, uint32_t pc, uint32_t frame, uint32_t self) {
+    const bk_instruction *in = &runner->model->code->at[pc];
+    if (BK_OPCODE_OF(in) == BK_OP_LOAD) {
+        uint32_t address = (uint32_t)runner->machine->heap[bk_address_at(in->b, frame, self)];
+        choose_inputs_at(runner, address + in->c, BK_N_OF(in));
+        return;
+    }
+
+    for (int i = 0; i < 3; i++) {
+        bk_words read = runner->model->code->operands[pc].read[i];
+        if (read.count && BK_SPACE_OF(read.operand) != BK_SPACE_FRAME &&
+            BK_SPACE_OF(read.operand) != BK_SPACE_CONST)
+            choose_inputs_at(runner, bk_address_at(read.operand, frame, self), read.count);
+    }
+}
+
+static bk_status post(bk_runner *runner, uint32_t actor, bk_id message) {
+    const bk_code *code = runner->model->code;
+    const bk_symbol *symbol = &code->symbols[message];
+    wanted w = {runner, message, runner->fields, &runner->model->slice->messages[symbol->value],
+                0,      63};
+    if (symbol->words) choose_value(&w, 0, code->program->symbol_types[message]);
+    return bk_post(&runner->fight, bk_handle_of(runner->machine, actor), message, runner->fields,
+                   symbol->words);
+}
+
+/* Counts the calls that the host could make now, and makes the one numbered `chosen`, from 1. */
+static uint32_t offer_calls(bk_runner *runner, uint32_t chosen, bk_status *status) {
+    const bk_code *code = runner->model->code;
+    const bk_host *host = runner->model->host;
+    const bk_machine *m = runner->machine;
+    uint32_t count = 0;
+    BK_EACH_ACTOR(m, actor) {
+        uint32_t type = bk_type_index_of(m, actor);
+        for (uint32_t i = 0; i < host->posts.count; i++) {
+            if (!bk_is_kind(bk_owners_of(code, host->posts.items[i]), type)) continue;
+            if (bk_realm_at(code, type) != BK_REALM_RULES || ++count != chosen) continue;
+            *status = post(runner, actor, host->posts.items[i]);
+            return count;
+        }
+    }
+    for (uint32_t i = 0; i < host->spawns.count; i++) {
+        if (!bk_can_create(m, host->spawns.items[i]) || ++count != chosen) continue;
+        *status = bk_spawn(&runner->fight, code->types[host->spawns.items[i]].symbol, NULL);
+        return count;
+    }
+    return count;
+}
+
+bool bk_choose_call(bk_runner *runner, bk_status *status) {
+    uint32_t chosen = bk_make_choice(runner, BK_CHOOSE_CALL, 0, offer_calls(runner, 0, status), 0);
+    if (chosen) offer_calls(runner, chosen, status);
+    return chosen != 0;
+}

@@ -1,0 +1,226 @@
+#include "check/step/runner.h"
+
+#include "runtime/actors.h"
+#include "runtime/vm.h"
+
+/* A skip is no longer than this, and a fight no older, so that no wake ever saturates. */
+enum { MAX_SKIP = 1 << 16, MAX_AGE = 1 << 29 };
+
+static const bk_instruction cut_short = {BK_OP_FAULT, BK_FAULT_ASSUMPTION, 0, 0};
+
+uint32_t bk_make_choice(bk_runner *runner, bk_choice_kind kind, uint32_t site, uint32_t last,
+                        uint32_t natural) {
+    if (!last) return 0;
+    if (runner->chosen == BK_MAX_CHOICES) {
+        runner->sampled = true;
+        return natural;
+    }
+    bool fresh = runner->chosen == runner->choices.count;
+    if (fresh) BK_APPEND(runner->region, runner->choices) = (bk_choice){0};
+    bk_choice *choice = &runner->choices.items[runner->chosen++];
+    choice->site = site;
+    choice->last = last;
+    if (fresh && runner->driver.choose)
+        choice->value = runner->driver.choose(runner->driver.context, kind, choice, natural);
+    if (choice->value > last) choice->value = last;
+    if (last >= BK_MAX_TRIED_OPTIONS) runner->sampled = true;
+    return choice->value;
+}
+
+/* The options of a weighted draw are the results that have some weight. */
+static uint32_t choose_weighted(bk_runner *runner, const bk_random_draw *draw, uint32_t drawn) {
+    uint32_t open = 0, natural = 0;
+    for (uint32_t i = 0; i <= draw->last; i++) {
+        if (i == drawn) natural = open;
+        open += draw->weights[i] > 0;
+    }
+    uint32_t option =
+        bk_make_choice(runner, BK_CHOOSE_DRAW, runner->machine->pc, open - 1, natural);
+    uint32_t result = 0;
+    while (draw->weights[result] <= 0 || option--) result++;
+    return result;
+}
+
+static void decide(void *context, const bk_random_draw *draw, uint32_t *result) {
+    bk_runner *runner = context;
+    uint32_t drawn = *result, pc = runner->machine->pc;
+    if (runner->model->slice->result_used[pc])
+        *result = draw->weights ? choose_weighted(runner, draw, drawn)
+                                : bk_make_choice(runner, BK_CHOOSE_DRAW, pc, draw->last, drawn);
+    if (runner->driver.draw)
+        runner->driver.draw(runner->driver.context, draw->stream, *result, *result != drawn);
+}
+
+static void observe(void *context, const bk_note *note) {
+    bk_runner *runner = context;
+    runner->driver.note(runner->driver.context, note);
+}
+
+static const bk_instruction *trap(void *context, bk_machine *machine, uint32_t pc, uint32_t frame,
+                                  uint32_t self) {
+    (void)machine;
+    bk_runner *runner = context;
+    uint8_t reasons = runner->model->traps[pc];
+    if (runner->reached && !runner->reached[pc]) {
+        runner->reached[pc] = true;
+        runner->reached_count++;
+        runner->own_code[pc] = runner->code->trapped[pc];
+    }
+    if (reasons & BK_TRAP_WALL && runner->code == &runner->model->sliced) {
+        runner->walled = true;
+        return &cut_short;
+    }
+    if (reasons & BK_TRAP_INPUT && !runner->phase.guided) bk_choose_inputs(runner, pc, frame, self);
+    if (reasons & BK_TRAP_BLOCKS) bk_watch_instances(runner, pc, frame, self);
+    return &runner->code->plain[pc];
+}
+
+bk_runner *bk_new_runner(bk_region *region, const bk_model *model, bool whole) {
+    const bk_program *program = model->code->program;
+    bk_runner *runner = bk_take(region, 1, sizeof *runner);
+    bk_def def = {.image = program->image, .image_size = program->image_size, .stand_ins = true};
+    def.memory_size = bk_memory_size(&def);
+    def.memory = bk_take(region, def.memory_size, 1);
+    bk_init(&runner->fight, &def);
+    runner->fight.hooks = (bk_hooks){.context = runner, .decide = decide};
+    runner->machine = bk_machine_of(&runner->fight);
+    runner->defaults =
+        bk_take_copy(region, runner->machine->heap, program->image->global_words, sizeof(int32_t));
+    runner->model = model;
+    runner->region = region;
+    runner->code = whole ? &model->whole : &model->sliced;
+    runner->machine->code = runner->code->trapped;
+    if (!whole) runner->machine->image = model->image;
+    runner->machine->trap = trap;
+    runner->machine->strict = true;
+    runner->flat_words = bk_flat_words(runner);
+    BK_TAKE(region, runner->key, BK_MAX_KEY_WORDS);
+    uint32_t longest = 0;
+    for (uint32_t i = 0; i < model->host->posts.count; i++) {
+        uint32_t words = model->code->symbols[model->host->posts.items[i]].words;
+        if (words > longest) longest = words;
+    }
+    BK_TAKE(region, runner->fields, longest);
+    return runner;
+}
+
+void bk_drive(bk_runner *runner, bk_driver driver) {
+    runner->driver = driver;
+    runner->fight.hooks.observe = driver.note ? observe : NULL;
+}
+
+void bk_measure_coverage(bk_runner *runner) {
+    const bk_code *code = runner->model->code;
+    BK_TAKE(runner->region, runner->reached, code->count);
+    runner->own_code =
+        bk_take_copy(runner->region, runner->code->trapped, code->count, sizeof *code->at);
+    for (uint32_t pc = 0; pc < code->count; pc++)
+        if (runner->model->slice->needed[pc]) runner->own_code[pc].op = BK_OP_TRAP;
+    runner->machine->code = runner->own_code;
+}
+
+static bk_status start_host_bot(bk_runner *runner) {
+    bk_id bot = runner->model->host->bot;
+    if (!bot || runner->machine->pools[runner->model->code->symbols[bot].value].live) return BK_OK;
+    if (runner->driver.start_bot) runner->driver.start_bot(runner->driver.context, bot);
+    return bk_start_bot(&runner->fight, bot);
+}
+
+static bk_status begin(bk_runner *runner) {
+    const bk_numbers *guides = &runner->model->host->guides;
+    uint32_t guide = bk_make_choice(runner, BK_CHOOSE_GUIDE, 0, guides->count, 0);
+    runner->phase = (bk_phase){.begun = true, .guided = guide != 0};
+    bk_status status = bk_start(&runner->fight);
+    if (status != BK_OK) return status;
+    return guide ? bk_start_bot(&runner->fight, guides->items[guide - 1]) : start_host_bot(runner);
+}
+
+bk_status bk_change_player(bk_runner *runner, bk_id guide) {
+    bk_machine *m = runner->machine;
+    m->halted = false;
+    bk_begin_work(m, false);
+    BK_EACH_ACTOR(m, actor) {
+        if (bk_realm_of_type(m, bk_type_index_of(m, actor)) == BK_REALM_BOT) bk_destroy(m, actor);
+    }
+    runner->phase.guided = guide != BK_NO_ID;
+    return guide ? bk_start_bot(&runner->fight, guide) : start_host_bot(runner);
+}
+
+/* How many frames, from this one, will pass with no track due. */
+static int32_t idle_frames(const bk_machine *m) {
+    int32_t soonest = BK_NEVER;
+    BK_EACH_ACTOR(m, actor) {
+        const bk_actor_type *type = bk_type_of(m, actor);
+        const int32_t *record = m->heap + actor;
+        if (record[BK_ACTOR_PAUSE]) return 0;
+        for (uint32_t i = 0; i < type->track_count; i++) {
+            int32_t wake = record[m->track_slots[type->first_track + i].offset + BK_TRACK_WAKE];
+            if (wake <= m->world->now) return 0;
+            if (wake < soonest) soonest = wake;
+        }
+    }
+    if (soonest == BK_NEVER) return 0;
+    return soonest - m->world->now < MAX_SKIP ? soonest - m->world->now : MAX_SKIP;
+}
+
+static bk_status step(bk_runner *runner) {
+    bk_world *world = runner->machine->world;
+    runner->phase.calls = 0;
+    bk_status status = bk_step(&runner->fight);
+    int32_t idle = status == BK_OK && runner->model->skips ? idle_frames(runner->machine) : 0;
+    if (runner->code == &runner->model->sliced)
+        world->now += idle;
+    else
+        while (idle-- > 0 && status == BK_OK) status = bk_step(&runner->fight);
+    world->event_end = world->event_next = world->event_step_end = 0;
+    if (world->now < MAX_AGE) return status;
+    runner->sampled = true;
+    return BK_ERROR_OUT_OF_RANGE;
+}
+
+static bk_status act(bk_runner *runner) {
+    bk_status status = BK_OK;
+    if (!runner->phase.begun) return begin(runner);
+    if (runner->phase.guided)
+        return bk_make_choice(runner, BK_CHOOSE_GUIDE, 1, 1, 0) ? bk_change_player(runner, BK_NO_ID)
+                                                                : step(runner);
+    if (runner->phase.calls >= runner->model->host->calls || !bk_choose_call(runner, &status))
+        return step(runner);
+    runner->phase.calls++;
+    return status;
+}
+
+static void prepare(bk_runner *runner) {
+    runner->chosen = 0;
+    runner->inputs_set.count = 0;
+    runner->old_actors = runner->machine->world->created[BK_REALM_RULES];
+}
+
+bk_move_result bk_make_move(bk_runner *runner) {
+    const bk_world *world = runner->machine->world;
+    const bk_code *code = runner->model->code;
+    prepare(runner);
+    for (uint32_t i = 0; i < runner->instances.count; i++) runner->fates[i] = BK_FATE_OPEN;
+    bk_status status = act(runner);
+    runner->choices.count = runner->chosen;
+    if (code->has_must_end) bk_follow_instances(runner);
+    if (status == BK_OK) return BK_MOVED;
+    if (status == BK_FINISHED) return world->ending == code->won ? BK_MOVE_WON : BK_MOVE_ENDED;
+    bool faulted = status == BK_FAULTED && world->fault.kind != BK_FAULT_ASSUMPTION;
+    if (faulted && world->fault.kind == BK_FAULT_BUDGET && runner->machine->image != code->image) {
+        runner->walled = true;
+        return BK_MOVE_VOID;
+    }
+    return faulted ? BK_MOVE_FAULTED : BK_MOVE_VOID;
+}
+
+bool bk_holds(bk_runner *runner, uint32_t condition) {
+    bk_world *world = runner->machine->world;
+    bk_world before = *world;
+    int32_t result = 0;
+    prepare(runner);
+    bk_evaluate(runner->machine, runner->model->code->program->winnable[condition], &result);
+    runner->choices.count = runner->chosen;
+    *world = before; /* a condition that faults, as on a gone actor, does not hold */
+    return result != 0;
+}

@@ -1,0 +1,185 @@
+/* Runs a model on the real machine, a move at a time. A move is the start of the fight, one call
+ * by the host, or a step; what it does depends on the world and on its choices alone.
+ */
+#ifndef BK_CHECK_STEP_RUNNER_H
+#define BK_CHECK_STEP_RUNNER_H
+
+#include "check/model/model.h"
+#include "check/support/state_set.h"
+#include "runtime/machine.h"
+
+enum {
+    BK_MAX_CHOICES = 2048,       /* in a move; draws after that are left to their streams */
+    BK_MAX_TRIED_OPTIONS = 1024, /* of one choice, for them all to be tried */
+    BK_MAX_INSTANCES = 250
+};
+
+typedef enum bk_move_result {
+    BK_MOVED,
+    BK_MOVE_WON,
+    BK_MOVE_ENDED, /* in any other way */
+    BK_MOVE_FAULTED,
+    BK_MOVE_VOID /* it broke an `assume`, the machine refused it, or it was cut short */
+} bk_move_result;
+
+typedef enum bk_choice_kind {
+    BK_CHOOSE_GUIDE, /* a bot to begin with, and then when to send it away */
+    BK_CHOOSE_CALL,  /* 0 is a step */
+    BK_CHOOSE_VALUE, /* of an input or a message's field */
+    BK_CHOOSE_DRAW
+} bk_choice_kind;
+
+typedef struct bk_choice {
+    uint32_t value, last;
+    uint32_t site; /* a draw's pc, or an id */
+    uint32_t node; /* for the enumeration */
+} bk_choice;
+
+/** A track that is inside a must_end block. */
+typedef struct bk_block_entry {
+    uint32_t span, actor, root, track, frame;
+} bk_block_entry;
+
+typedef BK_LIST(bk_block_entry) bk_block_entries;
+
+/* What a move did to an instance, if it is not the place of that instance among the new ones. */
+enum { BK_FATE_OPEN = BK_MAX_INSTANCES, BK_FATE_LEFT, BK_FATE_CANCELLED };
+
+/** What a world does not say about where its fight stands. */
+typedef struct bk_phase {
+    uint8_t begun, guided;
+    uint16_t calls; /* since the last step */
+} bk_phase;
+
+/** A world and its phase, in whole words. */
+typedef struct bk_saved {
+    uint32_t words; /* with these three */
+    bk_phase phase;
+    uint32_t is_flat;
+    int32_t world[]; /* either way it begins as a world does */
+} bk_saved;
+
+typedef struct bk_runner bk_runner;
+
+/** Whoever steers a runner. Each part is optional. */
+typedef struct bk_driver {
+    void *context;
+    /* Gives a choice past the end of those in the runner, in place of 0. `natural` is a draw's. */
+    uint32_t (*choose)(void *context, bk_choice_kind kind, bk_choice *choice, uint32_t natural);
+    void (*note)(void *context, const bk_note *note);
+    void (*draw)(void *context, bk_id stream, uint32_t result, bool forced);
+    void (*start_bot)(void *context, bk_id bot);
+} bk_driver;
+
+struct bk_runner {
+    bk_fight fight;
+    bk_machine *machine;
+    const bk_model *model;
+    const bk_patched *code;
+    bk_region *region;
+    bk_driver driver;
+    bk_phase phase;
+    BK_LIST(bk_choice) choices; /* a move follows these, and adds to them */
+    uint32_t chosen;            /* how many it has used */
+    bool sampled;               /* sticks: some value or order of things was out of its reach */
+    bool walled;                /* sticks: it ran code that the model rules out */
+    bk_id sampled_input;        /* the latest such input or message */
+    bk_numbers inputs_set;      /* their addresses, in this move */
+    uint32_t old_actors;        /* the last actor number from before it */
+    bk_block_entries instances; /* as of the last load or move */
+    bk_block_entries before;    /* as of the start of the last move, */
+    uint8_t fates[BK_MAX_INSTANCES]; /* and what became of each */
+    bool *reached;                   /* by pc, if it measures coverage */
+    uint32_t reached_count;
+    bk_instruction *own_code;
+    const int32_t *defaults; /* the globals of a new world */
+    uint32_t flat_words;     /* of each world that it saves, or 0 if they are snapshots */
+    uint32_t *key;
+    int32_t *fields;
+};
+
+/** With `whole` it runs all of the code, and every frame; else the model's slice. */
+bk_runner *bk_new_runner(bk_region *region, const bk_model *model, bool whole);
+
+void bk_drive(bk_runner *runner, bk_driver driver);
+
+/** From now on it notes each needed instruction as it is first run. */
+void bk_measure_coverage(bk_runner *runner);
+
+/** Puts a bot, or with BK_NO_ID the model's host, in place of whoever plays now. */
+bk_status bk_change_player(bk_runner *runner, bk_id guide);
+
+/** Makes a move with the runner's choices, and leaves there the ones that it used. */
+bk_move_result bk_make_move(bk_runner *runner);
+
+/** Whether a `winnable while` condition holds, with the runner's choices for any inputs. */
+bool bk_holds(bk_runner *runner, uint32_t condition);
+
+/** Takes the next choice, from 0 to `last`. */
+uint32_t bk_make_choice(bk_runner *runner, bk_choice_kind kind, uint32_t site, uint32_t last,
+                        uint32_t natural);
+
+/** The most words that saving the world now can take. */
+uint32_t bk_saved_words(const bk_runner *runner);
+
+void bk_save_into(const bk_runner *runner, bk_saved *saved);
+
+bk_saved *bk_save_world(bk_region *region, const bk_runner *runner);
+
+/** The world of a fight that has no looks, for a search to begin with. */
+bk_saved *bk_save_fight(bk_region *region, const bk_fight *fight);
+
+void bk_load_world(bk_runner *runner, const bk_saved *saved);
+
+/** The same, and quicker, for the world from which the last move was made. */
+void bk_undo_move(bk_runner *runner, const bk_saved *from);
+
+/** What tells this world from those with another future; valid until the next call. It has no
+ * words if the world is too large. */
+bk_key bk_key_of(bk_runner *runner);
+
+/** The same, into room for BK_MAX_KEY_WORDS. Returns how many it takes. */
+uint32_t bk_write_key(const bk_runner *runner, uint32_t *key);
+
+/* For the runner's own files. */
+
+uint32_t bk_flat_words(const bk_runner *runner);
+
+/** Chooses each input that an instruction is about to read for the first time in this move. */
+void bk_choose_inputs(bk_runner *runner, uint32_t pc, uint32_t frame, uint32_t self);
+
+/** Lets the host post or spawn, unless it chooses to step. Returns BK_OK and false if it does. */
+bool bk_choose_call(bk_runner *runner, bk_status *status);
+
+void bk_list_instances(bk_runner *runner);
+
+/** Notes the instances that an instruction is about to leave or cancel. */
+void bk_watch_instances(bk_runner *runner, uint32_t pc, uint32_t frame, uint32_t self);
+
+/** Lists the instances after a move, and gives each of those before it its fate. */
+void bk_follow_instances(bk_runner *runner);
+
+/** The address of an operand in the heap, or UINT32_MAX for a constant. */
+static inline uint32_t bk_address_at(uint32_t operand, uint32_t frame, uint32_t self) {
+    switch (BK_SPACE_OF(operand)) {
+    case BK_SPACE_FRAME: return frame + BK_OFFSET_OF(operand);
+    case BK_SPACE_SELF: return self + BK_OFFSET_OF(operand);
+    case BK_SPACE_GLOBAL: return BK_OFFSET_OF(operand);
+    default: return UINT32_MAX;
+    }
+}
+
+/** Runs the statement after it with `actor` as each living actor's address, in running order. */
+#define BK_EACH_ACTOR(machine, actor)                                                              \
+    for (uint32_t lane_ = 0, lanes_ = bk_count_of((machine)->image, BK_SECTION_LANES), (actor);    \
+         lane_ < lanes_; lane_++)                                                                  \
+        for (uint32_t place_ = 0; place_ < (machine)->lanes[lane_].count; place_++)                \
+            if (((actor) = bk_actor_at(machine, lane_, place_)) != 0)
+
+static inline uint32_t bk_actor_at(const bk_machine *m, uint32_t lane, uint32_t place) {
+    const bk_lane_type *type = &m->lane_types[lane];
+    int32_t address = m->lane_words[type->offset + type->capacity + place];
+    return address > 0 ? (uint32_t)address : 0;
+}
+
+#endif

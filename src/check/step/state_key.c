@@ -1,0 +1,147 @@
+/* A key is its length in words, then numbers of seven bits to a byte. It has the values that the
+ * slice reads, the frames that each wait has left, and actors by their place in the running order.
+ */
+#include "check/step/runner.h"
+
+#include "runtime/actors.h"
+#include "runtime/columns.h"
+#include "runtime/shots.h"
+
+#include <string.h>
+
+enum { LONGEST_NUMBER = 5, LONG_KEY = 255, SLACK = 64 };
+
+typedef struct writer {
+    const bk_model *model;
+    const bk_machine *m;
+    const uint8_t *end; /* with SLACK bytes after it; passing it spoils the key */
+    bool spoilt;
+} writer;
+
+static inline uint8_t *put(uint8_t *at, uint32_t number) {
+    for (; number >= 0x80; number >>= 7) *at++ = (uint8_t)(number | 0x80);
+    *at = (uint8_t)number;
+    return at + 1;
+}
+
+static inline bool has_room(writer *w, const uint8_t *at, size_t numbers) {
+    if (BK_UNLIKELY(w->end - at < (ptrdiff_t)(numbers * LONGEST_NUMBER))) w->spoilt = true;
+    return !w->spoilt;
+}
+
+static uint32_t place_of_handle(const bk_machine *m, uint32_t handle) {
+    uint32_t actor = bk_record_of(m, handle);
+    if (!actor) return 0;
+    uint32_t lane = bk_type_of(m, actor)->lane;
+    uint32_t place = (uint32_t)m->heap[actor + BK_ACTOR_PLACE] >> BK_TYPE_BITS, rank = place;
+    for (uint32_t i = 0; m->lanes[lane].gone && i < place; i++) rank -= !bk_actor_at(m, lane, i);
+    return 1 + lane + rank * bk_count_of(m->image, BK_SECTION_LANES);
+}
+
+static inline uint8_t *put_words(writer *w, uint8_t *at, const bk_layout *layout,
+                                 const int32_t *base) {
+    if (!has_room(w, at, layout->count)) return at;
+    for (const uint32_t *word = layout->words, *end = word + layout->count; word < end; word++) {
+        uint32_t value = (uint32_t)base[*word >> 1];
+        at = put(at, BK_UNLIKELY(*word & 1) ? place_of_handle(w->m, value) : value);
+    }
+    return at;
+}
+
+/* `base` is the frame that the track began in. */
+static uint8_t *put_track(writer *w, uint8_t *at, const int32_t *track, const int32_t *base) {
+    uint32_t pc = (uint32_t)track[BK_TRACK_PC];
+    if (!has_room(w, at, 0)) return at;
+    at = put(at, pc);
+    if (!pc) return at;
+    const bk_instruction *code = w->model->code->at;
+    const int32_t *frame = w->m->heap + track[BK_TRACK_FRAME];
+    if (BK_OPCODE_OF(&code[pc - 1]) == BK_OP_GROUP) {
+        const int32_t *branch = frame + BK_OFFSET_OF(code[pc - 1].a);
+        for (uint32_t i = BK_N_OF(&code[pc - 1]); i--; branch += BK_TRACK_WORDS)
+            at = put_track(w, at, branch, frame);
+    } else {
+        int32_t wake = track[BK_TRACK_WAKE], now = w->m->world->now;
+        at = put(at, wake == BK_NEVER ? 0 : wake <= now ? 1 : (uint32_t)(wake - now) + 1);
+    }
+    for (;;) {
+        const bk_layout *layout = &w->model->frames[pc];
+        at = put_words(w, at, layout, frame);
+        pc = frame == base || w->spoilt ? 0 : (uint32_t)*frame;
+        if (!pc) return w->spoilt || !layout->may_be_called ? at : put(at, 0);
+        at = put(at, pc);
+        frame -= code[pc - 1].a;
+    }
+}
+
+static uint8_t *put_actor(writer *w, uint8_t *at, uint32_t actor) {
+    const int32_t *record = w->m->heap + actor;
+    uint32_t index = (uint32_t)record[BK_ACTOR_PLACE] & ((1U << BK_TYPE_BITS) - 1);
+    const bk_actor_type *type = &w->m->types[index];
+    if (!has_room(w, at, 0)) return at;
+    at = put(at, (index + 1) << 1 | (record[BK_ACTOR_PAUSE] != 0));
+    if (record[BK_ACTOR_PAUSE]) at = put(at, (uint32_t)record[BK_ACTOR_PAUSE]);
+    at = put_words(w, at, &w->model->fields[index], record);
+    const bk_track_slot *slot = w->m->track_slots + type->first_track;
+    for (const bk_track_slot *end = slot + type->track_count; slot < end; slot++)
+        at = put_track(w, at, record + slot->offset, record + slot->offset + BK_TRACK_WORDS);
+    return at;
+}
+
+/* A bullet's actor says which row is its own, so the owners are left out. */
+static uint8_t *put_bullets(writer *w, uint8_t *at, uint32_t kind) {
+    bk_pool pool = bk_pool_of(w->m, kind);
+    bk_columns columns = bk_columns_of(&pool);
+    /* Past its warning, a bullet's age shows only in a life, or to code that asks. */
+    int32_t oldest =
+        pool.type->life || w->model->slice->bullet_values ? INT32_MAX : pool.type->warn;
+    if (!has_room(w, at, 0)) return at;
+    at = put(put(at, bk_row_count(&columns)), bk_steered_count(&columns));
+    for (const int32_t *column = columns.x; column != columns.end; column += columns.stride) {
+        uint32_t rows =
+            column < columns.changes ? bk_row_count(&columns) : bk_steered_count(&columns);
+        if (column == columns.owner || !has_room(w, at, rows)) continue;
+        for (uint32_t row = 0; row < rows; row++) {
+            int32_t age = column == columns.born ? pool.now - column[row] : 0;
+            at = put(at, (uint32_t)(column != columns.born ? column[row]
+                                    : age < oldest         ? age
+                                                           : oldest));
+        }
+    }
+    return at;
+}
+
+uint32_t bk_write_key(const bk_runner *runner, uint32_t *key) {
+    const bk_machine *m = runner->machine;
+    const bk_slice *slice = runner->model->slice;
+    uint8_t *first = (uint8_t *)key, *at = first + 1;
+    writer w = {runner->model, m, first + BK_MAX_KEY_WORDS * sizeof(uint32_t) - SLACK, false};
+    bk_phase phase = runner->phase;
+    uint32_t queued = m->world->event_end - m->world->event_step_end;
+    at = put(at,
+             (uint32_t)(phase.calls << 3 | (queued != 0) << 2 | phase.guided << 1 | phase.begun));
+    if (queued) at = put(at, queued);
+    if (slice->clock) at = put(at, (uint32_t)m->world->now);
+    at = put_words(&w, at, &runner->model->globals, m->heap);
+    BK_EACH_ACTOR(m, actor) at = put_actor(&w, at, actor);
+    if (slice->bullets && !w.spoilt) {
+        at = put(at, 0);
+        for (uint32_t kind = 0; kind < bk_count_of(m->image, BK_SECTION_BULLETS); kind++)
+            at = put_bullets(&w, at, kind);
+    }
+    if (w.spoilt) return 0;
+    memset(at, 0, sizeof(uint32_t));
+    uint32_t words = (uint32_t)(at - first + 3) / sizeof(uint32_t);
+    *first = (uint8_t)words;
+    if (words >= LONG_KEY) {
+        memmove(key + 1, key, words++ * sizeof(uint32_t));
+        memcpy(first, (uint8_t[]){LONG_KEY, (uint8_t)words, (uint8_t)(words >> 8), 0},
+               sizeof(uint32_t));
+    }
+    return words;
+}
+
+bk_key bk_key_of(bk_runner *runner) {
+    uint32_t words = bk_write_key(runner, runner->key);
+    return (bk_key){runner->key, words, bk_hash_key(runner->key, words)};
+}

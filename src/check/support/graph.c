@@ -1,0 +1,177 @@
+#include "check/support/graph.h"
+
+enum { MAX_SWEEPS = 24 };
+
+/* The edges between the nodes of a set, turned round. */
+typedef struct reversed {
+    uint32_t *first; /* by node, and one more */
+    uint32_t *sources;
+} reversed;
+
+static uint32_t degree(const bk_graph *graph, uint32_t node) {
+    return bk_degree(graph->edges[node]);
+}
+
+static uint32_t target(const bk_graph *graph, uint32_t node, uint32_t edge) {
+    return graph->edges[node][1 + edge];
+}
+
+/* Reverses the edges of the nodes whose flag is `wanted`. */
+static reversed reverse(bk_region *region, const bk_graph *graph, const bool *set, bool wanted) {
+    reversed result;
+    BK_TAKE(region, result.first, (size_t)graph->count + 1);
+    for (uint32_t node = 0; node < graph->count; node++) {
+        if (set[node] != wanted) continue;
+        for (uint32_t i = 0; i < degree(graph, node); i++) result.first[target(graph, node, i)]++;
+    }
+    for (uint32_t node = 0; node < graph->count; node++)
+        result.first[node + 1] += result.first[node];
+    BK_TAKE(region, result.sources, result.first[graph->count]);
+    for (uint32_t node = 0; node < graph->count; node++) {
+        if (set[node] != wanted) continue;
+        for (uint32_t i = 0; i < degree(graph, node); i++)
+            result.sources[--result.first[target(graph, node, i)]] = node;
+    }
+    return result;
+}
+
+/* Nodes are numbered roughly as they were found, so a pass from the last settles most of them.
+ * Returns whether another pass could settle more. */
+static bool sweep(const bk_graph *graph, bool *set) {
+    bool added = false, left = false;
+    for (uint32_t node = graph->count; node-- > 0;) {
+        if (set[node]) continue;
+        uint32_t count = degree(graph, node), i = 0;
+        while (i < count && !set[target(graph, node, i)]) i++;
+        set[node] = i < count;
+        added |= i < count;
+        left |= count && i == count;
+    }
+    return added && left;
+}
+
+void bk_graph_spread(bk_region *region, const bk_graph *graph, bool *set) {
+    for (int pass = 0; pass < MAX_SWEEPS; pass++)
+        if (!sweep(graph, set)) return;
+    bk_region *scratch = bk_subregion(region);
+    reversed back = reverse(scratch, graph, set, false);
+    uint32_t *pending, count = 0;
+    BK_TAKE(scratch, pending, graph->count);
+    for (uint32_t node = 0; node < graph->count; node++)
+        if (set[node] && back.first[node] != back.first[node + 1]) pending[count++] = node;
+    while (count) {
+        uint32_t node = pending[--count];
+        for (uint32_t i = back.first[node]; i < back.first[node + 1]; i++) {
+            if (set[back.sources[i]]) continue;
+            set[back.sources[i]] = true;
+            pending[count++] = back.sources[i];
+        }
+    }
+    bk_region_close(scratch);
+}
+
+/* Likewise, drops the nodes with no way on inside the set. */
+static bool trim(const bk_graph *graph, bool *set) {
+    bool dropped = false, left = false;
+    for (uint32_t node = graph->count; node-- > 0;) {
+        if (!set[node]) continue;
+        uint32_t count = degree(graph, node), i = 0;
+        while (i < count && !set[target(graph, node, i)]) i++;
+        set[node] = i < count;
+        dropped |= i == count;
+        left |= i < count;
+    }
+    return dropped && left;
+}
+
+void bk_graph_keep_lasting(bk_region *region, const bk_graph *graph, bool *set) {
+    for (int pass = 0; pass < MAX_SWEEPS; pass++)
+        if (!trim(graph, set)) return;
+    for (uint32_t node = 0; node < graph->count; node++) set[node] &= degree(graph, node) > 0;
+    bk_region *scratch = bk_subregion(region);
+    reversed back = reverse(scratch, graph, set, true);
+    uint32_t *ways_on, *pending, count = 0;
+    BK_TAKE(scratch, ways_on, graph->count);
+    BK_TAKE(scratch, pending, graph->count);
+    for (uint32_t node = 0; node < graph->count; node++) {
+        if (set[node])
+            ways_on[node] = degree(graph, node);
+        else
+            pending[count++] = node;
+    }
+    while (count) {
+        uint32_t node = pending[--count];
+        for (uint32_t i = back.first[node]; i < back.first[node + 1]; i++) {
+            if (--ways_on[back.sources[i]]) continue;
+            set[back.sources[i]] = false;
+            pending[count++] = back.sources[i];
+        }
+    }
+    bk_region_close(scratch);
+}
+
+/* The first component that Tarjan's algorithm completes has no edge to another. */
+bool *bk_graph_sink(bk_region *region, const bk_graph *graph, const bool *set, uint32_t from) {
+    typedef struct visit {
+        uint32_t node, edge, lowest;
+    } visit;
+    bool *sink;
+    BK_TAKE(region, sink, graph->count);
+    bk_region *scratch = bk_subregion(region);
+    BK_LIST(visit) stack = {0};
+    uint32_t *order, visited = 1;
+    BK_TAKE(scratch, order, graph->count);
+    order[from] = visited;
+    visit top = {from, 0, visited};
+    for (;;) {
+        if (top.edge < degree(graph, top.node)) {
+            uint32_t next = target(graph, top.node, top.edge++);
+            if (!set[next]) continue;
+            if (!order[next]) {
+                BK_APPEND(scratch, stack) = top;
+                order[next] = ++visited;
+                top = (visit){next, 0, visited};
+            }
+            if (order[next] < top.lowest) top.lowest = order[next];
+            continue;
+        }
+        if (top.lowest == order[top.node] || !stack.count) break;
+        uint32_t lowest = top.lowest;
+        top = stack.items[--stack.count];
+        if (lowest < top.lowest) top.lowest = lowest;
+    }
+    for (uint32_t node = 0; node < graph->count; node++) sink[node] = order[node] >= top.lowest;
+    bk_region_close(scratch);
+    return sink;
+}
+
+static void append_path(bk_region *region, const uint32_t *parents, uint32_t from, uint32_t to,
+                        bk_numbers *path) {
+    uint32_t length = 0;
+    for (uint32_t node = to; node != from; node = parents[node] - 1) length++;
+    BK_RESERVE(region, *path, (size_t)path->count + length);
+    path->count += length;
+    for (uint32_t node = to, at = path->count; node != from; node = parents[node] - 1)
+        path->items[--at] = node;
+}
+
+bool bk_graph_path(bk_region *region, const bk_graph *graph, uint32_t from, const bool *goals,
+                   const bool *within, bk_numbers *path) {
+    bk_region *scratch = bk_subregion(region);
+    uint32_t *parents, *queue, head = 0, tail = 0;
+    BK_TAKE(scratch, parents, graph->count); /* plus 1 */
+    BK_TAKE(scratch, queue, graph->count);
+    parents[from] = from + 1;
+    queue[tail++] = from;
+    for (; head < tail && !goals[queue[head]]; head++) {
+        for (uint32_t i = 0; i < degree(graph, queue[head]); i++) {
+            uint32_t next = target(graph, queue[head], i);
+            if (parents[next] || (within && !within[next])) continue;
+            parents[next] = queue[head] + 1;
+            queue[tail++] = next;
+        }
+    }
+    if (head < tail) append_path(region, parents, from, queue[head], path);
+    bk_region_close(scratch);
+    return head < tail;
+}

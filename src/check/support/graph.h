@@ -1,0 +1,37 @@
+/* Questions about a directed graph whose nodes are numbers. */
+#ifndef BK_CHECK_SUPPORT_GRAPH_H
+#define BK_CHECK_SUPPORT_GRAPH_H
+
+#include "check/support/region.h"
+
+enum { BK_DEGREE_BITS = 22 };
+
+/** How many edges a node has. The bits above are free for other uses. */
+static inline uint32_t bk_degree(const uint32_t *edges) {
+    return edges ? edges[0] & ((1U << BK_DEGREE_BITS) - 1) : 0;
+}
+
+typedef struct bk_graph {
+    uint32_t count;
+    /* By node: its degree, then the targets of its edges. NULL if it has none. */
+    const uint32_t **edges;
+} bk_graph;
+
+/* A set of nodes is an array with a flag for each. */
+
+/** Adds to a set every node from which one of its nodes can be reached. */
+void bk_graph_spread(bk_region *region, const bk_graph *graph, bool *set);
+
+/** Keeps only the nodes from which a walk can stay inside the set for ever. */
+void bk_graph_keep_lasting(bk_region *region, const bk_graph *graph, bool *set);
+
+/** A part of a lasting set that a walk from `from` can get to, and can then neither leave without
+ * leaving the set, nor lose the way to any of its nodes. */
+bool *bk_graph_sink(bk_region *region, const bk_graph *graph, const bool *set, uint32_t from);
+
+/** Appends the nodes after `from` on a shortest path to a goal; earlier edges win ties. It stays
+ * `within` a set, unless that is NULL. False if there is no such path. */
+bool bk_graph_path(bk_region *region, const bk_graph *graph, uint32_t from, const bool *goals,
+                   const bool *within, bk_numbers *path);
+
+#endif

@@ -1,0 +1,299 @@
+/* What the compiler knows about a script as a whole: its names, actors, types and symbols. */
+#ifndef BK_COMPILER_DECLARE_DECLARATIONS_H
+#define BK_COMPILER_DECLARE_DECLARATIONS_H
+
+#include "compiler/program.h"
+#include "compiler/syntax/ast.h"
+#include "runtime/machine.h"
+
+enum {
+    BK_MAX_TYPE_WORDS = 1 << 20,
+    BK_MAX_INSTRUCTIONS = 1 << 22,
+    BK_MAX_CALL_CHAIN = 100, /* also of constants and types that are defined by one another */
+    BK_MAX_CHOOSE_OPTIONS = 255,
+    BK_MAX_DEFER_NESTING = 8, /* each level at least doubles the code */
+    /* Each level takes an activation to run and another to cancel, besides the calls on top. */
+    BK_MAX_BRANCH_NESTING = 20,
+    BK_MAX_TOTAL_NESTING = 1000, /* of the statements and expressions along a chain of calls */
+    BK_MAX_WORK = 1 << 26        /* in words of values; a statement or expression counts as 16 */
+};
+
+typedef struct bk_compiler bk_compiler;
+typedef struct bk_coder bk_coder;
+typedef struct bk_instance bk_instance;
+typedef struct bk_kind bk_kind;
+typedef struct bk_value bk_value;
+
+/* Each sort of thing has names of its own. The later ones are caches. */
+typedef enum bk_names {
+    BK_NAMES_VALUE,
+    BK_NAMES_CODE,
+    BK_NAMES_TYPE,
+    BK_NAMES_EVENT,
+    BK_NAMES_STREAM,
+    BK_NAMES_BOT,
+    BK_NAMES_MESSAGE,
+    BK_NAMES_TRACK,
+    BK_NAMES_ENDING,
+    BK_NAMES_PROPERTY,
+    BK_CACHE_INSTANCE,
+    BK_CACHE_CONSTANT,
+    BK_CACHE_SELECTOR,
+    BK_CACHE_SHAPE,
+    BK_CACHE_STRING,
+    BK_CACHE_WORDS
+} bk_names;
+
+typedef struct bk_map_entry {
+    uintptr_t key, scope;
+    bk_names names;
+    void *value;
+} bk_map_entry;
+
+typedef bk_value bk_builtin(bk_coder *f, const bk_node *call, int variant);
+
+/* Anything that has a name. */
+typedef struct bk_entity {
+    const char *name;
+    const bk_node *node; /* NULL if it is built in */
+    bk_kind *owner;      /* NULL at top level */
+    struct bk_entity *replaced;
+    bool resolving, resolved, cosmetic, compiled;
+    bool used; /* a function that is called; a message that a rule sends */
+    /* A variable's or a type's type; the fields of an event or message; a function's parameters. */
+    const bk_type *type;
+    const bk_type *result;
+    bk_kind *kind; /* that it names */
+    uint32_t operand;
+    int32_t variable;
+    bk_id symbol;
+    bk_id begin_symbol, cancel_symbol, done_symbol; /* of an extern; a fn has only the last */
+    const bk_node *posted;                          /* where a bot sends this message */
+    bk_nodes listeners;
+    bk_builtin *builtin;
+    int variant;
+} bk_entity;
+
+typedef struct bk_entities {
+    bk_entity **items;
+    uint32_t count;
+} bk_entities;
+
+typedef struct bk_instances {
+    bk_instance **items;
+    uint32_t count;
+} bk_instances;
+
+typedef struct bk_named_track {
+    bk_entity *entity;
+    bk_instances acts; /* all that may run on it */
+} bk_named_track;
+
+/* A kind of actor or bullet; also a bot, and the script's own actor. */
+struct bk_kind {
+    const char *name;
+    const bk_node *node;
+    bk_position at;
+    bk_kind *base;
+    bk_nodes members;      /* its own, and those of each `extend` */
+    bk_entities variables; /* its own */
+    bk_realm realm;
+    bool abstract, spawned, extended, automatic;
+    int32_t pos_variable;
+    uint32_t index, family;
+    bk_id symbol;
+    bk_type handle;
+    uint32_t words, look_words; /* before its tracks */
+    int32_t priority, capacity;
+    bk_named_track *tracks;
+    uint32_t track_count;
+    bk_instance *init, *draw;
+    uint32_t bullets; /* the range of concrete bullet kinds in its family */
+    bk_bullet_type bullet;
+};
+
+typedef struct bk_method {
+    uint32_t type, selector;
+    bk_instance *instance;
+} bk_method;
+
+struct bk_compiler {
+    bk_program *program;
+    bk_sources *sources;
+    bk_nodes declarations;
+    bk_map_entry *map;
+    uint32_t map_size, map_count;
+    bk_entities entities;
+    bk_kind **kinds; /* each followed by its descendants */
+    uint32_t kind_count, bullet_count;
+    bk_kind *script;
+    bk_entity *pos;
+    bk_entity unbound; /* an `act`, `fn` or `bullet` argument, in code that is only checked */
+
+    bk_instances instances, winnable;
+    bk_instance *defaults, *start, *invariant, *draw;
+    bk_instances build_instances; /* those that run while the script is built */
+    bk_instruction *build_code;
+    bk_method *methods;
+    uint32_t build_code_count, method_count;
+
+    /* The image, as it grows. */
+    int32_t *constants;
+    bk_symbol *symbols;
+    bk_word_shape *shapes;
+    char *strings;
+    uint32_t constant_count, symbol_count, shape_count, string_size;
+    bk_image header;
+    bk_id streams[BK_STREAM_MAIN + 1];
+    uint32_t pushed_words; /* the most that a message or a `start` puts on the stack */
+
+    uint32_t chain, nesting; /* definitions, and statements and expressions, in progress */
+    uint32_t instruction_count, work;
+    uint32_t open_constants; /* uses so far of constants that an abstract kind leaves open */
+    char tiers[3];      /* their addresses are the scopes of the user's, std's and built-in names */
+    bool fns_need_kind; /* a top-level `fn` uses `self`, or `choose no_repeat` */
+    jmp_buf too_large;  /* where bk_give_up goes */
+};
+
+#define BK_NEW(c, type) ((type *)bk_allocate((c)->sources, sizeof(type)))
+#define BK_ADD(c, list) BK_PUSH((c)->sources, (list).items, (list).count)
+
+/* ---- compile.c ---- */
+
+/** Reports a limit past which it is not safe to go on, and ends the compilation. */
+_Noreturn void bk_give_up(bk_compiler *c, bk_position at, const char *hint, const char *message);
+
+/* ---- names.c ---- */
+
+/** The map's slot for a key, made empty if it is new. It moves with the next new key. */
+void **bk_slot(bk_compiler *c, bk_names names, uintptr_t scope, uintptr_t key);
+void *bk_peek(const bk_compiler *c, bk_names names, uintptr_t scope, uintptr_t key);
+const char *bk_name_of(bk_compiler *c, const char *text);
+
+/** Declares a node's name in a kind or at top level. A clash is reported, and still gives an
+ * entity. */
+bk_entity *bk_declare(bk_compiler *c, bk_names names, bk_kind *owner, const bk_node *node);
+bk_entity *bk_declare_builtin(bk_compiler *c, bk_names names, const char *name);
+
+/** A member of a kind or its bases. */
+bk_entity *bk_find_member(const bk_compiler *c, bk_names names, const bk_kind *kind,
+                          const char *name);
+
+/** A member of `kind`, which may be NULL, or else a top-level name as the node's file sees it. */
+bk_entity *bk_lookup(const bk_compiler *c, bk_names names, const bk_kind *kind,
+                     const bk_node *node);
+
+/** Offers each name that bk_lookup could find; with `members_only`, those of bk_find_member. */
+void bk_suggest_names(const bk_compiler *c, bk_suggestion *suggestion, bk_names names,
+                      const bk_kind *kind, bool members_only);
+
+/** The `use` that would bring in a missing name, as a hint; or NULL. */
+const char *bk_library_hint(bk_compiler *c, bk_names names, const char *name);
+
+/** bk_lookup that reports "there is no WHAT named ...". */
+bk_entity *bk_require(bk_compiler *c, bk_names names, const bk_kind *kind, const bk_node *node,
+                      const char *what);
+
+/** "file:line". */
+const char *bk_where(bk_compiler *c, bk_position at);
+
+static inline bool bk_is_standard(const bk_compiler *c, const bk_node *node) {
+    return c->sources->files[node->at.file].standard;
+}
+
+/* ---- types.c ---- */
+
+extern const bk_type bk_type_error, bk_type_void, bk_type_int, bk_type_num, bk_type_angle,
+    bk_type_bool, bk_type_text, bk_type_vec2, bk_type_vec3, bk_type_mesh, bk_type_none,
+    bk_type_bullets, bk_type_act, bk_type_fn, bk_type_bullet_kind;
+
+void bk_declare_builtin_types(bk_compiler *c);
+
+/** The type of a value that can be stored: no `act`, `fn` or `bullet`. */
+const bk_type *bk_resolve_stored_type(bk_compiler *c, bk_kind *scope, const bk_node *node);
+
+/** The type that a struct's, enum's or kind's name stands for. */
+const bk_type *bk_type_named(bk_compiler *c, bk_entity *entity);
+
+/** A list of FIELDs, laid out as a struct. */
+const bk_type *bk_resolve_fields(bk_compiler *c, bk_kind *scope, const char *name, bk_nodes fields,
+                                 bool parameters);
+
+/** Resolves the parameters and result of a function, event or message. */
+void bk_resolve_signature(bk_compiler *c, bk_entity *entity);
+const bk_type *bk_range_type(bk_compiler *c, int32_t low, int32_t high, bool saturating);
+const bk_type *bk_array_type(bk_compiler *c, const bk_type *element, uint32_t length,
+                             bk_position at);
+
+/** An array as long as a constant says, or with an element for each case of an enum. */
+const bk_type *bk_sized_array_type(bk_compiler *c, bk_kind *scope, const bk_type *element,
+                                   const bk_node *size);
+bool bk_same_type(const bk_type *a, const bk_type *b);
+
+/** The type that a variable takes from its initial value. */
+const bk_type *bk_inferred_type(bk_compiler *c, const bk_type *type, const bk_node *at);
+const bk_field *bk_find_field(const bk_field *fields, uint32_t count, const char *name);
+
+/** The position of an enum's case, or -1. */
+int32_t bk_find_case(const bk_type *type, const char *name);
+
+/** What a variable holds when it is given no value. */
+void bk_default_words(bk_compiler *c, const bk_type *type, int32_t *words);
+
+/** What word `index` of a value may hold. */
+bk_word_shape bk_shape_at(const bk_type *type, uint32_t index);
+
+/** Guards a definition against depending on itself; false after reporting. */
+bool bk_begin_definition(bk_compiler *c, bool *busy, const bk_node *node);
+void bk_end_definition(bk_compiler *c, bool *busy);
+
+/* ---- tables.c ---- */
+
+void bk_begin_tables(bk_compiler *c);
+uint32_t bk_add_string(bk_compiler *c, const char *interned);
+
+/** The offset of these words among the constants. */
+uint32_t bk_add_constant(bk_compiler *c, const int32_t *words, uint32_t count);
+int32_t bk_text_ref(bk_compiler *c, const char *interned);
+
+/** A reference to `length` elements; with no element type, to that many plain words. */
+int32_t bk_add_table(bk_compiler *c, const bk_type *element, const int32_t *words, uint32_t length);
+bk_id bk_add_symbol(bk_compiler *c, bk_name_kind kind, const char *name, const bk_kind *owner,
+                    const bk_type *type, bk_position at);
+int32_t bk_add_variable(bk_compiler *c, const char *name, const bk_type *type, uint32_t operand,
+                        bk_position at);
+
+/* ---- declare.c, kinds.c, properties.c, symbols.c, roots.c, link.c ---- */
+
+/** Gives every declaration its name, and orders the kinds. */
+void bk_declare_script(bk_compiler *c);
+void bk_declare_kinds(bk_compiler *c);
+
+/** Works out each kind's properties, tracks and messages. */
+void bk_define_kinds(bk_compiler *c);
+
+/** The last `name: value` that a kind or its bases give, or NULL. */
+const bk_node *bk_find_property(bk_compiler *c, const bk_kind *kind, const char *name);
+bool bk_is_builtin_property(const bk_kind *kind, const char *name);
+
+/** The act that a kind starts with, or NULL. */
+bk_entity *bk_main_act(bk_compiler *c, const bk_kind *kind);
+
+/** Gives variables their places, and everything that the host can name its symbol. */
+void bk_define_names(bk_compiler *c);
+const bk_type *bk_variable_type(bk_compiler *c, bk_entity *variable);
+
+/** A word of state that no script names: in each actor of a kind, or with NULL a global. */
+uint32_t bk_hidden_variable(bk_compiler *c, bk_kind *kind, bool cosmetic, const char *name,
+                            const bk_type *type, bk_position at);
+
+/** Compiles all that can run. */
+void bk_compile_roots(bk_compiler *c);
+
+/** Checks the script's own functions that nothing calls. */
+void bk_check_unused(bk_compiler *c);
+
+/** Makes the image and the tools' tables. */
+void bk_link(bk_compiler *c);
+
+#endif

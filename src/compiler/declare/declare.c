@@ -1,0 +1,76 @@
+/* The first pass: names every declaration, and reads the settings. */
+#include "compiler/lower/coder.h"
+
+#include <string.h>
+
+static void declare_top_level(bk_compiler *c, const bk_node *node) {
+    switch (node->kind) {
+    case BK_NODE_CONST:
+    case BK_NODE_VARIABLE: bk_declare(c, BK_NAMES_VALUE, NULL, node); break;
+    case BK_NODE_STRUCT:
+    case BK_NODE_ENUM: bk_declare(c, BK_NAMES_TYPE, NULL, node); break;
+    case BK_NODE_FUNCTION: bk_declare(c, BK_NAMES_CODE, NULL, node); break;
+    case BK_NODE_STREAM: bk_declare(c, BK_NAMES_STREAM, NULL, node); break;
+    case BK_NODE_EVENT:
+        bk_declare(c, node->flags & BK_FLAG_EXTERN ? BK_NAMES_CODE : BK_NAMES_EVENT, NULL, node);
+        break;
+    default: break;
+    }
+}
+
+static void read_count(bk_compiler *c, const bk_node *node, int32_t high, uint32_t *setting) {
+    bk_value value = bk_constant_expression(c, NULL, node->a, bk_range_type(c, 1, high, false));
+    if (!bk_failed(value)) *setting = (uint32_t)*value.words;
+}
+
+static void read_setting(bk_compiler *c, const bk_node *node) {
+    bk_image *header = &c->header;
+    if (!strcmp(node->name, "rate")) {
+        read_count(c, node, 1000, &header->rate);
+    } else if (!strcmp(node->name, "budget")) {
+        read_count(c, node, INT32_MAX, &header->budget);
+    } else if (!strcmp(node->name, "events")) {
+        read_count(c, node, BK_MAX_TYPE_WORDS, &header->event_words);
+    } else if (!strcmp(node->name, "margin")) {
+        bk_value value = bk_constant_expression(c, NULL, node->a, &bk_type_num);
+        if (!bk_failed(value)) header->margin = *value.words;
+    } else if (!strcmp(node->name, "field")) {
+        bk_value value = bk_constant_expression(c, NULL, node->a, &bk_type_vec2);
+        if (bk_failed(value)) return;
+        if (value.words[0] <= 0 || value.words[1] <= 0)
+            bk_error(c->sources, node->at, NULL, "the field needs a width and a height above 0");
+        header->field_width = value.words[0];
+        header->field_height = value.words[1];
+    } else {
+        bk_error(c->sources, node->at, "the settings are field, margin, rate, budget and events",
+                 "there is no setting named `%s`", node->name);
+    }
+}
+
+static void read_settings(bk_compiler *c) {
+    c->header.field_width = BK_NUM(480);
+    c->header.field_height = BK_NUM(640);
+    c->header.margin = BK_NUM(64);
+    c->header.rate = 60;
+    c->header.budget = 1000000;
+    c->header.event_words = 256;
+    /* The library's first, then those of the script's other files, then the main script's. */
+    for (int rank = 0; rank < 3; rank++) {
+        for (uint32_t i = 0; i < c->declarations.count; i++) {
+            const bk_node *node = c->declarations.items[i];
+            if (node->kind != BK_NODE_SETTINGS) continue;
+            if (rank != (node->at.file == c->sources->main_file ? 2 : !bk_is_standard(c, node)))
+                continue;
+            for (uint32_t k = 0; k < node->list.count; k++) read_setting(c, node->list.items[k]);
+        }
+    }
+}
+
+void bk_declare_script(bk_compiler *c) {
+    bk_declare_builtin_types(c);
+    bk_declare_builtins(c);
+    for (uint32_t i = 0; i < c->declarations.count; i++)
+        declare_top_level(c, c->declarations.items[i]);
+    bk_declare_kinds(c);
+    read_settings(c);
+}

@@ -1,0 +1,191 @@
+/* The compiler's one map, and the names that it holds. */
+#include "compiler/declare/declarations.h"
+#include "compiler/source/std_files.h"
+
+#include <string.h>
+
+enum { USER_TIER, STANDARD_TIER, BUILTIN_TIER };
+
+static bk_map_entry *entry_for(const bk_compiler *c, bk_names names, uintptr_t scope,
+                               uintptr_t key) {
+    uint64_t hash = ((uint64_t)key + (uint64_t)scope * 31 + names) * 0x9E3779B97F4A7C15U;
+    for (uint32_t i = (uint32_t)(hash >> 36);; i++) {
+        bk_map_entry *entry = &c->map[i & (c->map_size - 1)];
+        if (!entry->key || (entry->key == key && entry->scope == scope && entry->names == names))
+            return entry;
+    }
+}
+
+static void grow_map(bk_compiler *c) {
+    const bk_map_entry *old = c->map;
+    uint32_t old_size = c->map_size;
+    c->map_size = old_size ? old_size * 4 : 512;
+    c->map = bk_allocate(c->sources, c->map_size * sizeof *c->map);
+    for (uint32_t i = 0; i < old_size; i++)
+        if (old[i].key) *entry_for(c, old[i].names, old[i].scope, old[i].key) = old[i];
+}
+
+void **bk_slot(bk_compiler *c, bk_names names, uintptr_t scope, uintptr_t key) {
+    if (c->map_count * 2 >= c->map_size) grow_map(c);
+    bk_map_entry *entry = entry_for(c, names, scope, key);
+    if (!entry->key) {
+        *entry = (bk_map_entry){key, scope, names, NULL};
+        c->map_count++;
+    }
+    return &entry->value;
+}
+
+void *bk_peek(const bk_compiler *c, bk_names names, uintptr_t scope, uintptr_t key) {
+    return c->map ? entry_for(c, names, scope, key)->value : NULL;
+}
+
+const char *bk_name_of(bk_compiler *c, const char *text) {
+    return bk_intern(c->sources, text, strlen(text));
+}
+
+const char *bk_where(bk_compiler *c, bk_position at) {
+    return bk_format(c->sources, "%s:%u", c->sources->files[at.file].path, at.line);
+}
+
+static uintptr_t tier(const bk_compiler *c, int which) {
+    return (uintptr_t)&c->tiers[which];
+}
+
+static bk_entity *new_entity(bk_compiler *c, const char *name) {
+    bk_entity *entity = BK_NEW(c, bk_entity);
+    entity->name = name;
+    entity->variable = -1;
+    return entity;
+}
+
+static bool is_for_host(const bk_node *node) {
+    if (node->kind == BK_NODE_EVENT) return !(node->flags & BK_FLAG_EXTERN);
+    return node->kind == BK_NODE_VARIABLE &&
+           node->flags & (BK_FLAG_INPUT | BK_FLAG_PARAM | BK_FLAG_SAVED);
+}
+
+/* Hosts, replays and saves go by name alone, so they could not tell the two apart. */
+static void refuse_hiding_from_host(bk_compiler *c, bk_names names, const bk_node *node) {
+    bool standard = bk_is_standard(c, node);
+    const bk_entity *other =
+        bk_peek(c, names, tier(c, standard ? USER_TIER : STANDARD_TIER), (uintptr_t)node->name);
+    if (!other || !is_for_host(node) || !is_for_host(other->node)) return;
+    const bk_node *library = standard ? node : other->node;
+    bk_error(
+        c->sources, (standard ? other->node : node)->at,
+        bk_format(c->sources, "use the one at %s, or pick another name", bk_where(c, library->at)),
+        "the standard library already gives the host a `%s`", node->name);
+}
+
+bk_entity *bk_declare(bk_compiler *c, bk_names names, bk_kind *owner, const bk_node *node) {
+    bk_entity *entity = new_entity(c, node->name);
+    entity->node = node;
+    entity->owner = owner;
+    entity->cosmetic = node->flags & BK_FLAG_COSMETIC || (owner && owner->realm == BK_REALM_LOOKS);
+    uintptr_t scope =
+        owner ? (uintptr_t)owner : tier(c, bk_is_standard(c, node) ? STANDARD_TIER : USER_TIER);
+    if (!owner) refuse_hiding_from_host(c, names, node);
+    void **slot = bk_slot(c, names, scope, (uintptr_t)node->name);
+    const bk_entity *first = *slot;
+    if (first) {
+        bk_error(c->sources, node->at,
+                 bk_format(c->sources, "the first is at %s", bk_where(c, first->node->at)),
+                 "`%s` is declared twice", node->name);
+    } else {
+        *slot = entity;
+        BK_ADD(c, c->entities) = entity;
+    }
+    return entity;
+}
+
+bk_entity *bk_declare_builtin(bk_compiler *c, bk_names names, const char *name) {
+    bk_entity *entity = new_entity(c, bk_name_of(c, name));
+    entity->resolved = true;
+    *bk_slot(c, names, tier(c, BUILTIN_TIER), (uintptr_t)entity->name) = entity;
+    return entity;
+}
+
+bk_entity *bk_find_member(const bk_compiler *c, bk_names names, const bk_kind *kind,
+                          const char *name) {
+    bk_entity *found = NULL;
+    for (; kind && !found; kind = kind->base)
+        found = bk_peek(c, names, (uintptr_t)kind, (uintptr_t)name);
+    return found;
+}
+
+bk_entity *bk_lookup(const bk_compiler *c, bk_names names, const bk_kind *kind,
+                     const bk_node *node) {
+    /* The library sees the user's names last, since a user's `extend enum` may bring them in. */
+    static const int orders[2][3] = {{USER_TIER, STANDARD_TIER, BUILTIN_TIER},
+                                     {STANDARD_TIER, BUILTIN_TIER, USER_TIER}};
+    bool standard = bk_is_standard(c, node);
+    bk_entity *member = bk_find_member(c, names, kind, node->name);
+    /* A user's new member must not capture a top-level name that the library uses. */
+    const bk_entity *first = member;
+    while (first && first->replaced) first = first->replaced;
+    if (member && (!standard || bk_is_standard(c, first->node))) return member;
+    /* An imported pattern's `aim` is the built-in one, whatever the script declares. */
+    standard |= names == BK_NAMES_CODE && c->sources->files[node->at.file].imported;
+    for (int i = 0; i < 3; i++) {
+        if (i == 2 && member) return member;
+        bk_entity *found = bk_peek(c, names, tier(c, orders[standard][i]), (uintptr_t)node->name);
+        if (found) return found;
+    }
+    return NULL;
+}
+
+void bk_suggest_names(const bk_compiler *c, bk_suggestion *suggestion, bk_names names,
+                      const bk_kind *kind, bool members_only) {
+    if (c->sources->error_count >= BK_MAX_ERRORS) return;
+    /* A tie goes by name, since the order of the map depends on addresses. */
+    for (uint32_t i = 0; i < c->map_size; i++) {
+        const bk_map_entry *entry = &c->map[i];
+        if (!entry->key || entry->names != names) continue;
+        bool visible = !members_only && entry->scope - tier(c, 0) <= BUILTIN_TIER;
+        for (const bk_kind *k = kind; k; k = k->base) visible |= entry->scope == (uintptr_t)k;
+        if (!visible) continue;
+        bk_suggestion alone = {suggestion->wanted, NULL, 0};
+        bk_suggest(&alone, ((const bk_entity *)entry->value)->name);
+        if (alone.best &&
+            (!suggestion->best || alone.distance < suggestion->distance ||
+             (alone.distance == suggestion->distance && strcmp(alone.best, suggestion->best) < 0)))
+            *suggestion = alone;
+    }
+}
+
+/* Whether a file has a line that starts with one of the keywords and then the name. */
+static bool declares(bk_compiler *c, const bk_std_file *file, const char *const *keywords,
+                     const char *name) {
+    const char *text = bk_intern(c->sources, (const char *)file->text, file->length);
+    for (; *keywords; keywords++) {
+        const char *start = bk_format(c->sources, "\n%s %s", *keywords, name);
+        for (const char *at = strstr(text, start); at; at = strstr(at + 1, start))
+            if (strchr(" (:\n", at[strlen(start)])) return true;
+    }
+    return false;
+}
+
+const char *bk_library_hint(bk_compiler *c, bk_names names, const char *name) {
+    static const char *const keywords[BK_NAMES_EVENT + 1][7] = {
+        [BK_NAMES_VALUE] = {"const", "var", "input", "param"},
+        [BK_NAMES_CODE] = {"fn", "act", "cosmetic fn", "native fn", "extern draw", "extern act"},
+        [BK_NAMES_TYPE] = {"struct", "enum", "actor", "abstract actor", "cosmetic actor"},
+        [BK_NAMES_EVENT] = {"event"}};
+    if (names > BK_NAMES_EVENT || c->sources->error_count >= BK_MAX_ERRORS) return NULL;
+    for (const bk_std_file *file = bk_std_files; file->name; file++)
+        if (declares(c, file, keywords[names], name))
+            return bk_format(c->sources, "it is in the standard library: add `use %s`", file->name);
+    return NULL;
+}
+
+bk_entity *bk_require(bk_compiler *c, bk_names names, const bk_kind *kind, const bk_node *node,
+                      const char *what) {
+    bk_entity *entity = bk_lookup(c, names, kind, node);
+    if (entity) return entity;
+    bk_suggestion suggestion = {node->name, NULL, 0};
+    bk_suggest_names(c, &suggestion, names, kind, false);
+    const char *hint = bk_library_hint(c, names, node->name);
+    bk_error(c->sources, node->at, hint ? hint : bk_suggestion_hint(c->sources, &suggestion),
+             "there is no %s named `%s`", what, node->name);
+    return NULL;
+}

@@ -1,0 +1,155 @@
+/* What each kind's declaration settles: its properties, its tracks, and that it lacks no member. */
+#include "compiler/lower/coder.h"
+
+#include <string.h>
+
+static const char *const actor_properties[] = {"priority", "capacity", NULL};
+static const char *const bullet_properties[] = {"capacity", "radius",  "length", "warn",
+                                                "life",     "bounded", NULL};
+
+const bk_node *bk_find_property(bk_compiler *c, const bk_kind *kind, const char *name) {
+    const bk_node *found = NULL;
+    for (; kind && !found; kind = kind->base)
+        found = bk_peek(c, BK_NAMES_PROPERTY, (uintptr_t)kind, (uintptr_t)name);
+    return found;
+}
+
+bool bk_is_builtin_property(const bk_kind *kind, const char *name) {
+    const char *const *known =
+        kind->realm == BK_REALM_BULLET ? bullet_properties : actor_properties;
+    while (*known && strcmp(*known, name) != 0) known++;
+    return *known != NULL;
+}
+
+static int32_t property(bk_compiler *c, bk_kind *kind, const char *name, const bk_type *type,
+                        int32_t low, int32_t high, int32_t fallback) {
+    const bk_node *node = bk_find_property(c, kind, bk_name_of(c, name));
+    if (!node) return fallback;
+    bk_value value = bk_constant_expression(c, kind, node->a, type);
+    if (bk_failed(value)) return fallback;
+    if (*value.words >= low && *value.words <= high) return *value.words;
+    int shift = type == &bk_type_num ? 16 : 0;
+    bk_error(c->sources, node->at, NULL, "`%s` must be from %d to %d", name, low >> shift,
+             high >> shift);
+    return fallback;
+}
+
+static void check_property(bk_compiler *c, bk_kind *kind, const bk_node *node) {
+    if (bk_is_builtin_property(kind, node->name)) return;
+    if (node->name == c->pos->name && kind->realm != BK_REALM_BULLET) return;
+    const bk_entity *member = bk_find_member(c, BK_NAMES_VALUE, kind, node->name);
+    if (member && member->node->kind == BK_NODE_VARIABLE) return;
+    bk_suggestion suggestion = {node->name, NULL, 0};
+    const char *const *known =
+        kind->realm == BK_REALM_BULLET ? bullet_properties : actor_properties;
+    while (*known) bk_suggest(&suggestion, *known++);
+    bk_suggest_names(c, &suggestion, BK_NAMES_VALUE, kind, true);
+    const char *hint = member ? bk_format(c->sources, "write `const %s = ...`", node->name)
+                              : bk_suggestion_hint(c->sources, &suggestion);
+    if (!hint)
+        hint = bk_format(c->sources, "to declare a variable, write `var %s = ...`", node->name);
+    bk_error(c->sources, node->at, hint, "`%s` has no property or variable named `%s`", kind->name,
+             node->name);
+}
+
+static void define_bullet(bk_compiler *c, bk_kind *kind) {
+    bk_bullet_type *bullet = &kind->bullet;
+    kind->capacity = property(c, kind, "capacity", &bk_type_int, 0, BK_MAX_ACTORS, 1024);
+    bullet->radius = property(c, kind, "radius", &bk_type_num, 0, BK_NUM(8192), BK_NUM(4));
+    bullet->length = property(c, kind, "length", &bk_type_num, 0, BK_NUM(8192), 0);
+    bullet->warn = property(c, kind, "warn", &bk_type_int, 0, INT32_MAX, 0);
+    bullet->life = property(c, kind, "life", &bk_type_int, 0, INT32_MAX, 0);
+    if (property(c, kind, "bounded", &bk_type_bool, 0, 1, 1)) bullet->flags |= BK_BULLET_BOUNDED;
+}
+
+static void define_actor(bk_compiler *c, bk_kind *kind) {
+    enum { UNSET = -1, DEFAULT_CAPACITY = 8 };
+    kind->priority = property(c, kind, "priority", &bk_type_int, INT32_MIN, INT32_MAX, 0);
+    kind->capacity = property(c, kind, "capacity", &bk_type_int, 0, BK_MAX_ACTORS, UNSET);
+    if (kind->capacity != UNSET) return;
+    kind->automatic = !kind->spawned && !kind->extended && kind->realm != BK_REALM_BOT;
+    kind->capacity = kind->automatic || kind->realm == BK_REALM_BOT ? 1 : DEFAULT_CAPACITY;
+}
+
+bk_entity *bk_main_act(bk_compiler *c, const bk_kind *kind) {
+    bk_node name = {.name = bk_name_of(c, "main"), .at = c->script->at};
+    if (kind->realm == BK_REALM_BOT) {
+        name.name = kind->name;
+        return bk_lookup(c, BK_NAMES_BOT, NULL, &name);
+    }
+    return kind == c->script ? bk_lookup(c, BK_NAMES_CODE, NULL, &name)
+                             : bk_find_member(c, BK_NAMES_CODE, kind, name.name);
+}
+
+static void add_declared_tracks(bk_compiler *c, bk_kind *kind, const bk_kind *from) {
+    if (from->base) add_declared_tracks(c, kind, from->base);
+    for (uint32_t i = 0; i < from->members.count; i++) {
+        const bk_node *node = from->members.items[i];
+        bk_entity *track = node->kind == BK_NODE_TRACK
+                               ? bk_find_member(c, BK_NAMES_TRACK, from, node->name)
+                               : NULL;
+        if (track)
+            BK_PUSH(c->sources, kind->tracks, kind->track_count) =
+                (bk_named_track){track, {NULL, 0}};
+    }
+}
+
+static void define_tracks(bk_compiler *c, bk_kind *kind, bk_entity *main_track) {
+    const bk_entity *main = bk_main_act(c, kind);
+    if (main && main->node->kind == BK_NODE_FUNCTION && !(main->node->flags & BK_FLAG_ACT))
+        bk_error(c->sources, main->node->at, "write `act main`", "`main` must be an act");
+    if ((main || kind->realm == BK_REALM_BULLET) &&
+        !bk_find_member(c, BK_NAMES_TRACK, kind, main_track->name))
+        BK_PUSH(c->sources, kind->tracks, kind->track_count) =
+            (bk_named_track){main_track, {NULL, 0}};
+    add_declared_tracks(c, kind, kind);
+}
+
+static void check_complete(bk_compiler *c, bk_kind *kind) {
+    for (const bk_kind *from = kind; from; from = from->base) {
+        for (uint32_t i = 0; i < from->members.count; i++) {
+            const bk_node *node = from->members.items[i];
+            bool constant = node->kind == BK_NODE_CONST && !node->a;
+            if (!constant &&
+                (node->kind != BK_NODE_FUNCTION || node->body || node->flags & BK_FLAG_EXTERN))
+                continue;
+            const bk_entity *member =
+                bk_find_member(c, constant ? BK_NAMES_VALUE : BK_NAMES_CODE, kind, node->name);
+            if (!member || member->node != node) continue;
+            const char *hint = from == kind ? "only an `abstract` kind may leave it open"
+                                            : bk_format(c->sources, "`%s` leaves it open at %s",
+                                                        from->name, bk_where(c, node->at));
+            bk_error(c->sources, from == kind ? node->at : kind->at, hint,
+                     "`%s` must give `%s` a %s", kind->name, node->name,
+                     constant ? "value" : "body");
+        }
+    }
+}
+
+void bk_define_kinds(bk_compiler *c) {
+    c->pos = BK_NEW(c, bk_entity);
+    c->pos->name = bk_name_of(c, "pos");
+    bk_entity *main_track = bk_declare_builtin(c, BK_NAMES_TRACK, "main");
+    main_track->symbol = bk_add_symbol(c, BK_TRACK, "main", NULL, NULL, c->script->at);
+    for (uint32_t i = 0; i < c->kind_count; i++) {
+        bk_kind *kind = c->kinds[i];
+        bool bullet = kind->realm == BK_REALM_BULLET;
+        bk_name_kind name_kind = bullet                        ? BK_BULLET_KIND
+                                 : kind->realm == BK_REALM_BOT ? BK_BOT
+                                                               : BK_ACTOR_KIND;
+        kind->symbol = bk_add_symbol(c, name_kind, kind->name, NULL, NULL, kind->at);
+        c->symbols[kind->symbol].value = bullet ? kind->bullets : kind->index;
+        if (kind->realm == BK_REALM_LOOKS) c->symbols[kind->symbol].flags = BK_IS_COSMETIC;
+        for (uint32_t k = 0; k < kind->members.count; k++)
+            if (kind->members.items[k]->kind == BK_NODE_PROPERTY)
+                check_property(c, kind, kind->members.items[k]);
+        define_tracks(c, kind, main_track);
+        if (kind->abstract) continue;
+        check_complete(c, kind);
+        if (bullet)
+            define_bullet(c, kind);
+        else
+            define_actor(c, kind);
+    }
+    if (!bk_main_act(c, c->script)) c->script->capacity = c->script->automatic = 0;
+}

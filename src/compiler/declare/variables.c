@@ -1,0 +1,263 @@
+/* Gives variables their places, and everything that the host can name its symbol. */
+#include "compiler/lower/coder.h"
+
+#include <string.h>
+
+const bk_type *bk_variable_type(bk_compiler *c, bk_entity *variable) {
+    if (variable->resolved) return variable->type;
+    const bk_node *node = variable->node;
+    if (!bk_begin_definition(c, &variable->resolving, node)) return &bk_type_error;
+    variable->type = &bk_type_error;
+    if (node->type) {
+        variable->type = bk_resolve_stored_type(c, variable->owner, node->type);
+    } else if (node->a) {
+        bk_coder f;
+        bk_begin_coder(c, &f, NULL, variable->owner);
+        variable->type = bk_inferred_type(c, bk_expression(&f, node->a, NULL).type, node->a);
+    } else {
+        bk_error(c->sources, node->at, NULL, "`%s` needs a type or a value", node->name);
+    }
+    variable->resolved = true;
+    bk_end_definition(c, &variable->resolving);
+    return variable->type;
+}
+
+static uint32_t take_words(bk_compiler *c, bk_kind *kind, bool cosmetic, uint32_t words,
+                           bk_position at) {
+    bool apart = cosmetic && !(kind && kind->realm == BK_REALM_LOOKS);
+    uint32_t *used = kind ? (apart ? &kind->look_words : &kind->words)
+                          : (apart ? &c->header.look_global_words : &c->header.global_words);
+    bk_space space = kind ? (apart ? BK_SPACE_LOOK_SELF : BK_SPACE_SELF)
+                          : (apart ? BK_SPACE_LOOK_GLOBAL : BK_SPACE_GLOBAL);
+    uint32_t operand = BK_OPERAND(space, *used);
+    if (*used + words > BK_MAX_SPACE_WORDS)
+        bk_error(c->sources, at, NULL, "the variables take over %d words", BK_MAX_SPACE_WORDS);
+    else
+        *used += words;
+    return operand;
+}
+
+uint32_t bk_hidden_variable(bk_compiler *c, bk_kind *kind, bool cosmetic, const char *name,
+                            const bk_type *type, bk_position at) {
+    /* Like any variable, it has one place in the kind's whole family. */
+    bk_kind **family = kind ? c->kinds + kind->index : NULL;
+    for (uint32_t i = 1; kind && i < kind->family; i++) {
+        if (family[i]->words > kind->words) kind->words = family[i]->words;
+        if (family[i]->look_words > kind->look_words) kind->look_words = family[i]->look_words;
+    }
+    uint32_t operand = take_words(c, kind, cosmetic, type->words, at);
+    for (uint32_t i = 1; kind && i < kind->family; i++) {
+        family[i]->words = kind->words;
+        family[i]->look_words = kind->look_words;
+    }
+    int32_t index = bk_add_variable(c, name, type, operand, at);
+    c->program->variables[index].owner = kind ? (int32_t)kind->index : -1;
+    return operand;
+}
+
+static bool holds_kind(const bk_type *type, bk_word_kind kind) {
+    while (type->kind == BK_TYPE_ARRAY) type = type->element;
+    for (uint32_t i = 0; i < type->words; i++)
+        if (bk_shape_at(type, i).kind == kind) return true;
+    return false;
+}
+
+static void check_variable(bk_compiler *c, const bk_entity *variable) {
+    const bk_node *node = variable->node;
+    if (variable->name == c->pos->name)
+        bk_error(c->sources, node->at, "`pos: VALUE` in an actor gives its initial value",
+                 "every actor already has `pos`");
+    if (node->flags & (BK_FLAG_SAVED | BK_FLAG_PARAM) && variable->owner)
+        bk_error(c->sources, node->at, "move it out of the actor", "a %s belongs at top level",
+                 node->flags & BK_FLAG_SAVED ? "saved variable" : "param");
+    if (node->flags & (BK_FLAG_SAVED | BK_FLAG_PARAM) && holds_kind(variable->type, BK_WORD_ACTOR))
+        bk_error(c->sources, node->at, "it is set before any actor exists",
+                 "`%s` cannot hold an actor", node->name);
+}
+
+static void place_variable(bk_compiler *c, bk_entity *variable) {
+    const bk_node *node = variable->node;
+    const bk_type *type = bk_variable_type(c, variable);
+    bk_kind *owner = variable->owner;
+    check_variable(c, variable);
+    variable->operand = take_words(c, owner, variable->cosmetic, type->words, node->at);
+    variable->variable = bk_add_variable(c, variable->name, type, variable->operand, node->at);
+    c->program->variables[variable->variable].owner = owner ? (int32_t)owner->index : -1;
+    if (owner && owner->realm == BK_REALM_BULLET) return;
+    variable->symbol = bk_add_symbol(c, BK_VARIABLE, variable->name, owner, type, node->at);
+    c->program->variables[variable->variable].symbol = variable->symbol;
+    bk_symbol *symbol = &c->symbols[variable->symbol];
+    symbol->value = variable->operand;
+    if (node->flags & BK_FLAG_INPUT) symbol->flags |= BK_IS_INPUT;
+    if (node->flags & BK_FLAG_PARAM) symbol->flags |= BK_IS_PARAM;
+    if (node->flags & BK_FLAG_SAVED) symbol->flags |= BK_IS_SAVED;
+    if (variable->cosmetic) symbol->flags |= BK_IS_COSMETIC;
+}
+
+/* Every actor has `pos`; it is listed once for each family. */
+static void define_pos(bk_compiler *c) {
+    bk_entity *pos = c->pos;
+    pos->resolved = true;
+    pos->type = &bk_type_vec2;
+    pos->operand = BK_SELF(BK_ACTOR_POS);
+    pos->symbol = bk_add_symbol(c, BK_VARIABLE, pos->name, NULL, pos->type, c->script->at);
+    c->symbols[pos->symbol].value = pos->operand;
+    for (uint32_t i = 0; i < c->kind_count; i++) {
+        bk_kind *kind = c->kinds[i];
+        if (kind->base) {
+            kind->pos_variable = kind->base->pos_variable;
+            continue;
+        }
+        kind->pos_variable = bk_add_variable(c, pos->name, pos->type, pos->operand, kind->at);
+        c->program->variables[kind->pos_variable].owner = (int32_t)i;
+        c->program->variables[kind->pos_variable].symbol = pos->symbol;
+    }
+}
+
+static bk_id add_event(bk_compiler *c, const bk_entity *entity, const char *name,
+                       const bk_type *fields) {
+    static const char *const reserved[] = {"fire", "bullets", "enter", "finish", "print", "watch"};
+    for (size_t i = 0; i < sizeof reserved / sizeof *reserved; i++)
+        if (!strcmp(name, reserved[i]))
+            bk_error(c->sources, entity->node->at, "traces use it for their own lines",
+                     "the event name `%s` is reserved", name);
+    for (const bk_field *field = fields->fields;
+         field && field < fields->fields + fields->field_count; field++)
+        if (!strcmp(field->name, "frame") || !strcmp(field->name, "event"))
+            bk_error(c->sources, field->declaration->at, "every line of a trace has it already",
+                     "the field name `%s` is reserved", field->name);
+    return bk_add_symbol(c, BK_EVENT, name, entity->owner, fields, entity->node->at);
+}
+
+static bk_id add_message(bk_compiler *c, const bk_entity *entity, const char *name,
+                         const bk_type *fields) {
+    bk_id id = bk_add_symbol(c, BK_MESSAGE, name, entity->owner, fields, entity->node->at);
+    c->symbols[id].value = c->header.selectors++;
+    return id;
+}
+
+static void define_extern(bk_compiler *c, bk_entity *entity) {
+    const bk_node *node = entity->node;
+    if (!(node->flags & BK_FLAG_ACT)) {
+        if (entity->result == &bk_type_void)
+            bk_error(c->sources, node->at, "to tell the host something, declare an `event`",
+                     "an `extern fn` is a question, and needs a result");
+        entity->done_symbol =
+            bk_add_symbol(c, BK_EXTERN_FN, entity->name, entity->owner, entity->result, node->at);
+        return;
+    }
+    bk_type *done = BK_NEW(c, bk_type);
+    done->kind = BK_TYPE_STRUCT;
+    done->name = bk_format(c->sources, "%s.done", entity->name);
+    const bk_type *nothing = bk_resolve_fields(c, NULL, entity->name, (bk_nodes){NULL, 0}, false);
+    if (entity->result != &bk_type_void) {
+        done->fields = BK_NEW(c, bk_field);
+        *done->fields = (bk_field){bk_name_of(c, "result"), entity->result, 0, NULL};
+        done->field_count = 1;
+        done->words = entity->result->words;
+    }
+    entity->begin_symbol = add_event(c, entity, entity->name, entity->type);
+    entity->cancel_symbol =
+        add_event(c, entity, bk_format(c->sources, "%s.cancel", entity->name), nothing);
+    entity->done_symbol = add_message(c, entity, done->name, done);
+    c->symbols[entity->done_symbol].flags = BK_IS_INPUT;
+}
+
+static void check_replacement(bk_compiler *c, bk_entity *entity) {
+    bk_entity *old = entity->replaced;
+    bk_resolve_signature(c, old);
+    const uint32_t sorts = BK_FLAG_ACT | BK_FLAG_COSMETIC;
+    bool same = (old->node->flags & sorts) == (entity->node->flags & sorts) &&
+                old->type->field_count == entity->type->field_count &&
+                bk_same_type(old->result, entity->result);
+    for (uint32_t i = 0; same && i < old->type->field_count; i++)
+        same = bk_same_type(old->type->fields[i].type, entity->type->fields[i].type);
+    if (!same)
+        bk_error(c->sources, entity->node->at,
+                 bk_format(c->sources, "that one is at %s", bk_where(c, old->node->at)),
+                 "`%s` must take and give the same types as the one that it replaces in `%s`",
+                 entity->name, old->owner->name);
+}
+
+static void define_function(bk_compiler *c, bk_entity *entity) {
+    const bk_node *node = entity->node;
+    if (!node->body && !entity->owner && !(node->flags & (BK_FLAG_EXTERN | BK_FLAG_NATIVE)))
+        bk_error(c->sources, node->at, NULL, "`%s` needs a body", entity->name);
+    if (node->flags & BK_FLAG_NATIVE && !bk_is_standard(c, node))
+        bk_error(c->sources, node->at, "to call the game, use `extern fn`",
+                 "only the standard library can declare a `native fn`");
+    if (!entity->replaced && !(node->flags & BK_FLAG_EXTERN)) return;
+    bk_resolve_signature(c, entity);
+    if (entity->replaced) check_replacement(c, entity);
+    if (node->flags & BK_FLAG_EXTERN) define_extern(c, entity);
+}
+
+static bk_id add_stream(bk_compiler *c, const char *name, bk_position at) {
+    if (c->header.streams == BK_MAX_TYPES)
+        bk_error(c->sources, at, NULL, "there are over %d streams", BK_MAX_TYPES);
+    bk_id id = bk_add_symbol(c, BK_STREAM, name, NULL, NULL, at);
+    c->symbols[id].value = c->header.streams++;
+    return id;
+}
+
+static void define_entity(bk_compiler *c, bk_entity *entity) {
+    const bk_node *node = entity->node;
+    switch (node->kind) {
+    case BK_NODE_VARIABLE:
+        if (!entity->owner) place_variable(c, entity);
+        break;
+    case BK_NODE_CONST:
+        if (!entity->owner && !node->a)
+            bk_error(c->sources, node->at, NULL, "`%s` needs a value", node->name);
+        break;
+    case BK_NODE_FUNCTION: define_function(c, entity); break;
+    case BK_NODE_STREAM: entity->symbol = add_stream(c, entity->name, node->at); break;
+    case BK_NODE_TRACK:
+        entity->symbol = bk_add_symbol(c, BK_TRACK, entity->name, entity->owner, NULL, node->at);
+        break;
+    case BK_NODE_EVENT:
+        bk_resolve_signature(c, entity);
+        entity->symbol =
+            node->flags & BK_FLAG_EXTERN
+                ? bk_add_symbol(c, BK_DRAW_COMMAND, entity->name, NULL, entity->type, node->at)
+                : add_event(c, entity, entity->name, entity->type);
+        break;
+    case BK_NODE_HANDLER:
+        bk_resolve_signature(c, entity);
+        if (entity->replaced) check_replacement(c, entity);
+        entity->symbol = entity->replaced ? entity->replaced->symbol
+                                          : add_message(c, entity, entity->name, entity->type);
+        break;
+    default: break;
+    }
+}
+
+static void attach_listener(bk_compiler *c, bk_node *node) {
+    bk_entity *event = bk_lookup(c, BK_NAMES_CODE, NULL, node);
+    if (!event || !event->begin_symbol) event = bk_require(c, BK_NAMES_EVENT, NULL, node, "event");
+    if (!event) return;
+    if (node->list.count && node->list.count != event->type->field_count)
+        bk_error(c->sources, node->at, "name all of them, or none", "`%s` has %u fields, not %u",
+                 event->name, event->type->field_count, node->list.count);
+    else
+        BK_ADD(c, event->listeners) = node;
+}
+
+void bk_define_names(bk_compiler *c) {
+    static const char *const streams[] = {"(bot)", "(stand-in)", "(looks)", "(main)"};
+    for (int i = 0; i <= BK_STREAM_MAIN; i++)
+        c->streams[i] = add_stream(c, streams[i], c->script->at);
+    c->header.global_words = BK_TRACK_WORDS;
+    define_pos(c);
+    for (uint32_t i = 0; i < c->entities.count; i++) define_entity(c, c->entities.items[i]);
+    for (uint32_t i = 0; i < c->kind_count; i++) {
+        bk_kind *kind = c->kinds[i];
+        kind->words = kind->base ? kind->base->words : BK_ACTOR_HEADER;
+        kind->look_words = kind->base ? kind->base->look_words : 0;
+        for (uint32_t k = 0; k < kind->variables.count; k++)
+            place_variable(c, kind->variables.items[k]);
+    }
+    for (uint32_t i = 0; i < c->declarations.count; i++)
+        if (c->declarations.items[i]->kind == BK_NODE_LISTENER)
+            attach_listener(c, c->declarations.items[i]);
+}

@@ -1,0 +1,191 @@
+/* Writing instructions, and what the code being written may do. */
+#include "compiler/lower/coder.h"
+
+/* A label's entry until it is placed. */
+#define UNUSED_LABEL UINT32_MAX
+#define WANTED_LABEL (UINT32_MAX - 1)
+
+void bk_begin_coder(bk_compiler *c, bk_coder *f, bk_instance *instance, bk_kind *scope) {
+    if (!instance) {
+        instance = BK_NEW(c, bk_instance);
+        instance->mode = BK_MODE_CHECK;
+        instance->kind = scope;
+        instance->realm = scope ? scope->realm : BK_REALM_COUNT;
+    }
+    *f = (bk_coder){.c = c, .instance = instance, .scope_kind = scope, .mode = instance->mode};
+    f->result = &bk_type_void;
+    const bk_node *node = instance->node;
+    if (!instance->is_act)
+        f->no_waiting = !node                            ? "in an initial value"
+                        : node->kind == BK_NODE_FUNCTION ? "in a `fn`"
+                        : node->kind == BK_NODE_HANDLER  ? "in a handler"
+                                                         : "in this block";
+    f->reachable = true;
+    f->assigned = -1;
+    f->top = f->high = 1 + instance->result_words + instance->argument_words;
+    if (instance->realm == BK_REALM_BULLET) f->bullet = BK_SELF(BK_ACTOR_BULLET);
+}
+
+void bk_enter_node(bk_coder *f, const bk_node *node) {
+    if (++f->c->nesting > BK_MAX_TOTAL_NESTING)
+        bk_give_up(f->c, node->at, NULL,
+                   BK_FORMAT(f,
+                             "this is nested over %d deep, counting the calls and definitions "
+                             "that lead here",
+                             BK_MAX_TOTAL_NESTING));
+}
+
+void bk_leave_node(bk_coder *f, const bk_node *node, uint32_t words) {
+    enum { WORK_PER_NODE = 16 };
+    f->c->nesting--;
+    f->c->work += WORK_PER_NODE + words;
+    if (f->c->work > BK_MAX_WORK)
+        bk_give_up(f->c, node->at,
+                   "look for very large values, array literals deep inside one another, or "
+                   "functions that pass many `act`s on",
+                   "the script is too large: it takes too much work to build");
+}
+
+static bool goes_no_further(bk_opcode op, uint32_t a) {
+    return op == BK_OP_JUMP || op == BK_OP_LOOP || op == BK_OP_RETURN || op == BK_OP_END ||
+           op == BK_OP_UNWIND || op == BK_OP_WAIT_FOREVER || op == BK_OP_FINISH ||
+           (op == BK_OP_FAULT && a != BK_FAULT_ASSUMPTION);
+}
+
+bk_line *bk_emit_n(bk_coder *f, bk_opcode op, uint32_t n, uint32_t a, uint32_t b, uint32_t c) {
+    bk_instance *instance = f->instance;
+    if (!f->reachable || f->mode == BK_MODE_CHECK) {
+        if (f->reachable && bk_operand_roles[op][2] == BK_ROLE_AHEAD)
+            instance->labels[c] = WANTED_LABEL;
+        if (goes_no_further(op, a)) f->reachable = false;
+        return &f->dropped;
+    }
+    if (++f->c->instruction_count == BK_MAX_INSTRUCTIONS)
+        bk_give_up(f->c, f->at, NULL,
+                   BK_FORMAT(f, "the script is too large: it reaches %d instructions",
+                             BK_MAX_INSTRUCTIONS));
+    if (bk_operand_roles[op][2] == BK_ROLE_AHEAD) instance->labels[c] = WANTED_LABEL;
+    if (goes_no_further(op, a)) f->reachable = false;
+    bk_line *line = &BK_PUSH(f->c->sources, instance->lines, instance->line_count);
+    *line = (bk_line){{(uint32_t)op | n << 8, a, b, c}, f->at, f->cleanup, -1, false};
+    return line;
+}
+
+void bk_emit_copy(bk_coder *f, uint32_t to, uint32_t from, uint32_t words) {
+    if (to == from || words == 0) return;
+    if (words == 1)
+        bk_emit(f, BK_OP_MOVE, to, from, 0);
+    else
+        bk_emit_n(f, BK_OP_COPY, words, to, from, 0);
+}
+
+void bk_emit_jump(bk_coder *f, bk_label label) {
+    bk_emit(f, BK_OP_JUMP, 0, 0, label);
+}
+
+bk_label bk_new_label(bk_coder *f) {
+    bk_instance *instance = f->instance;
+    if (!instance->label_count) BK_PUSH(f->c->sources, instance->labels, instance->label_count) = 0;
+    BK_PUSH(f->c->sources, instance->labels, instance->label_count) = UNUSED_LABEL;
+    return instance->label_count - 1;
+}
+
+void bk_place_label(bk_coder *f, bk_label label) {
+    bk_instance *instance = f->instance;
+    if (instance->labels[label] == WANTED_LABEL) f->reachable = true;
+    /* A jump to the very next line does nothing. */
+    const bk_line *last =
+        instance->line_count > f->settled ? &instance->lines[instance->line_count - 1] : NULL;
+    if (last && BK_OPCODE_OF(&last->code) == BK_OP_JUMP && last->code.c == label)
+        instance->line_count--;
+    instance->labels[label] = f->settled = instance->line_count;
+}
+
+bk_label bk_entry_label(bk_coder *f) {
+    bk_label label = bk_new_label(f);
+    bk_place_label(f, label);
+    f->reachable = true;
+    return label;
+}
+
+uint32_t bk_frame_space(bk_coder *f, uint32_t words) {
+    uint32_t operand = BK_OPERAND(BK_SPACE_FRAME, f->top);
+    if (f->top + words > BK_MAX_SPACE_WORDS / 2) {
+        bk_error(f->c->sources, f->at, NULL, "the locals here take over %d words",
+                 BK_MAX_SPACE_WORDS / 2);
+        return operand;
+    }
+    f->newest = operand;
+    f->high_before_newest = f->high;
+    f->top += words;
+    if (f->top > f->high) f->high = f->top;
+    return operand;
+}
+
+uint32_t bk_constant_operand(bk_coder *f, int32_t word) {
+    return bk_operand(f, bk_constant_words(&bk_type_int, &word));
+}
+
+uint32_t bk_here(bk_coder *f) {
+    return f->settled = f->instance->line_count;
+}
+
+void bk_add_span(bk_coder *f, bk_span_kind kind, uint32_t first, const bk_node *node) {
+    bk_span span = {kind, first, bk_here(f), node};
+    if (span.end_pc > first)
+        BK_PUSH(f->c->sources, f->instance->spans, f->instance->span_count) = span;
+}
+
+bool bk_permit(bk_coder *f, const bk_node *node, bk_right right, const char *what) {
+    static const char *const who[] = {"the rules",
+                                      "a bot",
+                                      "a stand-in",
+                                      "looks",
+                                      "`draw`",
+                                      "an invariant or `winnable`",
+                                      "a constant or a declaration's `assert`"};
+    static const char *const why[] = {
+        "rules may assign to cosmetic state, and may not depend on it",
+        "a bot does what a host can: it sets inputs and sends the host's messages",
+        "a stand-in does what a host can: it sets inputs and sends the host's messages",
+        "looks may read the rules, and change only cosmetic state",
+        "`draw` describes the picture and changes nothing",
+        "it only reads the rules",
+        "it runs when the script is built, and reads constants only"};
+    if (f->mode == BK_MODE_CHECK || (uint32_t)right >> f->mode & 1U) return true;
+    const char *hint = why[f->mode];
+    if (right == BK_MAY_DRAW) hint = "drawing commands go in a `draw` block";
+    if (right == BK_MAY_HOST) hint = "the host or a bot sets inputs";
+    const bk_node *caller = f->instance->caller;
+    if (caller && f->mode != BK_MODE_RULES && f->mode == f->instance->mode)
+        hint = BK_FORMAT(f, "%s; `%s` is called at %s", hint, f->instance->name,
+                         bk_where(f->c, caller->at));
+    BK_ERROR(f, node, hint, "%s cannot %s", who[f->mode], what);
+    return false;
+}
+
+bool bk_permit_waiting(bk_coder *f, const bk_node *node, const char *what) {
+    if (!f->no_waiting) return true;
+    bool in_act = f->instance->is_act;
+    BK_ERROR(f, node, in_act ? NULL : "only an `act` can wait; `start` puts one on a track",
+             "%s is not allowed %s, which cannot wait", what, f->no_waiting);
+    return false;
+}
+
+bool bk_permit_self(bk_coder *f, const bk_node *node, const char *what) {
+    bk_realm realm = f->instance->realm;
+    if (realm != BK_REALM_COUNT && realm != BK_REALM_BOT) return true;
+    const bk_node *caller = f->instance->caller;
+    BK_ERROR(
+        f, node,
+        caller ? BK_FORMAT(f, "`%s` is called at %s", f->instance->name, bk_where(f->c, caller->at))
+               : NULL,
+        "%s needs an actor, and none runs this code", what);
+    return false;
+}
+
+bk_mode bk_mode_of(const bk_kind *kind) {
+    return kind->realm == BK_REALM_LOOKS ? BK_MODE_LOOKS
+           : kind->realm == BK_REALM_BOT ? BK_MODE_BOT
+                                         : BK_MODE_RULES;
+}

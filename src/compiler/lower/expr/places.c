@@ -1,0 +1,388 @@
+/* Names, members and elements: the expressions that can be places to assign to. */
+#include "compiler/lower/coder.h"
+
+#include <string.h>
+
+bk_local *bk_find_local(const bk_coder *f, const char *name) {
+    bk_local *local = f->locals;
+    while (local && local->name != name) local = local->outer;
+    return local;
+}
+
+bk_kind *bk_kind_of(const bk_coder *f, const bk_type *handle) {
+    bool named = handle->kind == BK_TYPE_ACTOR || handle->kind == BK_TYPE_BULLET;
+    return named && handle != &bk_type_none ? f->c->kinds[handle->low] : NULL;
+}
+
+static bk_entity *type_entity(bk_coder *f, const bk_node *node) {
+    if (node->kind != BK_NODE_NAME && node->kind != BK_NODE_FIRE && node->kind != BK_NODE_IS)
+        return NULL;
+    const bk_local *local = bk_find_local(f, node->name);
+    if (local && (local->bound || node->kind == BK_NODE_NAME))
+        return local->bound && local->bound->kind ? local->bound : NULL;
+    if (node->kind == BK_NODE_NAME && bk_lookup(f->c, BK_NAMES_VALUE, f->scope_kind, node))
+        return NULL;
+    return bk_lookup(f->c, BK_NAMES_TYPE, NULL, node);
+}
+
+const bk_type *bk_type_by_name(bk_coder *f, const bk_node *node) {
+    bk_entity *entity = type_entity(f, node);
+    return entity ? bk_type_named(f->c, entity) : NULL;
+}
+
+bk_kind *bk_kind_by_name(bk_coder *f, const bk_node *node) {
+    const bk_entity *entity = type_entity(f, node);
+    return entity ? entity->kind : NULL;
+}
+
+bk_value bk_state_value(bk_coder *f, bk_entity *variable) {
+    const bk_type *type = bk_variable_type(f->c, variable);
+    bk_value value = bk_direct(type, variable->operand);
+    value.access = BK_ACCESS_STATE;
+    value.root = variable;
+    value.variable = variable->variable;
+    value.cosmetic = variable->cosmetic;
+    value.holder = variable->owner ? BK_SELF(BK_ACTOR_HANDLE) : BK_OPERAND(BK_SPACE_CONST, 0);
+    return value;
+}
+
+static bk_value permit_reading(bk_coder *f, bk_value value, const bk_node *node) {
+    bk_right right = value.cosmetic ? BK_MAY_READ_LOOKS : BK_MAY_READ;
+    if (f->mode == BK_MODE_CHECK || (uint32_t)right >> f->mode & 1U) return value;
+    bk_permit(f, node, right,
+              BK_FORMAT(f, "read `%s`%s", node->name, value.cosmetic ? ", which is cosmetic" : ""));
+    return bk_no_value();
+}
+
+static bk_value bullet_value(uint32_t bullet, bk_kind *kind, const char *name) {
+    static const struct {
+        const char *name;
+        const bk_type *type;
+        bk_bullet_value first;
+    } values[] = {{"pos", &bk_type_vec2, BK_BULLET_X},
+                  {"angle", &bk_type_angle, BK_BULLET_ANGLE},
+                  {"speed", &bk_type_num, BK_BULLET_SPEED},
+                  {"drift", &bk_type_vec2, BK_BULLET_DRIFT_X},
+                  {"age", &bk_type_int, BK_BULLET_AGE}};
+    for (size_t i = 0; i < sizeof values / sizeof *values; i++) {
+        if (strcmp(name, values[i].name) != 0) continue;
+        bk_value value = bk_direct(values[i].type, bullet);
+        value.form = BK_OF_BULLET;
+        value.offset = values[i].first;
+        value.access = values[i].first == BK_BULLET_AGE ? BK_ACCESS_FIXED : BK_ACCESS_STATE;
+        value.bullet = kind;
+        return value;
+    }
+    return bk_no_value();
+}
+
+static bk_value pos_of(bk_coder *f, const bk_kind *kind, bk_realm realm) {
+    bk_value value = bk_state_value(f, f->c->pos);
+    value.cosmetic = realm == BK_REALM_LOOKS;
+    value.variable = (kind ? kind : f->c->script)->pos_variable;
+    return value;
+}
+
+bk_value bk_own_pos(bk_coder *f, const bk_node *node) {
+    if (f->bullet) return bullet_value(f->bullet, f->instance->kind, "pos");
+    if (!bk_permit_self(f, node, "`pos`") || !bk_permit(f, node, BK_MAY_READ, "read `pos`"))
+        return bk_no_value();
+    return pos_of(f, f->instance->kind, f->instance->realm);
+}
+
+static bk_value kind_value(bk_coder *f, bk_kind *kind, const bk_node *node) {
+    if (kind->realm == BK_REALM_BULLET)
+        return bk_constant(f, &bk_type_bullets, (int32_t)kind->bullets);
+    bk_value value = bk_temporary(f, &kind->handle);
+    value.cosmetic = kind->realm == BK_REALM_LOOKS;
+    bk_emit(f, BK_OP_FIRST, value.operand, 0, bk_types_of(&kind->handle));
+    return permit_reading(f, value, node);
+}
+
+static bk_value unknown_name(bk_coder *f, const bk_node *node, const bk_type *wanted) {
+    if (f->c->sources->error_count >= BK_MAX_ERRORS) return bk_no_value();
+    bk_suggestion suggestion = {node->name, NULL, 0};
+    for (const bk_local *local = f->locals; local; local = local->outer)
+        bk_suggest(&suggestion, local->name);
+    for (uint32_t i = 0; wanted && i < wanted->case_count; i++)
+        bk_suggest(&suggestion, wanted->cases[i].name);
+    bk_suggest(&suggestion, "pos");
+    bk_suggest_names(f->c, &suggestion, BK_NAMES_VALUE, f->scope_kind, false);
+    bk_suggest_names(f->c, &suggestion, BK_NAMES_TYPE, NULL, false);
+    const char *hint = bk_suggestion_hint(f->c->sources, &suggestion);
+    if (bk_lookup(f->c, BK_NAMES_CODE, f->scope_kind, node)) {
+        BK_ERROR(f, node, BK_FORMAT(f, "call it: `%s()`", node->name),
+                 "`%s` is a function, not a value", node->name);
+        return bk_no_value();
+    }
+    for (uint32_t i = 0; i < f->c->entities.count; i++) {
+        bk_entity *other = f->c->entities.items[i];
+        if (other->node->kind == BK_NODE_ENUM && bk_find_case(other->type, node->name) >= 0)
+            hint = BK_FORMAT(f, "did you mean `%s.%s`?", other->name, node->name);
+        if (other->name == node->name && other->owner && other->node->kind == BK_NODE_VARIABLE &&
+            !hint)
+            hint =
+                BK_FORMAT(f, "`%s` has one: write `%s.%s`, or move this into `extend %s { }`",
+                          other->owner->name, other->owner->name, node->name, other->owner->name);
+    }
+    if (!hint) hint = bk_library_hint(f->c, BK_NAMES_VALUE, node->name);
+    if (!hint) hint = bk_library_hint(f->c, BK_NAMES_TYPE, node->name);
+    if (bk_type_by_name(f, node))
+        BK_ERROR(f, node, NULL, "`%s` is a type, not a value", node->name);
+    else
+        BK_ERROR(f, node, hint, "there is nothing named `%s`", node->name);
+    return bk_no_value();
+}
+
+static bk_value entity_value(bk_coder *f, bk_entity *entity, const bk_node *node) {
+    if (entity->node->kind == BK_NODE_CONST) return bk_constant_of(f->c, entity, f->scope_kind);
+    if (entity->owner && entity->owner->realm == BK_REALM_BULLET &&
+        f->bullet != BK_SELF(BK_ACTOR_BULLET)) {
+        BK_ERROR(f, node, NULL,
+                 "a bullet's variables belong to its acts, and `draw` cannot read `%s`",
+                 node->name);
+        return bk_no_value();
+    }
+    return permit_reading(f, bk_state_value(f, entity), node);
+}
+
+bk_value bk_name_value(bk_coder *f, const bk_node *node, const bk_type *wanted) {
+    const bk_local *local = bk_find_local(f, node->name);
+    int32_t as_case = bk_find_case(wanted, node->name);
+    /* A case wins over a variable of its name, unless that is of the wanted type too. */
+    if (local && !local->bound && (as_case < 0 || local->value.type == wanted)) return local->value;
+    bk_entity *entity = local ? NULL : bk_lookup(f->c, BK_NAMES_VALUE, f->scope_kind, node);
+    if (entity && as_case >= 0 && !entity->resolving) {
+        const bk_node *type = entity->node->type;
+        bool same = entity->node->kind == BK_NODE_VARIABLE
+                        ? bk_variable_type(f->c, entity) == wanted
+                        : type && type->name == wanted->name && entity->node->a != node;
+        if (same) as_case = -1;
+    }
+    if (as_case >= 0) return bk_case_value(f, wanted, as_case, node);
+    bk_value of_bullet = f->bullet && !(entity && entity->owner)
+                             ? bullet_value(f->bullet, f->instance->kind, node->name)
+                             : bk_no_value();
+    if (!bk_failed(of_bullet)) return permit_reading(f, of_bullet, node);
+    if (entity) return entity_value(f, entity, node);
+    if (node->name == f->c->pos->name) return bk_own_pos(f, node);
+    bk_kind *kind = bk_kind_by_name(f, node);
+    if (kind) return kind_value(f, kind, node);
+    if (!local) return unknown_name(f, node, wanted);
+    if (f->mode != BK_MODE_CHECK)
+        BK_ERROR(f, node, "call it, or pass it on", "`%s` is not a value", node->name);
+    return bk_no_value();
+}
+
+static bk_value actor_member(bk_coder *f, bk_value handle, bk_kind *kind, const bk_node *node) {
+    bk_entity *member = bk_find_member(f->c, BK_NAMES_VALUE, kind, node->name);
+    if (member && member->node->kind == BK_NODE_CONST) {
+        if (kind->family == 1 || handle.operand == BK_SELF(BK_ACTOR_HANDLE))
+            return bk_constant_of(f->c, member, kind);
+        BK_ERROR(f, node, "give it through a `fn`, or make it a `var`",
+                 "the constant `%s` may differ among the kinds of `%s`", node->name, kind->name);
+        return bk_no_value();
+    }
+    if (!member && node->name != f->c->pos->name) {
+        bk_suggestion suggestion = {node->name, NULL, 0};
+        bk_suggest(&suggestion, "pos");
+        bk_suggest_names(f->c, &suggestion, BK_NAMES_VALUE, kind, true);
+        bool callable = bk_find_member(f->c, BK_NAMES_CODE, kind, node->name);
+        BK_ERROR(f, node,
+                 callable ? BK_FORMAT(f, "call it: `%s()`", node->name)
+                          : bk_suggestion_hint(f->c->sources, &suggestion),
+                 "`%s` has no variable named `%s`", kind->name, node->name);
+        return bk_no_value();
+    }
+    bk_value value = member ? bk_state_value(f, member) : pos_of(f, kind, kind->realm);
+    if (handle.form == BK_DIRECT && handle.operand == BK_SELF(BK_ACTOR_HANDLE))
+        return permit_reading(f, value, node);
+    value.holder = bk_operand(f, handle);
+    uint32_t address = bk_frame_space(f, 1);
+    f->at = node->at;
+    bk_opcode op =
+        BK_SPACE_OF(value.operand) == BK_SPACE_LOOK_SELF ? BK_OP_LOOK_FIELD : BK_OP_FIELD;
+    bk_emit(f, op, address, value.holder, BK_OFFSET_OF(value.operand))->accessed = value.variable;
+    value.form = BK_IN_HEAP;
+    value.operand = address;
+    return permit_reading(f, value, node);
+}
+
+uint32_t bk_holder_at_risk(bk_coder *f, bk_value place, const bk_node *next) {
+    bool another =
+        place.form == BK_IN_HEAP && place.root && (place.root->owner || place.root == f->c->pos) &&
+        BK_SPACE_OF(place.holder) != BK_SPACE_CONST && place.holder != BK_SELF(BK_ACTOR_HANDLE);
+    if (!another || !bk_may_call(f, next)) return 0;
+    return bk_load_value(f, bk_direct(&bk_type_int, place.holder), true).operand;
+}
+
+void bk_require_alive(bk_coder *f, uint32_t handle) {
+    if (!handle) return;
+    bk_label alive = bk_new_label(f);
+    bk_value live =
+        bk_live_handle(f, bk_direct(&bk_type_int, handle), bk_range(0, f->c->kind_count));
+    bk_emit(f, BK_OP_JUMP_NE, live.operand, bk_constant_operand(f, 0), alive);
+    bk_emit(f, BK_OP_FAULT, BK_FAULT_GONE, 0, 0);
+    bk_place_label(f, alive);
+}
+
+static bk_value unknown_field(bk_coder *f, const bk_type *type, const bk_node *node,
+                              const char *what) {
+    bk_suggestion suggestion = {node->name, NULL, 0};
+    for (uint32_t i = 0; i < type->field_count; i++) bk_suggest(&suggestion, type->fields[i].name);
+    for (uint32_t i = 0; i < type->case_count; i++) bk_suggest(&suggestion, type->cases[i].name);
+    const char *hint = bk_suggestion_hint(f->c->sources, &suggestion);
+    if (type->kind == BK_TYPE_BULLET) hint = "a bullet has pos, angle, speed, drift and age";
+    if (type->kind == BK_TYPE_ENUM && *what == 'f') hint = "`match` gives a case's fields";
+    if (type->element) hint = "`len(x)` is its length";
+    BK_ERROR(f, node, hint, "`%s` has no %s named `%s`", type->name, what, node->name);
+    return bk_no_value();
+}
+
+int32_t bk_require_case(bk_coder *f, const bk_type *type, const bk_node *node) {
+    int32_t index = bk_find_case(type, node->name);
+    if (index < 0) unknown_field(f, type, node, "case");
+    return index;
+}
+
+bk_value bk_member_value(bk_coder *f, const bk_node *node) {
+    const bk_type *named = bk_type_by_name(f, node->a);
+    if (named && named->kind == BK_TYPE_ENUM) {
+        int32_t index = bk_require_case(f, named, node);
+        return index < 0 ? bk_no_value() : bk_case_value(f, named, index, node);
+    }
+    /* A kind's name gives that very kind's constants, with no actor needed. */
+    bk_kind *kind = named ? bk_kind_of(f, named) : NULL;
+    bk_entity *constant = bk_find_member(f->c, BK_NAMES_VALUE, kind, node->name);
+    if (kind && constant && constant->node->kind == BK_NODE_CONST && constant->node->a &&
+        !kind->abstract)
+        return bk_constant_of(f->c, constant, kind);
+
+    bk_value whole = bk_expression(f, node->a, NULL);
+    if (bk_failed(whole)) return whole;
+    kind = bk_kind_of(f, whole.type);
+    if (kind && kind->realm != BK_REALM_BULLET) return actor_member(f, whole, kind, node);
+    bk_value of_bullet =
+        kind ? bullet_value(bk_operand(f, whole), kind, node->name) : bk_no_value();
+    if (!bk_failed(of_bullet)) return of_bullet;
+    const bk_field *field = bk_find_field(whole.type->fields, whole.type->field_count, node->name);
+    if (field) return bk_part(whole, field->type, field->offset);
+    if (whole.type == &bk_type_vec3 && !strcmp(node->name, "xy"))
+        return bk_part(whole, &bk_type_vec2, 0);
+    return unknown_field(f, whole.type, node, "field");
+}
+
+bk_value bk_length_of(bk_coder *f, bk_value array) {
+    if (array.type->kind == BK_TYPE_ARRAY)
+        return bk_constant(f, &bk_type_int, (int32_t)array.type->length);
+    if (array.form == BK_CONSTANT)
+        return bk_constant(f, &bk_type_int, f->c->constants[*array.words + BK_REF_LENGTH]);
+    uint32_t table = bk_operand(f, array);
+    bk_value length = bk_temporary(f, &bk_type_int);
+    bk_emit_n(f, BK_OP_LOAD_CONST, 1, length.operand, table, BK_REF_LENGTH);
+    return length;
+}
+
+/* The array as an address in a temporary, which an index can be added to. */
+static bk_value addressed(bk_coder *f, bk_value array) {
+    if (array.form == BK_IN_HEAP || array.form == BK_IN_TABLE) return array;
+    uint32_t whole = bk_operand(f, array);
+    uint32_t address = bk_frame_space(f, 1);
+    if (array.form == BK_CONSTANT) {
+        bk_emit_copy(f, address, bk_constant_operand(f, (int32_t)BK_OFFSET_OF(whole)), 1);
+        array.form = BK_IN_TABLE;
+    } else {
+        if (array.variable < 0) array.variable = bk_frame_variable(f, "(array)", array.type, whole);
+        bk_emit(f, BK_OP_ADDRESS, address, whole, 0)->accessed = array.variable;
+        array.form = BK_IN_HEAP;
+    }
+    array.operand = address;
+    array.offset = 0;
+    return array;
+}
+
+static bk_value table_content(bk_coder *f, bk_value table) {
+    bk_value content = bk_temporary(f, &bk_type_int);
+    bk_emit_copy(f, content.operand, bk_operand(f, table), 1);
+    content.form = BK_IN_TABLE;
+    content.offset = BK_REF_CONTENT;
+    return content;
+}
+
+bk_value bk_element(bk_coder *f, bk_value array, bk_value index, const bk_node *node) {
+    const bk_type *element = array.type->element;
+    bool table = array.type->kind == BK_TYPE_TABLE;
+    if (table) array = bk_load_value(f, array, false);
+    bk_value length = bk_length_of(f, array);
+    if (index.form == BK_CONSTANT && length.form == BK_CONSTANT) {
+        uint32_t at = (uint32_t)*index.words;
+        if (at >= (uint32_t)*length.words) {
+            BK_ERROR(f, node, NULL, "index %d is outside an array of %d", *index.words,
+                     *length.words);
+            return bk_no_value();
+        }
+        if (!table) return bk_part(array, element, at * element->words);
+        int32_t *words = bk_allocate(f->c->sources, element->words * sizeof *words);
+        memcpy(words, f->c->constants + *array.words + BK_REF_CONTENT + (size_t)at * element->words,
+               element->words * sizeof *words);
+        return bk_constant_words(element, words);
+    }
+    uint32_t position = bk_operand(f, index);
+    bk_value place = table ? table_content(f, array) : addressed(f, array);
+    f->at = node->at;
+    bk_emit_n(f, BK_OP_INDEX, element->words, place.operand, position, bk_operand(f, length));
+    return bk_part(place, element, 0);
+}
+
+/* The type of a name or a path of members and elements, without compiling it; NULL if it is none.
+ */
+static const bk_type *peek_path(bk_coder *f, const bk_node *node, bool *cosmetic) {
+    bk_entity *variable = NULL;
+    const bk_type *type = NULL;
+    if (node->kind == BK_NODE_SELF) return f->instance->kind ? &f->instance->kind->handle : NULL;
+    if (node->kind == BK_NODE_NAME) {
+        const bk_local *local = bk_find_local(f, node->name);
+        if (local) return local->value.type;
+        variable = bk_lookup(f->c, BK_NAMES_VALUE, f->scope_kind, node);
+        const bk_kind *kind = bk_kind_by_name(f, node);
+        if (kind) type = &kind->handle;
+        if (kind && kind->realm == BK_REALM_LOOKS) *cosmetic = true;
+    } else if (node->kind == BK_NODE_MEMBER || node->kind == BK_NODE_INDEX) {
+        const bk_type *whole = peek_path(f, node->a, cosmetic);
+        if (!whole || node->kind == BK_NODE_INDEX) return whole ? whole->element : NULL;
+        const bk_field *field = bk_find_field(whole->fields, whole->field_count, node->name);
+        if (field) return field->type;
+        variable = bk_find_member(f->c, BK_NAMES_VALUE, bk_kind_of(f, whole), node->name);
+    }
+    if (!variable || variable->node->kind != BK_NODE_VARIABLE) return type;
+    *cosmetic |= variable->cosmetic;
+    return bk_variable_type(f->c, variable);
+}
+
+static bool calls_looks(bk_coder *f, const bk_node *callee) {
+    bool cosmetic = false;
+    const bk_entity *function = NULL;
+    if (callee->kind == BK_NODE_MEMBER && callee->a->kind != BK_NODE_SUPER) {
+        const bk_type *target = peek_path(f, callee->a, &cosmetic);
+        if (target)
+            function = bk_find_member(f->c, BK_NAMES_CODE, bk_kind_of(f, target), callee->name);
+    } else {
+        function = bk_find_function(f, callee, f->scope_kind);
+    }
+    return cosmetic || (function && function->cosmetic);
+}
+
+bool bk_is_for_looks(bk_coder *f, const bk_node *statement) {
+    const bk_node *a = statement->a;
+    bool cosmetic = false;
+    if (statement->kind == BK_NODE_EXPRESSION && a->kind == BK_NODE_CALL)
+        return calls_looks(f, a->a);
+    if (statement->kind == BK_NODE_EXPRESSION && a->kind == BK_NODE_SPAWN) {
+        const bk_entity *entity = bk_lookup(f->c, BK_NAMES_TYPE, NULL, a);
+        return entity && entity->cosmetic;
+    }
+    if (a && (statement->kind == BK_NODE_ASSIGN || statement->kind == BK_NODE_SEND ||
+              statement->kind == BK_NODE_DESPAWN))
+        peek_path(f, a, &cosmetic);
+    return cosmetic;
+}

@@ -1,0 +1,158 @@
+/* Waiting, and named tracks. */
+#include "compiler/lower/coder.h"
+
+static void wait_frames(bk_coder *f, const bk_node *node) {
+    if (node->a && node->a->kind == BK_NODE_NUM)
+        BK_ERROR(f, node->a,
+                 BK_FORMAT(f, "for seconds, write `%ss`", bk_source_text(f->c, node->a)),
+                 "`wait` counts whole frames");
+    uint32_t frames = node->a ? bk_operand(f, bk_expression_as(f, node->a, &bk_type_int)) : 0;
+    f->at = node->at;
+    bk_emit(f, node->a ? BK_OP_WAIT : BK_OP_WAIT_FOREVER, frames, 0, 0);
+}
+
+static void wait_until(bk_coder *f, const bk_node *node, bk_label done) {
+    bk_mark mark = bk_open_scope(f);
+    uint32_t left = 0;
+    if (node->b)
+        left = bk_keep_local(f, "(frames left)", bk_expression_as(f, node->b, &bk_type_int),
+                             mark.top, BK_ACCESS_LOCAL)
+                   .operand;
+    bk_label expired = bk_new_label(f);
+    bk_label test = bk_new_label(f);
+    f->at = node->at;
+    bk_emit(f, BK_OP_MARK, 0, 0, 0);
+    bk_place_label(f, test);
+    bk_jump_if(f, node->a, true, done);
+    f->at = node->at;
+    if (node->b) bk_emit(f, BK_OP_JUMP_LE, left, bk_constant_operand(f, 0), expired);
+    bk_emit_n(f, BK_OP_POLL, node->b != NULL, left,
+              (uint32_t)bk_text_ref(f->c, bk_source_text(f->c, node->a)), 0);
+    if (node->b) bk_emit(f, BK_OP_SUB, left, left, bk_constant_operand(f, 1));
+    bk_emit(f, BK_OP_LOOP, 0, 0, test);
+    bk_close_scope(f, mark);
+    bk_place_label(f, expired);
+}
+
+bk_entity *bk_require_message(bk_coder *f, const bk_kind *kind, const bk_node *node) {
+    bk_entity *message = bk_find_member(f->c, BK_NAMES_MESSAGE, kind, node->name);
+    if (message || (!kind && f->mode == BK_MODE_CHECK)) return message;
+    bk_suggestion suggestion = {node->name, NULL, 0};
+    bk_suggest_names(f->c, &suggestion, BK_NAMES_MESSAGE, kind, true);
+    const char *hint = bk_suggestion_hint(f->c->sources, &suggestion);
+    if (!kind)
+        BK_ERROR(f, node, "name the actor: `send target.message()`",
+                 "no actor here has the message `%s`", node->name);
+    else
+        BK_ERROR(f, node,
+                 hint ? hint : BK_FORMAT(f, "declare it in the actor: `message %s`", node->name),
+                 "`%s` has no message named `%s`", kind->name, node->name);
+    return NULL;
+}
+
+/* A timeout leaves the fields zero, which a struct or an array of ranges may not be. */
+static void default_missing_fields(bk_coder *f, const bk_type *fields, uint32_t came) {
+    for (uint32_t i = 0; i < fields->field_count; i++) {
+        const bk_field *field = &fields->fields[i];
+        bk_type_kind kind = field->type->kind;
+        if (kind != BK_TYPE_STRUCT && kind != BK_TYPE_ARRAY &&
+            (kind != BK_TYPE_ENUM || field->type->words == 1))
+            continue;
+        bk_label given = bk_new_label(f);
+        bk_emit(f, BK_OP_JUMP_NE, came, bk_constant_operand(f, 0), given);
+        bk_move(f, bk_past(came, 1 + field->offset), bk_default_value(f, field->type));
+        bk_place_label(f, given);
+    }
+}
+
+/* The fields outlive the statement, as locals of its block. */
+static void wait_for_message(bk_coder *f, const bk_node *node, bk_label done) {
+    const bk_entity *message = bk_require_message(f, f->instance->kind, node);
+    const bk_type *fields = message ? message->type : &bk_type_void;
+    if (message && node->list.count && node->list.count != fields->field_count)
+        BK_ERROR(f, node, "name all of them, or none", "`%s` has %u fields, not %u", node->name,
+                 fields->field_count, node->list.count);
+    uint32_t came = bk_frame_space(f, 1 + fields->words);
+    uint32_t top = f->top;
+    uint32_t frames = node->b ? bk_operand(f, bk_expression_as(f, node->b, &bk_type_int))
+                              : bk_constant_operand(f, BK_NEVER);
+    f->at = node->at;
+    f->top = top;
+    bk_frame_local(f, "(came)", &bk_type_bool, came, BK_ACCESS_FIXED);
+    for (uint32_t i = 0; i < fields->field_count || i < node->list.count; i++) {
+        const char *name = i < node->list.count ? node->list.items[i]->name : "(field)";
+        if (i < fields->field_count)
+            bk_frame_local(f, name,
+                           node->b && fields->fields[i].type->kind == BK_TYPE_INT
+                               ? &bk_type_int
+                               : fields->fields[i].type,
+                           bk_past(came, 1 + fields->fields[i].offset), BK_ACCESS_FIXED);
+        else
+            bk_name_local(f, name, bk_no_value());
+    }
+    bk_emit_n(f, BK_OP_AWAIT, 1 + fields->words, came, frames, message ? message->symbol : 0);
+    if (node->b && node->list.count) default_missing_fields(f, fields, came);
+    if (node->c) bk_emit(f, BK_OP_JUMP_NE, came, bk_constant_operand(f, 0), done);
+}
+
+void bk_wait_statement(bk_coder *f, const bk_node *node) {
+    bk_permit_waiting(f, node,
+                      node->kind == BK_NODE_WAIT    ? "`wait`"
+                      : node->kind == BK_NODE_UNTIL ? "`until`"
+                                                    : "`await`");
+    bk_mark mark = bk_open_scope(f);
+    uint32_t first = bk_here(f);
+    bk_label done = bk_new_label(f);
+    if (node->kind == BK_NODE_WAIT)
+        wait_frames(f, node);
+    else if (node->kind == BK_NODE_UNTIL)
+        wait_until(f, node, done);
+    else
+        wait_for_message(f, node, done);
+    bk_add_span(f, BK_SPAN_WAIT, first, node);
+    if (node->c) bk_block(f, node->c);
+    bk_place_label(f, done);
+    if (!node->list.count) bk_close_scope(f, mark);
+}
+
+int32_t bk_track_index(bk_coder *f, const bk_node *node) {
+    const bk_kind *kind = f->instance->kind;
+    bk_suggestion suggestion = {node->name, NULL, 0};
+    for (uint32_t i = 0; kind && i < kind->track_count; i++) {
+        if (kind->tracks[i].entity->name == node->name && kind->realm != BK_REALM_BULLET &&
+            kind->realm != BK_REALM_BOT)
+            return (int32_t)i;
+        bk_suggest(&suggestion, kind->tracks[i].entity->name);
+    }
+    const char *hint = bk_suggestion_hint(f->c->sources, &suggestion);
+    if (f->mode != BK_MODE_CHECK || (kind && !kind->abstract))
+        BK_ERROR(f, node,
+                 hint ? hint : BK_FORMAT(f, "declare it in the actor: `track %s`", node->name),
+                 "this code's actor has no track named `%s`", node->name);
+    return -1;
+}
+
+void bk_start_track(bk_coder *f, uint32_t track, const bk_node *call, bool next_frame) {
+    bk_builder builder;
+    bk_instance *act = bk_prepare_act(f, call, NULL, &builder, 0);
+    if (!act || f->mode == BK_MODE_CHECK) return;
+    BK_ADD(f->c, f->instance->kind->tracks[track].acts) = act;
+    if (builder.count > f->c->pushed_words) f->c->pushed_words = builder.count;
+    uint32_t arguments = bk_built_operand(f, &builder);
+    bk_emit_n(f, next_frame ? BK_OP_START_NEXT : BK_OP_START, builder.count, arguments, track,
+              act->index);
+}
+
+void bk_track_statement(bk_coder *f, const bk_node *node) {
+    int32_t track = bk_track_index(f, node);
+    if (track < 0 && f->mode == BK_MODE_CHECK && node->a) bk_start_track(f, 0, node->a, false);
+    if (track < 0) return;
+    bool looks = f->instance->realm == BK_REALM_LOOKS;
+    if (!bk_permit(f, node, looks ? BK_MAY_CHANGE_LOOKS : BK_MAY_RULE,
+                   "change this actor's tracks"))
+        return;
+    if (node->kind == BK_NODE_STOP)
+        bk_emit(f, BK_OP_STOP, 0, (uint32_t)track, 0);
+    else
+        bk_start_track(f, (uint32_t)track, node->a, node->flags & BK_FLAG_NEXT_FRAME);
+}

@@ -1,0 +1,310 @@
+/* Finds, reads and parses the main script and all that it uses. */
+#include "base/path.h"
+#include "base/text_file.h"
+#include "compiler/source/std_files.h"
+#include "compiler/syntax/parser.h"
+
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+
+/* What makes two uses the same, however their paths are spelt. */
+typedef struct identity {
+    const char *path; /* interned; for files that the system gives no number */
+    uint64_t device, number;
+    const char *actor; /* a BulletML file may be used under several names */
+} identity;
+
+typedef struct loader {
+    bk_sources *sources;
+    bk_nodes declarations, enum_extensions;
+    identity *seen;
+    uint32_t seen_count;
+    uint32_t depth;
+} loader;
+
+static void load_use(loader *load, const bk_node *use);
+
+static const char *intern(bk_sources *sources, const char *text) {
+    return bk_intern(sources, text, strlen(text));
+}
+
+static const char *file_name(const char *path) {
+    return path + bk_folder_length(path);
+}
+
+static const char *beside(bk_sources *sources, const char *file, const char *path) {
+    if (bk_is_absolute_path(path)) return path;
+    return bk_format(sources, "%.*s%s", (int)bk_folder_length(file), file, path);
+}
+
+/* The path without `.`, and without a folder that `..` leaves again. */
+static const char *tidy(bk_sources *sources, const char *path) {
+    size_t size = strlen(path) + 1;
+    char *result = bk_allocate(sources, size);
+    char *slashed = memcpy(bk_allocate(sources, size), path, size);
+    bk_use_slashes(slashed);
+    path = slashed;
+    size_t length = 0;
+    size_t folders = 0;
+    if (*path == '/') result[length++] = '/';
+    while (*path) {
+        size_t part = strcspn(path, "/");
+        bool goes_up = part == 2 && path[0] == '.' && path[1] == '.';
+        if (goes_up && folders > 0) {
+            folders--;
+            length--;
+            while (length > 0 && result[length - 1] != '/') length--;
+        } else if (part > 1 || (part == 1 && path[0] != '.')) {
+            size_t kept = part + (path[part] == '/');
+            memcpy(result + length, path, kept);
+            length += kept;
+            folders += !goes_up;
+        }
+        path += part + (path[part] == '/');
+    }
+    return bk_intern(sources, result, length);
+}
+
+static bool is_bulletml(const char *path) {
+    const char *dot = strrchr(path, '.');
+    return dot && strlen(dot) == 4 && (dot[1] | 0x20) == 'x' && (dot[2] | 0x20) == 'm' &&
+           (dot[3] | 0x20) == 'l';
+}
+
+static identity identify(bk_sources *sources, const char *path, const char *actor) {
+    struct stat status;
+    if (stat(path, &status) != 0 || status.st_ino == 0) {
+        char *full = bk_full_path(path);
+        identity named = {.path = tidy(sources, full ? full : path), .actor = actor};
+        free(full);
+        return named;
+    }
+    return (identity){NULL, (uint64_t)status.st_dev, (uint64_t)status.st_ino, actor};
+}
+
+static bool is_same(identity a, identity b) {
+    return a.path == b.path && a.device == b.device && a.number == b.number && a.actor == b.actor;
+}
+
+/* The tidy path, unless a symbolic link makes that another file. */
+static const char *shortest_path(bk_sources *sources, const char *path) {
+    const char *tidied = tidy(sources, path);
+    bool same = is_same(identify(sources, tidied, NULL), identify(sources, path, NULL));
+    return same && *tidied ? tidied : path;
+}
+
+static bool is_new(loader *load, identity file) {
+    for (uint32_t i = 0; i < load->seen_count; i++) {
+        if (is_same(load->seen[i], file)) return false;
+    }
+    BK_PUSH(load->sources, load->seen, load->seen_count) = file;
+    return true;
+}
+
+static uint32_t add_file(bk_sources *sources, bk_source_file file) {
+    BK_PUSH(sources, sources->files, sources->file_count) = file;
+    return sources->file_count - 1;
+}
+
+static void parse(loader *load, uint32_t file) {
+    bk_nodes parsed = bk_parse_file(load->sources, file);
+    for (uint32_t i = 0; i < parsed.count; i++) {
+        bk_node *node = parsed.items[i];
+        if (node->kind == BK_NODE_USE) {
+            load_use(load, node);
+        } else if (node->flags & BK_FLAG_EXTENSION) {
+            bk_append_node(load->sources, &load->enum_extensions, node);
+        } else {
+            bk_append_node(load->sources, &load->declarations, node);
+        }
+    }
+}
+
+/* Moves a file's text into the sources' memory; NULL if there is none. */
+static const char *adopt(bk_sources *sources, bk_text_file *file) {
+    jmp_buf *outer = sources->out_of_memory;
+    if (file->out_of_memory) longjmp(*outer, 1);
+    if (!file->text) return NULL;
+    jmp_buf failure;
+    sources->out_of_memory = &failure;
+    if (setjmp(failure)) {
+        sources->out_of_memory = outer;
+        free(file->text);
+        longjmp(*outer, 1);
+    }
+    char *text = bk_allocate(sources, file->length + 1);
+    sources->out_of_memory = outer;
+    memcpy(text, file->text, file->length + 1);
+    free(file->text);
+    file->text = NULL;
+    return text;
+}
+
+/* Replaces a BulletML file's text with the script that it becomes. */
+static bool import(bk_sources *sources, uint32_t file, const char *bytes, size_t length,
+                   const bk_node *use) {
+    if (!sources->importer) {
+        bk_error(sources, use ? use->at : (bk_position){.file = file}, NULL,
+                 "this program was built without BulletML");
+        return false;
+    }
+    const char *script = sources->importer(sources, file, bytes, length, use ? use->name : NULL);
+    if (!script) return false;
+    sources->files[file].imported = true;
+    sources->files[file].text = script;
+    sources->files[file].length = strlen(script);
+    return true;
+}
+
+/* Fills in a file's text, from `bytes` or else from its path. `use` is NULL for the main script. */
+static bool read_source(bk_sources *sources, uint32_t file, const char *bytes, const bk_node *use) {
+    const char *path = sources->files[file].path;
+    bk_text_file content = {.length = bytes ? strlen(bytes) : 0};
+    if (!bytes) {
+        bk_read_bytes(&content, path, BK_MAX_SOURCE_BYTES);
+        bytes = adopt(sources, &content);
+    }
+    size_t length = content.length;
+    const char *problem = content.problem;
+    const char *text = NULL;
+    if (length > BK_MAX_SOURCE_BYTES) {
+        problem = bk_format(sources, "it is over the limit of %d bytes", BK_MAX_SOURCE_BYTES);
+    } else if (bytes) {
+        bk_decode_text(&content, bytes, length);
+        text = adopt(sources, &content);
+    }
+    if (!text) {
+        bk_error(sources, use ? use->at : (bk_position){.file = file}, NULL, "cannot read %s: %s",
+                 use ? path : "it", problem);
+        return false;
+    }
+    sources->files[file].text = text;
+    sources->files[file].length = content.length;
+    return !is_bulletml(path) || import(sources, file, bytes, length, use);
+}
+
+static const bk_std_file *find_standard(const char *name) {
+    for (const bk_std_file *file = bk_std_files; file->name; file++) {
+        if (strcmp(file->name, name) == 0) return file;
+    }
+    return NULL;
+}
+
+static void load_standard(loader *load, const bk_std_file *file) {
+    /* No interned path is at the address of the table's. */
+    if (!is_new(load, (identity){.path = file->path})) return;
+    bk_source_file source = {file->path,   file->path, (const char *)file->text,
+                             file->length, true,       false};
+    parse(load, add_file(load->sources, source));
+}
+
+static void use_library(loader *load, const bk_node *use) {
+    const bk_std_file *found = find_standard(use->name);
+    if (found) {
+        load_standard(load, found);
+        return;
+    }
+    bk_suggestion suggestion = {.wanted = use->name};
+    for (const bk_std_file *file = bk_std_files; file->name; file++) {
+        bk_suggest(&suggestion, file->name);
+    }
+    const char *hint = bk_suggestion_hint(load->sources, &suggestion);
+    bk_error(load->sources, use->at, hint ? hint : "a file of your own is `use \"name.boss\"`",
+             "the standard library has no `%s`", use->name);
+}
+
+static void use_file(loader *load, const bk_node *use) {
+    bk_sources *sources = load->sources;
+    if (is_bulletml(use->a->name) != (use->name != NULL)) {
+        bk_error(sources, use->at, "such as `use \"spiral.xml\" as Spiral`",
+                 use->name ? "only a BulletML file takes a name" : "a BulletML file needs a name");
+        return;
+    }
+    const bk_source_file *user = &sources->files[use->at.file];
+    bk_source_file source = {
+        .path = shortest_path(sources, beside(sources, user->path, use->a->name)),
+        .relative = tidy(sources, beside(sources, user->relative, use->a->name)),
+        .text = ""};
+    if (!is_new(load, identify(sources, source.path, use->name))) return;
+    if (load->depth >= BK_MAX_USE_DEPTH) {
+        bk_error(sources, use->at, "use it from the main script instead",
+                 "files use each other more than %d deep", BK_MAX_USE_DEPTH);
+        return;
+    }
+    uint32_t file = add_file(sources, source);
+    load->depth++;
+    if (read_source(sources, file, NULL, use)) parse(load, file);
+    load->depth--;
+}
+
+static void load_use(loader *load, const bk_node *use) {
+    if (use->a) {
+        use_file(load, use);
+    } else {
+        use_library(load, use);
+    }
+}
+
+/* The enum or kind that an extension names. A script's own hides the standard library's. */
+static bk_node *find_extended(const loader *load, const bk_node *extension, bk_node_kind kind) {
+    const bk_source_file *files = load->sources->files;
+    bk_suggestion suggestion = {.wanted = extension->name};
+    bk_node *standard = NULL;
+    for (uint32_t i = 0; i < load->declarations.count; i++) {
+        bk_node *node = load->declarations.items[i];
+        if (node->kind != kind) continue;
+        bk_suggest(&suggestion, node->name);
+        if (node->name != extension->name) continue;
+        if (files[node->at.file].standard == files[extension->at.file].standard) return node;
+        if (files[node->at.file].standard) standard = node;
+    }
+    if (!standard) {
+        bk_error(load->sources, extension->at, bk_suggestion_hint(load->sources, &suggestion),
+                 "there is no %s `%s` to extend", kind == BK_NODE_ENUM ? "enum" : "actor or bullet",
+                 extension->name);
+    }
+    return standard;
+}
+
+static void add_cases(const loader *load, const bk_node *extension) {
+    bk_node *target = find_extended(load, extension, BK_NODE_ENUM);
+    for (uint32_t i = 0; target && i < extension->list.count; i++) {
+        bk_append_node(load->sources, &target->list, extension->list.items[i]);
+    }
+}
+
+static void give_base(const loader *load, const bk_node *extension) {
+    bk_node *target = find_extended(load, extension, BK_NODE_ACTOR);
+    if (!target) return;
+    if (target->a && target->a->name != extension->a->name) {
+        bk_error(load->sources, extension->a->at, "a kind has one base",
+                 "`%s` already extends `%s`", target->name, target->a->name);
+    } else {
+        target->a = extension->a;
+    }
+}
+
+/* The members that an `extend` adds are left to the later passes. */
+static void apply_extensions(const loader *load) {
+    for (uint32_t i = 0; i < load->enum_extensions.count; i++) {
+        add_cases(load, load->enum_extensions.items[i]);
+    }
+    for (uint32_t i = 0; i < load->declarations.count; i++) {
+        const bk_node *node = load->declarations.items[i];
+        if (node->kind == BK_NODE_EXTEND && node->a) give_base(load, node);
+    }
+}
+
+bk_nodes bk_load(bk_sources *sources, const char *path, const char *text) {
+    loader load = {.sources = sources};
+    const bk_std_file *prelude = find_standard("prelude");
+    if (prelude) load_standard(&load, prelude);
+    path = intern(sources, path);
+    is_new(&load, identify(sources, path, NULL));
+    sources->main_file =
+        add_file(sources, (bk_source_file){.path = path, .relative = file_name(path), .text = ""});
+    if (read_source(sources, sources->main_file, text, NULL)) parse(&load, sources->main_file);
+    if (!sources->error_count) apply_extensions(&load);
+    return load.declarations;
+}

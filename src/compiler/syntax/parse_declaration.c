@@ -1,0 +1,288 @@
+/* Declarations, at the top of a file and as members of an actor or bullet. */
+#include "compiler/syntax/parser.h"
+
+static bk_node *parse_member(bk_parser *parser);
+static bool sees_top_level(const bk_parser *parser);
+
+static void parse_variable(bk_parser *parser, bk_node *node) {
+    bk_parse_just_name(parser, node);
+    if (bk_accept_on_line(parser, BK_TOKEN_COLON)) node->type = bk_parse_type(parser);
+    if (bk_accept_equals(parser)) node->a = bk_parse_expression(parser);
+}
+
+static bk_node *parse_field(bk_parser *parser) {
+    bk_node *node = bk_begin_node(parser, BK_NODE_FIELD);
+    bk_parse_word(parser, node, "a name");
+    if (!bk_accept(parser, BK_TOKEN_COLON)) {
+        bk_fail_expected(parser, "`:` and a type", "write `name: type`, such as `damage: int`");
+    }
+    node->type = bk_parse_type(parser);
+    if (bk_accept_equals(parser)) node->a = bk_parse_expression(parser);
+    return bk_end_node(parser, node);
+}
+
+static bk_node *parse_untyped_field(bk_parser *parser) {
+    bk_node *node = bk_parse_name_node(parser);
+    node->kind = BK_NODE_FIELD;
+    if (bk_sees(parser, BK_TOKEN_COLON)) {
+        bk_fail_expected(parser, "`,` or `)`", "the event gives the types: write only the names");
+    }
+    return node;
+}
+
+static void parse_signature(bk_parser *parser, bk_node *node) {
+    bk_parse_just_name(parser, node);
+    node->list = bk_parse_parenthesised(parser, parse_field);
+}
+
+static void parse_function(bk_parser *parser, bk_node *node) {
+    parse_signature(parser, node);
+    if (bk_sees(parser, BK_TOKEN_COLON)) bk_fail_expected(parser, "`{`", "a result is `-> type`");
+    if (bk_accept(parser, BK_TOKEN_GIVES)) node->type = bk_parse_type(parser);
+    if (bk_sees(parser, BK_TOKEN_OPEN_BRACE) || !bk_ends_statement(&parser->token)) {
+        node->body = bk_parse_block(parser);
+    }
+}
+
+static void parse_bot(bk_parser *parser, bk_node *node) {
+    bk_parse_just_name(parser, node);
+    node->body = bk_parse_block(parser);
+}
+
+static void parse_handler(bk_parser *parser, bk_node *node) {
+    parse_signature(parser, node);
+    node->body = bk_parse_block(parser);
+}
+
+static void parse_listener(bk_parser *parser, bk_node *node) {
+    bk_parse_just_name(parser, node);
+    node->list = bk_parse_parenthesised(parser, parse_untyped_field);
+    node->body = bk_parse_block(parser);
+}
+
+static void parse_track(bk_parser *parser, bk_node *node) {
+    bk_parse_just_name(parser, node);
+    if (bk_accept_equals(parser)) node->a = bk_parse_act_call(parser);
+}
+
+static void parse_struct(bk_parser *parser, bk_node *node) {
+    static const bk_list_rule fields = {parse_field, true, bk_sees_declaration};
+    bk_parse_just_name(parser, node);
+    node->list = bk_parse_braced(parser, &fields);
+}
+
+static bk_node *parse_case(bk_parser *parser) {
+    bk_node *node = bk_begin_node(parser, BK_NODE_CASE);
+    parse_signature(parser, node);
+    return bk_end_node(parser, node);
+}
+
+static void parse_enum(bk_parser *parser, bk_node *node) {
+    static const bk_list_rule cases = {parse_case, true, bk_sees_declaration};
+    bk_parse_just_name(parser, node);
+    node->list = bk_parse_braced(parser, &cases);
+}
+
+static bk_node *parse_property(bk_parser *parser) {
+    bk_node *node = bk_begin_node(parser, BK_NODE_PROPERTY);
+    bk_parse_word(parser, node, "a name");
+    if (!bk_accept(parser, BK_TOKEN_COLON)) bk_fail_expected(parser, "`:`", "write `name: value`");
+    node->a = bk_parse_expression(parser);
+    return bk_end_node(parser, node);
+}
+
+static void parse_settings(bk_parser *parser, bk_node *node) {
+    static const bk_list_rule properties = {parse_property, true, bk_sees_declaration};
+    node->list = bk_parse_braced(parser, &properties);
+}
+
+static void parse_actor(bk_parser *parser, bk_node *node) {
+    static const bk_list_rule members = {parse_member, true, sees_top_level};
+    bk_parse_just_name(parser, node);
+    if (bk_accept(parser, BK_WORD_EXTENDS)) node->a = bk_parse_name_node(parser);
+    node->list = bk_parse_braced(parser, &members);
+}
+
+static void parse_extension(bk_parser *parser, bk_node *node) {
+    if (bk_is_word(parser->next.kind) && bk_accept(parser, BK_WORD_ENUM)) {
+        node->kind = BK_NODE_ENUM;
+        node->flags = BK_FLAG_EXTENSION;
+        parse_enum(parser, node);
+    } else {
+        parse_actor(parser, node);
+    }
+}
+
+static void parse_winnable(bk_parser *parser, bk_node *node) {
+    bk_expect(parser, BK_WORD_WHILE, "`while`");
+    node->a = bk_parse_condition(parser);
+}
+
+/* Words joined by dots, with no spaces. */
+static void parse_library_name(bk_parser *parser, bk_node *node) {
+    bk_position at = parser->token.at;
+    uint32_t start = parser->token.start;
+    do {
+        bk_parse_word(parser, node, "the name of a library");
+    } while (bk_accept_on_line(parser, BK_TOKEN_DOT));
+    if (parser->failed) return;
+    node->name = bk_intern(parser->sources, parser->lexer.text + start, parser->last_end - start);
+    node->at = at;
+}
+
+static void parse_use(bk_parser *parser, bk_node *node) {
+    if (bk_is_word(parser->token.kind) && bk_continues(parser)) {
+        parse_library_name(parser, node);
+        return;
+    }
+    node->a = bk_parse_text(parser, "a library's name, or a path in quotes");
+    if (bk_accept_on_line(parser, BK_WORD_AS)) bk_parse_just_name(parser, node);
+    node->at = node->a->at;
+}
+
+typedef enum place { TOP_LEVEL = 1, MEMBER = 2, ANYWHERE = TOP_LEVEL | MEMBER } place;
+
+typedef struct declaration_rule {
+    bk_node_kind kind;
+    place places;
+    uint32_t flags;
+    uint32_t modifiers; /* those that may stand before it */
+    void (*parse_rest)(bk_parser *parser, bk_node *node);
+} declaration_rule;
+
+static const declaration_rule rules[BK_TOKEN_KIND_COUNT] = {
+    [BK_WORD_CONST] = {BK_NODE_CONST, ANYWHERE, 0, 0, parse_variable},
+    [BK_WORD_VAR] = {BK_NODE_VARIABLE, ANYWHERE, 0, BK_FLAG_SAVED | BK_FLAG_COSMETIC,
+                     parse_variable},
+    [BK_WORD_INPUT] = {BK_NODE_VARIABLE, ANYWHERE, BK_FLAG_INPUT, 0, parse_variable},
+    [BK_WORD_FN] = {BK_NODE_FUNCTION, ANYWHERE, 0,
+                    BK_FLAG_EXTERN | BK_FLAG_COSMETIC | BK_FLAG_NATIVE, parse_function},
+    [BK_WORD_ACT] = {BK_NODE_FUNCTION, ANYWHERE, BK_FLAG_ACT, BK_FLAG_EXTERN, parse_function},
+    [BK_WORD_DRAW] = {BK_NODE_DRAW, ANYWHERE, 0, 0, bk_parse_just_block},
+    [BK_WORD_ASSERT] = {BK_NODE_ASSERT, ANYWHERE, 0, 0, NULL},
+    [BK_WORD_INVARIANT] = {BK_NODE_INVARIANT, ANYWHERE, 0, 0, NULL},
+    [BK_WORD_PARAM] = {BK_NODE_VARIABLE, TOP_LEVEL, BK_FLAG_PARAM, 0, parse_variable},
+    [BK_WORD_USE] = {BK_NODE_USE, TOP_LEVEL, 0, 0, parse_use},
+    [BK_WORD_SETTINGS] = {BK_NODE_SETTINGS, TOP_LEVEL, 0, 0, parse_settings},
+    [BK_WORD_STRUCT] = {BK_NODE_STRUCT, TOP_LEVEL, 0, 0, parse_struct},
+    [BK_WORD_ENUM] = {BK_NODE_ENUM, TOP_LEVEL, 0, 0, parse_enum},
+    [BK_WORD_EVENT] = {BK_NODE_EVENT, TOP_LEVEL, 0, 0, parse_signature},
+    [BK_WORD_STREAM] = {BK_NODE_STREAM, TOP_LEVEL, 0, 0, bk_parse_just_name},
+    [BK_WORD_BOT] = {BK_NODE_BOT, TOP_LEVEL, 0, 0, parse_bot},
+    [BK_WORD_ACTOR] = {BK_NODE_ACTOR, TOP_LEVEL, 0, BK_FLAG_ABSTRACT | BK_FLAG_COSMETIC,
+                       parse_actor},
+    [BK_WORD_BULLET] = {BK_NODE_ACTOR, TOP_LEVEL, BK_FLAG_BULLET, BK_FLAG_ABSTRACT, parse_actor},
+    [BK_WORD_EXTEND] = {BK_NODE_EXTEND, TOP_LEVEL, 0, 0, parse_extension},
+    [BK_WORD_WINNABLE] = {BK_NODE_WINNABLE, TOP_LEVEL, 0, 0, parse_winnable},
+    [BK_WORD_ON] = {BK_NODE_HANDLER, MEMBER, 0, BK_FLAG_INPUT, parse_handler},
+    [BK_WORD_MESSAGE] = {BK_NODE_HANDLER, MEMBER, 0, BK_FLAG_INPUT, parse_signature},
+    [BK_WORD_TRACK] = {BK_NODE_TRACK, MEMBER, 0, 0, parse_track},
+    [BK_WORD_INIT] = {BK_NODE_INIT, MEMBER, 0, 0, bk_parse_just_block},
+};
+
+static const uint32_t modifier_flags[BK_TOKEN_KIND_COUNT] = {
+    [BK_WORD_ABSTRACT] = BK_FLAG_ABSTRACT, [BK_WORD_COSMETIC] = BK_FLAG_COSMETIC,
+    [BK_WORD_EXTERN] = BK_FLAG_EXTERN,     [BK_WORD_NATIVE] = BK_FLAG_NATIVE,
+    [BK_WORD_SAVED] = BK_FLAG_SAVED,       [BK_WORD_INPUT] = BK_FLAG_INPUT};
+
+static bool has_name_next(const bk_parser *parser) {
+    return bk_is_name(parser->next.kind) && !parser->next.starts_line;
+}
+
+bool bk_sees_declaration(const bk_parser *parser) {
+    if (bk_sees(parser, BK_WORD_ACT) || bk_sees(parser, BK_WORD_FN)) return has_name_next(parser);
+    if (bk_sees(parser, BK_WORD_ON)) return has_name_next(parser);
+    return sees_top_level(parser);
+}
+
+/* Only at the margin: further in, it is more likely in the wrong place than after a missing `}`. */
+static bool sees_top_level(const bk_parser *parser) {
+    return parser->token.at.column == 1 && has_name_next(parser) &&
+           (rules[parser->token.kind].places == TOP_LEVEL || bk_sees(parser, BK_WORD_ABSTRACT));
+}
+
+/* `input on hit` marks a handler, and `input on: bool` declares an input. */
+static bool sees_modifier(const bk_parser *parser) {
+    if (!bk_sees(parser, BK_WORD_INPUT)) return modifier_flags[parser->token.kind] != 0;
+    if (parser->next.kind != BK_WORD_ON && parser->next.kind != BK_WORD_MESSAGE) return false;
+    bk_lexer ahead = parser->lexer;
+    bk_token third;
+    bk_read_token(&ahead, &third);
+    return bk_is_word(third.kind) && !third.starts_line;
+}
+
+static const declaration_rule *rule_for(const bk_parser *parser, uint32_t modifiers) {
+    static const declaration_rule listener = {BK_NODE_LISTENER, TOP_LEVEL, 0, BK_FLAG_COSMETIC,
+                                              parse_listener};
+    static const declaration_rule command = {BK_NODE_EVENT, TOP_LEVEL, 0, BK_FLAG_EXTERN,
+                                             parse_signature};
+    if (bk_sees(parser, BK_WORD_ON) && modifiers & BK_FLAG_COSMETIC) return &listener;
+    if (bk_sees(parser, BK_WORD_DRAW) && modifiers & BK_FLAG_EXTERN) return &command;
+    return &rules[parser->token.kind];
+}
+
+static void fail_unknown(bk_parser *parser) {
+    bk_token_kind keywords[BK_TOKEN_KIND_COUNT] = {BK_TOKEN_END};
+    size_t count = 0;
+    for (int word = BK_TOKEN_NAME; word < BK_TOKEN_KIND_COUNT; word++) {
+        if (rules[word].places || modifier_flags[word]) keywords[count++] = (bk_token_kind)word;
+    }
+    const char *hint = NULL;
+    if (bk_sees(parser, BK_TOKEN_CLOSE_BRACE)) {
+        hint = "it closes nothing: there is one `}` too many, or a `{` is missing";
+    } else if (bk_sees(parser, BK_WORD_LET)) {
+        hint = "outside a function, write `const` or `var`";
+    } else if (parser->next.kind == BK_TOKEN_ASSIGN) {
+        hint = "write `var name = value` for a variable; an actor's properties are `name: value`";
+    } else if (bk_is_word(parser->token.kind)) {
+        bk_fail_if_misspelt(parser, &parser->token, keywords);
+        hint = "statements go inside an act, such as `act main { }`";
+    }
+    bk_fail_expected(parser, "a declaration", hint);
+}
+
+static void check_placement(bk_parser *parser, const declaration_rule *rule, place here,
+                            uint32_t modifiers) {
+    bk_sources *sources = parser->sources;
+    const bk_token *keyword = &parser->token;
+    for (int word = BK_TOKEN_NAME; modifiers && word < BK_TOKEN_KIND_COUNT; word++) {
+        if (!(modifier_flags[word] & modifiers & ~rule->modifiers)) continue;
+        bk_parse_fail(parser, keyword->at,
+                      bk_format(sources, "`%s` cannot stand before `%s`",
+                                bk_spelling((bk_token_kind)word), keyword->name),
+                      NULL);
+    }
+    if (rule->places & here) return;
+    bk_parse_fail(parser, keyword->at,
+                  bk_format(sources, "this `%s` belongs %s an actor", keyword->name,
+                            here == MEMBER ? "at the top level, not inside" : "inside"),
+                  NULL);
+}
+
+static bk_node *parse_at(bk_parser *parser, place here) {
+    uint32_t start = parser->token.start;
+    uint32_t modifiers = 0;
+    for (; sees_modifier(parser); bk_advance(parser))
+        modifiers |= modifier_flags[parser->token.kind];
+    const declaration_rule *rule = rule_for(parser, modifiers);
+    if (rule->places) {
+        check_placement(parser, rule, here, modifiers);
+    } else {
+        fail_unknown(parser);
+    }
+    if (!rule->parse_rest) return bk_parse_claim(parser, rule->kind);
+    bk_node *node = bk_begin_keyword(parser, rule->kind);
+    node->start = start;
+    node->flags = rule->flags | modifiers;
+    rule->parse_rest(parser, node);
+    return bk_end_node(parser, node);
+}
+
+static bk_node *parse_member(bk_parser *parser) {
+    bool is_property = bk_is_word(parser->token.kind) && parser->next.kind == BK_TOKEN_COLON;
+    return is_property ? parse_property(parser) : parse_at(parser, MEMBER);
+}
+
+bk_node *bk_parse_declaration(bk_parser *parser) {
+    return parse_at(parser, TOP_LEVEL);
+}

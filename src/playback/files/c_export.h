@@ -1,0 +1,18 @@
+/* A program as C for a game: its image to link, and a header of typed names. */
+#ifndef BK_PLAYBACK_FILES_C_EXPORT_H
+#define BK_PLAYBACK_FILES_C_EXPORT_H
+
+#include "base/buffer.h"
+#include "compiler/program.h"
+
+/** The first line of both files. */
+#define BK_GENERATED_MARK "/* Written by `bosskit build`. Edit the script, not this file. */\n"
+
+/** `name` starts every identifier in them; any text will do. */
+void bk_add_c_image(bk_buffer *source, const bk_program *program, const char *name);
+void bk_add_c_header(bk_buffer *header, const bk_program *program, const char *name);
+
+/** The bytes that the program's world needs at worst. */
+size_t bk_world_size(const bk_program *program, bool looks);
+
+#endif

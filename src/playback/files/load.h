@@ -1,0 +1,25 @@
+/* Turns a user's file into a program. */
+#ifndef BK_PLAYBACK_FILES_LOAD_H
+#define BK_PLAYBACK_FILES_LOAD_H
+
+#include "playback/values/symbols.h"
+
+/** Compiles a script or a BulletML file. On failure returns NULL, and adds messages that are ready
+ * to print to `errors`. Free the result with bk_free_program. */
+bk_program *bk_load_program(const char *path, bk_buffer *errors);
+
+/** bk_compile_program with BulletML: a program that may have errors, or NULL if out of memory. */
+bk_program *bk_compile_file(const char *path);
+
+/** Folds the size and date of a file, or of each of a program's own, into a number that changes
+ * when they do. */
+uint64_t bk_stamp_file(uint64_t stamp, const char *path);
+uint64_t bk_stamp_sources(uint64_t stamp, const bk_program *program);
+
+/** Whether a file is, or was meant to be, an image that `bosskit build` wrote. */
+bool bk_is_image_file(const char *path);
+
+/** Reads and verifies such an image, as a program with no types or source. */
+bk_program *bk_load_image(const char *path, bk_problem *problem);
+
+#endif

@@ -1,0 +1,20 @@
+/* Save files: a script's `saved` variables as text, by name. docs/saves.md describes the text. */
+#ifndef BK_PLAYBACK_FILES_SAVE_H
+#define BK_PLAYBACK_FILES_SAVE_H
+
+#include "base/buffer.h"
+#include "compiler/program.h"
+
+enum { BK_SAVE_VERSION = 1 };
+
+/** Sets the saved variables of a fight that has not started. With no file at `path` it is a new
+ * game. If the save is refused, the fight has not changed. */
+bool bk_restore_save(bk_fight *fight, const bk_program *program, const char *path,
+                     bk_problem *problem);
+
+/** Writes the saved variables, keeping the file's comments and the names that the script lacks. A
+ * file that bk_restore_save would refuse is left as it is. */
+bool bk_store_save(const bk_fight *fight, const bk_program *program, const char *path,
+                   bk_problem *problem);
+
+#endif
