@@ -5,11 +5,12 @@
 
 #include <string.h>
 
-static bool open_session(bk_case_file *file, const bk_program *program, bk_problem *problem) {
-    const bk_check_def *def = file->def;
+static bool open_session(bk_check_context *context, const bk_program *program,
+                         bk_problem *problem) {
+    const bk_check_def *def = context->def;
     bk_session_def start = {
         .replay = def->replay, .seed = def->seed, .sets = def->sets, .set_count = def->set_count};
-    bk_session *session = file->session = bk_session_open(program, &start, problem);
+    bk_session *session = context->session = bk_session_open(program, &start, problem);
     if (!session) return false;
     while (session->frame < session->replay.frames && bk_session_step(session) == BK_OK) continue;
     if (session->diverged_at >= 0)
@@ -22,30 +23,30 @@ static bool open_session(bk_case_file *file, const bk_program *program, bk_probl
                    "the fight has ended by the end of the replay, so there is nothing to check");
 }
 
-static bool find_host_bot(const bk_case_file *file, bk_id *bot, bk_problem *problem) {
-    const bk_replay *replay = &file->session->replay;
-    const char *name = file->def->bot;
+static bool find_host_bot(const bk_check_context *context, bk_id *bot, bk_problem *problem) {
+    const bk_replay *replay = &context->session->replay;
+    const char *name = context->def->bot;
     bk_problem none;
     *bot = BK_NO_ID;
     for (size_t i = 0; i < replay->input_count; i++)
         if (replay->inputs[i].kind == BK_INPUT_BOT) *bot = replay->inputs[i].id;
-    if (*bot && name && strcmp(name, bk_symbol_name(file->code->program, *bot)) != 0)
+    if (*bot && name && strcmp(name, bk_symbol_name(context->code->program, *bot)) != 0)
         return bk_fail(problem, "the replay is played by the bot `%s`, so `%s` cannot take over",
-                       bk_symbol_name(file->code->program, *bot), name);
+                       bk_symbol_name(context->code->program, *bot), name);
     if (!*bot)
-        *bot = bk_find_symbol(file->code->program, BK_BOT, 0, "bot", name ? name : "anyone",
+        *bot = bk_find_symbol(context->code->program, BK_BOT, 0, "bot", name ? name : "anyone",
                               name ? problem : &none);
     return *bot || !name;
 }
 
 /* An input that is given with the params keeps that value. */
-static const bool *find_pinned(bk_case_file *file) {
-    const bk_code *code = file->code;
-    bool *pinned = bk_take(&file->region, code->symbol_count, sizeof *pinned);
+static const bool *find_pinned(bk_check_context *context) {
+    const bk_code_facts *code = context->code;
+    bool *pinned = bk_take(&context->region, code->symbol_count, sizeof *pinned);
     for (bk_id id = 1; id < code->symbol_count; id++) {
         const char *name = bk_symbol_name(code->program, id);
-        for (uint32_t i = 0; i < file->def->set_count && !code->symbols[id].owner; i++) {
-            const char *set = file->def->sets[i];
+        for (uint32_t i = 0; i < context->def->set_count && !code->symbols[id].owner; i++) {
+            const char *set = context->def->sets[i];
             pinned[id] |=
                 strcspn(set, " =") == strlen(name) && strncmp(set, name, strlen(name)) == 0;
         }
@@ -53,28 +54,28 @@ static const bool *find_pinned(bk_case_file *file) {
     return pinned;
 }
 
-static bool check(bk_case_file *file, const bk_program *program, bk_problem *problem) {
-    bk_region *region = &file->region;
-    const bk_check_def *def = file->def;
+static bool check(bk_check_context *context, const bk_program *program, bk_problem *problem) {
+    bk_region *region = &context->region;
+    const bk_check_def *def = context->def;
     bk_id bot = BK_NO_ID;
-    if (!open_session(file, program, problem)) return false;
-    file->code = bk_read_code(region, program, file->session->replay.stand_ins);
-    if (!find_host_bot(file, &bot, problem)) return false;
-    const bool *pinned = find_pinned(file);
-    bool playing =
-        bot &&
-        bk_const_machine_of(&file->session->fight)->pools[file->code->symbols[bot].value].live;
-    file->root = bk_save_fight(region, &file->session->fight);
-    file->host = bk_describe_host(region, file->code, bot, false, def->calls, pinned);
-    const bk_host *guided =
-        bk_describe_host(region, file->code, bot, !def->bot && !playing, def->calls, pinned);
-    file->guided = bk_build_model(region, file->code, guided, NULL);
+    if (!open_session(context, program, problem)) return false;
+    context->code = bk_read_code(region, program, context->session->replay.stand_ins);
+    if (!find_host_bot(context, &bot, problem)) return false;
+    const bool *pinned = find_pinned(context);
+    bool playing = bot && bk_const_machine_of(&context->session->fight)
+                              ->pools[context->code->symbols[bot].value]
+                              .live;
+    context->root = bk_save_fight(region, &context->session->fight);
+    context->host = bk_describe_host(region, context->code, bot, false, def->calls, pinned);
+    const bk_host_model *guided =
+        bk_describe_host(region, context->code, bot, !def->bot && !playing, def->calls, pinned);
+    context->guided = bk_build_model(region, context->code, guided, NULL);
 
-    bk_runner *runner = bk_new_runner(region, file->guided, false);
-    bk_load_world(runner, file->root);
-    bk_lint(region, runner, file->result);
-    bk_investigate(file);
-    bk_sum_up(file);
+    bk_runner *runner = bk_new_runner(region, context->guided, false);
+    bk_load_world(runner, context->root);
+    bk_lint(region, runner, context->result);
+    bk_run_searches(context);
+    bk_summarize_check(context);
     return true;
 }
 
@@ -85,23 +86,23 @@ static bool ran_out_of_memory(const bk_check_result *result) {
     return failed;
 }
 
-static bool check_within_memory(bk_case_file *file, const bk_program *program,
+static bool check_within_memory(bk_check_context *context, const bk_program *program,
                                 bk_problem *problem) {
-    if (setjmp(file->out_of_memory)) return bk_fail(problem, "out of memory");
-    return check(file, program, problem) &&
-           (!ran_out_of_memory(file->result) || bk_fail(problem, "out of memory"));
+    if (setjmp(context->out_of_memory)) return bk_fail(problem, "out of memory");
+    return check(context, program, problem) &&
+           (!ran_out_of_memory(context->result) || bk_fail(problem, "out of memory"));
 }
 
 bool bk_check(const bk_program *program, const bk_check_def *def, bk_check_result *result,
               bk_problem *problem) {
-    bk_case_file file = {.def = def, .result = result};
+    bk_check_context context = {.def = def, .result = result};
     *result = (bk_check_result){0};
-    file.region.out_of_memory = &file.out_of_memory;
-    bk_start_budget(&file.budget, def);
-    bool done = check_within_memory(&file, program, problem);
-    result->seconds = bk_seconds_spent(&file.budget);
-    bk_region_clear(&file.region);
-    bk_session_close(file.session);
+    context.region.out_of_memory = &context.out_of_memory;
+    bk_start_budget(&context.budget, def);
+    bool done = check_within_memory(&context, program, problem);
+    result->seconds = bk_seconds_spent(&context.budget);
+    bk_region_clear(&context.region);
+    bk_session_close(context.session);
     if (!done) bk_free_check_result(result);
     return done;
 }

@@ -17,13 +17,13 @@ typedef enum bk_verdict {
     BK_VERDICT_FAULT
 } bk_verdict;
 
-typedef enum bk_trouble {
-    BK_TROUBLE_NONE,
-    BK_TROUBLE_STUCK,
-    BK_TROUBLE_UNWINNABLE,
-    BK_TROUBLE_HANG,
-    BK_TROUBLE_FAULT
-} bk_trouble;
+typedef enum bk_defect {
+    BK_DEFECT_NONE,
+    BK_DEFECT_STUCK,
+    BK_DEFECT_UNWINNABLE,
+    BK_DEFECT_HANG,
+    BK_DEFECT_FAULT
+} bk_defect;
 
 typedef struct bk_check_def {
     /* Where to start: a replay to follow to its end, or NULL; and "NAME=VALUE"s. */
@@ -47,7 +47,7 @@ typedef struct bk_check_def {
 
 typedef struct bk_check_result {
     bk_verdict verdict;
-    bk_trouble kind;
+    bk_defect kind;
     bk_place location; /* its file is NULL if there is none */
     uint32_t frame;    /* from which there is no way out */
     uint64_t states;
@@ -72,7 +72,7 @@ void bk_free_check_result(bk_check_result *result);
 const char *bk_verdict_name(bk_verdict verdict);
 
 /** "stuck", "unwinnable", "hang", "fault" or "". */
-const char *bk_trouble_name(bk_trouble kind);
+const char *bk_defect_name(bk_defect kind);
 
 /** Adds the report, for a person. */
 void bk_add_check_report(bk_buffer *lines, const bk_check_result *result);

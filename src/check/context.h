@@ -5,26 +5,26 @@
 #include "check/exhaustive/search.h"
 #include "check/guided/explore.h"
 
-typedef struct bk_case_file {
+typedef struct bk_check_context {
     bk_region region;
     jmp_buf out_of_memory;
     const bk_check_def *def;
     bk_check_result *result;
     bk_budget budget;
     bk_session *session; /* stands where the check starts */
-    const bk_code *code;
-    const bk_saved *root;
-    const bk_host *host;    /* with no guides */
-    const bk_model *guided; /* of all the code, with guides */
+    const bk_code_facts *code;
+    const bk_saved_world *root;
+    const bk_host_model *host; /* with no guides */
+    const bk_model *guided;    /* of all the code, with guides */
     bk_search *search;
-    bk_expedition *expedition;
+    bk_guided_search *guided_search;
     bool unexplained; /* something was found, and its replay did not show it */
-} bk_case_file;
+} bk_check_context;
 
 /** Runs the searches in turn until there is a verdict or the budget is spent. */
-void bk_investigate(bk_case_file *file);
+void bk_run_searches(bk_check_context *context);
 
 /** Says what was looked for and assumed; and with no verdict, why, and what was never reached. */
-void bk_sum_up(const bk_case_file *file);
+void bk_summarize_check(const bk_check_context *context);
 
 #endif

@@ -33,7 +33,7 @@ static void check(const char *text, bk_check_def def) {
 /* `expected` is a verdict, or the kind of a fault. */
 static void expect_with(const char *expected, bk_check_def def, const char *text) {
     check(text, def);
-    const char *got = result.verdict == BK_VERDICT_FAULT ? bk_trouble_name(result.kind)
+    const char *got = result.verdict == BK_VERDICT_FAULT ? bk_defect_name(result.kind)
                                                          : bk_verdict_name(result.verdict);
     if (strcmp(got, expected) != 0)
         fail_msg("%s, not %s (%s):\n%s", got, expected, bk_buffer_text(&result.message), text);

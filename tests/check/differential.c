@@ -14,12 +14,12 @@
 
 #include <cmocka.h>
 
-enum { MOST_STATES = 6000, OUTLOOKS = 6 };
+enum { MOST_STATES = 6000, REACHABILITY_RUNS = 6 };
 
 static uint32_t first_seed = 1, seed_count = 250;
 
 typedef struct tally {
-    uint32_t verdicts[BK_TROUBLE_FAULT + 1], too_large, ruled_out, disagreements;
+    uint32_t verdicts[BK_DEFECT_FAULT + 1], too_large, ruled_out, disagreements;
 } tally;
 
 static bk_program *compile(uint32_t seed, bool marked) {
@@ -41,8 +41,8 @@ static bool agrees(const naive_result *truth, const bk_check_result *result) {
     if (!truth->faults && !truth->stuck && !truth->unwinnable)
         return result->verdict == BK_VERDICT_PROVED;
     if (result->verdict != BK_VERDICT_FAULT) return false;
-    return truth->faults || (result->kind == BK_TROUBLE_STUCK && truth->stuck) ||
-           (result->kind == BK_TROUBLE_UNWINNABLE && truth->unwinnable);
+    return truth->faults || (result->kind == BK_DEFECT_STUCK && truth->stuck) ||
+           (result->kind == BK_DEFECT_UNWINNABLE && truth->unwinnable);
 }
 
 static void compare_verdicts(tally *count, uint32_t seed, const naive_result *truth) {
@@ -62,32 +62,33 @@ static void compare_verdicts(tally *count, uint32_t seed, const naive_result *tr
 }
 
 static bool can_leave(const bk_runner *runner, const naive_state *state, uint32_t index) {
-    const bk_block_entry *instance = &runner->instances.items[index];
+    const bk_active_block *active_block = &runner->active_blocks.items[index];
     uint32_t line = bk_position_of(runner->model->code->program,
-                                   runner->model->code->program->spans[instance->span].first_pc)
+                                   runner->model->code->program->spans[active_block->span].first_pc)
                         .line;
     for (uint32_t i = 0; i < NAIVE_MAX_BLOCKS; i++)
-        if (state->blocks[i].line == line && state->blocks[i].track == instance->track)
+        if (state->blocks[i].line == line && state->blocks[i].track == active_block->track)
             return state->can_leave >> i & 1;
     fail_msg("the checker sees a track in a block that it has not entered");
     return true;
 }
 
 /* What the intervals rule out must be out of reach. */
-static void compare_outlooks(bk_region *region, tally *count, uint32_t seed,
-                             const bk_program *program, const naive_result *truth) {
-    const bk_code *code = bk_read_code(region, program, true);
+static void compare_reachability(bk_region *region, tally *count, uint32_t seed,
+                                 const bk_program *program, const naive_result *truth) {
+    const bk_code_facts *code = bk_read_code(region, program, true);
     const bool *pinned = bk_take(region, code->symbol_count, sizeof *pinned);
     bk_id bot = BK_NO_ID;
     for (bk_id id = 1; id < code->symbol_count; id++)
         if (code->symbols[id].kind == BK_BOT) bot = id;
-    const bk_host *host = bk_describe_host(region, code, bot, false, NAIVE_CALLS, pinned);
+    const bk_host_model *host = bk_describe_host(region, code, bot, false, NAIVE_CALLS, pinned);
     bk_runner *runner = bk_new_runner(region, bk_build_model(region, code, host, NULL), false);
-    for (uint32_t i = 0; i < truth->states.count; i += 1 + truth->states.count / OUTLOOKS) {
+    for (uint32_t i = 0; i < truth->states.count;
+         i += 1 + truth->states.count / REACHABILITY_RUNS) {
         const naive_state *state = &truth->states.items[i];
         assert_int_equal(bk_restore(&runner->fight, state->snapshot, state->size), BK_OK);
-        bk_list_instances(runner);
-        for (uint32_t k = 0; k < 2 + runner->instances.count; k++) {
+        bk_list_active_blocks(runner);
+        for (uint32_t k = 0; k < 2 + runner->active_blocks.count; k++) {
             bk_goal goal = k == 0 ? BK_GOAL_ENDING : k == 1 ? BK_GOAL_WON : BK_GOAL_EXIT;
             bool reachable = k == 0   ? state->can_end
                              : k == 1 ? state->can_win
@@ -113,7 +114,7 @@ static void compare(tally *count, uint32_t seed) {
         compare_verdicts(count, seed, &truth);
     else
         count->too_large++;
-    if (truth.complete && !truth.faults) compare_outlooks(&region, count, seed, marked, &truth);
+    if (truth.complete && !truth.faults) compare_reachability(&region, count, seed, marked, &truth);
     bk_region_clear(&region);
     region.out_of_memory = NULL;
     bk_free_program(marked);
@@ -126,12 +127,12 @@ static void agrees_with_a_naive_search(void **state) {
     printf("%u scripts: %u proved, %u stuck, %u unwinnable, %u hang, %u fault, %u too large to "
            "compare; "
            "%u goals ruled out; %u disagreements\n",
-           seed_count, count.verdicts[BK_TROUBLE_NONE], count.verdicts[BK_TROUBLE_STUCK],
-           count.verdicts[BK_TROUBLE_UNWINNABLE], count.verdicts[BK_TROUBLE_HANG],
-           count.verdicts[BK_TROUBLE_FAULT], count.too_large, count.ruled_out, count.disagreements);
+           seed_count, count.verdicts[BK_DEFECT_NONE], count.verdicts[BK_DEFECT_STUCK],
+           count.verdicts[BK_DEFECT_UNWINNABLE], count.verdicts[BK_DEFECT_HANG],
+           count.verdicts[BK_DEFECT_FAULT], count.too_large, count.ruled_out, count.disagreements);
     assert_int_equal(count.disagreements, 0);
-    assert_true(count.verdicts[BK_TROUBLE_NONE] >= seed_count / 10);
-    assert_true(count.verdicts[BK_TROUBLE_STUCK] >= seed_count / 10);
+    assert_true(count.verdicts[BK_DEFECT_NONE] >= seed_count / 10);
+    assert_true(count.verdicts[BK_DEFECT_STUCK] >= seed_count / 10);
 }
 
 int main(int argc, char **argv) {

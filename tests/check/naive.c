@@ -195,13 +195,13 @@ static void spread_goals(const naive_result *result) {
 enum { NO_ENDING = 1 << NAIVE_MAX_BLOCKS, NO_WIN = NO_ENDING << 1 };
 
 /* The troubles that some state has, and can have for ever. */
-static uint32_t lasting_troubles(const searcher *s) {
+static uint32_t lasting_defects(const searcher *s) {
     const naive_result *result = &s->result;
-    uint32_t *troubles = bk_take(s->region, result->states.count, sizeof *troubles), all = 0;
+    uint32_t *defects = bk_take(s->region, result->states.count, sizeof *defects), all = 0;
     for (uint32_t i = 0; i < result->states.count; i++) {
         const naive_state *state = &result->states.items[i];
-        troubles[i] = (uint8_t)~state->can_leave | (state->can_end ? 0U : NO_ENDING) |
-                      (state->can_win ? 0U : NO_WIN);
+        defects[i] = (uint8_t)~state->can_leave | (state->can_end ? 0U : NO_ENDING) |
+                     (state->can_win ? 0U : NO_WIN);
     }
     for (bool changed = true; changed;) {
         changed = false;
@@ -210,10 +210,10 @@ static uint32_t lasting_troubles(const searcher *s) {
             const naive_state *state = &result->states.items[i];
             uint32_t kept = 0;
             for (uint32_t k = 0; k < state->edges.count; k++)
-                kept |= troubles[state->edges.items[k].target] &
+                kept |= defects[state->edges.items[k].target] &
                         (state->edges.items[k].stayed | NO_ENDING | NO_WIN);
-            changed |= (troubles[i] & ~kept) != 0;
-            all |= troubles[i] &= kept;
+            changed |= (defects[i] & ~kept) != 0;
+            all |= defects[i] &= kept;
         }
     }
     return all;
@@ -221,10 +221,10 @@ static uint32_t lasting_troubles(const searcher *s) {
 
 static void judge(searcher *s) {
     spread_goals(&s->result);
-    uint32_t troubles = lasting_troubles(s);
+    uint32_t defects = lasting_defects(s);
     bool has_ending = s->won || bk_find(&s->fight, BK_ENDING, "lost");
-    s->result.stuck = troubles & (NO_ENDING - 1) || (has_ending && troubles & NO_ENDING);
-    s->result.unwinnable = s->won && troubles & NO_WIN;
+    s->result.stuck = defects & (NO_ENDING - 1) || (has_ending && defects & NO_ENDING);
+    s->result.unwinnable = s->won && defects & NO_WIN;
     for (uint32_t i = 0; i < s->result.states.count; i++)
         s->result.unwinnable |=
             s->result.states.items[i].must_be_winnable && !s->result.states.items[i].can_win;

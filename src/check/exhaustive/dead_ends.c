@@ -3,14 +3,15 @@
  */
 #include "check/exhaustive/search.h"
 
-enum { NO_INSTANCE = UINT32_MAX };
+enum { NO_ACTIVE_BLOCK = UINT32_MAX };
 
 typedef struct judge {
     bk_region *region; /* for all but the finding */
     const bk_search *search;
     bk_graph graph;
-    bk_numbers path;      /* the worlds after the root */
-    bk_numbers instances; /* beside the end of the path: where a stuck instance is in each */
+    bk_numbers path; /* the worlds after the root */
+    bk_numbers
+        active_blocks; /* beside the end of the path: where a stuck active block is in each */
     bk_finding *finding;
 } judge;
 
@@ -47,7 +48,7 @@ static bool *cut_off_from(const judge *j, bk_goal goal) {
 static bool go_to(judge *j, const bool *goals) {
     if (!has_any(&j->graph, goals)) return false;
     if (!bk_graph_path(j->region, &j->graph, BK_NODE_ROOT, goals, NULL, &j->path)) return false;
-    j->finding->doomed = j->path.count;
+    j->finding->dead_end_after = j->path.count;
     return true;
 }
 
@@ -61,7 +62,7 @@ static bool find_endless(judge *j, bool *lost, bk_goal goal) {
     bk_graph_keep_lasting(j->region, &j->graph, lost);
     if (!go_to(j, lost)) return false;
     go_to_rest(j, &j->graph, lost, end_of(&j->path, BK_NODE_ROOT), &j->path);
-    j->finding->kind = goal == BK_GOAL_WON ? BK_TROUBLE_UNWINNABLE : BK_TROUBLE_STUCK;
+    j->finding->kind = goal == BK_GOAL_WON ? BK_DEFECT_UNWINNABLE : BK_DEFECT_STUCK;
     j->finding->goal = goal;
     return true;
 }
@@ -72,28 +73,29 @@ static bool find_broken_promise(judge *j, const bool *cannot_win) {
     for (uint32_t node = 0; node < j->graph.count; node++)
         broken[node] = cannot_win[node] && j->graph.edges[node][0] & BK_WORLD_MUST_BE_WINNABLE;
     if (!go_to(j, broken)) return false;
-    j->finding->kind = BK_TROUBLE_UNWINNABLE;
+    j->finding->kind = BK_DEFECT_UNWINNABLE;
     j->finding->goal = BK_GOAL_WON;
     j->finding->condition = 1; /* retracing finds out which */
     return true;
 }
 
-/* A graph with a node for each instance in each world, and edges along which it stays inside. */
-typedef struct instance_graph {
+/* A graph with a node for each active block in each world, and edges along which it stays inside.
+ */
+typedef struct active_block_graph {
     bk_graph graph;
     uint32_t *first; /* by world, and one more */
     bool *leaves;    /* by node: it may leave in one move */
-} instance_graph;
+} active_block_graph;
 
-static void link_instance(const judge *j, instance_graph *inside, uint32_t world, uint32_t instance,
-                          uint32_t **room) {
+static void link_active_block(const judge *j, active_block_graph *inside, uint32_t world,
+                              uint32_t active_block, uint32_t **room) {
     const uint32_t *edges = j->graph.edges[world];
-    uint32_t node = inside->first[world] + instance, *own = *room;
+    uint32_t node = inside->first[world] + active_block, *own = *room;
     inside->leaves[node] = bk_is_open(edges);
     for (uint32_t edge = 0; edge < bk_degree(edges) && !inside->leaves[node]; edge++) {
-        uint32_t fate = bk_fates_along(edges, edge)[instance], target = edges[1 + edge];
+        uint32_t fate = bk_fates_along(edges, edge)[active_block], target = edges[1 + edge];
         if (fate == BK_FATE_CANCELLED) continue;
-        if (fate == BK_FATE_LEFT || fate >= bk_instances_at(j->graph.edges[target]))
+        if (fate == BK_FATE_LEFT || fate >= bk_active_blocks_at(j->graph.edges[target]))
             inside->leaves[node] = true;
         else
             own[++own[0]] = inside->first[target] + fate;
@@ -102,12 +104,12 @@ static void link_instance(const judge *j, instance_graph *inside, uint32_t world
     *room += 1 + own[0];
 }
 
-static instance_graph graph_instances(const judge *j) {
-    instance_graph inside = {0};
+static active_block_graph graph_active_blocks(const judge *j) {
+    active_block_graph inside = {0};
     size_t words = 0;
     BK_TAKE(j->region, inside.first, (size_t)j->graph.count + 1);
     for (uint32_t world = 0; world < j->graph.count; world++) {
-        uint32_t count = bk_instances_at(j->graph.edges[world]);
+        uint32_t count = bk_active_blocks_at(j->graph.edges[world]);
         if (count > UINT32_MAX - inside.first[world]) longjmp(*j->region->out_of_memory, 1);
         inside.first[world + 1] = inside.first[world] + count;
         if (count) words += (size_t)count * (1 + bk_degree(j->graph.edges[world]));
@@ -117,12 +119,12 @@ static instance_graph graph_instances(const judge *j) {
     BK_TAKE(j->region, inside.graph.edges, inside.graph.count);
     inside.leaves = new_set(j, &inside.graph);
     for (uint32_t world = 0; world < j->graph.count; world++)
-        for (uint32_t i = 0; i < bk_instances_at(j->graph.edges[world]); i++)
-            link_instance(j, &inside, world, i, &room);
+        for (uint32_t i = 0; i < bk_active_blocks_at(j->graph.edges[world]); i++)
+            link_active_block(j, &inside, world, i, &room);
     return inside;
 }
 
-static uint32_t world_of(const judge *j, const instance_graph *inside, uint32_t node) {
+static uint32_t world_of(const judge *j, const active_block_graph *inside, uint32_t node) {
     uint32_t low = 0, high = j->graph.count;
     while (high - low > 1) {
         uint32_t middle = low + (high - low) / 2;
@@ -133,7 +135,7 @@ static uint32_t world_of(const judge *j, const instance_graph *inside, uint32_t 
 
 static bool find_stuck_block(judge *j) {
     if (!j->search->model->code->has_must_end) return false;
-    instance_graph inside = graph_instances(j);
+    active_block_graph inside = graph_active_blocks(j);
     bool *stuck = inside.leaves, *worlds = new_set(j, &j->graph);
     bk_graph_spread(j->region, &inside.graph, stuck);
     invert(&inside.graph, stuck);
@@ -145,22 +147,22 @@ static bool find_stuck_block(judge *j) {
 
     uint32_t world = end_of(&j->path, BK_NODE_ROOT), node = inside.first[world];
     while (!stuck[node]) node++; /* the innermost comes first */
-    BK_APPEND(j->region, j->instances) = node - inside.first[world];
+    BK_APPEND(j->region, j->active_blocks) = node - inside.first[world];
     bk_numbers rest = {0};
     go_to_rest(j, &inside.graph, stuck, node, &rest);
     for (uint32_t i = 0; i < rest.count; i++) {
         world = world_of(j, &inside, rest.items[i]);
         BK_APPEND(j->region, j->path) = world;
-        BK_APPEND(j->region, j->instances) = rest.items[i] - inside.first[world];
+        BK_APPEND(j->region, j->active_blocks) = rest.items[i] - inside.first[world];
     }
-    j->finding->kind = BK_TROUBLE_STUCK;
+    j->finding->kind = BK_DEFECT_STUCK;
     j->finding->goal = BK_GOAL_EXIT;
-    j->finding->instance = end_of(&j->instances, 0);
+    j->finding->active_block = end_of(&j->active_blocks, 0);
     return true;
 }
 
-static bool find_trouble(judge *j) {
-    const bk_code *code = j->search->model->code;
+static bool find_defect(judge *j) {
+    const bk_code_facts *code = j->search->model->code;
     if (j->search->status == BK_SEARCH_FOUND) {
         bool *faulty = new_set(j, &j->graph);
         faulty[j->search->faulty] = true;
@@ -179,10 +181,10 @@ static bool find_trouble(judge *j) {
 
 static bool follows_path(const judge *j, bk_runner *runner, uint32_t step) {
     bk_key key = bk_key_of(runner);
-    if (!key.count || bk_store_find(&j->search->store, key) != j->path.items[step]) return false;
-    if (!j->instances.count || step < j->finding->doomed) return true;
-    const uint32_t *instance = &j->instances.items[step - j->finding->doomed];
-    return runner->fates[instance[0]] == instance[1];
+    if (!key.count || bk_state_set_find(&j->search->seen, key) != j->path.items[step]) return false;
+    if (!j->active_blocks.count || step < j->finding->dead_end_after) return true;
+    const uint32_t *active_block = &j->active_blocks.items[step - j->finding->dead_end_after];
+    return runner->fates[active_block[0]] == active_block[1];
 }
 
 static bool retrace_fault(bk_region *region, const judge *j, bk_moves *moves, bk_runner *runner) {
@@ -190,8 +192,8 @@ static bool retrace_fault(bk_region *region, const judge *j, bk_moves *moves, bk
     while (result != BK_MOVE_FAULTED && bk_next_move(moves, &result)) continue;
     if (result != BK_MOVE_FAULTED && !bk_moves_hang(moves)) return false;
     bool hangs = result != BK_MOVE_FAULTED || runner->machine->world->fault.kind == BK_FAULT_BUDGET;
-    j->finding->kind = hangs ? BK_TROUBLE_HANG : BK_TROUBLE_FAULT;
-    bk_tape_move(region, &j->finding->legs[0].tape, runner);
+    j->finding->kind = hangs ? BK_DEFECT_HANG : BK_DEFECT_FAULT;
+    bk_tape_move(region, &j->finding->segments[0].tape, runner);
     return true;
 }
 
@@ -200,14 +202,14 @@ static bool retrace(bk_region *region, const judge *j) {
     bk_runner *runner = bk_new_runner(j->region, j->search->model, false);
     bk_moves *moves = bk_new_moves(runner);
     bk_region *worlds[] = {bk_subregion(j->region), bk_subregion(j->region)};
-    const bk_saved *world = j->search->root;
+    const bk_saved_world *world = j->search->root;
     bk_begin_moves(moves, world);
     for (uint32_t step = 0; step < j->path.count; step++) {
         bk_move_result result = BK_MOVED;
         do {
             if (!bk_next_move(moves, &result)) return false;
         } while (result != BK_MOVED || !follows_path(j, runner, step));
-        bk_tape_move(region, &j->finding->legs[0].tape, runner);
+        bk_tape_move(region, &j->finding->segments[0].tape, runner);
         bk_region_rewind(worlds[step % 2]);
         world = bk_save_world(worlds[step % 2], runner);
         bk_begin_moves(moves, world);
@@ -216,12 +218,12 @@ static bool retrace(bk_region *region, const judge *j) {
     return j->search->status != BK_SEARCH_FOUND || retrace_fault(region, j, moves, runner);
 }
 
-bool bk_judge_search(bk_region *region, const bk_search *search, bk_finding *finding) {
-    *finding = (bk_finding){.evidence = BK_SEEN_IN_FULL, .legs[0].model = search->model};
+bool bk_find_dead_end(bk_region *region, const bk_search *search, bk_finding *finding) {
+    *finding = (bk_finding){.evidence = BK_SEEN_IN_FULL, .segments[0].model = search->model};
     judge j = {.region = bk_subregion(region), .search = search, .finding = finding};
     j.graph = search->graph;
-    bool found = find_trouble(&j);
-    if (found && !retrace(region, &j)) finding->legs[0].model = NULL;
+    bool found = find_defect(&j);
+    if (found && !retrace(region, &j)) finding->segments[0].model = NULL;
     bk_region_close(j.region);
     return found;
 }

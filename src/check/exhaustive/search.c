@@ -1,5 +1,5 @@
 /* Threads take batches of worlds from one queue, and put the new worlds that they find at its end.
- * Only the key and the edges are kept of a world that has been expanded. A look-up in the store
+ * Only the key and the edges are kept of a world that has been expanded. A look-up in the set
  * misses the cache twice, so the results of moves wait in a short line while that memory is
  * fetched.
  */
@@ -14,9 +14,9 @@ enum {
     BATCH_WORDS = 16 * 1024,
     EDGE_BATCH_WORDS = 64 * 1024,
     LINE_LENGTH = 64,
-    RECENT_EDGES = 32,    /* an edge like one of these is dropped */
-    MOVES_PER_LOOK = 256, /* at the clock and the memory */
-    JUDGING_BYTES = 24    /* for each world, at worst */
+    RECENT_EDGES = 32,           /* an edge like one of these is dropped */
+    MOVES_PER_LIMIT_CHECK = 256, /* at the clock and the memory */
+    JUDGING_BYTES = 24           /* for each world, at worst */
 };
 
 /* The result of a move; or the end of a world's moves, which has facts. */
@@ -33,7 +33,7 @@ typedef struct worker {
     bk_region *region;
     bk_runner *runner;
     bk_moves *moves;
-    bk_store_writer writer;
+    bk_state_set_writer writer;
     bk_world_batch *input, *output, *edges;
     waiting line[LINE_LENGTH];
     uint32_t line_length;
@@ -41,7 +41,7 @@ typedef struct worker {
     /* The edges so far of the first world in the input. */
     bk_numbers targets;
     BK_LIST(uint8_t) fates;
-    uint32_t instances;
+    uint32_t active_blocks;
     uint32_t moves_made, states_found, expanded; /* since it last looked up */
     bool partial;
 } worker;
@@ -54,7 +54,7 @@ typedef struct bk_search_state {
     bk_queue queue;
     _Atomic uint32_t faulty;
     _Atomic uint64_t states, expanded;
-    atomic_bool store_full, memory_full;
+    atomic_bool set_full, memory_full;
 } search_state;
 
 static bool halt(search_state *state, atomic_bool *reason) {
@@ -69,7 +69,7 @@ static bk_world_batch *new_batch(worker *w, uint32_t words, uint32_t usual) {
     return batch;
 }
 
-static void keep_world(worker *w, uint32_t number, const bk_saved *world) {
+static void keep_world(worker *w, uint32_t number, const bk_saved_world *world) {
     uint32_t words = 1 + world->words;
     if (w->output && w->output->size - w->output->used < words)
         bk_enqueue(&w->search->state->queue, &w->output, false);
@@ -84,10 +84,11 @@ static void add_edge(worker *w, uint32_t target, const uint8_t *fates) {
     uint32_t count = w->targets.count;
     for (uint32_t i = count > RECENT_EDGES ? count - RECENT_EDGES : 0; i < count; i++)
         if (w->targets.items[i] == target &&
-            (!w->instances || !memcmp(w->fates.items + i * w->instances, fates, w->instances)))
+            (!w->active_blocks ||
+             !memcmp(w->fates.items + i * w->active_blocks, fates, w->active_blocks)))
             return;
     BK_APPEND(w->region, w->targets) = target;
-    for (uint32_t i = 0; i < w->instances; i++) BK_APPEND(w->region, w->fates) = fates[i];
+    for (uint32_t i = 0; i < w->active_blocks; i++) BK_APPEND(w->region, w->fates) = fates[i];
 }
 
 static void keep_edges(worker *w, uint32_t source, uint32_t facts) {
@@ -117,26 +118,27 @@ static bool serve(worker *w, const waiting *next) {
     if (next->key_words) {
         bk_key key = {w->held.items + next->key, next->key_words, next->hash};
         bool added = false;
-        node = bk_store_add(&w->search->store, &w->writer, key, &added);
-        if (node == BK_NO_STATE) return halt(w->search->state, &w->search->state->store_full);
+        node = bk_state_set_add(&w->search->seen, &w->writer, key, &added);
+        if (node == BK_NO_STATE) return halt(w->search->state, &w->search->state->set_full);
         if (added)
-            keep_world(w, node, (const bk_saved *)(const void *)(w->held.items + next->world));
+            keep_world(w, node,
+                       (const bk_saved_world *)(const void *)(w->held.items + next->world));
     }
-    w->instances = next->facts >> BK_INSTANCES_SHIFT;
+    w->active_blocks = next->facts >> BK_ACTIVE_BLOCKS_SHIFT;
     add_edge(w, node, (const uint8_t *)(w->held.items + next->fates));
     return true;
 }
 
-/* False if the store is full. */
+/* False if the set is full. */
 static bool serve_line(worker *w) {
     bool served = true;
     for (waiting *next = w->line; next < w->line + w->line_length; next++) {
         if (!next->key_words) continue;
         next->hash = bk_hash_key(w->held.items + next->key, next->key_words);
-        bk_store_expect_slot(&w->search->store, next->hash);
+        bk_state_set_expect_slot(&w->search->seen, next->hash);
     }
     for (uint32_t i = 0; i < w->line_length; i++)
-        if (w->line[i].key_words) bk_store_expect_record(&w->search->store, w->line[i].hash);
+        if (w->line[i].key_words) bk_state_set_expect_record(&w->search->seen, w->line[i].hash);
     for (uint32_t i = 0; i < w->line_length && served; i++) served = serve(w, &w->line[i]);
     w->line_length = w->held.count = 0;
     return served;
@@ -156,10 +158,10 @@ static uint32_t hold(worker *w, uint32_t words) {
 
 static bool line_up_move(worker *w, bk_move_result result) {
     bk_runner *runner = w->runner;
-    uint32_t instances = runner->before.count;
+    uint32_t active_blocks = runner->before.count;
     waiting *next = &w->line[w->line_length];
     next->node = result == BK_MOVE_WON ? BK_NODE_WON : BK_NODE_ENDED;
-    next->facts = instances << BK_INSTANCES_SHIFT;
+    next->facts = active_blocks << BK_ACTIVE_BLOCKS_SHIFT;
     next->input_end = next->key_words = 0;
     if (result == BK_MOVED) {
         uint32_t words = bk_write_key(runner, w->held.items + w->held.count);
@@ -168,16 +170,16 @@ static bool line_up_move(worker *w, bk_move_result result) {
         next->key_words = words;
         next->key = hold(w, words + bk_saved_words(runner));
         next->world = next->key + words;
-        bk_save_into(runner, (bk_saved *)(void *)(w->held.items + next->world));
+        bk_save_into(runner, (bk_saved_world *)(void *)(w->held.items + next->world));
     }
-    next->fates = hold(w, (instances + 3) / 4);
-    if (instances) memcpy(w->held.items + next->fates, runner->fates, instances);
+    next->fates = hold(w, (active_blocks + 3) / 4);
+    if (active_blocks) memcpy(w->held.items + next->fates, runner->fates, active_blocks);
     return join_line(w);
 }
 
 static size_t bytes_of(const bk_search *search) {
-    return search->state->queue.bytes + bk_store_bytes(&search->store) +
-           (size_t)search->store.numbers * JUDGING_BYTES;
+    return search->state->queue.bytes + bk_state_set_bytes(&search->seen) +
+           (size_t)search->seen.numbers * JUDGING_BYTES;
 }
 
 static void count_work(worker *w) {
@@ -188,7 +190,7 @@ static void count_work(worker *w) {
     w->moves_made = w->states_found = w->expanded = 0;
 }
 
-static void look_up(worker *w) {
+static void check_limits(worker *w) {
     search_state *state = w->search->state;
     size_t most = state->budget->def->bytes;
     count_work(w);
@@ -205,18 +207,18 @@ static bool find_faulty(worker *w, uint32_t source) {
 }
 
 /* False if the search has halted. */
-static bool expand(worker *w, uint32_t source, const bk_saved *world, uint32_t input_end) {
+static bool expand(worker *w, uint32_t source, const bk_saved_world *world, uint32_t input_end) {
     bk_begin_moves(w->moves, world);
     for (bk_move_result result; bk_next_move(w->moves, &result);) {
         if (result == BK_MOVE_FAULTED) return find_faulty(w, source);
         if (!line_up_move(w, result)) return false;
-        if (++w->moves_made == MOVES_PER_LOOK) look_up(w);
+        if (++w->moves_made == MOVES_PER_LIMIT_CHECK) check_limits(w);
         if (atomic_load_explicit(&w->search->state->queue.halted, memory_order_relaxed))
             return false;
     }
-    if (w->runner->walled) return halt(w->search->state, NULL);
+    if (w->runner->left_model) return halt(w->search->state, NULL);
     if (bk_moves_hang(w->moves)) return find_faulty(w, source);
-    uint32_t facts = w->runner->before.count << BK_INSTANCES_SHIFT;
+    uint32_t facts = w->runner->before.count << BK_ACTIVE_BLOCKS_SHIFT;
     if (bk_moves_are_partial(w->moves)) facts |= BK_WORLD_IS_OPEN;
     if (bk_winnable_condition(w->moves, world)) facts |= BK_WORLD_MUST_BE_WINNABLE;
     w->partial |= facts & BK_WORLD_IS_OPEN || bk_moves_are_partial(w->moves);
@@ -228,7 +230,7 @@ static bool expand_input(worker *w) {
     const bk_world_batch *input = w->input;
     bool going = true;
     for (uint32_t at = input->start; at < input->used && going;) {
-        const bk_saved *world = (const bk_saved *)(const void *)(input->words + at + 1);
+        const bk_saved_world *world = (const bk_saved_world *)(const void *)(input->words + at + 1);
         going = expand(w, input->words[at], world, at + 1 + world->words);
         at += 1 + world->words;
     }
@@ -236,7 +238,7 @@ static bool expand_input(worker *w) {
     /* The worlds that it has found must be within reach, even if this one is not taken up again. */
     if (w->targets.count)
         keep_edges(w, input->words[input->start],
-                   BK_WORLD_IS_OPEN | w->instances << BK_INSTANCES_SHIFT);
+                   BK_WORLD_IS_OPEN | w->active_blocks << BK_ACTIVE_BLOCKS_SHIFT);
     return going;
 }
 
@@ -289,7 +291,7 @@ static void run_workers(bk_search *search, uint32_t jobs) {
     search_state *state = search->state;
     uint32_t started = 1;
     for (uint32_t i = 0; i < jobs; i++) worker_at(search, i);
-    state->queue.halted = state->store_full = false;
+    state->queue.halted = state->set_full = false;
     state->queue.busy = jobs;
     while (started < jobs &&
            !pthread_create(&state->workers[started]->thread, NULL, work, state->workers[started]))
@@ -300,17 +302,17 @@ static void run_workers(bk_search *search, uint32_t jobs) {
         const worker *w = state->workers[i];
         if (i) pthread_join(w->thread, NULL);
         search->partial |= w->partial;
-        search->walled |= w->runner && w->runner->walled;
+        search->left_model |= w->runner && w->runner->left_model;
         if (w->runner && w->runner->sampled_input) search->sampled_input = w->runner->sampled_input;
     }
 }
 
-/* Gives the graph room for every number that the store may hand out. */
+/* Gives the graph room for every number that the set may hand out. */
 static bool fit_graph(bk_search *search) {
-    const uint32_t **edges = calloc(bk_store_room(&search->store), sizeof *edges);
+    const uint32_t **edges = calloc(bk_state_set_room(&search->seen), sizeof *edges);
     if (!edges) return false;
     if (search->graph.edges)
-        memcpy(edges, search->graph.edges, search->store.numbers * sizeof *edges);
+        memcpy(edges, search->graph.edges, search->seen.numbers * sizeof *edges);
     free(search->graph.edges);
     search->graph.edges = edges;
     return true;
@@ -318,8 +320,8 @@ static bool fit_graph(bk_search *search) {
 
 static bool grow(bk_search *search) {
     size_t most = search->state->budget->def->bytes;
-    size_t slots = ((size_t)search->store.mask + 1) * sizeof *search->store.slots;
-    return (!most || bytes_of(search) + 2 * slots <= most) && bk_store_grow(&search->store) &&
+    size_t slots = ((size_t)search->seen.mask + 1) * sizeof *search->seen.slots;
+    return (!most || bytes_of(search) + 2 * slots <= most) && bk_state_set_grow(&search->seen) &&
            fit_graph(search);
 }
 
@@ -332,16 +334,16 @@ bk_search_status bk_run_search(bk_search *search, double seconds) {
         run_workers(search, state->states < SMALL ? 1 : bk_jobs_of(state->budget));
         if (state->faulty)
             search->status = BK_SEARCH_FOUND;
-        else if (state->memory_full || (state->store_full && !grow(search)))
+        else if (state->memory_full || (state->set_full && !grow(search)))
             search->status = BK_SEARCH_FULL;
         else if (state->queue.drained)
             search->status = BK_SEARCH_DONE;
-        if (!state->store_full) break;
+        if (!state->set_full) break;
     }
     search->faulty = state->faulty;
     search->states = state->states;
     search->expanded = state->expanded;
-    search->graph.count = search->store.numbers;
+    search->graph.count = search->seen.numbers;
     return search->status;
 }
 
@@ -351,11 +353,11 @@ static void close_search(void *owned) {
     for (uint32_t i = 0; i < BK_MAX_JOBS && state->workers[i]; i++)
         bk_free_batches(&state->queue, state->workers[i]->edges);
     bk_close_queue(&state->queue);
-    bk_store_close(&search->store);
+    bk_state_set_close(&search->seen);
     free(search->graph.edges);
 }
 
-bk_search *bk_open_search(bk_region *region, const bk_model *model, const bk_saved *root,
+bk_search *bk_open_search(bk_region *region, const bk_model *model, const bk_saved_world *root,
                           bk_budget *budget) {
     region = bk_subregion(region);
     bk_search *search = bk_take(region, 1, sizeof *search);
@@ -367,7 +369,7 @@ bk_search *bk_open_search(bk_region *region, const bk_model *model, const bk_sav
     bk_open_queue(&state->queue);
     region->release = close_search;
     region->owned = search;
-    if (!bk_store_open(&search->store, BK_NODE_ROOT) || !fit_graph(search))
+    if (!bk_state_set_open(&search->seen, BK_NODE_ROOT) || !fit_graph(search))
         longjmp(*region->out_of_memory, 1);
     return search;
 }

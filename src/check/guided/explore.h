@@ -1,5 +1,5 @@
 /* The guided search, for fights too large to visit whole: random play that starts over from each
- * world that showed something new, and questions the worlds that it comes to.
+ * world that showed something new, and probes the worlds that it comes to.
  */
 #ifndef BK_CHECK_GUIDED_EXPLORE_H
 #define BK_CHECK_GUIDED_EXPLORE_H
@@ -7,22 +7,22 @@
 #include "check/step/finding.h"
 #include "check/support/budget.h"
 
-typedef struct bk_expedition bk_expedition;
+typedef struct bk_guided_search bk_guided_search;
 
 /** Each job explores on its own, with a seed of its own. It is freed with the region. */
-bk_expedition *bk_open_expedition(bk_region *region, const bk_model *model, const bk_saved *root,
-                                  bk_budget *budget);
+bk_guided_search *bk_open_guided_search(bk_region *region, const bk_model *model,
+                                        const bk_saved_world *root, bk_budget *budget);
 
 /** Goes on for about that long. True if it has found something, which lasts until the next call. */
-bool bk_explore(bk_expedition *expedition, double seconds, bk_finding *finding);
+bool bk_explore(bk_guided_search *guided_search, double seconds, bk_finding *finding);
 
 /** From now on it reports only what it is sure of. */
-void bk_stop_suspecting(bk_expedition *expedition);
+void bk_stop_suspecting(bk_guided_search *guided_search);
 
 /** Whether any job has run a needed instruction. */
-bool bk_has_reached(const bk_expedition *expedition, uint32_t pc);
+bool bk_has_reached(const bk_guided_search *guided_search, uint32_t pc);
 
 /** How many moves it has made, and how many of them since it last saw anything new. */
-uint64_t bk_moves_explored(const bk_expedition *expedition, uint64_t *stale);
+uint64_t bk_moves_explored(const bk_guided_search *guided_search, uint64_t *stale);
 
 #endif

@@ -36,7 +36,8 @@ static uint32_t range_of(int32_t value) {
     return (shift * EXACT_VALUES + (size >> shift)) * 2 + (value < 0);
 }
 
-static void see_words(bk_novelty *novelty, const bk_layout *layout, uint32_t base, uint32_t owner) {
+static void see_words(bk_novelty *novelty, const bk_key_layout *layout, uint32_t base,
+                      uint32_t owner) {
     const int32_t *heap = novelty->runner->machine->heap;
     for (uint32_t i = 0; i < layout->count; i++) {
         uint32_t offset = layout->words[i] >> 1, what = owner << 20 ^ offset;

@@ -2,17 +2,17 @@
 
 #include "check/guided/random_player.h"
 
-enum { LASTING_TRIALS = 8, MOVES_PER_LOOK = 1024 };
+enum { LASTING_PLAYOUTS = 8, MOVES_PER_LIMIT_CHECK = 1024 };
 
-static bool must_stop(bk_trials *trials) {
-    if (++trials->moves % MOVES_PER_LOOK) return false;
-    return trials->timed ? bk_must_stop(trials->budget) : bk_is_interrupted(trials->budget);
+static bool must_stop(bk_playout_runner *playouts) {
+    if (++playouts->moves % MOVES_PER_LIMIT_CHECK) return false;
+    return playouts->timed ? bk_must_stop(playouts->budget) : bk_is_interrupted(playouts->budget);
 }
 
 /* A bot that knows nothing of some button must not find it held down. */
 static void release_inputs(const bk_runner *runner) {
-    const bk_code *code = runner->model->code;
-    const bk_host *host = runner->model->host;
+    const bk_code_facts *code = runner->model->code;
+    const bk_host_model *host = runner->model->host;
     for (bk_id id = 1; id < code->symbol_count; id++) {
         const bk_symbol *symbol = &code->symbols[id];
         uint32_t offset = BK_OFFSET_OF(symbol->value);
@@ -24,79 +24,82 @@ static void release_inputs(const bk_runner *runner) {
     }
 }
 
-static void hand_over(bk_runner *runner, bk_habits *habits, bk_id guide) {
+static void hand_over(bk_runner *runner, bk_random_player *player, bk_id guide) {
     if (guide) release_inputs(runner);
-    habits->fair |= guide != BK_NO_ID;
+    player->fair |= guide != BK_NO_ID;
     if (guide || runner->phase.guided) bk_change_player(runner, guide);
 }
 
-bk_trial_end bk_run_trial(bk_trials *trials, bk_trial trial, int32_t *frames) {
-    bk_runner *runner = trials->runner;
-    bk_habits habits;
-    bk_load_world(runner, trial.from);
-    (trial.quiet ? bk_adopt_quiet : bk_adopt_habits)(&habits, runner,
-                                                     bk_next_random(&trials->random));
-    habits.dismiss = BK_NEVER;
-    hand_over(runner, &habits, trial.opening ? trial.opener : trial.guide);
+bk_playout_end bk_run_playout(bk_playout_runner *playouts, bk_playout playout, int32_t *frames) {
+    bk_runner *runner = playouts->runner;
+    bk_random_player player;
+    bk_load_world(runner, playout.from);
+    (playout.quiet ? bk_play_quietly : bk_play_randomly)(&player, runner,
+                                                         bk_next_random(&playouts->random));
+    player.dismiss = BK_NEVER;
+    hand_over(runner, &player, playout.opening ? playout.opener : playout.guide);
     bk_move_result result = BK_MOVED;
     int32_t start = runner->machine->world->now;
-    uint32_t fate = trial.instance;
-    for (*frames = 0; result == BK_MOVED && fate < BK_FATE_OPEN && *frames < trial.frames &&
-                      !must_stop(trials);) {
-        if (trial.opening && *frames >= trial.opening) {
-            hand_over(runner, &habits, trial.guide);
-            trial.opening = 0;
+    uint32_t fate = playout.active_block;
+    for (*frames = 0; result == BK_MOVED && fate < BK_FATE_OPEN && *frames < playout.frames &&
+                      !must_stop(playouts);) {
+        if (playout.opening && *frames >= playout.opening) {
+            hand_over(runner, &player, playout.guide);
+            playout.opening = 0;
         }
         result = bk_play_move(runner);
-        trials->choices += runner->choices.count - runner->phase.guided;
-        if (trial.goal == BK_GOAL_EXIT) fate = runner->fates[fate];
+        playouts->choices += runner->choices.count - runner->phase.guided;
+        if (playout.goal == BK_GOAL_EXIT) fate = runner->fates[fate];
         *frames = runner->machine->world->now - start;
     }
     bk_drive(runner, (bk_driver){0});
     bool won = result == BK_MOVE_WON, ended = won || result == BK_MOVE_ENDED;
-    if (trial.goal == BK_GOAL_EXIT ? fate == BK_FATE_LEFT : trial.goal == BK_GOAL_WON ? won : ended)
-        return BK_TRIAL_REACHED;
-    bool lasted = result == BK_MOVED && fate < BK_FATE_OPEN && *frames >= trial.frames;
-    return lasted ? BK_TRIAL_LASTED : BK_TRIAL_CUT_OFF;
+    if (playout.goal == BK_GOAL_EXIT  ? fate == BK_FATE_LEFT
+        : playout.goal == BK_GOAL_WON ? won
+                                      : ended)
+        return BK_PLAYOUT_REACHED;
+    bool lasted = result == BK_MOVED && fate < BK_FATE_OPEN && *frames >= playout.frames;
+    return lasted ? BK_PLAYOUT_LASTED : BK_PLAYOUT_CUT_OFF;
 }
 
 /* Plays a short stretch at a time, and after a loss goes back and plays differently. */
-static bool can_dodge(bk_trials *trials, const bk_saved *from, bk_goal goal) {
+static bool can_dodge(bk_playout_runner *playouts, const bk_saved_world *from, bk_goal goal) {
     enum {
         STRETCH = 100,
         STRETCHES = BK_LONG_PLAY / STRETCH,
         RETRIES = 6,
         MOST_TRIES = 16 * STRETCHES
     };
-    bk_region *scratch = bk_subregion(trials->runner->region);
-    const bk_saved *worlds[STRETCHES + 1] = {from};
+    bk_region *scratch = bk_subregion(playouts->runner->region);
+    const bk_saved_world *worlds[STRETCHES + 1] = {from};
     uint32_t losses[STRETCHES + 1] = {0}, at = 0;
     for (uint32_t tries = 0; tries < MOST_TRIES && at < STRETCHES && losses[0] < 2 * RETRIES;
          tries++) {
         int32_t frames = 0;
-        uint64_t habits = trials->random;
-        bk_trial_end end =
-            bk_run_trial(trials, (bk_trial){worlds[at], goal, .frames = STRETCH}, &frames);
-        if (end == BK_TRIAL_REACHED || (trials->timed && bk_must_stop(trials->budget))) break;
-        if (end == BK_TRIAL_LASTED) {
-            worlds[++at] = bk_save_world(scratch, trials->runner);
+        uint64_t player = playouts->random;
+        bk_playout_end end =
+            bk_run_playout(playouts, (bk_playout){worlds[at], goal, .frames = STRETCH}, &frames);
+        if (end == BK_PLAYOUT_REACHED || (playouts->timed && bk_must_stop(playouts->budget))) break;
+        if (end == BK_PLAYOUT_LASTED) {
+            worlds[++at] = bk_save_world(scratch, playouts->runner);
             losses[at] = 0;
-            trials->random = habits; /* they may serve again */
+            playouts->random = player; /* they may serve again */
         }
-        while (end != BK_TRIAL_LASTED && ++losses[at] >= RETRIES && at) at--;
+        while (end != BK_PLAYOUT_LASTED && ++losses[at] >= RETRIES && at) at--;
     }
     bk_region_close(scratch);
     return at == STRETCHES;
 }
 
-bool bk_can_last(bk_trials *trials, const bk_saved *from, bk_goal goal, uint32_t instance) {
-    const bk_numbers *guides = &trials->runner->model->host->guides;
-    bk_trial trial = {from, goal, instance, .frames = BK_LONG_PLAY};
-    for (uint32_t i = 0; i < LASTING_TRIALS + guides->count; i++) {
+bool bk_can_last(bk_playout_runner *playouts, const bk_saved_world *from, bk_goal goal,
+                 uint32_t active_block) {
+    const bk_numbers *guides = &playouts->runner->model->host->guides;
+    bk_playout playout = {from, goal, active_block, .frames = BK_LONG_PLAY};
+    for (uint32_t i = 0; i < LASTING_PLAYOUTS + guides->count; i++) {
         int32_t frames = 0;
-        trial.quiet = i == 0;
-        trial.guide = i - 1 < guides->count ? guides->items[i - 1] : BK_NO_ID;
-        if (bk_run_trial(trials, trial, &frames) == BK_TRIAL_LASTED) return true;
+        playout.quiet = i == 0;
+        playout.guide = i - 1 < guides->count ? guides->items[i - 1] : BK_NO_ID;
+        if (bk_run_playout(playouts, playout, &frames) == BK_PLAYOUT_LASTED) return true;
     }
-    return goal != BK_GOAL_EXIT && can_dodge(trials, from, goal);
+    return goal != BK_GOAL_EXIT && can_dodge(playouts, from, goal);
 }

@@ -8,37 +8,38 @@
 /** Play that lasts this many frames is taken to be able to last for ever. */
 enum { BK_LONG_PLAY = 36000 };
 
-typedef struct bk_trials {
+typedef struct bk_playout_runner {
     bk_runner *runner;
     bk_budget *budget;
     uint64_t random;
     uint64_t moves;
     uint64_t choices;
     bool timed; /* they stop when the budget is spent */
-} bk_trials;
+} bk_playout_runner;
 
-typedef struct bk_trial {
-    const bk_saved *from;
+typedef struct bk_playout {
+    const bk_saved_world *from;
     bk_goal goal;
-    uint32_t instance; /* for BK_GOAL_EXIT */
-    bk_id guide;       /* who plays, or BK_NO_ID for the model's host */
+    uint32_t active_block; /* for BK_GOAL_EXIT */
+    bk_id guide;           /* who plays, or BK_NO_ID for the model's host */
     bool quiet;
     int32_t frames;  /* at most */
     bk_id opener;    /* who plays first, */
     int32_t opening; /* and for how many frames */
-} bk_trial;
+} bk_playout;
 
-typedef enum bk_trial_end {
-    BK_TRIAL_REACHED,
-    BK_TRIAL_LASTED,
-    BK_TRIAL_CUT_OFF /* by another ending, by the block's being cancelled, or by the budget */
-} bk_trial_end;
+typedef enum bk_playout_end {
+    BK_PLAYOUT_REACHED,
+    BK_PLAYOUT_LASTED,
+    BK_PLAYOUT_CUT_OFF /* by another ending, by the block's being cancelled, or by the budget */
+} bk_playout_end;
 
 /** Gives how it ended, and after how many frames. */
-bk_trial_end bk_run_trial(bk_trials *trials, bk_trial trial, int32_t *frames);
+bk_playout_end bk_run_playout(bk_playout_runner *playouts, bk_playout playout, int32_t *frames);
 
 /** Whether the model's host can keep the fight going for a long play, inside the block if the goal
  * is its exit. */
-bool bk_can_last(bk_trials *trials, const bk_saved *from, bk_goal goal, uint32_t instance);
+bool bk_can_last(bk_playout_runner *playouts, const bk_saved_world *from, bk_goal goal,
+                 uint32_t active_block);
 
 #endif

@@ -2,7 +2,7 @@
 
 #include "runtime/fixed.h"
 
-/* After this many choices in a move, habits give way, or a reroll would never end. */
+/* After this many choices in a move, biases give way, or a reroll would never end. */
 enum { STUBBORNNESS = 48, LONGEST_HOLD_BITS = 10 };
 
 uint32_t bk_next_random(uint64_t *state) {
@@ -10,8 +10,8 @@ uint32_t bk_next_random(uint64_t *state) {
     return (uint32_t)(bk_hash_word(bk_hash_word(*state, 0), (uint32_t)(*state >> 32)) >> 32);
 }
 
-static uint32_t trait(const bk_habits *habits, uint32_t site, uint32_t salt) {
-    uint64_t state = bk_hash_word(bk_hash_word(habits->seed, site), salt);
+static uint32_t trait(const bk_random_player *player, uint32_t site, uint32_t salt) {
+    uint64_t state = bk_hash_word(bk_hash_word(player->seed, site), salt);
     return bk_next_random(&state);
 }
 
@@ -19,69 +19,70 @@ static uint32_t scale(uint32_t bits, uint32_t last) {
     return (uint32_t)(bits * ((uint64_t)last + 1) >> 32);
 }
 
-static uint32_t any(bk_habits *habits, const bk_choice *choice) {
-    return scale(bk_next_random(&habits->state), choice->last);
+static uint32_t any(bk_random_player *player, const bk_choice *choice) {
+    return scale(bk_next_random(&player->state), choice->last);
 }
 
-static uint32_t held(const bk_habits *habits, const bk_choice *choice) {
-    uint32_t frame = (uint32_t)habits->runner->machine->world->now;
-    uint32_t spell = frame >> trait(habits, choice->site, 1) % LONGEST_HOLD_BITS;
-    return scale(trait(habits, choice->site, spell + 3), choice->last);
+static uint32_t held(const bk_random_player *player, const bk_choice *choice) {
+    uint32_t frame = (uint32_t)player->runner->machine->world->now;
+    uint32_t spell = frame >> trait(player, choice->site, 1) % LONGEST_HOLD_BITS;
+    return scale(trait(player, choice->site, spell + 3), choice->last);
 }
 
-static uint32_t by_habit(bk_habits *habits, const bk_choice *choice, uint32_t usual) {
-    switch (trait(habits, choice->site, 0) % 12) {
+static uint32_t by_bias(bk_random_player *player, const bk_choice *choice, uint32_t usual) {
+    switch (trait(player, choice->site, 0) % 12) {
     case 0: return 0;
     case 1: return choice->last;
-    case 2: return scale(trait(habits, choice->site, 2), choice->last);
-    case 3: return bk_next_random(&habits->state) % 32 ? 0 : any(habits, choice);
-    case 4: return any(habits, choice);
+    case 2: return scale(trait(player, choice->site, 2), choice->last);
+    case 3: return bk_next_random(&player->state) % 32 ? 0 : any(player, choice);
+    case 4: return any(player, choice);
     case 5:
     case 6:
-    case 7: return held(habits, choice);
+    case 7: return held(player, choice);
     default: return usual;
     }
 }
 
 /* Each call has a rate of its own, from every frame to never. */
-static uint32_t choose_call(bk_habits *habits, const bk_choice *choice) {
+static uint32_t choose_call(bk_random_player *player, const bk_choice *choice) {
     enum { RAREST = 8, NEVER = 11 };
-    uint32_t call = 1 + bk_next_random(&habits->state) % choice->last;
-    uint32_t rarity = trait(habits, call, UINT32_MAX) % NEVER;
-    return rarity <= RAREST && bk_next_random(&habits->state) % (1U << rarity) == 0 ? call : 0;
+    uint32_t call = 1 + bk_next_random(&player->state) % choice->last;
+    uint32_t rarity = trait(player, call, UINT32_MAX) % NEVER;
+    return rarity <= RAREST && bk_next_random(&player->state) % (1U << rarity) == 0 ? call : 0;
 }
 
 static uint32_t choose(void *context, bk_choice_kind kind, bk_choice *choice, uint32_t natural) {
-    bk_habits *habits = context;
-    const bk_runner *runner = habits->runner;
+    bk_random_player *player = context;
+    const bk_runner *runner = player->runner;
     if (kind == BK_CHOOSE_GUIDE && choice->site)
-        return runner->machine->world->now >= habits->dismiss;
+        return runner->machine->world->now >= player->dismiss;
     if (kind == BK_CHOOSE_DRAW) {
-        const bk_code *code = runner->model->code;
+        const bk_code_facts *code = runner->model->code;
         bool of_host = code->symbols[code->at[choice->site].c].value == BK_STREAM_BOT;
-        if (runner->chosen > STUBBORNNESS || (of_host ? runner->phase.guided : habits->fair))
+        if (runner->chosen > STUBBORNNESS || (of_host ? runner->phase.guided : player->fair))
             return natural;
-        return habits->quiet ? 0 : by_habit(habits, choice, natural);
+        return player->quiet ? 0 : by_bias(player, choice, natural);
     }
-    if (habits->quiet) return 0;
-    if (kind == BK_CHOOSE_CALL) return choose_call(habits, choice);
-    return kind == BK_CHOOSE_GUIDE ? any(habits, choice)
-                                   : by_habit(habits, choice, any(habits, choice));
+    if (player->quiet) return 0;
+    if (kind == BK_CHOOSE_CALL) return choose_call(player, choice);
+    return kind == BK_CHOOSE_GUIDE ? any(player, choice)
+                                   : by_bias(player, choice, any(player, choice));
 }
 
-void bk_adopt_habits(bk_habits *habits, bk_runner *runner, uint64_t seed) {
+void bk_play_randomly(bk_random_player *player, bk_runner *runner, uint64_t seed) {
     const bk_machine *m = runner->machine;
-    *habits = (bk_habits){.runner = runner, .seed = seed, .state = seed, .dismiss = BK_NEVER};
-    habits->fair = bk_next_random(&habits->state) % 3 != 0;
-    if (bk_next_random(&habits->state) % 2)
-        habits->dismiss = m->world->now + (int32_t)(bk_next_random(&habits->state) % 64);
+    *player =
+        (bk_random_player){.runner = runner, .seed = seed, .state = seed, .dismiss = BK_NEVER};
+    player->fair = bk_next_random(&player->state) % 3 != 0;
+    if (bk_next_random(&player->state) % 2)
+        player->dismiss = m->world->now + (int32_t)(bk_next_random(&player->state) % 64);
     for (uint32_t i = 0; i < m->image->streams * BK_STREAM_WORDS; i++)
-        m->streams[i] = bk_next_random(&habits->state);
-    bk_drive(runner, (bk_driver){.context = habits, .choose = choose});
+        m->streams[i] = bk_next_random(&player->state);
+    bk_drive(runner, (bk_driver){.context = player, .choose = choose});
 }
 
-void bk_adopt_quiet(bk_habits *habits, bk_runner *runner, uint64_t seed) {
-    bk_adopt_habits(habits, runner, seed);
-    habits->quiet = habits->fair = true;
-    habits->dismiss = 0;
+void bk_play_quietly(bk_random_player *player, bk_runner *runner, uint64_t seed) {
+    bk_play_randomly(player, runner, seed);
+    player->quiet = player->fair = true;
+    player->dismiss = 0;
 }

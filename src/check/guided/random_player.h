@@ -1,27 +1,27 @@
 /* A random player. Choices made by a fair coin hardly ever hold a button, or lose ten rolls in a
- * row, so each seed gives each place that chooses a habit of its own.
+ * row, so each seed gives each place that chooses a bias of its own.
  */
 #ifndef BK_CHECK_GUIDED_RANDOM_PLAYER_H
 #define BK_CHECK_GUIDED_RANDOM_PLAYER_H
 
 #include "check/step/runner.h"
 
-typedef struct bk_habits {
+typedef struct bk_random_player {
     bk_runner *runner;
     uint64_t seed, state;
     bool quiet;      /* the host does as little as it can */
     bool fair;       /* the rules' draws are left to their streams */
     int32_t dismiss; /* the frame on which a guide is sent away */
-} bk_habits;
+} bk_random_player;
 
 /** The next of a sequence of random numbers. */
 uint32_t bk_next_random(uint64_t *state);
 
 /** Drives a runner from the world that it has now. The same world and seed give the same moves. */
-void bk_adopt_habits(bk_habits *habits, bk_runner *runner, uint64_t seed);
+void bk_play_randomly(bk_random_player *player, bk_runner *runner, uint64_t seed);
 
 /** The same, for a host that does as little as it can, with fair draws. */
-void bk_adopt_quiet(bk_habits *habits, bk_runner *runner, uint64_t seed);
+void bk_play_quietly(bk_random_player *player, bk_runner *runner, uint64_t seed);
 
 /** Makes a move with fresh choices. */
 static inline bk_move_result bk_play_move(bk_runner *runner) {

@@ -1,6 +1,6 @@
 #include "check/guided/shrink.h"
 
-#include "check/guided/suspect.h"
+#include "check/guided/goal_probe.h"
 #include "check/intervals/reachability.h"
 
 static const double shrinking_seconds = 1;
@@ -11,13 +11,13 @@ enum { QUIET = UINT32_MAX };
 typedef struct shrinker {
     bk_region *region;
     bk_runner *runner;
-    const bk_saved *root;
+    const bk_saved_world *root;
     bk_budget *budget;
     double deadline;
     const bk_tape *tape;
     bk_finding *finding;
     uint32_t mark; /* the pc of the fault, or the span of the block */
-    bk_numbers moves, trial;
+    bk_numbers moves, playout;
 } shrinker;
 
 /* Plays the first `*count` moves, or fewer if the fight stops; `*count` is then how many. */
@@ -27,7 +27,7 @@ static bk_move_result play(const shrinker *s, const bk_numbers *moves, uint32_t 
     bk_load_world(s->runner, s->root);
     for (; made < *count && result == BK_MOVED; made++) {
         s->runner->choices.count = 0;
-        if (moves->items[made] != QUIET) bk_cue_move(s->runner, s->tape, moves->items[made]);
+        if (moves->items[made] != QUIET) bk_load_move(s->runner, s->tape, moves->items[made]);
         result = bk_make_move(s->runner);
     }
     *count = made;
@@ -35,10 +35,10 @@ static bk_move_result play(const shrinker *s, const bk_numbers *moves, uint32_t 
 }
 
 static bool is_shut_in(const shrinker *s) {
-    for (uint32_t i = 0; i < s->runner->instances.count; i++) {
-        if (s->runner->instances.items[i].span != s->mark) continue;
+    for (uint32_t i = 0; i < s->runner->active_blocks.count; i++) {
+        if (s->runner->active_blocks.items[i].span != s->mark) continue;
         if (!bk_rules_out(s->region, s->runner, BK_GOAL_EXIT, i)) continue;
-        s->finding->instance = i;
+        s->finding->active_block = i;
         return true;
     }
     return false;
@@ -73,19 +73,19 @@ static void cut_tail(shrinker *s) {
 /* Tries without a stretch of the moves, or with it quiet. */
 static bool try_without(shrinker *s, uint32_t first, uint32_t count, bool drops) {
     bool differs = drops;
-    s->trial.count = 0;
+    s->playout.count = 0;
     for (uint32_t i = 0; i < s->moves.count; i++) {
         uint32_t move = s->moves.items[i];
         bool inside = i - first < count;
         if (inside && drops) continue;
         for (uint32_t k = 0; inside && move != QUIET && k < s->tape->items[move]; k++)
             differs |= s->tape->items[move + 1 + k] != 0;
-        BK_APPEND(s->region, s->trial) = inside ? QUIET : move;
+        BK_APPEND(s->region, s->playout) = inside ? QUIET : move;
     }
-    if (!differs || !shows_it(s, &s->trial, &s->trial.count)) return false;
+    if (!differs || !shows_it(s, &s->playout, &s->playout.count)) return false;
     bk_numbers spare = s->moves;
-    s->moves = s->trial;
-    s->trial = spare;
+    s->moves = s->playout;
+    s->playout = spare;
     return true;
 }
 
@@ -102,11 +102,11 @@ static void thin_out(shrinker *s) {
 
 /* What made the first finding a softlock must hold for the shorter one too. */
 static bool still_lasts(shrinker *s) {
-    bk_trials trials = {s->runner, s->budget, .timed = false};
+    bk_playout_runner playouts = {s->runner, s->budget, .timed = false};
     if (!shows_it(s, &s->moves, &s->moves.count)) return false;
     if (s->finding->goal == BK_GOAL_NONE || s->finding->condition) return true;
-    return bk_can_last(&trials, bk_save_world(s->region, s->runner), s->finding->goal,
-                       s->finding->instance);
+    return bk_can_last(&playouts, bk_save_world(s->region, s->runner), s->finding->goal,
+                       s->finding->active_block);
 }
 
 static bk_tape write_tape(bk_region *region, const shrinker *s) {
@@ -119,23 +119,25 @@ static bk_tape write_tape(bk_region *region, const shrinker *s) {
     return tape;
 }
 
-void bk_shrink(bk_region *region, const bk_saved *root, bk_finding *finding, bk_budget *budget) {
+void bk_shrink(bk_region *region, const bk_saved_world *root, bk_finding *finding,
+               bk_budget *budget) {
     bk_finding shrunk = *finding;
     shrinker s = {
         .region = bk_subregion(region), .root = root, .budget = budget, .finding = &shrunk};
-    s.tape = &finding->legs[0].tape;
-    s.runner = bk_new_runner(s.region, finding->legs[0].model, false);
+    s.tape = &finding->segments[0].tape;
+    s.runner = bk_new_runner(s.region, finding->segments[0].model, false);
     for (uint32_t place = 0; place < s.tape->count; place += 1 + s.tape->items[place])
         BK_APPEND(s.region, s.moves) = place;
     play(&s, &s.moves, &s.moves.count);
-    s.mark = finding->goal == BK_GOAL_EXIT ? s.runner->instances.items[finding->instance].span
-                                           : s.runner->machine->world->fault.pc;
+    s.mark = finding->goal == BK_GOAL_EXIT
+                 ? s.runner->active_blocks.items[finding->active_block].span
+                 : s.runner->machine->world->fault.pc;
     if (finding->goal != BK_GOAL_NONE) cut_tail(&s);
     s.deadline = bk_seconds_spent(budget) + shrinking_seconds;
     thin_out(&s);
     if (still_lasts(&s)) {
-        shrunk.legs[0].tape = write_tape(region, &s);
-        shrunk.doomed = s.moves.count;
+        shrunk.segments[0].tape = write_tape(region, &s);
+        shrunk.dead_end_after = s.moves.count;
         *finding = shrunk;
     }
     bk_region_close(s.region);

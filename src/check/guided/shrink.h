@@ -6,6 +6,7 @@
 #include "check/support/budget.h"
 
 /** For a finding of the guided search. Its new tape is in the region. */
-void bk_shrink(bk_region *region, const bk_saved *root, bk_finding *finding, bk_budget *budget);
+void bk_shrink(bk_region *region, const bk_saved_world *root, bk_finding *finding,
+               bk_budget *budget);
 
 #endif

@@ -1,4 +1,4 @@
-/* The inside of an outlook: an interpreter whose words are intervals.
+/* The inside of the reachability analysis: an interpreter whose words are intervals.
  *
  * Tracks take turns, so between two waits a track has the variables to itself. Each track is
  * therefore followed alone. At a wait it adds what the variables may hold to one common bound, and
@@ -12,10 +12,11 @@
 
 /* A handle is a set of small numbers, in which 0 is none. An address keeps that set as its `small`,
  * and its offset from the start of the variable as its bounds. */
-enum { BK_MAX_FIGURES = 64 };
+enum { BK_MAX_ABSTRACT_ACTORS = 64 };
 
-/* A figure's cells are an actor's variables, but two words of the header have other uses. */
-enum { BK_FIGURE_COUNT = BK_ACTOR_NUMBER, BK_FIGURE_DIED = BK_ACTOR_PLACE };
+/* An abstract actor's intervals are an actor's variables, but two words of the header have other
+ * uses. */
+enum { BK_ABSTRACT_COUNT = BK_ACTOR_NUMBER, BK_ABSTRACT_DIED = BK_ACTOR_PLACE };
 
 typedef struct bk_track_facts {
     bool cancelled, has_defers;
@@ -23,36 +24,36 @@ typedef struct bk_track_facts {
 
 /** Values that only grow. */
 typedef struct bk_bound {
-    bk_cells cells;
+    bk_interval_array intervals;
     uint8_t *growths;
     uint32_t *last_pass;
     bool used;
 } bk_bound;
 
 /** One actor of the world, or all those of a type that are yet to come. */
-typedef struct bk_figure {
-    uint32_t type, first_cell;
+typedef struct bk_abstract_actor {
+    uint32_t type, first_word;
     uint32_t actor;   /* its address, or 0 if it stands for many */
     uint64_t handles; /* many have two numbers, so that their handles are never known to be equal */
     bk_track_facts *tracks;
     bk_bound *messages; /* by selector: the fields of those that it may get */
-} bk_figure;
+} bk_abstract_actor;
 
 /** An act that may be started on a named track. */
-typedef struct bk_thread {
-    bk_figure *figure;
+typedef struct bk_track_start {
+    bk_abstract_actor *abstract;
     uint32_t track, function;
     bk_bound arguments;
-} bk_thread;
+} bk_track_start;
 
-typedef struct bk_state {
-    bk_cells shared, frame;
-} bk_state;
+typedef struct bk_abstract_state {
+    bk_interval_array shared, frame;
+} bk_abstract_state;
 
 /** A function or a branch that is being followed. */
 typedef struct bk_visit {
     struct bk_visit *outer;
-    bk_figure *self;
+    bk_abstract_actor *self;
     bk_track_facts *facts; /* of the named track; NULL for a call on the stack or for a defer */
     uint32_t function;     /* of a call on the stack */
     uint32_t depth;        /* of such calls */
@@ -61,32 +62,32 @@ typedef struct bk_visit {
     bool watched;        /* it holds the watched block, and has not left it */
     bool beside_watched; /* a branch that cancels the watched block if it ends its group */
     bool ends, ends_group;
-    uint32_t pc;    /* where it is, for those that it calls, */
-    bk_cells frame; /* and its frame there */
-    bk_state *result;
+    uint32_t pc;             /* where it is, for those that it calls, */
+    bk_interval_array frame; /* and its frame there */
+    bk_abstract_state *result;
 } bk_visit;
 
-typedef struct bk_seer {
+typedef struct bk_interpreter {
     bk_region *region, *scratch; /* the second lasts for one track */
     const bk_runner *runner;
-    const bk_code *code;
+    const bk_code_facts *code;
     const bk_slice *slice;
-    const bk_host *host;
-    bk_outlook_def def;
-    bk_outlook outlook;
-    bk_block_entry watched;
-    bk_figure *figures[BK_MAX_FIGURES], *crowds, nobody;
-    uint32_t figure_count, cell_count;
+    const bk_host_model *host;
+    bk_reachability_def def;
+    bk_reachability reachability;
+    bk_active_block watched;
+    bk_abstract_actor *actors[BK_MAX_ABSTRACT_ACTORS], *summaries, nobody;
+    uint32_t actor_count, shared_words;
     bk_bound common;
     bk_bound *locals;         /* by function: what its branches leave for each other, */
     uint64_t **shared_locals; /* and in which words */
-    BK_LIST(bk_thread *) threads;
+    BK_LIST(bk_track_start *) track_starts;
     bool *loop_heads, *groups_cut; /* by pc */
     uint32_t *wait_of;             /* by pc: the start of the wait that it is part of, or 0 */
     bool finishes, changed, done;
     uint32_t pass;
     uint64_t steps;
-} bk_seer;
+} bk_interpreter;
 
 /** Where a track of the world stands: the frames of its calls, from the one at `depth` inward. */
 typedef struct bk_resumption {
@@ -94,60 +95,70 @@ typedef struct bk_resumption {
     bk_numbers frames, resumes; /* innermost first */
 } bk_resumption;
 
-/* seer_state.c */
+/* state.c */
 
-void bk_seer_raise(bk_seer *seer, bool *flag);
-void bk_seer_give_up(bk_seer *seer);
-void bk_seer_reach_goal(bk_seer *seer);
-bk_bound bk_new_bound(bk_seer *seer, uint32_t count);
-void bk_raise_bound(bk_seer *seer, bk_bound *bound, bk_cells values);
-bk_state *bk_new_state(bk_seer *seer, bk_cells shared, uint32_t function);
-bk_state *bk_fork_state(bk_seer *seer, bk_state *state);
+void bk_interp_raise(bk_interpreter *interp, bool *flag);
+void bk_interp_give_up(bk_interpreter *interp);
+void bk_interp_reach_goal(bk_interpreter *interp);
+bk_bound bk_new_bound(bk_interpreter *interp, uint32_t count);
+void bk_raise_bound(bk_interpreter *interp, bk_bound *bound, bk_interval_array values);
+bk_abstract_state *bk_new_state(bk_interpreter *interp, bk_interval_array shared,
+                                uint32_t function);
+bk_abstract_state *bk_fork_state(bk_interpreter *interp, bk_abstract_state *state);
 /** Either may be NULL. The first is changed, and the second is used up. */
-bk_state *bk_merge_states(bk_seer *seer, bk_state *into, bk_state *from);
+bk_abstract_state *bk_merge_states(bk_interpreter *interp, bk_abstract_state *into,
+                                   bk_abstract_state *from);
 /** Lets other tracks run. */
-void bk_seer_share(bk_seer *seer, bk_state *state);
-bk_interval bk_seer_read(const bk_seer *seer, const bk_figure *self, const bk_state *state,
-                         uint32_t operand, uint32_t word);
-void bk_seer_write(bk_seer *seer, const bk_figure *self, bk_state *state, uint32_t operand,
-                   uint32_t word, bk_interval value);
-bk_cells bk_seer_read_all(bk_seer *seer, const bk_figure *self, const bk_state *state,
-                          uint32_t operand, uint32_t first, uint32_t count);
-/** Whether a write to a figure's variable replaces all that it held. */
-bool bk_is_single(const bk_figure *figure, const bk_state *state);
-/** Takes the next figure out of a set of handles; NULL after the last. */
-bk_figure *bk_next_figure(const bk_seer *seer, uint64_t *handles);
-/** The handles, among some, of the figures of these kinds that may be alive. */
-uint64_t bk_living(const bk_seer *seer, const bk_state *state, uint64_t handles, bk_kinds kinds);
-/** The figure for a type's future actors; NULL after giving up. */
-bk_figure *bk_crowd_of(bk_seer *seer, uint32_t type);
+void bk_interp_share(bk_interpreter *interp, bk_abstract_state *state);
+bk_interval bk_interp_read(const bk_interpreter *interp, const bk_abstract_actor *self,
+                           const bk_abstract_state *state, uint32_t operand, uint32_t word);
+void bk_interp_write(bk_interpreter *interp, const bk_abstract_actor *self,
+                     bk_abstract_state *state, uint32_t operand, uint32_t word, bk_interval value);
+bk_interval_array bk_interp_read_all(bk_interpreter *interp, const bk_abstract_actor *self,
+                                     const bk_abstract_state *state, uint32_t operand,
+                                     uint32_t first, uint32_t count);
+/** Whether a write to an abstract actor's variable replaces all that it held. */
+bool bk_is_single(const bk_abstract_actor *abstract, const bk_abstract_state *state);
+/** Takes the next abstract actor out of a set of handles; NULL after the last. */
+bk_abstract_actor *bk_next_abstract_actor(const bk_interpreter *interp, uint64_t *handles);
+/** The handles, among some, of the abstract actors of these kinds that may be alive. */
+uint64_t bk_living(const bk_interpreter *interp, const bk_abstract_state *state, uint64_t handles,
+                   bk_kinds kinds);
+/** The abstract actor for a type's future actors; NULL after giving up. */
+bk_abstract_actor *bk_summary_actor_of(bk_interpreter *interp, uint32_t type);
 /** Any value of a word of a variable or message. */
-bk_interval bk_any_word_of(const bk_seer *seer, bk_id id, uint32_t word);
+bk_interval bk_any_word_of(const bk_interpreter *interp, bk_id id, uint32_t word);
 /** A word of the world. */
-bk_interval bk_seen_word(const bk_seer *seer, int32_t value, bool is_handle);
+bk_interval bk_seen_word(const bk_interpreter *interp, int32_t value, bool is_handle);
 
-/* seer_values.c */
+/* values.c */
 
 /** Runs an instruction that only works on values. False if it cannot go on. */
-bool bk_seer_compute(bk_seer *seer, const bk_figure *self, bk_state *state, uint32_t pc);
+bool bk_interp_compute(bk_interpreter *interp, const bk_abstract_actor *self,
+                       bk_abstract_state *state, uint32_t pc);
 
-/* seer_actors.c: each returns the state afterwards, or NULL. */
+/* actors.c: each returns the state afterwards, or NULL. */
 
-bk_state *bk_seer_call(bk_seer *seer, bk_visit *outer, bk_figure *self, uint32_t function,
-                       bk_state *state, bk_cells arguments);
-bk_state *bk_seer_deliver(bk_seer *seer, bk_visit *outer, bk_figure *to, bk_id message,
-                          bk_state *state, bk_cells fields);
-bk_state *bk_seer_spawn_whole(bk_seer *seer, bk_visit *outer, uint32_t type, bk_state *state);
+bk_abstract_state *bk_interp_call(bk_interpreter *interp, bk_visit *outer, bk_abstract_actor *self,
+                                  uint32_t function, bk_abstract_state *state,
+                                  bk_interval_array arguments);
+bk_abstract_state *bk_interp_deliver(bk_interpreter *interp, bk_visit *outer, bk_abstract_actor *to,
+                                     bk_id message, bk_abstract_state *state,
+                                     bk_interval_array fields);
+bk_abstract_state *bk_interp_spawn_whole(bk_interpreter *interp, bk_visit *outer, uint32_t type,
+                                         bk_abstract_state *state);
 /** Runs an instruction that reaches other actors or tracks. */
-bk_state *bk_seer_perform(bk_seer *seer, bk_visit *visit, bk_state *state, uint32_t pc);
+bk_abstract_state *bk_interp_perform(bk_interpreter *interp, bk_visit *visit,
+                                     bk_abstract_state *state, uint32_t pc);
 
-/* seer_flow.c */
+/* flow.c */
 
 /** Follows code from `pc` to each of its ends. The state at its RETURNs is `visit->result`. */
-void bk_seer_follow(bk_seer *seer, bk_visit *visit, bk_state *state, uint32_t pc);
+void bk_interp_follow(bk_interpreter *interp, bk_visit *visit, bk_abstract_state *state,
+                      uint32_t pc);
 /** The same for a track of the world, which began in the frame `base`. */
-void bk_seer_resume(bk_seer *seer, bk_visit *visit, uint32_t track, uint32_t base);
+void bk_interp_resume(bk_interpreter *interp, bk_visit *visit, uint32_t track, uint32_t base);
 /** Runs the defers that are pending in a visit and those around it on its track. */
-void bk_seer_unwind(bk_seer *seer, bk_visit *visit, bool surely);
+void bk_interp_unwind(bk_interpreter *interp, bk_visit *visit, bool surely);
 
 #endif

@@ -6,7 +6,7 @@
 
 #include "check/step/finding.h"
 
-typedef struct bk_outlook {
+typedef struct bk_reachability {
     bool decided; /* else the fight was too much for it, and the rest means nothing */
     bool reaches_goal;
     /* These are whole only if the goal is not reached. By pc: */
@@ -14,18 +14,19 @@ typedef struct bk_outlook {
     bool *followed;    /* the same, but of needed instructions alone, and with no allowances */
     bool *passed;      /* the first instruction of a wait that may end */
     bool *interrupted; /* a wait, or a call that waits, at which its track may be cancelled */
-} bk_outlook;
+} bk_reachability;
 
-typedef struct bk_outlook_def {
+typedef struct bk_reachability_def {
     bk_goal goal;
-    uint32_t instance; /* for BK_GOAL_EXIT: its place among the runner's */
-    bool any_params;   /* for a fight that has not started */
-} bk_outlook_def;
+    uint32_t active_block; /* for BK_GOAL_EXIT: its place among the runner's */
+    bool any_params;       /* for a fight that has not started */
+} bk_reachability_def;
 
 /** Looks ahead from the runner's world, with the model's host in place of any guide. */
-bk_outlook bk_look_ahead(bk_region *region, const bk_runner *runner, bk_outlook_def def);
+bk_reachability bk_find_reachability(bk_region *region, const bk_runner *runner,
+                                     bk_reachability_def def);
 
 /** Whether the goal is out of reach for certain. */
-bool bk_rules_out(bk_region *region, const bk_runner *runner, bk_goal goal, uint32_t instance);
+bool bk_rules_out(bk_region *region, const bk_runner *runner, bk_goal goal, uint32_t active_block);
 
 #endif

@@ -7,23 +7,23 @@
 enum { MAX_ARGUMENTS = 8, MAX_TABLE_READS = 4096 };
 
 typedef struct step {
-    bk_seer *seer;
-    const bk_figure *self;
-    bk_state *state;
+    bk_interpreter *interp;
+    const bk_abstract_actor *self;
+    bk_abstract_state *state;
     const bk_instruction *in;
 } step;
 
 static bk_interval get(const step *s, uint32_t operand, uint32_t word) {
-    return bk_seer_read(s->seer, s->self, s->state, operand, word);
+    return bk_interp_read(s->interp, s->self, s->state, operand, word);
 }
 
 static bool give(const step *s, uint32_t word, bk_interval value) {
-    bk_seer_write(s->seer, s->self, s->state, s->in->a, word, value);
+    bk_interp_write(s->interp, s->self, s->state, s->in->a, word, value);
     return !bk_interval_is_empty(value);
 }
 
-static bk_interval cell_of(const step *s, const bk_figure *figure, uint32_t word) {
-    return bk_cell(s->state->shared, figure->first_cell + word);
+static bk_interval variable_of(const step *s, const bk_abstract_actor *abstract, uint32_t word) {
+    return bk_interval_at(s->state->shared, abstract->first_word + word);
 }
 
 static bk_interval address_in(uint64_t handles) {
@@ -60,16 +60,17 @@ static places places_in_variable(const bk_word_access *access, bk_interval addre
 }
 
 static uint64_t owners(const step *s, const bk_word_access *access, bk_interval address) {
-    bool own = bk_op_at(s->seer->code, access->origin) == BK_OP_ADDRESS;
-    return own ? s->self->handles : bk_living(s->seer, s->state, address.small, access->kinds);
+    bool own = bk_op_at(s->interp->code, access->origin) == BK_OP_ADDRESS;
+    return own ? s->self->handles : bk_living(s->interp, s->state, address.small, access->kinds);
 }
 
-static bk_interval load_from(const step *s, const bk_figure *figure, const bk_word_access *access,
-                             places at, uint32_t word) {
+static bk_interval load_from(const step *s, const bk_abstract_actor *abstract,
+                             const bk_word_access *access, places at, uint32_t word) {
     bk_interval value = bk_interval_none();
     for (int64_t place = at.first; place <= at.last; place += at.step) {
         uint32_t operand = BK_OPERAND(access->space, access->offset + (uint32_t)place);
-        value = bk_interval_join(value, bk_seer_read(s->seer, figure, s->state, operand, word));
+        value =
+            bk_interval_join(value, bk_interp_read(s->interp, abstract, s->state, operand, word));
     }
     return value;
 }
@@ -81,22 +82,24 @@ static void load(const step *s, const bk_word_access *access) {
         bk_interval value = bk_interval_none();
         uint64_t handles = access->space == BK_SPACE_SELF ? owners(s, access, address) : 0;
         if (access->space != BK_SPACE_SELF) value = load_from(s, s->self, access, at, word);
-        for (const bk_figure *figure; (figure = bk_next_figure(s->seer, &handles));)
-            value = bk_interval_join(value, load_from(s, figure, access, at, word));
+        for (const bk_abstract_actor *abstract;
+             (abstract = bk_next_abstract_actor(s->interp, &handles));)
+            value = bk_interval_join(value, load_from(s, abstract, access, at, word));
         give(s, word, value);
     }
 }
 
-static void store_into(const step *s, const bk_figure *figure, const bk_word_access *access,
-                       places at, bool surely) {
+static void store_into(const step *s, const bk_abstract_actor *abstract,
+                       const bk_word_access *access, places at, bool surely) {
     for (uint32_t word = 0; word < BK_N_OF(s->in); word++) {
         bk_interval value = get(s, s->in->b, word);
         for (int64_t place = at.first; place <= at.last; place += at.step) {
             uint32_t operand = BK_OPERAND(access->space, access->offset + (uint32_t)place);
             bk_interval old = surely && at.first == at.last
                                   ? value
-                                  : bk_seer_read(s->seer, figure, s->state, operand, word);
-            bk_seer_write(s->seer, figure, s->state, operand, word, bk_interval_join(old, value));
+                                  : bk_interp_read(s->interp, abstract, s->state, operand, word);
+            bk_interp_write(s->interp, abstract, s->state, operand, word,
+                            bk_interval_join(old, value));
         }
     }
 }
@@ -106,12 +109,13 @@ static void store(const step *s, const bk_word_access *access) {
     places at = places_in_variable(access, address);
     uint64_t all = access->space == BK_SPACE_SELF ? owners(s, access, address) : 0, handles = all;
     if (access->space != BK_SPACE_SELF) store_into(s, s->self, access, at, true);
-    for (const bk_figure *figure; (figure = bk_next_figure(s->seer, &handles));)
-        store_into(s, figure, access, at, figure->handles == all);
+    for (const bk_abstract_actor *abstract;
+         (abstract = bk_next_abstract_actor(s->interp, &handles));)
+        store_into(s, abstract, access, at, abstract->handles == all);
 }
 
 static void load_constants(const step *s) {
-    const bk_code *code = s->seer->code;
+    const bk_code_facts *code = s->interp->code;
     int64_t end = bk_count_of(code->image, BK_SECTION_CONSTANTS);
     places at = places_of(get(s, s->in->b, 0), end - s->in->c - BK_N_OF(s->in));
     bool few = (at.last - at.first) / at.step < MAX_TABLE_READS;
@@ -178,23 +182,25 @@ static bool run_native(const step *s) {
 static bool keep_living(const step *s) {
     bk_kinds kinds = bk_kinds_of_operand(s->in->c);
     uint64_t all = get(s, s->in->b, 0).small, handles = all;
-    uint64_t living = bk_living(s->seer, s->state, all, kinds);
+    uint64_t living = bk_living(s->interp, s->state, all, kinds);
     bool none = (all & ~living) != 0;
-    for (const bk_figure *figure; (figure = bk_next_figure(s->seer, &handles));)
-        none |= cell_of(s, figure, BK_FIGURE_DIED).high > 0;
+    for (const bk_abstract_actor *abstract;
+         (abstract = bk_next_abstract_actor(s->interp, &handles));)
+        none |= variable_of(s, abstract, BK_ABSTRACT_DIED).high > 0;
     return give(s, 0, bk_interval_of_set(living | none));
 }
 
 static bk_interval count_living(const step *s) {
-    uint64_t handles = bk_living(s->seer, s->state, UINT64_MAX, bk_kinds_of_operand(s->in->c));
+    uint64_t handles = bk_living(s->interp, s->state, UINT64_MAX, bk_kinds_of_operand(s->in->c));
     bk_interval count = bk_interval_one(0);
-    for (const bk_figure *figure; (figure = bk_next_figure(s->seer, &handles));)
-        count = bk_interval_apply(BK_OP_ADD, count, cell_of(s, figure, BK_FIGURE_COUNT));
+    for (const bk_abstract_actor *abstract;
+         (abstract = bk_next_abstract_actor(s->interp, &handles));)
+        count = bk_interval_apply(BK_OP_ADD, count, variable_of(s, abstract, BK_ABSTRACT_COUNT));
     return count;
 }
 
 static bool find_living(const step *s, bool may_be_none) {
-    uint64_t handles = bk_living(s->seer, s->state, UINT64_MAX, bk_kinds_of_operand(s->in->c));
+    uint64_t handles = bk_living(s->interp, s->state, UINT64_MAX, bk_kinds_of_operand(s->in->c));
     return give(s, 0, bk_interval_of_set(handles | may_be_none));
 }
 
@@ -223,19 +229,20 @@ static bool compute_words(const step *s, uint32_t pc) {
     case BK_OP_ZERO:
         for (uint32_t i = 0; i < BK_N_OF(in); i++) give(s, i, bk_interval_one(0));
         break;
-    case BK_OP_LOAD: load(s, &s->seer->code->accesses[pc]); break;
-    case BK_OP_STORE: store(s, &s->seer->code->accesses[pc]); break;
+    case BK_OP_LOAD: load(s, &s->interp->code->accesses[pc]); break;
+    case BK_OP_STORE: store(s, &s->interp->code->accesses[pc]); break;
     case BK_OP_LOAD_CONST: load_constants(s); break;
     default:
-        for (uint32_t i = 0; i < s->seer->code->operands[pc].written.count; i++)
+        for (uint32_t i = 0; i < s->interp->code->operands[pc].written.count; i++)
             give(s, i, bk_interval_any());
     }
     return true;
 }
 
-bool bk_seer_compute(bk_seer *seer, const bk_figure *self, bk_state *state, uint32_t pc) {
-    const bk_instruction *in = &seer->code->at[pc];
-    const step s = {seer, self, state, in};
+bool bk_interp_compute(bk_interpreter *interp, const bk_abstract_actor *self,
+                       bk_abstract_state *state, uint32_t pc) {
+    const bk_instruction *in = &interp->code->at[pc];
+    const step s = {interp, self, state, in};
     bk_opcode op = BK_OPCODE_OF(in);
     if (bk_is_arithmetic(op))
         return give(&s, 0, bk_interval_apply(op, get(&s, in->b, 0), get(&s, in->c, 0)));
@@ -245,8 +252,8 @@ bool bk_seer_compute(bk_seer *seer, const bk_figure *self, bk_state *state, uint
     case BK_OP_CHECK: return check_range(&s);
     case BK_OP_ADDRESS: return give(&s, 0, address_in(0));
     case BK_OP_FIELD: {
-        bk_kinds any = {0, seer->code->type_count};
-        uint64_t handles = bk_living(seer, state, get(&s, in->b, 0).small, any);
+        bk_kinds any = {0, interp->code->type_count};
+        uint64_t handles = bk_living(interp, state, get(&s, in->b, 0).small, any);
         return handles && give(&s, 0, address_in(handles));
     }
     case BK_OP_INDEX: return add_index(&s);
@@ -257,7 +264,7 @@ bool bk_seer_compute(bk_seer *seer, const bk_figure *self, bk_state *state, uint
     case BK_OP_RUNNING: return give(&s, 0, bk_interval_of(0, 1));
     case BK_OP_PICK: return pick(&s);
     case BK_OP_NOW:
-        return give(&s, 0, bk_interval_of(seer->runner->machine->world->now, INT32_MAX));
+        return give(&s, 0, bk_interval_of(interp->runner->machine->world->now, INT32_MAX));
     case BK_OP_RANDOM: {
         bk_interval last = get(&s, in->b, 0);
         return give(&s, 0, last.low < 0 ? bk_interval_any() : bk_interval_of(0, last.high));

@@ -9,19 +9,19 @@ static uint32_t common_divisor(uint32_t a, uint32_t b) {
     return b ? common_divisor(b, a % b) : a;
 }
 
-bk_kinds bk_kinds_at(const bk_code *code, uint32_t pc) {
+bk_kinds bk_kinds_at(const bk_code_facts *code, uint32_t pc) {
     int32_t type = bk_function_of(code, pc)->actor_type;
     return type < 0 ? (bk_kinds){0, code->type_count} : bk_family(code, (uint32_t)type);
 }
 
-static bk_kinds owners_of_field(const bk_code *code, uint32_t pc) {
+static bk_kinds owners_of_field(const bk_code_facts *code, uint32_t pc) {
     int32_t variable = code->program->accessed[pc];
     int32_t owner = variable < 0 ? -1 : code->program->variables[variable].owner;
     return owner < 0 ? (bk_kinds){0, code->type_count} : bk_family(code, (uint32_t)owner);
 }
 
 /* Follows an address back through its INDEXes to where it began. */
-static bk_word_access trace_access(const bk_code *code, uint32_t pc, uint32_t address) {
+static bk_word_access trace_access(const bk_code_facts *code, uint32_t pc, uint32_t address) {
     bk_word_access access = {.space = BK_SPACE_LOOK_GLOBAL, .offset = code->at[pc].c, .places = 1};
     uint32_t extent = 0;
     for (uint32_t first = bk_function_of(code, pc)->pc; --pc > first;) {
@@ -49,7 +49,7 @@ static bk_word_access trace_access(const bk_code *code, uint32_t pc, uint32_t ad
 }
 
 /* An ending counts even if its `finish` stands where nothing can get to, and so has no code. */
-static void find_endings(bk_code *code) {
+static void find_endings(bk_code_facts *code) {
     for (bk_id id = 1; id < code->symbol_count; id++) {
         if (code->symbols[id].kind != BK_ENDING) continue;
         code->ending = id;
@@ -57,7 +57,7 @@ static void find_endings(bk_code *code) {
     }
 }
 
-static void find_exits(bk_code *code, const bk_span *block) {
+static void find_exits(bk_code_facts *code, const bk_span *block) {
     code->has_must_end = true;
     for (uint32_t pc = block->first_pc; pc < block->end_pc; pc++) {
         uint32_t next[2];
@@ -88,24 +88,24 @@ static bk_operands operands_of(const bk_instruction *instruction) {
     return operands;
 }
 
-bk_code *bk_read_code(bk_region *region, const bk_program *program, bool stand_ins) {
+bk_code_facts *bk_read_code(bk_region *region, const bk_program *program, bool stand_ins) {
     const bk_image *image = program->image;
-    bk_code *code = bk_take(region, 1, sizeof *code);
-    *code = (bk_code){.program = program,
-                      .image = image,
-                      .stand_ins = stand_ins,
-                      .at = bk_section_of(image, BK_SECTION_CODE),
-                      .sites = bk_section_of(image, BK_SECTION_SITES),
-                      .constants = bk_section_of(image, BK_SECTION_CONSTANTS),
-                      .symbols = bk_section_of(image, BK_SECTION_SYMBOLS),
-                      .types = bk_section_of(image, BK_SECTION_TYPES),
-                      .tracks = bk_section_of(image, BK_SECTION_TRACKS),
-                      .lanes = bk_section_of(image, BK_SECTION_LANES),
-                      .methods = bk_section_of(image, BK_SECTION_METHODS),
-                      .count = image->sections[BK_SECTION_CODE].count,
-                      .symbol_count = image->sections[BK_SECTION_SYMBOLS].count,
-                      .type_count = image->sections[BK_SECTION_TYPES].count,
-                      .lane_count = image->sections[BK_SECTION_LANES].count};
+    bk_code_facts *code = bk_take(region, 1, sizeof *code);
+    *code = (bk_code_facts){.program = program,
+                            .image = image,
+                            .stand_ins = stand_ins,
+                            .at = bk_section_of(image, BK_SECTION_CODE),
+                            .sites = bk_section_of(image, BK_SECTION_SITES),
+                            .constants = bk_section_of(image, BK_SECTION_CONSTANTS),
+                            .symbols = bk_section_of(image, BK_SECTION_SYMBOLS),
+                            .types = bk_section_of(image, BK_SECTION_TYPES),
+                            .tracks = bk_section_of(image, BK_SECTION_TRACKS),
+                            .lanes = bk_section_of(image, BK_SECTION_LANES),
+                            .methods = bk_section_of(image, BK_SECTION_METHODS),
+                            .count = image->sections[BK_SECTION_CODE].count,
+                            .symbol_count = image->sections[BK_SECTION_SYMBOLS].count,
+                            .type_count = image->sections[BK_SECTION_TYPES].count,
+                            .lane_count = image->sections[BK_SECTION_LANES].count};
     BK_TAKE(region, code->function_of, code->count);
     BK_TAKE(region, code->accesses, code->count);
     BK_TAKE(region, code->operands, code->count);
@@ -125,14 +125,14 @@ bk_code *bk_read_code(bk_region *region, const bk_program *program, bool stand_i
     return code;
 }
 
-bk_words bk_written_at(const bk_code *code, uint32_t pc) {
+bk_words bk_written_at(const bk_code_facts *code, uint32_t pc) {
     const bk_word_access *access = &code->accesses[pc];
     if (bk_op_at(code, pc) != BK_OP_STORE) return code->operands[pc].written;
     return (bk_words){BK_OPERAND(access->space, access->offset),
                       (access->places - 1) * access->stride + BK_N_OF(&code->at[pc])};
 }
 
-uint32_t bk_successors(const bk_code *code, uint32_t pc, uint32_t next[2]) {
+uint32_t bk_successors(const bk_code_facts *code, uint32_t pc, uint32_t next[2]) {
     bk_opcode op = bk_op_at(code, pc);
     next[0] = pc + 1;
     next[1] = code->at[pc].c;
@@ -154,7 +154,7 @@ uint32_t bk_successors(const bk_code *code, uint32_t pc, uint32_t next[2]) {
     }
 }
 
-const bk_span *bk_span_at(const bk_code *code, bk_span_kind kind, uint32_t pc) {
+const bk_span *bk_span_at(const bk_code_facts *code, bk_span_kind kind, uint32_t pc) {
     const bk_span *inner = NULL;
     for (uint32_t i = 0; i < code->program->span_count; i++) {
         const bk_span *span = &code->program->spans[i];

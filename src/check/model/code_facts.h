@@ -27,7 +27,7 @@ typedef struct bk_operands {
     bk_words written, read[3];
 } bk_operands;
 
-typedef struct bk_code {
+typedef struct bk_code_facts {
     const bk_program *program;
     const bk_image *image;
     const bk_instruction *at;
@@ -47,20 +47,20 @@ typedef struct bk_code {
     bk_id won, ending; /* the ending of that name, and any one; or BK_NO_ID */
     bool keeps_calls;  /* a slice must have them all, so as to spend just what the script does */
     bool stand_ins;    /* else the host ends each extern act itself */
-} bk_code;
+} bk_code_facts;
 
-bk_code *bk_read_code(bk_region *region, const bk_program *program, bool stand_ins);
+bk_code_facts *bk_read_code(bk_region *region, const bk_program *program, bool stand_ins);
 
 /** All the words that an instruction may write, through an address too. */
-bk_words bk_written_at(const bk_code *code, uint32_t pc);
+bk_words bk_written_at(const bk_code_facts *code, uint32_t pc);
 
 /** Where control may go from an instruction, under the checker: with no looks. */
-uint32_t bk_successors(const bk_code *code, uint32_t pc, uint32_t next[2]);
+uint32_t bk_successors(const bk_code_facts *code, uint32_t pc, uint32_t next[2]);
 
 /** The actor types that may run an instruction. */
-bk_kinds bk_kinds_at(const bk_code *code, uint32_t pc);
+bk_kinds bk_kinds_at(const bk_code_facts *code, uint32_t pc);
 
-static inline bk_kinds bk_family(const bk_code *code, uint32_t type) {
+static inline bk_kinds bk_family(const bk_code_facts *code, uint32_t type) {
     return (bk_kinds){type, code->types[type].family};
 }
 
@@ -72,25 +72,25 @@ static inline bool bk_is_kind(bk_kinds kinds, uint32_t type) {
     return type - kinds.first < kinds.count;
 }
 
-static inline bk_realm bk_realm_at(const bk_code *code, uint32_t type) {
+static inline bk_realm bk_realm_at(const bk_code_facts *code, uint32_t type) {
     return (bk_realm)code->lanes[code->types[type].lane].realm;
 }
 
-static inline bk_opcode bk_op_at(const bk_code *code, uint32_t pc) {
+static inline bk_opcode bk_op_at(const bk_code_facts *code, uint32_t pc) {
     return BK_OPCODE_OF(&code->at[pc]);
 }
 
-static inline const bk_function *bk_function_of(const bk_code *code, uint32_t pc) {
+static inline const bk_function *bk_function_of(const bk_code_facts *code, uint32_t pc) {
     return &code->program->functions[code->function_of[pc]];
 }
 
 /** The code that runs the defers pending at an instruction, or 0. */
-static inline uint32_t bk_cleanup_at(const bk_code *code, uint32_t pc) {
+static inline uint32_t bk_cleanup_at(const bk_code_facts *code, uint32_t pc) {
     return code->sites[pc].cleanup >> 10;
 }
 
 /** A type's function for a selector, or 0. */
-static inline uint32_t bk_method_in(const bk_code *code, uint32_t type, uint32_t selector) {
+static inline uint32_t bk_method_in(const bk_code_facts *code, uint32_t type, uint32_t selector) {
     return code->methods[type * code->image->selectors + selector];
 }
 
@@ -107,7 +107,7 @@ static inline bool bk_is_arithmetic(bk_opcode op) {
 }
 
 /** The innermost span of a kind around an instruction, or NULL. */
-const bk_span *bk_span_at(const bk_code *code, bk_span_kind kind, uint32_t pc);
+const bk_span *bk_span_at(const bk_code_facts *code, bk_span_kind kind, uint32_t pc);
 
 /** Calls `visit` with each word of a type that is a handle. */
 void bk_each_handle(const bk_type *type, uint32_t offset, void (*visit)(void *context, uint32_t),

@@ -4,19 +4,19 @@
 
 #include <string.h>
 
-bk_kinds bk_owners_of(const bk_code *code, bk_id member) {
+bk_kinds bk_owners_of(const bk_code_facts *code, bk_id member) {
     bk_id owner = code->symbols[member].owner;
     return owner ? bk_family(code, code->symbols[owner].value) : (bk_kinds){0, code->type_count};
 }
 
-bk_id bk_input_at(const bk_code *code, const bk_host *host, bk_space space, uint32_t type,
-                  uint32_t offset) {
+bk_id bk_input_at(const bk_code_facts *code, const bk_host_model *host, bk_space space,
+                  uint32_t type, uint32_t offset) {
     if (space == BK_SPACE_GLOBAL) return host->global_inputs[offset];
     bool inside = space == BK_SPACE_SELF && offset < code->types[type].words;
     return inside ? host->field_inputs[type][offset] : BK_NO_ID;
 }
 
-static void add_input(bk_region *region, const bk_code *code, bk_host *host, bk_id id) {
+static void add_input(bk_region *region, const bk_code_facts *code, bk_host_model *host, bk_id id) {
     const bk_symbol *symbol = &code->symbols[id];
     bk_space space = BK_SPACE_OF(symbol->value);
     bk_kinds owners = bk_owners_of(code, id);
@@ -31,11 +31,12 @@ static void add_input(bk_region *region, const bk_code *code, bk_host *host, bk_
 }
 
 /* The end of an extern act, such as "land.done", is its stand-in's to give. */
-static bool ends_extern_act(const bk_code *code, bk_id message) {
+static bool ends_extern_act(const bk_code_facts *code, bk_id message) {
     return strchr(bk_symbol_name(code->program, message), '.') != NULL;
 }
 
-static bool sets_input(const bk_code *code, uint32_t first, uint32_t end, bk_id input, int depth) {
+static bool sets_input(const bk_code_facts *code, uint32_t first, uint32_t end, bk_id input,
+                       int depth) {
     const bk_symbol *symbol = &code->symbols[input];
     bk_kinds owners = bk_owners_of(code, input);
     for (uint32_t pc = first; pc < end; pc++) {
@@ -58,7 +59,7 @@ static bool sets_input(const bk_code *code, uint32_t first, uint32_t end, bk_id 
 }
 
 /* Such an input is the stand-in's to describe. */
-static bool is_set_by_stand_in(const bk_code *code, bk_id input) {
+static bool is_set_by_stand_in(const bk_code_facts *code, bk_id input) {
     for (uint32_t i = 0; code->stand_ins && i < code->program->span_count; i++) {
         const bk_span *span = &code->program->spans[i];
         if (span->kind == BK_SPAN_STAND_IN &&
@@ -68,7 +69,7 @@ static bool is_set_by_stand_in(const bk_code *code, bk_id input) {
     return false;
 }
 
-static bool is_spawned_by_rules(const bk_code *code, uint32_t type) {
+static bool is_spawned_by_rules(const bk_code_facts *code, uint32_t type) {
     for (uint32_t pc = 0; pc < code->count; pc++)
         if (bk_op_at(code, pc) == BK_OP_SPAWN && code->at[pc].c == type &&
             bk_function_of(code, pc)->realm != BK_REALM_BOT)
@@ -77,7 +78,7 @@ static bool is_spawned_by_rules(const bk_code *code, uint32_t type) {
 }
 
 /* A kind that others extend is a base for them, unless a bot shows that the host creates it. */
-static bool is_left_to_host(const bk_code *code, uint32_t type) {
+static bool is_left_to_host(const bk_code_facts *code, uint32_t type) {
     if (bk_realm_at(code, type) != BK_REALM_RULES || !code->types[type].capacity) return false;
     if (is_spawned_by_rules(code, type)) return false;
     for (uint32_t pc = 0; pc < code->count; pc++)
@@ -86,9 +87,9 @@ static bool is_left_to_host(const bk_code *code, uint32_t type) {
     return code->types[type].family == 1 && !code->program->sources.files[at.file].standard;
 }
 
-bk_host *bk_describe_host(bk_region *region, const bk_code *code, bk_id bot, bool guided,
-                          uint32_t calls, const bool *pinned) {
-    bk_host *host = bk_take(region, 1, sizeof *host);
+bk_host_model *bk_describe_host(bk_region *region, const bk_code_facts *code, bk_id bot,
+                                bool guided, uint32_t calls, const bool *pinned) {
+    bk_host_model *host = bk_take(region, 1, sizeof *host);
     host->bot = bot;
     BK_TAKE(region, host->global_inputs, code->image->global_words);
     BK_TAKE(region, host->field_inputs, code->type_count);

@@ -4,7 +4,7 @@
 
 #include "check/model/code_facts.h"
 
-typedef struct bk_host {
+typedef struct bk_host_model {
     bk_id bot;            /* plays the host, and then nothing else does */
     bk_numbers inputs;    /* ids of those that it may set to any value */
     bk_numbers posts;     /* ids of the messages that it may post */
@@ -13,17 +13,17 @@ typedef struct bk_host {
     bk_numbers guides;    /* ids of the other bots, which may lead a search deep into the fight */
     bk_id *global_inputs; /* by word: the one of `inputs` that it belongs to, or BK_NO_ID */
     bk_id **field_inputs; /* the same, by actor type */
-} bk_host;
+} bk_host_model;
 
 /** `pinned`, by id, marks the inputs that keep their values. With `guided`, other bots guide. */
-bk_host *bk_describe_host(bk_region *region, const bk_code *code, bk_id bot, bool guided,
-                          uint32_t calls, const bool *pinned);
+bk_host_model *bk_describe_host(bk_region *region, const bk_code_facts *code, bk_id bot,
+                                bool guided, uint32_t calls, const bool *pinned);
 
 /** The input that a word of an actor type or of the globals belongs to, or BK_NO_ID. */
-bk_id bk_input_at(const bk_code *code, const bk_host *host, bk_space space, uint32_t type,
-                  uint32_t offset);
+bk_id bk_input_at(const bk_code_facts *code, const bk_host_model *host, bk_space space,
+                  uint32_t type, uint32_t offset);
 
 /** The actor types that have a variable or take a message. */
-bk_kinds bk_owners_of(const bk_code *code, bk_id member);
+bk_kinds bk_owners_of(const bk_code_facts *code, bk_id member);
 
 #endif

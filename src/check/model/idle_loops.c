@@ -3,19 +3,20 @@
 /* A frame of such code must be far from spending the budget. */
 enum { MOST_PASSES = 256, MOST_COUNTED_LOOPS = 1, AMPLE_BUDGET = 1000 * 1000 };
 
-static bool is_constant_within(const bk_code *code, uint32_t operand, int32_t low, int32_t high) {
+static bool is_constant_within(const bk_code_facts *code, uint32_t operand, int32_t low,
+                               int32_t high) {
     if (BK_SPACE_OF(operand) != BK_SPACE_CONST) return false;
     return code->constants[BK_OFFSET_OF(operand)] >= low &&
            code->constants[BK_OFFSET_OF(operand)] <= high;
 }
 
-static bool surely_waits(const bk_code *code, uint32_t pc) {
+static bool surely_waits(const bk_code_facts *code, uint32_t pc) {
     return bk_op_at(code, pc) == BK_OP_WAIT &&
            is_constant_within(code, code->at[pc].a, 1, INT32_MAX);
 }
 
 /* Whether a LOOP comes straight after a wait, with no way to it but through that wait. */
-static bool follows_wait(const bk_code *code, uint32_t loop) {
+static bool follows_wait(const bk_code_facts *code, uint32_t loop) {
     if (!surely_waits(code, loop - 1) ||
         code->function_of[code->at[loop].c] != code->function_of[loop])
         return false;
@@ -28,7 +29,7 @@ static bool follows_wait(const bk_code *code, uint32_t loop) {
 }
 
 /* Whether a FOR starts from a small constant, and counts up to another. */
-static bool counts_a_few(const bk_code *code, uint32_t pc) {
+static bool counts_a_few(const bk_code_facts *code, uint32_t pc) {
     const bk_instruction *loop = &code->at[pc], *start = &code->at[loop->c - 1];
     uint32_t nested = 0;
     for (uint32_t inner = loop->c; inner <= pc; inner++)
@@ -38,7 +39,7 @@ static bool counts_a_few(const bk_code *code, uint32_t pc) {
            is_constant_within(code, loop->b, 0, MOST_PASSES);
 }
 
-static bool does_nothing(const bk_code *code, const bk_slice *slice, uint32_t pc) {
+static bool does_nothing(const bk_code_facts *code, const bk_slice *slice, uint32_t pc) {
     bk_opcode op = bk_op_at(code, pc);
     bk_words written = code->operands[pc].written;
     uint32_t cleanup = bk_cleanup_at(code, pc);
@@ -54,25 +55,25 @@ static bool does_nothing(const bk_code *code, const bk_slice *slice, uint32_t pc
     return op == BK_OP_MOVE || op == BK_OP_WAIT || op == BK_OP_WAIT_FOREVER || bk_is_test(op);
 }
 
-bool *bk_find_last_waits(bk_region *region, const bk_code *code, const bk_slice *slice) {
-    bool *inert = bk_take(region, code->count, sizeof *inert);
-    if (code->image->budget < AMPLE_BUDGET) return inert;
+bool *bk_find_last_waits(bk_region *region, const bk_code_facts *code, const bk_slice *slice) {
+    bool *idle = bk_take(region, code->count, sizeof *idle);
+    if (code->image->budget < AMPLE_BUDGET) return idle;
     for (uint32_t pc = 0; pc < code->count; pc++) {
         uint32_t next[2];
         bool goes_on = bk_successors(code, pc, next) || bk_op_at(code, pc) == BK_OP_WAIT_FOREVER;
-        inert[pc] = goes_on && does_nothing(code, slice, pc);
+        idle[pc] = goes_on && does_nothing(code, slice, pc);
     }
     for (bool changed = true; changed;) {
         changed = false;
         for (uint32_t pc = code->count; pc--;) {
             uint32_t next[2];
-            for (uint32_t count = inert[pc] ? bk_successors(code, pc, next) : 0;
-                 count-- && inert[pc];) {
-                inert[pc] = inert[next[count]];
-                changed |= !inert[pc];
+            for (uint32_t count = idle[pc] ? bk_successors(code, pc, next) : 0;
+                 count-- && idle[pc];) {
+                idle[pc] = idle[next[count]];
+                changed |= !idle[pc];
             }
         }
     }
-    for (uint32_t pc = 0; pc < code->count; pc++) inert[pc] = inert[pc] && surely_waits(code, pc);
-    return inert;
+    for (uint32_t pc = 0; pc < code->count; pc++) idle[pc] = idle[pc] && surely_waits(code, pc);
+    return idle;
 }

@@ -7,6 +7,6 @@
 #include "check/model/slice.h"
 
 /** By pc: whether it is a wait of some frames, after which there is only such code. */
-bool *bk_find_last_waits(bk_region *region, const bk_code *code, const bk_slice *slice);
+bool *bk_find_last_waits(bk_region *region, const bk_code_facts *code, const bk_slice *slice);
 
 #endif

@@ -8,7 +8,7 @@ enum { MAX_NUMBERS = 256 };
 typedef struct builder {
     bk_region *region;
     bk_model *model;
-    const bk_code *code;
+    const bk_code_facts *code;
     bool *handles; /* by word of what is being laid out */
     uint32_t words;
     const bool *last_waits; /* by pc: the waits to sleep at for ever; or NULL */
@@ -30,7 +30,7 @@ static void mark_handles(builder *b, const bk_variable *variable) {
 }
 
 /* Inputs that the host may set to anything are chosen afresh whenever they are read. */
-static bk_layout shared_layout(builder *b, bk_region *scratch, bk_space space, uint32_t type) {
+static bk_key_layout shared_layout(builder *b, bk_region *scratch, bk_space space, uint32_t type) {
     const bk_program *program = b->code->program;
     bool global = space == BK_SPACE_GLOBAL;
     const uint64_t *read = global ? b->model->slice->globals : b->model->slice->fields[type];
@@ -48,7 +48,7 @@ static bk_layout shared_layout(builder *b, bk_region *scratch, bk_space space, u
         bool own_handle = !global && word == BK_ACTOR_HANDLE;
         if (!own_handle) BK_APPEND(b->region, words) = word << 1 | b->handles[word];
     }
-    return (bk_layout){.words = words.items, .count = words.count};
+    return (bk_key_layout){.words = words.items, .count = words.count};
 }
 
 static void mark_locals(builder *b, uint32_t resume) {
@@ -64,8 +64,8 @@ static void mark_locals(builder *b, uint32_t resume) {
         bk_each_handle(program->symbol_types[wait->c], BK_OFFSET_OF(wait->a) + 1, mark_handle, b);
 }
 
-static bk_layout frame_layout(builder *b, bk_region *scratch, uint32_t resume) {
-    const bk_code *code = b->code;
+static bk_key_layout frame_layout(builder *b, bk_region *scratch, uint32_t resume) {
+    const bk_code_facts *code = b->code;
     const bk_instruction *wait = &code->at[resume - 1];
     uint64_t *const *live = b->model->slice->live;
     uint32_t cleanup = bk_cleanup_at(code, resume - 1);
@@ -88,10 +88,10 @@ static bk_layout frame_layout(builder *b, bk_region *scratch, uint32_t resume) {
             (!branch || bk_span_holds(branch, span->first_pc)))
             BK_APPEND(b->region, blocks) = i;
     }
-    return (bk_layout){words.items, words.count, b->called[code->function_of[resume]], blocks};
+    return (bk_key_layout){words.items, words.count, b->called[code->function_of[resume]], blocks};
 }
 
-static bool is_waited_on(const bk_code *code, uint32_t pc) {
+static bool is_waited_on(const bk_code_facts *code, uint32_t pc) {
     switch (bk_op_at(code, pc)) {
     case BK_OP_FUNCTION:
     case BK_OP_CALL:
@@ -105,7 +105,7 @@ static bool is_waited_on(const bk_code *code, uint32_t pc) {
 }
 
 static void lay_out_keys(builder *b) {
-    const bk_code *code = b->code;
+    const bk_code_facts *code = b->code;
     bk_model *model = b->model;
     bk_region *scratch = bk_subregion(b->region);
     model->globals = shared_layout(b, scratch, BK_SPACE_GLOBAL, 0);
@@ -136,7 +136,7 @@ static bool holds_input(const bk_model *model, bk_space space, bk_kinds kinds, u
 }
 
 static bool reads_input(const bk_model *model, uint32_t pc) {
-    const bk_code *code = model->code;
+    const bk_code_facts *code = model->code;
     const bk_word_access *access = &code->accesses[pc];
     if (!model->host->inputs.count || !model->slice->needed[pc]) return false;
     if (bk_op_at(code, pc) == BK_OP_LOAD)
@@ -152,7 +152,7 @@ static bool reads_input(const bk_model *model, uint32_t pc) {
     return false;
 }
 
-static bool may_end_block(const bk_code *code, uint32_t pc) {
+static bool may_end_block(const bk_code_facts *code, uint32_t pc) {
     switch (bk_op_at(code, pc)) {
     case BK_OP_START:
     case BK_OP_START_NEXT:
@@ -171,8 +171,8 @@ static bk_instruction skip(const bk_model *model, uint32_t pc) {
     return (bk_instruction){BK_OP_JUMP, 0, 0, model->slice->next_needed[next[0]]};
 }
 
-static bk_patched patch(builder *b, bool sliced) {
-    const bk_code *code = b->code;
+static bk_patched_code patch(builder *b, bool sliced) {
+    const bk_code_facts *code = b->code;
     bk_instruction *plain = bk_take_copy(b->region, code->at, code->count, sizeof *plain);
     bk_instruction *trapped = bk_take(b->region, code->count, sizeof *trapped);
     for (uint32_t pc = 0; pc < code->count; pc++) {
@@ -180,9 +180,9 @@ static bk_patched patch(builder *b, bool sliced) {
         if (sliced && !heads && !b->model->slice->needed[pc]) plain[pc] = skip(b->model, pc);
         if (sliced && b->last_waits && b->last_waits[pc]) plain[pc].op = BK_OP_WAIT_FOREVER;
         trapped[pc] = plain[pc];
-        if (b->model->traps[pc] & (sliced ? ~0 : ~BK_TRAP_WALL)) trapped[pc].op = BK_OP_TRAP;
+        if (b->model->traps[pc] & (sliced ? ~0 : ~BK_TRAP_UNREACHABLE)) trapped[pc].op = BK_OP_TRAP;
     }
-    return (bk_patched){trapped, plain};
+    return (bk_patched_code){trapped, plain};
 }
 
 static void add_number(builder *b, uint32_t operand) {
@@ -198,7 +198,7 @@ static void add_number(builder *b, uint32_t operand) {
  * One that is left out has no loops. */
 static uint64_t cost_of_calls(const bk_model *model, const bk_function *function, bool all,
                               uint64_t *known) {
-    const bk_code *code = model->code;
+    const bk_code_facts *code = model->code;
     uint64_t cost = 0;
     for (uint32_t pc = function->pc; pc < function->end_pc; pc++) {
         if (bk_op_at(code, pc) != BK_OP_CALL || (!all && model->slice->needed[pc])) continue;
@@ -227,7 +227,7 @@ static const bk_image *lower_budget(bk_region *region, const bk_model *model) {
     return image;
 }
 
-bk_model *bk_build_model(bk_region *region, const bk_code *code, const bk_host *host,
+bk_model *bk_build_model(bk_region *region, const bk_code_facts *code, const bk_host_model *host,
                          const bool *reachable) {
     bk_model *model = bk_take(region, 1, sizeof *model);
     builder b = {.region = region, .model = model, .code = code};
@@ -239,7 +239,8 @@ bk_model *bk_build_model(bk_region *region, const bk_code *code, const bk_host *
         bk_opcode op = bk_op_at(code, pc);
         if (reads_input(model, pc)) model->traps[pc] |= BK_TRAP_INPUT;
         if (may_end_block(code, pc)) model->traps[pc] |= BK_TRAP_BLOCKS;
-        if (reachable && !reachable[pc] && op != BK_OP_FUNCTION) model->traps[pc] |= BK_TRAP_WALL;
+        if (reachable && !reachable[pc] && op != BK_OP_FUNCTION)
+            model->traps[pc] |= BK_TRAP_UNREACHABLE;
         if (bk_is_test(op) && model->slice->needed[pc]) {
             add_number(&b, code->at[pc].a);
             add_number(&b, code->at[pc].b);

@@ -8,7 +8,7 @@
 #include <string.h>
 
 typedef struct slicer {
-    const bk_code *code;
+    const bk_code_facts *code;
     const bool *reachable;
     bk_slice *slice;
     uint64_t **results; /* by function: the words of its frame that some caller reads */
@@ -347,7 +347,7 @@ static void visit(slicer *s, uint32_t pc, uint32_t *first_return) {
 }
 
 /* Marks what control can come to from a function's start, which leaves out looks among rules. */
-static void mark_on_path(const bk_code *code, const bk_function *function, bool *on_path) {
+static void mark_on_path(const bk_code_facts *code, const bk_function *function, bool *on_path) {
     on_path[function->pc + 1] = true;
     for (bool again = true; again;) {
         again = false;
@@ -386,7 +386,7 @@ static void look_beside(slicer *s, const bk_span *branch) {
 }
 
 static void slice_handlers(slicer *s) {
-    const bk_code *code = s->code;
+    const bk_code_facts *code = s->code;
     for (uint32_t type = 0; type < code->type_count; type++) {
         for (uint32_t selector = 0; selector < code->image->selectors; selector++) {
             uint32_t function = bk_method_in(code, type, selector);
@@ -400,7 +400,7 @@ static uint64_t *take_bits(bk_region *region, uint32_t bits) {
     return bk_take(region, bit_words(bits), sizeof(uint64_t));
 }
 
-static bk_slice *new_slice(bk_region *region, const bk_code *code) {
+static bk_slice *new_slice(bk_region *region, const bk_code_facts *code) {
     bk_slice *slice = bk_take(region, 1, sizeof *slice);
     BK_TAKE(region, slice->needed, code->count);
     BK_TAKE(region, slice->result_used, code->count);
@@ -428,7 +428,7 @@ static bk_slice *new_slice(bk_region *region, const bk_code *code) {
     return slice;
 }
 
-static uint32_t longest_operand(const bk_code *code) {
+static uint32_t longest_operand(const bk_code_facts *code) {
     uint32_t longest = 16;
     for (uint32_t pc = 0; pc < code->count; pc++) {
         const bk_instruction *in = &code->at[pc];
@@ -438,7 +438,7 @@ static uint32_t longest_operand(const bk_code *code) {
     return longest;
 }
 
-bk_slice *bk_slice_code(bk_region *region, const bk_code *code, const bool *reachable) {
+bk_slice *bk_slice_code(bk_region *region, const bk_code_facts *code, const bool *reachable) {
     const bk_program *program = code->program;
     slicer s = {.code = code, .reachable = reachable, .slice = new_slice(region, code)};
     bk_region *scratch = bk_subregion(region);

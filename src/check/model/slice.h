@@ -25,14 +25,14 @@ typedef struct bk_slice {
 } bk_slice;
 
 /** `reachable`, by pc, says what may run; NULL is everything. What may not is needed, as a wall. */
-bk_slice *bk_slice_code(bk_region *region, const bk_code *code, const bool *reachable);
+bk_slice *bk_slice_code(bk_region *region, const bk_code_facts *code, const bool *reachable);
 
 static inline uint64_t bk_message_bit(uint32_t word) {
     return (uint64_t)1 << (word < 63 ? word : 63);
 }
 
 /** The size of the frame of the function that holds an instruction. */
-static inline uint32_t bk_frame_words_at(const bk_code *code, uint32_t pc) {
+static inline uint32_t bk_frame_words_at(const bk_code_facts *code, uint32_t pc) {
     return code->at[bk_function_of(code, pc)->pc].a;
 }
 

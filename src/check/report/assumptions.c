@@ -8,13 +8,14 @@
 
 enum { MAX_NAMES = 12, MAX_UNREACHED = 20 };
 
-static bk_buffer *assume(const bk_case_file *file, const char *start) {
-    bk_buffer *line = &file->result->assumptions[file->result->assumption_count++];
+static bk_buffer *assume(const bk_check_context *context, const char *start) {
+    bk_buffer *line = &context->result->assumptions[context->result->assumption_count++];
     bk_buffer_add(line, start);
     return line;
 }
 
-static void add_names(bk_buffer *line, const bk_code *code, const bk_numbers *ids, bool are_types) {
+static void add_names(bk_buffer *line, const bk_code_facts *code, const bk_numbers *ids,
+                      bool are_types) {
     for (uint32_t i = 0; i < ids->count && i < MAX_NAMES; i++) {
         bk_buffer_add(line, i ? ", `" : "`");
         bk_add_full_name(line, code->program,
@@ -24,69 +25,70 @@ static void add_names(bk_buffer *line, const bk_code *code, const bk_numbers *id
     if (ids->count > MAX_NAMES) bk_buffer_print(line, " and %u more", ids->count - MAX_NAMES);
 }
 
-static void assume_host(const bk_case_file *file) {
-    const bk_host *host = file->host;
+static void assume_host(const bk_check_context *context) {
+    const bk_host_model *host = context->host;
     if (host->bot)
-        bk_buffer_print(assume(file, "the host does only what the bot `"), "%s` can do",
-                        bk_symbol_name(file->code->program, host->bot));
+        bk_buffer_print(assume(context, "the host does only what the bot `"), "%s` can do",
+                        bk_symbol_name(context->code->program, host->bot));
     if (host->inputs.count)
-        add_names(assume(file, "on each frame the host may give any value to "), file->code,
+        add_names(assume(context, "on each frame the host may give any value to "), context->code,
                   &host->inputs, false);
     if (host->posts.count)
-        add_names(assume(file, "the host may post "), file->code, &host->posts, false);
+        add_names(assume(context, "the host may post "), context->code, &host->posts, false);
     if (host->spawns.count)
-        add_names(assume(file, "the host may spawn "), file->code, &host->spawns, true);
+        add_names(assume(context, "the host may spawn "), context->code, &host->spawns, true);
     if (host->calls)
-        bk_buffer_print(assume(file, "the host posts "), "%sat most %u time%s between two frames",
-                        host->spawns.count ? "or spawns " : "", host->calls,
-                        host->calls == 1 ? "" : "s");
-    if (!host->bot) assume(file, "the host does nothing else: it does not despawn, pause or abort");
+        bk_buffer_print(
+            assume(context, "the host posts "), "%sat most %u time%s between two frames",
+            host->spawns.count ? "or spawns " : "", host->calls, host->calls == 1 ? "" : "s");
+    if (!host->bot)
+        assume(context, "the host does nothing else: it does not despawn, pause or abort");
 }
 
-static void assume_params(const bk_case_file *file) {
-    const bk_code *code = file->code;
-    const bk_fight *fight = &file->session->fight;
+static void assume_params(const bk_check_context *context) {
+    const bk_code_facts *code = context->code;
+    const bk_fight *fight = &context->session->fight;
     bk_buffer *line = NULL;
     for (bk_id id = 1; id < code->symbol_count; id++) {
         const bk_symbol *symbol = &code->symbols[id];
         uint32_t offset = BK_OFFSET_OF(symbol->value);
         if (symbol->kind != BK_VARIABLE || BK_SPACE_OF(symbol->value) != BK_SPACE_GLOBAL) continue;
-        bool pinned =
-            symbol->flags & BK_IS_INPUT && !file->host->bot && !file->host->global_inputs[offset];
+        bool pinned = symbol->flags & BK_IS_INPUT && !context->host->bot &&
+                      !context->host->global_inputs[offset];
         if (!pinned && !(symbol->flags & (BK_IS_PARAM | BK_IS_SAVED))) continue;
         if (line) bk_buffer_add(line, ", ");
-        if (!line) line = assume(file, "it starts with ");
+        if (!line) line = assume(context, "it starts with ");
         bk_buffer_print(line, "%s = ", bk_symbol_name(code->program, id));
         bk_add_value(line, (bk_typed_value){code->program, fight, code->program->symbol_types[id],
                                             bk_const_machine_of(fight)->heap + offset});
     }
 }
 
-static bool has_op(const bk_code *code, bk_opcode op, uint32_t a) {
+static bool has_op(const bk_code_facts *code, bk_opcode op, uint32_t a) {
     for (uint32_t pc = 0; pc < code->count; pc++)
         if (bk_op_at(code, pc) == op && (op != BK_OP_FAULT || code->at[pc].a == a)) return true;
     return false;
 }
 
-static void list_assumptions(const bk_case_file *file) {
-    const bk_code *code = file->code;
-    bool large = file->search && file->search->status == BK_SEARCH_PAUSED;
-    assume_host(file);
-    assume_params(file);
-    if (file->def->replay)
-        bk_buffer_print(assume(file, "the fight has gone as in the replay, up to frame "), "%u",
-                        file->session->frame);
+static void list_assumptions(const bk_check_context *context) {
+    const bk_code_facts *code = context->code;
+    bool large = context->search && context->search->status == BK_SEARCH_PAUSED;
+    assume_host(context);
+    assume_params(context);
+    if (context->def->replay)
+        bk_buffer_print(assume(context, "the fight has gone as in the replay, up to frame "), "%u",
+                        context->session->frame);
     if ((code->stand_ins && has_op(code, BK_OP_STAND_IN, 0)) || has_op(code, BK_OP_ASK, 0))
-        assume(file, "each extern does only what its stand-in can do");
-    if (has_op(code, BK_OP_FAULT, BK_FAULT_ASSUMPTION)) assume(file, "every `assume` holds");
+        assume(context, "each extern does only what its stand-in can do");
+    if (has_op(code, BK_OP_FAULT, BK_FAULT_ASSUMPTION)) assume(context, "every `assume` holds");
     if (has_op(code, BK_OP_RANDOM, 0) || has_op(code, BK_OP_PICK, 0))
-        assume(file, "any draw may give any of its results");
-    if (large && file->result->verdict == BK_VERDICT_FAULT &&
-        file->result->kind <= BK_TROUBLE_UNWINNABLE)
-        assume(file, "no counter runs for so long that it wraps round 32 bits");
+        assume(context, "any draw may give any of its results");
+    if (large && context->result->verdict == BK_VERDICT_FAULT &&
+        context->result->kind <= BK_DEFECT_UNWINNABLE)
+        assume(context, "no counter runs for so long that it wraps round 32 bits");
 }
 
-static void list_checked(bk_buffer *line, const bk_code *code) {
+static void list_checked(bk_buffer *line, const bk_code_facts *code) {
     bk_buffer_add(line, "no step faults and every frame ends");
     if (code->has_must_end) bk_buffer_add(line, "; every must_end block can be left");
     if (code->ending) bk_buffer_add(line, "; an ending stays within reach");
@@ -95,16 +97,16 @@ static void list_checked(bk_buffer *line, const bk_code *code) {
     if (!code->ending) bk_buffer_add(line, " (the script has no ending to reach)");
 }
 
-static void add_reason(bk_buffer *line, const bk_case_file *file) {
-    const bk_search *search = file->search;
+static void add_reason(bk_buffer *line, const bk_check_context *context) {
+    const bk_search *search = context->search;
     bk_buffer_add(line, "no proof: ");
-    if (bk_is_interrupted(&file->budget)) {
+    if (bk_is_interrupted(&context->budget)) {
         bk_buffer_add(line, "the check was interrupted");
-    } else if (file->unexplained) {
+    } else if (context->unexplained) {
         bk_buffer_add(line, "something was found that its replay did not show");
     } else if (search->partial && search->sampled_input) {
         bk_buffer_add(line, "`");
-        bk_add_full_name(line, file->code->program, search->sampled_input);
+        bk_add_full_name(line, context->code->program, search->sampled_input);
         bk_buffer_add(
             line,
             "` has too many values to try; give it a range, or describe the host in `bot anyone`");
@@ -115,40 +117,41 @@ static void add_reason(bk_buffer *line, const bk_case_file *file) {
         bk_buffer_add(line, "the rules read `now()`, so no world repeats");
     } else {
         bk_buffer_print(line, "the %s ran out after %llu different worlds",
-                        search->status == BK_SEARCH_FULL                                ? "memory"
-                        : file->def->states && file->budget.states >= file->def->states ? "states"
-                                                                                        : "time",
+                        search->status == BK_SEARCH_FULL ? "memory"
+                        : context->def->states && context->budget.states >= context->def->states
+                            ? "states"
+                            : "time",
                         (unsigned long long)search->states);
     }
 }
 
-static bool was_reached(const bk_case_file *file, uint32_t pc) {
-    return bk_has_reached(file->expedition, file->guided->slice->next_needed[pc]);
+static bool was_reached(const bk_check_context *context, uint32_t pc) {
+    return bk_has_reached(context->guided_search, context->guided->slice->next_needed[pc]);
 }
 
 /* A source line is reached if any copy of it is, and only its first copy is listed. */
-static bool is_unreached_act(const bk_case_file *file, uint32_t index) {
-    const bk_program *program = file->code->program;
+static bool is_unreached_act(const bk_check_context *context, uint32_t index) {
+    const bk_program *program = context->code->program;
     const bk_function *act = &program->functions[index];
-    if (!act->is_act || act->realm != BK_REALM_RULES || !file->guided->slice->has_effect[index])
+    if (!act->is_act || act->realm != BK_REALM_RULES || !context->guided->slice->has_effect[index])
         return false;
     for (uint32_t i = 0; i < program->function_count; i++)
         if (bk_same_position(program->functions[i].at, act->at) &&
-            (i < index || was_reached(file, program->functions[i].pc + 1)))
+            (i < index || was_reached(context, program->functions[i].pc + 1)))
             return false;
     return bk_is_own_code(program, act->pc + 1);
 }
 
-static bool is_unreached_wait(const bk_case_file *file, uint32_t index) {
-    const bk_program *program = file->code->program;
+static bool is_unreached_wait(const bk_check_context *context, uint32_t index) {
+    const bk_program *program = context->code->program;
     const bk_span *wait = &program->spans[index];
-    const bk_function *act = bk_function_of(file->code, wait->first_pc);
+    const bk_function *act = bk_function_of(context->code, wait->first_pc);
     if (wait->kind != BK_SPAN_WAIT || act->realm != BK_REALM_RULES ||
-        !was_reached(file, act->pc + 1))
+        !was_reached(context, act->pc + 1))
         return false;
     for (uint32_t i = 0; i < program->span_count; i++)
         if (program->spans[i].node == wait->node &&
-            (i < index || was_reached(file, program->spans[i].first_pc)))
+            (i < index || was_reached(context, program->spans[i].first_pc)))
             return false;
     return bk_is_own_code(program, wait->first_pc);
 }
@@ -161,15 +164,15 @@ static bool begin_unreached(bk_buffer *lines, const bk_program *program, bk_posi
     return true;
 }
 
-static void list_unreached(bk_buffer *lines, const bk_case_file *file) {
-    const bk_program *program = file->code->program;
+static void list_unreached(bk_buffer *lines, const bk_check_context *context) {
+    const bk_program *program = context->code->program;
     uint32_t count = 0;
     for (uint32_t i = 0; i < program->function_count; i++)
-        if (is_unreached_act(file, i) &&
+        if (is_unreached_act(context, i) &&
             begin_unreached(lines, program, program->functions[i].at, &count))
             bk_buffer_print(lines, ": act `%s`\n", program->functions[i].name);
     for (uint32_t i = 0; i < program->span_count; i++) {
-        if (!is_unreached_wait(file, i) ||
+        if (!is_unreached_wait(context, i) ||
             !begin_unreached(lines, program, program->spans[i].node->at, &count))
             continue;
         bk_buffer_add(lines, ": ");
@@ -180,21 +183,21 @@ static void list_unreached(bk_buffer *lines, const bk_case_file *file) {
     if (!count) bk_buffer_add(lines, "Every act and wait of the script's own files was reached.\n");
 }
 
-void bk_sum_up(const bk_case_file *file) {
-    bk_check_result *result = file->result;
-    result->states = file->budget.states;
-    list_assumptions(file);
-    list_checked(&result->checked, file->code);
+void bk_summarize_check(const bk_check_context *context) {
+    bk_check_result *result = context->result;
+    result->states = context->budget.states;
+    list_assumptions(context);
+    list_checked(&result->checked, context->code);
     if (result->verdict >= BK_VERDICT_SUSPECTED) return;
-    result->kind = BK_TROUBLE_NONE;
+    result->kind = BK_DEFECT_NONE;
     result->location = (bk_place){0};
     bk_buffer_clear(&result->message);
     bk_buffer_clear(&result->details);
     if (result->verdict == BK_VERDICT_PROVED) {
-        result->states = file->search->states;
+        result->states = context->search->states;
         bk_buffer_add(&result->message, "every world that can be reached has been visited");
         return;
     }
-    add_reason(&result->message, file);
-    if (file->expedition) list_unreached(&result->details, file);
+    add_reason(&result->message, context);
+    if (context->guided_search) list_unreached(&result->details, context);
 }

@@ -24,11 +24,11 @@ enum {
 typedef struct explainer {
     bk_region *region;
     const bk_finding *finding;
-    const bk_code *code;
+    const bk_code_facts *code;
     const bk_program *program;
-    bk_witness witness;
+    bk_replayed_finding replayed;
     bk_replay replay;
-    const bk_audit *audit;
+    const bk_last_writes *writes;
     bk_check_result *result;
     /* The wait that most likely is the trouble; its track is 0 if there is none. */
     bk_track_visit wait;
@@ -38,11 +38,11 @@ typedef struct explainer {
 } explainer;
 
 static uint32_t pc_of_wait(const explainer *e) {
-    return (uint32_t)(e->wait.wait - e->witness.runner->machine->listing);
+    return (uint32_t)(e->wait.wait - e->replayed.runner->machine->listing);
 }
 
 static bool is_in_block(const explainer *e, const bk_machine *m, const bk_track_visit *visit) {
-    const bk_block_entry *block = &e->witness.instance;
+    const bk_active_block *block = &e->replayed.active_block;
     uint32_t end =
         block->frame + bk_frame_words_at(e->code, e->program->spans[block->span].first_pc);
     if (visit->track == block->track) return true;
@@ -59,7 +59,7 @@ static int32_t weigh_wait(void *context, const bk_machine *m, const bk_track_vis
         return 0;
     int32_t since = m->heap[visit->track + BK_TRACK_SINCE];
     bool asks = op == BK_OP_POLL || op == BK_OP_AWAIT;
-    bool still = m->world->now - since >= (int32_t)e->witness.rested;
+    bool still = m->world->now - since >= (int32_t)e->replayed.rested;
     int64_t score = (int64_t)(1 + asks + 2 * (still && asks)) << 32 | since;
     if (score <= e->score) return 0;
     e->score = score;
@@ -68,7 +68,7 @@ static int32_t weigh_wait(void *context, const bk_machine *m, const bk_track_vis
 }
 
 static void choose_wait(explainer *e) {
-    const bk_machine *m = e->witness.runner->machine;
+    const bk_machine *m = e->replayed.runner->machine;
     BK_EACH_ACTOR(m, actor) {
         bool of_rules = bk_realm_at(e->code, bk_type_index_of(m, actor)) == BK_REALM_RULES;
         if (of_rules || e->finding->goal == BK_GOAL_EXIT) bk_walk_tracks(m, actor, weigh_wait, e);
@@ -88,7 +88,7 @@ static bk_position locate(const explainer *e) {
     const bk_finding *finding = e->finding;
     if (finding->goal == BK_GOAL_NONE)
         return bk_position_of(e->program,
-                              bk_const_machine_of(&e->audit->session->fight)->world->fault.pc);
+                              bk_const_machine_of(&e->writes->session->fight)->world->fault.pc);
     if (finding->condition)
         return bk_function_of(e->code, e->program->winnable[finding->condition - 1])->at;
     const bk_span *wait = statement_at_fault(e);
@@ -97,7 +97,7 @@ static bk_position locate(const explainer *e) {
 }
 
 static void add_actor(bk_buffer *buffer, const explainer *e, uint32_t actor) {
-    const bk_machine *m = e->witness.runner->machine;
+    const bk_machine *m = e->replayed.runner->machine;
     const bk_actor_type *type = bk_type_of(m, actor);
     bk_buffer_add(buffer, bk_symbol_name(e->program, type->symbol));
     if (m->pools[bk_type_index_of(m, actor)].live > 1)
@@ -105,14 +105,14 @@ static void add_actor(bk_buffer *buffer, const explainer *e, uint32_t actor) {
 }
 
 static void add_fault_message(bk_buffer *line, const explainer *e) {
-    bk_fault fault = bk_get_fault(&e->audit->session->fight);
-    if (e->finding->kind == BK_TROUBLE_HANG) {
+    bk_fault fault = bk_get_fault(&e->writes->session->fight);
+    if (e->finding->kind == BK_DEFECT_HANG) {
         bk_buffer_print(line,
                         "frame %u never ends: this runs on without waiting, past the budget of %u",
                         fault.frame, e->code->image->budget);
         return;
     }
-    uint32_t pc = bk_const_machine_of(&e->audit->session->fight)->world->fault.pc;
+    uint32_t pc = bk_const_machine_of(&e->writes->session->fight)->world->fault.pc;
     const bk_instruction *check = &e->code->at[pc];
     if (BK_OPCODE_OF(check) == BK_OP_CHECK && e->program->accessed[pc] >= 0) {
         bk_buffer_print(line, "on frame %u, `%s` left its range %d..%d (it was %d)", fault.frame,
@@ -133,11 +133,12 @@ static void add_message(bk_buffer *line, const explainer *e) {
         add_fault_message(line, e);
         return;
     }
-    bk_buffer_print(line, "from frame %u ", e->witness.frame);
+    bk_buffer_print(line, "from frame %u ", e->replayed.frame);
     if (finding->goal == BK_GOAL_EXIT) {
-        add_actor(line, e, e->witness.instance.actor);
+        add_actor(line, e, e->replayed.active_block.actor);
         bk_buffer_print(line, " %s leave the must_end block at ", cannot);
-        bk_add_position(line, e->program, e->program->spans[e->witness.instance.span].node->at);
+        bk_add_position(line, e->program,
+                        e->program->spans[e->replayed.active_block.span].node->at);
     } else if (finding->goal == BK_GOAL_ENDING) {
         bk_buffer_print(line, "the fight %s end", cannot);
     } else {
@@ -196,7 +197,7 @@ static void add_last_change(bk_buffer *lines, const explainer *e, const bk_varia
                             uint32_t address) {
     bk_change last = {0};
     for (uint32_t i = 0; i < variable->type->words; i++) {
-        bk_change change = e->audit->changes[address + i];
+        bk_change change = e->writes->changes[address + i];
         if (change.pc && change.frame >= last.frame) last = change;
     }
     if (last.pc && variable->function < 0 &&
@@ -216,7 +217,7 @@ static void add_last_change(bk_buffer *lines, const explainer *e, const bk_varia
 
 /* A local of a function that has returned has no value any more. */
 static bool still_holds(const explainer *e, bk_reading reading) {
-    const bk_machine *m = bk_const_machine_of(&e->audit->session->fight);
+    const bk_machine *m = bk_const_machine_of(&e->writes->session->fight);
     const bk_variable *variable = reading.variable;
     if (BK_SPACE_OF(variable->operand) == BK_SPACE_SELF)
         return m->heap[reading.base + BK_ACTOR_HANDLE] != 0;
@@ -230,7 +231,7 @@ static bool still_holds(const explainer *e, bk_reading reading) {
 }
 
 static void add_value(bk_buffer *lines, explainer *e, bk_reading reading) {
-    const bk_fight *fight = &e->audit->session->fight;
+    const bk_fight *fight = &e->writes->session->fight;
     const bk_variable *variable = reading.variable;
     uint32_t address = reading.base + BK_OFFSET_OF(variable->operand);
     bk_buffer_add(lines, "  ");
@@ -251,8 +252,8 @@ static void add_value(bk_buffer *lines, explainer *e, bk_reading reading) {
 }
 
 static bool was_read(const explainer *e, bk_reading reading) {
-    for (uint32_t i = 0; i < e->audit->readings.count; i++) {
-        bk_reading each = e->audit->readings.items[i];
+    for (uint32_t i = 0; i < e->writes->readings.count; i++) {
+        bk_reading each = e->writes->readings.items[i];
         if (each.variable == reading.variable && each.base == reading.base) return true;
     }
     return false;
@@ -260,9 +261,9 @@ static bool was_read(const explainer *e, bk_reading reading) {
 
 typedef BK_LIST(bk_reading) readings;
 
-static void list_others(const explainer *e, const bk_layout *layout, uint32_t base,
+static void list_others(const explainer *e, const bk_key_layout *layout, uint32_t base,
                         readings *others) {
-    const bk_machine *m = e->witness.runner->machine;
+    const bk_machine *m = e->replayed.runner->machine;
     bk_kinds kinds = {base ? bk_type_index_of(m, base) : 0, 1};
     for (uint32_t i = 0; i < layout->count; i++) {
         bk_reading reading = {bk_variable_at(e->code, 0, base ? BK_SPACE_SELF : BK_SPACE_GLOBAL,
@@ -278,17 +279,17 @@ static void list_others(const explainer *e, const bk_layout *layout, uint32_t ba
 
 static uint32_t changed_before_loss(const explainer *e, bk_reading reading) {
     const bk_change *changes =
-        e->audit->changes + reading.base + BK_OFFSET_OF(reading.variable->operand);
+        e->writes->changes + reading.base + BK_OFFSET_OF(reading.variable->operand);
     uint32_t latest = 0;
     for (uint32_t i = 0; i < reading.variable->type->words; i++)
         if (changes[i].pc && changes[i].frame >= latest) latest = changes[i].frame + 1;
-    return latest <= e->witness.frame + 1 ? latest : 0;
+    return latest <= e->replayed.frame + 1 ? latest : 0;
 }
 
 /* All the rest, in a small script. In a large one, those that changed last before all was lost. */
 static void add_other_values(bk_buffer *lines, explainer *e) {
-    const bk_model *model = e->finding->legs[0].model;
-    const bk_machine *m = e->witness.runner->machine;
+    const bk_model *model = e->finding->segments[0].model;
+    const bk_machine *m = e->replayed.runner->machine;
     readings others = {0};
     list_others(e, &model->globals, 0, &others);
     BK_EACH_ACTOR(m, actor) {
@@ -312,13 +313,13 @@ static void add_other_values(bk_buffer *lines, explainer *e) {
 
 static void add_values(bk_buffer *lines, explainer *e) {
     bool faults = e->finding->goal == BK_GOAL_NONE;
-    uint32_t first = e->audit->readings.count, count = 0;
+    uint32_t first = e->writes->readings.count, count = 0;
     while (first && count < (faults ? MAX_FAULT_VALUES : MAX_VALUES))
-        count += still_holds(e, e->audit->readings.items[--first]);
+        count += still_holds(e, e->writes->readings.items[--first]);
     if (count) bk_buffer_add(lines, faults ? "\nIt had just read:\n" : "\nIt reads:\n");
-    for (uint32_t i = first; i < e->audit->readings.count; i++)
-        if (still_holds(e, e->audit->readings.items[i]))
-            add_value(lines, e, e->audit->readings.items[i]);
+    for (uint32_t i = first; i < e->writes->readings.count; i++)
+        if (still_holds(e, e->writes->readings.items[i]))
+            add_value(lines, e, e->writes->readings.items[i]);
     if (!faults) add_other_values(lines, e);
 }
 
@@ -330,33 +331,33 @@ static void add_details(bk_buffer *lines, explainer *e) {
     if (e->finding->goal != BK_GOAL_NONE) {
         bk_buffer_print(lines, "\nThe tracks on frame %u:\n", e->replay.frames);
         bk_buffer_clear(&e->text);
-        bk_report_waits(&e->text, e->program, &e->audit->session->fight);
+        bk_report_waits(&e->text, e->program, &e->writes->session->fight);
         for (const char *line = bk_buffer_text(&e->text); *line; line += strcspn(line, "\n") + 1)
             bk_buffer_print(lines, "  %.*s\n", (int)strcspn(line, "\n"), line);
     }
-    bk_add_story(lines, e->code, &e->witness);
+    bk_add_input_history(lines, e->code, &e->replayed);
 }
 
 static bool bears_out(const explainer *e) {
-    const bk_fight *played = &e->audit->session->fight, *meant = &e->witness.runner->fight;
+    const bk_fight *played = &e->writes->session->fight, *meant = &e->replayed.runner->fight;
     const bk_fault_record *fault = &bk_const_machine_of(played)->world->fault;
     if (bk_get_status(played) != bk_get_status(meant)) return false;
-    if (e->finding->kind == BK_TROUBLE_HANG) return fault->kind == BK_FAULT_BUDGET;
-    if (e->finding->kind == BK_TROUBLE_FAULT)
+    if (e->finding->kind == BK_DEFECT_HANG) return fault->kind == BK_FAULT_BUDGET;
+    if (e->finding->kind == BK_DEFECT_FAULT)
         return fault->pc == bk_const_machine_of(meant)->world->fault.pc;
     return bk_hash(played) == bk_hash(meant);
 }
 
 static void fill_result(explainer *e) {
     bk_check_result *result = e->result;
-    bk_replay_finding *noted = &e->audit->session->replay.finding;
+    bk_replay_finding *noted = &e->writes->session->replay.finding;
     bk_problem problem;
     e->at = locate(e);
     result->verdict = bk_is_certain(e->finding) ? BK_VERDICT_FAULT : BK_VERDICT_SUSPECTED;
     result->kind = e->finding->kind;
     result->location = bk_place_at(e->program, e->at);
-    result->frame = noted->frame = e->witness.frame;
-    snprintf(noted->kind, sizeof noted->kind, "%s", bk_trouble_name(result->kind));
+    result->frame = noted->frame = e->replayed.frame;
+    snprintf(noted->kind, sizeof noted->kind, "%s", bk_defect_name(result->kind));
     snprintf(noted->place, sizeof noted->place, "%s:%u:%u",
              e->program->sources.files[e->at.file].relative, e->at.line, e->at.column);
     bk_buffer_clear(&result->message);
@@ -364,7 +365,7 @@ static void fill_result(explainer *e) {
     add_message(&result->message, e);
     add_details(&result->details, e);
     bk_replay_free(&result->replay);
-    if (!bk_session_recording(e->audit->session, &result->replay, &problem))
+    if (!bk_session_recording(e->writes->session, &result->replay, &problem))
         longjmp(*e->region->out_of_memory, 1);
 }
 
@@ -374,32 +375,32 @@ static void release(void *owned) {
     bk_buffer_free(&e->text);
 }
 
-static bool explain(explainer *e, const bk_saved *root) {
+static bool explain(explainer *e, const bk_saved_world *root) {
     bk_problem problem;
     bool faults = e->finding->goal == BK_GOAL_NONE;
-    if (!bk_write_witness(e->region, root, e->finding, &e->replay, &e->witness)) return false;
+    if (!bk_finding_to_replay(e->region, root, e->finding, &e->replay, &e->replayed)) return false;
     if (!faults) choose_wait(e);
     uint32_t watched = faults                                    ? 0
                        : e->wait.track && !e->finding->condition ? e->wait.track
                                                                  : UINT32_MAX;
-    uint32_t from = e->replay.frames - (faults ? 1 : e->witness.rested);
+    uint32_t from = e->replay.frames - (faults ? 1 : e->replayed.rested);
     if (watched && watched != UINT32_MAX && BK_OPCODE_OF(e->wait.wait) == BK_OP_POLL) {
-        uint32_t since = (uint32_t)e->witness.runner->machine->heap[watched + BK_TRACK_SINCE];
+        uint32_t since = (uint32_t)e->replayed.runner->machine->heap[watched + BK_TRACK_SINCE];
         if (since >= from && since + 1 < e->replay.frames) from = since + 1;
     }
-    e->audit =
-        bk_audit_replay(e->region, e->finding->legs[0].model, &e->replay, watched, from, &problem);
-    if (!e->audit || !bears_out(e)) return false;
+    e->writes = bk_find_last_writes(e->region, e->finding->segments[0].model, &e->replay, watched,
+                                    from, &problem);
+    if (!e->writes || !bears_out(e)) return false;
     fill_result(e);
     return true;
 }
 
-bool bk_explain(bk_region *region, const bk_replay *before, const bk_saved *root,
+bool bk_explain(bk_region *region, const bk_replay *before, const bk_saved_world *root,
                 const bk_finding *finding, bk_check_result *result) {
-    if (!finding->legs[0].model) return false;
+    if (!finding->segments[0].model) return false;
     region = bk_subregion(region);
     explainer *e = bk_take(region, 1, sizeof *e);
-    const bk_code *code = finding->legs[0].model->code;
+    const bk_code_facts *code = finding->segments[0].model->code;
     *e = (explainer){.region = region,
                      .finding = finding,
                      .code = code,

@@ -6,7 +6,7 @@
 
 /** `before` leads to `root`. False, with the result as it was, if the replay does not bear the
  * finding out. */
-bool bk_explain(bk_region *region, const bk_replay *before, const bk_saved *root,
+bool bk_explain(bk_region *region, const bk_replay *before, const bk_saved_world *root,
                 const bk_finding *finding, bk_check_result *result);
 
 #endif

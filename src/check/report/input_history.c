@@ -9,7 +9,7 @@
 
 enum { MAX_LINES = 12 };
 
-static void add_draw(bk_buffer *lines, const bk_code *code, uint32_t pc, int32_t result) {
+static void add_draw(bk_buffer *lines, const bk_code_facts *code, uint32_t pc, int32_t result) {
     const bk_instruction *draw = &code->at[pc], *next = draw + 1;
     bool picks = BK_OPCODE_OF(draw) == BK_OP_PICK;
     bool is_chance = picks && BK_OPCODE_OF(next) == BK_OP_XOR;
@@ -36,7 +36,7 @@ static void add_draw(bk_buffer *lines, const bk_code *code, uint32_t pc, int32_t
                         bk_wrap_add(result, shifts ? code->constants[BK_OFFSET_OF(next->c)] : 0));
 }
 
-static void add_call(bk_buffer *lines, const bk_code *code, const bk_happening *call) {
+static void add_call(bk_buffer *lines, const bk_code_facts *code, const bk_history_entry *call) {
     static const char *const verbs[] = {"set ", "post ", "spawn ", "despawn", "pause"};
     const bk_input *input = &call->input;
     const bk_type *type = code->program->symbol_types[input->id];
@@ -50,7 +50,7 @@ static void add_call(bk_buffer *lines, const bk_code *code, const bk_happening *
         bk_buffer_print(lines, " (actor #%u)", input->actor);
 }
 
-static bool is_repeat(const bk_happening *a, const bk_happening *b) {
+static bool is_repeat(const bk_history_entry *a, const bk_history_entry *b) {
     if (a->input.kind != b->input.kind || a->input.id != b->input.id ||
         a->input.actor != b->input.actor)
         return false;
@@ -59,7 +59,7 @@ static bool is_repeat(const bk_happening *a, const bk_happening *b) {
 }
 
 /* A run of the same thing takes one line. */
-static void add_run(bk_buffer *lines, const bk_code *code, const bk_happening *first,
+static void add_run(bk_buffer *lines, const bk_code_facts *code, const bk_history_entry *first,
                     uint32_t count) {
     uint32_t last_frame = first[count - 1].input.frame;
     if (last_frame == first->input.frame)
@@ -74,15 +74,16 @@ static void add_run(bk_buffer *lines, const bk_code *code, const bk_happening *f
     bk_buffer_add(lines, "\n");
 }
 
-void bk_add_story(bk_buffer *lines, const bk_code *code, const bk_witness *witness) {
-    const bk_happening *story = witness->story.items;
-    uint32_t count = witness->story.count, first = count;
+void bk_add_input_history(bk_buffer *lines, const bk_code_facts *code,
+                          const bk_replayed_finding *replayed) {
+    const bk_history_entry *history = replayed->history.items;
+    uint32_t count = replayed->history.count, first = count;
     for (uint32_t runs = 0; first && runs < MAX_LINES; runs++)
-        for (first--; first && is_repeat(&story[first - 1], &story[first]);) first--;
+        for (first--; first && is_repeat(&history[first - 1], &history[first]);) first--;
     bk_buffer_add(lines, count ? "\nHow to get there:\n" : "\nIt takes no input to get there.\n");
     if (first) bk_buffer_print(lines, "  (%u more before these: --record keeps them all)\n", first);
     for (uint32_t end = first; first < count; first = end) {
-        while (end < count && is_repeat(&story[first], &story[end])) end++;
-        add_run(lines, code, &story[first], end - first);
+        while (end < count && is_repeat(&history[first], &history[end])) end++;
+        add_run(lines, code, &history[first], end - first);
     }
 }

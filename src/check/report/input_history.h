@@ -5,6 +5,7 @@
 #include "check/report/to_replay.h"
 
 /** Adds the last few, under a heading. */
-void bk_add_story(bk_buffer *lines, const bk_code *code, const bk_witness *witness);
+void bk_add_input_history(bk_buffer *lines, const bk_code_facts *code,
+                          const bk_replayed_finding *replayed);
 
 #endif

@@ -7,8 +7,8 @@
 
 enum { MAX_NOTED_READS = 1 << 14, LONGEST_FRAME = 2000 /* loop passes and calls */ };
 
-typedef struct auditor {
-    bk_audit audit;
+typedef struct write_tracker {
+    bk_last_writes writes;
     bk_region *region;
     const bk_model *model;
     bk_instruction *trapped;
@@ -17,15 +17,15 @@ typedef struct auditor {
     uint32_t address, count;
     bk_change change;
     int32_t *old;
-} auditor;
+} write_tracker;
 
-static void settle_write(auditor *a, const bk_machine *m) {
+static void settle_write(write_tracker *a, const bk_machine *m) {
     for (uint32_t i = 0; i < a->count; i++)
-        if (m->heap[a->address + i] != a->old[i]) a->audit.changes[a->address + i] = a->change;
+        if (m->heap[a->address + i] != a->old[i]) a->writes.changes[a->address + i] = a->change;
     a->count = 0;
 }
 
-static void note_write(auditor *a, const bk_machine *m, uint32_t pc, uint32_t frame,
+static void note_write(write_tracker *a, const bk_machine *m, uint32_t pc, uint32_t frame,
                        uint32_t self) {
     const bk_instruction *in = &a->model->code->at[pc];
     bk_words written = a->model->code->operands[pc].written;
@@ -40,21 +40,21 @@ static void note_write(auditor *a, const bk_machine *m, uint32_t pc, uint32_t fr
     if (a->count) memcpy(a->old, m->heap + a->address, a->count * sizeof *a->old);
 }
 
-static void add_reading(auditor *a, bk_reading reading) {
-    bk_audit *audit = &a->audit;
+static void add_reading(write_tracker *a, bk_reading reading) {
+    bk_last_writes *writes = &a->writes;
     uint32_t kept = 0;
-    for (uint32_t i = 0; i < audit->readings.count; i++) {
-        bk_reading each = audit->readings.items[i];
+    for (uint32_t i = 0; i < writes->readings.count; i++) {
+        bk_reading each = writes->readings.items[i];
         if (each.variable != reading.variable || each.base != reading.base)
-            audit->readings.items[kept++] = each;
+            writes->readings.items[kept++] = each;
     }
-    audit->readings.count = kept;
-    BK_APPEND(a->region, audit->readings) = reading;
+    writes->readings.count = kept;
+    BK_APPEND(a->region, writes->readings) = reading;
 }
 
-static void note_word(auditor *a, const bk_machine *m, uint32_t pc, bk_space space, uint32_t base,
-                      uint32_t address) {
-    const bk_code *code = a->model->code;
+static void note_word(write_tracker *a, const bk_machine *m, uint32_t pc, bk_space space,
+                      uint32_t base, uint32_t address) {
+    const bk_code_facts *code = a->model->code;
     if (space == BK_SPACE_GLOBAL) base = 0;
     for (uint32_t type = 0; space == BK_SPACE_SELF && type < code->type_count; type++) {
         const bk_actor_type *pool = &code->types[type];
@@ -67,9 +67,9 @@ static void note_word(auditor *a, const bk_machine *m, uint32_t pc, bk_space spa
     if (variable) add_reading(a, (bk_reading){variable, base});
 }
 
-static void note_reads(auditor *a, const bk_machine *m, uint32_t pc, uint32_t frame,
+static void note_reads(write_tracker *a, const bk_machine *m, uint32_t pc, uint32_t frame,
                        uint32_t self) {
-    const bk_code *code = a->model->code;
+    const bk_code_facts *code = a->model->code;
     const bk_instruction *in = &code->at[pc];
     if (BK_OPCODE_OF(in) == BK_OP_LOAD) {
         uint32_t address = (uint32_t)m->heap[bk_address_at(in->b, frame, self)] + in->c;
@@ -85,17 +85,17 @@ static void note_reads(auditor *a, const bk_machine *m, uint32_t pc, uint32_t fr
     }
 }
 
-static bool is_followed(const auditor *a, const bk_machine *m) {
+static bool is_followed(const write_tracker *a, const bk_machine *m) {
     if ((uint32_t)m->world->now < a->from || a->reads >= MAX_NOTED_READS) return false;
     for (const bk_activation *running = m->running; running; running = running->outer)
         if (running->track == a->track) return true;
     return !a->track;
 }
 
-/* A session's hooks get the session, whose own hooks have the auditor. */
+/* A session's hooks get the session, whose own hooks have the write tracker. */
 static const bk_instruction *trap(void *context, bk_machine *m, uint32_t pc, uint32_t frame,
                                   uint32_t self) {
-    auditor *a = ((bk_session *)context)->hooks.context;
+    write_tracker *a = ((bk_session *)context)->hooks.context;
     settle_write(a, m);
     /* The rest of a frame that never ends has nothing to add, and can run at full speed. */
     if (m->image->budget - m->budget > LONGEST_FRAME && (uint32_t)m->world->now + 1 >= a->frames)
@@ -112,16 +112,17 @@ static void close_session(void *session) {
     bk_session_close(session);
 }
 
-bk_audit *bk_audit_replay(bk_region *region, const bk_model *model, const bk_replay *replay,
-                          uint32_t track, uint32_t from, bk_problem *problem) {
-    const bk_code *code = model->code;
-    auditor *a = bk_take(region, 1, sizeof *a);
-    *a = (auditor){.region = bk_subregion(region),
-                   .model = model,
-                   .track = track,
-                   .from = from,
-                   .frames = replay->frames};
-    BK_TAKE(region, a->audit.changes, code->image->stack);
+bk_last_writes *bk_find_last_writes(bk_region *region, const bk_model *model,
+                                    const bk_replay *replay, uint32_t track, uint32_t from,
+                                    bk_problem *problem) {
+    const bk_code_facts *code = model->code;
+    write_tracker *a = bk_take(region, 1, sizeof *a);
+    *a = (write_tracker){.region = bk_subregion(region),
+                         .model = model,
+                         .track = track,
+                         .from = from,
+                         .frames = replay->frames};
+    BK_TAKE(region, a->writes.changes, code->image->stack);
     BK_TAKE(region, a->old, code->image->stack);
     bk_instruction *trapped = a->trapped =
         bk_take_copy(region, code->at, code->count, sizeof *trapped);
@@ -129,7 +130,7 @@ bk_audit *bk_audit_replay(bk_region *region, const bk_model *model, const bk_rep
         if (bk_op_at(code, pc) != BK_OP_FUNCTION) trapped[pc].op = BK_OP_TRAP;
 
     bk_session_def def = {.replay = replay, .records = true, .hooks.context = a};
-    bk_session *session = a->audit.session = bk_session_open(code->program, &def, problem);
+    bk_session *session = a->writes.session = bk_session_open(code->program, &def, problem);
     if (!session) return NULL;
     a->region->release = close_session;
     a->region->owned = session;
@@ -139,5 +140,5 @@ bk_audit *bk_audit_replay(bk_region *region, const bk_model *model, const bk_rep
     while (session->frame < replay->frames && bk_session_step(session) == BK_OK) continue;
     settle_write(a, m);
     m->code = m->listing;
-    return &a->audit;
+    return &a->writes;
 }

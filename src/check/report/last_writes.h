@@ -18,15 +18,16 @@ typedef struct bk_reading {
     uint32_t base;
 } bk_reading;
 
-typedef struct bk_audit {
+typedef struct bk_last_writes {
     bk_session *session;          /* at the replay's end; it is closed with the region */
     bk_change *changes;           /* by address */
     BK_LIST(bk_reading) readings; /* the latest last */
-} bk_audit;
+} bk_last_writes;
 
 /** Notes what the track at `track` reads from the frame `from` on; with 0, what any code does. NULL
  * if the session cannot be opened. */
-bk_audit *bk_audit_replay(bk_region *region, const bk_model *model, const bk_replay *replay,
-                          uint32_t track, uint32_t from, bk_problem *problem);
+bk_last_writes *bk_find_last_writes(bk_region *region, const bk_model *model,
+                                    const bk_replay *replay, uint32_t track, uint32_t from,
+                                    bk_problem *problem);
 
 #endif

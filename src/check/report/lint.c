@@ -12,10 +12,10 @@ enum { MAX_WARNINGS = 40 };
 
 typedef struct linter {
     bk_region *region;
-    const bk_code *code;
+    const bk_code_facts *code;
     const bk_program *program;
     const bk_slice *slice;
-    bk_outlook outlook;
+    bk_reachability reachability;
     bk_check_result *result;
     BK_LIST(bk_position) warned; /* a function may be compiled many times */
 } linter;
@@ -34,7 +34,7 @@ static void warn(linter *l, bk_position at, const char *before, const char *name
 }
 
 static bool runs(const linter *l, uint32_t pc) {
-    return l->slice->needed[pc] && l->outlook.reachable[pc];
+    return l->slice->needed[pc] && l->reachability.reachable[pc];
 }
 
 static bool can_wait(const linter *l, const bk_span *wait) {
@@ -49,7 +49,7 @@ static bool any_copy_passes(const linter *l, const bk_span *wait) {
     for (uint32_t i = 0; i < l->program->span_count; i++) {
         const bk_span *copy = &l->program->spans[i];
         if (copy->node == wait->node && copy->kind == BK_SPAN_WAIT &&
-            l->outlook.passed[copy->first_pc])
+            l->reachability.passed[copy->first_pc])
             return true;
     }
     return false;
@@ -85,10 +85,10 @@ static void lint_loop(linter *l, const bk_span *loop) {
     for (uint32_t pc = loop->first_pc; pc < loop->end_pc; pc++) {
         uint32_t next[2], count = bk_successors(l->code, pc, next);
         repeats |= bk_op_at(l->code, pc) == BK_OP_LOOP && runs(l, pc);
-        if (!count && bk_op_at(l->code, pc) != BK_OP_FAULT && l->outlook.reachable[pc]) return;
+        if (!count && bk_op_at(l->code, pc) != BK_OP_FAULT && l->reachability.reachable[pc]) return;
         while (count--) {
             uint32_t target = l->slice->next_needed[next[count]];
-            if (!bk_span_holds(loop, next[count]) && l->outlook.followed[target]) return;
+            if (!bk_span_holds(loop, next[count]) && l->reachability.followed[target]) return;
         }
     }
     if (repeats && !may_break_off(l, loop->first_pc, loop->end_pc))
@@ -100,7 +100,7 @@ static bool any_copy_runs(const linter *l, const bk_function *act) {
     for (uint32_t i = 0; i < l->program->function_count; i++) {
         const bk_function *copy = &l->program->functions[i];
         if (bk_same_position(copy->at, act->at) &&
-            l->outlook.reachable[l->slice->next_needed[copy->pc + 1]])
+            l->reachability.reachable[l->slice->next_needed[copy->pc + 1]])
             return true;
     }
     return false;
@@ -169,11 +169,11 @@ static void follow_lock(const linter *l, lock *k, uint32_t first) {
             k->cleared_after_wait = true;
             continue;
         }
-        if (!l->outlook.reachable[pc]) continue;
+        if (!l->reachability.reachable[pc]) continue;
         bk_opcode op = bk_op_at(l->code, pc);
         waited |= (op >= BK_OP_WAIT && op <= BK_OP_JOIN) || op == BK_OP_CALL;
         k->returns |= op == BK_OP_RETURN;
-        k->interrupted |= l->outlook.interrupted[pc];
+        k->interrupted |= l->reachability.interrupted[pc];
         for (uint32_t count = bk_successors(l->code, pc, next); count--;)
             BK_APPEND(l->region, pending) = next[count];
     }
@@ -222,8 +222,9 @@ void bk_lint(bk_region *region, const bk_runner *runner, bk_check_result *result
     }
     /* What other params would make of the script is no mistake. */
     if (!runner->machine->world->started)
-        l.outlook = bk_look_ahead(l.region, runner, (bk_outlook_def){.any_params = true});
-    if (l.outlook.decided) {
+        l.reachability =
+            bk_find_reachability(l.region, runner, (bk_reachability_def){.any_params = true});
+    if (l.reachability.decided) {
         for (uint32_t i = 0; i < program->span_count; i++) {
             if (program->spans[i].kind == BK_SPAN_WAIT) lint_wait(&l, &program->spans[i]);
             if (program->spans[i].kind == BK_SPAN_LOOP) lint_loop(&l, &program->spans[i]);

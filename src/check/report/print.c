@@ -8,7 +8,7 @@ const char *bk_verdict_name(bk_verdict verdict) {
     return names[verdict];
 }
 
-const char *bk_trouble_name(bk_trouble kind) {
+const char *bk_defect_name(bk_defect kind) {
     static const char *const names[] = {"", "stuck", "unwinnable", "hang", "fault"};
     return names[kind];
 }
@@ -23,15 +23,15 @@ void bk_add_check_report(bk_buffer *lines, const bk_check_result *result) {
     const bk_place *at = &result->location;
     if (at->file)
         bk_buffer_print(lines, "%s:%u:%u: %s: %s\n", at->file, at->line, at->column,
-                        bk_trouble_name(result->kind), bk_buffer_text(&result->message));
+                        bk_defect_name(result->kind), bk_buffer_text(&result->message));
     if (result->details.length) bk_buffer_print(lines, "%s\n", bk_buffer_text(&result->details));
     bk_buffer_print(lines, "Checked that %s.\n", bk_buffer_text(&result->checked));
     bk_buffer_add(lines, "Assumed that:\n");
     for (uint32_t i = 0; i < result->assumption_count; i++)
         bk_buffer_print(lines, "  %s\n", bk_buffer_text(&result->assumptions[i]));
     bk_buffer_print(lines, "\n%s: %s (%llu state%s, ", bk_verdict_name(result->verdict),
-                    at->file && result->kind != BK_TROUBLE_FAULT ? bk_trouble_name(result->kind)
-                                                                 : bk_buffer_text(&result->message),
+                    at->file && result->kind != BK_DEFECT_FAULT ? bk_defect_name(result->kind)
+                                                                : bk_buffer_text(&result->message),
                     (unsigned long long)result->states, result->states == 1 ? "" : "s");
     add_seconds(lines, result->seconds);
     bk_buffer_add(lines, " s)\n");
@@ -43,7 +43,7 @@ void bk_add_check_json(bk_buffer *line, const bk_check_result *result) {
                     bk_verdict_name(result->verdict));
     if (at->file) {
         bk_buffer_print(line,
-                        ",\"kind\":\"%s\",\"location\":{\"file\":", bk_trouble_name(result->kind));
+                        ",\"kind\":\"%s\",\"location\":{\"file\":", bk_defect_name(result->kind));
         bk_add_json_string(line, at->file);
         bk_buffer_print(line, ",\"line\":%u,\"column\":%u},\"frame\":%u", at->line, at->column,
                         result->frame);

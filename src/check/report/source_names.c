@@ -32,8 +32,8 @@ bool bk_same_position(bk_position a, bk_position b) {
     return a.file == b.file && a.line == b.line && a.column == b.column;
 }
 
-const bk_variable *bk_variable_at(const bk_code *code, uint32_t pc, bk_space space, bk_kinds kinds,
-                                  uint32_t offset) {
+const bk_variable *bk_variable_at(const bk_code_facts *code, uint32_t pc, bk_space space,
+                                  bk_kinds kinds, uint32_t offset) {
     for (uint32_t i = 0; i < code->program->variable_count; i++) {
         const bk_variable *variable = &code->program->variables[i];
         if (BK_SPACE_OF(variable->operand) != space || variable->name[0] == '(') continue;

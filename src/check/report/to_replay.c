@@ -12,7 +12,7 @@ typedef struct entry {
     int32_t *values;
     uint32_t pc;
     bool optional; /* the replay has no need of it: a stream or the host's bot would do it anyway */
-    bool told;     /* it is part of the story */
+    bool told;     /* it is part of the input history */
 } entry;
 
 typedef struct recorder {
@@ -100,55 +100,57 @@ static bk_move_result move(recorder *r) {
     return bk_make_move(r->runner);
 }
 
-static void begin_leg(recorder *r, const bk_model *model, const bk_saved *from) {
+static void begin_segment(recorder *r, const bk_model *model, const bk_saved_world *from) {
     r->runner = bk_new_runner(r->region, model, true);
     bk_load_world(r->runner, from);
     bk_drive(r->runner, (bk_driver){r, choose, note, draw, start_bot});
 }
 
-static bk_move_result play_legs(recorder *r, const bk_saved *root, const bk_finding *finding,
-                                bk_witness *witness) {
+static bk_move_result play_segments(recorder *r, const bk_saved_world *root,
+                                    const bk_finding *finding, bk_replayed_finding *replayed) {
     bk_move_result result = BK_MOVED;
     uint32_t made = 0;
-    for (int leg = 0; leg < 2 && finding->legs[leg].model; leg++) {
-        const bk_tape *tape = &finding->legs[leg].tape;
-        bool last_leg = leg == 1 || !finding->legs[1].model;
-        begin_leg(r, finding->legs[leg].model, leg ? bk_save_world(r->region, r->runner) : root);
+    for (int segment = 0; segment < 2 && finding->segments[segment].model; segment++) {
+        const bk_tape *tape = &finding->segments[segment].tape;
+        bool last_segment = segment == 1 || !finding->segments[1].model;
+        begin_segment(r, finding->segments[segment].model,
+                      segment ? bk_save_world(r->region, r->runner) : root);
         for (uint32_t place = 0; place < tape->count && result == BK_MOVED; made++) {
-            if (made <= finding->doomed) witness->frame = bk_frame(&r->runner->fight);
-            place = bk_cue_move(r->runner, tape, place);
-            r->hangs = finding->kind == BK_TROUBLE_HANG && last_leg && place == tape->count;
+            if (made <= finding->dead_end_after) replayed->frame = bk_frame(&r->runner->fight);
+            place = bk_load_move(r->runner, tape, place);
+            r->hangs = finding->kind == BK_DEFECT_HANG && last_segment && place == tape->count;
             result = move(r);
         }
     }
-    if (made <= finding->doomed) witness->frame = bk_frame(&r->runner->fight);
+    if (made <= finding->dead_end_after) replayed->frame = bk_frame(&r->runner->fight);
     return result;
 }
 
 /* Adds quiet moves, for as long as they change nothing that matters. */
-static void rest(recorder *r, const bk_finding *finding, bk_witness *witness) {
+static void rest(recorder *r, const bk_finding *finding, bk_replayed_finding *replayed) {
     bk_runner *runner = r->runner;
-    uint32_t instance = finding->instance, start = bk_frame(&runner->fight);
+    uint32_t active_block = finding->active_block, start = bk_frame(&runner->fight);
     bk_region *scratch = bk_subregion(r->region);
     r->resting = true;
     while (!runner->phase.begun || runner->phase.calls ||
            (!finding->condition && bk_frame(&runner->fight) - start < RESTING_FRAMES)) {
-        const bk_saved *before = bk_save_world(scratch, runner);
+        const bk_saved_world *before = bk_save_world(scratch, runner);
         uint32_t entries = r->entries.count;
         runner->choices.count = 0;
         if (runner->phase.guided) BK_APPEND(r->region, runner->choices) = (bk_choice){.value = 1};
         if (move(r) != BK_MOVED ||
-            (finding->goal == BK_GOAL_EXIT && runner->fates[instance] >= BK_FATE_OPEN)) {
+            (finding->goal == BK_GOAL_EXIT && runner->fates[active_block] >= BK_FATE_OPEN)) {
             bk_load_world(runner, before);
             r->entries.count = entries;
             break;
         }
-        if (finding->goal == BK_GOAL_EXIT) instance = runner->fates[instance];
+        if (finding->goal == BK_GOAL_EXIT) active_block = runner->fates[active_block];
         bk_region_clear(scratch);
     }
     bk_region_close(scratch);
-    witness->rested = bk_frame(&runner->fight) - start;
-    if (finding->goal == BK_GOAL_EXIT) witness->instance = runner->instances.items[instance];
+    replayed->rested = bk_frame(&runner->fight) - start;
+    if (finding->goal == BK_GOAL_EXIT)
+        replayed->active_block = runner->active_blocks.items[active_block];
 }
 
 /* A draw need not be written unless a later one of its frame and stream has to be. */
@@ -180,7 +182,7 @@ static bool is_zero(const entry *each) {
     return true;
 }
 
-static void write_entries(const recorder *r, bk_replay *replay, bk_witness *witness) {
+static void write_entries(const recorder *r, bk_replay *replay, bk_replayed_finding *replayed) {
     const bk_model *model = r->runner->model;
     uint32_t *latest = bk_take(r->region, model->code->symbol_count, sizeof *latest);
     keep_needed_draws(r);
@@ -189,29 +191,29 @@ static void write_entries(const recorder *r, bk_replay *replay, bk_witness *witn
         bool says_nothing =
             each->input.kind == BK_INPUT_SET && !latest[each->input.id] && is_zero(each);
         if (repeats_set(r, i, latest)) continue;
-        if (each->told && !says_nothing && each->input.frame <= witness->frame)
-            BK_APPEND(r->region, witness->story) =
-                (bk_happening){each->input, each->values, each->pc};
+        if (each->told && !says_nothing && each->input.frame <= replayed->frame)
+            BK_APPEND(r->region, replayed->history) =
+                (bk_history_entry){each->input, each->values, each->pc};
         if (each->optional) continue;
         if (!bk_replay_add(replay, each->input, each->values))
             longjmp(*r->region->out_of_memory, 1);
     }
 }
 
-bool bk_write_witness(bk_region *region, const bk_saved *root, const bk_finding *finding,
-                      bk_replay *replay, bk_witness *witness) {
+bool bk_finding_to_replay(bk_region *region, const bk_saved_world *root, const bk_finding *finding,
+                          bk_replay *replay, bk_replayed_finding *replayed) {
     recorder r = {.region = region, .all_draws = replay->fixed_random};
     bool faults = finding->goal == BK_GOAL_NONE;
-    *witness = (bk_witness){0};
-    if (!finding->legs[0].model) return false;
-    if (play_legs(&r, root, finding, witness) != (faults ? BK_MOVE_FAULTED : BK_MOVED))
+    *replayed = (bk_replayed_finding){0};
+    if (!finding->segments[0].model) return false;
+    if (play_segments(&r, root, finding, replayed) != (faults ? BK_MOVE_FAULTED : BK_MOVED))
         return false;
-    if (finding->goal == BK_GOAL_EXIT && finding->instance >= r.runner->instances.count)
+    if (finding->goal == BK_GOAL_EXIT && finding->active_block >= r.runner->active_blocks.count)
         return false;
-    if (!faults) rest(&r, finding, witness);
-    write_entries(&r, replay, witness);
+    if (!faults) rest(&r, finding, replayed);
+    write_entries(&r, replay, replayed);
     bk_drive(r.runner, (bk_driver){0});
-    witness->runner = r.runner;
+    replayed->runner = r.runner;
     replay->frames = bk_frame(&r.runner->fight) + faults;
     return true;
 }

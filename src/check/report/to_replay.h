@@ -5,22 +5,22 @@
 #include "check/step/finding.h"
 
 /** Something that the host or its bot did, or a draw that mattered. */
-typedef struct bk_happening {
+typedef struct bk_history_entry {
     bk_input input;
     const int32_t *values;
     uint32_t pc; /* of a draw */
-} bk_happening;
+} bk_history_entry;
 
-typedef struct bk_witness {
-    bk_runner *runner;           /* has the world at the end */
-    uint32_t frame;              /* from which there is no way out */
-    uint32_t rested;             /* frames that were added after the finding's moves */
-    bk_block_entry instance;     /* for BK_GOAL_EXIT */
-    BK_LIST(bk_happening) story; /* up to that frame */
-} bk_witness;
+typedef struct bk_replayed_finding {
+    bk_runner *runner;                 /* has the world at the end */
+    uint32_t frame;                    /* from which there is no way out */
+    uint32_t rested;                   /* frames that were added after the finding's moves */
+    bk_active_block active_block;      /* for BK_GOAL_EXIT */
+    BK_LIST(bk_history_entry) history; /* up to that frame */
+} bk_replayed_finding;
 
 /** Adds to a replay that ends at `root`. False if the moves do not lead where they should. */
-bool bk_write_witness(bk_region *region, const bk_saved *root, const bk_finding *finding,
-                      bk_replay *replay, bk_witness *witness);
+bool bk_finding_to_replay(bk_region *region, const bk_saved_world *root, const bk_finding *finding,
+                          bk_replay *replay, bk_replayed_finding *replayed);
 
 #endif

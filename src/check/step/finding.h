@@ -6,10 +6,10 @@
 #include "check/step/moves.h"
 
 /** Moves, whose choices make sense to one model. */
-typedef struct bk_leg {
+typedef struct bk_path_segment {
     const bk_model *model;
     bk_tape tape;
-} bk_leg;
+} bk_path_segment;
 
 /** What cannot be reached any more. */
 typedef enum bk_goal {
@@ -28,14 +28,15 @@ typedef enum bk_evidence {
 } bk_evidence;
 
 typedef struct bk_finding {
-    bk_trouble kind;
+    bk_defect kind;
     bk_goal goal;
     bk_evidence evidence;
-    bk_leg legs[2];     /* the second has no model unless a search took over from another */
-    uint32_t doomed;    /* moves after which there is no way to the goal */
-    uint32_t instance;  /* for BK_GOAL_EXIT: its place among those after the last move */
-    uint32_t condition; /* the `winnable while` that holds, counted from 1; or 0 */
-    uint32_t tries;     /* for BK_TRIED */
+    bk_path_segment
+        segments[2];         /* the second has no model unless a search took over from another */
+    uint32_t dead_end_after; /* moves after which there is no way to the goal */
+    uint32_t active_block;   /* for BK_GOAL_EXIT: its place among those after the last move */
+    uint32_t condition;      /* the `winnable while` that holds, counted from 1; or 0 */
+    uint32_t tries;          /* for BK_TRIED */
 } bk_finding;
 
 static inline bool bk_is_certain(const bk_finding *finding) {

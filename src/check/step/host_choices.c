@@ -146,7 +146,7 @@ static void choose_input(bk_runner *runner, uint32_t actor, bk_id id) {
 }
 
 static void choose_inputs_at(bk_runner *runner, uint32_t address, uint32_t count) {
-    const bk_code *code = runner->model->code;
+    const bk_code_facts *code = runner->model->code;
     const bk_id *inputs = runner->model->host->global_inputs;
     uint32_t actor = 0, end = code->image->global_words;
     for (uint32_t type = 0; address >= end && type < code->type_count; type++) {
@@ -177,7 +177,7 @@ void bk_choose_inputs(bk_runner *runner, uint32_t pc, uint32_t frame, uint32_t s
 }
 
 static bk_status post(bk_runner *runner, uint32_t actor, bk_id message) {
-    const bk_code *code = runner->model->code;
+    const bk_code_facts *code = runner->model->code;
     const bk_symbol *symbol = &code->symbols[message];
     wanted w = {runner, message, runner->fields, &runner->model->slice->messages[symbol->value],
                 0,      63};
@@ -188,8 +188,8 @@ static bk_status post(bk_runner *runner, uint32_t actor, bk_id message) {
 
 /* Counts the calls that the host could make now, and makes the one numbered `chosen`, from 1. */
 static uint32_t offer_calls(bk_runner *runner, uint32_t chosen, bk_status *status) {
-    const bk_code *code = runner->model->code;
-    const bk_host *host = runner->model->host;
+    const bk_code_facts *code = runner->model->code;
+    const bk_host_model *host = runner->model->host;
     const bk_machine *m = runner->machine;
     uint32_t count = 0;
     BK_EACH_ACTOR(m, actor) {

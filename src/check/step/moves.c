@@ -20,7 +20,7 @@ typedef struct draw_node {
 
 struct bk_moves {
     bk_runner *runner;
-    const bk_saved *from;
+    const bk_saved_world *from;
     uint32_t runs;
     bool partial;
     bk_region *region; /* of the nodes */
@@ -39,7 +39,7 @@ void bk_tape_move(bk_region *region, bk_tape *tape, const bk_runner *runner) {
     tape_choices(region, tape, runner, runner->choices.count);
 }
 
-uint32_t bk_cue_move(bk_runner *runner, const bk_tape *tape, uint32_t place) {
+uint32_t bk_load_move(bk_runner *runner, const bk_tape *tape, uint32_t place) {
     runner->choices.count = 0;
     for (uint32_t count = tape->items[place++]; count; count--)
         BK_APPEND(runner->region, runner->choices) = (bk_choice){.value = tape->items[place++]};
@@ -64,14 +64,14 @@ static void key_moment(bk_moves *moves) {
     uint32_t words[] = {m->pc, m->lane, m->lane_cursor, runner->inputs_set.count};
     add_words(moves, words, sizeof words / sizeof *words);
     add_words(moves, runner->inputs_set.items, runner->inputs_set.count);
-    for (uint32_t i = 0; i < runner->instances.count; i++)
+    for (uint32_t i = 0; i < runner->active_blocks.count; i++)
         BK_APPEND(runner->region, moves->words) = runner->fates[i];
     add_words(moves, m->heap + m->image->stack, m->stack_top - m->image->stack);
 
     bool busy = m->busy;
     m->busy = false;
     BK_RESERVE(runner->region, moves->words, moves->words.count + bk_saved_words(runner));
-    bk_saved *saved = (bk_saved *)(void *)(moves->words.items + moves->words.count);
+    bk_saved_world *saved = (bk_saved_world *)(void *)(moves->words.items + moves->words.count);
     bk_save_into(runner, saved);
     m->busy = busy;
     memset(saved->world + ((int32_t *)m->streams - (int32_t *)m->world), 0,
@@ -145,7 +145,7 @@ bk_moves *bk_new_moves(bk_runner *runner) {
     return moves;
 }
 
-void bk_begin_moves(bk_moves *moves, const bk_saved *from) {
+void bk_begin_moves(bk_moves *moves, const bk_saved_world *from) {
     if (moves->buckets) {
         bk_region_rewind(moves->region);
         moves->buckets = NULL;
@@ -192,7 +192,7 @@ bool bk_next_move(bk_moves *moves, bk_move_result *result) {
 }
 
 bool bk_moves_are_partial(const bk_moves *moves) {
-    return moves->partial || moves->runner->sampled || moves->runner->walled;
+    return moves->partial || moves->runner->sampled || moves->runner->left_model;
 }
 
 bool bk_moves_hang(bk_moves *moves) {
@@ -210,13 +210,13 @@ bool bk_moves_hang(bk_moves *moves) {
     bk_graph_keep_lasting(moves->region, &graph, set);
     for (uint32_t i = 0; i < graph.count; i++) {
         if (!set[i]) continue;
-        bk_cue_move(moves->runner, &moves->nodes.items[i].choices, 0);
+        bk_load_move(moves->runner, &moves->nodes.items[i].choices, 0);
         return true;
     }
     return false;
 }
 
-uint32_t bk_winnable_condition(bk_moves *moves, const bk_saved *world) {
+uint32_t bk_winnable_condition(bk_moves *moves, const bk_saved_world *world) {
     if (!world->phase.begun || world->phase.calls) return 0;
     for (uint32_t i = 0; i < moves->runner->model->code->program->winnable_count; i++) {
         bk_begin_moves(moves, world);

@@ -11,7 +11,7 @@ typedef bk_numbers bk_tape;
 void bk_tape_move(bk_region *region, bk_tape *tape, const bk_runner *runner);
 
 /** Gives a runner the choices of the move at a place on a tape. Returns the next move's place. */
-uint32_t bk_cue_move(bk_runner *runner, const bk_tape *tape, uint32_t place);
+uint32_t bk_load_move(bk_runner *runner, const bk_tape *tape, uint32_t place);
 
 typedef struct bk_moves bk_moves;
 
@@ -19,7 +19,7 @@ typedef struct bk_moves bk_moves;
 bk_moves *bk_new_moves(bk_runner *runner);
 
 /** The world must last until its moves have all been made. */
-void bk_begin_moves(bk_moves *moves, const bk_saved *from);
+void bk_begin_moves(bk_moves *moves, const bk_saved_world *from);
 
 /** Makes the next move, and leaves its world and choices in the runner. False after the last.
  * Runs that meet in the middle of a frame go on as one. */
@@ -33,6 +33,6 @@ bool bk_moves_are_partial(const bk_moves *moves);
 bool bk_moves_hang(bk_moves *moves);
 
 /** Which `winnable while` condition, counted from 1, holds in a world for some inputs; or 0. */
-uint32_t bk_winnable_condition(bk_moves *moves, const bk_saved *world);
+uint32_t bk_winnable_condition(bk_moves *moves, const bk_saved_world *world);
 
 #endif

@@ -4,7 +4,7 @@
 /* `base` is the frame that the track began in: any callers past it are its parent's. */
 static void list_track(bk_runner *runner, uint32_t actor, uint32_t root, uint32_t track,
                        uint32_t base) {
-    const bk_code *code = runner->model->code;
+    const bk_code_facts *code = runner->model->code;
     const int32_t *heap = runner->machine->heap;
     uint32_t pc = (uint32_t)heap[track + BK_TRACK_PC],
              innermost = (uint32_t)heap[track + BK_TRACK_FRAME];
@@ -12,11 +12,11 @@ static void list_track(bk_runner *runner, uint32_t actor, uint32_t root, uint32_
     for (uint32_t resume = pc, frame = innermost; resume;) {
         const bk_numbers *blocks = &runner->model->frames[resume].blocks;
         for (uint32_t i = 0; i < blocks->count; i++) {
-            if (runner->instances.count == BK_MAX_INSTANCES)
+            if (runner->active_blocks.count == BK_MAX_ACTIVE_BLOCKS)
                 runner->sampled = true;
             else
-                BK_APPEND(runner->region, runner->instances) =
-                    (bk_block_entry){blocks->items[i], actor, root, track, frame};
+                BK_APPEND(runner->region, runner->active_blocks) =
+                    (bk_active_block){blocks->items[i], actor, root, track, frame};
         }
         resume = frame == base ? 0 : (uint32_t)heap[frame];
         if (resume) frame -= code->at[resume - 1].a;
@@ -27,9 +27,9 @@ static void list_track(bk_runner *runner, uint32_t actor, uint32_t root, uint32_
                    innermost);
 }
 
-void bk_list_instances(bk_runner *runner) {
+void bk_list_active_blocks(bk_runner *runner) {
     const bk_machine *m = runner->machine;
-    runner->instances.count = 0;
+    runner->active_blocks.count = 0;
     if (m->world->status != BK_OK) return;
     BK_EACH_ACTOR(m, actor) {
         const bk_actor_type *type = bk_type_of(m, actor);
@@ -41,13 +41,13 @@ void bk_list_instances(bk_runner *runner) {
 }
 
 /* Whether the code that is running was called, in the end, from inside the block. */
-static bool runs_inside(const bk_machine *m, const bk_block_entry *instance) {
+static bool runs_inside(const bk_machine *m, const bk_active_block *active_block) {
     for (const bk_activation *running = m->running; running; running = running->outer)
-        if (running->track == instance->track) return true;
+        if (running->track == active_block->track) return true;
     return false;
 }
 
-static bool ends_track(const bk_runner *runner, const bk_block_entry *instance, uint32_t pc,
+static bool ends_track(const bk_runner *runner, const bk_active_block *active_block, uint32_t pc,
                        uint32_t frame, uint32_t self) {
     const bk_machine *m = runner->machine;
     const bk_instruction *in = &runner->model->code->at[pc];
@@ -56,41 +56,41 @@ static bool ends_track(const bk_runner *runner, const bk_block_entry *instance, 
     case BK_OP_START:
     case BK_OP_START_NEXT:
     case BK_OP_STOP:
-        return instance->root ==
+        return active_block->root ==
                self + m->track_slots[bk_type_of(m, self)->first_track + in->b].offset;
     case BK_OP_DESPAWN:
         return address != UINT32_MAX &&
-               bk_record_of(m, (bk_actor)m->heap[address]) == instance->actor;
-    case BK_OP_BRANCH: return address == instance->track;
+               bk_record_of(m, (bk_actor)m->heap[address]) == active_block->actor;
+    case BK_OP_BRANCH: return address == active_block->track;
     case BK_OP_FINISH: return true;
     default: return false;
     }
 }
 
-static bool leaves_block(const bk_runner *runner, const bk_block_entry *instance, uint32_t pc,
+static bool leaves_block(const bk_runner *runner, const bk_active_block *active_block, uint32_t pc,
                          uint32_t frame) {
-    const bk_code *code = runner->model->code;
-    if (runner->machine->running->track != instance->track || frame != instance->frame)
+    const bk_code_facts *code = runner->model->code;
+    if (runner->machine->running->track != active_block->track || frame != active_block->frame)
         return false;
-    return !bk_span_holds(&code->program->spans[instance->span], pc) ||
+    return !bk_span_holds(&code->program->spans[active_block->span], pc) ||
            bk_op_at(code, pc) == BK_OP_RETURN || bk_op_at(code, pc) == BK_OP_END;
 }
 
-void bk_watch_instances(bk_runner *runner, uint32_t pc, uint32_t frame, uint32_t self) {
-    for (uint32_t i = 0; i < runner->instances.count; i++) {
-        const bk_block_entry *instance = &runner->instances.items[i];
+void bk_watch_active_blocks(bk_runner *runner, uint32_t pc, uint32_t frame, uint32_t self) {
+    for (uint32_t i = 0; i < runner->active_blocks.count; i++) {
+        const bk_active_block *active_block = &runner->active_blocks.items[i];
         if (runner->fates[i] != BK_FATE_OPEN) continue;
-        if (leaves_block(runner, instance, pc, frame))
+        if (leaves_block(runner, active_block, pc, frame))
             runner->fates[i] = BK_FATE_LEFT;
-        else if (ends_track(runner, instance, pc, frame, self))
+        else if (ends_track(runner, active_block, pc, frame, self))
             runner->fates[i] =
-                runs_inside(runner->machine, instance) ? BK_FATE_LEFT : BK_FATE_CANCELLED;
+                runs_inside(runner->machine, active_block) ? BK_FATE_LEFT : BK_FATE_CANCELLED;
     }
 }
 
-static uint8_t place_among(const bk_block_entries *instances, const bk_block_entry *wanted) {
-    for (uint32_t i = 0; i < instances->count; i++) {
-        const bk_block_entry *each = &instances->items[i];
+static uint8_t place_among(const bk_active_blocks *active_blocks, const bk_active_block *wanted) {
+    for (uint32_t i = 0; i < active_blocks->count; i++) {
+        const bk_active_block *each = &active_blocks->items[i];
         if (each->track == wanted->track && each->frame == wanted->frame &&
             each->span == wanted->span)
             return (uint8_t)i;
@@ -98,12 +98,12 @@ static uint8_t place_among(const bk_block_entries *instances, const bk_block_ent
     return BK_FATE_CANCELLED;
 }
 
-void bk_follow_instances(bk_runner *runner) {
-    bk_block_entries spare = runner->before;
-    runner->before = runner->instances;
-    runner->instances = spare;
-    bk_list_instances(runner);
+void bk_follow_active_blocks(bk_runner *runner) {
+    bk_active_blocks spare = runner->before;
+    runner->before = runner->active_blocks;
+    runner->active_blocks = spare;
+    bk_list_active_blocks(runner);
     for (uint32_t i = 0; i < runner->before.count; i++)
         if (runner->fates[i] == BK_FATE_OPEN)
-            runner->fates[i] = place_among(&runner->instances, &runner->before.items[i]);
+            runner->fates[i] = place_among(&runner->active_blocks, &runner->before.items[i]);
 }

@@ -66,12 +66,12 @@ static const bk_instruction *trap(void *context, bk_machine *machine, uint32_t p
         runner->reached_count++;
         runner->own_code[pc] = runner->code->trapped[pc];
     }
-    if (reasons & BK_TRAP_WALL && runner->code == &runner->model->sliced) {
-        runner->walled = true;
+    if (reasons & BK_TRAP_UNREACHABLE && runner->code == &runner->model->sliced) {
+        runner->left_model = true;
         return &cut_short;
     }
     if (reasons & BK_TRAP_INPUT && !runner->phase.guided) bk_choose_inputs(runner, pc, frame, self);
-    if (reasons & BK_TRAP_BLOCKS) bk_watch_instances(runner, pc, frame, self);
+    if (reasons & BK_TRAP_BLOCKS) bk_watch_active_blocks(runner, pc, frame, self);
     return &runner->code->plain[pc];
 }
 
@@ -110,7 +110,7 @@ void bk_drive(bk_runner *runner, bk_driver driver) {
 }
 
 void bk_measure_coverage(bk_runner *runner) {
-    const bk_code *code = runner->model->code;
+    const bk_code_facts *code = runner->model->code;
     BK_TAKE(runner->region, runner->reached, code->count);
     runner->own_code =
         bk_take_copy(runner->region, runner->code->trapped, code->count, sizeof *code->at);
@@ -198,17 +198,17 @@ static void prepare(bk_runner *runner) {
 
 bk_move_result bk_make_move(bk_runner *runner) {
     const bk_world *world = runner->machine->world;
-    const bk_code *code = runner->model->code;
+    const bk_code_facts *code = runner->model->code;
     prepare(runner);
-    for (uint32_t i = 0; i < runner->instances.count; i++) runner->fates[i] = BK_FATE_OPEN;
+    for (uint32_t i = 0; i < runner->active_blocks.count; i++) runner->fates[i] = BK_FATE_OPEN;
     bk_status status = act(runner);
     runner->choices.count = runner->chosen;
-    if (code->has_must_end) bk_follow_instances(runner);
+    if (code->has_must_end) bk_follow_active_blocks(runner);
     if (status == BK_OK) return BK_MOVED;
     if (status == BK_FINISHED) return world->ending == code->won ? BK_MOVE_WON : BK_MOVE_ENDED;
     bool faulted = status == BK_FAULTED && world->fault.kind != BK_FAULT_ASSUMPTION;
     if (faulted && world->fault.kind == BK_FAULT_BUDGET && runner->machine->image != code->image) {
-        runner->walled = true;
+        runner->left_model = true;
         return BK_MOVE_VOID;
     }
     return faulted ? BK_MOVE_FAULTED : BK_MOVE_VOID;

@@ -11,7 +11,7 @@
 enum {
     BK_MAX_CHOICES = 2048,       /* in a move; draws after that are left to their streams */
     BK_MAX_TRIED_OPTIONS = 1024, /* of one choice, for them all to be tried */
-    BK_MAX_INSTANCES = 250
+    BK_MAX_ACTIVE_BLOCKS = 250
 };
 
 typedef enum bk_move_result {
@@ -36,14 +36,15 @@ typedef struct bk_choice {
 } bk_choice;
 
 /** A track that is inside a must_end block. */
-typedef struct bk_block_entry {
+typedef struct bk_active_block {
     uint32_t span, actor, root, track, frame;
-} bk_block_entry;
+} bk_active_block;
 
-typedef BK_LIST(bk_block_entry) bk_block_entries;
+typedef BK_LIST(bk_active_block) bk_active_blocks;
 
-/* What a move did to an instance, if it is not the place of that instance among the new ones. */
-enum { BK_FATE_OPEN = BK_MAX_INSTANCES, BK_FATE_LEFT, BK_FATE_CANCELLED };
+/* What a move did to an active block, if it is not the place of that active block among the new
+ * ones. */
+enum { BK_FATE_OPEN = BK_MAX_ACTIVE_BLOCKS, BK_FATE_LEFT, BK_FATE_CANCELLED };
 
 /** What a world does not say about where its fight stands. */
 typedef struct bk_phase {
@@ -52,12 +53,12 @@ typedef struct bk_phase {
 } bk_phase;
 
 /** A world and its phase, in whole words. */
-typedef struct bk_saved {
+typedef struct bk_saved_world {
     uint32_t words; /* with these three */
     bk_phase phase;
     uint32_t is_flat;
     int32_t world[]; /* either way it begins as a world does */
-} bk_saved;
+} bk_saved_world;
 
 typedef struct bk_runner bk_runner;
 
@@ -75,21 +76,21 @@ struct bk_runner {
     bk_fight fight;
     bk_machine *machine;
     const bk_model *model;
-    const bk_patched *code;
+    const bk_patched_code *code;
     bk_region *region;
     bk_driver driver;
     bk_phase phase;
-    BK_LIST(bk_choice) choices; /* a move follows these, and adds to them */
-    uint32_t chosen;            /* how many it has used */
-    bool sampled;               /* sticks: some value or order of things was out of its reach */
-    bool walled;                /* sticks: it ran code that the model rules out */
-    bk_id sampled_input;        /* the latest such input or message */
-    bk_numbers inputs_set;      /* their addresses, in this move */
-    uint32_t old_actors;        /* the last actor number from before it */
-    bk_block_entries instances; /* as of the last load or move */
-    bk_block_entries before;    /* as of the start of the last move, */
-    uint8_t fates[BK_MAX_INSTANCES]; /* and what became of each */
-    bool *reached;                   /* by pc, if it measures coverage */
+    BK_LIST(bk_choice) choices;     /* a move follows these, and adds to them */
+    uint32_t chosen;                /* how many it has used */
+    bool sampled;                   /* sticks: some value or order of things was out of its reach */
+    bool left_model;                /* sticks: it ran code that the model rules out */
+    bk_id sampled_input;            /* the latest such input or message */
+    bk_numbers inputs_set;          /* their addresses, in this move */
+    uint32_t old_actors;            /* the last actor number from before it */
+    bk_active_blocks active_blocks; /* as of the last load or move */
+    bk_active_blocks before;        /* as of the start of the last move, */
+    uint8_t fates[BK_MAX_ACTIVE_BLOCKS]; /* and what became of each */
+    bool *reached;                       /* by pc, if it measures coverage */
     uint32_t reached_count;
     bk_instruction *own_code;
     const int32_t *defaults; /* the globals of a new world */
@@ -122,17 +123,17 @@ uint32_t bk_make_choice(bk_runner *runner, bk_choice_kind kind, uint32_t site, u
 /** The most words that saving the world now can take. */
 uint32_t bk_saved_words(const bk_runner *runner);
 
-void bk_save_into(const bk_runner *runner, bk_saved *saved);
+void bk_save_into(const bk_runner *runner, bk_saved_world *saved);
 
-bk_saved *bk_save_world(bk_region *region, const bk_runner *runner);
+bk_saved_world *bk_save_world(bk_region *region, const bk_runner *runner);
 
 /** The world of a fight that has no looks, for a search to begin with. */
-bk_saved *bk_save_fight(bk_region *region, const bk_fight *fight);
+bk_saved_world *bk_save_fight(bk_region *region, const bk_fight *fight);
 
-void bk_load_world(bk_runner *runner, const bk_saved *saved);
+void bk_load_world(bk_runner *runner, const bk_saved_world *saved);
 
 /** The same, and quicker, for the world from which the last move was made. */
-void bk_undo_move(bk_runner *runner, const bk_saved *from);
+void bk_undo_move(bk_runner *runner, const bk_saved_world *from);
 
 /** What tells this world from those with another future; valid until the next call. It has no
  * words if the world is too large. */
@@ -151,13 +152,13 @@ void bk_choose_inputs(bk_runner *runner, uint32_t pc, uint32_t frame, uint32_t s
 /** Lets the host post or spawn, unless it chooses to step. Returns BK_OK and false if it does. */
 bool bk_choose_call(bk_runner *runner, bk_status *status);
 
-void bk_list_instances(bk_runner *runner);
+void bk_list_active_blocks(bk_runner *runner);
 
-/** Notes the instances that an instruction is about to leave or cancel. */
-void bk_watch_instances(bk_runner *runner, uint32_t pc, uint32_t frame, uint32_t self);
+/** Notes the active blocks that an instruction is about to leave or cancel. */
+void bk_watch_active_blocks(bk_runner *runner, uint32_t pc, uint32_t frame, uint32_t self);
 
-/** Lists the instances after a move, and gives each of those before it its fate. */
-void bk_follow_instances(bk_runner *runner);
+/** Lists the active blocks after a move, and gives each of those before it its fate. */
+void bk_follow_active_blocks(bk_runner *runner);
 
 /** The address of an operand in the heap, or UINT32_MAX for a constant. */
 static inline uint32_t bk_address_at(uint32_t operand, uint32_t frame, uint32_t self) {

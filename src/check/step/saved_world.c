@@ -4,7 +4,7 @@
 
 #include <string.h>
 
-enum { MOST_FLAT_WORDS = 320, HEADER_WORDS = sizeof(bk_saved) / sizeof(uint32_t) };
+enum { MOST_FLAT_WORDS = 320, HEADER_WORDS = sizeof(bk_saved_world) / sizeof(uint32_t) };
 
 static uint32_t words_before_events(const bk_machine *m) {
     return (uint32_t)(m->events - (const int32_t *)m->world);
@@ -21,7 +21,7 @@ static uint32_t snapshot_words(const bk_fight *fight) {
     return HEADER_WORDS + (uint32_t)(bk_snapshot_size(fight) / sizeof(uint32_t));
 }
 
-static void take_snapshot(const bk_fight *fight, bk_saved *saved) {
+static void take_snapshot(const bk_fight *fight, bk_saved_world *saved) {
     size_t written = 0;
     bk_snapshot(fight, saved->world, SIZE_MAX, &written);
     saved->words = HEADER_WORDS + (uint32_t)(written / sizeof(uint32_t));
@@ -32,7 +32,7 @@ uint32_t bk_saved_words(const bk_runner *runner) {
     return runner->flat_words ? runner->flat_words : snapshot_words(&runner->fight);
 }
 
-void bk_save_into(const bk_runner *runner, bk_saved *saved) {
+void bk_save_into(const bk_runner *runner, bk_saved_world *saved) {
     const bk_machine *m = runner->machine;
     saved->phase = runner->phase;
     if (!runner->flat_words) {
@@ -45,19 +45,19 @@ void bk_save_into(const bk_runner *runner, bk_saved *saved) {
     memcpy(saved->world + words_before_events(m), m->heap, m->image->stack * sizeof(int32_t));
 }
 
-bk_saved *bk_save_world(bk_region *region, const bk_runner *runner) {
-    bk_saved *saved = bk_take(region, bk_saved_words(runner), sizeof(uint32_t));
+bk_saved_world *bk_save_world(bk_region *region, const bk_runner *runner) {
+    bk_saved_world *saved = bk_take(region, bk_saved_words(runner), sizeof(uint32_t));
     bk_save_into(runner, saved);
     return saved;
 }
 
-bk_saved *bk_save_fight(bk_region *region, const bk_fight *fight) {
-    bk_saved *saved = bk_take(region, snapshot_words(fight), sizeof(uint32_t));
+bk_saved_world *bk_save_fight(bk_region *region, const bk_fight *fight) {
+    bk_saved_world *saved = bk_take(region, snapshot_words(fight), sizeof(uint32_t));
     take_snapshot(fight, saved);
     return saved;
 }
 
-static void load(bk_runner *runner, const bk_saved *saved) {
+static void load(bk_runner *runner, const bk_saved_world *saved) {
     bk_machine *m = runner->machine;
     if (saved->is_flat) {
         memcpy(m->world, saved->world, words_before_events(m) * sizeof(int32_t));
@@ -68,14 +68,14 @@ static void load(bk_runner *runner, const bk_saved *saved) {
     runner->phase = saved->phase;
 }
 
-void bk_load_world(bk_runner *runner, const bk_saved *saved) {
+void bk_load_world(bk_runner *runner, const bk_saved_world *saved) {
     load(runner, saved);
-    if (runner->model->code->has_must_end) bk_list_instances(runner);
+    if (runner->model->code->has_must_end) bk_list_active_blocks(runner);
 }
 
-void bk_undo_move(bk_runner *runner, const bk_saved *from) {
-    bk_block_entries after = runner->instances;
+void bk_undo_move(bk_runner *runner, const bk_saved_world *from) {
+    bk_active_blocks after = runner->active_blocks;
     load(runner, from);
-    runner->instances = runner->before;
+    runner->active_blocks = runner->before;
     runner->before = after;
 }

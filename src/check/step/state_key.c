@@ -38,7 +38,7 @@ static uint32_t place_of_handle(const bk_machine *m, uint32_t handle) {
     return 1 + lane + rank * bk_count_of(m->image, BK_SECTION_LANES);
 }
 
-static inline uint8_t *put_words(writer *w, uint8_t *at, const bk_layout *layout,
+static inline uint8_t *put_words(writer *w, uint8_t *at, const bk_key_layout *layout,
                                  const int32_t *base) {
     if (!has_room(w, at, layout->count)) return at;
     for (const uint32_t *word = layout->words, *end = word + layout->count; word < end; word++) {
@@ -65,7 +65,7 @@ static uint8_t *put_track(writer *w, uint8_t *at, const int32_t *track, const in
         at = put(at, wake == BK_NEVER ? 0 : wake <= now ? 1 : (uint32_t)(wake - now) + 1);
     }
     for (;;) {
-        const bk_layout *layout = &w->model->frames[pc];
+        const bk_key_layout *layout = &w->model->frames[pc];
         at = put_words(w, at, layout, frame);
         pc = frame == base || w->spoilt ? 0 : (uint32_t)*frame;
         if (!pc) return w->spoilt || !layout->may_be_called ? at : put(at, 0);

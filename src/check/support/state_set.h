@@ -18,48 +18,48 @@ typedef struct bk_key {
     uint32_t hash;
 } bk_key;
 
-typedef struct bk_store {
+typedef struct bk_state_set {
     _Atomic uint64_t *slots; /* hash << 32 | where the record is */
     uint32_t mask;
     uint32_t **chunks; /* of records: a number, a length and a key */
     _Atomic uint32_t chunk_count;
     _Atomic uint32_t numbers; /* no key's number is as high; a few below it are unused */
-} bk_store;
+} bk_state_set;
 
-/** What one thread has claimed of a store. Starts out zeroed. */
-typedef struct bk_store_writer {
+/** What one thread has claimed of a set. Starts out zeroed. */
+typedef struct bk_state_set_writer {
     uint32_t place, place_end, number, number_end;
-} bk_store_writer;
+} bk_state_set_writer;
 
-/** Makes an empty store, whose numbers start at `first`. False if out of memory. */
-bool bk_store_open(bk_store *store, uint32_t first);
+/** Makes an empty set, whose numbers start at `first`. False if out of memory. */
+bool bk_state_set_open(bk_state_set *set, uint32_t first);
 
-/** Also takes a store that is zeroed. */
-void bk_store_close(bk_store *store);
+/** Also takes a set that is zeroed. */
+void bk_state_set_close(bk_state_set *set);
 
 uint32_t bk_hash_key(const uint32_t *words, uint32_t count);
 
 /** Starts fetching the memory that adding a key will need: first its slot, then its record. */
-static inline void bk_store_expect_slot(const bk_store *store, uint32_t hash) {
-    __builtin_prefetch(&store->slots[hash & store->mask]);
+static inline void bk_state_set_expect_slot(const bk_state_set *set, uint32_t hash) {
+    __builtin_prefetch(&set->slots[hash & set->mask]);
 }
 
-void bk_store_expect_record(const bk_store *store, uint32_t hash);
+void bk_state_set_expect_record(const bk_state_set *set, uint32_t hash);
 
-/** No key gets a number as high until the store grows. */
-static inline uint32_t bk_store_room(const bk_store *store) {
-    return store->mask / 4 * 3;
+/** No key gets a number as high until the set grows. */
+static inline uint32_t bk_state_set_room(const bk_state_set *set) {
+    return set->mask / 4 * 3;
 }
 
-/** The key's number, and whether it is new; or BK_NO_STATE if the store must grow first. */
-uint32_t bk_store_add(bk_store *store, bk_store_writer *writer, bk_key key, bool *added);
+/** The key's number, and whether it is new; or BK_NO_STATE if the set must grow first. */
+uint32_t bk_state_set_add(bk_state_set *set, bk_state_set_writer *writer, bk_key key, bool *added);
 
 /** The key's number, or BK_NO_STATE. */
-uint32_t bk_store_find(const bk_store *store, bk_key key);
+uint32_t bk_state_set_find(const bk_state_set *set, bk_key key);
 
 /** Doubles its room, while no one else uses it. False if it cannot. */
-bool bk_store_grow(bk_store *store);
+bool bk_state_set_grow(bk_state_set *set);
 
-size_t bk_store_bytes(const bk_store *store);
+size_t bk_state_set_bytes(const bk_state_set *set);
 
 #endif
