@@ -1,5 +1,22 @@
-# Each folder is frozen at a release. Later releases add a folder, and never edit one.
+# Each folder is frozen at a release, and its expected lines came from that release's own build.
+# Later releases add a folder, and never change or drop a line of one.
+# wrapper.txt needs the WebAssembly build, so tests/targets runs it.
+add_executable(compat_0_1_calls 0.1/calls.c 0.1/declarations.c)
+target_link_libraries(compat_0_1_calls PRIVATE bosskit::bosskit bosskit::tools)
 add_executable(compat_0_1_host 0.1/host.c)
 bosskit_add_script(compat_0_1_host 0.1/tour.boss)
 target_link_libraries(compat_0_1_host PRIVATE bosskit::bosskit bosskit::tools)
-bk_add_command_test(compat_0_1 tests/compat/run 0.1 $<TARGET_FILE:compat_0_1_host>)
+
+set(programs ${CMAKE_CURRENT_BINARY_DIR})
+bk_add_command_test(compat_0_1 tests/compat/run 0.1/results.txt ${programs})
+foreach(part calls commands examples std)
+    bk_add_command_test(compat_0_1_${part} tests/compat/run 0.1/${part}.txt ${programs})
+endforeach()
+
+if(TARGET bosskit_viewer)
+    bk_add_command_test(compat_0_1_render tests/compat/run 0.1/render.txt ${programs})
+    bk_add_command_test(compat_0_1_play tests/compat/on-screen 0.1/play.txt ${programs})
+    # Mesa keeps memory until the process ends.
+    set_property(TEST compat_0_1_render compat_0_1_play APPEND PROPERTY ENVIRONMENT
+                 ASAN_OPTIONS=detect_leaks=0)
+endif()

@@ -70,6 +70,8 @@ NODE = timeout 300 node --no-concurrent-recompilation
 wasm32: $(TAPES) $(FIGHTS:%=$(OUT)/%.bki) $(OUT)/hosted-ogre.bki
 	$(MAKE) -C $(ROOT)/web BUILD=$(abspath $(BUILD)) >/dev/null
 	$(NODE) wasm.mjs $(BUILD)/web/bosskit.wasm $(OUT) $(FIGHTS)
+	cd $(ROOT) && BOSSKIT=$(abspath $(BUILD))/bosskit tests/compat/run 0.1/wrapper.txt $(abspath $(BUILD))/web
+	echo "ok: the wrapper runs a game written against release 0.1"
 	$(NODE) browser.mjs $(BUILD)/web $(OUT)
 
 # ---- The 68000 ----
