@@ -3,7 +3,7 @@
 #include "runtime/actors.h"
 #include "runtime/natives.h"
 
-#define OPERAND_ROLES(name, a, b, c) {BK_ROLE_##a, BK_ROLE_##b, BK_ROLE_##c},
+#define OPERAND_ROLES(name, a, b, c, flags) {BK_ROLE_##a, BK_ROLE_##b, BK_ROLE_##c},
 const unsigned char bk_operand_roles[BK_OPCODE_COUNT][3] = {BK_OPCODES(OPERAND_ROLES)};
 
 enum { MAX_WORDS = 1 << 28, HEADER_WORDS = sizeof(bk_image) / sizeof(uint32_t) };

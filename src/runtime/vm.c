@@ -34,10 +34,10 @@ BK_ALWAYS_INLINE int32_t *place_of(const uintptr_t *bases, const uint32_t *opera
 
 /* Where it can, each instruction jumps straight to the code of the next. */
 #if defined(__GNUC__) && !defined(__wasm__)
-#define CASE_ADDRESS(name, a, b, c) __extension__ &&do_##name,
+#define CASE_ADDRESS(name, a, b, c, flags) __extension__ &&do_##name,
 #define DISPATCH() __extension__({ goto *cases[byte_of(&in->op, 0)]; })
 #else
-#define CASE_JUMP(name, a, b, c)                                                                   \
+#define CASE_JUMP(name, a, b, c, flags)                                                            \
     case BK_OP_##name:                                                                             \
         goto do_##name;
 #define DISPATCH() goto dispatch
