@@ -40,7 +40,8 @@ if(BOSSKIT_TOOLS)
     if(Iconv_FOUND AND NOT Iconv_IS_BUILT_IN)
         list(APPEND tool_libraries iconv)
     endif()
-    bk_add_library(tools bosskit-tools PARTS runtime base obj compiler bulletml playback stage
+    bk_add_library(tools bosskit-tools
+                   PARTS runtime base obj bytecode compiler bulletml playback stage
                    LIBRARIES ${tool_libraries})
     add_executable(bosskit::command ALIAS bosskit)
 endif()

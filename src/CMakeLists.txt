@@ -9,6 +9,7 @@ endif()
 
 add_subdirectory(base)
 bk_add_part(obj bosskit_base)
+bk_add_part(bytecode bosskit_base bosskit_runtime)
 add_subdirectory(compiler)
 add_subdirectory(bulletml)
 bk_add_part(playback bosskit_bulletml bosskit_compiler bosskit_runtime m)

@@ -11,5 +11,5 @@ add_custom_command(
     COMMENT "Embedding the standard library"
     VERBATIM)
 
-bk_add_part(compiler bosskit_obj bosskit_base bosskit_runtime)
+bk_add_part(compiler bosskit_bytecode bosskit_obj bosskit_base bosskit_runtime)
 target_sources(bosskit_compiler PRIVATE ${std_table})

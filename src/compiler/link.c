@@ -52,6 +52,7 @@ static void link_line(linker *l, const bk_instance *instance, uint32_t index) {
                             (line->at.column > 0xFFFU ? 0xFFFU : line->at.column);
     l->sites[pc].cleanup = cleanup * BK_MAX_FILES + line->at.file;
     c->program->accessed[pc] = line->accessed;
+    c->program->facts[pc] = line->fact;
 }
 
 static void link_instance(linker *l, bk_instance *instance) {
@@ -89,6 +90,7 @@ static void link_code(linker *l) {
     l->code = bk_allocate(c->sources, l->code_count * sizeof *l->code);
     l->sites = bk_allocate(c->sources, l->code_count * sizeof *l->sites);
     program->accessed = bk_allocate(c->sources, l->code_count * sizeof *program->accessed);
+    program->facts = bk_allocate(c->sources, l->code_count * sizeof(bk_stated_fact *));
     for (uint32_t i = 0; i < c->instances.count; i++) link_instance(l, c->instances.items[i]);
     for (bk_variable *local = program->variables;
          local && local < program->variables + program->variable_count; local++) {

@@ -94,6 +94,35 @@ typedef struct bk_span {
     const struct bk_node *node;
 } bk_span;
 
+/** The words that a LOAD or STORE may reach. Its address is one of those from `first` to `reach`
+ * words past it, in steps of `stride`; the instruction then adds its own offset, c. */
+typedef struct bk_extent {
+    uint32_t first;         /* an operand */
+    uint32_t reach, stride; /* both 0 if no index is involved */
+    bool through_handle;    /* it is in the actor that a handle names, not always the running one */
+} bk_extent;
+
+/** The loop that a FOR closes. */
+typedef struct bk_counted_loop {
+    bool fixed;         /* its bounds are constants, and it makes at least one pass */
+    int32_t first, end; /* if so, it counts from `first` to just below `end` */
+} bk_counted_loop;
+
+/** What the script wrote to get a RANDOM or a PICK. */
+typedef struct bk_draw_source {
+    enum { BK_WROTE_RANDOM, BK_WROTE_CHANCE, BK_WROTE_CHOOSE } form;
+    bool fixed_low; /* the low end of a `random` is a constant... */
+    int32_t low;    /* ...namely this, which the script adds to the draw */
+} bk_draw_source;
+
+/** What the compiler knows of an instruction that the instruction does not show. Tools read this,
+ * and never guess it from the instructions nearby, which the compiler is free to rearrange. */
+typedef union bk_stated_fact {
+    bk_extent extent;     /* of every LOAD and STORE */
+    bk_counted_loop loop; /* of every FOR */
+    bk_draw_source draw;  /* of every RANDOM and PICK */
+} bk_stated_fact;
+
 typedef struct bk_program {
     bk_sources sources;
     const bk_image *image; /* NULL if there were errors: see sources.diagnostics */
@@ -111,6 +140,7 @@ typedef struct bk_program {
     uint32_t span_count;
     /* By pc: the variable that a LOAD, STORE, ADDRESS, FIELD or CHECK is about, or -1. */
     int32_t *accessed;
+    const bk_stated_fact **facts; /* by pc; NULL for an instruction that has none */
     /* Functions of no arguments that give the `winnable while` conditions. */
     uint32_t *winnable;
     uint32_t winnable_count;

@@ -38,6 +38,7 @@ typedef struct bk_line {
     bk_label cleanup;
     int32_t accessed;
     bool becomes; /* a LOOP to an instance */
+    const bk_stated_fact *fact;
 } bk_line;
 
 typedef void bk_generator(bk_coder *f);
@@ -94,11 +95,12 @@ struct bk_value {
     const int32_t *words; /* of a constant */
     int32_t turns;        /* whole turns that a constant angle has beyond its word */
     int32_t variable;
-    bk_mode mode;          /* in which a local was declared */
-    bool cosmetic;         /* state of the looks */
-    const bk_entity *root; /* the state that it is, or is part of */
-    uint32_t holder;       /* an operand with the handle of that state's actor */
-    bk_kind *bullet;       /* the kind of an OF_BULLET */
+    bk_mode mode;                /* in which a local was declared */
+    bool cosmetic;               /* state of the looks */
+    const bk_entity *root;       /* the state that it is, or is part of */
+    uint32_t holder;             /* an operand with the handle of that state's actor */
+    bk_kind *bullet;             /* the kind of an OF_BULLET */
+    const bk_stated_fact *where; /* the extent of an IN_HEAP */
 };
 
 typedef struct bk_local {
@@ -199,6 +201,9 @@ void bk_leave_node(bk_coder *f, const bk_node *node, uint32_t words);
 
 /** Adds an instruction, unless it cannot be reached. The line is valid until the next one. */
 bk_line *bk_emit_n(bk_coder *f, bk_opcode op, uint32_t n, uint32_t a, uint32_t b, uint32_t c);
+
+/** A lasting copy of a fact, for the `fact` of a line. */
+const bk_stated_fact *bk_state_fact(bk_coder *f, bk_stated_fact fact);
 static inline bk_line *bk_emit(bk_coder *f, bk_opcode op, uint32_t a, uint32_t b, uint32_t c) {
     return bk_emit_n(f, op, 0, a, b, c);
 }

@@ -1,4 +1,5 @@
 /* Writing instructions, and what the code being written may do. */
+#include "bytecode/flow.h"
 #include "compiler/lower/coder.h"
 
 /* A label's entry until it is placed. */
@@ -46,18 +47,19 @@ void bk_leave_node(bk_coder *f, const bk_node *node, uint32_t words) {
                    "the script is too large: it takes too much work to build");
 }
 
-static bool goes_no_further(bk_opcode op, uint32_t a) {
-    return op == BK_OP_JUMP || op == BK_OP_LOOP || op == BK_OP_RETURN || op == BK_OP_END ||
-           op == BK_OP_UNWIND || op == BK_OP_WAIT_FOREVER || op == BK_OP_FINISH ||
-           (op == BK_OP_FAULT && a != BK_FAULT_ASSUMPTION);
+const bk_stated_fact *bk_state_fact(bk_coder *f, bk_stated_fact fact) {
+    bk_stated_fact *copy = BK_NEW(f->c, bk_stated_fact);
+    *copy = fact;
+    return copy;
 }
 
 bk_line *bk_emit_n(bk_coder *f, bk_opcode op, uint32_t n, uint32_t a, uint32_t b, uint32_t c) {
     bk_instance *instance = f->instance;
+    const bk_instruction code = {(uint32_t)op | n << 8, a, b, c};
     if (!f->reachable || f->mode == BK_MODE_CHECK) {
         if (f->reachable && bk_operand_roles[op][2] == BK_ROLE_AHEAD)
             instance->labels[c] = WANTED_LABEL;
-        if (goes_no_further(op, a)) f->reachable = false;
+        if (bk_ends_flow(&code)) f->reachable = false;
         return &f->dropped;
     }
     if (++f->c->instruction_count == BK_MAX_INSTRUCTIONS)
@@ -65,9 +67,9 @@ bk_line *bk_emit_n(bk_coder *f, bk_opcode op, uint32_t n, uint32_t a, uint32_t b
                    BK_FORMAT(f, "the script is too large: it reaches %d instructions",
                              BK_MAX_INSTRUCTIONS));
     if (bk_operand_roles[op][2] == BK_ROLE_AHEAD) instance->labels[c] = WANTED_LABEL;
-    if (goes_no_further(op, a)) f->reachable = false;
+    if (bk_ends_flow(&code)) f->reachable = false;
     bk_line *line = &BK_PUSH(f->c->sources, instance->lines, instance->line_count);
-    *line = (bk_line){{(uint32_t)op | n << 8, a, b, c}, f->at, f->cleanup, -1, false};
+    *line = (bk_line){.code = code, .at = f->at, .cleanup = f->cleanup, .accessed = -1};
     return line;
 }
 

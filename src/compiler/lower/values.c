@@ -1,4 +1,5 @@
 /* Values: where they are, and moving, converting and gathering them. */
+#include "bytecode/flow.h"
 #include "compiler/lower/coder.h"
 
 #include <string.h>
@@ -94,7 +95,7 @@ static uint32_t movable_result(const bk_instruction *in) {
     bk_opcode op = BK_OPCODE_OF(in);
     if (op == BK_OP_NATIVE) return bk_native_words[BK_N_OF(in)][1];
     if (op == BK_OP_LOAD || op == BK_OP_LOAD_CONST) return BK_N_OF(in);
-    return (op >= BK_OP_ADD && op <= BK_OP_ANGLE_MUL) || op == BK_OP_MOVE || op == BK_OP_RANDOM ||
+    return bk_opcode_is(op, BK_OPCODE_ARITHMETIC) || op == BK_OP_MOVE || op == BK_OP_RANDOM ||
            op == BK_OP_FIRST || op == BK_OP_LIVE;
 }
 
@@ -116,7 +117,7 @@ static bool redirect(bk_coder *f, uint32_t to, uint32_t from, uint32_t words) {
         line->code.a = to;
         /* Nothing uses the temporary now, and every track's frame is as large as the most used. */
         bk_opcode last = BK_OPCODE_OF(&line->code);
-        if (from == f->newest && to != from && last >= BK_OP_ADD && last <= BK_OP_ANGLE_MUL &&
+        if (from == f->newest && to != from && bk_opcode_is(last, BK_OPCODE_ARITHMETIC) &&
             !reads_any(&line->code, from, words))
             f->high = f->high_before_newest;
         return true;
@@ -126,7 +127,7 @@ static bool redirect(bk_coder *f, uint32_t to, uint32_t from, uint32_t words) {
     for (uint32_t i = 0; i < words; i++) {
         const bk_instruction *in = &line[i].code;
         bk_opcode op = BK_OPCODE_OF(in);
-        if (op != BK_OP_MOVE && (op < BK_OP_ADD || op > BK_OP_ANGLE_MUL)) return false;
+        if (op != BK_OP_MOVE && !bk_opcode_is(op, BK_OPCODE_ARITHMETIC)) return false;
         if (in->a != bk_past(from, i) || reads_any(in, to, i) || reads_any(in, from, i))
             return false;
     }
@@ -154,7 +155,9 @@ void bk_move(bk_coder *f, uint32_t to, bk_value value) {
     if (bk_failed(value) || words == 0) return;
     if (value.form == BK_IN_HEAP || value.form == BK_IN_TABLE) {
         bk_opcode op = value.form == BK_IN_HEAP ? BK_OP_LOAD : BK_OP_LOAD_CONST;
-        bk_emit_n(f, op, words, to, value.operand, value.offset)->accessed = value.variable;
+        bk_line *load = bk_emit_n(f, op, words, to, value.operand, value.offset);
+        load->accessed = value.variable;
+        if (op == BK_OP_LOAD) load->fact = value.where;
     } else if (value.form == BK_OF_BULLET && !is_own_pos(value)) {
         read_bullet(f, to, value);
     } else if (value.form == BK_CONSTANT && words > 1 && all_zero(value)) {
@@ -188,8 +191,10 @@ void bk_store(bk_coder *f, bk_value place, bk_value value) {
         write_bullet(f, place, value);
     } else {
         uint32_t from = bk_operand(f, value);
-        bk_emit_n(f, BK_OP_STORE, place.type->words, place.operand, from, place.offset)->accessed =
-            place.variable;
+        bk_line *store =
+            bk_emit_n(f, BK_OP_STORE, place.type->words, place.operand, from, place.offset);
+        store->accessed = place.variable;
+        store->fact = place.where;
     }
 }
 

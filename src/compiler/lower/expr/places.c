@@ -203,6 +203,10 @@ static bk_value actor_member(bk_coder *f, bk_value handle, bk_kind *kind, const 
     bk_opcode op =
         BK_SPACE_OF(value.operand) == BK_SPACE_LOOK_SELF ? BK_OP_LOOK_FIELD : BK_OP_FIELD;
     bk_emit(f, op, address, value.holder, BK_OFFSET_OF(value.operand))->accessed = value.variable;
+    bk_extent field = {.first = BK_OPERAND(op == BK_OP_FIELD ? BK_SPACE_SELF : BK_SPACE_LOOK_SELF,
+                                           BK_OFFSET_OF(value.operand)),
+                       .through_handle = true};
+    value.where = bk_state_fact(f, (bk_stated_fact){.extent = field});
     value.form = BK_IN_HEAP;
     value.operand = address;
     return permit_reading(f, value, node);
@@ -294,11 +298,24 @@ static bk_value addressed(bk_coder *f, bk_value array) {
     } else {
         if (array.variable < 0) array.variable = bk_frame_variable(f, "(array)", array.type, whole);
         bk_emit(f, BK_OP_ADDRESS, address, whole, 0)->accessed = array.variable;
+        array.where = bk_state_fact(f, (bk_stated_fact){.extent = {.first = whole}});
         array.form = BK_IN_HEAP;
     }
     array.operand = address;
     array.offset = 0;
     return array;
+}
+
+static uint32_t common_divisor(uint32_t a, uint32_t b) {
+    return b ? common_divisor(b, a % b) : a;
+}
+
+/* The extent of an address in `array`, once any index may have been added to it. */
+static const bk_stated_fact *indexed_extent(bk_coder *f, bk_value array) {
+    bk_extent extent = array.where->extent;
+    extent.reach += array.type->element->words * (array.type->length - 1);
+    extent.stride = common_divisor(extent.stride, array.type->element->words);
+    return bk_state_fact(f, (bk_stated_fact){.extent = extent});
 }
 
 static bk_value table_content(bk_coder *f, bk_value table) {
@@ -331,6 +348,7 @@ bk_value bk_element(bk_coder *f, bk_value array, bk_value index, const bk_node *
     bk_value place = table ? table_content(f, array) : addressed(f, array);
     f->at = node->at;
     bk_emit_n(f, BK_OP_INDEX, element->words, place.operand, position, bk_operand(f, length));
+    if (place.form == BK_IN_HEAP) place.where = indexed_extent(f, place);
     return bk_part(place, element, 0);
 }
 

@@ -3,6 +3,9 @@
 
 #include <string.h>
 
+static const bk_stated_fact from_chance = {.draw = {.form = BK_WROTE_CHANCE}};
+static const bk_stated_fact from_choose = {.draw = {.form = BK_WROTE_CHOOSE}};
+
 /* Code that is not the rules' draws from its own stream, whichever it names. */
 static bk_id stream_for(bk_coder *f, const bk_node *node, const bk_entity *named) {
     const bk_id *streams = f->c->streams;
@@ -27,7 +30,7 @@ static bk_value draw_chance(bk_coder *f, const bk_node *call, bk_id stream) {
     uint32_t operand = bk_operand(f, bk_built_value(f, &weights, &pair));
     bk_value missed = bk_temporary(f, &bk_type_bool);
     f->at = call->at;
-    bk_emit_n(f, BK_OP_PICK, 2, missed.operand, operand, stream);
+    bk_emit_n(f, BK_OP_PICK, 2, missed.operand, operand, stream)->fact = &from_chance;
     return bk_operate(f, BK_OP_XOR, &bk_type_bool, missed, bk_constant(f, &bk_type_bool, 1));
 }
 
@@ -70,7 +73,10 @@ bk_value bk_roll(bk_coder *f, const bk_node *call, const bk_entity *named) {
     uint32_t last =
         bk_operand(f, last_offset(f, call, type, low, bk_load_value(f, ends[1], false)));
     bk_value drawn = bk_temporary(f, type);
-    bk_emit(f, BK_OP_RANDOM, drawn.operand, last, stream);
+    bool fixed_low = low.form == BK_CONSTANT;
+    bk_draw_source source = {BK_WROTE_RANDOM, fixed_low, fixed_low ? *low.words : 0};
+    bk_line *line = bk_emit(f, BK_OP_RANDOM, drawn.operand, last, stream);
+    line->fact = bk_state_fact(f, (bk_stated_fact){.draw = source});
     if (low.form != BK_CONSTANT || *low.words)
         bk_emit(f, BK_OP_ADD, drawn.operand, drawn.operand, bk_operand(f, low));
     return drawn;
@@ -114,9 +120,9 @@ static void pick_without_repeat(bk_coder *f, const bk_node *node, uint32_t picke
         bk_place_label(f, other);
     }
     bk_label done = bk_new_label(f);
-    bk_emit_n(f, BK_OP_PICK, count, picked, fresh, stream);
+    bk_emit_n(f, BK_OP_PICK, count, picked, fresh, stream)->fact = &from_choose;
     bk_emit(f, BK_OP_JUMP_LE, bk_constant_operand(f, 0), picked, done);
-    bk_emit_n(f, BK_OP_PICK, count, picked, weights, stream);
+    bk_emit_n(f, BK_OP_PICK, count, picked, weights, stream)->fact = &from_choose;
     bk_place_label(f, done);
     bk_emit(f, BK_OP_ADD, last, picked, bk_constant_operand(f, 1));
 }
@@ -139,7 +145,7 @@ void bk_choose(bk_coder *f, const bk_node *node) {
     if (node->flags & BK_FLAG_NO_REPEAT)
         pick_without_repeat(f, node, picked, weights, count, stream);
     else
-        bk_emit_n(f, BK_OP_PICK, count, picked, weights, stream);
+        bk_emit_n(f, BK_OP_PICK, count, picked, weights, stream)->fact = &from_choose;
     bk_label *options = bk_allocate(f->c->sources, count * sizeof *options);
     for (uint32_t i = 0; i < count; i++) {
         options[i] = bk_new_label(f);

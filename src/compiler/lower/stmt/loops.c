@@ -65,7 +65,9 @@ static void counted_loop(bk_coder *f, const bk_node *node, bk_value first, bk_va
         bk_emit(f, BK_OP_ADD, counter, counter, bk_constant_operand(f, 1));
         bk_emit(f, BK_OP_LOOP, 0, 0, head);
     } else {
-        bk_emit(f, BK_OP_FOR, counter, bk_operand(f, end), head);
+        bk_counted_loop count = {runs, runs ? *first.words : 0, runs ? *end.words : 0};
+        bk_line *line = bk_emit(f, BK_OP_FOR, counter, bk_operand(f, end), head);
+        line->fact = bk_state_fact(f, (bk_stated_fact){.loop = count});
     }
     bk_place_label(f, loop->done);
 }
