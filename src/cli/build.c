@@ -3,12 +3,13 @@
 #include "cli/commands.h"
 #include "cli/fight.h"
 #include "playback/files/c_export.h"
+#include "playback/files/listing.h"
 
 #include <errno.h>
 #include <stdlib.h>
 #include <string.h>
 
-enum { MAIN_FILE, HEADER_FILE, DEPENDENCY_FILE, FILE_COUNT };
+enum { MAIN_FILE, HEADER_FILE, DEPENDENCY_FILE, LISTING_FILE, FILE_COUNT };
 
 typedef struct build {
     const char *script, *name;
@@ -72,6 +73,7 @@ static void make_contents(build *b, const bk_program *program) {
     }
     if (b->paths[DEPENDENCY_FILE])
         add_make_rule(&b->contents[DEPENDENCY_FILE], path, &program->sources);
+    if (b->paths[LISTING_FILE]) bk_add_listing(&b->contents[LISTING_FILE], program);
 }
 
 /* Every file is written in full before any takes its place, so that the pair cannot disagree. */
@@ -96,14 +98,32 @@ static bool write_files(const build *b, bk_problem *problem) {
     return ok;
 }
 
+static bool listing_has_own_file(const build *b) {
+    const char *listing = b->paths[LISTING_FILE];
+    for (int i = 0; listing && i < LISTING_FILE; i++)
+        if (b->paths[i] &&
+            (strcmp(b->paths[i], listing) == 0 || bk_same_file(b->paths[i], listing)))
+            return false;
+    return true;
+}
+
+static bool is_standard_output(const char *path) {
+    return path && strcmp(path, "-") == 0;
+}
+
 static int build_program(build *b, const bk_program *program) {
     make_contents(b, program);
     for (int i = 0; i < FILE_COUNT; i++)
         if (bk_cli_overwrites_source(program, b->paths[i])) return BK_EXIT_USAGE;
+    if (!listing_has_own_file(b))
+        return bk_complain("--listing %s names another output of this build",
+                           b->paths[LISTING_FILE]);
     bk_problem problem;
     if (!write_files(b, &problem)) return bk_complain("%s", problem.text);
     const char *header = b->paths[HEADER_FILE];
-    fprintf(strcmp(b->paths[MAIN_FILE], "-") == 0 ? stderr : stdout,
+    bool piped =
+        is_standard_output(b->paths[MAIN_FILE]) || is_standard_output(b->paths[LISTING_FILE]);
+    fprintf(piped ? stderr : stdout,
             "%s%s%s: the image is %zu bytes; a world needs at most %zu bytes, or %zu with looks\n",
             b->paths[MAIN_FILE], header ? ", " : "", header ? header : "", program->image_size,
             bk_world_size(program, false), bk_world_size(program, true));
@@ -119,6 +139,8 @@ int bk_build_command(int argc, char **argv) {
          .text = &b.name},
         {"--depfile", "FILE", "write a make rule that lists the script's files",
          .text = &b.paths[DEPENDENCY_FILE]},
+        {"--listing", "FILE", "write the compiled code as text, beside its source lines",
+         .text = &b.paths[LISTING_FILE]},
         {0}};
     bk_usage usage = {.command = "build",
                       .synopsis = "FILE -o OUT",
