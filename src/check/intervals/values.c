@@ -60,7 +60,7 @@ static places places_in_variable(const bk_word_access *access, bk_interval addre
 }
 
 static uint64_t owners(const step *s, const bk_word_access *access, bk_interval address) {
-    bool own = bk_op_at(s->interp->code, access->origin) == BK_OP_ADDRESS;
+    bool own = !access->through_handle;
     return own ? s->self->handles : bk_living(s->interp, s->state, address.small, access->kinds);
 }
 

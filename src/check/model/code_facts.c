@@ -1,13 +1,9 @@
 #include "check/model/code_facts.h"
 
 #include "playback/values/symbols.h"
-#include "runtime/natives.h"
+#include "runtime/machine.h"
 
 #include <string.h>
-
-static uint32_t common_divisor(uint32_t a, uint32_t b) {
-    return b ? common_divisor(b, a % b) : a;
-}
 
 bk_kinds bk_kinds_at(const bk_code_facts *code, uint32_t pc) {
     int32_t type = bk_function_of(code, pc)->actor_type;
@@ -20,32 +16,15 @@ static bk_kinds owners_of_field(const bk_code_facts *code, uint32_t pc) {
     return owner < 0 ? (bk_kinds){0, code->type_count} : bk_family(code, (uint32_t)owner);
 }
 
-/* Follows an address back through its INDEXes to where it began. */
-static bk_word_access trace_access(const bk_code_facts *code, uint32_t pc, uint32_t address) {
-    bk_word_access access = {.space = BK_SPACE_LOOK_GLOBAL, .offset = code->at[pc].c, .places = 1};
-    uint32_t extent = 0;
-    for (uint32_t first = bk_function_of(code, pc)->pc; --pc > first;) {
-        const bk_instruction *earlier = &code->at[pc];
-        bk_opcode op = BK_OPCODE_OF(earlier);
-        if (earlier->a != address) continue;
-        if (op == BK_OP_INDEX) {
-            extent += BK_N_OF(earlier) * (uint32_t)(code->constants[BK_OFFSET_OF(earlier->c)] - 1);
-            access.stride = common_divisor(access.stride, BK_N_OF(earlier));
-        } else if (op == BK_OP_ADDRESS) {
-            access.space = BK_SPACE_OF(earlier->b);
-            access.offset += BK_OFFSET_OF(earlier->b);
-            access.kinds = bk_kinds_at(code, pc);
-            break;
-        } else if (op == BK_OP_FIELD || op == BK_OP_LOOK_FIELD) {
-            access.space = op == BK_OP_FIELD ? BK_SPACE_SELF : BK_SPACE_LOOK_SELF;
-            access.offset += earlier->c;
-            access.kinds = owners_of_field(code, pc);
-            break;
-        }
-    }
-    access.origin = pc;
-    if (access.stride) access.places += extent / access.stride;
-    return access;
+static bk_word_access access_at(const bk_code_facts *code, uint32_t pc) {
+    const bk_extent *extent = &bk_fact_at(code, pc)->extent;
+    return (bk_word_access){.space = BK_SPACE_OF(extent->first),
+                            .offset = BK_OFFSET_OF(extent->first) + code->at[pc].c,
+                            .stride = extent->stride,
+                            .places = extent->stride ? 1 + extent->reach / extent->stride : 1,
+                            .kinds = extent->through_handle ? owners_of_field(code, pc)
+                                                            : bk_kinds_at(code, pc),
+                            .through_handle = extent->through_handle};
 }
 
 /* An ending counts even if its `finish` stands where nothing can get to, and so has no code. */
@@ -66,26 +45,6 @@ static void find_exits(bk_code_facts *code, const bk_span *block) {
         if (bk_op_at(code, pc) == BK_OP_RETURN || bk_op_at(code, pc) == BK_OP_END)
             code->exits[pc] = true;
     }
-}
-
-static bk_operands operands_of(const bk_instruction *instruction) {
-    bk_opcode op = BK_OPCODE_OF(instruction);
-    uint32_t n = BK_N_OF(instruction), fields[3] = {instruction->a, instruction->b, instruction->c};
-    bk_operands operands = {0};
-    for (int i = 0; i < 3; i++) {
-        bk_operand_role role = (bk_operand_role)bk_operand_roles[op][i];
-        bk_words words = {fields[i], role == BK_ROLE_RN || role == BK_ROLE_WN ? n : 1};
-        if (role == BK_ROLE_R || role == BK_ROLE_RN || role == BK_ROLE_X) operands.read[i] = words;
-        if (role == BK_ROLE_W || role == BK_ROLE_WN || role == BK_ROLE_X) operands.written = words;
-    }
-    if (op == BK_OP_NEXT) operands.read[0] = operands.written;
-    if (op == BK_OP_SHOOT) operands.read[2] = (bk_words){instruction->c, 2};
-    if (op == BK_OP_FIRE_ACT) operands.written = (bk_words){instruction->a, 2};
-    if (op == BK_OP_NATIVE) {
-        operands.written = (bk_words){instruction->a, bk_native_words[n][1]};
-        operands.read[1] = (bk_words){instruction->b, bk_native_words[n][0]};
-    }
-    return operands;
 }
 
 bk_code_facts *bk_read_code(bk_region *region, const bk_program *program, bool stand_ins) {
@@ -114,9 +73,8 @@ bk_code_facts *bk_read_code(bk_region *region, const bk_program *program, bool s
             code->function_of[pc] = i;
     for (uint32_t pc = 0; pc < code->count; pc++) {
         bk_opcode op = bk_op_at(code, pc);
-        code->operands[pc] = operands_of(&code->at[pc]);
-        if (op == BK_OP_LOAD) code->accesses[pc] = trace_access(code, pc, code->at[pc].b);
-        if (op == BK_OP_STORE) code->accesses[pc] = trace_access(code, pc, code->at[pc].a);
+        code->operands[pc] = bk_operands_of(&code->at[pc]);
+        if (op == BK_OP_LOAD || op == BK_OP_STORE) code->accesses[pc] = access_at(code, pc);
     }
     find_endings(code);
     BK_TAKE(region, code->exits, code->count);
@@ -133,25 +91,9 @@ bk_words bk_written_at(const bk_code_facts *code, uint32_t pc) {
 }
 
 uint32_t bk_successors(const bk_code_facts *code, uint32_t pc, uint32_t next[2]) {
-    bk_opcode op = bk_op_at(code, pc);
-    next[0] = pc + 1;
-    next[1] = code->at[pc].c;
-    switch (op) {
-    case BK_OP_JUMP:
-    case BK_OP_LOOP:
-    case BK_OP_LOOKS: next[0] = next[1]; return 1;
-    case BK_OP_STAND_IN: next[0] = next[code->stand_ins]; return 1;
-    case BK_OP_ASK: next[0] = pc + 2; return 1;
-    case BK_OP_FOR:
-    case BK_OP_BRANCH: return 2;
-    case BK_OP_FAULT:
-    case BK_OP_RETURN:
-    case BK_OP_WAIT_FOREVER:
-    case BK_OP_END:
-    case BK_OP_UNWIND:
-    case BK_OP_FINISH: return 0;
-    default: return bk_is_test(op) ? 2 : pc + 1 < code->count;
-    }
+    unsigned assumptions = BK_FLOW_NO_LOOKS | BK_FLOW_NO_ANSWERS | BK_FLOW_STRICT |
+                           (code->stand_ins ? BK_FLOW_STAND_INS : BK_FLOW_NO_STAND_INS);
+    return bk_successors_of(&code->at[pc], pc, assumptions, next);
 }
 
 const bk_span *bk_span_at(const bk_code_facts *code, bk_span_kind kind, uint32_t pc) {

@@ -1,11 +1,15 @@
-/* A program's instructions, and what each one reads and writes. */
+/* What the checker knows of each instruction before it runs any: the function that it is in, the
+ * words that it may read and write, and where control may go next. */
 #ifndef BK_CHECK_MODEL_CODE_FACTS_H
 #define BK_CHECK_MODEL_CODE_FACTS_H
 
+#include "bytecode/flow.h"
 #include "check/support/region.h"
 #include "compiler/program.h"
 
-/** Actor types. */
+#include <assert.h>
+
+/** A run of actor types. A type and those that extend it always make one such run. */
 typedef struct bk_kinds {
     uint32_t first, count;
 } bk_kinds;
@@ -14,23 +18,15 @@ typedef struct bk_kinds {
 typedef struct bk_word_access {
     bk_space space; /* SELF also for another actor's variable */
     uint32_t offset, stride, places;
-    bk_kinds kinds;
-    uint32_t origin; /* the ADDRESS or FIELD that began its address */
+    bk_kinds kinds;      /* the types that the actor may be of */
+    bool through_handle; /* else an actor's variable is the running actor's own */
 } bk_word_access;
 
-typedef struct bk_words {
-    uint32_t operand, count;
-} bk_words;
-
-/** The operands of an instruction. A CALL's lie in its callee's frame, and are not listed. */
-typedef struct bk_operands {
-    bk_words written, read[3];
-} bk_operands;
-
+/** A program, with its image's tables at hand. An array "by pc" has an entry per instruction. */
 typedef struct bk_code_facts {
     const bk_program *program;
     const bk_image *image;
-    const bk_instruction *at;
+    const bk_instruction *at; /* by pc */
     const bk_site *sites;
     const int32_t *constants;
     const bk_symbol *symbols;
@@ -44,26 +40,30 @@ typedef struct bk_code_facts {
     bk_word_access *accesses; /* by pc */
     bool *exits;              /* by pc: running it may mean that a must_end block has been left */
     bool has_must_end;
-    bk_id won, ending; /* the ending of that name, and any one; or BK_NO_ID */
-    bool keeps_calls;  /* a slice must have them all, so as to spend just what the script does */
-    bool stand_ins;    /* else the host ends each extern act itself */
+    bk_id won, ending; /* the ending called `won`, and any ending at all; or BK_NO_ID */
+    bool keeps_calls;  /* a slice must keep every call, to spend the budget as the script does */
+    bool stand_ins;    /* stand-ins play the extern acts; if not, the host ends each itself */
 } bk_code_facts;
 
+/** Gathers the facts of a program that compiled. They live as long as the region. */
 bk_code_facts *bk_read_code(bk_region *region, const bk_program *program, bool stand_ins);
 
 /** All the words that an instruction may write, through an address too. */
 bk_words bk_written_at(const bk_code_facts *code, uint32_t pc);
 
-/** Where control may go from an instruction, under the checker: with no looks. */
+/** bk_successors_of, as the checker runs code: with no looks, no answers from the host, and a stop
+ * at a false `assume`. */
 uint32_t bk_successors(const bk_code_facts *code, uint32_t pc, uint32_t next[2]);
 
 /** The actor types that may run an instruction. */
 bk_kinds bk_kinds_at(const bk_code_facts *code, uint32_t pc);
 
+/** A type and all those that extend it. */
 static inline bk_kinds bk_family(const bk_code_facts *code, uint32_t type) {
     return (bk_kinds){type, code->types[type].family};
 }
 
+/** Unpacks a field whose role is TYPES. */
 static inline bk_kinds bk_kinds_of_operand(uint32_t types) {
     return (bk_kinds){types & 0xFFFF, types >> 16};
 }
@@ -77,7 +77,14 @@ static inline bk_realm bk_realm_at(const bk_code_facts *code, uint32_t type) {
 }
 
 static inline bk_opcode bk_op_at(const bk_code_facts *code, uint32_t pc) {
+    assert(pc < code->count);
     return BK_OPCODE_OF(&code->at[pc]);
+}
+
+/** What the compiler stated about a LOAD, STORE, FOR, RANDOM or PICK. */
+static inline const bk_stated_fact *bk_fact_at(const bk_code_facts *code, uint32_t pc) {
+    assert(pc < code->count && code->program->facts[pc]);
+    return code->program->facts[pc];
 }
 
 static inline const bk_function *bk_function_of(const bk_code_facts *code, uint32_t pc) {
@@ -99,11 +106,11 @@ static inline bool bk_span_holds(const bk_span *span, uint32_t pc) {
 }
 
 static inline bool bk_is_test(bk_opcode op) {
-    return op >= BK_OP_JUMP_EQ && op <= BK_OP_JUMP_LE;
+    return bk_opcode_is(op, BK_OPCODE_TEST);
 }
 
 static inline bool bk_is_arithmetic(bk_opcode op) {
-    return op >= BK_OP_ADD && op <= BK_OP_ANGLE_MUL;
+    return bk_opcode_is(op, BK_OPCODE_ARITHMETIC);
 }
 
 /** The innermost span of a kind around an instruction, or NULL. */

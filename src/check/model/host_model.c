@@ -30,7 +30,8 @@ static void add_input(bk_region *region, const bk_code_facts *code, bk_host_mode
     }
 }
 
-/* The end of an extern act, such as "land.done", is its stand-in's to give. */
+/* Whether a message is the one that ends an extern act, such as "land.done". Only these have a dot.
+ */
 static bool ends_extern_act(const bk_code_facts *code, bk_id message) {
     return strchr(bk_symbol_name(code->program, message), '.') != NULL;
 }
@@ -58,7 +59,8 @@ static bool sets_input(const bk_code_facts *code, uint32_t first, uint32_t end, 
     return false;
 }
 
-/* Such an input is the stand-in's to describe. */
+/* A stand-in that sets an input says how the host sets it, so the search does not choose its value.
+ */
 static bool is_set_by_stand_in(const bk_code_facts *code, bk_id input) {
     for (uint32_t i = 0; code->stand_ins && i < code->program->span_count; i++) {
         const bk_span *span = &code->program->spans[i];

@@ -1,12 +1,12 @@
-/* What the host is assumed to be able to do. */
+/* What the host (the game around the script) is assumed to be able to do. */
 #ifndef BK_CHECK_MODEL_HOST_MODEL_H
 #define BK_CHECK_MODEL_HOST_MODEL_H
 
 #include "check/model/code_facts.h"
 
 typedef struct bk_host_model {
-    bk_id bot;            /* plays the host, and then nothing else does */
-    bk_numbers inputs;    /* ids of those that it may set to any value */
+    bk_id bot;            /* if set, this bot is the whole of the host */
+    bk_numbers inputs;    /* ids of the inputs that it may set to any value */
     bk_numbers posts;     /* ids of the messages that it may post */
     bk_numbers spawns;    /* actor types that only it can create */
     uint32_t calls;       /* how many posts and spawns may come between two frames */

@@ -1,7 +1,7 @@
 #include "check/model/idle_loops.h"
 
-/* A frame of such code must be far from spending the budget. */
-enum { MOST_PASSES = 256, MOST_COUNTED_LOOPS = 1, AMPLE_BUDGET = 1000 * 1000 };
+/* Running out of budget is a fault, and so matters. These keep idle code far from doing that. */
+enum { MOST_PASSES = 256, AMPLE_BUDGET = 1000 * 1000 };
 
 static bool is_constant_within(const bk_code_facts *code, uint32_t operand, int32_t low,
                                int32_t high) {
@@ -28,15 +28,12 @@ static bool follows_wait(const bk_code_facts *code, uint32_t loop) {
     return true;
 }
 
-/* Whether a FOR starts from a small constant, and counts up to another. */
+/* Whether a FOR makes a small, fixed number of passes, with no other FOR inside it. */
 static bool counts_a_few(const bk_code_facts *code, uint32_t pc) {
-    const bk_instruction *loop = &code->at[pc], *start = &code->at[loop->c - 1];
-    uint32_t nested = 0;
-    for (uint32_t inner = loop->c; inner <= pc; inner++)
-        nested += bk_op_at(code, inner) == BK_OP_FOR;
-    return nested <= MOST_COUNTED_LOOPS && BK_OPCODE_OF(start) == BK_OP_MOVE &&
-           start->a == loop->a && is_constant_within(code, start->b, 0, MOST_PASSES) &&
-           is_constant_within(code, loop->b, 0, MOST_PASSES);
+    const bk_counted_loop *loop = &bk_fact_at(code, pc)->loop;
+    for (uint32_t inner = code->at[pc].c; inner < pc; inner++)
+        if (bk_op_at(code, inner) == BK_OP_FOR) return false;
+    return loop->fixed && loop->first >= 0 && loop->end <= MOST_PASSES;
 }
 
 static bool does_nothing(const bk_code_facts *code, const bk_slice *slice, uint32_t pc) {

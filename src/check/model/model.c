@@ -12,7 +12,7 @@ typedef struct builder {
     bool *handles; /* by word of what is being laid out */
     uint32_t words;
     const bool *last_waits; /* by pc: the waits to sleep at for ever; or NULL */
-    bool *called;           /* by function: it is called, or become */
+    bool *called;           /* by function: it is the target of a CALL or a `become` */
 } builder;
 
 static void mark_handle(void *context, uint32_t offset) {
@@ -66,6 +66,7 @@ static void mark_locals(builder *b, uint32_t resume) {
 
 static bk_key_layout frame_layout(builder *b, bk_region *scratch, uint32_t resume) {
     const bk_code_facts *code = b->code;
+    assert(resume > 0 && resume < code->count);
     const bk_instruction *wait = &code->at[resume - 1];
     uint64_t *const *live = b->model->slice->live;
     uint32_t cleanup = bk_cleanup_at(code, resume - 1);
@@ -73,10 +74,10 @@ static bk_key_layout frame_layout(builder *b, bk_region *scratch, uint32_t resum
     mark_locals(b, resume);
     bk_numbers words = {0}, blocks = {0};
     for (uint32_t word = 0; word < b->words; word++) {
-        /* A message that has come is not overwritten by the next. */
+        /* Delivery reads an AWAIT's "it came" word, to keep the first message of several. */
         bool came = BK_OPCODE_OF(wait) == BK_OP_AWAIT && word == BK_OFFSET_OF(wait->a);
-        bool callees = BK_OPCODE_OF(wait) == BK_OP_CALL && word - wait->a <= code->at[wait->c].b;
-        if (came || (!callees && bk_bit(live[resume], word)) ||
+        bool in_callee = BK_OPCODE_OF(wait) == BK_OP_CALL && word - wait->a <= code->at[wait->c].b;
+        if (came || (!in_callee && bk_bit(live[resume], word)) ||
             (cleanup && bk_bit(live[cleanup], word)))
             BK_APPEND(b->region, words) = word << 1 | b->handles[word];
     }
@@ -91,7 +92,8 @@ static bk_key_layout frame_layout(builder *b, bk_region *scratch, uint32_t resum
     return (bk_key_layout){words.items, words.count, b->called[code->function_of[resume]], blocks};
 }
 
-static bool is_waited_on(const bk_code_facts *code, uint32_t pc) {
+/* Whether a sleeping track, or a caller in it, can be due to resume just after this instruction. */
+static bool is_resumed_after(const bk_code_facts *code, uint32_t pc) {
     switch (bk_op_at(code, pc)) {
     case BK_OP_FUNCTION:
     case BK_OP_CALL:
@@ -121,7 +123,7 @@ static void lay_out_keys(builder *b) {
         b->called[target] |= op == BK_OP_CALL || target != code->function_of[pc];
     }
     for (uint32_t pc = 0; pc + 1 < code->count; pc++)
-        if (is_waited_on(code, pc) && code->function_of[pc] == code->function_of[pc + 1])
+        if (is_resumed_after(code, pc) && code->function_of[pc] == code->function_of[pc + 1])
             model->frames[pc + 1] = frame_layout(b, scratch, pc + 1);
     bk_region_close(scratch);
 }
@@ -194,8 +196,8 @@ static void add_number(builder *b, uint32_t operand) {
     BK_APPEND(b->region, *numbers) = value;
 }
 
-/* The most that the calls in a function can spend, of all of them or of those that are left out.
- * One that is left out has no loops. */
+/* The most budget that one pass through a function can spend on calls: on `all` of them, or only on
+ * those that the slice leaves out. A callee that is left out has no loops, so this is a bound. */
 static uint64_t cost_of_calls(const bk_model *model, const bk_function *function, bool all,
                               uint64_t *known) {
     const bk_code_facts *code = model->code;
@@ -210,7 +212,10 @@ static uint64_t cost_of_calls(const bk_model *model, const bk_function *function
     return cost;
 }
 
-/* A stretch of a function runs after each unit spent, each return, and each track that resumes. */
+/* See bk_model.image. The left-out calls of one pass through a function cost at most `most`. Such a
+ * pass can begin only after a unit is spent, after a return (one for each call paid for), or when a
+ * track resumes. So each unit that the slice spends stands for at most 2 * most + 1 of the
+ * script's, once the resuming tracks have been allowed for. */
 static const bk_image *lower_budget(bk_region *region, const bk_model *model) {
     const bk_program *program = model->code->program;
     uint64_t most = 0, *known = bk_take(region, program->function_count, sizeof *known);
@@ -248,7 +253,8 @@ bk_model *bk_build_model(bk_region *region, const bk_code_facts *code, const bk_
     }
     model->skips = !host->calls && !model->slice->bullets && !model->slice->clock &&
                    !(host->inputs.count && code->image->invariant);
-    /* Not where frames are skipped, as the whole code would then skip others than the slice. */
+    /* Putting idle tracks to sleep changes which frames have a track due. If frames are skipped,
+     * the sliced and the whole code would then skip different ones, so it is not done. */
     if (reachable && !model->skips) b.last_waits = bk_find_last_waits(region, code, model->slice);
     model->image = reachable ? lower_budget(region, model) : code->image;
     model->sliced = patch(&b, true);

@@ -1,11 +1,21 @@
-/* A fight as one search sees it: the script cut down to its slice, and a host. Threads share it. */
+/* src/check/model turns a compiled script into the smaller problem that a search explores. Nothing
+ * here runs the script. Start with bk_build_model, which puts together:
+ *
+ *   code_facts   what each instruction reads and writes, and where it leads
+ *   slice        which instructions and words can affect a wait, an ending or a fault
+ *   idle_loops   which tracks will never do anything that matters again
+ *   host_model   what the game around the script is assumed to be able to do
+ *
+ * A model is never changed once built, so threads share it.
+ */
 #ifndef BK_CHECK_MODEL_MODEL_H
 #define BK_CHECK_MODEL_MODEL_H
 
 #include "check/model/host_model.h"
 #include "check/model/slice.h"
 
-/** The words of the globals, of an actor or of a frame that go into a key. */
+/** The words of the globals, of an actor or of a frame that go into a key: the string of words
+ * by which a search knows a state that it has seen before. */
 typedef struct bk_key_layout {
     const uint32_t *words; /* offset << 1 | whether it is a handle */
     uint32_t count;
@@ -13,8 +23,12 @@ typedef struct bk_key_layout {
     bk_numbers blocks;  /* for a frame: the spans of the must_end blocks that it is in */
 } bk_key_layout;
 
-/* Why an instruction is trapped. */
-enum { BK_TRAP_INPUT = 1, BK_TRAP_BLOCKS = 2, BK_TRAP_UNREACHABLE = 4 };
+/* Why an instruction is replaced by a TRAP, which hands control to the search before it runs. */
+enum {
+    BK_TRAP_INPUT = 1,      /* it reads an input, whose value the search must choose */
+    BK_TRAP_BLOCKS = 2,     /* it may end a must_end block, or change which tracks are in one */
+    BK_TRAP_UNREACHABLE = 4 /* the model was built on the belief that it never runs */
+};
 
 /** Code for the machine, and what to run in place of its TRAPs. */
 typedef struct bk_patched_code {
@@ -25,20 +39,21 @@ typedef struct bk_model {
     const bk_code_facts *code;
     const bk_host_model *host;
     const bk_slice *slice;
-    bk_patched_code sliced, whole;
-    uint8_t *traps; /* by pc */
+    bk_patched_code sliced, whole; /* with jumps over what is not needed, and without */
+    uint8_t *traps;                /* by pc */
     bk_key_layout globals;
     bk_key_layout *fields; /* by actor type */
     bk_key_layout *frames; /* by the pc that a track or a caller resumes at */
     bk_numbers numbers;    /* that the code compares with: good values to try for a wide input */
-    /* The image to run the slice on. Calls that it leaves out spend nothing, so its budget is so
-     * much lower that the script cannot spend its own without the slice doing so. That is a wall.
-     */
+    /* The image to run the slice on. Calls that the slice leaves out spend no budget, so this has a
+     * lower one: whenever the whole script would run out, the slice does. If the slice runs out,
+     * the model no longer stands for the script, and the search can conclude nothing. */
     const bk_image *image;
-    bool skips; /* nothing can happen in a frame on which no track is due */
+    bool skips; /* nothing can happen in a frame on which no track is due, so it may be skipped */
 } bk_model;
 
-/** `reachable` is as for bk_slice_code. To run anything else is to hit a wall, and end a search. */
+/** `reachable` is as for bk_slice_code. The sliced code traps every other instruction with
+ * BK_TRAP_UNREACHABLE: a search that comes to one has left the model, and must stop. */
 bk_model *bk_build_model(bk_region *region, const bk_code_facts *code, const bk_host_model *host,
                          const bool *reachable);
 

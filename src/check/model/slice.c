@@ -16,13 +16,15 @@ typedef struct slicer {
     /* The instruction in hand, and what is live around it. */
     uint32_t pc, frame_words;
     uint64_t *live;
-    bool *used; /* by word of its result */
+    bool *used;          /* by word of its result: something needed reads it */
+    uint32_t most_words; /* the room in `live` and `used` */
 } slicer;
 
 static uint32_t bit_words(uint32_t bits) {
     return bits / 64 + 1;
 }
 
+/* Flags and bits only ever go up, which is why the repetition ends. */
 static void raise_flag(slicer *s, bool *flag) {
     s->changed |= !*flag;
     *flag = true;
@@ -60,11 +62,13 @@ static void read_all(slicer *s, bk_words words) {
     for (uint32_t i = 0; i < words.count; i++) read_operand(s, words.operand, i);
 }
 
-/* Notes which words of a result are read later, and ends their lives. Returns whether any is. */
+/* Notes in `used` which words of a result are read later, and returns whether any is. A local that
+ * is overwritten here is not live before here. */
 static bool write_result(slicer *s, bk_words words) {
     bk_space space = BK_SPACE_OF(words.operand);
     uint32_t offset = BK_OFFSET_OF(words.operand);
     bool any = false;
+    assert(words.count <= s->most_words);
     for (uint32_t i = 0; i < words.count; i++) {
         s->used[i] = is_read(s, space, bk_kinds_at(s->code, s->pc), offset + i);
         if (s->used[i] && space == BK_SPACE_FRAME) bk_clear_bit(s->live, offset + i);
@@ -93,7 +97,8 @@ static void pass_arguments(slicer *s, uint32_t function, uint32_t operand, uint3
         if (takes_argument(s, function, i)) read_operand(s, operand, first + i);
 }
 
-/* `operand` holds the result, whose use is known, and then the arguments. */
+/* Tells the callee which words of its result are read, and reads the arguments that it needs.
+ * `operand` holds the result and then the arguments; `used` is already set for the result. */
 static void call(slicer *s, uint32_t function, uint32_t operand) {
     for (uint32_t i = 0; i < result_words(s, function); i++)
         if (s->used[i]) raise_bit(s, s->results[s->code->function_of[function]], 1 + i);
@@ -188,37 +193,11 @@ static void share_results(slicer *s, uint32_t pc) {
         if (bk_bit(own, i)) raise_bit(s, s->results[s->code->function_of[pc]], i);
 }
 
-/* Whether it does nothing but write its result, unless it divides by zero or touches bullets. */
 static bool is_pure(bk_opcode op) {
-    switch (op) {
-    case BK_OP_NOP:
-    case BK_OP_MOVE:
-    case BK_OP_COPY:
-    case BK_OP_ZERO:
-    case BK_OP_NATIVE:
-    case BK_OP_JUMP:
-    case BK_OP_ADDRESS:
-    case BK_OP_LOAD:
-    case BK_OP_LOAD_CONST:
-    case BK_OP_LIVE:
-    case BK_OP_FIRST:
-    case BK_OP_NEXT:
-    case BK_OP_COUNT:
-    case BK_OP_RUNNING:
-    case BK_OP_LOOKS:
-    case BK_OP_STAND_IN:
-    case BK_OP_RANDOM:
-    case BK_OP_PICK:
-    case BK_OP_NOW:
-    case BK_OP_MARK:
-    case BK_OP_INPUT_SET:
-    case BK_OP_ENTER:
-    case BK_OP_PRINT: return true;
-    default: return bk_is_arithmetic(op) || bk_is_test(op);
-    }
+    return bk_opcode_is(op, BK_OPCODE_PURE);
 }
 
-/* For those that write one result and read all their operands or none. */
+/* Whether an instruction with no rule of its own is needed. `used` says if its result is read. */
 static bool matters(slicer *s, const bk_instruction *in, bool used) {
     bk_opcode op = BK_OPCODE_OF(in);
     switch (op) {
@@ -315,10 +294,6 @@ static bool is_effect(const slicer *s, const bk_instruction *in) {
     }
 }
 
-static bool may_be_cancelled(bk_opcode op) {
-    return op >= BK_OP_CALL;
-}
-
 static void visit(slicer *s, uint32_t pc, uint32_t *first_return) {
     bk_slice *slice = s->slice;
     bk_opcode op = bk_op_at(s->code, pc);
@@ -330,7 +305,7 @@ static void visit(slicer *s, uint32_t pc, uint32_t *first_return) {
     if (!runs || slice_instruction(s, &s->code->at[pc])) raise_flag(s, &slice->needed[pc]);
     if (!runs || (slice->needed[pc] && is_effect(s, &s->code->at[pc])))
         raise_flag(s, &slice->has_effect[s->code->function_of[pc]]);
-    if (runs && may_be_cancelled(op) && bk_cleanup_at(s->code, pc))
+    if (runs && bk_opcode_is(op, BK_OPCODE_CANCELS) && bk_cleanup_at(s->code, pc))
         add_live(s, bk_cleanup_at(s->code, pc));
     for (uint32_t i = 0; i < bit_words(s->frame_words); i++) {
         s->changed |= (s->live[i] & ~slice->live[pc][i]) != 0;
@@ -346,7 +321,7 @@ static void visit(slicer *s, uint32_t pc, uint32_t *first_return) {
     }
 }
 
-/* Marks what control can come to from a function's start, which leaves out looks among rules. */
+/* Marks what control can come to from a function's start. That leaves out LOOKS blocks. */
 static void mark_on_path(const bk_code_facts *code, const bk_function *function, bool *on_path) {
     on_path[function->pc + 1] = true;
     for (bool again = true; again;) {
@@ -366,12 +341,13 @@ static void slice_function(slicer *s, uint32_t index, const bool *on_path) {
     const bk_function *function = &s->code->program->functions[index];
     uint32_t first_return = 0;
     s->frame_words = s->code->at[function->pc].a;
+    assert(s->frame_words <= s->most_words);
     for (uint32_t pc = function->end_pc; --pc > function->pc;)
         if (on_path[pc]) visit(s, pc, &first_return);
 }
 
 /* Branches share their act's locals, so a write in one may be for the sake of another. */
-static void look_beside(slicer *s, const bk_span *branch) {
+static void gather_live_beside(slicer *s, const bk_span *branch) {
     const bk_function *function = bk_function_of(s->code, branch->first_pc);
     uint64_t *beside = s->slice->beside[branch->first_pc];
     for (uint32_t pc = function->pc + 1; pc < function->end_pc; pc++) {
@@ -443,8 +419,9 @@ bk_slice *bk_slice_code(bk_region *region, const bk_code_facts *code, const bool
     slicer s = {.code = code, .reachable = reachable, .slice = new_slice(region, code)};
     bk_region *scratch = bk_subregion(region);
     bool *on_path = bk_take(scratch, code->count + 1, sizeof *on_path);
-    s.live = take_bits(scratch, longest_operand(code));
-    BK_TAKE(scratch, s.used, longest_operand(code));
+    s.most_words = longest_operand(code);
+    s.live = take_bits(scratch, s.most_words);
+    BK_TAKE(scratch, s.used, s.most_words);
     BK_TAKE(scratch, s.results, program->function_count);
     for (uint32_t i = 0; i < program->function_count; i++) {
         s.results[i] = take_bits(scratch, code->at[program->functions[i].pc].a);
@@ -459,7 +436,8 @@ bk_slice *bk_slice_code(bk_region *region, const bk_code_facts *code, const bool
             if (program->functions[i].realm != BK_REALM_LOOKS) slice_function(&s, i, on_path);
         slice_handlers(&s);
         for (uint32_t i = 0; i < program->span_count; i++)
-            if (program->spans[i].kind == BK_SPAN_BRANCH) look_beside(&s, &program->spans[i]);
+            if (program->spans[i].kind == BK_SPAN_BRANCH)
+                gather_live_beside(&s, &program->spans[i]);
     } while (s.changed);
     bk_region_close(scratch);
     return s.slice;

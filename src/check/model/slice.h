@@ -1,5 +1,8 @@
-/* The part of a program that can matter: to a wait, an ending or a fault. All else, such as an
- * orbiting camera, can be left out of both the code and the keys of worlds.
+/* The slice: the part of a program that can affect a wait, an ending or a fault. All else, such as
+ * an orbiting camera, need not be run, and need not tell one state from another.
+ *
+ * An instruction in the slice is "needed". A word is "live" at an instruction if a needed one may
+ * read it before it is next written. Each uint64_t array here is a set of words, one bit for each.
  */
 #ifndef BK_CHECK_MODEL_SLICE_H
 #define BK_CHECK_MODEL_SLICE_H
@@ -14,19 +17,21 @@ typedef struct bk_slice {
     uint32_t *next_needed;
     bool *has_effect; /* by function: a call is needed even if its result is not */
     uint64_t **live;  /* by pc: the words of the frame that may be read from there on */
-    uint64_t *
-        *beside; /* by pc, in a branch: the words that its parent or another branch may read */
-    uint64_t *globals; /* the words that are read */
-    uint64_t **fields; /* the same, by actor type */
-    uint64_t
-        *messages; /* by selector: the words of its fields that are read; the last bit is all */
-    bool bullets, clock;
-    bool bullet_values; /* of single bullets, among which are their ages */
+    /* By pc, in a branch: the words of the frame that its parent or another branch may read. */
+    uint64_t **beside;
+    uint64_t *globals;  /* the words that are read anywhere */
+    uint64_t **fields;  /* the same, by actor type */
+    uint64_t *messages; /* by selector: the words of its fields that are read, by bk_message_bit */
+    bool bullets;       /* something needed depends on the bullets */
+    bool clock;         /* or on the frame number */
+    bool bullet_values; /* or on a single bullet's values, such as its age */
 } bk_slice;
 
-/** `reachable`, by pc, says what may run; NULL is everything. What may not is needed, as a wall. */
+/** `reachable`, by pc, says what may run; NULL is everything. An instruction that is thought
+ * unreachable counts as needed, so that it is never skipped and a search notices coming to it. */
 bk_slice *bk_slice_code(bk_region *region, const bk_code_facts *code, const bool *reachable);
 
+/** The bit for a word of a message's fields. All words from the 64th on share the last. */
 static inline uint64_t bk_message_bit(uint32_t word) {
     return (uint64_t)1 << (word < 63 ? word : 63);
 }

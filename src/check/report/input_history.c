@@ -10,30 +10,26 @@
 enum { MAX_LINES = 12 };
 
 static void add_draw(bk_buffer *lines, const bk_code_facts *code, uint32_t pc, int32_t result) {
-    const bk_instruction *draw = &code->at[pc], *next = draw + 1;
-    bool picks = BK_OPCODE_OF(draw) == BK_OP_PICK;
-    bool is_chance = picks && BK_OPCODE_OF(next) == BK_OP_XOR;
-    bool shifts =
-        !picks && BK_OPCODE_OF(next) == BK_OP_ADD && next->a == draw->a && next->b == draw->a &&
-        bk_same_position(bk_position_of(code->program, pc), bk_position_of(code->program, pc + 1));
+    const bk_instruction *draw = &code->at[pc];
+    const bk_draw_source *source = &bk_fact_at(code, pc)->draw;
+    bool is_chance = source->form == BK_WROTE_CHANCE, is_choose = source->form == BK_WROTE_CHOOSE;
     bool fixed = BK_SPACE_OF(draw->b) == BK_SPACE_CONST;
     uint32_t last = fixed ? (uint32_t)code->constants[BK_OFFSET_OF(draw->b)] : 0;
-    bk_buffer_add(lines, is_chance ? "the `chance` at "
-                         : picks   ? "the `choose` at "
-                                   : "the `random` at ");
+    bk_buffer_add(lines, is_chance   ? "the `chance` at "
+                         : is_choose ? "the `choose` at "
+                                     : "the `random` at ");
     bk_add_position(lines, code->program, bk_position_of(code->program, pc));
     if (is_chance)
         bk_buffer_add(lines, result ? " is false" : " is true");
-    else if (picks)
+    else if (is_choose)
         bk_buffer_print(lines, " takes option %d", result + 1);
     else if (last >= BK_MAX_TRIED_OPTIONS) /* it may be a num or an angle */
         bk_buffer_print(lines, " lands %u%% of the way up",
                         (uint32_t)((uint64_t)(uint32_t)result * 100 / last));
-    else if (!fixed || (shifts && BK_SPACE_OF(next->c) != BK_SPACE_CONST))
+    else if (!fixed || !source->fixed_low)
         bk_buffer_print(lines, " lands %d steps above its least", result);
     else
-        bk_buffer_print(lines, " gives %d",
-                        bk_wrap_add(result, shifts ? code->constants[BK_OFFSET_OF(next->c)] : 0));
+        bk_buffer_print(lines, " gives %d", bk_wrap_add(result, source->low));
 }
 
 static void add_call(bk_buffer *lines, const bk_code_facts *code, const bk_history_entry *call) {

@@ -64,6 +64,10 @@ static void lint_wait(linter *l, const bk_span *wait) {
         warn(l, wait->node->at, "nothing can make this true, so it waits for ever", "", "");
 }
 
+static bool is_part_of_wait(bk_opcode op) {
+    return bk_opcode_is(op, BK_OPCODE_WAITS | BK_OPCODE_SETS_UP_WAIT);
+}
+
 /* Whether code may wait, or do anything else that could end a loop around it. */
 static bool may_break_off(const linter *l, uint32_t first, uint32_t end) {
     for (uint32_t pc = first; pc < end; pc++) {
@@ -72,9 +76,8 @@ static bool may_break_off(const linter *l, uint32_t first, uint32_t end) {
             op == BK_OP_CALL ? bk_function_of(l->code, l->code->at[pc].c) : NULL;
         if (callee && may_break_off(l, callee->pc, callee->end_pc)) return true;
         bool becomes = op == BK_OP_LOOP && (l->code->at[pc].c < first || l->code->at[pc].c >= end);
-        bool reaches_out =
-            (op >= BK_OP_INVOKE && op <= BK_OP_DESPAWN) || (op >= BK_OP_START && op <= BK_OP_STOP);
-        if (becomes || reaches_out || op == BK_OP_FINISH || (op >= BK_OP_WAIT && op <= BK_OP_JOIN))
+        if (becomes || bk_opcode_is(op, BK_OPCODE_REACHES_OUT) || op == BK_OP_FINISH ||
+            is_part_of_wait(op))
             return true;
     }
     return false;
@@ -171,7 +174,7 @@ static void follow_lock(const linter *l, lock *k, uint32_t first) {
         }
         if (!l->reachability.reachable[pc]) continue;
         bk_opcode op = bk_op_at(l->code, pc);
-        waited |= (op >= BK_OP_WAIT && op <= BK_OP_JOIN) || op == BK_OP_CALL;
+        waited |= is_part_of_wait(op) || op == BK_OP_CALL;
         k->returns |= op == BK_OP_RETURN;
         k->interrupted |= l->reachability.interrupted[pc];
         for (uint32_t count = bk_successors(l->code, pc, next); count--;)
