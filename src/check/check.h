@@ -4,6 +4,7 @@
 #ifndef BK_CHECK_CHECK_H
 #define BK_CHECK_CHECK_H
 
+#include "base/platform.h"
 #include "playback/session/session.h"
 
 #include <stdatomic.h>
@@ -38,6 +39,10 @@ typedef struct bk_check_def {
     size_t bytes;
     uint32_t jobs; /* 0 is one */
     bool prove;    /* give nearly all the time to the exhaustive search */
+    /* Optional: the clock and the threads, such as bk_system_platform(). With NULL there is one job
+     * and a counting clock: seconds then measure work done, and the same check always gives the
+     * same report. */
+    const bk_platform *platform;
     /* Optional: ends the check early once it is true. A signal handler may set it. */
     const atomic_bool *interrupted;
     /* Optional: is called a few times a second, on the caller's thread. */

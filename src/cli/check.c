@@ -1,5 +1,6 @@
 /* bosskit check: finds a softlock, or proves that there is none. */
 #include "check/check.h"
+#include "base/system_platform.h"
 #include "cli/commands.h"
 #include "cli/fight.h"
 
@@ -37,29 +38,19 @@ static void show_progress(void *context, uint64_t states, double seconds) {
 }
 
 #ifdef _WIN32
-static long online_cores(void) {
-    SYSTEM_INFO system;
-    GetSystemInfo(&system);
-    return (long)system.dwNumberOfProcessors;
-}
-
 static long long memory_bytes(void) {
     MEMORYSTATUSEX memory = {.dwLength = sizeof memory};
     return GlobalMemoryStatusEx(&memory) ? (long long)memory.ullTotalPhys : 0;
 }
 #else
-static long online_cores(void) {
-    return sysconf(_SC_NPROCESSORS_ONLN);
-}
-
 static long long memory_bytes(void) {
     return (long long)sysconf(_SC_PHYS_PAGES) * sysconf(_SC_PAGESIZE);
 }
 #endif
 
 static uint32_t core_count(void) {
-    long cores = online_cores();
-    return cores < 1 ? 1 : cores > BK_MAX_JOBS ? BK_MAX_JOBS : (uint32_t)cores;
+    uint32_t cores = bk_processor_count();
+    return cores > BK_MAX_JOBS ? BK_MAX_JOBS : cores;
 }
 
 static uint32_t default_megabytes(void) {
@@ -97,8 +88,10 @@ static bool parse(request *r, int argc, char **argv, int *status) {
         .operands = &r->file,
         .operand_count = 1,
         .options = {options}};
-    *def =
-        (bk_check_def){.calls = DEFAULT_CALLS, .jobs = core_count(), .interrupted = &interrupted};
+    *def = (bk_check_def){.calls = DEFAULT_CALLS,
+                          .jobs = core_count(),
+                          .platform = bk_system_platform(),
+                          .interrupted = &interrupted};
     r->megabytes = default_megabytes();
     if (!bk_parse_options(&usage, argc, argv, status)) return false;
     if (!r->timed && !r->states && !def->prove) def->seconds = DEFAULT_SECONDS;

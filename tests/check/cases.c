@@ -1,4 +1,5 @@
 /* Small scripts, each with the verdict or the warning that it must get. */
+#include "base/system_platform.h"
 #include "check/check.h"
 
 #include <string.h>
@@ -23,6 +24,7 @@ static int forget(void **state) {
 
 static void check(const char *text, bk_check_def def) {
     bk_problem problem;
+    def.platform = bk_system_platform();
     forget(NULL);
     program = bk_compile_program("case.boss", text, NULL);
     assert_non_null(program);

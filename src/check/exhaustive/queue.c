@@ -1,16 +1,18 @@
 #include "check/exhaustive/queue.h"
 
+#include <assert.h>
 #include <stdlib.h>
 
-void bk_open_queue(bk_queue *queue) {
-    pthread_mutex_init(&queue->lock, NULL);
-    pthread_cond_init(&queue->changed, NULL);
+static void lock(const bk_monitor *monitor) {
+    if (monitor) monitor->lock(monitor->context);
+}
+
+static void unlock(const bk_monitor *monitor) {
+    if (monitor) monitor->unlock(monitor->context);
 }
 
 void bk_close_queue(bk_queue *queue) {
     bk_free_batches(queue, queue->first);
-    pthread_cond_destroy(&queue->changed);
-    pthread_mutex_destroy(&queue->lock);
 }
 
 bk_world_batch *bk_new_batch(bk_queue *queue, uint32_t words) {
@@ -29,13 +31,14 @@ void bk_free_batches(bk_queue *queue, bk_world_batch *first) {
     }
 }
 
-static void add(bk_queue *queue, bk_world_batch **taken, bool at_front) {
+static void add(bk_queue *queue, const bk_monitor *monitor, bk_world_batch **taken, bool at_front) {
     bk_world_batch *batch = *taken;
     *taken = NULL;
     if (!batch || batch->start == batch->used) {
         bk_free_batches(queue, batch);
         return;
     }
+    assert(batch->start < batch->used && batch->used <= batch->size && !batch->next);
     if (!queue->first) {
         queue->first = queue->last = batch;
     } else if (at_front) {
@@ -45,24 +48,27 @@ static void add(bk_queue *queue, bk_world_batch **taken, bool at_front) {
         queue->last->next = batch;
         queue->last = batch;
     }
-    pthread_cond_signal(&queue->changed);
+    if (monitor) monitor->wake_one(monitor->context);
 }
 
-void bk_enqueue(bk_queue *queue, bk_world_batch **batch, bool at_front) {
-    pthread_mutex_lock(&queue->lock);
-    add(queue, batch, at_front);
-    pthread_mutex_unlock(&queue->lock);
+void bk_enqueue(bk_queue *queue, const bk_monitor *monitor, bk_world_batch **batch, bool at_front) {
+    lock(monitor);
+    add(queue, monitor, batch, at_front);
+    unlock(monitor);
 }
 
-bk_world_batch *bk_dequeue(bk_queue *queue, bk_world_batch **output) {
-    pthread_mutex_lock(&queue->lock);
-    if (!queue->first) add(queue, output, false);
+bk_world_batch *bk_dequeue(bk_queue *queue, const bk_monitor *monitor, bk_world_batch **output) {
+    lock(monitor);
+    if (!queue->first) add(queue, monitor, output, false);
+    assert(queue->busy > 0);
     queue->busy--;
-    while (!queue->first && !queue->halted && queue->busy)
-        pthread_cond_wait(&queue->changed, &queue->lock);
+    while (!queue->first && !queue->halted && queue->busy) {
+        assert(monitor); /* another job is running */
+        monitor->wait(monitor->context);
+    }
     if (!queue->first && !queue->halted) {
         queue->halted = queue->drained = true;
-        pthread_cond_broadcast(&queue->changed);
+        if (monitor) monitor->wake_all(monitor->context);
     }
     queue->busy++;
     bk_world_batch *batch = queue->halted ? NULL : queue->first;
@@ -70,19 +76,19 @@ bk_world_batch *bk_dequeue(bk_queue *queue, bk_world_batch **output) {
         queue->first = batch->next;
         batch->next = NULL;
     }
-    pthread_mutex_unlock(&queue->lock);
+    unlock(monitor);
     return batch;
 }
 
-void bk_count_busy(bk_queue *queue, int change) {
-    pthread_mutex_lock(&queue->lock);
-    queue->busy += (uint32_t)change;
-    pthread_mutex_unlock(&queue->lock);
+void bk_join_queue(bk_queue *queue, const bk_monitor *monitor) {
+    lock(monitor);
+    queue->busy++;
+    unlock(monitor);
 }
 
-void bk_halt_queue(bk_queue *queue) {
-    pthread_mutex_lock(&queue->lock);
+void bk_halt_queue(bk_queue *queue, const bk_monitor *monitor) {
+    lock(monitor);
     queue->halted = true;
-    pthread_cond_broadcast(&queue->changed);
-    pthread_mutex_unlock(&queue->lock);
+    if (monitor) monitor->wake_all(monitor->context);
+    unlock(monitor);
 }

@@ -1,4 +1,4 @@
-/* Threads take batches of worlds from one queue, and put the new worlds that they find at its end.
+/* Jobs take batches of worlds from one queue, and put the new worlds that they find at its end.
  * Only the key and the edges are kept of a world that has been expanded. A look-up in the set
  * misses the cache twice, so the results of moves wait in a short line while that memory is
  * fetched.
@@ -28,7 +28,7 @@ typedef struct waiting {
 
 typedef struct worker {
     bk_search *search;
-    pthread_t thread;
+    const bk_monitor *monitor; /* of the run in hand */
     jmp_buf out_of_memory;
     bk_region *region;
     bk_runner *runner;
@@ -57,9 +57,9 @@ typedef struct bk_search_state {
     atomic_bool set_full, memory_full;
 } search_state;
 
-static bool halt(search_state *state, atomic_bool *reason) {
+static bool halt(const worker *w, atomic_bool *reason) {
     if (reason) *reason = true;
-    bk_halt_queue(&state->queue);
+    bk_halt_queue(&w->search->state->queue, w->monitor);
     return false;
 }
 
@@ -72,7 +72,7 @@ static bk_world_batch *new_batch(worker *w, uint32_t words, uint32_t usual) {
 static void keep_world(worker *w, uint32_t number, const bk_saved_world *world) {
     uint32_t words = 1 + world->words;
     if (w->output && w->output->size - w->output->used < words)
-        bk_enqueue(&w->search->state->queue, &w->output, false);
+        bk_enqueue(&w->search->state->queue, w->monitor, &w->output, false);
     if (!w->output) w->output = new_batch(w, words, BATCH_WORDS);
     w->output->words[w->output->used] = number;
     memcpy(w->output->words + w->output->used + 1, world, world->words * sizeof(uint32_t));
@@ -119,7 +119,7 @@ static bool serve(worker *w, const waiting *next) {
         bk_key key = {w->held.items + next->key, next->key_words, next->hash};
         bool added = false;
         node = bk_state_set_add(&w->search->seen, &w->writer, key, &added);
-        if (node == BK_NO_STATE) return halt(w->search->state, &w->search->state->set_full);
+        if (node == BK_NO_STATE) return halt(w, &w->search->state->set_full);
         if (added)
             keep_world(w, node,
                        (const bk_saved_world *)(const void *)(w->held.items + next->world));
@@ -194,16 +194,16 @@ static void check_limits(worker *w) {
     search_state *state = w->search->state;
     size_t most = state->budget->def->bytes;
     count_work(w);
-    if (w == state->workers[0]) bk_show_progress(state->budget);
-    if (most && bytes_of(w->search) > most) halt(state, &state->memory_full);
-    if (bk_must_stop(state->budget) || bk_seconds_spent(state->budget) > state->deadline)
-        halt(state, NULL);
+    double seconds = bk_seconds_spent(state->budget);
+    if (w == state->workers[0]) bk_show_progress(state->budget, seconds);
+    if (most && bytes_of(w->search) > most) halt(w, &state->memory_full);
+    if (bk_must_stop(state->budget) || seconds > state->deadline) halt(w, NULL);
 }
 
 static bool find_faulty(worker *w, uint32_t source) {
     uint32_t none = 0;
     atomic_compare_exchange_strong(&w->search->state->faulty, &none, source);
-    return halt(w->search->state, NULL);
+    return halt(w, NULL);
 }
 
 /* False if the search has halted. */
@@ -216,7 +216,7 @@ static bool expand(worker *w, uint32_t source, const bk_saved_world *world, uint
         if (atomic_load_explicit(&w->search->state->queue.halted, memory_order_relaxed))
             return false;
     }
-    if (w->runner->left_model) return halt(w->search->state, NULL);
+    if (w->runner->left_model) return halt(w, NULL);
     if (bk_moves_hang(w->moves)) return find_faulty(w, source);
     uint32_t facts = w->runner->before.count << BK_ACTIVE_BLOCKS_SHIFT;
     if (bk_moves_are_partial(w->moves)) facts |= BK_WORLD_IS_OPEN;
@@ -246,7 +246,7 @@ static void add_root(worker *w) {
     bk_load_world(w->runner, w->search->root);
     line_up_move(w, BK_MOVED);
     serve_line(w);
-    if (!w->targets.count) halt(w->search->state, &w->search->state->memory_full);
+    if (!w->targets.count) halt(w, &w->search->state->memory_full);
     w->targets.count = 0;
 }
 
@@ -258,21 +258,22 @@ static void expand_all(worker *w) {
         hold(w, 0);
         if (w == state->workers[0]) add_root(w);
     }
-    while ((w->input = bk_dequeue(&state->queue, &w->output)) && expand_input(w))
+    while ((w->input = bk_dequeue(&state->queue, w->monitor, &w->output)) && expand_input(w))
         bk_free_batches(&state->queue, w->input);
 }
 
-static void *work(void *context) {
-    worker *w = context;
-    search_state *state = w->search->state;
+static void work(void *argument, uint32_t index, const bk_monitor *monitor) {
+    search_state *state = argument;
+    worker *w = state->workers[index];
+    w->monitor = monitor;
+    bk_join_queue(&state->queue, monitor);
     if (setjmp(w->out_of_memory) == 0)
         expand_all(w);
     else
-        halt(state, &state->memory_full);
-    bk_enqueue(&state->queue, &w->input, true);
-    bk_enqueue(&state->queue, &w->output, false);
+        halt(w, &state->memory_full);
+    bk_enqueue(&state->queue, w->monitor, &w->input, true);
+    bk_enqueue(&state->queue, w->monitor, &w->output, false);
     count_work(w);
-    return NULL;
 }
 
 static worker *worker_at(bk_search *search, uint32_t index) {
@@ -289,18 +290,12 @@ static worker *worker_at(bk_search *search, uint32_t index) {
 
 static void run_workers(bk_search *search, uint32_t jobs) {
     search_state *state = search->state;
-    uint32_t started = 1;
     for (uint32_t i = 0; i < jobs; i++) worker_at(search, i);
     state->queue.halted = state->set_full = false;
-    state->queue.busy = jobs;
-    while (started < jobs &&
-           !pthread_create(&state->workers[started]->thread, NULL, work, state->workers[started]))
-        started++;
-    bk_count_busy(&state->queue, (int)started - (int)jobs);
-    work(state->workers[0]);
-    for (uint32_t i = 0; i < started; i++) {
+    state->queue.busy = 0;
+    bk_run_jobs(&state->budget->platform, jobs, work, state);
+    for (uint32_t i = 0; i < jobs; i++) {
         const worker *w = state->workers[i];
-        if (i) pthread_join(w->thread, NULL);
         search->partial |= w->partial;
         search->left_model |= w->runner && w->runner->left_model;
         if (w->runner && w->runner->sampled_input) search->sampled_input = w->runner->sampled_input;
@@ -366,7 +361,6 @@ bk_search *bk_open_search(bk_region *region, const bk_model *model, const bk_sav
     search->root = root;
     state->region = region;
     state->budget = budget;
-    bk_open_queue(&state->queue);
     region->release = close_search;
     region->owned = search;
     if (!bk_state_set_open(&search->seen, BK_NODE_ROOT) || !fit_graph(search))

@@ -5,7 +5,6 @@
 #include "check/guided/random_player.h"
 #include "runtime/fixed.h"
 
-#include <pthread.h>
 #include <string.h>
 
 enum {
@@ -27,7 +26,6 @@ typedef struct landmark {
 
 typedef struct explorer {
     bk_guided_search *guided_search;
-    pthread_t thread;
     jmp_buf out_of_memory;
     bk_region *region, *archive, *scratch;
     bk_runner *runner;
@@ -218,14 +216,15 @@ static void set_up(explorer *e) {
     e->probe.opening = bk_save_world(e->region, e->runner);
 }
 
-static void *explore(void *context) {
-    explorer *e = context;
-    bk_guided_search *guided_search = e->guided_search;
+static void explore(void *argument, uint32_t index, const bk_monitor *monitor) {
+    (void)monitor;
+    bk_guided_search *guided_search = argument;
+    explorer *e = guided_search->explorers[index];
     e->found = false;
-    if (e->failed) return NULL;
+    if (e->failed) return;
     if (setjmp(e->out_of_memory)) {
         e->failed = true;
-        return NULL;
+        return;
     }
     if (!e->runner) set_up(e);
     do {
@@ -233,12 +232,12 @@ static void *explore(void *context) {
         bk_region_clear(e->scratch);
         double started = bk_seconds_spent(guided_search->budget);
         walk(e);
-        e->walking += bk_seconds_spent(guided_search->budget) - started;
+        double ended = bk_seconds_spent(guided_search->budget);
+        e->walking += ended - started;
         guided_search->budget->states += e->moves + e->probe.playouts.moves - before;
-        if (e == guided_search->explorers[0]) bk_show_progress(guided_search->budget);
+        if (index == 0) bk_show_progress(guided_search->budget, ended);
     } while (!guided_search->found && !bk_must_stop(guided_search->budget) &&
              bk_seconds_spent(guided_search->budget) < guided_search->deadline);
-    return NULL;
 }
 
 bk_guided_search *bk_open_guided_search(bk_region *region, const bk_model *model,
@@ -261,16 +260,12 @@ bk_guided_search *bk_open_guided_search(bk_region *region, const bk_model *model
 
 bool bk_explore(bk_guided_search *guided_search, double seconds, bk_finding *finding) {
     explorer *const *explorers = guided_search->explorers;
-    uint32_t started = 1;
+    uint32_t jobs = bk_jobs_of(guided_search->budget);
     guided_search->deadline = bk_seconds_spent(guided_search->budget) + seconds;
     guided_search->found = false;
-    while (started < bk_jobs_of(guided_search->budget) &&
-           pthread_create(&explorers[started]->thread, NULL, explore, explorers[started]) == 0)
-        started++;
-    explore(explorers[0]);
+    bk_run_jobs(&guided_search->budget->platform, jobs, explore, guided_search);
     const explorer *best = NULL;
-    for (uint32_t i = 0; i < started; i++) {
-        if (i) pthread_join(explorers[i]->thread, NULL);
+    for (uint32_t i = 0; i < jobs; i++) {
         if (explorers[i]->found &&
             (!best || explorers[i]->finding.evidence < best->finding.evidence))
             best = explorers[i];

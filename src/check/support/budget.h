@@ -1,4 +1,6 @@
-/* How long a check may go on, shared by all its searches and threads. */
+/* How long a check may go on, shared by all its searches and jobs. It is the checker's only way to
+ * the clock and to threads.
+ */
 #ifndef BK_CHECK_SUPPORT_BUDGET_H
 #define BK_CHECK_SUPPORT_BUDGET_H
 
@@ -6,22 +8,29 @@
 
 typedef struct bk_budget {
     const bk_check_def *def;
-    double started, reported;
-    _Atomic uint64_t states;
+    bk_platform platform;    /* the caller's, or else a counting one, */
+    uint64_t clock_readings; /* which counts here */
+    double started;          /* by the platform's clock */
+    double reported;         /* the seconds spent when progress was last shown */
+    _Atomic uint64_t states; /* found or visited so far, by all searches */
 } bk_budget;
 
+/** Starts the clock. The budget must not move afterwards. */
 void bk_start_budget(bk_budget *budget, const bk_check_def *def);
 
+/** Reads the clock. */
 double bk_seconds_spent(const bk_budget *budget);
 
+/** How many jobs a search should run: 1 on a platform that cannot run them side by side. */
 uint32_t bk_jobs_of(const bk_budget *budget);
 
 bool bk_is_interrupted(const bk_budget *budget);
 
-/** Whether the time or the states have run out, or the user has had enough. */
+/** Whether the time or the states have run out, or the check was interrupted. Long loops call it
+ * every few hundred moves, which is also what moves a counting clock on. */
 bool bk_must_stop(const bk_budget *budget);
 
-/** Calls the progress hook if it is due. For the first thread alone. */
-void bk_show_progress(bk_budget *budget);
+/** Calls the progress hook if it is due, now that `seconds` are spent. For job 0 alone. */
+void bk_show_progress(bk_budget *budget, double seconds);
 
 #endif
