@@ -1,5 +1,15 @@
-/* The checker: looks for worlds from which a fight cannot go on as it should. docs/checker.md says
- * what each verdict promises.
+/* The checker: looks for worlds from which a fight cannot go on as it should. A world is the whole
+ * state of a fight at one moment. docs/checker.md says what each verdict promises.
+ *
+ * This is the only header that a caller needs. To read the code, start at bk_check in check.c, and
+ * then strategy.c. Each folder uses only those above it, and its main header says more:
+ *   support/     memory, limits, graphs and the set of seen worlds (region.h)
+ *   model/       the part of a script that matters, and what its host may do (model.h)
+ *   step/        runs a model one move at a time (runner.h)
+ *   intervals/   rules things out from the range of each variable (reachability.h)
+ *   exhaustive/  visits every world, which is what gives a proof (search.h)
+ *   guided/      random play, for fights that are too large for that (explore.h)
+ *   report/      turns what was found into a replay and into words (explain.h)
  */
 #ifndef BK_CHECK_CHECK_H
 #define BK_CHECK_CHECK_H
@@ -18,12 +28,13 @@ typedef enum bk_verdict {
     BK_VERDICT_FAULT
 } bk_verdict;
 
+/** What is wrong with a fight. */
 typedef enum bk_defect {
     BK_DEFECT_NONE,
-    BK_DEFECT_STUCK,
-    BK_DEFECT_UNWINNABLE,
-    BK_DEFECT_HANG,
-    BK_DEFECT_FAULT
+    BK_DEFECT_STUCK,      /* it can reach no ending, or cannot leave a must_end block */
+    BK_DEFECT_UNWINNABLE, /* it can no longer reach `won` */
+    BK_DEFECT_HANG,       /* a frame never ends */
+    BK_DEFECT_FAULT       /* the runtime stops it with a fault, such as a failed `assert` */
 } bk_defect;
 
 typedef struct bk_check_def {
@@ -36,9 +47,9 @@ typedef struct bk_check_def {
     uint32_t seed;
     double seconds;  /* 0 is no limit, as for the next two */
     uint64_t states; /* found by the exhaustive search, and visited by the guided one */
-    size_t bytes;
-    uint32_t jobs; /* 0 is one */
-    bool prove;    /* give nearly all the time to the exhaustive search */
+    size_t bytes;    /* of memory to search with */
+    uint32_t jobs;   /* 0 is one */
+    bool prove;      /* give nearly all the time to the exhaustive search */
     /* Optional: the clock and the threads, such as bk_system_platform(). With NULL there is one job
      * and a counting clock: seconds then measure work done, and the same check always gives the
      * same report. */

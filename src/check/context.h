@@ -1,4 +1,4 @@
-/* All that one check works on. */
+/* All that one check works on: check.c fills it in, strategy.c searches, report/ reads it. */
 #ifndef BK_CHECK_CONTEXT_H
 #define BK_CHECK_CONTEXT_H
 
@@ -13,12 +13,12 @@ typedef struct bk_check_context {
     bk_budget budget;
     bk_session *session; /* stands where the check starts */
     const bk_code_facts *code;
-    const bk_saved_world *root;
-    const bk_host_model *host; /* with no guides */
-    const bk_model *guided;    /* of all the code, with guides */
-    bk_search *search;
-    bk_guided_search *guided_search;
-    bool unexplained; /* something was found, and its replay did not show it */
+    const bk_saved_world *root;      /* the world that it starts from */
+    const bk_host_model *host;       /* with no guides */
+    const bk_model *guided;          /* of all the code, with guides */
+    bk_search *search;               /* the exhaustive one */
+    bk_guided_search *guided_search; /* NULL until its first turn */
+    bool unexplained;                /* something was found, and its replay did not show it */
 } bk_check_context;
 
 /** Runs the searches in turn until there is a verdict or the budget is spent. */

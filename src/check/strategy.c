@@ -1,25 +1,35 @@
-/* The exhaustive and the guided search take turns, each longer than the last. */
+/* Shares the time between the two searches. They take turns, each longer than the last. The
+ * exhaustive search can prove a fight sound; the guided one finds defects that lie too deep for it.
+ * When the guided search only suspects a world, a short exhaustive search from that world tries to
+ * settle it.
+ */
 #include "check/context.h"
 
 #include "check/guided/shrink.h"
 #include "check/intervals/reachability.h"
 #include "check/report/explain.h"
 
-/* In seconds. */
-static const double first_turn = 0.1, longest_turn = 4, head_start = 1.5, confirming = 1,
-                    second_look = 0.5, without_hope = 20;
+#include <assert.h>
+
+/* All in seconds. */
+static const double first_turn = 0.1, longest_turn = 4;
+static const double head_start = 1.5;  /* for which the exhaustive search gets a larger share */
+static const double confirming = 1;    /* for the search that follows up a suspicion */
+static const double second_look = 0.5; /* to find something certain, once a suspicion is reported */
+static const double without_hope = 20; /* the limit if none was given and no proof is in sight */
 /* With no limit of time, the guided search gives up after this many moves that show nothing new. */
 enum { STALE_MOVES = 3 * 1000 * 1000 };
 
 typedef struct strategy {
     bk_check_context *context;
     bk_region *region;
-    uint64_t judged; /* how many states there were at the last judgement */
-    bool searched;   /* the exhaustive search can do no more */
-    bool closed;
-    double suspected_at;
+    uint64_t judged;     /* how many states there were at the last judgement */
+    bool searched;       /* the exhaustive search can do no more */
+    bool closed;         /* the verdict is final */
+    double suspected_at; /* the seconds spent when a suspicion was reported */
 } strategy;
 
+/* Writes a finding into the result. False if its replay does not show it. */
 static bool report(strategy *v, const bk_finding *finding) {
     bk_check_context *context = v->context;
     bool shown =
@@ -46,6 +56,8 @@ static bool is_complete(const bk_search *search) {
     return search->status == BK_SEARCH_DONE && !search->partial;
 }
 
+/* Looks for a dead end among the worlds found so far. With none, and no world left, it is proved.
+ */
 static void judge(strategy *v) {
     bk_search *search = v->context->search;
     bk_finding finding;
@@ -64,8 +76,9 @@ static void search_for(strategy *v, double seconds) {
     bk_search *search = v->context->search;
     v->searched = bk_run_search(search, seconds) != BK_SEARCH_PAUSED;
     if (search->left_model) {
-        /* A counter has wrapped, or a frame has come near its budget: begin again, with less left
-         * out. */
+        /* The model left out code that ran after all, because a counter wrapped round or a frame
+         * came near its budget. Begin again, with a model that rules out no code and keeps all
+         * calls. */
         bk_check_context *context = v->context;
         bk_code_facts *code = bk_take_copy(v->region, context->code, 1, sizeof *code);
         code->keeps_calls = true;
@@ -82,6 +95,7 @@ static void search_for(strategy *v, double seconds) {
 /* Leaves a runner where a finding ends, with the host in place of any guide. */
 static bk_runner *go_to_end(const strategy *v, bk_finding *finding) {
     bk_path_segment *segment = &finding->segments[0];
+    assert(segment->model && !finding->segments[1].model);
     bk_runner *runner = bk_new_runner(v->region, segment->model, false);
     bk_load_world(runner, v->context->root);
     for (uint32_t place = 0; place < segment->tape.count; bk_make_move(runner))

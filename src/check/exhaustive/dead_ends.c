@@ -3,6 +3,8 @@
  */
 #include "check/exhaustive/search.h"
 
+#include <assert.h>
+
 enum { NO_ACTIVE_BLOCK = UINT32_MAX };
 
 typedef struct judge {
@@ -10,8 +12,8 @@ typedef struct judge {
     const bk_search *search;
     bk_graph graph;
     bk_numbers path; /* the worlds after the root */
-    bk_numbers
-        active_blocks; /* beside the end of the path: where a stuck active block is in each */
+    /* For a stuck block: its index among each world's active blocks, from the dead end on. */
+    bk_numbers active_blocks;
     bk_finding *finding;
 } judge;
 
@@ -52,7 +54,7 @@ static bool go_to(judge *j, const bool *goals) {
     return true;
 }
 
-/* Extends a path from where all is lost to where the fight comes to rest. */
+/* Extends a path from the first dead end into the cycle of worlds that the fight then stays in. */
 static void go_to_rest(const judge *j, const bk_graph *graph, const bool *lost, uint32_t from,
                        bk_numbers *path) {
     bk_graph_path(j->region, graph, from, bk_graph_sink(j->region, graph, lost, from), lost, path);
@@ -67,6 +69,7 @@ static bool find_endless(judge *j, bool *lost, bk_goal goal) {
     return true;
 }
 
+/* A world in which a `winnable while` condition holds, and from which `won` is out of reach. */
 static bool find_broken_promise(judge *j, const bool *cannot_win) {
     if (!j->search->model->code->program->winnable_count) return false;
     bool *broken = new_set(j, &j->graph);
@@ -147,6 +150,7 @@ static bool find_stuck_block(judge *j) {
 
     uint32_t world = end_of(&j->path, BK_NODE_ROOT), node = inside.first[world];
     while (!stuck[node]) node++; /* the innermost comes first */
+    assert(node < inside.first[world + 1]);
     BK_APPEND(j->region, j->active_blocks) = node - inside.first[world];
     bk_numbers rest = {0};
     go_to_rest(j, &inside.graph, stuck, node, &rest);

@@ -7,6 +7,7 @@
 
 #include "check/exhaustive/queue.h"
 
+#include <assert.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -19,7 +20,8 @@ enum {
     JUDGING_BYTES = 24           /* for each world, at worst */
 };
 
-/* The result of a move; or the end of a world's moves, which has facts. */
+/* An entry in a worker's line: the result of a move; or, if it has an `input_end`, a mark that all
+ * of a world's moves have been made. `facts` are the flags of search.h. */
 typedef struct waiting {
     uint32_t node;                               /* the target if it is known, or the source */
     uint32_t hash, key, key_words, world, fates; /* places are in the worker's `held` */
@@ -57,6 +59,7 @@ typedef struct bk_search_state {
     atomic_bool set_full, memory_full;
 } search_state;
 
+/* Stops all workers. Returns false, for its caller to pass on. */
 static bool halt(const worker *w, atomic_bool *reason) {
     if (reason) *reason = true;
     bk_halt_queue(&w->search->state->queue, w->monitor);
@@ -99,6 +102,8 @@ static void keep_edges(worker *w, uint32_t source, uint32_t facts) {
         w->edges = fresh;
     }
     uint32_t *edges = w->edges->words + w->edges->used;
+    assert(count < 1U << BK_DEGREE_BITS && !bk_degree(&facts));
+    assert(source >= BK_NODE_ROOT && source < w->search->seen.numbers);
     edges[0] = count | facts;
     for (uint32_t i = 0; i < count; i++) edges[1 + i] = w->targets.items[i];
     if (w->fates.count) memcpy(edges + 1 + count, w->fates.items, w->fates.count);
@@ -107,6 +112,7 @@ static void keep_edges(worker *w, uint32_t source, uint32_t facts) {
     w->targets.count = w->fates.count = 0;
 }
 
+/* Takes one entry out of the line and into the graph. False if the set is full. */
 static bool serve(worker *w, const waiting *next) {
     uint32_t node = next->node;
     if (next->input_end && w->input) {
@@ -290,6 +296,7 @@ static worker *worker_at(bk_search *search, uint32_t index) {
 
 static void run_workers(bk_search *search, uint32_t jobs) {
     search_state *state = search->state;
+    assert(jobs >= 1 && jobs <= BK_MAX_JOBS);
     for (uint32_t i = 0; i < jobs; i++) worker_at(search, i);
     state->queue.halted = state->set_full = false;
     state->queue.busy = 0;

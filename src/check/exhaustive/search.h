@@ -1,4 +1,10 @@
-/* The exhaustive search: every world that a model can reach, and the moves between them. */
+/* exhaustive/ visits every world that a model can reach, and keeps the moves between them as a
+ * graph. Only this can prove a fight sound. Start at bk_run_search in search.c, which builds the
+ * graph from the worlds in queue.h; dead_ends.c then looks in it for worlds with no way to a goal.
+ *
+ * To expand a world is to make every move from it. A world is open while some of its moves have not
+ * been made.
+ */
 #ifndef BK_CHECK_EXHAUSTIVE_SEARCH_H
 #define BK_CHECK_EXHAUSTIVE_SEARCH_H
 
@@ -40,8 +46,9 @@ bk_search_status bk_run_search(bk_search *search, double seconds);
 /** Decides what the graph so far shows: true if there is something to report. */
 bool bk_find_dead_end(bk_region *region, const bk_search *search, bk_finding *finding);
 
-/* Above a world's degree are some facts about it. After its edges comes a byte for each edge and
- * active block, with that active block's fate. */
+/* A world's edges are laid out as graph.h says. The spare bits of the first word hold these flags
+ * and its number of active blocks. After the targets comes a byte for each edge and active block,
+ * with that block's fate. */
 enum {
     BK_WORLD_IS_OPEN = 1 << BK_DEGREE_BITS, /* it has other moves too */
     BK_WORLD_MUST_BE_WINNABLE = BK_WORLD_IS_OPEN << 1,

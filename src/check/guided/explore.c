@@ -5,6 +5,7 @@
 #include "check/guided/random_player.h"
 #include "runtime/fixed.h"
 
+#include <assert.h>
 #include <string.h>
 
 enum {
@@ -35,7 +36,7 @@ typedef struct explorer {
     BK_LIST(landmark *) landmarks;
     landmark here; /* the walk in hand */
     int32_t entered[BK_MAX_ACTIVE_BLOCKS];
-    int32_t *patience; /* by span */
+    int32_t *patience; /* by span: extra frames before a probe, which grow with each probe */
     uint64_t random, walks, moves, novel_at;
     double walking, probing; /* seconds spent */
     bool found, failed;
@@ -108,6 +109,7 @@ static void add_landmark(explorer *e) {
 /* The least visited of a few, which are often from the latest. */
 static landmark *pick_landmark(explorer *e) {
     enum { CANDIDATES = 3, FRESH_STARTS = 24 };
+    assert(e->landmarks.count > 0); /* the root is always kept */
     landmark *best = e->landmarks.items[0];
     if (bk_next_random(&e->random) % FRESH_STARTS == 0) return best;
     uint32_t count = e->landmarks.count, among = (count >> bk_next_random(&e->random) % 3 * 2) + 1;
@@ -118,7 +120,8 @@ static landmark *pick_landmark(explorer *e) {
     return best;
 }
 
-/* Returns an active block that has outstayed its block's patience, or BK_FATE_OPEN. */
+/* Notes how long each active block has lasted. Returns one that has lasted long enough to be worth
+ * a probe, or BK_FATE_OPEN. */
 static uint32_t age_active_blocks(explorer *e) {
     const bk_runner *runner = e->runner;
     int32_t now = runner->machine->world->now, before[BK_MAX_ACTIVE_BLOCKS];
@@ -136,6 +139,7 @@ static uint32_t age_active_blocks(explorer *e) {
     return overdue;
 }
 
+/* Asks whether an active block can be left; or, with BK_FATE_OPEN, whether the fight can end. */
 static void probe_world(explorer *e, uint32_t active_block) {
     const bk_runner *runner = e->runner;
     const bk_saved_world *world = bk_save_world(e->scratch, runner);

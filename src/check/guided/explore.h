@@ -1,5 +1,10 @@
-/* The guided search, for fights too large to visit whole: random play that starts over from each
- * world that showed something new, and probes the worlds that it comes to.
+/* guided/ searches fights that are too large to visit whole. It can find defects, but never proves
+ * that there are none. Start at `walk` in explore.c.
+ *
+ * A walk is a stretch of random play (random_player.h). A world that shows something new
+ * (novelty.h) is kept as a landmark, for later walks to start from. Now and then a walk stops to
+ * ask whether the goals can still be reached (goal_probe.h), which is tried by playing on many
+ * times (playouts.h). The moves to whatever is found are then cut down (shrink.h).
  */
 #ifndef BK_CHECK_GUIDED_EXPLORE_H
 #define BK_CHECK_GUIDED_EXPLORE_H

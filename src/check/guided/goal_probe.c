@@ -4,6 +4,7 @@
 #include "check/intervals/reachability.h"
 #include "playback/values/symbols.h"
 
+#include <assert.h>
 #include <string.h>
 
 enum {
@@ -35,12 +36,14 @@ static bk_id player(const bk_goal_probe *probe, uint32_t index) {
 
 bool bk_probe_block(bk_goal_probe *probe, const bk_saved_world *world, uint32_t active_block,
                     int32_t age, bk_finding *finding) {
+    assert(active_block < BK_MAX_ACTIVE_BLOCKS);
     int32_t *longest =
         &probe->longest_stay[load(probe, world)->active_blocks.items[active_block].span];
     *finding =
         (bk_finding){BK_DEFECT_STUCK, BK_GOAL_EXIT, BK_BOUNDED, .active_block = active_block};
-    bool shut = rules_out(probe, world, BK_GOAL_EXIT, active_block);
-    if (shut && bk_can_last(&probe->playouts, world, BK_GOAL_EXIT, active_block)) return true;
+    bool cannot_leave = rules_out(probe, world, BK_GOAL_EXIT, active_block);
+    if (cannot_leave && bk_can_last(&probe->playouts, world, BK_GOAL_EXIT, active_block))
+        return true;
 
     int32_t stay = 0;
     bk_playout playout = {world, BK_GOAL_EXIT, active_block, .frames = SHORT_PLAY + 2 * *longest};
@@ -60,7 +63,7 @@ bool bk_probe_block(bk_goal_probe *probe, const bk_saved_world *world, uint32_t 
     finding->evidence = BK_TRIED;
     finding->tries = TRIES;
     if (bk_must_stop(probe->playouts.budget)) return false;
-    return age + stay >= SUSPICIOUS_STAY + 4 * *longest && (shut || stay >= playout.frames);
+    return age + stay >= SUSPICIOUS_STAY + 4 * *longest && (cannot_leave || stay >= playout.frames);
 }
 
 uint32_t bk_quiet_condition(bk_runner *runner) {
@@ -105,12 +108,14 @@ static uint32_t best_player(bk_goal_probe *probe) {
     return ++record->wins > records[best].wins ? next : best;
 }
 
-/* The goal is out of reach; but a fight that is simply lost is no softlock. */
+/* Whether a goal that is out of reach is a defect. A fight that is merely about to be lost is not:
+ * it must break a `winnable while`, or be able to go on for long. */
 static bool matters(bk_goal_probe *probe, const bk_saved_world *world, bk_finding *finding) {
     finding->condition = finding->goal == BK_GOAL_WON ? bk_quiet_condition(load(probe, world)) : 0;
     return finding->condition || bk_can_last(&probe->playouts, world, finding->goal, 0);
 }
 
+/* For a goal that has been ruled out: whether that is a defect, and if so of which kind. */
 static bool classify(bk_goal_probe *probe, const bk_saved_world *world, bk_finding *finding) {
     if (!matters(probe, world, finding)) return false;
     if (finding->goal == BK_GOAL_ENDING || rules_out(probe, world, BK_GOAL_ENDING, 0))

@@ -1,4 +1,6 @@
-/* Probes one world of a large fight: can its goals still be reached? */
+/* Asks of one world of a large fight whether its goals can still be reached. The interval analysis
+ * may say no for certain; failing that, many playouts that all miss the goal make it a suspicion.
+ */
 #ifndef BK_CHECK_GUIDED_GOAL_PROBE_H
 #define BK_CHECK_GUIDED_GOAL_PROBE_H
 

@@ -2,6 +2,8 @@
 
 #include "check/guided/random_player.h"
 
+#include <assert.h>
+
 enum { LASTING_PLAYOUTS = 8, MOVES_PER_LIMIT_CHECK = 1024 };
 
 static bool must_stop(bk_playout_runner *playouts) {
@@ -38,6 +40,7 @@ bk_playout_end bk_run_playout(bk_playout_runner *playouts, bk_playout playout, i
                                                          bk_next_random(&playouts->random));
     player.dismiss = BK_NEVER;
     hand_over(runner, &player, playout.opening ? playout.opener : playout.guide);
+    assert(playout.active_block < BK_MAX_ACTIVE_BLOCKS);
     bk_move_result result = BK_MOVED;
     int32_t start = runner->machine->world->now;
     uint32_t fate = playout.active_block;
@@ -76,14 +79,14 @@ static bool can_dodge(bk_playout_runner *playouts, const bk_saved_world *from, b
     for (uint32_t tries = 0; tries < MOST_TRIES && at < STRETCHES && losses[0] < 2 * RETRIES;
          tries++) {
         int32_t frames = 0;
-        uint64_t player = playouts->random;
+        uint64_t seed = playouts->random;
         bk_playout_end end =
             bk_run_playout(playouts, (bk_playout){worlds[at], goal, .frames = STRETCH}, &frames);
         if (end == BK_PLAYOUT_REACHED || (playouts->timed && bk_must_stop(playouts->budget))) break;
         if (end == BK_PLAYOUT_LASTED) {
             worlds[++at] = bk_save_world(scratch, playouts->runner);
             losses[at] = 0;
-            playouts->random = player; /* they may serve again */
+            playouts->random = seed; /* a way of playing that survived may do so again */
         }
         while (end != BK_PLAYOUT_LASTED && ++losses[at] >= RETRIES && at) at--;
     }

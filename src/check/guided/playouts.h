@@ -8,6 +8,7 @@
 /** Play that lasts this many frames is taken to be able to last for ever. */
 enum { BK_LONG_PLAY = 36000 };
 
+/** What the playouts of one job share. */
 typedef struct bk_playout_runner {
     bk_runner *runner;
     bk_budget *budget;
@@ -17,6 +18,7 @@ typedef struct bk_playout_runner {
     bool timed; /* they stop when the budget is spent */
 } bk_playout_runner;
 
+/** One run of random play from a world, until a goal is reached or its frames are used up. */
 typedef struct bk_playout {
     const bk_saved_world *from;
     bk_goal goal;

@@ -3,7 +3,7 @@
 #include "runtime/fixed.h"
 
 /* After this many choices in a move, biases give way, or a reroll would never end. */
-enum { STUBBORNNESS = 48, LONGEST_HOLD_BITS = 10 };
+enum { MOST_BIASED_CHOICES = 48, LONGEST_HOLD_BITS = 10 };
 
 uint32_t bk_next_random(uint64_t *state) {
     *state += 0x9E3779B97F4A7C15U;
@@ -59,7 +59,7 @@ static uint32_t choose(void *context, bk_choice_kind kind, bk_choice *choice, ui
     if (kind == BK_CHOOSE_DRAW) {
         const bk_code_facts *code = runner->model->code;
         bool of_host = code->symbols[code->at[choice->site].c].value == BK_STREAM_BOT;
-        if (runner->chosen > STUBBORNNESS || (of_host ? runner->phase.guided : player->fair))
+        if (runner->chosen > MOST_BIASED_CHOICES || (of_host ? runner->phase.guided : player->fair))
             return natural;
         return player->quiet ? 0 : by_bias(player, choice, natural);
     }

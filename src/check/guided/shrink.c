@@ -3,6 +3,8 @@
 #include "check/guided/goal_probe.h"
 #include "check/intervals/reachability.h"
 
+#include <assert.h>
+
 static const double shrinking_seconds = 1;
 
 /* A move, as its place on the first tape; or one with no choices, which is the quietest. */
@@ -16,8 +18,8 @@ typedef struct shrinker {
     double deadline;
     const bk_tape *tape;
     bk_finding *finding;
-    uint32_t mark; /* the pc of the fault, or the span of the block */
-    bk_numbers moves, playout;
+    uint32_t mark;               /* the pc of the fault, or the span of the block */
+    bk_numbers moves, candidate; /* the shortest that show the finding, and the next to try */
 } shrinker;
 
 /* Plays the first `*count` moves, or fewer if the fight stops; `*count` is then how many. */
@@ -44,6 +46,7 @@ static bool is_shut_in(const shrinker *s) {
     return false;
 }
 
+/* Whether these moves still lead to the same fault, or to a world with no way to the goal. */
 static bool shows_it(const shrinker *s, const bk_numbers *moves, uint32_t *count) {
     const bk_finding *finding = s->finding;
     bk_move_result result = play(s, moves, count);
@@ -73,19 +76,19 @@ static void cut_tail(shrinker *s) {
 /* Tries without a stretch of the moves, or with it quiet. */
 static bool try_without(shrinker *s, uint32_t first, uint32_t count, bool drops) {
     bool differs = drops;
-    s->playout.count = 0;
+    s->candidate.count = 0;
     for (uint32_t i = 0; i < s->moves.count; i++) {
         uint32_t move = s->moves.items[i];
         bool inside = i - first < count;
         if (inside && drops) continue;
         for (uint32_t k = 0; inside && move != QUIET && k < s->tape->items[move]; k++)
             differs |= s->tape->items[move + 1 + k] != 0;
-        BK_APPEND(s->region, s->playout) = inside ? QUIET : move;
+        BK_APPEND(s->region, s->candidate) = inside ? QUIET : move;
     }
-    if (!differs || !shows_it(s, &s->playout, &s->playout.count)) return false;
+    if (!differs || !shows_it(s, &s->candidate, &s->candidate.count)) return false;
     bk_numbers spare = s->moves;
-    s->moves = s->playout;
-    s->playout = spare;
+    s->moves = s->candidate;
+    s->candidate = spare;
     return true;
 }
 
@@ -121,6 +124,7 @@ static bk_tape write_tape(bk_region *region, const shrinker *s) {
 
 void bk_shrink(bk_region *region, const bk_saved_world *root, bk_finding *finding,
                bk_budget *budget) {
+    assert(finding->segments[0].model && !finding->segments[1].model);
     bk_finding shrunk = *finding;
     shrinker s = {
         .region = bk_subregion(region), .root = root, .budget = budget, .finding = &shrunk};

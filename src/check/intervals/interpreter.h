@@ -10,31 +10,33 @@
 #include "check/intervals/interval_array.h"
 #include "check/intervals/reachability.h"
 
-/* A handle is a set of small numbers, in which 0 is none. An address keeps that set as its `small`,
- * and its offset from the start of the variable as its bounds. */
+/* Abstract actors are numbered from 1, so a handle is an interval whose `small` has a bit for each
+ * that it may refer to; bit 0 is no actor. An address keeps that set as its `small`, and its offset
+ * from the start of the variable as its bounds. */
 enum { BK_MAX_ABSTRACT_ACTORS = 64 };
 
-/* An abstract actor's intervals are an actor's variables, but two words of the header have other
- * uses. */
+/* An abstract actor has an interval for each word of an actor's variables. Two words of the header
+ * are put to other uses: how many actors it stands for, and whether one of them may have gone. */
 enum { BK_ABSTRACT_COUNT = BK_ACTOR_NUMBER, BK_ABSTRACT_DIED = BK_ACTOR_PLACE };
 
 typedef struct bk_track_facts {
     bool cancelled, has_defers;
 } bk_track_facts;
 
-/** Values that only grow. */
+/** Values that only grow. One that keeps growing is widened, so that the analysis ends. */
 typedef struct bk_bound {
     bk_interval_array intervals;
-    uint8_t *growths;
-    uint32_t *last_pass;
+    uint8_t *growths;    /* by word: how often it has grown, */
+    uint32_t *last_pass; /* and the pass in which it last did */
     bool used;
 } bk_bound;
 
-/** One actor of the world, or all those of a type that are yet to come. */
+/** What the analysis knows of one actor of the world; or a summary actor, which stands for all the
+ * others of a type, such as bullets and those yet to be spawned. */
 typedef struct bk_abstract_actor {
     uint32_t type, first_word;
-    uint32_t actor;   /* its address, or 0 if it stands for many */
-    uint64_t handles; /* many have two numbers, so that their handles are never known to be equal */
+    uint32_t actor;   /* its address, or 0 for a summary actor */
+    uint64_t handles; /* its bit; a summary has two, so its handles never seem surely equal */
     bk_track_facts *tracks;
     bk_bound *messages; /* by selector: the fields of those that it may get */
 } bk_abstract_actor;
@@ -46,11 +48,13 @@ typedef struct bk_track_start {
     bk_bound arguments;
 } bk_track_start;
 
+/** The values at one point: of the globals and all actors' variables, and of the locals. */
 typedef struct bk_abstract_state {
     bk_interval_array shared, frame;
 } bk_abstract_state;
 
-/** A function or a branch that is being followed. */
+/** A function or a branch that is being followed. The watched block is the must_end block whose
+ * exit is the goal. */
 typedef struct bk_visit {
     struct bk_visit *outer;
     bk_abstract_actor *self;
@@ -97,10 +101,13 @@ typedef struct bk_resumption {
 
 /* state.c */
 
+/** Sets a flag, and asks for another pass if it was clear. */
 void bk_interp_raise(bk_interpreter *interp, bool *flag);
+/** Ends the analysis with nothing decided. */
 void bk_interp_give_up(bk_interpreter *interp);
 void bk_interp_reach_goal(bk_interpreter *interp);
 bk_bound bk_new_bound(bk_interpreter *interp, uint32_t count);
+/** Makes a bound cover some values, and asks for another pass if it grew. */
 void bk_raise_bound(bk_interpreter *interp, bk_bound *bound, bk_interval_array values);
 bk_abstract_state *bk_new_state(bk_interpreter *interp, bk_interval_array shared,
                                 uint32_t function);
@@ -108,7 +115,7 @@ bk_abstract_state *bk_fork_state(bk_interpreter *interp, bk_abstract_state *stat
 /** Either may be NULL. The first is changed, and the second is used up. */
 bk_abstract_state *bk_merge_states(bk_interpreter *interp, bk_abstract_state *into,
                                    bk_abstract_state *from);
-/** Lets other tracks run. */
+/** Lets other tracks run: adds the variables to the common bound, and then takes all of it. */
 void bk_interp_share(bk_interpreter *interp, bk_abstract_state *state);
 bk_interval bk_interp_read(const bk_interpreter *interp, const bk_abstract_actor *self,
                            const bk_abstract_state *state, uint32_t operand, uint32_t word);
@@ -128,7 +135,7 @@ uint64_t bk_living(const bk_interpreter *interp, const bk_abstract_state *state,
 bk_abstract_actor *bk_summary_actor_of(bk_interpreter *interp, uint32_t type);
 /** Any value of a word of a variable or message. */
 bk_interval bk_any_word_of(const bk_interpreter *interp, bk_id id, uint32_t word);
-/** A word of the world. */
+/** The interval for a value that the starting world holds. */
 bk_interval bk_seen_word(const bk_interpreter *interp, int32_t value, bool is_handle);
 
 /* values.c */

@@ -2,6 +2,8 @@
 
 #include <string.h>
 
+/* Each array has a mark that no other has had. Copying gives both arrays new marks, so that neither
+ * owns the chunks that they share. An array never passes from one thread to another. */
 static _Thread_local uint64_t last_mark;
 
 static bk_interval_array take_intervals(bk_region *region, uint32_t chunk_count) {

@@ -1,6 +1,8 @@
 /* Turns a world into intervals, and follows everything that may run until nothing grows. */
 #include "check/intervals/interpreter.h"
 
+#include <assert.h>
+
 /* Past these, the world's actors join their type's summary actor. */
 enum { MAX_SINGLE_ACTORS = 36, MAX_PASSES = 200 };
 
@@ -40,6 +42,7 @@ static void lay_out_actors(bk_interpreter *interp) {
         }
         bk_abstract_actor *abstract = bk_take(interp->region, 1, sizeof *abstract);
         lay_out_actor(interp, abstract, type);
+        assert(interp->actor_count < BK_MAX_ABSTRACT_ACTORS);
         abstract->actor = actor;
         abstract->handles = (uint64_t)1 << interp->actor_count;
         interp->actors[interp->actor_count++] = abstract;
@@ -225,6 +228,7 @@ static void follow_conditions(bk_interpreter *interp) {
     }
 }
 
+/* Follows once everything that can run: the world's tracks, acts that may start, and the host. */
 static void make_pass(bk_interpreter *interp, bk_interval_array world) {
     const bk_host_model *host = interp->host;
     interp->changed = false;
@@ -252,6 +256,7 @@ static void admit_skipped(const bk_interpreter *interp) {
 
 bk_reachability bk_find_reachability(bk_region *region, const bk_runner *runner,
                                      bk_reachability_def def) {
+    assert(def.goal != BK_GOAL_EXIT || def.active_block < runner->active_blocks.count);
     const bk_model *model = runner->model;
     bk_interpreter interp = {.region = bk_subregion(region),
                              .runner = runner,

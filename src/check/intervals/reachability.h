@@ -1,5 +1,9 @@
-/* What may still happen after a world, worked out from the values that each variable can take.
- * It errs on the side of "may": what it rules out cannot happen, however large the fight.
+/* intervals/ works out what may still happen after a world from the values that each variable can
+ * take, without visiting the worlds that follow (abstract interpretation). It errs on the side of
+ * "may": what it rules out cannot happen, however large the fight.
+ *
+ * Other folders use only this header. To read the code, start with interval.h, then interpreter.h,
+ * then bk_find_reachability.
  */
 #ifndef BK_CHECK_INTERVALS_REACHABILITY_H
 #define BK_CHECK_INTERVALS_REACHABILITY_H
@@ -9,9 +13,9 @@
 typedef struct bk_reachability {
     bool decided; /* else the fight was too much for it, and the rest means nothing */
     bool reaches_goal;
-    /* These are whole only if the goal is not reached. By pc: */
-    bool *reachable;
-    bool *followed;    /* the same, but of needed instructions alone, and with no allowances */
+    /* The analysis stops at the goal, so these are complete only if it is not reached. By pc: */
+    bool *reachable;   /* it may run, or the slice skips it and so nothing is known */
+    bool *followed;    /* the analysis itself came to it */
     bool *passed;      /* the first instruction of a wait that may end */
     bool *interrupted; /* a wait, or a call that waits, at which its track may be cancelled */
 } bk_reachability;

@@ -1,5 +1,7 @@
 #include "check/intervals/interpreter.h"
 
+#include <assert.h>
+
 /* A bound may grow in this many passes before it is widened: more while it is a set of cases. */
 enum { PATIENCE = 2, PATIENCE_WITH_CASES = 10 };
 
@@ -32,6 +34,7 @@ typedef struct raising {
 static bk_interval widen_in_time(void *context, uint32_t index, bk_interval old,
                                  bk_interval grown) {
     const raising *raise = context;
+    assert(index < raise->bound->intervals.chunk_count * BK_CHUNK_INTERVALS);
     uint8_t *growths = &raise->bound->growths[index];
     /* The ends of a counter move outward a step at a time, even within one pass. */
     bool creeps = grown.low == old.low - (int64_t)1 || grown.high == old.high + (int64_t)1;
@@ -121,10 +124,11 @@ void bk_interp_write(bk_interpreter *interp, const bk_abstract_actor *self,
     if (space != BK_SPACE_SELF || !self->handles ||
         !bk_bit(interp->slice->fields[self->type], offset))
         return;
-    uint32_t element = self->first_word + offset;
+    uint32_t index = self->first_word + offset;
+    /* A write to one of many actors leaves the others with their old values. */
     if (!bk_is_single(self, state))
-        value = bk_interval_join(value, bk_interval_at(state->shared, element));
-    bk_set_interval(interp->scratch, state->shared, element, value);
+        value = bk_interval_join(value, bk_interval_at(state->shared, index));
+    bk_set_interval(interp->scratch, state->shared, index, value);
 }
 
 bk_interval_array bk_interp_read_all(bk_interpreter *interp, const bk_abstract_actor *self,
@@ -138,7 +142,7 @@ bk_interval_array bk_interp_read_all(bk_interpreter *interp, const bk_abstract_a
 }
 
 bk_abstract_actor *bk_next_abstract_actor(const bk_interpreter *interp, uint64_t *handles) {
-    *handles &= ~(uint64_t)1;
+    *handles &= ~(uint64_t)1; /* bit 0 is no actor */
     bk_abstract_actor *abstract = *handles ? interp->actors[__builtin_ctzll(*handles)] : NULL;
     if (abstract) *handles &= ~abstract->handles;
     return abstract;
@@ -155,6 +159,7 @@ uint64_t bk_living(const bk_interpreter *interp, const bk_abstract_state *state,
 }
 
 bk_abstract_actor *bk_summary_actor_of(bk_interpreter *interp, uint32_t type) {
+    assert(type < interp->code->type_count);
     bk_abstract_actor *summary = &interp->summaries[type];
     if (summary->handles) return summary;
     if (interp->actor_count + 2 > BK_MAX_ABSTRACT_ACTORS) {

@@ -92,7 +92,7 @@ static bool is_followed(const write_tracker *a, const bk_machine *m) {
     return !a->track;
 }
 
-/* A session's hooks get the session, whose own hooks have the write tracker. */
+/* Runs before every instruction. Its context is the session, whose own hooks hold the tracker. */
 static const bk_instruction *trap(void *context, bk_machine *m, uint32_t pc, uint32_t frame,
                                   uint32_t self) {
     write_tracker *a = ((bk_session *)context)->hooks.context;

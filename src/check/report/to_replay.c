@@ -2,10 +2,13 @@
 
 #include "playback/values/value_text.h"
 
+#include <assert.h>
 #include <string.h>
 
-/* A replay runs on for this many frames, so that what is stuck can be seen to be. */
-enum { RESTING_FRAMES = 60, STUBBORNNESS = 48 };
+enum {
+    RESTING_FRAMES = 60,  /* a replay runs on for this long, to show that nothing moves */
+    MOST_QUIET_DRAWS = 48 /* in a move; after that they are random, or a reroll would never end */
+};
 
 typedef struct entry {
     bk_input input;
@@ -24,6 +27,7 @@ typedef struct recorder {
 } recorder;
 
 static entry *add(recorder *r, uint32_t at, bk_input input, const int32_t *values, bool optional) {
+    assert(at <= r->entries.count);
     input.frame = (uint32_t)r->runner->machine->world->now;
     entry fresh = {input, bk_take_copy(r->region, values, input.count, sizeof *values),
                    r->runner->machine->pc, optional, false};
@@ -53,12 +57,13 @@ static void note(void *context, const bk_note *told) {
     if (told->kind == BK_NOTE_START)
         add(r, r->entries.count, (bk_input){.kind = BK_INPUT_START}, NULL, false);
     if (told->kind > BK_NOTE_PAUSE) return;
-    bool replayed = !runner->phase.guided && is_done_by_bot(runner->machine);
+    bool by_host_bot = !runner->phase.guided && is_done_by_bot(runner->machine);
     bk_input input = {.kind = kinds[told->kind], .id = told->id, .count = told->count};
     if (input.kind != BK_INPUT_SPAWN) input.actor = bk_actor_number(&runner->fight, told->actor);
     /* An input is chosen when it is read, but a host sets it before the move. */
-    bool early = input.kind == BK_INPUT_SET && !runner->phase.guided && !replayed;
-    add(r, early ? r->move_start++ : r->entries.count, input, told->values, replayed)->told = true;
+    bool early = input.kind == BK_INPUT_SET && !runner->phase.guided && !by_host_bot;
+    add(r, early ? r->move_start++ : r->entries.count, input, told->values, by_host_bot)->told =
+        true;
 }
 
 static void draw(void *context, bk_id stream, uint32_t result, bool forced) {
@@ -89,7 +94,7 @@ static void start_bot(void *context, bk_id bot) {
 static uint32_t choose(void *context, bk_choice_kind kind, bk_choice *choice, uint32_t natural) {
     (void)choice;
     const recorder *r = context;
-    bool free = r->hangs || (r->resting && r->runner->chosen > STUBBORNNESS);
+    bool free = r->hangs || (r->resting && r->runner->chosen > MOST_QUIET_DRAWS);
     return kind == BK_CHOOSE_DRAW && free ? natural : 0;
 }
 

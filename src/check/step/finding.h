@@ -5,7 +5,7 @@
 #include "check/check.h"
 #include "check/step/moves.h"
 
-/** Moves, whose choices make sense to one model. */
+/** A stretch of the path to a finding. Its choices mean something only to its own model. */
 typedef struct bk_path_segment {
     const bk_model *model;
     bk_tape tape;
@@ -19,6 +19,7 @@ typedef enum bk_goal {
     BK_GOAL_EXIT /* from a must_end block */
 } bk_goal;
 
+/** Why the goal is held to be out of reach, from the strongest reason to the weakest. */
 typedef enum bk_evidence {
     BK_SEEN_IN_FULL, /* every world that can follow was visited */
     BK_BOUNDED,      /* by the values that variables can still take */

@@ -6,6 +6,7 @@
 
 #include "check/support/graph.h"
 
+#include <assert.h>
 #include <string.h>
 
 enum { MAX_RUNS = 1 << 17, KEYED_DEPTH = 6, BUCKETS = 4096, SAMPLES = 4, MAX_NODE_BYTES = 1 << 26 };
@@ -40,6 +41,7 @@ void bk_tape_move(bk_region *region, bk_tape *tape, const bk_runner *runner) {
 }
 
 uint32_t bk_load_move(bk_runner *runner, const bk_tape *tape, uint32_t place) {
+    assert(place < tape->count && tape->items[place] < tape->count - place);
     runner->choices.count = 0;
     for (uint32_t count = tape->items[place++]; count; count--)
         BK_APPEND(runner->region, runner->choices) = (bk_choice){.value = tape->items[place++]};
@@ -52,6 +54,8 @@ static void add_words(bk_moves *moves, const void *words, size_t count) {
     moves->words.count += (uint32_t)count;
 }
 
+/* Makes a key of the machine in the middle of a frame. The random streams are left out, since the
+ * draws are chosen. */
 static void key_moment(bk_moves *moves) {
     bk_runner *runner = moves->runner;
     bk_machine *m = runner->machine;
@@ -115,6 +119,8 @@ static bool is_worth_keying(const bk_runner *runner, const bk_choice *choice) {
     return runner->chosen > KEYED_DEPTH;
 }
 
+/* Abandons a run that comes to a draw in the same state as an earlier run did: that one has all the
+ * same moves ahead of it. */
 static uint32_t choose(void *context, bk_choice_kind kind, bk_choice *choice, uint32_t natural) {
     (void)natural;
     bk_moves *moves = context;
@@ -180,6 +186,7 @@ static bool prepare_run(bk_moves *moves) {
 }
 
 bool bk_next_move(bk_moves *moves, bk_move_result *result) {
+    assert(moves->from);
     while (prepare_run(moves)) {
         (moves->runs == 1 ? bk_load_world : bk_undo_move)(moves->runner, moves->from);
         *result = bk_make_move(moves->runner);

@@ -4,7 +4,7 @@
 
 #include "check/step/runner.h"
 
-/** The choices of a run of moves: for each, how many it has and then their values. */
+/** A recording of moves: for each, how many choices it has and then their values. */
 typedef bk_numbers bk_tape;
 
 /** Adds the move that a runner has just made. */
@@ -21,8 +21,8 @@ bk_moves *bk_new_moves(bk_runner *runner);
 /** The world must last until its moves have all been made. */
 void bk_begin_moves(bk_moves *moves, const bk_saved_world *from);
 
-/** Makes the next move, and leaves its world and choices in the runner. False after the last.
- * Runs that meet in the middle of a frame go on as one. */
+/** Makes the next move, and leaves its world and choices in the runner. False after the last. Runs
+ * that come to the same state in the middle of a frame are followed only once. */
 bool bk_next_move(bk_moves *moves, bk_move_result *result);
 
 /** After the last move: whether there were others that it did not make. */

@@ -1,6 +1,8 @@
 /* Follows each track that is in a must_end block from one move to the next. */
 #include "check/step/runner.h"
 
+#include <assert.h>
+
 /* `base` is the frame that the track began in: any callers past it are its parent's. */
 static void list_track(bk_runner *runner, uint32_t actor, uint32_t root, uint32_t track,
                        uint32_t base) {
@@ -103,6 +105,7 @@ void bk_follow_active_blocks(bk_runner *runner) {
     runner->before = runner->active_blocks;
     runner->active_blocks = spare;
     bk_list_active_blocks(runner);
+    assert(runner->before.count <= BK_MAX_ACTIVE_BLOCKS);
     for (uint32_t i = 0; i < runner->before.count; i++)
         if (runner->fates[i] == BK_FATE_OPEN)
             runner->fates[i] = place_among(&runner->active_blocks, &runner->before.items[i]);

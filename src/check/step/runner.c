@@ -3,9 +3,12 @@
 #include "runtime/actors.h"
 #include "runtime/vm.h"
 
+#include <assert.h>
+
 /* A skip is no longer than this, and a fight no older, so that no wake ever saturates. */
 enum { MAX_SKIP = 1 << 16, MAX_AGE = 1 << 29 };
 
+/* Abandons a move as a broken `assume` does, so that it counts as no move at all. */
 static const bk_instruction cut_short = {BK_OP_FAULT, BK_FAULT_ASSUMPTION, 0, 0};
 
 uint32_t bk_make_choice(bk_runner *runner, bk_choice_kind kind, uint32_t site, uint32_t last,
@@ -15,6 +18,7 @@ uint32_t bk_make_choice(bk_runner *runner, bk_choice_kind kind, uint32_t site, u
         runner->sampled = true;
         return natural;
     }
+    assert(runner->chosen <= runner->choices.count);
     bool fresh = runner->chosen == runner->choices.count;
     if (fresh) BK_APPEND(runner->region, runner->choices) = (bk_choice){0};
     bk_choice *choice = &runner->choices.items[runner->chosen++];
@@ -41,6 +45,7 @@ static uint32_t choose_weighted(bk_runner *runner, const bk_random_draw *draw, u
     return result;
 }
 
+/* Turns a random draw into a choice, if anything that matters reads its result. */
 static void decide(void *context, const bk_random_draw *draw, uint32_t *result) {
     bk_runner *runner = context;
     uint32_t drawn = *result, pc = runner->machine->pc;
@@ -56,6 +61,8 @@ static void observe(void *context, const bk_note *note) {
     runner->driver.note(runner->driver.context, note);
 }
 
+/* The machine calls this at each instruction that the model has replaced with a TRAP. It returns
+ * the instruction to run there. */
 static const bk_instruction *trap(void *context, bk_machine *machine, uint32_t pc, uint32_t frame,
                                   uint32_t self) {
     (void)machine;

@@ -1,5 +1,15 @@
-/* Runs a model on the real machine, a move at a time. A move is the start of the fight, one call
- * by the host, or a step; what it does depends on the world and on its choices alone.
+/* step/ runs a model on the real virtual machine, a move at a time, for both searches. Start at
+ * bk_make_move in runner.c. Then moves.h lists every move from one world, and finding.h is what a
+ * search hands back.
+ *
+ * Its words:
+ *   move          the start of the fight, one post or spawn by the host, or one step
+ *   choice        a number that decides an input, a host's call or a random draw within a move;
+ *                 what a move does depends on the world and on its choices alone
+ *   quiet         with every choice 0, so that the host does as little as it can
+ *   guide         a bot that plays first, to lead a search deep into the fight
+ *   active block  a must_end block that a track is inside now
+ *   fate          what a move did to an active block
  */
 #ifndef BK_CHECK_STEP_RUNNER_H
 #define BK_CHECK_STEP_RUNNER_H
@@ -30,21 +40,26 @@ typedef enum bk_choice_kind {
 } bk_choice_kind;
 
 typedef struct bk_choice {
-    uint32_t value, last;
-    uint32_t site; /* a draw's pc, or an id */
-    uint32_t node; /* for the enumeration */
+    uint32_t value, last; /* the value is from 0 to `last` */
+    uint32_t site;        /* a draw's pc, or an id */
+    uint32_t node;        /* for moves.c: its node in the graph of draws, plus 1; or 0 */
 } bk_choice;
 
 /** A track that is inside a must_end block. */
 typedef struct bk_active_block {
-    uint32_t span, actor, root, track, frame;
+    uint32_t span;  /* the block: indexes the program's spans */
+    uint32_t actor; /* an address in the heap, as are the rest */
+    uint32_t root;  /* the named track */
+    uint32_t track; /* the one in the block: the named track, or a branch of it */
+    uint32_t frame;
 } bk_active_block;
 
 typedef BK_LIST(bk_active_block) bk_active_blocks;
 
-/* What a move did to an active block, if it is not the place of that active block among the new
- * ones. */
+/* The fate of a block that is still active is its index among the active blocks after the move.
+ * Any other fate is one of these; OPEN means not known yet. */
 enum { BK_FATE_OPEN = BK_MAX_ACTIVE_BLOCKS, BK_FATE_LEFT, BK_FATE_CANCELLED };
+_Static_assert(BK_FATE_CANCELLED <= UINT8_MAX, "a fate is kept in a byte");
 
 /** What a world does not say about where its fight stands. */
 typedef struct bk_phase {
@@ -56,8 +71,8 @@ typedef struct bk_phase {
 typedef struct bk_saved_world {
     uint32_t words; /* with these three */
     bk_phase phase;
-    uint32_t is_flat;
-    int32_t world[]; /* either way it begins as a world does */
+    uint32_t is_flat; /* a plain copy of memory; else a snapshot */
+    int32_t world[];  /* either way it begins as a world does */
 } bk_saved_world;
 
 typedef struct bk_runner bk_runner;
@@ -80,15 +95,15 @@ struct bk_runner {
     bk_region *region;
     bk_driver driver;
     bk_phase phase;
-    BK_LIST(bk_choice) choices;     /* a move follows these, and adds to them */
-    uint32_t chosen;                /* how many it has used */
-    bool sampled;                   /* sticks: some value or order of things was out of its reach */
-    bool left_model;                /* sticks: it ran code that the model rules out */
-    bk_id sampled_input;            /* the latest such input or message */
-    bk_numbers inputs_set;          /* their addresses, in this move */
-    uint32_t old_actors;            /* the last actor number from before it */
-    bk_active_blocks active_blocks; /* as of the last load or move */
-    bk_active_blocks before;        /* as of the start of the last move, */
+    BK_LIST(bk_choice) choices; /* a move follows these, and adds to them */
+    uint32_t chosen;            /* how many it has used */
+    bool sampled;               /* stays set: some choice could not be tried in full, so no proof */
+    bool left_model;            /* stays set: it came to code that the model rules out */
+    bk_id sampled_input;        /* the latest such input or message */
+    bk_numbers inputs_set;      /* their addresses, in this move */
+    uint32_t old_actors;        /* the last actor number from before it */
+    bk_active_blocks active_blocks;      /* as of the last load or move */
+    bk_active_blocks before;             /* as of the start of the last move, */
     uint8_t fates[BK_MAX_ACTIVE_BLOCKS]; /* and what became of each */
     bool *reached;                       /* by pc, if it measures coverage */
     uint32_t reached_count;

@@ -2,6 +2,7 @@
  * quick as a snapshot. */
 #include "check/step/runner.h"
 
+#include <assert.h>
 #include <string.h>
 
 enum { MOST_FLAT_WORDS = 320, HEADER_WORDS = sizeof(bk_saved_world) / sizeof(uint32_t) };
@@ -60,6 +61,7 @@ bk_saved_world *bk_save_fight(bk_region *region, const bk_fight *fight) {
 static void load(bk_runner *runner, const bk_saved_world *saved) {
     bk_machine *m = runner->machine;
     if (saved->is_flat) {
+        assert(saved->words == HEADER_WORDS + words_before_events(m) + m->image->stack);
         memcpy(m->world, saved->world, words_before_events(m) * sizeof(int32_t));
         memcpy(m->heap, saved->world + words_before_events(m), m->image->stack * sizeof(int32_t));
     } else {

@@ -1,5 +1,7 @@
 #include "check/support/graph.h"
 
+#include <assert.h>
+
 enum { MAX_SWEEPS = 24 };
 
 /* The edges between the nodes of a set, turned round. */
@@ -13,6 +15,7 @@ static uint32_t degree(const bk_graph *graph, uint32_t node) {
 }
 
 static uint32_t target(const bk_graph *graph, uint32_t node, uint32_t edge) {
+    assert(edge < degree(graph, node) && graph->edges[node][1 + edge] < graph->count);
     return graph->edges[node][1 + edge];
 }
 
@@ -112,6 +115,7 @@ void bk_graph_keep_lasting(bk_region *region, const bk_graph *graph, bool *set) 
 
 /* The first component that Tarjan's algorithm completes has no edge to another. */
 bool *bk_graph_sink(bk_region *region, const bk_graph *graph, const bool *set, uint32_t from) {
+    assert(from < graph->count && set[from]);
     typedef struct visit {
         uint32_t node, edge, lowest;
     } visit;
@@ -161,6 +165,7 @@ bool bk_graph_path(bk_region *region, const bk_graph *graph, uint32_t from, cons
     uint32_t *parents, *queue, head = 0, tail = 0;
     BK_TAKE(scratch, parents, graph->count); /* plus 1 */
     BK_TAKE(scratch, queue, graph->count);
+    assert(from < graph->count);
     parents[from] = from + 1;
     queue[tail++] = from;
     for (; head < tail && !goals[queue[head]]; head++) {

@@ -25,8 +25,8 @@ void bk_graph_spread(bk_region *region, const bk_graph *graph, bool *set);
 /** Keeps only the nodes from which a walk can stay inside the set for ever. */
 void bk_graph_keep_lasting(bk_region *region, const bk_graph *graph, bool *set);
 
-/** A part of a lasting set that a walk from `from` can get to, and can then neither leave without
- * leaving the set, nor lose the way to any of its nodes. */
+/** Where a walk from `from` that stays inside `set` ends up: a group of nodes that all lead to each
+ * other, with no edge to the rest of the set. `set` must come from bk_graph_keep_lasting. */
 bool *bk_graph_sink(bk_region *region, const bk_graph *graph, const bool *set, uint32_t from);
 
 /** Appends the nodes after `from` on a shortest path to a goal; earlier edges win ties. It stays

@@ -1,5 +1,6 @@
 #include "check/support/region.h"
 
+#include <assert.h>
 #include <stdalign.h>
 #include <stdlib.h>
 #include <string.h>
@@ -13,6 +14,7 @@ typedef struct bk_region_block {
 } block;
 
 static block *add_block(bk_region *region, size_t size) {
+    assert(region->out_of_memory);
     bool large = size > BLOCK_BYTES / 4;
     if (!large) size = BLOCK_BYTES;
     block *fresh = large ? NULL : region->spare;
@@ -89,6 +91,7 @@ void bk_region_clear(bk_region *region) {
 }
 
 void bk_region_close(bk_region *region) {
+    assert(region->parent);
     bk_region **link = &region->parent->first_child;
     while (*link != region) link = &(*link)->sibling;
     *link = region->sibling;
@@ -98,6 +101,7 @@ void bk_region_close(bk_region *region) {
 
 void *bk_enlarge(bk_region *region, void *items, uint32_t *capacity, size_t wanted,
                  size_t item_size) {
+    assert(wanted > *capacity);
     size_t grown = *capacity ? (size_t)*capacity * 2 : 8;
     if (grown < wanted) grown = wanted;
     if (grown > UINT32_MAX) longjmp(*region->out_of_memory, 1);

@@ -1,6 +1,10 @@
-/* Memory for one job, freed all at once. A failed allocation jumps to the job's handler, so the
- * analyses read as if memory never ran out. The searches' big tables do not come from here: they
- * stop at the memory cap and report what they know.
+/* support/ holds the checker's general tools, which know nothing of scripts. Start here, since all
+ * the other folders take their memory from regions. budget.h has the limits and the clock,
+ * state_set.h numbers the worlds that have been seen, and graph.h answers questions about paths.
+ *
+ * A region is memory for one piece of work, freed all at once. A failed allocation jumps to its
+ * handler, so the analyses read as if memory never ran out. The searches' big tables do not come
+ * from here: they stop at the memory cap and report what they know.
  */
 #ifndef BK_CHECK_SUPPORT_REGION_H
 #define BK_CHECK_SUPPORT_REGION_H
@@ -24,6 +28,7 @@ typedef struct bk_region {
 void *bk_take(bk_region *region, size_t count, size_t item_size);
 #define BK_TAKE(region, items, count) ((items) = bk_take(region, count, sizeof *(items)))
 
+/** A copy of `count` items. Never NULL. */
 void *bk_take_copy(bk_region *region, const void *items, size_t count, size_t item_size);
 
 /** A region that is freed with its parent, if not before. */
@@ -45,6 +50,7 @@ void bk_region_close(bk_region *region);
         uint32_t count, capacity;                                                                  \
     }
 
+/** For BK_RESERVE: moves the items into room for at least `wanted`, and returns their new place. */
 void *bk_enlarge(bk_region *region, void *items, uint32_t *capacity, size_t wanted,
                  size_t item_size);
 

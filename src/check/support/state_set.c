@@ -2,6 +2,7 @@
 
 #include "runtime/fixed.h"
 
+#include <assert.h>
 #include <stdlib.h>
 
 #ifdef __linux__
@@ -55,6 +56,7 @@ static bool holds(const bk_state_set *set, uint64_t slot, bk_key key) {
     return true;
 }
 
+/* A writer claims memory and numbers in bulk, so that jobs seldom touch the same counter. */
 static bool claim_chunk(bk_state_set *set, bk_state_set_writer *writer) {
     uint32_t chunk = atomic_fetch_add(&set->chunk_count, 1);
     if (chunk >= MAX_CHUNKS) return false;
@@ -80,6 +82,7 @@ static bool draft(bk_state_set *set, bk_state_set_writer *writer, bk_key key) {
     if (writer->number == writer->number_end && !claim_numbers(set, writer)) return false;
     if (writer->place_end - writer->place < RECORD_KEY + key.count && !claim_chunk(set, writer))
         return false;
+    assert(writer->number < bk_state_set_room(set));
     uint32_t *record = record_at(set, writer->place);
     record[RECORD_NUMBER] = writer->number;
     for (uint32_t i = 0; i < key.count; i++) record[RECORD_KEY + i] = key.words[i];
@@ -97,6 +100,7 @@ void bk_state_set_expect_record(const bk_state_set *set, uint32_t hash) {
 }
 
 uint32_t bk_state_set_add(bk_state_set *set, bk_state_set_writer *writer, bk_key key, bool *added) {
+    assert(key.count > 0 && key.count <= BK_MAX_KEY_WORDS);
     *added = false;
     for (uint32_t i = key.hash & set->mask;; i = (i + 1) & set->mask) {
         uint64_t slot = atomic_load_explicit(&set->slots[i], memory_order_acquire);

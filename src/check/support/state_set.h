@@ -1,4 +1,6 @@
-/* The set of keys seen so far, which gives each a number. Threads add to it without locks. */
+/* The worlds seen so far, as a hash set of their keys that gives each a number. A key is the part
+ * of a world that can affect its future (step/state_key.c). Jobs add to the set without locks.
+ */
 #ifndef BK_CHECK_SUPPORT_STATE_SET_H
 #define BK_CHECK_SUPPORT_STATE_SET_H
 
@@ -21,7 +23,7 @@ typedef struct bk_key {
 typedef struct bk_state_set {
     _Atomic uint64_t *slots; /* hash << 32 | where the record is */
     uint32_t mask;
-    uint32_t **chunks; /* of records: a number, a length and a key */
+    uint32_t **chunks; /* of records: a number and then a key */
     _Atomic uint32_t chunk_count;
     _Atomic uint32_t numbers; /* no key's number is as high; a few below it are unused */
 } bk_state_set;
