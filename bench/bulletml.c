@@ -68,7 +68,10 @@ static double run_side(void *context, double *work) {
 
 int main(void) {
     const char *folder = getenv("BULLETML_CORPUS");
-    if (!folder) folder = "../shared/bulletml/corpus";
+    if (!folder) {
+        puts("BulletML: skipped; set BULLETML_CORPUS to a folder of .xml files");
+        return 0;
+    }
     if (nftw(folder, load, 16, 0) != 0 || pattern_count == 0) {
         printf("BulletML: skipped, as %s has no .xml files; set BULLETML_CORPUS\n", folder);
         return 0;

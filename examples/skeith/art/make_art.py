@@ -9,6 +9,7 @@ Point = tuple[float, float, float]
 Ring = Sequence[Point]
 
 FOLDER = Path(__file__).parent
+MARK = "# Made by make_art.py"
 MATERIALS = {
     "bone": (0.86, 0.85, 0.9),
     "ash": (0.5, 0.49, 0.6),
@@ -56,7 +57,8 @@ class Model:
 
     def save(self, name: str) -> None:
         vertices = [f"v {x} {y} {z}" for x, y, z in self.vertices]
-        (FOLDER / name).write_text("\n".join(["mtllib stone.mtl", *vertices, *self.lines, ""]))
+        lines = [MARK, "mtllib stone.mtl", *vertices, *self.lines, ""]
+        (FOLDER / name).write_text("\n".join(lines))
 
 
 def around(radius: float, degrees: float, z: float = 0) -> Point:
@@ -225,7 +227,7 @@ def ruins(model: Model, dice: random.Random) -> None:
 def main() -> None:
     dice = random.Random(7)
     lines = [f"newmtl {name}\nKd {r} {g} {b}\n" for name, (r, g, b) in MATERIALS.items()]
-    (FOLDER / "stone.mtl").write_text("".join(lines))
+    (FOLDER / "stone.mtl").write_text("".join([MARK, "\n", *lines]))
 
     body = Model()
     for build in (trunk, skirt, sword):

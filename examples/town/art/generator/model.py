@@ -11,6 +11,7 @@ from pathlib import Path
 Point = tuple[float, float, float]
 Flat = tuple[float, float]
 
+MARK = "Made by generator/make_art.py"
 PALETTE = {
     "white": "ffffff",
     "grass": "8fbf5c",
@@ -136,7 +137,7 @@ class Model:
         self.loft([[around(end, out, side, up) for out, up in corners] for end in (a, b)], colour)
 
     def write(self, path: Path) -> None:
-        lines = ["# Made by generator/make_art.py", *["mtllib palette.mtl"] * self.drawn]
+        lines = [f"# {MARK}", *["mtllib palette.mtl"] * self.drawn]
         lines += [*self.vertices, *self.uvs]
         for (part, colour), faces in sorted(self.faces.items()):
             lines += [f"g {part}", f"usemtl {colour}"] * self.drawn + faces
@@ -144,7 +145,7 @@ class Model:
 
 
 def write_palette(path: Path) -> None:
-    lines = []
+    lines = [f"# {MARK}"]
     for name, colour in PALETTE.items():
         lines += [
             f"newmtl {name}",

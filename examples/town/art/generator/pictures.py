@@ -10,7 +10,7 @@ from collections.abc import Callable
 from functools import cache
 from pathlib import Path
 
-from model import Flat, Point, edges
+from model import MARK, Flat, Point, edges
 
 Colour = tuple[float, ...]  # red, green, blue and alpha, 0 to 255
 Picture = Callable[[float, float], Colour]
@@ -25,7 +25,8 @@ def write_png(path: Path, width: int, height: int, picture: Picture) -> None:
             rows += bytes(min(max(round(value), 0), 255) for value in colour)
     header = struct.pack(">IIBBBBB", width, height, 8, 6, 0, 0, 0)
     data = b"\x89PNG\r\n\x1a\n"
-    for chunk in (b"IHDR" + header, b"IDAT" + zlib.compress(rows, 9), b"IEND"):
+    comment = b"tEXtComment\0" + MARK.encode()
+    for chunk in (b"IHDR" + header, comment, b"IDAT" + zlib.compress(rows, 9), b"IEND"):
         data += struct.pack(">I", len(chunk) - 4) + chunk + struct.pack(">I", zlib.crc32(chunk))
     path.write_bytes(data)
 
