@@ -20,9 +20,9 @@ typedef struct xml_reader {
     bk_document *document;
     XML_Parser parser;
     uint32_t file;
-    bk_element *open;
+    bk_xml_element *open;
     uint32_t depth, ignored_depth, element_count;
-    bk_element **labelled, **references;
+    bk_xml_element **labelled, **references;
     uint32_t labelled_count, reference_count;
     char text[LONGEST_FORMULA + 1]; /* the open element's formula so far */
     size_t text_length;
@@ -34,13 +34,13 @@ const char *bk_tag_name(bk_tag tag) {
     return tag_names[tag];
 }
 
-bk_element *bk_child(const bk_element *parent, bk_tag tag) {
-    bk_element *child = parent->first;
+bk_xml_element *bk_child(const bk_xml_element *parent, bk_tag tag) {
+    bk_xml_element *child = parent->first;
     while (child && child->tag != tag) child = child->next;
     return child;
 }
 
-bool bk_is_top(const bk_element *element) {
+bool bk_is_top(const bk_xml_element *element) {
     return element->tag == BK_TAG_ACTION && element->label &&
            strncmp(element->label, "top", 3) == 0;
 }
@@ -79,7 +79,7 @@ static uint32_t look_up(xml_reader *reader, const char *name, const char *const 
     return count;
 }
 
-static void read_attributes(xml_reader *reader, bk_element *element, const char **attributes) {
+static void read_attributes(xml_reader *reader, bk_xml_element *element, const char **attributes) {
     for (; *attributes; attributes += 2) {
         const char *value = attributes[1];
         if (strcmp(attributes[0], "label") == 0) {
@@ -96,9 +96,9 @@ static void read_attributes(xml_reader *reader, bk_element *element, const char 
 
 static void add_element(xml_reader *reader, bk_tag tag, const char **attributes) {
     bk_document *document = reader->document;
-    bk_element *parent = reader->open;
-    bk_element *element = bk_allocate(reader->sources, sizeof *element);
-    *element = (bk_element){.tag = tag, .at = here(reader), .parent = parent};
+    bk_xml_element *parent = reader->open;
+    bk_xml_element *element = bk_allocate(reader->sources, sizeof *element);
+    *element = (bk_xml_element){.tag = tag, .at = here(reader), .parent = parent};
     *(!parent ? &document->root : parent->last ? &parent->last->next : &parent->first) = element;
     if (parent) parent->last = element;
     read_attributes(reader, element, attributes);
@@ -151,7 +151,7 @@ static void XMLCALL on_end(void *context, const char *name) {
         reader->ignored_depth--;
         return;
     }
-    bk_element *element = reader->open;
+    bk_xml_element *element = reader->open;
     reader->text[reader->text_length] = 0;
     if (element->tag >= BK_TAG_WAIT && reader->text_length > 0) {
         element->formula = bk_parse_formula(reader->sources, reader->text, reader->text_at);
@@ -173,7 +173,7 @@ static void add_to_formula(xml_reader *reader, const char *text, size_t length, 
 
 static void XMLCALL on_text(void *context, const char *text, int size) {
     xml_reader *reader = context;
-    bk_element *element = reader->open;
+    bk_xml_element *element = reader->open;
     if (reader->stopped || reader->ignored_depth > 0 || element->cut_line) return;
     bool in_formula = element->tag >= BK_TAG_WAIT;
     size_t length = (size_t)size;
@@ -236,7 +236,7 @@ static const char *blank_out_notes(bk_sources *sources, const bk_source_file *fi
 static void report_syntax(xml_reader *reader) {
     enum XML_Error error = XML_GetErrorCode(reader->parser);
     if (error == XML_ERROR_NO_MEMORY) longjmp(*reader->sources->out_of_memory, 1);
-    const bk_element *open = reader->ignored_depth == 0 ? reader->open : NULL;
+    const bk_xml_element *open = reader->ignored_depth == 0 ? reader->open : NULL;
     const char *hint = NULL;
     if (open && (error == XML_ERROR_TAG_MISMATCH || error == XML_ERROR_NO_ELEMENTS))
         hint = bk_format(reader->sources, "the <%s> on line %u is still open", tag_names[open->tag],
@@ -270,13 +270,13 @@ static void run_expat(xml_reader *reader, const char *text) {
     XML_ParserFree(parser);
 }
 
-static int compare_labels(const bk_element *a, const bk_element *b) {
+static int compare_labels(const bk_xml_element *a, const bk_xml_element *b) {
     int order = (int)(a->tag % BK_TAG_ACTION_REF) - (int)(b->tag % BK_TAG_ACTION_REF);
     return order != 0 ? order : strcmp(a->label, b->label);
 }
 
 typedef struct definition {
-    bk_element *element;
+    bk_xml_element *element;
     uint32_t order;
 } definition;
 
@@ -288,8 +288,8 @@ static int compare_definitions(const void *first, const void *second) {
 }
 
 /* The last definition of a label wins. */
-static bk_element *find_definition(const definition *sorted, uint32_t count,
-                                   const bk_element *reference) {
+static bk_xml_element *find_definition(const definition *sorted, uint32_t count,
+                                       const bk_xml_element *reference) {
     uint32_t low = 0;
     while (low < count) {
         uint32_t middle = (low + count) / 2;
@@ -309,7 +309,7 @@ static void resolve_references(const xml_reader *reader) {
     for (uint32_t i = 0; i < count; i++) sorted[i] = (definition){reader->labelled[i], i};
     qsort(sorted, count, sizeof *sorted, compare_definitions);
     for (uint32_t i = 0; i < reader->reference_count; i++) {
-        bk_element *reference = reader->references[i];
+        bk_xml_element *reference = reader->references[i];
         if (reference->label) reference->target = find_definition(sorted, count, reference);
     }
 }

@@ -37,21 +37,21 @@ typedef enum bk_basis {
     BK_BASIS_COUNT
 } bk_basis;
 
-typedef struct bk_element {
+typedef struct bk_xml_element {
     bk_tag tag;
     bk_basis basis;
     const char *label; /* interned, or NULL */
     bk_formula *formula;
     bk_position at;
     uint32_t cut_line; /* of stray text, after which its children are ignored; or 0 */
-    struct bk_element *parent, *first, *last, *next;
-    struct bk_element *target;   /* of a reference; NULL if it dangles */
-    struct bk_routine *routines; /* those made from it */
-} bk_element;
+    struct bk_xml_element *parent, *first, *last, *next;
+    struct bk_xml_element *target; /* of a reference; NULL if it dangles */
+    struct bk_routine *routines;   /* those made from it */
+} bk_xml_element;
 
 typedef struct bk_document {
-    bk_element *root;
-    bk_element **tops;
+    bk_xml_element *root;
+    bk_xml_element **tops;
     uint32_t top_count;
     bool horizontal;
 } bk_document;
@@ -65,9 +65,9 @@ bool bk_read_xml(bk_sources *sources, uint32_t file, bk_document *document);
 const char *bk_tag_name(bk_tag tag);
 
 /** The first child with a tag, or NULL. */
-bk_element *bk_child(const bk_element *parent, bk_tag tag);
+bk_xml_element *bk_child(const bk_xml_element *parent, bk_tag tag);
 
 /** Whether it is an action whose label starts with "top". */
-bool bk_is_top(const bk_element *element);
+bool bk_is_top(const bk_xml_element *element);
 
 #endif

@@ -17,7 +17,7 @@ static bool is_too_large(const bk_pattern *pattern) {
     return pattern->routine_count > MOST_ROUTINES || pattern->command_count > MOST_COMMANDS;
 }
 
-static bk_routine *routine_for(bk_pattern *pattern, bk_routine_kind kind, bk_element *element,
+static bk_routine *routine_for(bk_pattern *pattern, bk_routine_kind kind, bk_xml_element *element,
                                int runner) {
     bk_routine *routine = element->routines;
     while (routine && (routine->kind != kind || routine->runner != runner))
@@ -46,9 +46,9 @@ static void give_routine(const lowering *l, bk_command *command, bk_routine *rou
         command->args[i] = scope ? scope[i] : bk_param_formula(l->sources, i);
 }
 
-static bk_element *required_child(const lowering *l, const bk_element *parent, bk_tag tag,
-                                  bk_tag other) {
-    bk_element *child = bk_child(parent, tag);
+static bk_xml_element *required_child(const lowering *l, const bk_xml_element *parent, bk_tag tag,
+                                      bk_tag other) {
+    bk_xml_element *child = bk_child(parent, tag);
     if (!child) child = bk_child(parent, other);
     if (child) return child;
     const char *either = tag == other ? "" : bk_format(l->sources, " or <%s>", bk_tag_name(other));
@@ -62,7 +62,7 @@ static bk_element *required_child(const lowering *l, const bk_element *parent, b
 }
 
 /* After an error it gives 1, so that lowering can go on and find more. */
-static bk_formula *formula_of(const lowering *l, const bk_element *element, param_scope scope) {
+static bk_formula *formula_of(const lowering *l, const bk_xml_element *element, param_scope scope) {
     if (element && element->formula)
         return bk_substitute_params(l->sources, element->formula, scope);
     if (element)
@@ -72,11 +72,11 @@ static bk_formula *formula_of(const lowering *l, const bk_element *element, para
 }
 
 /* A reference's params. With `bind`, each is worked out once, as they are to be substituted. */
-static param_scope scope_of(const lowering *l, const bk_element *reference, param_scope outer,
+static param_scope scope_of(const lowering *l, const bk_xml_element *reference, param_scope outer,
                             bool bind) {
     bk_formula **scope = bk_allocate(l->sources, sizeof(bk_formula *[BK_FORMULA_PARAMS]));
     int count = 0;
-    for (bk_element *child = reference->first; child && count < BK_FORMULA_PARAMS;
+    for (bk_xml_element *child = reference->first; child && count < BK_FORMULA_PARAMS;
          child = child->next) {
         if (child->tag != BK_TAG_PARAM) continue;
         bk_formula *param = formula_of(l, child, outer);
@@ -94,7 +94,7 @@ static param_scope scope_of(const lowering *l, const bk_element *reference, para
 }
 
 /* A dangling reference is an error only when it is reached. */
-static bool check_reference(const lowering *l, const bk_element *reference) {
+static bool check_reference(const lowering *l, const bk_xml_element *reference) {
     if (reference->target) return true;
     add_command(l, BK_COMMAND_FAIL)->text =
         bk_format(l->sources, "no <%s> has the label '%.60s' (line %u of the XML)",
@@ -104,21 +104,21 @@ static bool check_reference(const lowering *l, const bk_element *reference) {
 }
 
 /* libbulletml cuts such an element off from its parent, so a script that leaves it ends. */
-static bool ends_script(const bk_element *element) {
+static bool ends_script(const bk_xml_element *element) {
     return bk_is_top(element) ||
            (element->tag == BK_TAG_ACTION && element->parent->tag == BK_TAG_BULLET);
 }
 
-static bool is_outermost(const bk_element *element) {
+static bool is_outermost(const bk_xml_element *element) {
     return element->parent->tag == BK_TAG_BULLETML;
 }
 
-static bool holds_commands(const bk_element *element) {
+static bool holds_commands(const bk_xml_element *element) {
     return element->tag == BK_TAG_ACTION || element->tag == BK_TAG_REPEAT;
 }
 
 /* Only a reference to a child of the root comes straight back. */
-static void run_on(const lowering *l, bk_element *target, param_scope scope) {
+static void run_on(const lowering *l, bk_xml_element *target, param_scope scope) {
     while (!ends_script(target) && !is_outermost(target) &&
            !(target->next && holds_commands(target->parent)))
         target = target->parent;
@@ -130,9 +130,9 @@ static void run_on(const lowering *l, bk_element *target, param_scope scope) {
     }
 }
 
-static void lower_action_ref(const lowering *l, const bk_element *reference) {
+static void lower_action_ref(const lowering *l, const bk_xml_element *reference) {
     if (!check_reference(l, reference)) return;
-    bk_element *target = reference->target;
+    bk_xml_element *target = reference->target;
     param_scope scope = scope_of(l, reference, NULL, !is_outermost(target) && !ends_script(target));
     bk_routine *routine = routine_for(l->pattern, BK_ROUTINE_ACTION, target, l->runner);
     give_routine(l, add_command(l, BK_COMMAND_CALL), routine, scope);
@@ -140,16 +140,16 @@ static void lower_action_ref(const lowering *l, const bk_element *reference) {
 }
 
 /* A bullet's actions run before its actionRefs. */
-static bk_element *next_script_part(const bk_element *bullet, const bk_element *after) {
+static bk_xml_element *next_script_part(const bk_xml_element *bullet, const bk_xml_element *after) {
     bk_tag tag = after ? after->tag : BK_TAG_ACTION;
-    for (bk_element *part = after ? after->next : bullet->first; part; part = part->next) {
+    for (bk_xml_element *part = after ? after->next : bullet->first; part; part = part->next) {
         if (part->tag == tag) return part;
     }
     return tag == BK_TAG_ACTION ? bk_child(bullet, BK_TAG_ACTION_REF) : NULL;
 }
 
 /* The wait that is the last thing an element does, or NULL. */
-static const bk_element *final_wait(const bk_element *element) {
+static const bk_xml_element *final_wait(const bk_xml_element *element) {
     for (int i = 0; element && element->tag != BK_TAG_WAIT && i < DEEPEST_TAIL; i++) {
         if (element->tag == BK_TAG_ACTION_REF) {
             element = element->target;
@@ -161,18 +161,18 @@ static const bk_element *final_wait(const bk_element *element) {
 }
 
 /* An action that ends without a pause costs a frame, which the script's clock does not count. */
-static bool lags(const bk_element *bullet) {
-    for (const bk_element *part = next_script_part(bullet, NULL); part;) {
-        const bk_element *wait = final_wait(part);
+static bool lags(const bk_xml_element *bullet) {
+    for (const bk_xml_element *part = next_script_part(bullet, NULL); part;) {
+        const bk_xml_element *wait = final_wait(part);
         part = next_script_part(bullet, part);
         if (part && !(wait && wait->formula && wait->formula->low >= 1)) return true;
     }
     return false;
 }
 
-static void give_script(const lowering *l, bk_command *fire, bk_element *bullet,
+static void give_script(const lowering *l, bk_command *fire, bk_xml_element *bullet,
                         param_scope scope) {
-    bk_element *part = next_script_part(bullet, NULL);
+    bk_xml_element *part = next_script_part(bullet, NULL);
     if (!part) return;
     bk_routine_kind kind = BK_ROUTINE_ACTION;
     int runner = BK_RUN_BY_BULLET;
@@ -188,17 +188,17 @@ static void give_script(const lowering *l, bk_command *fire, bk_element *bullet,
     if (part->first) give_routine(l, fire, routine_for(l->pattern, kind, part, runner), scope);
 }
 
-static bk_setting setting_of(const lowering *l, const bk_element *element, param_scope scope) {
+static bk_setting setting_of(const lowering *l, const bk_xml_element *element, param_scope scope) {
     return (bk_setting){
         .amount = formula_of(l, element, scope), .basis = element->basis, .remembered = true};
 }
 
-static bk_setting shot_setting(const lowering *l, bk_channel channel, const bk_element *fire,
-                               param_scope fire_scope, const bk_element *bullet,
+static bk_setting shot_setting(const lowering *l, bk_channel channel, const bk_xml_element *fire,
+                               param_scope fire_scope, const bk_xml_element *bullet,
                                param_scope scope) {
     bk_tag tag = channel == BK_CHANNEL_ANGLE ? BK_TAG_DIRECTION : BK_TAG_SPEED;
-    const bk_element *fires = bk_child(fire, tag);
-    const bk_element *bullets = bk_child(bullet, tag);
+    const bk_xml_element *fires = bk_child(fire, tag);
+    const bk_xml_element *bullets = bk_child(bullet, tag);
     if (fires && bullets && bullets->basis == BK_BASIS_SEQUENCE)
         add_command(l, BK_COMMAND_REMEMBER)->settings[channel] = setting_of(l, fires, fire_scope);
     if (bullets) return setting_of(l, bullets, scope);
@@ -207,12 +207,12 @@ static bk_setting shot_setting(const lowering *l, bk_channel channel, const bk_e
                         .remembered = true};
 }
 
-static void lower_fire(const lowering *l, const bk_element *fire, param_scope fire_scope) {
-    bk_element *child = required_child(l, fire, BK_TAG_BULLET, BK_TAG_BULLET_REF);
+static void lower_fire(const lowering *l, const bk_xml_element *fire, param_scope fire_scope) {
+    bk_xml_element *child = required_child(l, fire, BK_TAG_BULLET, BK_TAG_BULLET_REF);
     if (!child) return;
     bool by_reference = child->tag == BK_TAG_BULLET_REF;
     if (by_reference && !check_reference(l, child)) return;
-    bk_element *bullet = by_reference ? child->target : child;
+    bk_xml_element *bullet = by_reference ? child->target : child;
     param_scope scope = by_reference ? scope_of(l, child, fire_scope, true) : fire_scope;
     bk_setting angle = shot_setting(l, BK_CHANNEL_ANGLE, fire, fire_scope, bullet, scope);
     bk_setting speed = shot_setting(l, BK_CHANNEL_SPEED, fire, fire_scope, bullet, scope);
@@ -223,32 +223,33 @@ static void lower_fire(const lowering *l, const bk_element *fire, param_scope fi
     if (by_reference) run_on(l, bullet, scope);
 }
 
-static void lower_fire_ref(const lowering *l, const bk_element *reference) {
+static void lower_fire_ref(const lowering *l, const bk_xml_element *reference) {
     if (!check_reference(l, reference)) return;
     param_scope scope = scope_of(l, reference, NULL, true);
     lower_fire(l, reference->target, scope);
     run_on(l, reference->target, scope);
 }
 
-static bk_command *add_change(const lowering *l, const bk_element *element) {
+static bk_command *add_change(const lowering *l, const bk_xml_element *element) {
     bk_command *change = add_command(l, BK_COMMAND_CHANGE);
     change->formula = formula_of(l, required_child(l, element, BK_TAG_TERM, BK_TAG_TERM), NULL);
     return change;
 }
 
-static void lower_change(const lowering *l, const bk_element *element, bk_channel channel,
+static void lower_change(const lowering *l, const bk_xml_element *element, bk_channel channel,
                          bk_tag tag) {
-    const bk_element *child = required_child(l, element, tag, tag);
+    const bk_xml_element *child = required_child(l, element, tag, tag);
     if (!child) return;
     bk_setting *setting = &add_change(l, element)->settings[channel];
     *setting = setting_of(l, child, NULL);
     setting->remembered = setting->basis != BK_BASIS_SEQUENCE;
 }
 
-static void lower_accel(const lowering *l, const bk_element *element) {
+static void lower_accel(const lowering *l, const bk_xml_element *element) {
     bool turned = l->pattern->document.horizontal;
-    const bk_element *axes[] = {bk_child(element, turned ? BK_TAG_VERTICAL : BK_TAG_HORIZONTAL),
-                                bk_child(element, turned ? BK_TAG_HORIZONTAL : BK_TAG_VERTICAL)};
+    const bk_xml_element *axes[] = {
+        bk_child(element, turned ? BK_TAG_VERTICAL : BK_TAG_HORIZONTAL),
+        bk_child(element, turned ? BK_TAG_HORIZONTAL : BK_TAG_VERTICAL)};
     if (!axes[0] && !axes[1]) return;
     bk_setting *drifts = add_change(l, element)->settings + BK_CHANNEL_DRIFT_X;
     for (int i = 0; i < 2; i++) {
@@ -260,11 +261,11 @@ static void lower_accel(const lowering *l, const bk_element *element) {
             bk_combine_formulas(l->sources, BK_FORMULA_NEGATE, drifts[1].amount, NULL);
 }
 
-static void lower_commands(const lowering *l, const bk_element *parent, bk_element *first);
+static void lower_commands(const lowering *l, const bk_xml_element *parent, bk_xml_element *first);
 
-static void lower_repeat(const lowering *l, const bk_element *element) {
+static void lower_repeat(const lowering *l, const bk_xml_element *element) {
     bk_formula *times = formula_of(l, required_child(l, element, BK_TAG_TIMES, BK_TAG_TIMES), NULL);
-    bk_element *first = required_child(l, element, BK_TAG_ACTION, BK_TAG_ACTION_REF);
+    bk_xml_element *first = required_child(l, element, BK_TAG_ACTION, BK_TAG_ACTION_REF);
     lowering inner = *l;
     if (times->high >= 2) {
         bk_command *repeat = add_command(l, BK_COMMAND_REPEAT);
@@ -274,7 +275,7 @@ static void lower_repeat(const lowering *l, const bk_element *element) {
     lower_commands(&inner, element, first);
 }
 
-static void lower_command(const lowering *l, bk_element *element) {
+static void lower_command(const lowering *l, bk_xml_element *element) {
     switch (element->tag) {
     case BK_TAG_ACTION:
         lower_commands(l, element, element->first);
@@ -304,8 +305,8 @@ static void lower_command(const lowering *l, bk_element *element) {
     }
 }
 
-static void lower_commands(const lowering *l, const bk_element *parent, bk_element *first) {
-    for (bk_element *child = first; child && !is_too_large(l->pattern); child = child->next)
+static void lower_commands(const lowering *l, const bk_xml_element *parent, bk_xml_element *first) {
+    for (bk_xml_element *child = first; child && !is_too_large(l->pattern); child = child->next)
         lower_command(l, child);
     if (parent->cut_line)
         add_command(l, BK_COMMAND_NOTE)->text =
@@ -313,8 +314,8 @@ static void lower_commands(const lowering *l, const bk_element *parent, bk_eleme
                       parent->cut_line, bk_tag_name(parent->tag));
 }
 
-static void lower_bullet(const lowering *l, const bk_element *bullet) {
-    bk_element *part = next_script_part(bullet, NULL);
+static void lower_bullet(const lowering *l, const bk_xml_element *bullet) {
+    bk_xml_element *part = next_script_part(bullet, NULL);
     while (part && !is_too_large(l->pattern)) {
         bool direct = part->target && is_outermost(part->target);
         bk_routine *routine =
@@ -330,7 +331,7 @@ static void lower_bullet(const lowering *l, const bk_element *bullet) {
 
 static void lower_routine(bk_pattern *pattern, bk_routine *routine) {
     const lowering l = {pattern, pattern->sources, routine->runner, &routine->body};
-    bk_element *element = routine->element;
+    bk_xml_element *element = routine->element;
     if (routine->kind == BK_ROUTINE_BULLET) {
         lower_bullet(&l, element);
     } else if (routine->kind == BK_ROUTINE_REST) {

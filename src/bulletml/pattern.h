@@ -85,7 +85,7 @@ typedef struct bk_memory {
 
 typedef struct bk_routine {
     bk_routine_kind kind;
-    bk_element *element;
+    bk_xml_element *element;
     int runner;
     struct bk_routine *sibling; /* the next made from the same element */
     bk_commands body;

@@ -64,7 +64,7 @@ static void survey_command(bk_command *command, void *context) {
 
 /* An unlabelled action goes by its bullet's label, or its fire's. */
 static const char *label_of(bk_sources *sources, const bk_routine *routine) {
-    const bk_element *element = routine->element;
+    const bk_xml_element *element = routine->element;
     if (routine->kind == BK_ROUTINE_REST)
         return bk_format(sources, "after_%s", element->label ? element->label : "action");
     if (element->tag == BK_TAG_ACTION && element->label) return element->label;

@@ -72,7 +72,7 @@ static int32_t count_actors(const bk_machine *m, uint32_t types) {
 
 static void perform_on_track(bk_machine *m, const bk_instruction *in, int32_t *a) {
     uint32_t self = m->running->self;
-    uint32_t track = bk_named_track(m, self, in->b);
+    uint32_t track = bk_find_named_track(m, self, in->b);
     bk_opcode op = BK_OPCODE_OF(in);
     if (op == BK_OP_RUNNING) {
         *a = track && m->heap[track + BK_TRACK_PC];

@@ -40,7 +40,7 @@ BK_ALWAYS_INLINE int32_t run_tracks(bk_machine *m, uint32_t actor) {
 BK_NEVER_INLINE int32_t run_bullet_turn(bk_machine *m, uint32_t actor) {
     if (!bk_locate_bullet(m, actor)) return BK_NEVER;
     int32_t wake = run_tracks(m, actor);
-    uint32_t track = wake == BK_NEVER && !m->halted ? bk_named_track(m, actor, 0) : 0;
+    uint32_t track = wake == BK_NEVER && !m->halted ? bk_find_named_track(m, actor, 0) : 0;
     if (track && !m->heap[track + BK_TRACK_PC]) {
         bk_disown_bullet(m, actor);
         bk_destroy(m, actor);

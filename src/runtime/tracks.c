@@ -5,7 +5,7 @@
 /* The frame of a track that is running its defers. */
 enum { UNWINDING = -1 };
 
-uint32_t bk_named_track(const bk_machine *m, uint32_t actor, uint32_t index) {
+uint32_t bk_find_named_track(const bk_machine *m, uint32_t actor, uint32_t index) {
     const bk_actor_type *type = bk_type_of(m, actor);
     if (!actor || index >= type->track_count) return 0;
     return actor + m->track_slots[type->first_track + index].offset;
@@ -31,7 +31,7 @@ void bk_begin_track(bk_machine *m, uint32_t actor, uint32_t track, uint32_t func
 
 void bk_replace_track(bk_machine *m, uint32_t actor, uint32_t index, uint32_t function,
                       const int32_t *args, uint32_t count, int32_t when) {
-    uint32_t track = bk_named_track(m, actor, index);
+    uint32_t track = bk_find_named_track(m, actor, index);
     uint32_t pc = m->pc;
     /* The arguments may lie in the frame that the defers are about to use. */
     const int32_t *kept = track ? bk_push_words(m, args, count) : NULL;

@@ -11,7 +11,7 @@ BK_ALWAYS_INLINE void bk_idle_track(int32_t *track) {
 }
 
 /** The address of an actor's named track, or 0 if it has no such track. */
-uint32_t bk_named_track(const bk_machine *m, uint32_t actor, uint32_t index);
+uint32_t bk_find_named_track(const bk_machine *m, uint32_t actor, uint32_t index);
 
 /** Puts an act on an idle named track, due on the frame `when`. */
 void bk_begin_track(bk_machine *m, uint32_t actor, uint32_t track, uint32_t function,

@@ -1,4 +1,11 @@
-/* A draw list while it is being built. */
+/* The stage turns a frame's draw commands into a draw list: sorted shapes, pictures, text and
+ * models that any renderer can paint. It knows no graphics library. Its public interface is
+ * <bosskit/stage.h>; this header is the list while it is being built.
+ *
+ * Start at bk_stage_draw in stage.c. It carries out the commands for the environment (canvas,
+ * cameras, lights: environment.c) as they come, and holds back the rest until the cameras are
+ * known. flat.c, solid.c and particles.c turn those into items, and defaults.c shows what has no
+ * `draw`. commands.h has each command's fields. */
 #ifndef BK_STAGE_BUILDER_H
 #define BK_STAGE_BUILDER_H
 
@@ -6,11 +13,13 @@
 
 #include <bosskit/stage.h>
 
+/* A growing array. It is emptied for each frame, and keeps its memory. */
 typedef struct bk_pile {
     void *entries;
     uint32_t count, capacity;
 } bk_pile;
 
+/* What the open `begin_group` commands, taken together, do to the items inside them. */
 typedef struct bk_draw_group {
     bk_transform transform;
     float opacity;
@@ -33,7 +42,8 @@ struct bk_stage {
     bk_transform view; /* x is to the right, y up and z backward, in the world */
 };
 
-/** Room for `count` more entries of `size` bytes, or NULL when out of memory. */
+/** Appends `count` unset entries of `size` bytes, and returns the first; NULL when out of memory.
+ * Earlier entries may move. */
 void *bk_pile_up(bk_stage *stage, bk_pile *pile, size_t size, uint32_t count);
 
 /** Adds an item, unless it is transparent. Lower `order`s come first in its layer. */
@@ -53,6 +63,7 @@ void bk_add_text(bk_stage *stage, bk_item item, const char *text);
 /** A colour under the current group's tint and opacity. */
 uint32_t bk_group_color(const bk_stage *stage, bk_word color, bk_word opacity);
 
+/** The command's own layer if it names one, else its group's, else `usual`. */
 int32_t bk_group_layer(const bk_stage *stage, bk_word layer, int32_t usual);
 
 /** An item with its style filled in. */
@@ -76,6 +87,7 @@ void bk_sheet_cell(bk_word frame, bk_word columns, bk_word rows, float uv[4]);
 void bk_add_billboard(bk_stage *stage, const bk_item *item, bk_point at, bk_point size, float turn,
                       const float uv[4], uint32_t color);
 
+/** Resets the canvas, cameras, lights and fog for a new frame. */
 void bk_begin_environment(bk_stage *stage);
 
 /** Works out the cameras, once every environment command is in. */

@@ -157,7 +157,7 @@ static void add_input_markers(bk_stage *stage) {
         if (name.kind != BK_VARIABLE || !(name.flags & BK_IS_INPUT) || name.words != 2) continue;
         bk_actor actor = name.owner ? bk_next_actor(stage->fight, name.owner, BK_NO_ACTOR) : 0;
         bk_word at[2];
-        /* A stick's lean is a vec2 too, but no place. */
+        /* A vec2 this short is taken for a gamepad's stick, not a position, and gets no marker. */
         if (bk_get(stage->fight, actor, id, at, 2) == BK_OK && bk_size_of(bk_point_2d(at)) > 1.5F)
             add_marker(stage, bk_point_2d(at), 8, INPUT_COLOR, name.name);
     }
@@ -194,7 +194,8 @@ static void add_gauge(const readout *panel, float fill) {
     bk_do_bar(panel->stage, &bar);
 }
 
-/* An image does not say which words are nums or enums; one with a wide range is a ranged int. */
+/* Shows an actor's ranged ints, such as its hit points, as gauges. The image has each word's range
+ * but not its type, so a variable is chosen by its range alone. */
 static void add_gauges(readout *panel, bk_actor actor) {
     const bk_fight *fight = panel->stage->fight;
     const bk_machine *machine = bk_const_machine_of(fight);

@@ -78,7 +78,7 @@ static bool find_particle(const emitter *source, int32_t index, particle *found)
     return true;
 }
 
-/* A spread of 180deg reads as -180deg. */
+/* Angles wrap, so a spread of 180deg arrives as -180deg. */
 static float spread_of(bk_word spread) {
     return fabsf(bk_radians(spread));
 }

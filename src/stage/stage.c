@@ -1,13 +1,14 @@
 /* Collects a frame's commands, carries them out, and sorts the items. */
 #include "stage/builder.h"
 
+#include <assert.h>
 #include <stdlib.h>
 #include <string.h>
 
 typedef struct handler {
     const char *name;
     size_t size;
-    bool settles_scene;
+    bool settles_scene; /* a command for the environment, which runs before any item is added */
     void (*run)(bk_stage *stage, const bk_word *fields);
 } handler;
 
@@ -62,6 +63,7 @@ static void leave_groups(bk_stage *stage) {
 }
 
 void *bk_pile_up(bk_stage *stage, bk_pile *pile, size_t size, uint32_t count) {
+    assert(size > 0 && pile->count <= pile->capacity);
     uint64_t needed = (uint64_t)pile->count + count;
     if (needed > pile->capacity || !pile->entries) {
         uint64_t capacity = needed * 2 + 64;
@@ -89,9 +91,11 @@ void bk_add_item(bk_stage *stage, const bk_item *item, float order) {
     if (!added->image) added->image = "";
 }
 
-/* Particles come one by one; a run of them is one item. */
+/* Joins triangles to the last item if they are painted alike, so that a thousand particles make
+ * one item. Returns whether it did. */
 static bool extend_last_item(bk_stage *stage, const bk_item *item, float order) {
     if (stage->items.count == 0 || stage->out_of_memory) return false;
+    assert(stage->keys.count == stage->items.count);
     bk_item *last = (bk_item *)stage->items.entries + stage->items.count - 1;
     const sort_key *key = (const sort_key *)stage->keys.entries + stage->keys.count - 1;
     bk_triangles_item *old = &last->as.triangles;
@@ -106,6 +110,7 @@ static bool extend_last_item(bk_stage *stage, const bk_item *item, float order) 
 
 void bk_add_triangles(bk_stage *stage, bk_item item, const bk_vertex *vertices, uint32_t count,
                       float order) {
+    assert(count % 3 == 0);
     item.color = UINT32_MAX;
     item.as.triangles.first = stage->vertices.count;
     item.as.triangles.count = count;
@@ -200,7 +205,8 @@ static void run_commands(bk_stage *stage) {
     for (size_t at = 0; at < stage->commands.count;) {
         const bk_word *words = (const bk_word *)stage->commands.entries + at;
         const handler *handling = handler_of(stage, (bk_id)words[COMMAND_ID]);
-        /* A group that one actor left open must not carry off the next. */
+        assert(handling && !handling->settles_scene); /* take_command holds back no others */
+        /* A group that one actor left open must not apply to the next actor's commands. */
         if (words[COMMAND_ACTOR] != actor) leave_groups(stage);
         actor = words[COMMAND_ACTOR];
         handling->run(stage, words + COMMAND_FIELDS);
@@ -221,6 +227,7 @@ static bool finish_list(bk_stage *stage) {
     uint32_t count = stage->items.count;
     bk_item *sorted = bk_pile_up(stage, &stage->sorted, sizeof *sorted, count);
     if (!sorted || stage->out_of_memory) return false;
+    assert(stage->keys.count == count);
     sort_key *keys = stage->keys.entries;
     const bk_item *items = stage->items.entries;
     if (count > 0) qsort(keys, count, sizeof *keys, compare_keys);

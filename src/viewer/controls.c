@@ -67,7 +67,7 @@ static const bk_type *choice_type(const bk_program *program, bk_id id) {
     return type->field_count == 1 ? type->fields[0].type : NULL;
 }
 
-/* 0 if they do not fit the number keys. */
+/* How many values a type has, or 0 if the number keys cannot choose among them. */
 static int count_choices(const bk_type *type) {
     if (!type || type->words != 1) return 0;
     int64_t count = type->kind == BK_TYPE_ENUM  ? type->case_count
@@ -111,7 +111,7 @@ static void claim_action(bk_controls *controls, bk_binding_kind kind, bk_id id) 
     for (int i = 0; i < ACTIONS && !claim(controls, kind, id, ACTION + i);) i++;
 }
 
-/* Earlier passes have first pick. */
+/* Inputs get their buttons in these passes, so those of an earlier pass get the handier ones. */
 enum { NAMED_PASS, VARIABLE_PASS, MESSAGE_PASS, FIELDS_PASS, PASSES };
 
 static void bind_variable(bk_controls *controls, const bk_program *program, bk_id id, int pass) {

@@ -174,7 +174,8 @@ static bool is_stuck(const inspector *panel, const bk_wait *wait) {
     return strncmp(file_name(finding->place), place, (size_t)length) == 0;
 }
 
-/* From its start to the end of the file; "" if there is no such line. */
+/* The script's text from the start of a place's line to the end of the file; "" if there is no such
+ * line. */
 static const char *source_line(const bk_program *program, bk_place place) {
     for (uint32_t i = 0; i < program->sources.file_count; i++) {
         const bk_source_file *file = &program->sources.files[i];
@@ -238,7 +239,8 @@ static void show_wait(inspector *panel, const bk_wait *wait) {
 
 /* ---- The list ---- */
 
-/* With BK_NO_ACTOR, the top level's. An actor refuses the variables of other kinds. */
+/* Lists an actor's variables or, for BK_NO_ACTOR, the globals. It tries every variable: reading
+ * one that belongs to another kind of actor fails, which leaves it out. */
 static void show_variables(inspector *panel, bk_actor actor) {
     const bk_program *program = panel->session->program;
     bool titled = actor != BK_NO_ACTOR;
@@ -272,7 +274,7 @@ static bool actor_heading(inspector *panel, bk_actor actor) {
     return open;
 }
 
-/* A crowd is listed only as far as the panel has been scrolled. */
+/* There may be thousands of actors, so the list stops a few pages past the part that is in view. */
 static void show_actors(inspector *panel) {
     const bk_fight *fight = &panel->session->fight;
     bool seeks_mark = panel->viewer->reveals_finding;

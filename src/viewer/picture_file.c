@@ -25,7 +25,7 @@ bool bk_write_png(const char *path, const uint8_t *rgb, int width, int height,
                        .width = (png_uint_32)width,
                        .height = (png_uint_32)height,
                        .format = PNG_FORMAT_RGB};
-    /* The commit has the better words for a failed write. */
+    /* For a failed write, bk_output_commit names the cause better than libpng does. */
     if (png_image_write_to_stdio(&image, output.file, 0, rgb, 0, NULL) || ferror(output.file))
         return bk_output_commit(&output, problem);
     bk_output_discard(&output);

@@ -12,7 +12,7 @@ enum { LONGEST_BLUR_GAP = 4, LARGEST_FRAME_COPY = 4096 };
 
 /* A picture as it was just after its blur. */
 typedef struct blurred_frame {
-    bk_target target;
+    bk_render_target target;
     uint32_t frame;
     bool valid;
 } blurred_frame;
@@ -22,7 +22,7 @@ struct bk_renderer {
     bk_glyphs *glyphs;
     bk_models *models;
     bk_assets assets;
-    bk_target picture, frame_copy;
+    bk_render_target picture, frame_copy;
     bool has_frame_copy;
     blurred_frame earlier, latest;
     int window_height;
@@ -157,7 +157,7 @@ static void paint_inversion(bk_renderer *renderer, const bk_environment *environ
     bk_batch_picture(renderer->batch, &brush, &unmoved, box, box, UINT32_MAX);
 }
 
-static bool copy_picture(bk_renderer *renderer, bk_target *copy, int width, int height) {
+static bool copy_picture(bk_renderer *renderer, bk_render_target *copy, int width, int height) {
     bk_flush_batch(renderer->batch);
     bool made = bk_size_target(copy, width, height, false);
     if (made) bk_copy_target(&renderer->picture, copy);
@@ -218,7 +218,8 @@ static void clear(int width, int height, uint32_t color) {
     glDisable(GL_SCISSOR_TEST);
     glDisable(GL_DITHER);
     glDepthMask(GL_TRUE);
-    glClearColor(bk_channel(color, 0), bk_channel(color, 1), bk_channel(color, 2), 1);
+    glClearColor(bk_color_channel(color, 0), bk_color_channel(color, 1), bk_color_channel(color, 2),
+                 1);
     glClear(GL_COLOR_BUFFER_BIT | GL_DEPTH_BUFFER_BIT);
 }
 

@@ -167,7 +167,8 @@ bool bk_has_sound(const bk_sound *sound, const char *event, int32_t cue) {
     return false;
 }
 
-/* It takes the voice that is nearest its end, and does not double one that has yet to sound. */
+/* Plays a sound on the voice that is nearest its end. If the same sound is already waiting to
+ * start, a second would only make it louder, and is dropped. */
 static void start_voice(bk_sound *sound, const cue_sound *cue) {
     voice *spare = sound->voices;
     for (voice *playing = sound->voices; playing < sound->voices + VOICES; playing++) {

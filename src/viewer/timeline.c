@@ -2,6 +2,7 @@
 
 #include "playback/files/load.h"
 
+#include <assert.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -29,12 +30,14 @@ static int32_t first_text(const bk_program *program, const bk_note *note) {
     return 0;
 }
 
-/* NULL for a bot, a bullet, a look, or one of a crowd. */
+/* An actor's row, which is added if it is new. Bots, bullets and cosmetic actors have none, nor do
+ * any but the first MOST_OF_A_KIND of a kind. */
 static bk_timeline_row *row_of(bk_timeline *timeline, const bk_fight *fight, bk_actor actor) {
     bk_id kind = bk_actor_kind(fight, actor);
     bk_name name;
     if (!bk_describe(fight, kind, &name) || name.kind != BK_ACTOR_KIND) return NULL;
     if (name.flags & BK_IS_COSMETIC) return NULL;
+    assert(BK_TIMELINE_FIRST_ACTOR + timeline->actor_rows <= BK_TIMELINE_ROWS);
     uint32_t place = 0;
     for (bk_actor other = BK_NO_ACTOR; (other = bk_next_actor(fight, kind, other)) != actor;) {
         if (other == BK_NO_ACTOR || ++place == MOST_OF_A_KIND) return NULL;
@@ -74,6 +77,7 @@ void bk_timeline_note(bk_timeline *timeline, const bk_session *session, const bk
 }
 
 size_t bk_mark_from(const bk_timeline_row *row, uint32_t frame) {
+    assert(row->count <= row->capacity);
     size_t low = 0;
     for (size_t high = row->count; low < high;) {
         size_t middle = low + (high - low) / 2;

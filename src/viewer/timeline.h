@@ -1,4 +1,5 @@
-/* What happened when: the acts, phases and events of a fight, gathered from its notes. */
+/* What happened when: the acts, phases and events of a fight, gathered from its notes (what
+ * the runtime reports to an `observe` hook). Each is a mark on a row. */
 #ifndef BK_VIEWER_TIMELINE_H
 #define BK_VIEWER_TIMELINE_H
 
@@ -25,7 +26,7 @@ typedef struct bk_timeline_row {
 typedef struct bk_timeline {
     bk_timeline_row rows[BK_TIMELINE_ROWS];
     uint32_t actor_rows;
-    uint32_t known; /* notes of earlier frames are repeats */
+    uint32_t known; /* frames before this one have their marks: their notes are ignored */
 } bk_timeline;
 
 /** Takes a note from a session's `observe` hook. A mark that finds no room is left out. */
@@ -39,7 +40,8 @@ void bk_timeline_free(bk_timeline *timeline);
 /** The index of the first mark on `frame` or later; `count` if there is none. */
 size_t bk_mark_from(const bk_timeline_row *row, uint32_t frame);
 
-/** The phases or, in a script that has none, the acts of the actor that has the most. */
+/** The row that "next phase" skips along: the phases or, in a script that has none, the acts of the
+ * actor that has the most. */
 const bk_timeline_row *bk_timeline_chapters(const bk_timeline *timeline, const bk_program *program);
 
 #endif

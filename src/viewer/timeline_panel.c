@@ -32,7 +32,7 @@ static uint32_t color_of(const char *name, size_t hash) {
     return colors[hash % (sizeof colors / sizeof *colors)];
 }
 
-/* Of all the marks on the frame of the one at `last`. */
+/* A span's label: the names of the marks that share a frame with the one at `last`. */
 static void name_span(char name[128], const bk_session *session, const bk_timeline_row *row,
                       size_t last) {
     name[0] = '\0';
@@ -135,7 +135,7 @@ static void draw_line(bk_ui *ui, const scale *along, uint32_t frame, uint32_t co
     bk_ui_box(ui, (bk_area){x_of(along, frame) - 1, along->area.y, 2, along->area.height}, color);
 }
 
-/* Draws the playhead and the troubles, and lets the playhead be dragged. */
+/* Draws the playhead and lines where things went wrong, and lets the playhead be dragged. */
 static void draw_playhead(bk_viewer *viewer, const scale *along, bk_drag drag) {
     bk_ui *ui = &viewer->ui;
     const bk_session *session = viewer->transport.session;
@@ -152,7 +152,7 @@ static void draw_playhead(bk_viewer *viewer, const scale *along, bk_drag drag) {
     if (!ui->pointer.down) viewer->drag = BK_DRAG_NONE;
 }
 
-/* The rows that say most, in the order that their actors first acted. */
+/* Picks the actors with the most different acts, in the order that their actors first acted. */
 static uint32_t pick_rows(const bk_timeline *timeline, const bk_timeline_row *picked[ACTOR_ROWS]) {
     const bk_timeline_row *rows = &timeline->rows[BK_TIMELINE_FIRST_ACTOR];
     uint32_t count = 0;

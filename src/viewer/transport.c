@@ -3,6 +3,7 @@
 #include "playback/files/load.h"
 #include "playback/session/scene.h"
 
+#include <assert.h>
 #include <sys/stat.h>
 
 /* Going back this soon after a phase began goes to the one before. */
@@ -80,6 +81,7 @@ void bk_transport_seek(bk_transport *transport, uint32_t frame) {
 static bool scout_until(bk_transport *transport, uint32_t end, uint32_t frames) {
     bk_session *scout = transport->scout;
     if (!scout || scout->frame >= end) return false;
+    assert(scout != transport->session);
     bk_status status = BK_OK;
     for (uint32_t i = 0; i < frames && scout->frame < end && status == BK_OK; i++) {
         status = bk_session_step(scout);
@@ -97,7 +99,8 @@ bool bk_transport_scout(bk_transport *transport, uint32_t frames) {
     return scout_until(transport, end, frames);
 }
 
-/* A mark shows once its frame has run. */
+/* The next or last mark of bk_timeline_chapters. What a mark records is seen only once its frame
+ * has run, so a chapter starts on the frame after it. */
 static const bk_timeline_mark *find_chapter(const bk_transport *transport, bool forward) {
     const bk_session *session = transport->session;
     const bk_timeline_row *row = bk_timeline_chapters(&transport->timeline, session->program);

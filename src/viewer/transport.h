@@ -1,4 +1,6 @@
-/* Moves a watched fight through time and through edits of its script. It knows no window. */
+/* Moves a watched fight through time and through edits of its script. It knows no window.
+ * The scout is a second session of the same fight, which runs ahead unseen so that the timeline can
+ * show what is still to come. */
 #ifndef BK_VIEWER_TRANSPORT_H
 #define BK_VIEWER_TRANSPORT_H
 

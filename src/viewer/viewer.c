@@ -4,6 +4,7 @@
 #include "playback/files/load.h"
 #include "playback/session/scene.h"
 
+#include <assert.h>
 #include <math.h>
 #include <stdarg.h>
 #include <stdio.h>
@@ -131,7 +132,8 @@ static bool running(const bk_viewer *viewer) {
     return bk_get_status(&viewer->transport.session->fight) == BK_OK;
 }
 
-/* A scene's notes do not reach the hook. */
+/* Plays the sounds of a scene, which is a script that the watched one plays. Its session does not
+ * call our `observe` hook, so its events are read here. */
 static void hear_scene(bk_viewer *viewer) {
     bk_session *shown = bk_viewer_shown(viewer);
     if (shown == viewer->transport.session) return;
@@ -338,6 +340,7 @@ static void play(bk_viewer *viewer, double seconds) {
     uint32_t rate = bk_viewer_shown(viewer)->program->image->rate;
     double due = fmin(seconds, longest_catch_up) * rate;
     /* On a display of the fight's own rate, jitter must not skip or double a frame. */
+    assert(viewer->speed >= BK_SLOWEST && viewer->speed <= BK_FASTEST);
     viewer->owed += ldexp(fabs(due - 1) < 0.04 ? 1 : due, viewer->speed);
     uint64_t deadline = SDL_GetTicks64() + PLAY_MILLISECONDS;
     while (viewer->owed >= 1 && !viewer->paused && !at_stop(viewer)) {

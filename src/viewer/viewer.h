@@ -1,4 +1,15 @@
-/* The viewer: a watched fight, the player's controls, and the panels around its picture. */
+/* The viewer shows a fight in a window, where a designer can play it, rewind it and edit it live.
+ * `bosskit render` uses its renderer too, with no window.
+ *
+ * Start at bk_viewer_run in window.c, which is the main loop. Then:
+ *
+ *     viewer.c       what keys and passing time do
+ *     transport.h    stepping, seeking and reloading, named after a tape deck's controls
+ *     timeline.h     which acts and events happened on which frames
+ *     controls.h     keyboard and gamepad to the script's inputs
+ *     *_panel.c      the panels around the picture, made of widgets.h
+ *     renderer.h     a draw list to pixels, by way of gl/
+ */
 #ifndef BK_VIEWER_VIEWER_H
 #define BK_VIEWER_VIEWER_H
 
@@ -56,13 +67,13 @@ enum { BK_SLOWEST = -4, BK_FASTEST = 5, BK_FOLDS = 1021 };
 typedef struct bk_viewer {
     bk_transport transport;
     bk_controls controls;
-    const bk_program *bound; /* whose inputs the controls have */
+    const bk_program *bound; /* the program that `controls` was last bound to */
     bk_sound *sound;         /* NULL until there is a window */
     bk_replay_finding finding;
     uint32_t stop_at; /* quits on this frame, or at the ending */
 
     bool paused, quit;
-    int speed;   /* a power of two */
+    int speed;   /* the fight runs at 2 to this power times its own rate */
     double owed; /* frames that are due */
     bool audible, muted, hit_shapes, hides_panels, shows_help;
     char notice[320];               /* what just happened */
@@ -84,7 +95,8 @@ typedef struct bk_viewer {
     char typed[256];        /* "NAME=VALUE" */
 } bk_viewer;
 
-/** The viewer must not move until it is closed. A checker's finding opens paused at its park. */
+/** The viewer must not move until it is closed. A replay of a checker's finding opens paused,
+ * on the frame where the fight gets stuck. */
 void bk_viewer_open(bk_viewer *viewer, const bk_watched *watched);
 
 void bk_viewer_close(bk_viewer *viewer);
@@ -95,7 +107,7 @@ void bk_viewer_note(void *context, const bk_note *note);
 /** The session to show and to give inputs to. */
 bk_session *bk_viewer_shown(bk_viewer *viewer);
 
-/** Whether the fight is in the park that the checker found, which an edit may have mended. */
+/** Whether the fight is stuck where the checker found it to be. An edit may have mended that. */
 bool bk_viewer_parked(const bk_viewer *viewer);
 
 void bk_viewer_event(bk_viewer *viewer, const SDL_Event *event);

@@ -21,7 +21,7 @@ enum { BK_FONT = 13, BK_LINE = 18, BK_PAD = 10 };
 typedef struct bk_pointer {
     int x, y;
     bool down;
-    bool clicked; /* since the last picture, at the next two */
+    bool clicked; /* since the last picture, at click_x and click_y */
     int click_x, click_y;
     int wheel;
 } bk_pointer;

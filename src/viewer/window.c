@@ -18,7 +18,8 @@ typedef struct window {
     char title[512];
 } window;
 
-/* A scene has a folder of its own. */
+/* Points the renderer and the sound at the folder of the script that is showing, which changes
+ * when one script plays another as a scene. */
 static bool follow_script(window *shown, bk_viewer *viewer, const bk_program *program) {
     const char *path = program->sources.files[program->sources.main_file].path;
     if (strcmp(path, bk_buffer_text(&shown->script)) == 0) return true;

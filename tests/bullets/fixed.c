@@ -73,6 +73,7 @@ static void shorter_is_strict(void **state) {
 
 static void division_truncates_and_saturates(void **state) {
     (void)state;
+    /* 65536 * 2 / 3 is 43690.67, and division rounds toward 0. */
     assert_int_equal(bk_num_div(BK_NUM(2), BK_NUM(3)), 43690);
     assert_int_equal(bk_num_div(BK_NUM(-2), BK_NUM(3)), -43690);
     assert_int_equal(bk_num_div(INT32_MIN, -1), INT32_MAX);

@@ -11,6 +11,7 @@
 
 #include <cmocka.h>
 
+/* The linear congruential generator of Knuth's MMIX. */
 static inline uint32_t next_word(uint64_t *seed) {
     *seed = *seed * 6364136223846793005U + 1442695040888963407U;
     return (uint32_t)(*seed >> 32);

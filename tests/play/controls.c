@@ -23,6 +23,7 @@ static void move_takes_the_arrows_and_is_never_longer_than_1(void **state) {
     assert_int_equal(rig_word(rig, "move", 0), BK_NUM(-1));
     rig_key(rig, SDL_SCANCODE_S, true);
     rig_play(rig, 1);
+    /* A diagonal is 1 long: 65536 / sqrt(2) each way. */
     assert_int_equal(rig_word(rig, "move", 0), -46340);
     assert_int_equal(rig_word(rig, "move", 1), 46340);
     assert_int_equal(rig_word(rig, "player", 0), 0);

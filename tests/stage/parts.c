@@ -221,6 +221,7 @@ static void an_after_image_lasts_19_frames(void **state) {
 
 static void a_pulsing_blur_repeats_every_60_frames(void **state) {
     (void)state;
+    /* Its defaults: an alpha of 72, a scale of 1.01, and a turn of 0.1deg or 0.001745 radians. */
     open_stage("act main { pulse_blur() }");
     assert_int_equal(alpha_of(draw_frame(0)->items[0].color), 72);
     static const float swing[] = {0, 1, 0, -1, 0, 1};

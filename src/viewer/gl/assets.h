@@ -21,7 +21,7 @@ const bk_texture *bk_find_image(bk_assets *assets, const char *name);
 /** The same for a path that can be opened as it is. */
 const bk_texture *bk_find_image_file(bk_assets *assets, const char *path);
 
-/** A bad one gives NULL. */
+/** One that is missing or broken gives NULL. */
 bk_geometry *bk_find_geometry(bk_assets *assets, const char *name);
 
 /** Prints and keeps a problem, unless it is known already. */

@@ -1,5 +1,6 @@
 #include "viewer/gl/batch.h"
 
+#include <assert.h>
 #include <cglm/cglm.h>
 #include <stdlib.h>
 #include <string.h>
@@ -180,6 +181,7 @@ static batch_vertex *reserve(bk_batch *batch, const bk_brush *brush, paint wante
     if (batch->count + count > CAPACITY || wanted != batch->paint ||
         !can_share(brush, &batch->brush))
         bk_flush_batch(batch);
+    assert(count % 3 == 0 && batch->count + count <= CAPACITY);
     batch->brush = *brush;
     batch->paint = wanted;
     batch_vertex *vertices = batch->vertices + batch->count;

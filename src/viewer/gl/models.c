@@ -138,8 +138,8 @@ static const shader *shader_for(bk_models *models, int variant) {
 }
 
 static void set_color(GLint location, uint32_t color) {
-    glUniform4f(location, bk_channel(color, 0), bk_channel(color, 1), bk_channel(color, 2),
-                bk_channel(color, 3));
+    glUniform4f(location, bk_color_channel(color, 0), bk_color_channel(color, 1),
+                bk_color_channel(color, 2), bk_color_channel(color, 3));
 }
 
 static void set_uniforms(const shader *using, const job *work) {

@@ -47,7 +47,7 @@ bk_texture bk_upload_texture(uint8_t *rgba, int width, int height) {
     return texture;
 }
 
-bool bk_size_target(bk_target *target, int width, int height, bool with_depth) {
+bool bk_size_target(bk_render_target *target, int width, int height, bool with_depth) {
     if (target->color.width == width && target->color.height == height) {
         glBindFramebuffer(GL_FRAMEBUFFER, target->framebuffer);
         return true;
@@ -74,18 +74,18 @@ bool bk_size_target(bk_target *target, int width, int height, bool with_depth) {
     return false;
 }
 
-void bk_copy_target(const bk_target *from, const bk_target *to) {
+void bk_copy_target(const bk_render_target *from, const bk_render_target *to) {
     glBindFramebuffer(GL_READ_FRAMEBUFFER, from->framebuffer);
     glBindFramebuffer(GL_DRAW_FRAMEBUFFER, to->framebuffer);
     glBlitFramebuffer(0, 0, from->color.width, from->color.height, 0, 0, to->color.width,
                       to->color.height, GL_COLOR_BUFFER_BIT, GL_NEAREST);
 }
 
-void bk_free_target(bk_target *target) {
+void bk_free_target(bk_render_target *target) {
     glDeleteFramebuffers(1, &target->framebuffer);
     glDeleteRenderbuffers(1, &target->depth);
     glDeleteTextures(1, &target->color.name);
-    *target = (bk_target){0};
+    *target = (bk_render_target){0};
 }
 
 /* Adding is normal blending of a colour whose alpha the shader has made 0. */
@@ -112,9 +112,9 @@ void bk_set_fog(GLint color_location, GLint range_location, const bk_environment
         glUniform4f(color_location, 0, 0, 0, 0);
         return;
     }
-    glUniform4f(color_location, bk_channel(environment->fog_color, 0),
-                bk_channel(environment->fog_color, 1), bk_channel(environment->fog_color, 2),
-                environment->fog_most);
+    glUniform4f(color_location, bk_color_channel(environment->fog_color, 0),
+                bk_color_channel(environment->fog_color, 1),
+                bk_color_channel(environment->fog_color, 2), environment->fog_most);
     glUniform2f(range_location, environment->fog_near,
                 1 / (environment->fog_far - environment->fog_near));
 }

@@ -1,4 +1,6 @@
-/* Shaders, textures and render targets. */
+/* This folder is the OpenGL side of the renderer, and knows nothing of fights or windows. batch.h
+ * paints flat things, models.h lit meshes and glyphs.h text; assets.h loads what they show. Start
+ * here, with what they all use: shaders, textures and render targets. */
 #ifndef BK_VIEWER_GL_OBJECTS_H
 #define BK_VIEWER_GL_OBJECTS_H
 
@@ -12,10 +14,10 @@ typedef struct bk_texture {
     bool has_holes;
 } bk_texture;
 
-typedef struct bk_target {
+typedef struct bk_render_target {
     GLuint framebuffer, depth;
     bk_texture color;
-} bk_target;
+} bk_render_target;
 
 /** Both shaders start with `defines`. On failure it prints why and gives 0. */
 GLuint bk_link_shaders(const char *defines, const char *vertex, const char *fragment);
@@ -24,12 +26,12 @@ GLuint bk_link_shaders(const char *defines, const char *vertex, const char *frag
 bk_texture bk_upload_texture(uint8_t *rgba, int width, int height);
 
 /** Makes a target this size, losing its picture if it was another. Leaves it bound. */
-bool bk_size_target(bk_target *target, int width, int height, bool with_depth);
+bool bk_size_target(bk_render_target *target, int width, int height, bool with_depth);
 
 /** Stretches one target's picture over another's, point-sampled. */
-void bk_copy_target(const bk_target *from, const bk_target *to);
+void bk_copy_target(const bk_render_target *from, const bk_render_target *to);
 
-void bk_free_target(bk_target *target);
+void bk_free_target(bk_render_target *target);
 
 /** Sets blending, for premultiplied colours, and the depth test. */
 void bk_set_mixing(bk_blend blend, bk_depth depth);
@@ -50,7 +52,7 @@ void bk_set_fog(GLint color_location, GLint range_location, const bk_environment
     "              color.a * (1.0 - adds));\n"                                                     \
     "}\n"
 
-static inline float bk_channel(uint32_t color, int index) {
+static inline float bk_color_channel(uint32_t color, int index) {
     return (float)(color >> (24 - 8 * index) & 0xFFU) / 255;
 }
 
