@@ -152,7 +152,7 @@ static void draw_playhead(bk_viewer *viewer, const scale *along, bk_drag drag) {
     if (!ui->pointer.down) viewer->drag = BK_DRAG_NONE;
 }
 
-/* Picks the actors with the most different acts, in the order that their actors first acted. */
+/* Picks the actors with the most different acts, in the order that they first acted. */
 static uint32_t pick_rows(const bk_timeline *timeline, const bk_timeline_row *picked[ACTOR_ROWS]) {
     const bk_timeline_row *rows = &timeline->rows[BK_TIMELINE_FIRST_ACTOR];
     uint32_t count = 0;
