@@ -64,7 +64,7 @@ static void play(bool extreme) {
     twins pools = {.seed = 1, .extreme = extreme};
     for (int32_t round = 0; round < ROUNDS; round++) {
         const bk_bullet_type type = {.capacity = 1 + (uint32_t)round % CAPACITY,
-                                     .flags = BK_BULLET_PLAIN,
+                                     .flags = BK_BULLET_BOUNDED | BK_BULLET_PLAIN,
                                      .radius = BK_NUM(round % 7)};
         pools.lean = new_pool(&type, BK_KERNEL_SCALAR);
         pools.general = new_pool(&type, BK_KERNEL_SCALAR);
