@@ -16,6 +16,9 @@ set(CMAKE_C_VISIBILITY_PRESET hidden)
 set(CMAKE_POSITION_INDEPENDENT_CODE ON)
 include_directories(${PROJECT_SOURCE_DIR}/include ${PROJECT_SOURCE_DIR}/src)
 
+# The runtime has no <assert.h>, so NDEBUG does not reach it: see BK_ASSERT.
+add_compile_definitions($<$<OR:$<CONFIG:Debug,None>,$<BOOL:${BOSSKIT_SANITIZE}>>:BK_ASSERTIONS>)
+
 if(CMAKE_C_COMPILER_ID MATCHES "GNU|Clang")
     add_compile_options(-Wall -Wextra -Wconversion -Wshadow -fno-semantic-interposition)
     if(BOSSKIT_WERROR)

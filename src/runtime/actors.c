@@ -21,8 +21,8 @@ void bk_pack_lane(bk_machine *m, uint32_t index) {
     if (index == m->lane) m->lane_cursor = cursor;
     lane.state->count = kept;
     lane.state->gone = 0;
-    lane.state->calm_until = 0;
-    m->stirred = true;
+    lane.state->quiet_until = 0;
+    m->lane_changed = true;
 }
 
 bool bk_can_create(const bk_machine *m, uint32_t type) {
@@ -85,6 +85,7 @@ uint32_t bk_create_whole(bk_machine *m, uint32_t type) {
 }
 
 void bk_release(bk_machine *m, uint32_t actor) {
+    BK_ASSERT(actor < m->heap_limit);
     bk_pool_state *pool = &m->pools[bk_type_index_of(m, actor)];
     m->heap[actor + BK_ACTOR_NUMBER] = (int32_t)pool->free;
     pool->free = actor;
@@ -95,7 +96,7 @@ void bk_destroy(bk_machine *m, uint32_t actor) {
     if (!actor || !record[BK_ACTOR_HANDLE]) return;
     int32_t handle = record[BK_ACTOR_HANDLE];
     bk_cancel_tracks(m, actor);
-    if (record[BK_ACTOR_HANDLE] != handle) return; /* a defer got there first */
+    if (record[BK_ACTOR_HANDLE] != handle) return; /* one of its defers has removed it */
 
     uint32_t type = bk_type_index_of(m, actor);
     bk_lane lane = bk_lane_at(m, m->types[type].lane);
@@ -120,7 +121,7 @@ void bk_destroy(bk_machine *m, uint32_t actor) {
 
 void bk_wake(bk_machine *m, uint32_t actor, int32_t when) {
     if (actor == m->turn) {
-        m->rewoken = true;
+        m->woke_itself = true;
         return;
     }
     uint32_t index = bk_type_of(m, actor)->lane;
@@ -131,7 +132,7 @@ void bk_wake(bk_machine *m, uint32_t actor, int32_t when) {
     if (when < lane.soonest[place / BK_LANE_BLOCK]) lane.soonest[place / BK_LANE_BLOCK] = when;
     if (!BK_IS_SMALL) lane.state->busy_groups |= 1U << place / BK_LANE_GROUP % 32;
     if (when < lane.state->soonest) lane.state->soonest = when;
-    if (index == m->lane && when <= m->world->now) m->stirred = true;
+    if (index == m->lane && when <= m->world->now) m->lane_changed = true;
 }
 
 void bk_pause_actor(bk_machine *m, uint32_t actor, int32_t turns) {

@@ -15,6 +15,7 @@ BK_ALWAYS_INLINE uint32_t bk_lane_blocks(uint32_t entries) {
 }
 
 BK_ALWAYS_INLINE bk_lane bk_lane_at(const bk_machine *m, uint32_t index) {
+    BK_ASSERT(index < m->lane_count);
     const bk_lane_type *type = &m->lane_types[index];
     bk_lane lane;
     lane.state = &m->lanes[index];
@@ -56,7 +57,7 @@ void bk_pause_actor(bk_machine *m, uint32_t actor, int32_t turns);
 /** The address of an actor's cosmetic variables; 0 if it has none or nobody watches. */
 uint32_t bk_looks_of(const bk_machine *m, uint32_t actor);
 
-/* Where a walk over actors stands; zero at first. It survives that actor's going. */
+/* Where a walk over actors stands; zero at first. It stays good if actors are removed. */
 typedef struct bk_actor_cursor {
     uint32_t lane, number;
 } bk_actor_cursor;
@@ -74,6 +75,7 @@ uint32_t bk_method_of(const bk_machine *m, uint32_t actor, uint32_t selector);
 void bk_deliver(bk_machine *m, uint32_t actor, bk_id message, const int32_t *fields);
 
 BK_ALWAYS_INLINE bk_realm bk_realm_of_type(const bk_machine *m, uint32_t type) {
+    BK_ASSERT(type < m->type_count);
     return (bk_realm)m->lane_types[m->types[type].lane].realm;
 }
 

@@ -4,6 +4,7 @@
 
 #include "runtime/fixed.h"
 #include "runtime/opcodes.h"
+#include "runtime/portable.h"
 
 /* Each gives its result in terms of b and c. */
 #define BK_TOTAL_ARITHMETIC(X)                                                                     \
@@ -38,6 +39,7 @@ static inline bool bk_divides(bk_opcode op) {
 
 /** What one of these instructions gives. If it divides, c is not 0. */
 static inline int32_t bk_calculate(bk_opcode op, int32_t b, int32_t c) {
+    BK_ASSERT(c != 0 || !bk_divides(op));
     switch (op) {
         BK_TOTAL_ARITHMETIC(BK_CALCULATION)
         BK_DIVISIONS(BK_CALCULATION)

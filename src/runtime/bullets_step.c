@@ -157,7 +157,7 @@ static void expire(const pool_step *step, const bk_kernel_loops *loops, bk_scan 
     }
 }
 
-/* The mark can move a vanished bullet from far away into the box. */
+/* A vanished bullet's vx is BK_VANISHED, which can wrap it from far away into the box. */
 BK_NEVER_INLINE void remove_stragglers(const bk_pool *pool) {
     const pool_step step = {pool, NULL, bk_columns_of(pool)};
     for (uint32_t row = bk_row_count(&step.columns); row-- > 0;) {

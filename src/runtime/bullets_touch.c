@@ -52,7 +52,8 @@ static uint32_t try_box(const touch_query *query, const bk_kernel_loops *loops, 
 }
 
 #ifdef BK_HAS_VECTOR_KERNEL
-/* It lists, sifts and only then tries the rows, so that their cache misses overlap. */
+/* Works in passes (list the rows, drop the far ones, test the rest exactly) rather than row by row,
+ * so that the rows' cache misses overlap. */
 static uint32_t try_marked(const touch_query *query, bk_scan *scan) {
     const bk_columns *columns = &query->columns;
     const bk_box box = scan->box;

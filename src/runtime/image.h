@@ -45,7 +45,7 @@ typedef enum bk_space {
 #define BK_OPCODE_OF(instruction) ((bk_opcode)((instruction)->op & 0xFFU))
 #define BK_N_OF(instruction) ((instruction)->op >> 8)
 
-/* One for each instruction. */
+/* Where an instruction is in the source, and what to run if its track is cancelled there. */
 typedef struct bk_site {
     uint32_t position; /* line << 12 | column */
     uint32_t cleanup;  /* pc << 10 | file. The pc runs the defers pending here; 0 if none are. */
@@ -164,8 +164,8 @@ enum { BK_FEATURE_MESH = 1 };
 typedef struct bk_image {
     uint32_t magic, version;
     uint32_t words; /* of the whole image */
-    uint32_t
-        stamp; /* bk_image_stamp: finds damage, and tells one image's snapshots from another's */
+    /* bk_image_stamp: finds damage, and tells one image's snapshots from another's. */
+    uint32_t stamp;
     uint32_t features;
     uint32_t global_words;
     uint32_t stack, rule_words; /* where the stack starts and ends */

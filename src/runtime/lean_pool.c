@@ -58,7 +58,7 @@ BK_HOT void bk_lean_step(int32_t *pool, const bk_bullet_type *type, const bk_bou
             lean_remove(pool, x, stride);
     }
     if (BK_LIKELY(!pool[BK_POOL_VANISHED])) return;
-    /* The mark can move a vanished bullet from far away into the field. */
+    /* A vanished bullet's vx is BK_VANISHED, which can wrap it from far away into the field. */
     for (int32_t *x = first + pool[BK_POOL_COUNT]; x-- != first;)
         if (x[BK_COLUMN_VX * stride] == BK_VANISHED) lean_remove(pool, x, stride);
     pool[BK_POOL_VANISHED] = 0;

@@ -1,6 +1,7 @@
 #include "runtime/machine.h"
 
 void bk_raise(bk_machine *m, bk_fault_kind kind, int32_t value) {
+    BK_ASSERT(kind != BK_FAULT_NONE);
     if (m->halted) return;
     bk_fault_record *record = m->in_looks ? &m->world->look_fault : &m->world->fault;
     record->kind = kind;

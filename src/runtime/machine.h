@@ -1,4 +1,25 @@
-/* What every part of the runtime needs: tables, checked addresses, faults and notes. */
+/* src/runtime runs a compiled script inside a game. It is freestanding C99 (no libc, allocation or
+ * floats), and gives the same bits on every processor. Its public face is <bosskit/bosskit.h>.
+ *
+ * An image is the compiled script, and never changes. A world is all the state of one fight, in the
+ * host's memory. A machine points at one of each, and is what a bk_fight holds. An actor runs acts
+ * on tracks: a track is a coroutine, which sleeps until the frame that is its "wake". A lane lists
+ * the actors of one priority in running order. Rules decide the fight; looks are cosmetic.
+ *
+ * To follow a frame, start at bk_step in host.c, then bk_run_frame in scheduler.c, then vm.c.
+ *
+ *   image.h, opcodes.h, verify.c      the image's format, and the check of one before use
+ *   world, snapshot.c, hash.c         a world's layout; saving and hashing one
+ *   host, inspect.c                   the public calls that change a fight, and those that look
+ *   scheduler, actors, tracks         who runs when
+ *   vm, perform.c, stack.c, natives   the instructions and built-in functions
+ *   shots                             bullets as scripts see them
+ *   bullets*, columns.h               a pool of bullets
+ *   kernel*, watch, lean_pool         faster ways through a pool, all with the same results
+ *   fixed, arithmetic.h, random, mesh numbers and geometry
+ *
+ * This file has what all of those need: the image's tables, checked addresses, faults and notes.
+ */
 #ifndef BK_RUNTIME_MACHINE_H
 #define BK_RUNTIME_MACHINE_H
 
@@ -8,6 +29,7 @@
 enum { BK_TYPE_BITS = 10, BK_ROW_BITS = 24, BK_NO_LANE = BK_MAX_TYPES };
 
 BK_ALWAYS_INLINE const void *bk_section_of(const bk_image *image, bk_section section) {
+    BK_ASSERT(section < BK_SECTION_COUNT);
     return (const uint32_t *)image + image->sections[section].offset;
 }
 
@@ -59,6 +81,7 @@ BK_ALWAYS_INLINE bk_actor bk_handle_of(const bk_machine *m, uint32_t actor) {
     return actor ? (bk_actor)m->heap[actor + BK_ACTOR_HANDLE] : BK_NO_ACTOR;
 }
 
+/** An actor's type. A damaged record gives type 0, so that the result can always index a table. */
 BK_ALWAYS_INLINE uint32_t bk_type_index_of(const bk_machine *m, uint32_t actor) {
     uint32_t type = (uint32_t)m->heap[actor + BK_ACTOR_PLACE] & ((1U << BK_TYPE_BITS) - 1);
     return type < m->type_count ? type : 0;
@@ -70,6 +93,7 @@ BK_ALWAYS_INLINE const bk_actor_type *bk_type_of(const bk_machine *m, uint32_t a
 
 /** The frame `frames` from now; `frames` is positive. */
 BK_ALWAYS_INLINE int32_t bk_later(const bk_machine *m, int32_t frames) {
+    BK_ASSERT(frames > 0);
     return frames >= BK_NEVER - m->world->now ? BK_NEVER : m->world->now + frames;
 }
 
@@ -102,7 +126,8 @@ uint32_t bk_family_of(const bk_machine *m, bk_id kind);
 /** Where an instruction is in the source. */
 bk_place bk_place_of(const bk_machine *m, uint32_t pc);
 
-/* The allowances of the code that is running, set aside while other code runs on its own. */
+/* What the running code has left to spend. It is set aside while code with limits of its own runs,
+ * such as looks in the middle of the rules. */
 typedef struct bk_allowance {
     uint32_t budget, depth, nesting, stack_top, stack_end;
     bool in_looks;

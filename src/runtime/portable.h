@@ -11,6 +11,17 @@
 #define BK_IS_SMALL 0
 #endif
 
+/* BK_ASSERT states what the runtime's own code guarantees, whatever the script, image, snapshot or
+ * host does: bad input gets a status or a fault, never an assertion. It is nothing unless the build
+ * defines BK_ASSERTIONS, as debug and sanitizer builds do. A false one then stops the program. */
+#ifndef BK_ASSERTIONS
+#define BK_ASSERT(condition) ((void)0)
+#elif defined(__GNUC__)
+#define BK_ASSERT(condition) ((condition) ? (void)0 : __builtin_trap())
+#else
+#define BK_ASSERT(condition) ((condition) ? (void)0 : __debugbreak())
+#endif
+
 #ifdef __GNUC__
 #define BK_LIKELY(x) __builtin_expect(!!(x), 1)
 #define BK_UNLIKELY(x) __builtin_expect(!!(x), 0)

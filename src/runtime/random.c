@@ -52,6 +52,7 @@ int32_t bk_pick(bk_machine *m, bk_id stream, const int32_t *weights, uint32_t co
     for (uint32_t i = 0; i < count; i++) total += share_of(weights[i]);
     if (total == 0) return -1;
     uint32_t point = draw_up_to(m, stream, total - 1);
+    BK_ASSERT(point < total);
     uint32_t picked = 0;
     while (point >= share_of(weights[picked])) point -= share_of(weights[picked++]);
     bk_random_draw draw = {stream, count - 1, weights};

@@ -19,7 +19,7 @@ BK_ALWAYS_INLINE int32_t run_tracks(bk_machine *m, uint32_t actor) {
     m->turn = actor;
     do {
         const bk_track_slot *slot = m->track_slots + type->first_track;
-        m->rewoken = false;
+        m->woke_itself = false;
         soonest = BK_NEVER;
         for (uint32_t left = type->track_count; left--; slot++) {
             const int32_t *wake = record + slot->offset + BK_TRACK_WAKE;
@@ -32,7 +32,7 @@ BK_ALWAYS_INLINE int32_t run_tracks(bk_machine *m, uint32_t actor) {
             }
             if (*wake < soonest) soonest = *wake;
         }
-    } while (BK_UNLIKELY(m->rewoken) && bk_spend(m));
+    } while (BK_UNLIKELY(m->woke_itself) && bk_spend(m));
     m->turn = 0;
     return soonest;
 }
@@ -69,7 +69,8 @@ BK_NEVER_INLINE int32_t run_look_turn(bk_machine *m, uint32_t actor) {
     return wake;
 }
 
-/* A turn may have packed the lane, which moves the cursor with the actor. */
+/* Finds the actor's place by the cursor: its turn may have packed the lane, which moves them both.
+ */
 BK_ALWAYS_INLINE void note_next_turn(bk_machine *m, int32_t *wakes, uint32_t actor, int32_t wake) {
     if (m->heap[actor + BK_ACTOR_HANDLE] && m->lane_cursor) wakes[m->lane_cursor - 1] = wake;
 }
@@ -138,23 +139,25 @@ BK_NEVER_INLINE void end_eventful_turn(bk_machine *m, int32_t *wakes, const bk_a
     int32_t wake = m->heap[ran->track + BK_TRACK_WAKE];
     if (m->halted || !record[BK_ACTOR_HANDLE])
         wake = BK_NEVER;
-    else if (m->rewoken && bk_spend(m))
+    else if (m->woke_itself && bk_spend(m))
         wake = run_tracks(m, ran->self);
     m->turn = 0;
     note_next_turn(m, wakes, ran->self, record[BK_ACTOR_PAUSE] > 0 ? m->world->now + 1 : wake);
 }
 
-/* take_turn for a crowd, with one activation between them. It goes on while the actors have one
- * track, are not paused and simply wait again, and returns those still due. */
+/* A faster take_turn for a block with many due actors, which share one activation. It goes on while
+ * they have one track, are not paused and simply wait again. Returns the bits of those still due.
+ */
 BK_NEVER_INLINE uint32_t take_simple_turns(bk_machine *m, const bk_lane *lane, uint32_t base,
                                            uint32_t due) {
     bk_activation running = {NULL, 0, 0, 0, false, false};
     bk_outcome outcome = BK_WAITS;
     bool eventful = false;
     uint32_t known_type = BK_MAX_TYPES, offset = 0; /* neighbours are mostly of one type */
+    BK_ASSERT(!m->running);
     m->running = &running;
     m->nesting++;
-    m->rewoken = false;
+    m->woke_itself = false;
     while (due && !eventful) {
         uint32_t place = base + lowest_bit(due);
         uint32_t actor = (uint32_t)lane->address[place];
@@ -175,7 +178,7 @@ BK_NEVER_INLINE uint32_t take_simple_turns(bk_machine *m, const bk_lane *lane, u
         m->lane_cursor = place + 1;
         m->turn = running.self = actor;
         outcome = bk_interpret(m, pc, frame);
-        eventful = (outcome != BK_WAITS) | m->rewoken | m->stirred | running.release_self;
+        eventful = (outcome != BK_WAITS) | m->woke_itself | m->lane_changed | running.release_self;
         if (!eventful) lane->wake[place] = track[BK_TRACK_WAKE];
     }
     m->nesting--;
@@ -191,21 +194,22 @@ BK_NEVER_INLINE uint32_t take_simple_turns(bk_machine *m, const bk_lane *lane, u
 static void run_block(bk_machine *m, const bk_lane *lane, uint32_t realm) {
     uint32_t base = m->lane_cursor / BK_LANE_BLOCK * BK_LANE_BLOCK;
     uint32_t due = due_in_block(lane->wake + base, lane->state->count - base, m->world->now);
-    /* Where several are due, some will be next frame too, and an exact bound would save nothing. */
+    /* With three or more due, some will likely be due next frame too, so the block's soonest wake
+     * is not worth working out. */
     uint32_t others = due & (due - 1);
-    bool crowded = (others & (others - 1)) != 0;
-    m->stirred = false;
+    bool many_due = (others & (others - 1)) != 0;
+    m->lane_changed = false;
     due &= UINT32_MAX << (m->lane_cursor - base);
 #ifndef __OPTIMIZE_SIZE__
-    if (crowded && realm == BK_REALM_RULES) due = take_simple_turns(m, lane, base, due);
+    if (many_due && realm == BK_REALM_RULES) due = take_simple_turns(m, lane, base, due);
 #endif
     /* With `||` the flags would be one wide load, which stalls behind the stores of a turn. */
-    for (; !(m->stirred | m->halted); due &= due - 1) {
+    for (; !(m->lane_changed | m->halted); due &= due - 1) {
         if (!due) {
             m->lane_cursor = base + BK_LANE_BLOCK;
             lane->soonest[base / BK_LANE_BLOCK] =
-                crowded ? m->world->now + 1
-                        : soonest_in_block(lane->wake + base, lane->state->count - base);
+                many_due ? m->world->now + 1
+                         : soonest_in_block(lane->wake + base, lane->state->count - base);
             return;
         }
         uint32_t place = base + lowest_bit(due);
@@ -215,29 +219,29 @@ static void run_block(bk_machine *m, const bk_lane *lane, uint32_t realm) {
 }
 
 static bool is_busy(const bk_lane_state *state, uint32_t place, int32_t now) {
-    return state->calm_until <= now || state->busy_groups >> place / BK_LANE_GROUP % 32 & 1;
+    return state->quiet_until <= now || state->busy_groups >> place / BK_LANE_GROUP % 32 & 1;
 }
 
 /* Finds when the lane is next due, and which groups are not due for a while. */
 static void survey_lane(const bk_lane *lane, int32_t now) {
-    enum { CALM_FRAMES = 16, GROUP_BLOCKS = BK_LANE_GROUP / BK_LANE_BLOCK };
+    enum { QUIET_FRAMES = 16, GROUP_BLOCKS = BK_LANE_GROUP / BK_LANE_BLOCK };
     bk_lane_state *state = lane->state;
     uint32_t blocks = bk_lane_blocks(state->count);
     uint32_t busy = 0;
     int32_t soonest = BK_NEVER;
-    int32_t calm_until = state->calm_until <= now ? BK_NEVER : state->calm_until;
+    int32_t quiet_until = state->quiet_until <= now ? BK_NEVER : state->quiet_until;
     for (uint32_t block = 0; block < blocks; block += GROUP_BLOCKS) {
         if (!is_busy(state, block * BK_LANE_BLOCK, now)) continue;
         int32_t wake = soonest_in_block(lane->soonest + block, blocks - block);
         if (wake < soonest) soonest = wake;
-        if (blocks <= GROUP_BLOCKS || wake <= now + 1 || wake - now < CALM_FRAMES)
+        if (blocks <= GROUP_BLOCKS || wake <= now + 1 || wake - now < QUIET_FRAMES)
             busy |= 1U << block / GROUP_BLOCKS % 32;
-        else if (wake < calm_until)
-            calm_until = wake;
+        else if (wake < quiet_until)
+            quiet_until = wake;
     }
     state->busy_groups = busy;
-    state->calm_until = calm_until;
-    state->soonest = soonest < calm_until ? soonest : calm_until;
+    state->quiet_until = quiet_until;
+    state->soonest = soonest < quiet_until ? soonest : quiet_until;
 }
 
 BK_NEVER_INLINE void run_long_lane(bk_machine *m, uint32_t index) {
@@ -302,6 +306,7 @@ BK_ALWAYS_INLINE uint32_t run_lanes(bk_machine *m, uint32_t index, bk_realm last
 
 BK_HOT void bk_run_frame(bk_machine *m) {
     bk_world *world = m->world;
+    BK_ASSERT(!m->running && !m->in_looks);
     if (world->event_step_end) drop_old_events(m);
     uint32_t lane = run_lanes(m, 0, BK_REALM_BOT);
     if (m->halted) return;
@@ -316,6 +321,7 @@ BK_HOT void bk_run_frame(bk_machine *m) {
 
 void bk_finish(bk_machine *m, bk_id ending) {
     if (m->finishing || m->in_looks) {
+        BK_ASSERT(m->running);
         /* The first ending stands; this one only stops the code that gave it. */
         bk_cancel(m, m->running->self, m->running->track);
         return;

@@ -7,7 +7,8 @@
 
 enum { ROW_MASK = (1 << BK_ROW_BITS) - 1 };
 
-/* Defers must not run in the middle of a pool's step, so the lost wait in a chain. */
+/* Removing an actor runs its defers, which must not happen in the middle of a pool's step. So an
+ * actor whose bullet has gone is put on the chain `lost_bullets`, and removed afterwards. */
 static void owner_moved(void *context, uint32_t owner, int32_t row) {
     bk_machine *m = context;
     if (owner >= m->heap_limit) return;

@@ -3,7 +3,8 @@
 #include "runtime/actors.h"
 #include "runtime/shots.h"
 
-/* Counts the stretches' words, and copies them out or in if it has somewhere to. */
+/* One walk serves to size, save and restore: it counts the words of each stretch, and copies them
+ * out or in if it is given a buffer. */
 typedef struct transfer {
     int32_t *out;
     const int32_t *in;
@@ -122,7 +123,8 @@ static bk_status check_snapshot(const bk_machine *m, const bk_world *header, siz
     return BK_OK;
 }
 
-/* Records that the snapshot does not cover must not answer to handles from the undone future. */
+/* Actors created since the snapshot lie outside what it restores. Their records must be wiped, or a
+ * handle that the host kept would still find one. */
 static void forget_later_actors(bk_machine *m, const bk_world *header) {
     const bk_pool_state *pools = within(m, header, m->pools);
     for (uint32_t i = 0; i < m->type_count; i++)

@@ -2,6 +2,7 @@
 #include "runtime/tracks.h"
 
 int32_t *bk_push_words(bk_machine *m, const int32_t *words, uint32_t count) {
+    BK_ASSERT(m->stack_top <= m->stack_end);
     if (count > m->stack_end - m->stack_top) {
         bk_raise(m, BK_FAULT_TOO_DEEP, 0);
         return NULL;
@@ -14,6 +15,7 @@ int32_t *bk_push_words(bk_machine *m, const int32_t *words, uint32_t count) {
 
 void bk_call(bk_machine *m, uint32_t self, uint32_t function, const int32_t *args, uint32_t count,
              int32_t *result) {
+    BK_ASSERT(function < m->code_count);
     const bk_instruction *head = &m->code[function];
     uint32_t track = m->stack_top;
     uint32_t frame = track + BK_TRACK_WORDS;
@@ -27,9 +29,10 @@ void bk_call(bk_machine *m, uint32_t self, uint32_t function, const int32_t *arg
     m->stack_top = frame + head->a;
     m->depth++;
     bk_outcome outcome = bk_execute(m, self, track, function, function + 1, frame);
+    BK_ASSERT(m->depth > 0);
     m->depth--;
     m->stack_top = track;
-    /* The caller's frame belongs to another act if the call replaced its track. */
+    /* If the call replaced its caller's track, `result` now points into another act's locals. */
     bool wanted = result && outcome == BK_ENDS && !(m->running && m->running->cancelled);
     if (wanted) bk_copy_words(result, m->heap + frame + 1, head->b);
 }

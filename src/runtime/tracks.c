@@ -2,7 +2,7 @@
 
 #include "runtime/actors.h"
 
-/* The frame of a track that is running its defers. */
+/* Stands in BK_TRACK_FRAME while a track is running its defers. */
 enum { UNWINDING = -1 };
 
 uint32_t bk_find_named_track(const bk_machine *m, uint32_t actor, uint32_t index) {
@@ -13,6 +13,7 @@ uint32_t bk_find_named_track(const bk_machine *m, uint32_t actor, uint32_t index
 
 void bk_begin_track(bk_machine *m, uint32_t actor, uint32_t track, uint32_t function,
                     const int32_t *args, uint32_t count, int32_t when) {
+    BK_ASSERT(function < m->code_count);
     const bk_instruction *head = &m->code[function];
     uint32_t frame = track + BK_TRACK_WORDS;
     if (frame >= m->heap_limit || count != BK_N_OF(head)) {
@@ -36,17 +37,19 @@ void bk_replace_track(bk_machine *m, uint32_t actor, uint32_t index, uint32_t fu
     /* The arguments may lie in the frame that the defers are about to use. */
     const int32_t *kept = track ? bk_push_words(m, args, count) : NULL;
     if (!kept) return;
-    m->tangled = false;
+    m->met_unwinding = false;
     bk_cancel(m, actor, track);
     m->pc = pc;
-    if (m->tangled) bk_raise(m, BK_FAULT_DEFER, 0);
+    if (m->met_unwinding) bk_raise(m, BK_FAULT_DEFER, 0);
     if (!m->halted && m->heap[actor + BK_ACTOR_HANDLE])
         bk_begin_track(m, actor, track, function, kept, count, when);
+    BK_ASSERT(m->heap + m->stack_top == kept + count);
     m->stack_top -= count;
 }
 
 BK_HOT bool bk_join(bk_machine *m, uint32_t first, uint32_t count) {
     const bk_activation *parent = m->running;
+    BK_ASSERT(parent && count > 0);
     uint32_t end = first + count * BK_TRACK_WORDS;
     for (uint32_t track = first; track < end; track += BK_TRACK_WORDS) {
         if (m->heap[track + BK_TRACK_WAKE] > m->world->now) continue;
@@ -77,6 +80,7 @@ static bk_outcome run_cleanup(bk_machine *m, uint32_t self, uint32_t pc, uint32_
     return outcome;
 }
 
+/* Runs the defers pending in a frame, then those of each of its callers in turn. */
 static void unwind(bk_machine *m, uint32_t self, uint32_t pc, uint32_t frame) {
     const bk_site *sites = bk_section_of(m->image, BK_SECTION_SITES);
     while (pc - 1 < m->code_count && frame < m->heap_limit && !m->halted) {
@@ -92,7 +96,7 @@ void bk_cancel(bk_machine *m, uint32_t self, uint32_t track) {
     int32_t *words = m->heap + track;
     uint32_t pc = (uint32_t)words[BK_TRACK_PC];
     uint32_t frame = (uint32_t)words[BK_TRACK_FRAME];
-    if (words[BK_TRACK_FRAME] == UNWINDING) m->tangled = true;
+    if (words[BK_TRACK_FRAME] == UNWINDING) m->met_unwinding = true;
     if (!pc) return;
     for (bk_activation *a = m->running; a; a = a->outer)
         if (a->track == track) a->cancelled = true;

@@ -18,7 +18,9 @@ BK_ALWAYS_INLINE uint32_t byte_of(const uint32_t *word, int index) {
 #endif
 }
 
-/* Each base has its space's bits taken off in advance, so that a whole operand can be added. */
+/* The word that an operand names. Its top byte picks the base address of its space. SET_BASE has
+ * already subtracted that byte's value from the base, so the operand is added whole, with no mask.
+ */
 BK_ALWAYS_INLINE int32_t *place_of(const uintptr_t *bases, const uint32_t *operand) {
     const void *base = (const char *)bases + byte_of(operand, 3) * (sizeof *bases / 4);
     return (int32_t *)(*(const uintptr_t *)base + *operand); // NOLINT(performance-no-int-to-ptr)
@@ -55,7 +57,8 @@ BK_ALWAYS_INLINE int32_t *place_of(const uintptr_t *bases, const uint32_t *opera
         NEXT();                                                                                    \
     } while (0)
 
-/* Before anything that may fault, call a hook, or cancel or walk this track. */
+/* The pc and frame live in registers. Write them to the track before anything that may fault, call
+ * a hook, or cancel or walk this track. */
 #define SAVE() save_place(m, track, PC, frame)
 
 #define FAIL(kind, value)                                                                          \
@@ -127,6 +130,7 @@ BK_NEVER_INLINE void run_looks(bk_machine *m, uint32_t pc, uint32_t frame) {
  */
 // NOLINTNEXTLINE(readability-function-size): one function keeps the machine in registers
 BK_HOT bk_outcome bk_interpret(bk_machine *m, uint32_t pc, uint32_t frame) {
+    BK_ASSERT(m->running && pc < m->code_count && frame < m->heap_limit);
     int32_t *const track = m->heap + m->running->track;
     const bk_instruction *next = m->code + pc;
     const bk_instruction *in;
@@ -263,7 +267,7 @@ do_BRANCH: {
 }
 do_JOIN:
     SAVE();
-    track[BK_TRACK_PC]--;
+    track[BK_TRACK_PC]--; /* it sleeps at the GROUP before this, and so resumes here */
     if (!bk_join(m, (uint32_t)(&A - m->heap), N) && !m->halted && !m->running->cancelled) return BK_WAITS;
     goto go_on;
 do_END: return N ? BK_ENDS_GROUP : BK_ENDS;

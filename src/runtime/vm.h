@@ -4,12 +4,13 @@
 
 #include "runtime/actors.h"
 
+/* Why the interpreter stopped. */
 typedef enum bk_outcome {
-    BK_WAITS,
-    BK_ENDS,
-    BK_ENDS_GROUP,
-    BK_UNWINDS,
-    BK_CUT_OFF /* by a cancel, an ending or a fault */
+    BK_WAITS,      /* the track is asleep */
+    BK_ENDS,       /* its code is over */
+    BK_ENDS_GROUP, /* it was a branch, and the others of its group must be cancelled */
+    BK_UNWINDS,    /* a function's defers are done, and its caller's come next */
+    BK_CUT_OFF     /* by a cancel, an ending or a fault */
 } bk_outcome;
 
 /** Runs the innermost activation from an instruction, in a frame under the heap's limit. */
@@ -27,6 +28,7 @@ BK_ALWAYS_INLINE bk_outcome bk_execute(bk_machine *m, uint32_t self, uint32_t tr
     m->running = &running;
     m->nesting++;
     bk_outcome outcome = bk_interpret(m, pc, frame);
+    BK_ASSERT(m->running == &running && m->nesting > 0);
     m->nesting--;
     m->running = running.outer;
     if (BK_UNLIKELY(running.release_self)) bk_release(m, self);

@@ -11,14 +11,14 @@
 #include "runtime/bullets.h"
 #include "runtime/portable.h"
 
-#define BK_NEVER INT32_MAX
-#define BK_CLEANUP UINT32_MAX
+#define BK_NEVER INT32_MAX    /* the wake of what no frame will make due */
+#define BK_CLEANUP UINT32_MAX /* see bk_activation.function */
 
 /* An actor's record: these words, its variables, then each named track with its frame. A handle is
  * the record's address, with the low bits of the actor's number above it. */
 enum {
     BK_ACTOR_HANDLE, /* 0 once it is gone */
-    BK_ACTOR_NUMBER, /* in a free record, the next free one */
+    BK_ACTOR_NUMBER, /* counts up as actors are created; in a free record, the next free one */
     BK_ACTOR_PLACE,  /* index in its lane << 10 | type */
     BK_ACTOR_PAUSE,  /* turns to sit out. A bullet's actor has its bullet here: kind << 24 | row */
     BK_ACTOR_POS,
@@ -26,6 +26,7 @@ enum {
     BK_ACTOR_BULLET = BK_ACTOR_PAUSE
 };
 
+/* A track's record. A named track's frame of locals follows it. */
 enum {
     BK_TRACK_WAKE,  /* the frame on which it, or one of its branches, is next due */
     BK_TRACK_PC,    /* where it resumes; 0 if it runs nothing */
@@ -34,7 +35,8 @@ enum {
     BK_TRACK_WORDS
 };
 
-/* A stretch of looks among rules keeps its pc in this track, the first words of the globals. */
+/* Cosmetic code in the middle of the rules (a LOOKS block) runs on this track, which is the first
+ * words of the globals, so that it leaves the rules' own track as it was. */
 enum { BK_SCRATCH_TRACK = 0 };
 
 enum { BK_STREAM_WORDS = 4, BK_LANE_BLOCK = 32, BK_LANE_GROUP = 32 * BK_LANE_BLOCK };
@@ -62,16 +64,16 @@ typedef struct bk_pool_state {
     uint32_t live;
 } bk_pool_state;
 
-/* A lane's arrays are wake[capacity], address[capacity], and soonest[], a lower bound on the wakes
- * of each block. A gone actor leaves its number, negated, as its address until the lane is packed.
- */
+/* A lane has three arrays: each actor's wake, each actor's address, and for each block of
+ * BK_LANE_BLOCK actors a frame before which none of them is due. An actor that has gone leaves its
+ * number, negated, in place of its address until the lane is packed. */
 typedef struct bk_lane_state {
     uint32_t count, gone;
     int32_t soonest;
     /* A long lane skips whole groups of blocks. Group g is busy if bit g % 32 is set; nobody in
-     * another is due before `calm_until`. */
+     * another is due before `quiet_until`. */
     uint32_t busy_groups;
-    int32_t calm_until;
+    int32_t quiet_until;
 } bk_lane_state;
 
 /* Code that is running now, innermost first. These live on the C stack. */
@@ -95,7 +97,7 @@ struct BK_MAY_ALIAS bk_machine {
     bk_hooks hooks;
     const bk_image *image;
     const bk_instruction *code;    /* what runs: a tool may point it at a copy with TRAPs */
-    const bk_instruction *listing; /* the image's own */
+    const bk_instruction *listing; /* the image's own code, which has no TRAPs */
     const int32_t *constants;
     const bk_symbol *symbols;
     const bk_actor_type *types;
@@ -115,18 +117,21 @@ struct BK_MAY_ALIAS bk_machine {
     uint32_t heap_limit; /* any address under this has image->reach words of heap after it */
     uint32_t address_bits, address_mask;
     uint32_t stack_top, stack_end;
-    uint32_t budget, depth, nesting;
-    uint32_t lane, lane_cursor, turn; /* whose turn it is */
+    uint32_t budget;                  /* loop passes and calls left in this frame */
+    uint32_t depth, nesting;          /* of calls on the stack, and of activations */
+    uint32_t lane, lane_cursor, turn; /* the running lane, the next place in it, and its actor */
     bk_bounds bounds;                 /* of the bullets */
     uint32_t lost_bullets;            /* a chain of the actors whose bullets were removed */
     bk_kernel kernel;
-    uint32_t pc; /* the instruction that a fault would name */
-    bool in_looks, busy, finishing;
-    bool halted;  /* by an ending or a fault: all running code must return */
-    bool tangled; /* a cancel met a track that was already running its defers */
-    bool stirred; /* a wake was brought forward, or a lane changed */
-    bool rewoken; /* a track of the actor whose turn it is was made due */
-    bool strict;  /* for the checker: a false `assume` is a fault */
+    uint32_t pc;        /* the instruction that a fault would name */
+    bool in_looks;      /* cosmetic code is running */
+    bool busy;          /* a public call is in progress, so a hook may not make another */
+    bool finishing;     /* an ending is running everyone's defers */
+    bool halted;        /* by an ending or a fault: all running code must return */
+    bool met_unwinding; /* a cancel met a track that was already running its defers */
+    bool lane_changed;  /* who is due in a lane, or where they stand, has changed in this turn */
+    bool woke_itself;   /* a track of the actor whose turn it is was made due */
+    bool strict;        /* for the checker: a false `assume` is a fault */
 };
 
 static inline bk_machine *bk_machine_of(bk_fight *fight) {
