@@ -7,7 +7,7 @@
 #include "runtime/shots.h"
 
 static uint32_t portable_word(const bk_machine *m, const bk_word_shape *shape, int32_t word) {
-    if (shape->kind == BK_WORD_ACTOR) {
+    if (shape->kind == BK_WORD_HANDLE) {
         uint32_t actor = bk_record_of(m, (bk_actor)word);
         return actor ? (uint32_t)m->heap[actor + BK_ACTOR_NUMBER] : 0;
     }

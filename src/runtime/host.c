@@ -47,7 +47,7 @@ bk_status bk_check_values(const bk_machine *m, const bk_symbol *symbol, const in
          i++, phase = phase + 1 < symbol->period ? phase + 1 : 0) {
         const bk_word_shape *shape = &shapes[symbol->shape + phase];
         int32_t value = values[i];
-        if (shape->kind == BK_WORD_ACTOR) {
+        if (shape->kind == BK_WORD_HANDLE) {
             uint32_t actor = bk_record_of(m, (bk_actor)value);
             if (value && !actor) return BK_ERROR_STALE_ACTOR;
             value = actor ? (int32_t)bk_type_index_of(m, actor) : shape->low;

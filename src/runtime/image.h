@@ -56,7 +56,7 @@ typedef struct bk_site {
  * is the empty one. */
 enum { BK_REF_HASH, BK_REF_LENGTH, BK_REF_CONTENT };
 
-typedef enum bk_word_kind { BK_WORD_PLAIN, BK_WORD_ACTOR, BK_WORD_REF } bk_word_kind;
+typedef enum bk_word_kind { BK_WORD_PLAIN, BK_WORD_HANDLE, BK_WORD_REF } bk_word_kind;
 
 /* What one word of a value may hold. For an actor, low and high are types. */
 typedef struct bk_word_shape {

@@ -309,6 +309,6 @@ bk_word_shape bk_shape_at(const bk_type *type, uint32_t index) {
     }
     if (type->kind == BK_TYPE_TEXT || type->kind == BK_TYPE_TABLE || type->kind == BK_TYPE_MESH)
         return (bk_word_shape){BK_WORD_REF, 0, INT32_MAX};
-    return (bk_word_shape){type->kind == BK_TYPE_ACTOR ? BK_WORD_ACTOR : BK_WORD_PLAIN, type->low,
+    return (bk_word_shape){type->kind == BK_TYPE_ACTOR ? BK_WORD_HANDLE : BK_WORD_PLAIN, type->low,
                            type->high};
 }

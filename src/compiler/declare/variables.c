@@ -70,7 +70,7 @@ static void check_variable(bk_compiler *c, const bk_entity *variable) {
     if (node->flags & (BK_FLAG_SAVED | BK_FLAG_PARAM) && variable->owner)
         bk_error(c->sources, node->at, "move it out of the actor", "a %s belongs at top level",
                  node->flags & BK_FLAG_SAVED ? "saved variable" : "param");
-    if (node->flags & (BK_FLAG_SAVED | BK_FLAG_PARAM) && holds_kind(variable->type, BK_WORD_ACTOR))
+    if (node->flags & (BK_FLAG_SAVED | BK_FLAG_PARAM) && holds_kind(variable->type, BK_WORD_HANDLE))
         bk_error(c->sources, node->at, "it is set before any actor exists",
                  "`%s` cannot hold an actor", node->name);
 }

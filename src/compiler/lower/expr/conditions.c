@@ -40,7 +40,7 @@ bk_value bk_live_handle(bk_coder *f, bk_value handle, uint32_t types) {
 /* A handle to an actor that is gone equals `none`. */
 static bk_value comparable_word(bk_coder *f, bk_value whole, uint32_t index) {
     bk_value word = bk_part(whole, &bk_type_int, index);
-    bool handle = bk_shape_at(whole.type, index).kind == BK_WORD_ACTOR;
+    bool handle = bk_shape_at(whole.type, index).kind == BK_WORD_HANDLE;
     return handle ? bk_live_handle(f, word, bk_range(0, f->c->kind_count)) : word;
 }
 
