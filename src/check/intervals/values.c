@@ -170,7 +170,9 @@ static bool run_native(const step *s) {
             args[i] = get(s, s->in->b, i);
             known &= bk_interval_is_one(args[i]);
         }
-        bool rounds = native >= BK_NATIVE_sqrt && native <= BK_NATIVE_truncate;
+        bool rounds = native == BK_NATIVE_sqrt || native == BK_NATIVE_floor ||
+                      native == BK_NATIVE_ceil || native == BK_NATIVE_round ||
+                      native == BK_NATIVE_truncate;
         bool divides = native == BK_NATIVE_ratio || native == BK_NATIVE_mul_div;
         if (known || rounds || (divides && args[count - 1].low > 0))
             return run_at_corners(s, native, args);
