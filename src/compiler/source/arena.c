@@ -34,6 +34,10 @@ void bk_sources_free(bk_sources *sources) {
         next = freed->next;
         free(freed);
     }
+    if (sources->state) {
+        bk_buffer_free(&sources->state->error_text);
+        bk_buffer_free(&sources->state->warning_text);
+    }
     free(sources->state);
     *sources = (bk_sources){.out_of_memory = sources->out_of_memory, .importer = sources->importer};
 }

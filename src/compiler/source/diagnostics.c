@@ -1,14 +1,30 @@
-/* Error messages, and guesses at what a misspelt name meant. */
+/* Errors and warnings: recording them, and turning them into text. */
 #include "base/text_file.h"
 #include "compiler/source/source_state.h"
 
+#include <assert.h>
 #include <string.h>
 
-enum { SHOWN_BEFORE = 100, SHOWN_AFTER = 60, LONGEST_GUESS = 64 };
+enum { SHOWN_BEFORE = 100, SHOWN_AFTER = 60 };
 
-static const char *find_line(const bk_source_file *file, uint32_t line) {
-    const char *text = file->text;
-    for (uint32_t i = 1; text && i < line; i++) {
+static const struct {
+    const char *name;
+    bk_severity severity;
+} codes[BK_DIAGNOSTIC_CODE_COUNT] = {
+#define AS_ERROR(id, name) [BK_E_##id] = {name, BK_SEVERITY_ERROR},
+#define AS_WARNING(id, name) [BK_W_##id] = {name, BK_SEVERITY_WARNING},
+    BK_ERROR_CODES(AS_ERROR) BK_WARNING_CODES(AS_WARNING)};
+
+const char *bk_diagnostic_name(bk_diagnostic_code code) {
+    assert(code < BK_DIAGNOSTIC_CODE_COUNT);
+    return codes[code].name;
+}
+
+/* The start of the line that a position is on, or NULL if there is none. */
+static const char *find_line(const bk_sources *sources, bk_position at) {
+    assert(at.file < sources->file_count);
+    const char *text = at.line ? sources->files[at.file].text : NULL;
+    for (uint32_t i = 1; text && i < at.line; i++) {
         text = strchr(text, '\n');
         if (text) text++;
     }
@@ -23,8 +39,10 @@ static size_t width_of(uint32_t c) {
     return wide ? 2 : 1;
 }
 
-/* The line, cut short if it is very long, and under it a caret. */
-static const char *excerpt(bk_sources *sources, const char *line, uint32_t column) {
+void bk_render_excerpt(bk_buffer *lines, const bk_sources *sources, bk_position at) {
+    const char *line = find_line(sources, at);
+    if (!line) return;
+    uint32_t column = at.column;
     char shown[4 * (SHOWN_BEFORE + SHOWN_AFTER) + 1] = "";
     char margin[2 * SHOWN_BEFORE + 1] = "";
     size_t shown_length = 0;
@@ -41,78 +59,85 @@ static const char *excerpt(bk_sources *sources, const char *line, uint32_t colum
         memset(margin + margin_length, character == '\t' ? '\t' : ' ', width_of(character));
         margin_length += width_of(character);
     }
-    return bk_format(sources, "  %s%s%s\n  %s%s^\n", first > 1 ? "..." : "", shown,
-                     *line && *line != '\n' ? "..." : "", first > 1 ? "   " : "", margin);
+    bk_buffer_print(lines, "  %s%s%s\n  %s%s^\n", first > 1 ? "..." : "", shown,
+                    *line && *line != '\n' ? "..." : "", first > 1 ? "   " : "", margin);
 }
 
-static bool was_reported(const bk_sources *sources, bk_position at) {
-    for (uint32_t i = 0; i < sources->error_count; i++) {
-        bk_position other = sources->state->reported[i];
-        if (other.file == at.file && other.line == at.line && other.column == at.column) {
+void bk_render_diagnostic(bk_buffer *lines, const bk_sources *sources,
+                          const bk_diagnostic *diagnostic) {
+    bk_position at = diagnostic->start;
+    bk_buffer_add(lines, sources->files[at.file].path);
+    if (at.line) bk_buffer_print(lines, ":%u:%u", at.line, at.column);
+    bk_buffer_print(lines, ": %s: %s\n",
+                    diagnostic->severity == BK_SEVERITY_ERROR ? "error" : "warning",
+                    diagnostic->message);
+    bk_render_excerpt(lines, sources, at);
+    if (diagnostic->hint) bk_buffer_print(lines, "  hint: %s\n", diagnostic->hint);
+}
+
+static bool is_in_word(char c) {
+    return c == '_' || (c >= '0' && c <= '9') || ((c | 0x20) >= 'a' && (c | 0x20) <= 'z');
+}
+
+/* The position of the byte offset `end` if that is after `at`; else the end of the word, or of the
+ * one character, at `at`. */
+static bk_position find_end(const bk_sources *sources, bk_position at, uint32_t end) {
+    const char *next = find_line(sources, at);
+    if (!next) return at;
+    for (uint32_t i = 1; i < at.column && *next && *next != '\n'; i++) bk_next_character(&next);
+    const bk_source_file *file = &sources->files[at.file];
+    const char *stop = end <= file->length ? file->text + end : next;
+    if (stop <= next) {
+        for (stop = next; is_in_word(*stop);) stop++;
+        if (stop == next && *next && *next != '\n') stop++;
+    }
+    while (next < stop) {
+        bool ends_line = bk_next_character(&next) == '\n';
+        at.line += ends_line;
+        at.column = ends_line ? 1 : at.column + 1;
+    }
+    return at;
+}
+
+bk_diagnostic bk_make_diagnostic(const bk_sources *sources, bk_diagnostic_code code, bk_position at,
+                                 uint32_t end, const char *hint, const char *message) {
+    assert(code < BK_DIAGNOSTIC_CODE_COUNT);
+    return (bk_diagnostic){codes[code].severity,       code,    at,
+                           find_end(sources, at, end), message, hint};
+}
+
+static bool is_dropped(const bk_sources *sources, bk_diagnostic_code code, bk_position at) {
+    bool is_error = codes[code].severity == BK_SEVERITY_ERROR;
+    if (is_error && sources->error_count >= BK_MAX_ERRORS) return true;
+    if (!is_error && (sources->files[at.file].standard ||
+                      sources->record_count - sources->error_count >= BK_MAX_WARNINGS))
+        return true;
+    for (uint32_t i = 0; i < sources->record_count; i++) {
+        const bk_diagnostic *other = &sources->records[i];
+        bool alike = is_error ? other->severity == BK_SEVERITY_ERROR : other->code == code;
+        if (alike && other->start.file == at.file && other->start.line == at.line &&
+            other->start.column == at.column)
             return true;
-        }
     }
     return false;
 }
 
-void bk_error(bk_sources *sources, bk_position at, const char *hint, const char *format, ...) {
-    if (sources->error_count >= BK_MAX_ERRORS || was_reported(sources, at)) return;
+void bk_diagnose(bk_sources *sources, bk_diagnostic_code code, bk_position at, uint32_t end,
+                 const char *hint, const char *format, ...) {
+    if (is_dropped(sources, code, at)) return;
     va_list arguments;
     va_start(arguments, format);
     const char *message = bk_format_list(sources, format, arguments);
     va_end(arguments);
+    if (hint) hint = bk_format(sources, "%s", hint); /* the caller's may be on its stack */
+    bk_diagnostic record = bk_make_diagnostic(sources, code, at, end, hint, message);
+    BK_PUSH(sources, sources->records, sources->record_count) = record;
 
-    const bk_source_file *file = &sources->files[at.file];
-    const char *line = at.line ? find_line(file, at.line) : NULL;
-    const char *place = at.line ? bk_format(sources, ":%u:%u", at.line, at.column) : "";
-    sources->diagnostics = (char *)bk_format(
-        sources, "%s%s%s: error: %s\n%s%s", sources->diagnostics ? sources->diagnostics : "",
-        file->path, place, message, line ? excerpt(sources, line, at.column) : "",
-        hint ? bk_format(sources, "  hint: %s\n", hint) : "");
-    sources->state->reported[sources->error_count++] = at;
-}
-
-static uint32_t smaller(uint32_t a, uint32_t b) {
-    return a < b ? a : b;
-}
-
-static bool same_letter(char a, char b) {
-    return a == b || ((a ^ b) == 0x20 && (a | 0x20) >= 'a' && (a | 0x20) <= 'z');
-}
-
-/* Insertions, deletions, changes and swaps of neighbours; capitals make no difference. */
-static uint32_t edit_distance(const char *a, uint32_t a_length, const char *b, uint32_t b_length) {
-    uint32_t rows[3][LONGEST_GUESS + 1] = {{0}};
-    for (uint32_t j = 0; j <= b_length; j++) rows[0][j] = j;
-    for (uint32_t i = 1; i <= a_length; i++) {
-        uint32_t *row = rows[i % 3];
-        const uint32_t *above = rows[(i + 2) % 3];
-        row[0] = i;
-        for (uint32_t j = 1; j <= b_length; j++) {
-            row[j] = smaller(smaller(above[j], row[j - 1]) + 1,
-                             above[j - 1] + !same_letter(a[i - 1], b[j - 1]));
-            if (i > 1 && j > 1 && a[i - 1] == b[j - 2] && a[i - 2] == b[j - 1]) {
-                row[j] = smaller(row[j], rows[(i + 1) % 3][j - 2] + 1);
-            }
-        }
-    }
-    return rows[a_length % 3][b_length];
-}
-
-void bk_suggest(bk_suggestion *suggestion, const char *candidate) {
-    size_t wanted_length = strlen(suggestion->wanted);
-    size_t length = strlen(candidate);
-    if (wanted_length > LONGEST_GUESS || length > LONGEST_GUESS) return;
-    if (strcmp(suggestion->wanted, candidate) == 0) return;
-    uint32_t distance =
-        edit_distance(suggestion->wanted, (uint32_t)wanted_length, candidate, (uint32_t)length);
-    size_t longer = length > wanted_length ? length : wanted_length;
-    if (distance > longer / 3) return;
-    if (suggestion->best && distance >= suggestion->distance) return;
-    suggestion->best = candidate;
-    suggestion->distance = distance;
-}
-
-const char *bk_suggestion_hint(bk_sources *sources, const bk_suggestion *suggestion) {
-    return suggestion->best ? bk_format(sources, "did you mean `%s`?", suggestion->best) : NULL;
+    /* Rendered at once, because a BulletML file's text is replaced when it has been imported. */
+    bool is_error = record.severity == BK_SEVERITY_ERROR;
+    bk_buffer *text = is_error ? &sources->state->error_text : &sources->state->warning_text;
+    bk_render_diagnostic(text, sources, &record);
+    if (text->failed) longjmp(*sources->out_of_memory, 1);
+    *(is_error ? &sources->diagnostics : &sources->warnings) = bk_buffer_text(text);
+    sources->error_count += is_error;
 }

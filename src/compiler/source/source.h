@@ -1,6 +1,10 @@
-/* The files of one compilation, the memory that lives as long as it, and its diagnostics. */
+/* What every pass of the compiler shares: the files of one compilation, the memory that lives as
+ * long as it does (arena.c), and its errors and warnings (diagnostics.c). Start at bk_sources. */
 #ifndef BK_COMPILER_SOURCE_SOURCE_H
 #define BK_COMPILER_SOURCE_SOURCE_H
+
+#include "base/buffer.h"
+#include "compiler/source/diagnostic_codes.h"
 
 #include <setjmp.h>
 #include <stdarg.h>
@@ -12,7 +16,8 @@ enum {
     BK_MAX_SOURCE_BYTES = 4 << 20, /* of one file */
     BK_MAX_SOURCE_NESTING = 200,   /* of blocks, brackets and operators together */
     BK_MAX_USE_DEPTH = 64,         /* of files that use files, below the main script */
-    BK_MAX_ERRORS = 20
+    BK_MAX_ERRORS = 20,
+    BK_MAX_WARNINGS = 100
 };
 
 typedef struct bk_position {
@@ -29,6 +34,17 @@ typedef struct bk_source_file {
     bool imported; /* from BulletML */
 } bk_source_file;
 
+typedef enum bk_severity { BK_SEVERITY_ERROR, BK_SEVERITY_WARNING } bk_severity;
+
+/* One error or warning. */
+typedef struct bk_diagnostic {
+    bk_severity severity;
+    bk_diagnostic_code code;
+    bk_position start, end; /* in one file; `end` is just past the last character */
+    const char *message;
+    const char *hint; /* what to do about it, or NULL */
+} bk_diagnostic;
+
 typedef struct bk_sources bk_sources;
 
 /** Turns the bytes of the BulletML file `sources->files[file]` into a script that declares an actor
@@ -41,10 +57,12 @@ struct bk_sources {
     bk_source_file *files;
     uint32_t file_count;
     uint32_t main_file;
-    uint32_t error_count;
-    char *diagnostics;      /* every message so far, ready to print; NULL if there is none */
-    jmp_buf *out_of_memory; /* where a failed allocation goes */
-    bk_importer *importer;  /* NULL if BulletML is not wanted */
+    bk_diagnostic *records; /* the errors and warnings, in the order they were found */
+    uint32_t record_count, error_count;
+    const char *diagnostics; /* the errors among them, ready to print; NULL if there is none */
+    const char *warnings;    /* the same for the warnings */
+    jmp_buf *out_of_memory;  /* where a failed allocation goes */
+    bk_importer *importer;   /* NULL if BulletML is not wanted */
     struct bk_sources_state *state;
 };
 
@@ -78,10 +96,33 @@ __attribute__((format(printf, 2, 3))) const char *bk_format(bk_sources *sources,
 __attribute__((format(printf, 2, 0))) const char *
 bk_format_list(bk_sources *sources, const char *format, va_list arguments);
 
-/** Reports `file:line:column: error: ...`, the line, a caret and the hint, which may be NULL. A
- * second error at one position is dropped, and so are all after the twentieth. */
-__attribute__((format(printf, 4, 5))) void bk_error(bk_sources *sources, bk_position at,
-                                                    const char *hint, const char *format, ...);
+/** Records an error or a warning, as `code` says, about the text from `at` up to the byte offset
+ * `end`. With an `end` of 0 it is about the word at `at`. `hint` may be NULL.
+ *
+ * A function may be compiled many times, so repeats are dropped: a second error at one position,
+ * or a second warning of one code there. So is all past BK_MAX_ERRORS or BK_MAX_WARNINGS, and any
+ * warning about the standard library, which the user cannot change. */
+__attribute__((format(printf, 6, 7))) void bk_diagnose(bk_sources *sources, bk_diagnostic_code code,
+                                                       bk_position at, uint32_t end,
+                                                       const char *hint, const char *format, ...);
+
+/** bk_diagnose for the word at `at`. They take (sources, code, at, hint, format, ...). */
+#define bk_error(sources, code, at, ...) bk_diagnose(sources, code, at, 0, __VA_ARGS__)
+#define bk_warning(sources, code, at, ...) bk_diagnose(sources, code, at, 0, __VA_ARGS__)
+
+/** A record that is not added to the sources, for tools that find faults in a finished program. */
+bk_diagnostic bk_make_diagnostic(const bk_sources *sources, bk_diagnostic_code code, bk_position at,
+                                 uint32_t end, const char *hint, const char *message);
+
+/** The name of a code, such as "unknown-name". It is the same in every release. */
+const char *bk_diagnostic_name(bk_diagnostic_code code);
+
+/** Adds `file:line:column: error: message`, the line of source, a caret and the hint. */
+void bk_render_diagnostic(bk_buffer *lines, const bk_sources *sources,
+                          const bk_diagnostic *diagnostic);
+
+/** Adds only the line of source and the caret; nothing if the file has no such line. */
+void bk_render_excerpt(bk_buffer *lines, const bk_sources *sources, bk_position at);
 
 /** Finds the candidate nearest to a misspelt name: zero it, set `wanted`, offer each candidate. */
 typedef struct bk_suggestion {

@@ -15,7 +15,7 @@ struct bk_sources_state {
     size_t unused_size;
     bk_interned *strings; /* open addressing; the capacity is a power of two */
     uint32_t string_count, string_capacity;
-    bk_position reported[BK_MAX_ERRORS];
+    bk_buffer error_text, warning_text; /* what `diagnostics` and `warnings` point into */
 };
 
 #endif

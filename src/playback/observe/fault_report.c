@@ -22,22 +22,8 @@ static void add_place(bk_buffer *lines, const bk_program *program, bk_place plac
                     place.line, place.column);
 }
 
-/* The line and the caret, as the compiler would show them under an error of its own. */
-static void quote_source(bk_buffer *lines, bk_sources *scratch, bk_position at) {
-    jmp_buf out_of_memory;
-    scratch->out_of_memory = &out_of_memory;
-    if (setjmp(out_of_memory) == 0) {
-        bk_error(scratch, at, NULL, "here");
-        bk_buffer_add(lines, strchr(scratch->diagnostics, '\n') + 1);
-    }
-    scratch->out_of_memory = NULL;
-}
-
 void bk_report_source(bk_buffer *lines, const bk_program *program, bk_position at) {
-    bk_sources scratch = {.files = program->sources.files,
-                          .file_count = program->sources.file_count};
-    quote_source(lines, &scratch, at);
-    bk_sources_free(&scratch);
+    bk_render_excerpt(lines, &program->sources, at);
 }
 
 void bk_report_fault(bk_buffer *lines, const bk_program *program, const char *severity,
