@@ -56,7 +56,7 @@ static void stop(xml_reader *reader) {
 }
 
 static void complain(xml_reader *reader, const char *hint, const char *message) {
-    bk_error(reader->sources, here(reader), hint, "%s", message);
+    bk_error(reader->sources, BK_E_BAD_BULLETML, here(reader), hint, "%s", message);
     reader->failed = true;
 }
 
@@ -189,8 +189,8 @@ static void XMLCALL on_text(void *context, const char *text, int size) {
     at.column += (uint32_t)blank;
     element->cut_line = at.line;
     if ((unsigned char)text[blank] >= 0x80 || strchr("0123456789$(-", text[blank])) return;
-    bk_error(reader->sources, at, "put notes between <!-- and -->", "<%s> cannot hold text",
-             tag_names[element->tag]);
+    bk_error(reader->sources, BK_E_BAD_BULLETML, at, "put notes between <!-- and -->",
+             "<%s> cannot hold text", tag_names[element->tag]);
     reader->failed = true;
 }
 

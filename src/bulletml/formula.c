@@ -117,7 +117,7 @@ static bool take(formula_reader *reader, const char *word) {
 }
 
 static bk_formula *refuse(formula_reader *reader, const char *message) {
-    bk_error(reader->sources, reader->at,
+    bk_error(reader->sources, BK_E_BAD_BULLETML, reader->at,
              "a formula has numbers, $rand, $rank, $1 to $9, + - * / and brackets", "%s", message);
     return NULL;
 }

@@ -56,8 +56,8 @@ static bk_xml_element *required_child(const lowering *l, const bk_xml_element *p
         parent->cut_line ? bk_format(l->sources, "the stray text on line %u hides what follows it",
                                      parent->cut_line)
                          : NULL;
-    bk_error(l->sources, parent->at, hint, "this <%s> has no <%s>%s", bk_tag_name(parent->tag),
-             bk_tag_name(tag), either);
+    bk_error(l->sources, BK_E_BAD_BULLETML, parent->at, hint, "this <%s> has no <%s>%s",
+             bk_tag_name(parent->tag), bk_tag_name(tag), either);
     return NULL;
 }
 
@@ -66,8 +66,8 @@ static bk_formula *formula_of(const lowering *l, const bk_xml_element *element, 
     if (element && element->formula)
         return bk_substitute_params(l->sources, element->formula, scope);
     if (element)
-        bk_error(l->sources, element->at, "give it a number or a formula", "this <%s> is empty",
-                 bk_tag_name(element->tag));
+        bk_error(l->sources, BK_E_BAD_BULLETML, element->at, "give it a number or a formula",
+                 "this <%s> is empty", bk_tag_name(element->tag));
     return bk_number_formula(l->sources, 1);
 }
 
@@ -296,7 +296,7 @@ static void lower_command(const lowering *l, bk_xml_element *element) {
         break;
     default:
         if (element->tag == BK_TAG_TIMES && element->parent->tag == BK_TAG_REPEAT) break;
-        bk_error(l->sources, element->at,
+        bk_error(l->sources, BK_E_BAD_BULLETML, element->at,
                  element->tag == BK_TAG_BULLET || element->tag == BK_TAG_BULLET_REF
                      ? "put it in a <fire>"
                      : NULL,
@@ -353,6 +353,6 @@ void bk_lower_pattern(bk_pattern *pattern) {
     for (uint32_t i = 0; i < pattern->routine_count && !is_too_large(pattern); i++)
         lower_routine(pattern, pattern->routines[i]);
     if (is_too_large(pattern))
-        bk_error(pattern->sources, document->root->at, NULL,
+        bk_error(pattern->sources, BK_E_TOO_LARGE, document->root->at, NULL,
                  "this pattern needs over %d acts or %d statements", MOST_ROUTINES, MOST_COMMANDS);
 }

@@ -14,7 +14,7 @@ static uint64_t hash_sources(const bk_sources *sources) {
 }
 
 void bk_give_up(bk_compiler *c, bk_position at, const char *hint, const char *message) {
-    bk_error(c->sources, at, hint, "%s", message);
+    bk_error(c->sources, BK_E_TOO_LARGE, at, hint, "%s", message);
     longjmp(c->too_large, 1);
 }
 

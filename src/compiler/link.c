@@ -150,8 +150,8 @@ static void lay_out_lanes(linker *l) {
         l->types[order[i]->index].lane = l->lane_count - 1;
         lane->capacity += l->types[order[i]->index].capacity;
         if (lane->capacity > BK_MAX_ACTORS) {
-            bk_error(c->sources, order[i]->at, NULL, "there is room for %d actors of one priority",
-                     BK_MAX_ACTORS);
+            bk_error(c->sources, BK_E_TOO_LARGE, order[i]->at, NULL,
+                     "there is room for %d actors of one priority", BK_MAX_ACTORS);
             lane->capacity = 0;
         }
     }
@@ -292,12 +292,13 @@ void bk_link(bk_compiler *c) {
     lay_out_heap(&l);
     if (l.heap > BK_MAX_HEAP_WORDS || c->header.lane_words > BK_MAX_HEAP_WORDS ||
         c->header.reach > BK_MAX_HEAP_WORDS)
-        bk_error(c->sources, whole, "lower a `capacity`, or shorten an array",
+        bk_error(c->sources, BK_E_TOO_LARGE, whole, "lower a `capacity`, or shorten an array",
                  "the actors and variables need over %d MB", BK_MAX_HEAP_WORDS >> 18);
     if (lay_out_bullets(&l) > MAX_BULLET_WORDS)
-        bk_error(c->sources, whole, "lower a `capacity`", "the bullets need over %d MB",
-                 MAX_BULLET_WORDS >> 18);
+        bk_error(c->sources, BK_E_TOO_LARGE, whole, "lower a `capacity`",
+                 "the bullets need over %d MB", MAX_BULLET_WORDS >> 18);
     if (c->sources->file_count > BK_MAX_FILES)
-        bk_error(c->sources, whole, NULL, "the script has over %d files", BK_MAX_FILES);
+        bk_error(c->sources, BK_E_TOO_LARGE, whole, NULL, "the script has over %d files",
+                 BK_MAX_FILES);
     if (!c->sources->error_count) write_image(&l);
 }

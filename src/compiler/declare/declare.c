@@ -38,11 +38,13 @@ static void read_setting(bk_compiler *c, const bk_node *node) {
         bk_value value = bk_constant_expression(c, NULL, node->a, &bk_type_vec2);
         if (bk_failed(value)) return;
         if (value.words[0] <= 0 || value.words[1] <= 0)
-            bk_error(c->sources, node->at, NULL, "the field needs a width and a height above 0");
+            bk_error(c->sources, BK_E_OUT_OF_RANGE, node->at, NULL,
+                     "the field needs a width and a height above 0");
         header->field_width = value.words[0];
         header->field_height = value.words[1];
     } else {
-        bk_error(c->sources, node->at, "the settings are field, margin, rate, budget and events",
+        bk_error(c->sources, BK_E_UNKNOWN_NAME, node->at,
+                 "the settings are field, margin, rate, budget and events",
                  "there is no setting named `%s`", node->name);
     }
 }

@@ -49,7 +49,7 @@ uint32_t bk_add_constant(bk_compiler *c, const int32_t *words, uint32_t count) {
             return *offset;
         if (*offset) continue;
         if (c->constant_count + count > BK_MAX_SPACE_WORDS) {
-            bk_error(c->sources, (bk_position){c->sources->main_file, 0, 0}, NULL,
+            bk_error(c->sources, BK_E_TOO_LARGE, (bk_position){c->sources->main_file, 0, 0}, NULL,
                      "the script has over %d words of constants", BK_MAX_SPACE_WORDS);
             return 0;
         }

@@ -27,7 +27,8 @@ static void add_members(bk_compiler *c, bk_kind *kind, const bk_node *node) {
 static bk_kind *require_kind(bk_compiler *c, const bk_node *node) {
     const bk_entity *entity = bk_require(c, BK_NAMES_TYPE, NULL, node, "actor or bullet");
     if (entity && !entity->kind)
-        bk_error(c->sources, node->at, NULL, "`%s` is not an actor or a bullet", node->name);
+        bk_error(c->sources, BK_E_WRONG_KIND_OF_NAME, node->at, NULL,
+                 "`%s` is not an actor or a bullet", node->name);
     return entity ? entity->kind : NULL;
 }
 
@@ -37,13 +38,13 @@ static void find_base(bk_compiler *c, bk_kind *kind) {
     bk_kind *base = name ? require_kind(c, name) : NULL;
     if (!base) return;
     if (base->realm != kind->realm) {
-        bk_error(c->sources, name->at, NULL, "%s cannot extend %s", sorts[kind->realm],
-                 sorts[base->realm]);
+        bk_error(c->sources, BK_E_BAD_EXTENDS, name->at, NULL, "%s cannot extend %s",
+                 sorts[kind->realm], sorts[base->realm]);
         return;
     }
     for (const bk_kind *ancestor = base; ancestor; ancestor = ancestor->base) {
         if (ancestor != kind) continue;
-        bk_error(c->sources, name->at, NULL, "`%s` extends itself", kind->name);
+        bk_error(c->sources, BK_E_BAD_EXTENDS, name->at, NULL, "`%s` extends itself", kind->name);
         return;
     }
     kind->base = base;
@@ -65,7 +66,7 @@ static void number_family(bk_compiler *c, const kind_list *all, bk_kind *kind) {
     kind->handle.low = (int32_t)kind->index;
     kind->handle.high = (int32_t)c->kind_count - 1;
     if (c->bullet_count > BK_MAX_BULLET_KINDS && first_bullet <= BK_MAX_BULLET_KINDS)
-        bk_error(c->sources, kind->at, NULL, "there are over %d kinds of bullet",
+        bk_error(c->sources, BK_E_TOO_LARGE, kind->at, NULL, "there are over %d kinds of bullet",
                  BK_MAX_BULLET_KINDS);
 }
 
@@ -79,8 +80,9 @@ static void inherit(bk_compiler *c, bk_names names, bk_entity *member) {
             old->node->kind == BK_NODE_VARIABLE
                 ? bk_format(c->sources, "`%s: VALUE` gives it another initial value", old->name)
                 : NULL;
-        bk_error(c->sources, node->at, hint, "`%s` already has `%s`, from `%s`",
-                 member->owner->name, member->name, old->owner->name);
+        bk_error(c->sources, BK_E_DUPLICATE_NAME, node->at, hint,
+                 "`%s` already has `%s`, from `%s`", member->owner->name, member->name,
+                 old->owner->name);
         return;
     }
     member->replaced = old;
@@ -99,14 +101,14 @@ static bool suits_bullet(const bk_node *node) {
 
 static void declare_member(bk_compiler *c, bk_kind *kind, const bk_node *node) {
     if (kind->realm == BK_REALM_BULLET && !suits_bullet(node)) {
-        bk_error(c->sources, node->at,
+        bk_error(c->sources, BK_E_BAD_DECLARATION, node->at,
                  "a bullet has properties, `var`, `const`, `fn`, `act`, `assert` and `draw`",
                  "a bullet cannot have this");
         return;
     }
     if (kind->realm == BK_REALM_LOOKS &&
         (node->kind == BK_NODE_INVARIANT || node->flags & (BK_FLAG_INPUT | BK_FLAG_EXTERN)))
-        bk_error(c->sources, node->at, "that belongs to the rules",
+        bk_error(c->sources, BK_E_BAD_DECLARATION, node->at, "that belongs to the rules",
                  "a cosmetic actor cannot have this");
     bk_names names = BK_NAMES_VALUE;
     switch (node->kind) {
@@ -141,8 +143,8 @@ static void survey(bk_compiler *c, const bk_node *node, bool in_fn) {
 
 static void create_kind(bk_compiler *c, kind_list *all, const bk_node *node) {
     if (all->count == BK_MAX_TYPES) {
-        bk_error(c->sources, node->at, NULL, "there are over %d kinds of actor, bullet and bot",
-                 BK_MAX_TYPES - 1);
+        bk_error(c->sources, BK_E_TOO_LARGE, node->at, NULL,
+                 "there are over %d kinds of actor, bullet and bot", BK_MAX_TYPES - 1);
     } else if (node->kind == BK_NODE_BOT) {
         bk_declare(c, BK_NAMES_BOT, NULL, node)->kind =
             new_kind(c, all, node->name, node, BK_REALM_BOT);

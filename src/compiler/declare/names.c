@@ -72,7 +72,7 @@ static void refuse_hiding_from_host(bk_compiler *c, bk_names names, const bk_nod
     if (!other || !is_for_host(node) || !is_for_host(other->node)) return;
     const bk_node *library = standard ? node : other->node;
     bk_error(
-        c->sources, (standard ? other->node : node)->at,
+        c->sources, BK_E_DUPLICATE_NAME, (standard ? other->node : node)->at,
         bk_format(c->sources, "use the one at %s, or pick another name", bk_where(c, library->at)),
         "the standard library already gives the host a `%s`", node->name);
 }
@@ -88,7 +88,7 @@ bk_entity *bk_declare(bk_compiler *c, bk_names names, bk_kind *owner, const bk_n
     void **slot = bk_slot(c, names, scope, (uintptr_t)node->name);
     const bk_entity *first = *slot;
     if (first) {
-        bk_error(c->sources, node->at,
+        bk_error(c->sources, BK_E_DUPLICATE_NAME, node->at,
                  bk_format(c->sources, "the first is at %s", bk_where(c, first->node->at)),
                  "`%s` is declared twice", node->name);
     } else {
@@ -185,7 +185,8 @@ bk_entity *bk_require(bk_compiler *c, bk_names names, const bk_kind *kind, const
     bk_suggestion suggestion = {node->name, NULL, 0};
     bk_suggest_names(c, &suggestion, names, kind, false);
     const char *hint = bk_library_hint(c, names, node->name);
-    bk_error(c->sources, node->at, hint ? hint : bk_suggestion_hint(c->sources, &suggestion),
-             "there is no %s named `%s`", what, node->name);
+    bk_error(c->sources, BK_E_UNKNOWN_NAME, node->at,
+             hint ? hint : bk_suggestion_hint(c->sources, &suggestion), "there is no %s named `%s`",
+             what, node->name);
     return NULL;
 }

@@ -29,8 +29,8 @@ static int32_t property(bk_compiler *c, bk_kind *kind, const char *name, const b
     if (bk_failed(value)) return fallback;
     if (*value.words >= low && *value.words <= high) return *value.words;
     int shift = type == &bk_type_num ? 16 : 0;
-    bk_error(c->sources, node->at, NULL, "`%s` must be from %d to %d", name, low >> shift,
-             high >> shift);
+    bk_error(c->sources, BK_E_OUT_OF_RANGE, node->at, NULL, "`%s` must be from %d to %d", name,
+             low >> shift, high >> shift);
     return fallback;
 }
 
@@ -48,8 +48,8 @@ static void check_property(bk_compiler *c, bk_kind *kind, const bk_node *node) {
                               : bk_suggestion_hint(c->sources, &suggestion);
     if (!hint)
         hint = bk_format(c->sources, "to declare a variable, write `var %s = ...`", node->name);
-    bk_error(c->sources, node->at, hint, "`%s` has no property or variable named `%s`", kind->name,
-             node->name);
+    bk_error(c->sources, BK_E_UNKNOWN_MEMBER, node->at, hint,
+             "`%s` has no property or variable named `%s`", kind->name, node->name);
 }
 
 static void define_bullet(bk_compiler *c, bk_kind *kind) {
@@ -97,7 +97,8 @@ static void add_declared_tracks(bk_compiler *c, bk_kind *kind, const bk_kind *fr
 static void define_tracks(bk_compiler *c, bk_kind *kind, bk_entity *main_track) {
     const bk_entity *main = bk_main_act(c, kind);
     if (main && main->node->kind == BK_NODE_FUNCTION && !(main->node->flags & BK_FLAG_ACT))
-        bk_error(c->sources, main->node->at, "write `act main`", "`main` must be an act");
+        bk_error(c->sources, BK_E_BAD_DECLARATION, main->node->at, "write `act main`",
+                 "`main` must be an act");
     if ((main || kind->realm == BK_REALM_BULLET) &&
         !bk_find_member(c, BK_NAMES_TRACK, kind, main_track->name))
         BK_PUSH(c->sources, kind->tracks, kind->track_count) =
@@ -119,7 +120,7 @@ static void check_complete(bk_compiler *c, bk_kind *kind) {
             const char *hint = from == kind ? "only an `abstract` kind may leave it open"
                                             : bk_format(c->sources, "`%s` leaves it open at %s",
                                                         from->name, bk_where(c, node->at));
-            bk_error(c->sources, from == kind ? node->at : kind->at, hint,
+            bk_error(c->sources, BK_E_MISSING_DEFINITION, from == kind ? node->at : kind->at, hint,
                      "`%s` must give `%s` a %s", kind->name, node->name,
                      constant ? "value" : "body");
         }

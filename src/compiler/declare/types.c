@@ -44,12 +44,12 @@ void bk_declare_builtin_types(bk_compiler *c) {
 
 bool bk_begin_definition(bk_compiler *c, bool *busy, const bk_node *node) {
     if (*busy) {
-        bk_error(c->sources, node->at, NULL, "`%s` depends on itself", node->name);
+        bk_error(c->sources, BK_E_CYCLE, node->at, NULL, "`%s` depends on itself", node->name);
         return false;
     }
     if (c->chain >= BK_MAX_CALL_CHAIN) {
-        bk_error(c->sources, node->at, NULL, "calls and definitions are chained over %d deep",
-                 BK_MAX_CALL_CHAIN);
+        bk_error(c->sources, BK_E_TOO_LARGE, node->at, NULL,
+                 "calls and definitions are chained over %d deep", BK_MAX_CALL_CHAIN);
         return false;
     }
     c->chain++;
@@ -74,7 +74,7 @@ const bk_type *bk_range_type(bk_compiler *c, int32_t low, int32_t high, bool sat
 
 static bool fits_a_value(bk_compiler *c, uint64_t words, bk_position at) {
     if (words <= BK_MAX_TYPE_WORDS) return true;
-    bk_error(c->sources, at, NULL, "this value is too large: the limit is %d words",
+    bk_error(c->sources, BK_E_TOO_LARGE, at, NULL, "this value is too large: the limit is %d words",
              BK_MAX_TYPE_WORDS);
     return false;
 }
@@ -107,7 +107,8 @@ static const bk_type *resolve_range(bk_compiler *c, bk_kind *scope, const bk_nod
     int64_t last = (int64_t)*high.words - ((node->flags & BK_FLAG_EXCLUSIVE) != 0);
     if (*low.words <= last)
         return bk_range_type(c, *low.words, (int32_t)last, node->flags & BK_FLAG_SATURATING);
-    bk_error(c->sources, node->at, "the low end comes first", "this range is empty");
+    bk_error(c->sources, BK_E_EMPTY_RANGE, node->at, "the low end comes first",
+             "this range is empty");
     return &bk_type_error;
 }
 
@@ -135,7 +136,7 @@ const bk_type *bk_sized_array_type(bk_compiler *c, bk_kind *scope, const bk_type
     bk_value length = bk_constant_expression(c, scope, size, &bk_type_int);
     if (bk_failed(length)) return &bk_type_error;
     if (*length.words >= 0) return bk_array_type(c, element, (uint32_t)*length.words, size->at);
-    bk_error(c->sources, size->at, NULL, "an array's length cannot be negative");
+    bk_error(c->sources, BK_E_OUT_OF_RANGE, size->at, NULL, "an array's length cannot be negative");
     return &bk_type_error;
 }
 
@@ -145,7 +146,8 @@ static const bk_type *resolve_type(bk_compiler *c, bk_kind *scope, const bk_node
     bk_entity *entity = bk_require(c, BK_NAMES_TYPE, NULL, node, "type");
     const bk_type *type = entity ? bk_type_named(c, entity) : &bk_type_error;
     if (type->kind != BK_TYPE_BULLET) return type;
-    bk_error(c->sources, node->at, "`for b in KIND` visits bullets; the type `bullet` takes a kind",
+    bk_error(c->sources, BK_E_BAD_DECLARATION, node->at,
+             "`for b in KIND` visits bullets; the type `bullet` takes a kind",
              "a bullet cannot be kept in a variable");
     return &bk_type_error;
 }
@@ -153,7 +155,8 @@ static const bk_type *resolve_type(bk_compiler *c, bk_kind *scope, const bk_node
 const bk_type *bk_resolve_stored_type(bk_compiler *c, bk_kind *scope, const bk_node *node) {
     const bk_type *type = resolve_type(c, scope, node);
     if (type->kind != BK_TYPE_CODE) return type;
-    bk_error(c->sources, node->at, "to choose while the fight runs, `match` on an enum",
+    bk_error(c->sources, BK_E_BAD_DECLARATION, node->at,
+             "to choose while the fight runs, `match` on an enum",
              "only a function's parameter can be of type `%s`", type->name);
     return &bk_type_error;
 }
@@ -177,7 +180,8 @@ static bk_field *lay_out_fields(bk_compiler *c, bk_kind *scope, bk_nodes nodes, 
     for (uint32_t i = 0; i < nodes.count; i++) {
         const bk_node *node = nodes.items[i];
         if (bk_find_field(fields, i, node->name))
-            bk_error(c->sources, node->at, NULL, "`%s` is declared twice", node->name);
+            bk_error(c->sources, BK_E_DUPLICATE_NAME, node->at, NULL, "`%s` is declared twice",
+                     node->name);
         const bk_type *type = parameters ? resolve_type(c, scope, node->type)
                                          : bk_resolve_stored_type(c, scope, node->type);
         if (!fits_a_value(c, *words + type->words, node->at)) type = &bk_type_error;
@@ -199,7 +203,7 @@ const bk_type *bk_resolve_fields(bk_compiler *c, bk_kind *scope, const char *nam
 
 static const bk_type *resolve_enum(bk_compiler *c, const bk_node *node) {
     if (!node->list.count) {
-        bk_error(c->sources, node->at, NULL, "an enum needs a case");
+        bk_error(c->sources, BK_E_MISSING_DEFINITION, node->at, NULL, "an enum needs a case");
         return &bk_type_error;
     }
     bk_type *type = BK_NEW(c, bk_type);
@@ -211,7 +215,8 @@ static const bk_type *resolve_enum(bk_compiler *c, const bk_node *node) {
     for (uint32_t i = 0; i < node->list.count; i++) {
         const bk_node *item = node->list.items[i];
         if (bk_find_case(type, item->name) >= 0)
-            bk_error(c->sources, item->at, NULL, "`%s` is declared twice", item->name);
+            bk_error(c->sources, BK_E_DUPLICATE_NAME, item->at, NULL, "`%s` is declared twice",
+                     item->name);
         bk_field *fields = lay_out_fields(c, NULL, item->list, false, &type->words);
         type->cases[type->case_count++] = (bk_case){item->name, fields, item->list.count};
     }
@@ -254,9 +259,10 @@ const bk_type *bk_inferred_type(bk_compiler *c, const bk_type *type, const bk_no
     if (type->kind == BK_TYPE_INT) return &bk_type_int;
     if (type != &bk_type_none && type != &bk_type_void) return type;
     if (type == &bk_type_void)
-        bk_error(c->sources, at->at, NULL, "this gives no value");
+        bk_error(c->sources, BK_E_NO_VALUE, at->at, NULL, "this gives no value");
     else
-        bk_error(c->sources, at->at, "give a type, as in `var target: Golem = none`",
+        bk_error(c->sources, BK_E_UNKNOWN_TYPE, at->at,
+                 "give a type, as in `var target: Golem = none`",
                  "`none` does not say which kind of actor");
     return &bk_type_error;
 }

@@ -15,7 +15,8 @@ const bk_type *bk_variable_type(bk_compiler *c, bk_entity *variable) {
         bk_begin_coder(c, &f, NULL, variable->owner);
         variable->type = bk_inferred_type(c, bk_expression(&f, node->a, NULL).type, node->a);
     } else {
-        bk_error(c->sources, node->at, NULL, "`%s` needs a type or a value", node->name);
+        bk_error(c->sources, BK_E_MISSING_DEFINITION, node->at, NULL,
+                 "`%s` needs a type or a value", node->name);
     }
     variable->resolved = true;
     bk_end_definition(c, &variable->resolving);
@@ -31,7 +32,8 @@ static uint32_t take_words(bk_compiler *c, bk_kind *kind, bool cosmetic, uint32_
                           : (apart ? BK_SPACE_LOOK_GLOBAL : BK_SPACE_GLOBAL);
     uint32_t operand = BK_OPERAND(space, *used);
     if (*used + words > BK_MAX_SPACE_WORDS)
-        bk_error(c->sources, at, NULL, "the variables take over %d words", BK_MAX_SPACE_WORDS);
+        bk_error(c->sources, BK_E_TOO_LARGE, at, NULL, "the variables take over %d words",
+                 BK_MAX_SPACE_WORDS);
     else
         *used += words;
     return operand;
@@ -65,13 +67,15 @@ static bool holds_kind(const bk_type *type, bk_word_kind kind) {
 static void check_variable(bk_compiler *c, const bk_entity *variable) {
     const bk_node *node = variable->node;
     if (variable->name == c->pos->name)
-        bk_error(c->sources, node->at, "`pos: VALUE` in an actor gives its initial value",
+        bk_error(c->sources, BK_E_DUPLICATE_NAME, node->at,
+                 "`pos: VALUE` in an actor gives its initial value",
                  "every actor already has `pos`");
     if (node->flags & (BK_FLAG_SAVED | BK_FLAG_PARAM) && variable->owner)
-        bk_error(c->sources, node->at, "move it out of the actor", "a %s belongs at top level",
+        bk_error(c->sources, BK_E_BAD_DECLARATION, node->at, "move it out of the actor",
+                 "a %s belongs at top level",
                  node->flags & BK_FLAG_SAVED ? "saved variable" : "param");
     if (node->flags & (BK_FLAG_SAVED | BK_FLAG_PARAM) && holds_kind(variable->type, BK_WORD_HANDLE))
-        bk_error(c->sources, node->at, "it is set before any actor exists",
+        bk_error(c->sources, BK_E_BAD_DECLARATION, node->at, "it is set before any actor exists",
                  "`%s` cannot hold an actor", node->name);
 }
 
@@ -119,13 +123,14 @@ static bk_id add_event(bk_compiler *c, const bk_entity *entity, const char *name
     static const char *const reserved[] = {"fire", "bullets", "enter", "finish", "print", "watch"};
     for (size_t i = 0; i < sizeof reserved / sizeof *reserved; i++)
         if (!strcmp(name, reserved[i]))
-            bk_error(c->sources, entity->node->at, "traces use it for their own lines",
-                     "the event name `%s` is reserved", name);
+            bk_error(c->sources, BK_E_RESERVED_NAME, entity->node->at,
+                     "traces use it for their own lines", "the event name `%s` is reserved", name);
     for (const bk_field *field = fields->fields;
          field && field < fields->fields + fields->field_count; field++)
         if (!strcmp(field->name, "frame") || !strcmp(field->name, "event"))
-            bk_error(c->sources, field->declaration->at, "every line of a trace has it already",
-                     "the field name `%s` is reserved", field->name);
+            bk_error(c->sources, BK_E_RESERVED_NAME, field->declaration->at,
+                     "every line of a trace has it already", "the field name `%s` is reserved",
+                     field->name);
     return bk_add_symbol(c, BK_EVENT, name, entity->owner, fields, entity->node->at);
 }
 
@@ -140,7 +145,8 @@ static void define_extern(bk_compiler *c, bk_entity *entity) {
     const bk_node *node = entity->node;
     if (!(node->flags & BK_FLAG_ACT)) {
         if (entity->result == &bk_type_void)
-            bk_error(c->sources, node->at, "to tell the host something, declare an `event`",
+            bk_error(c->sources, BK_E_MISSING_DEFINITION, node->at,
+                     "to tell the host something, declare an `event`",
                      "an `extern fn` is a question, and needs a result");
         entity->done_symbol =
             bk_add_symbol(c, BK_EXTERN_FN, entity->name, entity->owner, entity->result, node->at);
@@ -173,7 +179,7 @@ static void check_replacement(bk_compiler *c, bk_entity *entity) {
     for (uint32_t i = 0; same && i < old->type->field_count; i++)
         same = bk_same_type(old->type->fields[i].type, entity->type->fields[i].type);
     if (!same)
-        bk_error(c->sources, entity->node->at,
+        bk_error(c->sources, BK_E_BAD_DECLARATION, entity->node->at,
                  bk_format(c->sources, "that one is at %s", bk_where(c, old->node->at)),
                  "`%s` must take and give the same types as the one that it replaces in `%s`",
                  entity->name, old->owner->name);
@@ -182,9 +188,10 @@ static void check_replacement(bk_compiler *c, bk_entity *entity) {
 static void define_function(bk_compiler *c, bk_entity *entity) {
     const bk_node *node = entity->node;
     if (!node->body && !entity->owner && !(node->flags & (BK_FLAG_EXTERN | BK_FLAG_NATIVE)))
-        bk_error(c->sources, node->at, NULL, "`%s` needs a body", entity->name);
+        bk_error(c->sources, BK_E_MISSING_DEFINITION, node->at, NULL, "`%s` needs a body",
+                 entity->name);
     if (node->flags & BK_FLAG_NATIVE && !bk_is_standard(c, node))
-        bk_error(c->sources, node->at, "to call the game, use `extern fn`",
+        bk_error(c->sources, BK_E_BAD_DECLARATION, node->at, "to call the game, use `extern fn`",
                  "only the standard library can declare a `native fn`");
     if (!entity->replaced && !(node->flags & BK_FLAG_EXTERN)) return;
     bk_resolve_signature(c, entity);
@@ -194,7 +201,7 @@ static void define_function(bk_compiler *c, bk_entity *entity) {
 
 static bk_id add_stream(bk_compiler *c, const char *name, bk_position at) {
     if (c->header.streams == BK_MAX_TYPES)
-        bk_error(c->sources, at, NULL, "there are over %d streams", BK_MAX_TYPES);
+        bk_error(c->sources, BK_E_TOO_LARGE, at, NULL, "there are over %d streams", BK_MAX_TYPES);
     bk_id id = bk_add_symbol(c, BK_STREAM, name, NULL, NULL, at);
     c->symbols[id].value = c->header.streams++;
     return id;
@@ -208,7 +215,8 @@ static void define_entity(bk_compiler *c, bk_entity *entity) {
         break;
     case BK_NODE_CONST:
         if (!entity->owner && !node->a)
-            bk_error(c->sources, node->at, NULL, "`%s` needs a value", node->name);
+            bk_error(c->sources, BK_E_MISSING_DEFINITION, node->at, NULL, "`%s` needs a value",
+                     node->name);
         break;
     case BK_NODE_FUNCTION: define_function(c, entity); break;
     case BK_NODE_STREAM: entity->symbol = add_stream(c, entity->name, node->at); break;
@@ -237,8 +245,9 @@ static void attach_listener(bk_compiler *c, bk_node *node) {
     if (!event || !event->begin_symbol) event = bk_require(c, BK_NAMES_EVENT, NULL, node, "event");
     if (!event) return;
     if (node->list.count && node->list.count != event->type->field_count)
-        bk_error(c->sources, node->at, "name all of them, or none", "`%s` has %u fields, not %u",
-                 event->name, event->type->field_count, node->list.count);
+        bk_error(c->sources, BK_E_BAD_ARGUMENTS, node->at, "name all of them, or none",
+                 "`%s` has %u fields, not %u", event->name, event->type->field_count,
+                 node->list.count);
     else
         BK_ADD(c, event->listeners) = node;
 }

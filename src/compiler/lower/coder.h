@@ -181,7 +181,10 @@ typedef struct bk_mark {
     uint32_t top;
 } bk_mark;
 
-#define BK_ERROR(f, node, hint, ...) bk_error((f)->c->sources, (node)->at, hint, __VA_ARGS__)
+/* An error or a warning about a node. They take (f, code, node, hint, format, ...). */
+#define BK_ERROR(f, code, node, ...)                                                               \
+    bk_diagnose((f)->c->sources, code, (node)->at, (node)->end, __VA_ARGS__)
+#define BK_WARNING(f, code, node, ...) BK_ERROR(f, code, node, __VA_ARGS__)
 #define BK_FORMAT(f, ...) bk_format((f)->c->sources, __VA_ARGS__)
 #define BK_SELF(word) BK_OPERAND(BK_SPACE_SELF, word)
 

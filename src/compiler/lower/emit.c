@@ -113,7 +113,7 @@ bk_label bk_entry_label(bk_coder *f) {
 uint32_t bk_frame_space(bk_coder *f, uint32_t words) {
     uint32_t operand = BK_OPERAND(BK_SPACE_FRAME, f->top);
     if (f->top + words > BK_MAX_SPACE_WORDS / 2) {
-        bk_error(f->c->sources, f->at, NULL, "the locals here take over %d words",
+        bk_error(f->c->sources, BK_E_TOO_LARGE, f->at, NULL, "the locals here take over %d words",
                  BK_MAX_SPACE_WORDS / 2);
         return operand;
     }
@@ -162,14 +162,15 @@ bool bk_permit(bk_coder *f, const bk_node *node, bk_right right, const char *wha
     if (caller && f->mode != BK_MODE_RULES && f->mode == f->instance->mode)
         hint = BK_FORMAT(f, "%s; `%s` is called at %s", hint, f->instance->name,
                          bk_where(f->c, caller->at));
-    BK_ERROR(f, node, hint, "%s cannot %s", who[f->mode], what);
+    BK_ERROR(f, BK_E_NOT_ALLOWED_HERE, node, hint, "%s cannot %s", who[f->mode], what);
     return false;
 }
 
 bool bk_permit_waiting(bk_coder *f, const bk_node *node, const char *what) {
     if (!f->no_waiting) return true;
     bool in_act = f->instance->is_act;
-    BK_ERROR(f, node, in_act ? NULL : "only an `act` can wait; `start` puts one on a track",
+    BK_ERROR(f, BK_E_CANNOT_WAIT, node,
+             in_act ? NULL : "only an `act` can wait; `start` puts one on a track",
              "%s is not allowed %s, which cannot wait", what, f->no_waiting);
     return false;
 }
@@ -179,7 +180,7 @@ bool bk_permit_self(bk_coder *f, const bk_node *node, const char *what) {
     if (realm != BK_REALM_COUNT && realm != BK_REALM_BOT) return true;
     const bk_node *caller = f->instance->caller;
     BK_ERROR(
-        f, node,
+        f, BK_E_NOT_ALLOWED_HERE, node,
         caller ? BK_FORMAT(f, "`%s` is called at %s", f->instance->name, bk_where(f->c, caller->at))
                : NULL,
         "%s needs an actor, and none runs this code", what);

@@ -138,11 +138,11 @@ static void check_assert(bk_compiler *c, const bk_node *node, bk_kind *kind) {
     bk_evaluation run = bk_evaluate_now(
         c, add_root(c, "assert", generate_assert, BK_MODE_BUILD, kind, node), NULL, node);
     if (run.problem && kind)
-        bk_error(c->sources, kind->at,
+        bk_error(c->sources, BK_E_BUILD_FAULT, kind->at,
                  bk_format(c->sources, "the assert is at %s", bk_where(c, run.at)),
                  "`%s` fails an assert: %s", kind->name, run.problem);
     else if (run.problem)
-        bk_error(c->sources, run.at, NULL, "an assert fails: %s", run.problem);
+        bk_error(c->sources, BK_E_BUILD_FAULT, run.at, NULL, "an assert fails: %s", run.problem);
 }
 
 static void add_declared_roots(bk_compiler *c, bk_nodes nodes, bk_kind *kind) {
@@ -180,7 +180,7 @@ static void mark_host_messages(bk_compiler *c) {
     for (uint32_t i = 0; i < c->entities.count; i++) {
         const bk_entity *message = c->entities.items[i];
         if (message->posted && !(c->symbols[message->symbol].flags & BK_IS_INPUT))
-            bk_error(c->sources, message->posted->at,
+            bk_error(c->sources, BK_E_NOT_ALLOWED_HERE, message->posted->at,
                      bk_format(c->sources, "put `input` before its declaration at %s",
                                bk_where(c, message->node->at)),
                      "the host cannot post `%s`, so neither can a bot or a stand-in",

@@ -87,8 +87,8 @@ void bk_emit_unwind(bk_coder *f, bk_label outer) {
 
 void bk_defer(bk_coder *f, const bk_node *node) {
     if (f->defers == BK_MAX_DEFER_NESTING) {
-        BK_ERROR(f, node, "move the inner ones into a `fn`", "`defer`s are nested over %d deep",
-                 BK_MAX_DEFER_NESTING);
+        BK_ERROR(f, BK_E_TOO_LARGE, node, "move the inner ones into a `fn`",
+                 "`defer`s are nested over %d deep", BK_MAX_DEFER_NESTING);
         return;
     }
     bk_scope *defer = bk_push_scope(f, BK_SCOPE_DEFER);
@@ -112,7 +112,7 @@ static void leave_function(bk_coder *f, bk_exit exit) {
                      exit.target->argument_words);
         bk_emit(f, BK_OP_LOOP, 0, 0, exit.target->index)->becomes = true;
     } else {
-        BK_ERROR(f, exit.node, NULL, "`%s` is not in a loop",
+        BK_ERROR(f, BK_E_BAD_JUMP, exit.node, NULL, "`%s` is not in a loop",
                  exit.kind == BK_EXIT_BREAK ? "break" : "continue");
     }
 }
@@ -134,7 +134,9 @@ static bool pass_scope(bk_coder *f, const bk_scope *scope, bk_exit exit) {
         bk_emit_n(f, BK_OP_END, 1, 0, 0, 0);
         return true;
     }
-    default: BK_ERROR(f, exit.node, NULL, "this cannot leave %s", scope->wall); return true;
+    default:
+        BK_ERROR(f, BK_E_BAD_JUMP, exit.node, NULL, "this cannot leave %s", scope->wall);
+        return true;
     }
 }
 

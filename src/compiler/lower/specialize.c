@@ -95,12 +95,12 @@ void bk_compile_instance(bk_compiler *c, bk_instance *instance) {
 
 static bool compile_for_call(bk_compiler *c, bk_instance *instance, const bk_node *at) {
     if (instance->compiling)
-        bk_error(c->sources, at->at,
+        bk_error(c->sources, BK_E_CYCLE, at->at,
                  instance->is_act ? "use a `loop`, or hand over with `become`" : "use a loop",
                  "`%s` ends up calling itself", instance->name);
     else if (!instance->compiled && c->chain >= BK_MAX_CALL_CHAIN)
-        bk_error(c->sources, at->at, NULL, "calls and definitions are chained over %d deep",
-                 BK_MAX_CALL_CHAIN);
+        bk_error(c->sources, BK_E_TOO_LARGE, at->at, NULL,
+                 "calls and definitions are chained over %d deep", BK_MAX_CALL_CHAIN);
     else
         bk_compile_instance(c, instance);
     return instance->compiled;
@@ -146,7 +146,7 @@ static void generate_body(bk_coder *f) {
     if (!node->body) bk_move(f, BK_OPERAND(BK_SPACE_FRAME, 1), bk_default_value(f, f->result));
     bool gives = f->result != &bk_type_void && f->result != &bk_type_error;
     if (node->body && gives && f->reachable && errors == f->c->sources->error_count)
-        BK_ERROR(f, node, "end each way through it with `return`",
+        BK_ERROR(f, BK_E_BAD_RETURN, node, "end each way through it with `return`",
                  "`%s` can end without giving a value", node->name);
 }
 

@@ -211,7 +211,8 @@ static bk_value fit_range(bk_coder *f, bk_value value, const bk_type *type, cons
             bk_emit(f, BK_OP_CHECK, value.operand, (uint32_t)type->low, (uint32_t)type->high);
         check->accessed = f->assigned;
     } else if (*value.words < type->low || *value.words > type->high) {
-        BK_ERROR(f, node, NULL, "%d does not fit the range %s", *value.words, type->name);
+        BK_ERROR(f, BK_E_OUT_OF_RANGE, node, NULL, "%d does not fit the range %s", *value.words,
+                 type->name);
         return bk_no_value();
     }
     return bk_retype(value, type);
@@ -219,8 +220,8 @@ static bk_value fit_range(bk_coder *f, bk_value value, const bk_type *type, cons
 
 static bk_value int_as_num(bk_coder *f, bk_value value, const bk_node *node) {
     if (value.form == BK_CONSTANT && (*value.words < INT16_MIN || *value.words > INT16_MAX)) {
-        BK_ERROR(f, node, "a `num` is from -32768 up to 32768", "%d does not fit a `num`",
-                 *value.words);
+        BK_ERROR(f, BK_E_OUT_OF_RANGE, node, "a `num` is from -32768 up to 32768",
+                 "%d does not fit a `num`", *value.words);
         return bk_no_value();
     }
     return bk_operate(f, BK_OP_NUM_SCALE, &bk_type_num, bk_constant(f, &bk_type_num, BK_NUM(1)),
@@ -279,10 +280,11 @@ bk_value bk_convert(bk_coder *f, bk_value value, const bk_type *type, const bk_n
          (type->kind == BK_TYPE_ARRAY && type->length == from->length)))
         return convert_elements(f, value, type, node);
     if (from == &bk_type_void)
-        BK_ERROR(f, node, NULL, "expected `%s`, but this gives no value", type->name);
+        BK_ERROR(f, BK_E_NO_VALUE, node, NULL, "expected `%s`, but this gives no value",
+                 type->name);
     else
-        BK_ERROR(f, node, conversion_hint(f, from, type), "expected `%s`, found `%s`", type->name,
-                 from->name);
+        BK_ERROR(f, BK_E_TYPE_MISMATCH, node, conversion_hint(f, from, type),
+                 "expected `%s`, found `%s`", type->name, from->name);
     return bk_no_value();
 }
 
@@ -327,7 +329,7 @@ static bk_value fold_native(bk_coder *f, const bk_builder *builder, bk_native na
                             const bk_type *result) {
     int32_t *words = bk_allocate(f->c->sources, BK_MAX_NATIVE_RESULT * sizeof *words);
     if (bk_math_native(native, builder->words, words)) return bk_constant_words(result, words);
-    bk_error(f->c->sources, f->at, NULL, "division by zero");
+    bk_error(f->c->sources, BK_E_DIVISION_BY_ZERO, f->at, NULL, "division by zero");
     return bk_no_value();
 }
 

@@ -122,13 +122,11 @@ static bool is_dropped(const bk_sources *sources, bk_diagnostic_code code, bk_po
     return false;
 }
 
-void bk_diagnose(bk_sources *sources, bk_diagnostic_code code, bk_position at, uint32_t end,
-                 const char *hint, const char *format, ...) {
+__attribute__((format(printf, 6, 0))) static void
+add_record(bk_sources *sources, bk_diagnostic_code code, bk_position at, uint32_t end,
+           const char *hint, const char *format, va_list arguments) {
     if (is_dropped(sources, code, at)) return;
-    va_list arguments;
-    va_start(arguments, format);
     const char *message = bk_format_list(sources, format, arguments);
-    va_end(arguments);
     if (hint) hint = bk_format(sources, "%s", hint); /* the caller's may be on its stack */
     bk_diagnostic record = bk_make_diagnostic(sources, code, at, end, hint, message);
     BK_PUSH(sources, sources->records, sources->record_count) = record;
@@ -140,4 +138,20 @@ void bk_diagnose(bk_sources *sources, bk_diagnostic_code code, bk_position at, u
     if (text->failed) longjmp(*sources->out_of_memory, 1);
     *(is_error ? &sources->diagnostics : &sources->warnings) = bk_buffer_text(text);
     sources->error_count += is_error;
+}
+
+void bk_diagnose(bk_sources *sources, bk_diagnostic_code code, bk_position at, uint32_t end,
+                 const char *hint, const char *format, ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    add_record(sources, code, at, end, hint, format, arguments);
+    va_end(arguments);
+}
+
+void bk_error(bk_sources *sources, bk_diagnostic_code code, bk_position at, const char *hint,
+              const char *format, ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    add_record(sources, code, at, 0, hint, format, arguments);
+    va_end(arguments);
 }

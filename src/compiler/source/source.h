@@ -106,9 +106,11 @@ __attribute__((format(printf, 6, 7))) void bk_diagnose(bk_sources *sources, bk_d
                                                        bk_position at, uint32_t end,
                                                        const char *hint, const char *format, ...);
 
-/** bk_diagnose for the word at `at`. They take (sources, code, at, hint, format, ...). */
-#define bk_error(sources, code, at, ...) bk_diagnose(sources, code, at, 0, __VA_ARGS__)
-#define bk_warning(sources, code, at, ...) bk_diagnose(sources, code, at, 0, __VA_ARGS__)
+/** bk_diagnose for the word at `at`. */
+__attribute__((format(printf, 5, 6))) void bk_error(bk_sources *sources, bk_diagnostic_code code,
+                                                    bk_position at, const char *hint,
+                                                    const char *format, ...);
+#define bk_warning bk_error /* the code gives the severity */
 
 /** A record that is not added to the sources, for tools that find faults in a finished program. */
 bk_diagnostic bk_make_diagnostic(const bk_sources *sources, bk_diagnostic_code code, bk_position at,

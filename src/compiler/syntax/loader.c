@@ -145,7 +145,7 @@ static const char *adopt(bk_sources *sources, bk_text_file *file) {
 static bool import(bk_sources *sources, uint32_t file, const char *bytes, size_t length,
                    const bk_node *use) {
     if (!sources->importer) {
-        bk_error(sources, use ? use->at : (bk_position){.file = file}, NULL,
+        bk_error(sources, BK_E_BAD_USE, use ? use->at : (bk_position){.file = file}, NULL,
                  "this program was built without BulletML");
         return false;
     }
@@ -175,8 +175,8 @@ static bool read_source(bk_sources *sources, uint32_t file, const char *bytes, c
         text = adopt(sources, &content);
     }
     if (!text) {
-        bk_error(sources, use ? use->at : (bk_position){.file = file}, NULL, "cannot read %s: %s",
-                 use ? path : "it", problem);
+        bk_error(sources, BK_E_CANNOT_READ, use ? use->at : (bk_position){.file = file}, NULL,
+                 "cannot read %s: %s", use ? path : "it", problem);
         return false;
     }
     sources->files[file].text = text;
@@ -210,14 +210,15 @@ static void use_library(loader *load, const bk_node *use) {
         bk_suggest(&suggestion, file->name);
     }
     const char *hint = bk_suggestion_hint(load->sources, &suggestion);
-    bk_error(load->sources, use->at, hint ? hint : "a file of your own is `use \"name.boss\"`",
+    bk_error(load->sources, BK_E_BAD_USE, use->at,
+             hint ? hint : "a file of your own is `use \"name.boss\"`",
              "the standard library has no `%s`", use->name);
 }
 
 static void use_file(loader *load, const bk_node *use) {
     bk_sources *sources = load->sources;
     if (is_bulletml(use->a->name) != (use->name != NULL)) {
-        bk_error(sources, use->at, "such as `use \"spiral.xml\" as Spiral`",
+        bk_error(sources, BK_E_BAD_USE, use->at, "such as `use \"spiral.xml\" as Spiral`",
                  use->name ? "only a BulletML file takes a name" : "a BulletML file needs a name");
         return;
     }
@@ -228,7 +229,7 @@ static void use_file(loader *load, const bk_node *use) {
         .text = ""};
     if (!is_new(load, identify(sources, source.path, use->name))) return;
     if (load->depth >= BK_MAX_USE_DEPTH) {
-        bk_error(sources, use->at, "use it from the main script instead",
+        bk_error(sources, BK_E_TOO_LARGE, use->at, "use it from the main script instead",
                  "files use each other more than %d deep", BK_MAX_USE_DEPTH);
         return;
     }
@@ -260,9 +261,9 @@ static bk_node *find_extended(const loader *load, const bk_node *extension, bk_n
         if (files[node->at.file].standard) standard = node;
     }
     if (!standard) {
-        bk_error(load->sources, extension->at, bk_suggestion_hint(load->sources, &suggestion),
-                 "there is no %s `%s` to extend", kind == BK_NODE_ENUM ? "enum" : "actor or bullet",
-                 extension->name);
+        bk_error(load->sources, BK_E_UNKNOWN_NAME, extension->at,
+                 bk_suggestion_hint(load->sources, &suggestion), "there is no %s `%s` to extend",
+                 kind == BK_NODE_ENUM ? "enum" : "actor or bullet", extension->name);
     }
     return standard;
 }
@@ -278,7 +279,7 @@ static void give_base(const loader *load, const bk_node *extension) {
     bk_node *target = find_extended(load, extension, BK_NODE_ACTOR);
     if (!target) return;
     if (target->a && target->a->name != extension->a->name) {
-        bk_error(load->sources, extension->a->at, "a kind has one base",
+        bk_error(load->sources, BK_E_BAD_EXTENDS, extension->a->at, "a kind has one base",
                  "`%s` already extends `%s`", target->name, target->a->name);
     } else {
         target->a = extension->a;

@@ -7,7 +7,7 @@ enum { LONGEST_QUOTE = 40 };
 
 void bk_parse_fail(bk_parser *parser, bk_position at, const char *message, const char *hint) {
     if (parser->failed) return;
-    bk_error(parser->sources, at, hint, "%s", message);
+    bk_error(parser->sources, BK_E_SYNTAX, at, hint, "%s", message);
     parser->failed = true;
     parser->failed_token = parser->token;
     parser->failed_next = parser->next;
@@ -124,7 +124,8 @@ void bk_report_unclosed(bk_parser *parser, bk_position brace) {
         bk_sees(parser, BK_TOKEN_END)
             ? "a `}` is missing before the end of the file"
             : bk_format(parser->sources, "a `}` is missing before line %u", parser->token.at.line);
-    bk_error(parser->sources, parser->suspect_brace.line ? parser->suspect_brace : brace, hint,
+    bk_error(parser->sources, BK_E_UNCLOSED_BLOCK,
+             parser->suspect_brace.line ? parser->suspect_brace : brace, hint,
              "this `{` is never closed");
     parser->suspect_brace.line = 0;
 }

@@ -7,7 +7,7 @@ static const bk_field *match_argument(bk_coder *f, const bk_node *argument, uint
                                       const bk_parameters *parameters) {
     if (!argument->name) {
         if (position < parameters->count) return &parameters->fields[position];
-        BK_ERROR(f, argument,
+        BK_ERROR(f, BK_E_BAD_ARGUMENTS, argument,
                  argument->a->kind == BK_NODE_INT ? "a fraction is written with a point: 0.5"
                                                   : NULL,
                  "too many arguments: `%s` takes %u", parameters->name, parameters->count);
@@ -18,7 +18,7 @@ static const bk_field *match_argument(bk_coder *f, const bk_node *argument, uint
     bk_suggestion suggestion = {argument->name, NULL, 0};
     for (uint32_t i = 0; parameters->fields && i < parameters->count; i++)
         bk_suggest(&suggestion, parameters->fields[i].name);
-    BK_ERROR(f, argument, bk_suggestion_hint(f->c->sources, &suggestion),
+    BK_ERROR(f, BK_E_BAD_ARGUMENTS, argument, bk_suggestion_hint(f->c->sources, &suggestion),
              "`%s` takes nothing named `%s`", parameters->name, argument->name);
     return NULL;
 }
@@ -27,7 +27,7 @@ static bk_entity *code_argument(bk_coder *f, const bk_node *node, const bk_type 
     const bk_local *local = node->kind == BK_NODE_NAME ? bk_find_local(f, node->name) : NULL;
     if (local && local->bound == &f->c->unbound) return local->bound;
     if (node->kind != BK_NODE_NAME) {
-        BK_ERROR(f, node,
+        BK_ERROR(f, BK_E_WRONG_KIND_OF_NAME, node,
                  node->kind == BK_NODE_CALL
                      ? "give its name alone; for arguments, wrap it in another"
                      : NULL,
@@ -45,8 +45,8 @@ static bk_entity *code_argument(bk_coder *f, const bk_node *node, const bk_type 
         entity->used = true;
         return entity;
     }
-    BK_ERROR(f, node, NULL, "`%s` is not %s `%s`", node->name, type == &bk_type_act ? "an" : "a",
-             type->name);
+    BK_ERROR(f, BK_E_WRONG_KIND_OF_NAME, node, NULL, "`%s` is not %s `%s`", node->name,
+             type == &bk_type_act ? "an" : "a", type->name);
     return NULL;
 }
 
@@ -68,8 +68,8 @@ static bk_value default_argument(bk_coder *f, const bk_node *call, const bk_fiel
     }
     if (field->type == &bk_type_bullets)
         return bk_constant(f, field->type, (int32_t)bk_range(0, f->c->bullet_count));
-    BK_ERROR(f, call, NULL, "`%s` needs `%s`, of type `%s`", parameters->name, field->name,
-             field->type->name);
+    BK_ERROR(f, BK_E_BAD_ARGUMENTS, call, NULL, "`%s` needs `%s`, of type `%s`", parameters->name,
+             field->name, field->type->name);
     return bk_no_value();
 }
 
@@ -94,12 +94,12 @@ void bk_build_arguments(bk_coder *f, const bk_node *call, bk_parameters paramete
     for (uint32_t i = 0; i < call->list.count; i++, f->top = top) {
         const bk_node *argument = call->list.items[i];
         if (named && !argument->name)
-            BK_ERROR(f, argument, "give it its name",
+            BK_ERROR(f, BK_E_BAD_ARGUMENTS, argument, "give it its name",
                      "an argument by position cannot follow one by name");
         named |= argument->name != NULL;
         const bk_field *field = match_argument(f, argument, i, &parameters);
         if (field && given[field - parameters.fields])
-            BK_ERROR(f, argument, NULL, "`%s` is given twice", field->name);
+            BK_ERROR(f, BK_E_BAD_ARGUMENTS, argument, NULL, "`%s` is given twice", field->name);
         if (!field) {
             mismatched = builder->failed = true;
             continue;
@@ -149,13 +149,13 @@ bk_value bk_case_value(bk_coder *f, const bk_type *type, int32_t index, const bk
 bool bk_takes(bk_coder *f, const bk_node *call, uint32_t count) {
     for (uint32_t i = 0; i < call->list.count; i++) {
         if (!call->list.items[i]->name) continue;
-        BK_ERROR(f, call->list.items[i], NULL, "`%s` takes its arguments by position",
-                 call->a->name);
+        BK_ERROR(f, BK_E_BAD_ARGUMENTS, call->list.items[i], NULL,
+                 "`%s` takes its arguments by position", call->a->name);
         return false;
     }
     if (call->list.count == count) return true;
-    BK_ERROR(f, call, NULL, "`%s` takes %u argument%s, not %u", call->a->name, count,
-             count == 1 ? "" : "s", call->list.count);
+    BK_ERROR(f, BK_E_BAD_ARGUMENTS, call, NULL, "`%s` takes %u argument%s, not %u", call->a->name,
+             count, count == 1 ? "" : "s", call->list.count);
     return false;
 }
 

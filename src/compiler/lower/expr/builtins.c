@@ -49,7 +49,8 @@ static bk_value to_int(bk_coder *f, const bk_node *call, int raw) {
     if (kind == BK_TYPE_INT || (raw ? kind == BK_TYPE_NUM || kind == BK_TYPE_ANGLE
                                     : kind == BK_TYPE_BOOL || kind == BK_TYPE_ENUM))
         return bk_retype(bk_part(x, &bk_type_int, 0), &bk_type_int);
-    BK_ERROR(f, call, kind == BK_TYPE_ANGLE ? "`degrees(a)` gives a number" : NULL,
+    BK_ERROR(f, BK_E_TYPE_MISMATCH, call,
+             kind == BK_TYPE_ANGLE ? "`degrees(a)` gives a number" : NULL,
              "`%s` does not take `%s`", call->a->name, x.type->name);
     return bk_no_value();
 }
@@ -127,7 +128,7 @@ static bk_value length_of(bk_coder *f, const bk_node *call, int unused) {
     bk_value array = bk_expression(f, argument(call, 0), NULL);
     if (array.type->element) return bk_length_of(f, array);
     if (!bk_failed(array))
-        BK_ERROR(f, call,
+        BK_ERROR(f, BK_E_TYPE_MISMATCH, call,
                  array.type->kind == BK_TYPE_VECTOR ? "`length(v)` measures a vector" : NULL,
                  "`%s` is not an array", array.type->name);
     return bk_no_value();
@@ -188,7 +189,8 @@ static bk_value count(bk_coder *f, const bk_node *call, int unused) {
         if (kinds.type == &bk_type_bullets)
             return bk_call_native(f, BK_NATIVE_count_bullets, &bk_type_int, &kinds, 1);
         if (!bk_failed(kinds))
-            BK_ERROR(f, call, kinds.type->element ? "`len` is an array's length" : NULL,
+            BK_ERROR(f, BK_E_WRONG_KIND_OF_NAME, call,
+                     kinds.type->element ? "`len` is an array's length" : NULL,
                      "`count` takes a kind of actor or bullet");
         return bk_no_value();
     }
@@ -207,7 +209,8 @@ static bk_value pause_actor(bk_coder *f, const bk_node *call, int unused) {
         f, bk_left_operand(f, bk_expression_as(f, argument(call, 0), &bk_type_int), other));
     uint32_t handle = 0;
     bk_kind *kind = NULL;
-    if (!other && f->bullet) BK_ERROR(f, call, NULL, "a bullet cannot be paused");
+    if (!other && f->bullet)
+        BK_ERROR(f, BK_E_NOT_ALLOWED_HERE, call, NULL, "a bullet cannot be paused");
     if (bk_target(f, other, call, &handle, &kind) && bk_permit_directing(f, call, kind, "pause"))
         bk_emit_n(f, BK_OP_PAUSE, f->mode == BK_MODE_BOT, handle, frames, 0);
     return bk_void_value();
@@ -218,7 +221,8 @@ static bk_value running(bk_coder *f, const bk_node *call, int unused) {
     if (!bk_takes(f, call, 1) || !bk_permit(f, call, BK_MAY_READ, "call `running`"))
         return bk_no_value();
     if (argument(call, 0)->kind != BK_NODE_NAME) {
-        BK_ERROR(f, call, NULL, "`running` takes the name of one of this actor's tracks");
+        BK_ERROR(f, BK_E_WRONG_KIND_OF_NAME, call, NULL,
+                 "`running` takes the name of one of this actor's tracks");
         return bk_no_value();
     }
     int32_t track = bk_track_index(f, argument(call, 0));
@@ -236,7 +240,7 @@ static bk_value steer_own_bullet(bk_coder *f, const bk_node *call, int unused) {
     (void)unused;
     if (f->bullet) return bk_steer(f, call, call->a->name, f->bullet, f->instance->kind);
     if (f->mode != BK_MODE_CHECK || f->instance->kind)
-        BK_ERROR(f, call,
+        BK_ERROR(f, BK_E_NOT_ALLOWED_HERE, call,
                  BK_FORMAT(f, "use it in a bullet's act, or as `b.%s(...)` in `for b in KIND`",
                            call->a->name),
                  "`%s` needs a bullet", call->a->name);

@@ -29,16 +29,19 @@ bk_entity *bk_find_function(bk_coder *f, const bk_node *callee, bk_kind *scope) 
 
 static void report_unknown(bk_coder *f, const bk_node *callee, bk_kind *scope, const char *what) {
     if (callee->kind == BK_NODE_MEMBER && callee->a->kind == BK_NODE_SUPER) {
-        BK_ERROR(f, callee, NULL, "no base of this actor has `%s`", callee->name);
+        BK_ERROR(f, BK_E_UNKNOWN_MEMBER, callee, NULL, "no base of this actor has `%s`",
+                 callee->name);
     } else if (callee->kind != BK_NODE_NAME) {
-        BK_ERROR(f, callee,
+        BK_ERROR(f, BK_E_WRONG_KIND_OF_NAME, callee,
                  "an actor runs its own acts; another can ask it to, with a `fn` or a message",
                  "expected the name of %s", *what == 'a' ? "an act" : "a function");
     } else if (bk_lookup(f->c, BK_NAMES_EVENT, NULL, callee)) {
-        BK_ERROR(f, callee, BK_FORMAT(f, "write `emit %s(...)`", callee->name), "`%s` is an event",
+        BK_ERROR(f, BK_E_WRONG_KIND_OF_NAME, callee,
+                 BK_FORMAT(f, "write `emit %s(...)`", callee->name), "`%s` is an event",
                  callee->name);
     } else if (bk_find_member(f->c, BK_NAMES_MESSAGE, scope, callee->name)) {
-        BK_ERROR(f, callee, BK_FORMAT(f, "write `send %s(...)`", callee->name), "`%s` is a message",
+        BK_ERROR(f, BK_E_WRONG_KIND_OF_NAME, callee,
+                 BK_FORMAT(f, "write `send %s(...)`", callee->name), "`%s` is a message",
                  callee->name);
     } else {
         bk_require(f->c, BK_NAMES_CODE, scope, callee, what);
@@ -66,14 +69,15 @@ static bool permit_call(bk_coder *f, const bk_node *node, const bk_entity *funct
         return false;
     if (declaration->flags & BK_FLAG_EXTERN && is_act(function) &&
         f->instance->realm == BK_REALM_BULLET) {
-        BK_ERROR(f, node, NULL, "a bullet cannot call an `extern act`");
+        BK_ERROR(f, BK_E_NOT_ALLOWED_HERE, node, NULL, "a bullet cannot call an `extern act`");
         return false;
     }
     if (declaration->body || declaration->flags & BK_FLAG_EXTERN ||
         declaration->kind == BK_NODE_HANDLER || node->a->kind != BK_NODE_MEMBER ||
         node->a->a->kind != BK_NODE_SUPER)
         return true;
-    BK_ERROR(f, node, NULL, "`%s` has no body in `%s`", function->name, function->owner->name);
+    BK_ERROR(f, BK_E_MISSING_DEFINITION, node, NULL, "`%s` has no body in `%s`", function->name,
+             function->owner->name);
     return false;
 }
 
@@ -93,7 +97,8 @@ static bk_value call_now(bk_coder *f, const bk_node *node, bk_entity *function, 
                           .caller = node};
     bk_evaluation run = bk_evaluate_now(f->c, bk_instance_of(f->c, &wanted), args, node);
     if (run.problem)
-        BK_ERROR(f, node, BK_FORMAT(f, "the fault is at %s", bk_where(f->c, run.at)),
+        BK_ERROR(f, BK_E_BUILD_FAULT, node,
+                 BK_FORMAT(f, "the fault is at %s", bk_where(f->c, run.at)),
                  "`%s` faults while the script is built: %s", function->name, run.problem);
     return run.words ? bk_constant_words(function->result, run.words) : bk_no_value();
 }
@@ -105,14 +110,14 @@ static bk_value call_function(bk_coder *f, const bk_node *node, bk_entity *funct
     if (is_act(function)) {
         fine &= bk_permit_waiting(f, node, BK_FORMAT(f, "the act `%s`", function->name));
         if (fine && f->act_call != node) {
-            BK_ERROR(f, node, "call it first: `let result = ...`",
+            BK_ERROR(f, BK_E_CANNOT_WAIT, node, "call it first: `let result = ...`",
                      "an act cannot be called inside an expression");
             fine = false;
         }
     }
     if (function->owner && function->owner->realm == BK_REALM_BULLET &&
         f->bullet != BK_SELF(BK_ACTOR_BULLET)) {
-        BK_ERROR(f, node, "pass what it needs to a top-level `fn`",
+        BK_ERROR(f, BK_E_NOT_ALLOWED_HERE, node, "pass what it needs to a top-level `fn`",
                  "a bullet's `draw` cannot call the bullet's `%s`", function->name);
         fine = false;
     }
@@ -137,12 +142,12 @@ bk_instance *bk_prepare_act(bk_coder *f, const bk_node *call, bk_kind *bullet, b
     if (!act || act == &f->c->unbound) return NULL;
     if (!act->node || act->node->kind == BK_NODE_EVENT || act->node->flags & BK_FLAG_NATIVE ||
         (!is_act(act) && call->a->name == act->name)) {
-        BK_ERROR(f, call, NULL, "`%s` is not an act", act->name);
+        BK_ERROR(f, BK_E_WRONG_KIND_OF_NAME, call, NULL, "`%s` is not an act", act->name);
         return NULL;
     }
     if (act->owner && bullet && !bk_in_range(bk_types_of(&act->owner->handle), bullet->index)) {
-        BK_ERROR(f, call, NULL, "`%s` is an act of `%s`, not of `%s`", act->name, act->owner->name,
-                 bullet->name);
+        BK_ERROR(f, BK_E_NOT_ALLOWED_HERE, call, NULL, "`%s` is an act of `%s`, not of `%s`",
+                 act->name, act->owner->name, bullet->name);
         return NULL;
     }
     bk_entities bound = {NULL, 0};
@@ -165,7 +170,8 @@ static bk_value call_native(bk_coder *f, const bk_node *node, bk_entity *functio
     bk_parameters parameters = bk_parameters_of(f, function, NULL);
     if (native == BK_NATIVE_COUNT || function->type->words != bk_native_words[native][0] ||
         function->result->words != bk_native_words[native][1]) {
-        BK_ERROR(f, function->node, NULL, "the runtime has no such native function");
+        BK_ERROR(f, BK_E_UNKNOWN_NAME, function->node, NULL,
+                 "the runtime has no such native function");
         return bk_no_value();
     }
     bk_builder builder = bk_begin_building(f, function->type->words);
@@ -215,12 +221,13 @@ static bk_entity *find_method(bk_coder *f, const bk_node *callee, const bk_kind 
     bk_suggestion suggestion = {callee->name, NULL, 0};
     bk_suggest_names(f->c, &suggestion, BK_NAMES_CODE, kind, true);
     if (function)
-        BK_ERROR(f, callee, "give it a `fn` or a handler that does `start`",
+        BK_ERROR(f, BK_E_NOT_ALLOWED_HERE, callee, "give it a `fn` or a handler that does `start`",
                  "only `%s` itself can run its act `%s`", kind->name, callee->name);
     else if (bk_find_member(f->c, BK_NAMES_MESSAGE, kind, callee->name))
-        BK_ERROR(f, callee, "put `send` before it", "`%s` is a message", callee->name);
+        BK_ERROR(f, BK_E_WRONG_KIND_OF_NAME, callee, "put `send` before it", "`%s` is a message",
+                 callee->name);
     else
-        BK_ERROR(f, callee, bk_suggestion_hint(f->c->sources, &suggestion),
+        BK_ERROR(f, BK_E_UNKNOWN_MEMBER, callee, bk_suggestion_hint(f->c->sources, &suggestion),
                  "`%s` has no `fn` named `%s`", kind->name, callee->name);
     return NULL;
 }
@@ -238,7 +245,7 @@ static bk_value call_method(bk_coder *f, const bk_node *node, bk_value target, b
     bk_built_operand(f, &builder);
     uint32_t words = function->result->words + function->type->words;
     if (bound.count) {
-        BK_ERROR(f, node, NULL,
+        BK_ERROR(f, BK_E_NOT_ALLOWED_HERE, node, NULL,
                  "a `fn` that takes an `act`, `fn` or `bullet` cannot be called through a handle");
     } else if (!permit_call(f, node, function) || f->mode == BK_MODE_CHECK) {
         return result;
@@ -276,7 +283,8 @@ static bk_value call_member(bk_coder *f, const bk_node *node) {
     if (kind && kind->realm == BK_REALM_BULLET)
         return bk_steer(f, node, callee->name, bk_operand(f, target), kind);
     if (kind) return call_method(f, node, target, kind);
-    BK_ERROR(f, callee, BK_FORMAT(f, "functions take the value first: `%s(x, ...)`", callee->name),
+    BK_ERROR(f, BK_E_UNKNOWN_MEMBER, callee,
+             BK_FORMAT(f, "functions take the value first: `%s(x, ...)`", callee->name),
              "`%s` has no functions of its own", target.type->name);
     return bk_no_value();
 }
@@ -293,7 +301,7 @@ static bk_value call_type(bk_coder *f, const bk_node *node, const bk_type *type)
     if (type->kind == BK_TYPE_ERROR) return bk_no_value();
     bool named = node->list.count != 1 || node->list.items[0]->name;
     if (type->kind == BK_TYPE_BULLET || (type->kind == BK_TYPE_ACTOR && named)) {
-        BK_ERROR(f, node,
+        BK_ERROR(f, BK_E_WRONG_KIND_OF_NAME, node,
                  BK_FORMAT(f, "write `%s %s(...)`", type->kind == BK_TYPE_BULLET ? "fire" : "spawn",
                            type->name),
                  "`%s` is not a function", type->name);
@@ -306,7 +314,7 @@ static bk_value call_type(bk_coder *f, const bk_node *node, const bk_type *type)
         return bk_retype(
             bk_convert(f, value, bk_range_type(f->c, 0, type->high, false), node->list.items[0]),
             type);
-    BK_ERROR(f, node, type == &bk_type_angle ? "write `x * 1deg`" : NULL,
+    BK_ERROR(f, BK_E_TYPE_MISMATCH, node, type == &bk_type_angle ? "write `x * 1deg`" : NULL,
              "`%s` cannot be made from `%s`", type->name, value.type->name);
     return bk_no_value();
 }

@@ -73,7 +73,8 @@ static bool place_corner(const builder *b, const bk_obj_vertex *vertex, int32_t 
     for (int axis = 0; axis < 3; axis++) {
         int64_t size = (llabs(vertex->exact[axis]) + BK_ONE / 2) / BK_ONE;
         if (size > INT32_MAX) {
-            bk_error(b->sources, b->at, "scale the model down, or move it nearer the origin",
+            bk_error(b->sources, BK_E_BAD_MESH, b->at,
+                     "scale the model down, or move it nearer the origin",
                      "%s:%lu: the vertex lies outside -32768..32768, which is all that a num holds",
                      b->path, (unsigned long)vertex->line);
             return false;
@@ -98,7 +99,8 @@ static void add_triangle(builder *b, int32_t triangle[BK_WALL_WORDS]) {
 static bool sort_triangles(builder *b) {
     size_t count = b->obj.triangle_count;
     if (count > MOST_TRIANGLES) {
-        bk_error(b->sources, b->at, "collide with a simpler model than the one that you draw",
+        bk_error(b->sources, BK_E_BAD_MESH, b->at,
+                 "collide with a simpler model than the one that you draw",
                  "%s: the model has %zu triangles, and a mesh holds at most %d", b->path, count,
                  MOST_TRIANGLES);
         return false;
@@ -114,7 +116,7 @@ static bool sort_triangles(builder *b) {
         if (measure(triangle)) add_triangle(b, triangle);
     }
     if (b->floors.count > 0 || b->floors_if_y_up * 2 <= b->walls.count) return true;
-    bk_error(b->sources, b->at,
+    bk_error(b->sources, BK_E_BAD_MESH, b->at,
              "z is up here: in Blender, export with Up Axis Z and Forward Axis Y",
              "%s: the model has no floor, and seems to have y up", b->path);
     return false;
@@ -227,7 +229,7 @@ int32_t *bk_build_mesh(bk_sources *sources, const char *path, bk_position at, ui
                  .walls.triangle_words = BK_WALL_WORDS};
     bk_obj_error error;
     if (!bk_obj_read(&b.obj, path, &error)) {
-        bk_error(sources, at, NULL, "%s", error.message);
+        bk_error(sources, BK_E_BAD_MESH, at, NULL, "%s", error.message);
         return NULL;
     }
     bool sorted = sort_triangles(&b);

@@ -86,7 +86,7 @@ static verdict equality(bk_coder *f, const bk_node *node, bool when, bk_label la
     else if (a.type->kind != b.type->kind ||
              (a.type->kind != BK_TYPE_INT && a.type->kind != BK_TYPE_ACTOR))
         b = bk_convert(f, b, a.type, node->b);
-    if (a.type == &bk_type_void) BK_ERROR(f, node->a, NULL, "this gives no value");
+    if (a.type == &bk_type_void) BK_ERROR(f, BK_E_NO_VALUE, node->a, NULL, "this gives no value");
     if (bk_failed(a) || bk_failed(b)) return JUMPS;
     return node->op == BK_OPERATOR_EQ ? equal(f, a, b, when, label)
                                       : negated(equal(f, a, b, !when, label));
@@ -127,14 +127,14 @@ static verdict is_test(bk_coder *f, const bk_node *node, bool when, bk_label lab
     }
     const bk_kind *kind = bk_kind_by_name(f, node);
     if (value.type->kind != BK_TYPE_ACTOR) {
-        BK_ERROR(f, node, "`==` compares values", "`is` tests an enum or an actor, not `%s`",
-                 value.type->name);
+        BK_ERROR(f, BK_E_TYPE_MISMATCH, node, "`==` compares values",
+                 "`is` tests an enum or an actor, not `%s`", value.type->name);
     } else if (kind && kind->realm != BK_REALM_BULLET) {
         bk_value live = bk_live_handle(f, value, bk_types_of(&kind->handle));
         return negated(
             compare(f, BK_OP_JUMP_EQ, live, bk_constant(f, &bk_type_int, 0), !when, label));
     } else if (bk_require(f->c, BK_NAMES_TYPE, NULL, node, "actor")) {
-        BK_ERROR(f, node, NULL, "`%s` is not an actor", node->name);
+        BK_ERROR(f, BK_E_WRONG_KIND_OF_NAME, node, NULL, "`%s` is not an actor", node->name);
     }
     return JUMPS;
 }

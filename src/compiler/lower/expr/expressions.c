@@ -6,7 +6,7 @@ static bk_value number_literal(bk_coder *f, const bk_node *node, int64_t value, 
     if (negated) value = -value;
     if (value >= INT32_MIN && value <= INT32_MAX)
         return bk_constant(f, whole ? &bk_type_int : &bk_type_num, (int32_t)value);
-    BK_ERROR(f, node,
+    BK_ERROR(f, BK_E_OUT_OF_RANGE, node,
              whole ? "an `int` is from -2147483648 to 2147483647"
                    : "a `num` is from -32768 up to 32768",
              "this number does not fit %s", whole ? "an `int`" : "a `num`");
@@ -23,7 +23,7 @@ static bk_value seconds_literal(bk_coder *f, const bk_node *node) {
 /* With nothing to go by, the first element settles the type; a later `num` widens an `int`. */
 static const bk_type *guess_element_type(bk_coder *f, const bk_node *node) {
     if (!node->list.count) {
-        BK_ERROR(f, node, "give it a type, as in `const none_yet: [int] = []`",
+        BK_ERROR(f, BK_E_UNKNOWN_TYPE, node, "give it a type, as in `const none_yet: [int] = []`",
                  "an empty array has no type");
         return &bk_type_error;
     }
@@ -92,7 +92,8 @@ static bk_value indexed(bk_coder *f, const bk_node *node) {
     if (index.type->kind != BK_TYPE_INT) index = bk_convert(f, index, index_type, node->b);
     if (bk_failed(index)) return index;
     if (array.type->element) return bk_element(f, array, index, node);
-    BK_ERROR(f, node, array.type->kind == BK_TYPE_VECTOR ? "use `.x`, `.y` or `.z`" : NULL,
+    BK_ERROR(f, BK_E_TYPE_MISMATCH, node,
+             array.type->kind == BK_TYPE_VECTOR ? "use `.x`, `.y` or `.z`" : NULL,
              "`%s` is not an array", array.type->name);
     return bk_no_value();
 }
@@ -130,9 +131,9 @@ static bk_value value_of(bk_coder *f, const bk_node *node, const bk_type *wanted
     case BK_NODE_FILLED: return filled_array(f, node, wanted);
     case BK_NODE_SPAWN: return bk_spawn_value(f, node);
     case BK_NODE_SUPER:
-        BK_ERROR(f, node, "write `super.NAME(...)`", "`super` is not a value");
+        BK_ERROR(f, BK_E_NO_VALUE, node, "write `super.NAME(...)`", "`super` is not a value");
         return bk_no_value();
-    default: BK_ERROR(f, node, NULL, "expected a value here"); return bk_no_value();
+    default: BK_ERROR(f, BK_E_NO_VALUE, node, NULL, "expected a value here"); return bk_no_value();
     }
 }
 
@@ -172,7 +173,7 @@ bk_value bk_constant_expression(bk_compiler *c, bk_kind *scope, const bk_node *n
     bk_value value = type ? bk_expression_as(&f, node, type) : bk_expression(&f, node, NULL);
     if (value.form == BK_CONSTANT || bk_failed(value)) return value;
     if (c->open_constants != open_constants) return bk_no_value();
-    bk_error(c->sources, node->at,
+    bk_error(c->sources, BK_E_NOT_CONSTANT, node->at,
              "a constant is made of literals, other constants and calls of `fn`s",
              "this must be known when the script is built");
     return bk_no_value();

@@ -9,7 +9,7 @@ bk_value bk_operate(bk_coder *f, bk_opcode op, const bk_type *type, bk_value a, 
             return bk_constant(f, type, bk_calculate(op, *a.words, *b.words));
         /* In code it may be guarded by a test, so it stays a fault for the run to find. */
         if (!f->instance->generate) {
-            bk_error(f->c->sources, f->at, NULL, "division by zero");
+            bk_error(f->c->sources, BK_E_DIVISION_BY_ZERO, f->at, NULL, "division by zero");
             return bk_no_value();
         }
     }
@@ -139,8 +139,8 @@ static bk_value mismatch(bk_coder *f, bk_operator op, bk_value a, bk_value b, co
             a.type == b.type ? "`dot(a, b)` multiplies vectors" : "`v.xy` and `vec3(v, z)` convert";
     if (a.type->kind == BK_TYPE_BOOL)
         hint = "`and`, `or` and `not` work on `bool`s, and `int(b)` is 0 or 1";
-    BK_ERROR(f, node, hint, "`%s` does not work on `%s` and `%s`", signs[op - BK_OPERATOR_BIT_OR],
-             a.type->name, b.type->name);
+    BK_ERROR(f, BK_E_TYPE_MISMATCH, node, hint, "`%s` does not work on `%s` and `%s`",
+             signs[op - BK_OPERATOR_BIT_OR], a.type->name, b.type->name);
     return bk_no_value();
 }
 
@@ -222,8 +222,9 @@ bk_value bk_unary(bk_coder *f, const bk_node *node, const bk_type *wanted) {
         return bk_apply(f, BK_OPERATOR_SUB,
                         bk_default_value(f, kind == BK_TYPE_INT ? &bk_type_int : value.type), value,
                         node);
-    BK_ERROR(f, node, kind == BK_TYPE_BOOL ? "use `not`" : NULL, "`%s` does not work on `%s`",
-             node->op == BK_OPERATOR_NEGATE ? "-" : "~", value.type->name);
+    BK_ERROR(f, BK_E_TYPE_MISMATCH, node, kind == BK_TYPE_BOOL ? "use `not`" : NULL,
+             "`%s` does not work on `%s`", node->op == BK_OPERATOR_NEGATE ? "-" : "~",
+             value.type->name);
     return bk_no_value();
 }
 
@@ -233,8 +234,8 @@ const bk_type *bk_unify_ordered(bk_coder *f, bk_value *values, uint32_t count,
     for (uint32_t i = 0; i < count; i++) {
         if (bk_failed(values[i])) return NULL;
         if (!is_number(values[i].type) && values[i].type != &bk_type_angle) {
-            BK_ERROR(f, node, "this needs an `int`, a `num` or an `angle`", "`%s` has no order",
-                     values[i].type->name);
+            BK_ERROR(f, BK_E_TYPE_MISMATCH, node, "this needs an `int`, a `num` or an `angle`",
+                     "`%s` has no order", values[i].type->name);
             return NULL;
         }
         if (values[i].type->kind != BK_TYPE_INT && type != &bk_type_angle) type = values[i].type;
@@ -244,7 +245,8 @@ const bk_type *bk_unify_ordered(bk_coder *f, bk_value *values, uint32_t count,
         if (bk_failed(values[i])) return NULL;
         if (!values[i].turns) continue;
         if (bk_wide_angle(values[i]) != (int64_t)1 << 31) {
-            BK_ERROR(f, node, "angles are ordered as turns from -180 up to 180 degrees",
+            BK_ERROR(f, BK_E_OUT_OF_RANGE, node,
+                     "angles are ordered as turns from -180 up to 180 degrees",
                      "an angle here is over half a turn");
             return NULL;
         }

@@ -111,7 +111,7 @@ static bk_value unknown_name(bk_coder *f, const bk_node *node, const bk_type *wa
     bk_suggest_names(f->c, &suggestion, BK_NAMES_TYPE, NULL, false);
     const char *hint = bk_suggestion_hint(f->c->sources, &suggestion);
     if (bk_lookup(f->c, BK_NAMES_CODE, f->scope_kind, node)) {
-        BK_ERROR(f, node, BK_FORMAT(f, "call it: `%s()`", node->name),
+        BK_ERROR(f, BK_E_NO_VALUE, node, BK_FORMAT(f, "call it: `%s()`", node->name),
                  "`%s` is a function, not a value", node->name);
         return bk_no_value();
     }
@@ -128,9 +128,9 @@ static bk_value unknown_name(bk_coder *f, const bk_node *node, const bk_type *wa
     if (!hint) hint = bk_library_hint(f->c, BK_NAMES_VALUE, node->name);
     if (!hint) hint = bk_library_hint(f->c, BK_NAMES_TYPE, node->name);
     if (bk_type_by_name(f, node))
-        BK_ERROR(f, node, NULL, "`%s` is a type, not a value", node->name);
+        BK_ERROR(f, BK_E_NO_VALUE, node, NULL, "`%s` is a type, not a value", node->name);
     else
-        BK_ERROR(f, node, hint, "there is nothing named `%s`", node->name);
+        BK_ERROR(f, BK_E_UNKNOWN_NAME, node, hint, "there is nothing named `%s`", node->name);
     return bk_no_value();
 }
 
@@ -138,7 +138,7 @@ static bk_value entity_value(bk_coder *f, bk_entity *entity, const bk_node *node
     if (entity->node->kind == BK_NODE_CONST) return bk_constant_of(f->c, entity, f->scope_kind);
     if (entity->owner && entity->owner->realm == BK_REALM_BULLET &&
         f->bullet != BK_SELF(BK_ACTOR_BULLET)) {
-        BK_ERROR(f, node, NULL,
+        BK_ERROR(f, BK_E_NOT_ALLOWED_HERE, node, NULL,
                  "a bullet's variables belong to its acts, and `draw` cannot read `%s`",
                  node->name);
         return bk_no_value();
@@ -170,7 +170,8 @@ bk_value bk_name_value(bk_coder *f, const bk_node *node, const bk_type *wanted) 
     if (kind) return kind_value(f, kind, node);
     if (!local) return unknown_name(f, node, wanted);
     if (f->mode != BK_MODE_CHECK)
-        BK_ERROR(f, node, "call it, or pass it on", "`%s` is not a value", node->name);
+        BK_ERROR(f, BK_E_NO_VALUE, node, "call it, or pass it on", "`%s` is not a value",
+                 node->name);
     return bk_no_value();
 }
 
@@ -179,7 +180,7 @@ static bk_value actor_member(bk_coder *f, bk_value handle, bk_kind *kind, const 
     if (member && member->node->kind == BK_NODE_CONST) {
         if (kind->family == 1 || handle.operand == BK_SELF(BK_ACTOR_HANDLE))
             return bk_constant_of(f->c, member, kind);
-        BK_ERROR(f, node, "give it through a `fn`, or make it a `var`",
+        BK_ERROR(f, BK_E_NOT_CONSTANT, node, "give it through a `fn`, or make it a `var`",
                  "the constant `%s` may differ among the kinds of `%s`", node->name, kind->name);
         return bk_no_value();
     }
@@ -188,7 +189,7 @@ static bk_value actor_member(bk_coder *f, bk_value handle, bk_kind *kind, const 
         bk_suggest(&suggestion, "pos");
         bk_suggest_names(f->c, &suggestion, BK_NAMES_VALUE, kind, true);
         bool callable = bk_find_member(f->c, BK_NAMES_CODE, kind, node->name);
-        BK_ERROR(f, node,
+        BK_ERROR(f, BK_E_UNKNOWN_MEMBER, node,
                  callable ? BK_FORMAT(f, "call it: `%s()`", node->name)
                           : bk_suggestion_hint(f->c->sources, &suggestion),
                  "`%s` has no variable named `%s`", kind->name, node->name);
@@ -239,7 +240,8 @@ static bk_value unknown_field(bk_coder *f, const bk_type *type, const bk_node *n
     if (type->kind == BK_TYPE_BULLET) hint = "a bullet has pos, angle, speed, drift and age";
     if (type->kind == BK_TYPE_ENUM && *what == 'f') hint = "`match` gives a case's fields";
     if (type->element) hint = "`len(x)` is its length";
-    BK_ERROR(f, node, hint, "`%s` has no %s named `%s`", type->name, what, node->name);
+    BK_ERROR(f, BK_E_UNKNOWN_MEMBER, node, hint, "`%s` has no %s named `%s`", type->name, what,
+             node->name);
     return bk_no_value();
 }
 
@@ -334,8 +336,8 @@ bk_value bk_element(bk_coder *f, bk_value array, bk_value index, const bk_node *
     if (index.form == BK_CONSTANT && length.form == BK_CONSTANT) {
         uint32_t at = (uint32_t)*index.words;
         if (at >= (uint32_t)*length.words) {
-            BK_ERROR(f, node, NULL, "index %d is outside an array of %d", *index.words,
-                     *length.words);
+            BK_ERROR(f, BK_E_OUT_OF_RANGE, node, NULL, "index %d is outside an array of %d",
+                     *index.words, *length.words);
             return bk_no_value();
         }
         if (!table) return bk_part(array, element, at * element->words);

@@ -41,7 +41,8 @@ static bk_value last_offset(bk_coder *f, const bk_node *call, const bk_type *typ
     if (low.form == BK_CONSTANT && high.form == BK_CONSTANT) {
         int64_t span =
             angles ? bk_wide_angle(high) - bk_wide_angle(low) : (int64_t)*high.words - *low.words;
-        if (span < 0) BK_ERROR(f, call, "the low end comes first", "this range is empty");
+        if (span < 0)
+            BK_ERROR(f, BK_E_EMPTY_RANGE, call, "the low end comes first", "this range is empty");
         if (span > 0 && type != &bk_type_int) span--;
         return bk_constant(f, &bk_type_int, span > UINT32_MAX ? -1 : (int32_t)(uint32_t)span);
     }
@@ -134,9 +135,11 @@ void bk_choose(bk_coder *f, const bk_node *node) {
     uint32_t count = 0;
     while (count < node->list.count && node->list.items[count]->a) count++;
     if (count + 1 < node->list.count)
-        BK_ERROR(f, node->list.items[count], NULL, "`else` must be the last option");
+        BK_ERROR(f, BK_E_MISPLACED_ELSE, node->list.items[count], NULL,
+                 "`else` must be the last option");
     if (count > BK_MAX_CHOOSE_OPTIONS)
-        BK_ERROR(f, node, NULL, "a `choose` has at most %d options", BK_MAX_CHOOSE_OPTIONS);
+        BK_ERROR(f, BK_E_TOO_LARGE, node, NULL, "a `choose` has at most %d options",
+                 BK_MAX_CHOOSE_OPTIONS);
     uint32_t top = f->top;
     uint32_t picked = bk_frame_space(f, 1);
     uint32_t weights = bk_frame_space(f, count);

@@ -60,7 +60,7 @@ bk_value bk_steer(bk_coder *f, const bk_node *call, const char *name, uint32_t b
         change_bullet(f, kind, changes[i].native, bullet, changes[i].which, &builder);
         return bk_void_value();
     }
-    BK_ERROR(f, call, bk_suggestion_hint(f->c->sources, &suggestion),
+    BK_ERROR(f, BK_E_UNKNOWN_MEMBER, call, bk_suggestion_hint(f->c->sources, &suggestion),
              "a bullet has no function named `%s`", name);
     return bk_no_value();
 }
@@ -107,7 +107,7 @@ static void read_shot(bk_coder *f, const bk_node *node, shot *s) {
                 "`fire` takes angle, speed, at, spin, accel, over, act and the bullet's variables");
             continue;
         }
-        if (s->given[part]) BK_ERROR(f, argument, NULL, "this is given twice");
+        if (s->given[part]) BK_ERROR(f, BK_E_BAD_ARGUMENTS, argument, NULL, "this is given twice");
         s->given[part] = true;
         if (part == ACT) {
             prepare_act(f, s, argument->a);
@@ -138,9 +138,10 @@ static bk_kind *kind_to_fire(bk_coder *f, const bk_node *node) {
     bk_kind *kind = bk_kind_by_name(f, node);
     if (kind && kind->realm == BK_REALM_BULLET && !kind->abstract) return kind;
     if (kind && kind->abstract)
-        BK_ERROR(f, node, "fire one of the kinds that extend it", "`%s` is abstract", node->name);
+        BK_ERROR(f, BK_E_ABSTRACT_KIND, node, "fire one of the kinds that extend it",
+                 "`%s` is abstract", node->name);
     else if (local || bk_require(f->c, BK_NAMES_TYPE, NULL, node, "bullet"))
-        BK_ERROR(f, node,
+        BK_ERROR(f, BK_E_WRONG_KIND_OF_NAME, node,
                  local  ? "a parameter that is to be fired has the type `bullet`"
                  : kind ? "an actor is made with `spawn`"
                         : NULL,

@@ -161,7 +161,7 @@ static void for_loop(bk_coder *f, const bk_node *node) {
     if (array.type->element)
         array_loop(f, node, array, top);
     else if (!bk_failed(array))
-        BK_ERROR(f, node->a,
+        BK_ERROR(f, BK_E_TYPE_MISMATCH, node->a,
                  array.type->kind == BK_TYPE_INT ? "to count, write a range: `0..<n`" : NULL,
                  "`for` cannot go through `%s`", array.type->name);
 }

@@ -7,20 +7,21 @@ static int32_t case_of_pattern(bk_coder *f, const bk_type *type, const bk_node *
     if (name->kind == BK_NODE_NAME ||
         (name->kind == BK_NODE_MEMBER && bk_type_by_name(f, name->a) == type))
         return bk_require_case(f, type, name);
-    BK_ERROR(f, pattern, NULL, "expected a case of `%s`", type->name);
+    BK_ERROR(f, BK_E_BAD_PATTERN, pattern, NULL, "expected a case of `%s`", type->name);
     return -1;
 }
 
 static void bind_fields(bk_coder *f, bk_value subject, const bk_case *chosen,
                         const bk_node *pattern) {
     if (pattern->list.count != chosen->field_count) {
-        BK_ERROR(f, pattern, "name all of them, or leave out the brackets", "`%s` has %u field%s",
-                 chosen->name, chosen->field_count, chosen->field_count == 1 ? "" : "s");
+        BK_ERROR(f, BK_E_BAD_ARGUMENTS, pattern, "name all of them, or leave out the brackets",
+                 "`%s` has %u field%s", chosen->name, chosen->field_count,
+                 chosen->field_count == 1 ? "" : "s");
     }
     for (uint32_t i = 0; i < pattern->list.count; i++) {
         const bk_node *argument = pattern->list.items[i];
         if (argument->name || argument->a->kind != BK_NODE_NAME) {
-            BK_ERROR(f, argument, "test its value with an `if` in the arm",
+            BK_ERROR(f, BK_E_BAD_PATTERN, argument, "test its value with an `if` in the arm",
                      "expected a name for this field");
             continue;
         }
@@ -56,13 +57,14 @@ static void test_pattern(bk_coder *f, bk_value subject, const bk_node *arm, cons
         int32_t index = case_of_pattern(f, type, pattern);
         if (index < 0) return;
         if (covered[index])
-            BK_ERROR(f, pattern, NULL, "`%s` is matched twice", type->cases[index].name);
+            BK_ERROR(f, BK_E_BAD_PATTERN, pattern, NULL, "`%s` is matched twice",
+                     type->cases[index].name);
         covered[index] = true;
         bk_jump_if_equal(f, bk_part(subject, &bk_type_int, 0), bk_constant(f, &bk_type_int, index),
                          taken);
         if (pattern->kind != BK_NODE_CALL) return;
         if (arm->list.count > 1)
-            BK_ERROR(f, pattern, NULL, "an arm that names fields takes one case");
+            BK_ERROR(f, BK_E_BAD_PATTERN, pattern, NULL, "an arm that names fields takes one case");
         bind_fields(f, subject, &type->cases[index], pattern);
     }
 }
@@ -71,8 +73,8 @@ static void check_covered(bk_coder *f, const bk_node *node, const bk_type *type,
                           const bool *covered) {
     for (uint32_t i = 0; i < type->case_count; i++)
         if (!covered[i])
-            BK_ERROR(f, node, "add an arm for it, or `else`", "this `match` leaves out `%s`",
-                     type->cases[i].name);
+            BK_ERROR(f, BK_E_INCOMPLETE_MATCH, node, "add an arm for it, or `else`",
+                     "this `match` leaves out `%s`", type->cases[i].name);
 }
 
 void bk_match(bk_coder *f, const bk_node *node) {
@@ -90,7 +92,7 @@ void bk_match(bk_coder *f, const bk_node *node) {
     bool open = true;
     for (uint32_t i = 0; i < node->list.count; i++) {
         const bk_node *arm = node->list.items[i];
-        if (!open) BK_ERROR(f, arm, NULL, "`else` must be the last arm");
+        if (!open) BK_ERROR(f, BK_E_MISPLACED_ELSE, arm, NULL, "`else` must be the last arm");
         bk_mark mark = bk_open_scope(f);
         bk_label taken = bk_new_label(f);
         bk_label next = bk_new_label(f);

@@ -13,7 +13,7 @@ bool bk_target(bk_coder *f, const bk_node *node, const bk_node *at, uint32_t *ha
     *kind = target.type->kind == BK_TYPE_ACTOR ? bk_kind_of(f, target.type) : NULL;
     *handle = bk_operand(f, target);
     if (!*kind)
-        BK_ERROR(f, node,
+        BK_ERROR(f, BK_E_TYPE_MISMATCH, node,
                  target.type->kind == BK_TYPE_BULLET ? "`vanish()` removes a bullet" : NULL,
                  "expected an actor, found `%s`", target.type->name);
     f->at = at->at;
@@ -31,8 +31,8 @@ void bk_emit_event(bk_coder *f, const bk_entity *event, uint32_t fields, const b
     uint32_t words = event->type->words;
     if (f->mode == BK_MODE_CHECK) return;
     if (words + 2 > f->c->header.event_words)
-        BK_ERROR(f, node, "raise `events` in `settings`", "`%s` is larger than the event queue",
-                 event->name);
+        BK_ERROR(f, BK_E_TOO_LARGE, node, "raise `events` in `settings`",
+                 "`%s` is larger than the event queue", event->name);
     f->at = node->at;
     bk_emit_n(f, BK_OP_EMIT, words, fields, 0,
               event->begin_symbol ? event->begin_symbol : event->symbol);
@@ -81,7 +81,7 @@ static void despawn_statement(bk_coder *f, const bk_node *node) {
     uint32_t handle = 0;
     bk_kind *kind = NULL;
     if (!node->a && f->bullet) {
-        BK_ERROR(f, node, "write `vanish()`", "a bullet does not `despawn`");
+        BK_ERROR(f, BK_E_NOT_ALLOWED_HERE, node, "write `vanish()`", "a bullet does not `despawn`");
         return;
     }
     if (!bk_target(f, node->a, node, &handle, &kind) ||
@@ -119,7 +119,8 @@ static void print_statement(bk_coder *f, const bk_node *node) {
         const bk_node *item = node->list.items[i];
         uint32_t top = f->top;
         bk_value value = bk_load_value(f, bk_expression(f, item, NULL), false);
-        if (value.type == &bk_type_void) BK_ERROR(f, item, NULL, "this gives no value");
+        if (value.type == &bk_type_void)
+            BK_ERROR(f, BK_E_NO_VALUE, item, NULL, "this gives no value");
         f->top = top;
         bk_move(f, bk_frame_space(f, value.type->words), value);
         type->fields[i] = (bk_field){bk_source_text(f->c, item), value.type, type->words, NULL};

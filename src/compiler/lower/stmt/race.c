@@ -68,7 +68,7 @@ bk_value bk_branches(bk_coder *f, const bk_node *node) {
     uint32_t count = node->list.count + with;
     if (!bk_permit_waiting(f, node, what)) return bk_no_value();
     if (!count) {
-        BK_ERROR(f, node, NULL, "%s needs a branch", what);
+        BK_ERROR(f, BK_E_MISSING_DEFINITION, node, NULL, "%s needs a branch", what);
         return bk_no_value();
     }
     bk_group group = {bk_frame_space(f, 1), NULL, 0};

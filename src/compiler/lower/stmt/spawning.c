@@ -4,7 +4,7 @@
 void bk_supply(bk_coder *f, bk_kind *kind, const bk_node *argument, bk_supplies *supplies,
                const char *hint) {
     if (!argument->name) {
-        BK_ERROR(f, argument, hint, "this argument needs its name");
+        BK_ERROR(f, BK_E_BAD_ARGUMENTS, argument, hint, "this argument needs its name");
         return;
     }
     bool is_pos = argument->name == f->c->pos->name && kind->realm != BK_REALM_BULLET;
@@ -14,7 +14,7 @@ void bk_supply(bk_coder *f, bk_kind *kind, const bk_node *argument, bk_supplies 
         bk_suggestion suggestion = {argument->name, NULL, 0};
         if (kind->realm != BK_REALM_BULLET) bk_suggest(&suggestion, "pos");
         bk_suggest_names(f->c, &suggestion, BK_NAMES_VALUE, kind, true);
-        BK_ERROR(f, argument,
+        BK_ERROR(f, BK_E_UNKNOWN_MEMBER, argument,
                  suggestion.best && !variable ? bk_suggestion_hint(f->c->sources, &suggestion)
                                               : hint,
                  "`%s` has no variable named `%s`", kind->name, argument->name);
@@ -22,7 +22,7 @@ void bk_supply(bk_coder *f, bk_kind *kind, const bk_node *argument, bk_supplies 
     }
     for (uint32_t i = 0; i < supplies->variables.count; i++)
         if (supplies->variables.items[i] == variable)
-            BK_ERROR(f, argument, NULL, "`%s` is given twice", argument->name);
+            BK_ERROR(f, BK_E_BAD_ARGUMENTS, argument, NULL, "`%s` is given twice", argument->name);
     bk_value value =
         bk_load_value(f, bk_expression_as(f, argument->a, bk_variable_type(f->c, variable)), true);
     uint32_t count = supplies->variables.count;
@@ -72,10 +72,11 @@ static bk_kind *kind_to_spawn(bk_coder *f, const bk_node *node) {
     const bk_entity *entity = bk_require(f->c, BK_NAMES_TYPE, NULL, node, "actor");
     bk_kind *kind = entity ? entity->kind : NULL;
     if (entity && (!kind || kind->realm == BK_REALM_BULLET))
-        BK_ERROR(f, node, kind ? "a bullet is made with `fire`" : NULL, "`%s` is not an actor",
-                 node->name);
+        BK_ERROR(f, BK_E_WRONG_KIND_OF_NAME, node, kind ? "a bullet is made with `fire`" : NULL,
+                 "`%s` is not an actor", node->name);
     else if (kind && kind->abstract)
-        BK_ERROR(f, node, "spawn one of the kinds that extend it", "`%s` is abstract", node->name);
+        BK_ERROR(f, BK_E_ABSTRACT_KIND, node, "spawn one of the kinds that extend it",
+                 "`%s` is abstract", node->name);
     else
         return kind;
     return NULL;
@@ -94,7 +95,7 @@ bk_value bk_spawn_value(bk_coder *f, const bk_node *node) {
         return bk_no_value();
     bk_value handle = bk_temporary(f, &kind->handle);
     if (f->mode == BK_MODE_BOT && node->list.count)
-        BK_ERROR(f, node->list.items[0], "set its inputs afterwards",
+        BK_ERROR(f, BK_E_BAD_ARGUMENTS, node->list.items[0], "set its inputs afterwards",
                  "a bot spawns with no arguments, as a host does");
     bk_supplies supplies = {0};
     for (uint32_t i = 0; i < node->list.count; i++)

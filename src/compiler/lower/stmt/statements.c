@@ -22,13 +22,13 @@ static void declare_local(bk_coder *f, const bk_node *node) {
     else if (type && node->flags & BK_FLAG_MUTABLE)
         value = bk_default_value(f, type);
     else
-        BK_ERROR(f, node, NULL, "`%s` needs %s", node->name,
+        BK_ERROR(f, BK_E_MISSING_DEFINITION, node, NULL, "`%s` needs %s", node->name,
                  node->flags & BK_FLAG_MUTABLE ? "a type or a value" : "a value");
     f->at = node->at;
     if (!type && (node->flags & BK_FLAG_MUTABLE || value.type->kind != BK_TYPE_INT))
         type = bk_inferred_type(f->c, value.type, node->a ? node->a : node);
     if (type && type->kind == BK_TYPE_BULLET && node->flags & BK_FLAG_MUTABLE)
-        BK_ERROR(f, node, "use `let`", "a bullet cannot be kept in a `var`");
+        BK_ERROR(f, BK_E_BAD_DECLARATION, node, "use `let`", "a bullet cannot be kept in a `var`");
     if (type && node->a) value = bk_convert(f, value, type, node->a);
     if (bk_failed(value) && type && type->kind != BK_TYPE_ERROR) value = bk_direct(type, 0);
     bk_keep_local(f, node->name, value, top,
@@ -44,13 +44,14 @@ static bool permit_assigning(bk_coder *f, bk_value place, const bk_node *node) {
     const bk_node *root = root_of(node);
     if (place.access == BK_ACCESS_LOCAL) {
         if (place.mode == f->mode) return true;
-        BK_ERROR(f, node, "a `cosmetic` statement changes only cosmetic state and its own locals",
+        BK_ERROR(f, BK_E_NOT_ALLOWED_HERE, node,
+                 "a `cosmetic` statement changes only cosmetic state and its own locals",
                  "looks cannot assign to `%s`, a local of the rules", root->name);
         return false;
     }
     if (place.access != BK_ACCESS_STATE || place.form == BK_IN_TABLE) {
         bool local = root->kind == BK_NODE_NAME && bk_find_local(f, root->name);
-        BK_ERROR(f, node,
+        BK_ERROR(f, BK_E_READ_ONLY, node,
                  local ? "only a `var` can change: not a `let`, a parameter or a loop's variable"
                        : NULL,
                  "%s cannot be assigned to",
@@ -60,7 +61,7 @@ static bool permit_assigning(bk_coder *f, bk_value place, const bk_node *node) {
     if (!place.root) return bk_permit(f, node, BK_MAY_RULE, "change a bullet");
     uint32_t flags = place.root->node ? place.root->node->flags : 0;
     if (flags & BK_FLAG_PARAM) {
-        BK_ERROR(f, node, "copy it into a `var`",
+        BK_ERROR(f, BK_E_READ_ONLY, node, "copy it into a `var`",
                  "the param `%s` is set from outside, and cannot change", place.root->name);
         return false;
     }
@@ -101,7 +102,8 @@ static void expression_statement(bk_coder *f, const bk_node *node) {
     if (node->kind == BK_NODE_CALL && (value.form != BK_CONSTANT || value.type == &bk_type_void))
         return;
     bool compares = node->kind == BK_NODE_BINARY && node->op == BK_OPERATOR_EQ;
-    BK_ERROR(f, node, compares ? "`=` assigns; `==` compares" : NULL, "this value is not used");
+    BK_ERROR(f, BK_E_UNUSED_VALUE, node, compares ? "`=` assigns; `==` compares" : NULL,
+             "this value is not used");
 }
 
 static void if_statement(bk_coder *f, const bk_node *node) {
@@ -121,13 +123,13 @@ static void if_statement(bk_coder *f, const bk_node *node) {
 static void return_statement(bk_coder *f, const bk_node *node) {
     f->act_call = node->a;
     if (node->a && f->result == &bk_type_void)
-        BK_ERROR(f, node->a, "declare its result: `-> int`", "`%s` gives no value",
+        BK_ERROR(f, BK_E_BAD_RETURN, node->a, "declare its result: `-> int`", "`%s` gives no value",
                  f->instance->name);
     else if (node->a)
         bk_move(f, BK_OPERAND(BK_SPACE_FRAME, 1), bk_expression_as(f, node->a, f->result));
     else if (f->result != &bk_type_void)
-        BK_ERROR(f, node, NULL, "`%s` must give a value of type `%s`", f->instance->name,
-                 f->result->name);
+        BK_ERROR(f, BK_E_BAD_RETURN, node, NULL, "`%s` must give a value of type `%s`",
+                 f->instance->name, f->result->name);
     bk_leave(f, (bk_exit){BK_EXIT_RETURN, node, NULL, 0});
 }
 
@@ -137,8 +139,8 @@ static void become_statement(bk_coder *f, const bk_node *node) {
                               ? bk_prepare_act(f, node->a, NULL, &builder, 0)
                               : NULL;
     if (target && !bk_same_type(target->entity->result, f->result)) {
-        BK_ERROR(f, node->a, NULL, "`%s` gives `%s`, but this act gives `%s`", target->name,
-                 target->entity->result->name, f->result->name);
+        BK_ERROR(f, BK_E_BAD_RETURN, node->a, NULL, "`%s` gives `%s`, but this act gives `%s`",
+                 target->name, target->entity->result->name, f->result->name);
         target = NULL;
     }
     if (!target) {

@@ -3,7 +3,7 @@
 
 static void wait_frames(bk_coder *f, const bk_node *node) {
     if (node->a && node->a->kind == BK_NODE_NUM)
-        BK_ERROR(f, node->a,
+        BK_ERROR(f, BK_E_TYPE_MISMATCH, node->a,
                  BK_FORMAT(f, "for seconds, write `%ss`", bk_source_text(f->c, node->a)),
                  "`wait` counts whole frames");
     uint32_t frames = node->a ? bk_operand(f, bk_expression_as(f, node->a, &bk_type_int)) : 0;
@@ -41,10 +41,10 @@ bk_entity *bk_require_message(bk_coder *f, const bk_kind *kind, const bk_node *n
     bk_suggest_names(f->c, &suggestion, BK_NAMES_MESSAGE, kind, true);
     const char *hint = bk_suggestion_hint(f->c->sources, &suggestion);
     if (!kind)
-        BK_ERROR(f, node, "name the actor: `send target.message()`",
+        BK_ERROR(f, BK_E_UNKNOWN_MEMBER, node, "name the actor: `send target.message()`",
                  "no actor here has the message `%s`", node->name);
     else
-        BK_ERROR(f, node,
+        BK_ERROR(f, BK_E_UNKNOWN_MEMBER, node,
                  hint ? hint : BK_FORMAT(f, "declare it in the actor: `message %s`", node->name),
                  "`%s` has no message named `%s`", kind->name, node->name);
     return NULL;
@@ -70,8 +70,8 @@ static void wait_for_message(bk_coder *f, const bk_node *node, bk_label done) {
     const bk_entity *message = bk_require_message(f, f->instance->kind, node);
     const bk_type *fields = message ? message->type : &bk_type_void;
     if (message && node->list.count && node->list.count != fields->field_count)
-        BK_ERROR(f, node, "name all of them, or none", "`%s` has %u fields, not %u", node->name,
-                 fields->field_count, node->list.count);
+        BK_ERROR(f, BK_E_BAD_ARGUMENTS, node, "name all of them, or none",
+                 "`%s` has %u fields, not %u", node->name, fields->field_count, node->list.count);
     uint32_t came = bk_frame_space(f, 1 + fields->words);
     uint32_t top = f->top;
     uint32_t frames = node->b ? bk_operand(f, bk_expression_as(f, node->b, &bk_type_int))
@@ -126,7 +126,7 @@ int32_t bk_track_index(bk_coder *f, const bk_node *node) {
     }
     const char *hint = bk_suggestion_hint(f->c->sources, &suggestion);
     if (f->mode != BK_MODE_CHECK || (kind && !kind->abstract))
-        BK_ERROR(f, node,
+        BK_ERROR(f, BK_E_UNKNOWN_MEMBER, node,
                  hint ? hint : BK_FORMAT(f, "declare it in the actor: `track %s`", node->name),
                  "this code's actor has no track named `%s`", node->name);
     return -1;
