@@ -1,5 +1,7 @@
 /* The compiler's passes, in order. */
-#include "compiler/lower/coder.h"
+#include "compiler/link.h"
+#include "compiler/lower/passes.h"
+#include "compiler/syntax/syntax.h"
 #include "runtime/fixed.h"
 
 #include <stdlib.h>
@@ -13,21 +15,21 @@ static uint64_t hash_sources(const bk_sources *sources) {
     return hash;
 }
 
-void bk_give_up(bk_compiler *c, bk_position at, const char *hint, const char *message) {
-    bk_error(c->sources, BK_E_TOO_LARGE, at, hint, "%s", message);
-    longjmp(c->too_large, 1);
-}
-
 static void compile(bk_compiler *c, const char *path, const char *text) {
     const uint32_t *errors = &c->sources->error_count;
     c->declarations = bk_load(c->sources, path, text);
     if (*errors) return;
+    bk_apply_extensions(c);
+    if (*errors) return;
     bk_begin_tables(c);
+    bk_declare_builtin_types(c);
+    bk_declare_builtins(c);
     bk_declare_script(c);
     bk_define_kinds(c);
     bk_define_names(c);
-    bk_compile_roots(c);
+    bk_compile_entry_points(c);
     bk_check_unused(c);
+    bk_index_declarations(c);
     if (!*errors) bk_link(c);
 
     c->program->source_hash = hash_sources(c->sources);
@@ -43,10 +45,15 @@ static bool compile_within_memory(bk_compiler *c, const char *path, const char *
 }
 
 bk_program *bk_compile_program(const char *path, const char *text, bk_importer *importer) {
+    return bk_compile_with_index(path, text, importer, NULL);
+}
+
+bk_program *bk_compile_with_index(const char *path, const char *text, bk_importer *importer,
+                                  const bk_name_sink *names) {
     bk_program *program = calloc(1, sizeof *program);
     if (!program) return NULL;
     program->sources.importer = importer;
-    bk_compiler c = {.program = program, .sources = &program->sources};
+    bk_compiler c = {.program = program, .sources = &program->sources, .name_sink = names};
     bool fitted = compile_within_memory(&c, path, text);
     program->sources.out_of_memory = NULL;
 

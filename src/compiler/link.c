@@ -1,5 +1,6 @@
 /* Lays out the code and the world, and writes the image. */
-#include "compiler/lower/coder.h"
+#include "compiler/link.h"
+#include "compiler/lower/lower.h"
 #include "runtime/actors.h"
 #include "runtime/columns.h"
 
@@ -28,25 +29,11 @@ static uint32_t pc_of(const bk_instance *instance) {
     return instance ? instance->pc : 0;
 }
 
-bk_instruction bk_linked(const bk_instance *instance, uint32_t index, bk_instances all) {
-    const bk_line *line = &instance->lines[index];
-    if (index == 0)
-        return (bk_instruction){BK_OP_FUNCTION | instance->argument_words << 8,
-                                instance->frame_words, instance->result_words, instance->symbol};
-    bk_instruction in = line->code;
-    bk_operand_role role = (bk_operand_role)bk_operand_roles[BK_OPCODE_OF(&in)][2];
-    if (role == BK_ROLE_FN || line->becomes)
-        in.c = all.items[in.c]->pc + line->becomes;
-    else if (role == BK_ROLE_AHEAD || role == BK_ROLE_PC)
-        in.c = instance->pc + instance->labels[in.c];
-    return in;
-}
-
 static void link_line(linker *l, const bk_instance *instance, uint32_t index) {
     bk_compiler *c = l->c;
-    const bk_line *line = &instance->lines[index];
+    const bk_code_line *line = &instance->lines[index];
     uint32_t pc = instance->pc + index;
-    l->code[pc] = bk_linked(instance, index, c->instances);
+    l->code[pc] = bk_link_instruction(instance, index, c->instances);
     uint32_t cleanup = line->cleanup ? instance->pc + instance->labels[line->cleanup] : 0;
     l->sites[pc].position = (line->at.line > 0xFFFFFU ? 0xFFFFFU : line->at.line) << 12 |
                             (line->at.column > 0xFFFU ? 0xFFFU : line->at.column);
@@ -171,8 +158,8 @@ static uint32_t take_heap(linker *l, uint64_t words) {
     return address;
 }
 
-/* Room for the deepest calls between actors that are allowed, under the largest root, and for
- * cancelling the deepest tracks from there. */
+/* Room for the deepest calls between actors that are allowed, under the largest entry point, and
+ * for cancelling the deepest tracks from there. */
 static uint64_t stack_words(const bk_compiler *c, bool looks) {
     uint32_t root = 0;
     uint32_t call = 0;
@@ -180,7 +167,7 @@ static uint64_t stack_words(const bk_compiler *c, bool looks) {
     for (uint32_t i = 0; i < c->instances.count; i++) {
         const bk_instance *instance = c->instances.items[i];
         if ((instance->mode == BK_MODE_LOOKS || instance->mode == BK_MODE_DRAW) != looks) continue;
-        if (instance->is_root) root = larger(root, instance->frame_words);
+        if (instance->is_entry_point) root = larger(root, instance->frame_words);
         if (instance->on_stack) call = larger(call, instance->frame_words);
         branches = larger(branches, instance->branches);
     }
@@ -245,7 +232,7 @@ static void write_image(linker *l) {
         methods[method->type * c->header.selectors + method->selector] = method->instance->pc;
     uint32_t *files = bk_allocate(sources, sources->file_count * sizeof *files);
     for (uint32_t i = 0; i < sources->file_count; i++)
-        files[i] = bk_add_string(c, bk_name_of(c, sources->files[i].relative));
+        files[i] = bk_add_string(c, bk_intern_name(c, sources->files[i].relative));
     while (c->string_size % 4) BK_PUSH(sources, c->strings, c->string_size) = '\0';
 
 #define SECTION(items, count)                                                                      \

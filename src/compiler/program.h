@@ -2,6 +2,7 @@
 #ifndef BK_COMPILER_PROGRAM_H
 #define BK_COMPILER_PROGRAM_H
 
+#include "compiler/source/name_sink.h"
 #include "compiler/source/source.h"
 #include "runtime/image.h"
 
@@ -38,6 +39,7 @@ typedef struct bk_case {
     const char *name;
     bk_field *fields;
     uint32_t field_count;
+    const struct bk_node *declaration;
 } bk_case;
 
 struct bk_type {
@@ -155,6 +157,10 @@ typedef struct bk_program {
 /** Compiles a .boss or BulletML file; with `text`, that is its content. Without an importer,
  * BulletML is refused. Returns NULL only when out of memory. */
 bk_program *bk_compile_program(const char *path, const char *text, bk_importer *importer);
+
+/** The same, and tells `names` what each name in the script means. */
+bk_program *bk_compile_with_index(const char *path, const char *text, bk_importer *importer,
+                                  const bk_name_sink *names);
 
 void bk_free_program(bk_program *program);
 

@@ -1,6 +1,6 @@
 /* Reading scripts: encodings, limits and the shape of a message. */
 #include "base/text_file.h"
-#include "compiler/syntax/ast.h"
+#include "compiler/syntax/syntax.h"
 
 #include <stdio.h>
 #include <stdlib.h>

@@ -1,4 +1,13 @@
-/* What the compiler knows about a script as a whole: its names, actors, types and symbols. */
+/* declare/ works out what a script declares: its names, types, kinds of actor and variables. It
+ * makes no code, and asks for the values of constants through constants.h.
+ *
+ * Start with bk_entity, which is anything with a name, and bk_compiler, which holds a whole
+ * compilation and is `c` everywhere. compile.c runs the passes in this order:
+ *   bk_apply_extensions  finds what each `extend` adds to
+ *   bk_declare_script    makes an entity for each declaration (declare.c, kinds.c)
+ *   bk_define_kinds      reads each kind's properties and tracks (properties.c)
+ *   bk_define_names      gives out storage, and symbols for the host (variables.c)
+ * Declarations may come in any order, so a type or a constant is resolved when first needed. */
 #ifndef BK_COMPILER_DECLARE_DECLARATIONS_H
 #define BK_COMPILER_DECLARE_DECLARATIONS_H
 
@@ -24,11 +33,12 @@ typedef struct bk_instance bk_instance;
 typedef struct bk_kind bk_kind;
 typedef struct bk_value bk_value;
 
-/* Each sort of thing has names of its own. The later ones are caches. */
-typedef enum bk_names {
-    BK_NAMES_VALUE,
-    BK_NAMES_CODE,
-    BK_NAMES_TYPE,
+/* The parts of the compiler's one map. Each sort of thing has names of its own, so an event and a
+ * variable may share one. From BK_EXTENDED_CASES on, the parts hold results rather than names. */
+typedef enum bk_namespace {
+    BK_NAMES_VALUE, /* constants and variables */
+    BK_NAMES_CODE,  /* fns, acts and drawing commands */
+    BK_NAMES_TYPE,  /* structs, enums, and kinds of actor and bullet */
     BK_NAMES_EVENT,
     BK_NAMES_STREAM,
     BK_NAMES_BOT,
@@ -36,40 +46,45 @@ typedef enum bk_names {
     BK_NAMES_TRACK,
     BK_NAMES_ENDING,
     BK_NAMES_PROPERTY,
+    BK_EXTENDED_CASES,
+    BK_EXTENDED_BASE,
     BK_CACHE_INSTANCE,
     BK_CACHE_CONSTANT,
     BK_CACHE_SELECTOR,
     BK_CACHE_SHAPE,
     BK_CACHE_STRING,
     BK_CACHE_WORDS
-} bk_names;
+} bk_namespace;
 
 typedef struct bk_map_entry {
-    uintptr_t key, scope;
-    bk_names names;
+    uintptr_t key, scope; /* mostly an interned name, and the kind or table that has it */
+    bk_namespace names;
     void *value;
 } bk_map_entry;
 
+/* Compiles a call of a built-in function. `variant` tells apart those that share one of these. */
 typedef bk_value bk_builtin(bk_coder *f, const bk_node *call, int variant);
 
 /* Anything that has a name. */
 typedef struct bk_entity {
     const char *name;
-    const bk_node *node; /* NULL if it is built in */
-    bk_kind *owner;      /* NULL at top level */
-    struct bk_entity *replaced;
-    bool resolving, resolved, cosmetic, compiled;
-    bool used; /* a function that is called; a message that a rule sends */
+    const bk_node *node;        /* NULL if it is built in */
+    bk_kind *owner;             /* NULL at top level */
+    struct bk_entity *replaced; /* the base kind's member that this one overrides */
+    bool resolving, resolved;   /* its type is being worked out; has been */
+    bool cosmetic;              /* it belongs to the looks */
+    bool compiled;              /* a function that has at least one instance with code */
+    bool used;                  /* a function that is called; a message that a rule sends */
     /* A variable's or a type's type; the fields of an event or message; a function's parameters. */
     const bk_type *type;
     const bk_type *result;
-    bk_kind *kind; /* that it names */
-    uint32_t operand;
-    int32_t variable;
+    bk_kind *kind;    /* that it names */
+    uint32_t operand; /* where a variable is stored */
+    int32_t variable; /* indexes the program's variables, or -1 */
     bk_id symbol;
     bk_id begin_symbol, cancel_symbol, done_symbol; /* of an extern; a fn has only the last */
     const bk_node *posted;                          /* where a bot sends this message */
-    bk_nodes listeners;
+    bk_nodes listeners;                             /* an event's `cosmetic on` blocks */
     bk_builtin *builtin;
     int variant;
 } bk_entity;
@@ -98,12 +113,15 @@ struct bk_kind {
     bk_nodes members;      /* its own, and those of each `extend` */
     bk_entities variables; /* its own */
     bk_realm realm;
-    bool abstract, spawned, extended, automatic;
-    int32_t pos_variable;
+    bool abstract;
+    bool spawned, extended; /* some `spawn` names it; some kind has it as its base */
+    bool automatic;         /* one is spawned when the fight starts */
+    int32_t pos_variable;   /* indexes the program's variables */
+    /* Its family is itself and its descendants: the `family` kinds from c->kinds[index] on. */
     uint32_t index, family;
     bk_id symbol;
-    bk_type handle;
-    uint32_t words, look_words; /* before its tracks */
+    bk_type handle;             /* the type of a value that refers to one */
+    uint32_t words, look_words; /* an actor's size without its tracks; its cosmetic variables' */
     int32_t priority, capacity;
     bk_named_track *tracks;
     uint32_t track_count;
@@ -112,10 +130,26 @@ struct bk_kind {
     bk_bullet_type bullet;
 };
 
+/* What an actor of one type runs for a selector: the number of a message, or of a fn that is called
+ * through a handle. */
 typedef struct bk_method {
     uint32_t type, selector;
     bk_instance *instance;
 } bk_method;
+
+/* A set of top-level names. They are kept in the compiler's map, under the table's address. */
+typedef struct bk_name_table {
+    char unused;
+} bk_name_table;
+
+enum { BK_MAX_SCOPE_TABLES = 3 };
+
+/* Where a name that is not a local is looked for: in a kind's members, then in each table. */
+typedef struct bk_name_scope {
+    const bk_kind *kind;                              /* NULL outside any kind */
+    bool in_library;                                  /* the name is written in std/ */
+    const bk_name_table *tables[BK_MAX_SCOPE_TABLES]; /* a NULL ends them early */
+} bk_name_scope;
 
 struct bk_compiler {
     bk_program *program;
@@ -126,8 +160,8 @@ struct bk_compiler {
     bk_entities entities;
     bk_kind **kinds; /* each followed by its descendants */
     uint32_t kind_count, bullet_count;
-    bk_kind *script;
-    bk_entity *pos;
+    bk_kind *script;   /* the kind of the actor that runs a top-level `act main` */
+    bk_entity *pos;    /* the variable that every actor has */
     bk_entity unbound; /* an `act`, `fn` or `bullet` argument, in code that is only checked */
 
     bk_instances instances, winnable;
@@ -150,15 +184,17 @@ struct bk_compiler {
     uint32_t chain, nesting; /* definitions, and statements and expressions, in progress */
     uint32_t instruction_count, work;
     uint32_t open_constants; /* uses so far of constants that an abstract kind leaves open */
-    char tiers[3];      /* their addresses are the scopes of the user's, std's and built-in names */
-    bool fns_need_kind; /* a top-level `fn` uses `self`, or `choose no_repeat` */
-    jmp_buf too_large;  /* where bk_give_up goes */
+    bk_name_table script_names, library_names, builtin_names;
+    const bk_name_sink *name_sink; /* NULL unless a tool wants the name index */
+    bool fns_need_kind;            /* a top-level `fn` uses `self`, or `choose no_repeat` */
+    jmp_buf too_large;             /* where bk_give_up goes */
 };
 
+#define BK_SELF(word) BK_OPERAND(BK_SPACE_SELF, word) /* a word of the running actor */
 #define BK_NEW(c, type) ((type *)bk_allocate((c)->sources, sizeof(type)))
 #define BK_ADD(c, list) BK_PUSH((c)->sources, (list).items, (list).count)
 
-/* ---- compile.c ---- */
+/* ---- declare.c ---- */
 
 /** Reports a limit past which it is not safe to go on, and ends the compilation. */
 _Noreturn void bk_give_up(bk_compiler *c, bk_position at, const char *hint, const char *message);
@@ -166,40 +202,86 @@ _Noreturn void bk_give_up(bk_compiler *c, bk_position at, const char *hint, cons
 /* ---- names.c ---- */
 
 /** The map's slot for a key, made empty if it is new. It moves with the next new key. */
-void **bk_slot(bk_compiler *c, bk_names names, uintptr_t scope, uintptr_t key);
-void *bk_peek(const bk_compiler *c, bk_names names, uintptr_t scope, uintptr_t key);
-const char *bk_name_of(bk_compiler *c, const char *text);
+void **bk_map_slot(bk_compiler *c, bk_namespace names, uintptr_t scope, uintptr_t key);
+
+/** What the map holds for a key, or NULL. */
+void *bk_map_get(const bk_compiler *c, bk_namespace names, uintptr_t scope, uintptr_t key);
+
+/** The one copy of a name, so that it can be compared by address. */
+const char *bk_intern_name(bk_compiler *c, const char *text);
 
 /** Declares a node's name in a kind or at top level. A clash is reported, and still gives an
  * entity. */
-bk_entity *bk_declare(bk_compiler *c, bk_names names, bk_kind *owner, const bk_node *node);
-bk_entity *bk_declare_builtin(bk_compiler *c, bk_names names, const char *name);
+bk_entity *bk_declare(bk_compiler *c, bk_namespace names, bk_kind *owner, const bk_node *node);
+
+/** Makes an entity that has no declaration; the caller fills it in. */
+bk_entity *bk_declare_builtin(bk_compiler *c, bk_namespace names, const char *name);
 
 /** A member of a kind or its bases. */
-bk_entity *bk_find_member(const bk_compiler *c, bk_names names, const bk_kind *kind,
+bk_entity *bk_find_member(const bk_compiler *c, bk_namespace names, const bk_kind *kind,
                           const char *name);
 
-/** A member of `kind`, which may be NULL, or else a top-level name as the node's file sees it. */
-bk_entity *bk_lookup(const bk_compiler *c, bk_names names, const bk_kind *kind,
+/** What code in a file sees, inside `kind` or with NULL at top level. This alone decides which
+ * top-level names a file can see, and which hide which. */
+bk_name_scope bk_scope_in_file(const bk_compiler *c, bk_namespace names, const bk_kind *kind,
+                               uint32_t file);
+
+/** What an interned name means in a scope, or NULL. */
+bk_entity *bk_lookup_in(const bk_compiler *c, bk_namespace names, const bk_name_scope *scope,
+                        const char *name);
+
+/** Looks up a node's name in the scope of the node's own file. */
+bk_entity *bk_lookup(const bk_compiler *c, bk_namespace names, const bk_kind *kind,
                      const bk_node *node);
 
 /** Offers each name that bk_lookup could find; with `members_only`, those of bk_find_member. */
-void bk_suggest_names(const bk_compiler *c, bk_suggestion *suggestion, bk_names names,
+void bk_suggest_names(const bk_compiler *c, bk_suggestion *suggestion, bk_namespace names,
                       const bk_kind *kind, bool members_only);
 
 /** The `use` that would bring in a missing name, as a hint; or NULL. */
-const char *bk_library_hint(bk_compiler *c, bk_names names, const char *name);
+const char *bk_library_hint(bk_compiler *c, bk_namespace names, const char *name);
 
 /** bk_lookup that reports "there is no WHAT named ...". */
-bk_entity *bk_require(bk_compiler *c, bk_names names, const bk_kind *kind, const bk_node *node,
+bk_entity *bk_require(bk_compiler *c, bk_namespace names, const bk_kind *kind, const bk_node *node,
                       const char *what);
 
 /** "file:line". */
-const char *bk_where(bk_compiler *c, bk_position at);
+const char *bk_file_and_line(bk_compiler *c, bk_position at);
 
+/** Whether a node is written in std/. */
 static inline bool bk_is_standard(const bk_compiler *c, const bk_node *node) {
     return c->sources->files[node->at.file].standard;
 }
+
+/* ---- name_index.c: each of these does nothing unless there is a name sink ---- */
+
+/** Records that a node's name, outside any body, means `declaration` (NULL: a built-in). Code in
+ * lower/ calls bk_index_use instead, which adds the instance. */
+void bk_index_name(const bk_compiler *c, const bk_node *node, const bk_node *declaration,
+                   const bk_type *type);
+
+/** The same for an entity, unless that is NULL. */
+void bk_index_entity(const bk_compiler *c, const bk_node *node, const bk_entity *entity);
+
+/** Fills in where `use` is from the node, and records it. */
+void bk_index_name_in(const bk_compiler *c, const bk_node *node, bk_name_use use);
+
+/** Records each entity's own name. It comes last, when the types are known. */
+void bk_index_declarations(const bk_compiler *c);
+
+/** An entity's type if that has been worked out, else NULL. */
+const bk_type *bk_known_type(const bk_entity *entity);
+
+/* ---- extensions.c ---- */
+
+/** Finds what each `extend enum` and `extend A extends B` adds to. It is the first pass here. */
+void bk_apply_extensions(bk_compiler *c);
+
+/** An ENUM's own cases, then those of its extensions. */
+bk_nodes bk_cases_of(const bk_compiler *c, const bk_node *enumeration);
+
+/** The NAME of an ACTOR's base, whether it or an `extend` gives that; or NULL. */
+const bk_node *bk_base_of(const bk_compiler *c, const bk_node *actor);
 
 /* ---- types.c ---- */
 
@@ -228,6 +310,8 @@ const bk_type *bk_array_type(bk_compiler *c, const bk_type *element, uint32_t le
 /** An array as long as a constant says, or with an element for each case of an enum. */
 const bk_type *bk_sized_array_type(bk_compiler *c, bk_kind *scope, const bk_type *element,
                                    const bk_node *size);
+
+/** Whether values of the two are stored alike. The error type is the same as any. */
 bool bk_same_type(const bk_type *a, const bk_type *b);
 
 /** The type that a variable takes from its initial value. */
@@ -247,23 +331,31 @@ bk_word_shape bk_shape_at(const bk_type *type, uint32_t index);
 bool bk_begin_definition(bk_compiler *c, bool *busy, const bk_node *node);
 void bk_end_definition(bk_compiler *c, bool *busy);
 
-/* ---- tables.c ---- */
+/* ---- image_tables.c ---- */
 
 void bk_begin_tables(bk_compiler *c);
+
+/** The offset of a string among the image's strings. */
 uint32_t bk_add_string(bk_compiler *c, const char *interned);
 
 /** The offset of these words among the constants. */
 uint32_t bk_add_constant(bk_compiler *c, const int32_t *words, uint32_t count);
+
+/** The word that stands for a text at run time. */
 int32_t bk_text_ref(bk_compiler *c, const char *interned);
 
 /** A reference to `length` elements; with no element type, to that many plain words. */
 int32_t bk_add_table(bk_compiler *c, const bk_type *element, const int32_t *words, uint32_t length);
+
+/** Adds a name that the host can look up. */
 bk_id bk_add_symbol(bk_compiler *c, bk_name_kind kind, const char *name, const bk_kind *owner,
                     const bk_type *type, bk_position at);
+
+/** Tells the tools of a variable, and gives its index in the program. */
 int32_t bk_add_variable(bk_compiler *c, const char *name, const bk_type *type, uint32_t operand,
                         bk_position at);
 
-/* ---- declare.c, kinds.c, properties.c, symbols.c, roots.c, link.c ---- */
+/* ---- declare.c, kinds.c, properties.c, variables.c ---- */
 
 /** Gives every declaration its name, and orders the kinds. */
 void bk_declare_script(bk_compiler *c);
@@ -286,14 +378,5 @@ const bk_type *bk_variable_type(bk_compiler *c, bk_entity *variable);
 /** A word of state that no script names: in each actor of a kind, or with NULL a global. */
 uint32_t bk_hidden_variable(bk_compiler *c, bk_kind *kind, bool cosmetic, const char *name,
                             const bk_type *type, bk_position at);
-
-/** Compiles all that can run. */
-void bk_compile_roots(bk_compiler *c);
-
-/** Checks the script's own functions that nothing calls. */
-void bk_check_unused(bk_compiler *c);
-
-/** Makes the image and the tools' tables. */
-void bk_link(bk_compiler *c);
 
 #endif

@@ -1,9 +1,10 @@
 /* The first pass: names every declaration, and reads the settings. */
-#include "compiler/lower/coder.h"
+#include "compiler/declare/constants.h"
 
 #include <string.h>
 
 static void declare_top_level(bk_compiler *c, const bk_node *node) {
+    if (node->flags & BK_FLAG_EXTENSION) return;
     switch (node->kind) {
     case BK_NODE_CONST:
     case BK_NODE_VARIABLE: bk_declare(c, BK_NAMES_VALUE, NULL, node); break;
@@ -19,8 +20,8 @@ static void declare_top_level(bk_compiler *c, const bk_node *node) {
 }
 
 static void read_count(bk_compiler *c, const bk_node *node, int32_t high, uint32_t *setting) {
-    bk_value value = bk_constant_expression(c, NULL, node->a, bk_range_type(c, 1, high, false));
-    if (!bk_failed(value)) *setting = (uint32_t)*value.words;
+    const int32_t *value = bk_evaluate_constant(c, NULL, node->a, bk_range_type(c, 1, high, false));
+    if (value) *setting = (uint32_t)*value;
 }
 
 static void read_setting(bk_compiler *c, const bk_node *node) {
@@ -32,16 +33,16 @@ static void read_setting(bk_compiler *c, const bk_node *node) {
     } else if (!strcmp(node->name, "events")) {
         read_count(c, node, BK_MAX_TYPE_WORDS, &header->event_words);
     } else if (!strcmp(node->name, "margin")) {
-        bk_value value = bk_constant_expression(c, NULL, node->a, &bk_type_num);
-        if (!bk_failed(value)) header->margin = *value.words;
+        const int32_t *value = bk_evaluate_constant(c, NULL, node->a, &bk_type_num);
+        if (value) header->margin = *value;
     } else if (!strcmp(node->name, "field")) {
-        bk_value value = bk_constant_expression(c, NULL, node->a, &bk_type_vec2);
-        if (bk_failed(value)) return;
-        if (value.words[0] <= 0 || value.words[1] <= 0)
+        const int32_t *value = bk_evaluate_constant(c, NULL, node->a, &bk_type_vec2);
+        if (!value) return;
+        if (value[0] <= 0 || value[1] <= 0)
             bk_error(c->sources, BK_E_OUT_OF_RANGE, node->at, NULL,
                      "the field needs a width and a height above 0");
-        header->field_width = value.words[0];
-        header->field_height = value.words[1];
+        header->field_width = value[0];
+        header->field_height = value[1];
     } else {
         bk_error(c->sources, BK_E_UNKNOWN_NAME, node->at,
                  "the settings are field, margin, rate, budget and events",
@@ -69,10 +70,14 @@ static void read_settings(bk_compiler *c) {
 }
 
 void bk_declare_script(bk_compiler *c) {
-    bk_declare_builtin_types(c);
-    bk_declare_builtins(c);
+
     for (uint32_t i = 0; i < c->declarations.count; i++)
         declare_top_level(c, c->declarations.items[i]);
     bk_declare_kinds(c);
     read_settings(c);
+}
+
+void bk_give_up(bk_compiler *c, bk_position at, const char *hint, const char *message) {
+    bk_error(c->sources, BK_E_TOO_LARGE, at, hint, "%s", message);
+    longjmp(c->too_large, 1);
 }

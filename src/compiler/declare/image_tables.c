@@ -16,8 +16,8 @@ static uint32_t hash_text(const char *text) {
     return hash;
 }
 
-static uint32_t *cached_offset(bk_compiler *c, bk_names cache, uintptr_t scope, uintptr_t key) {
-    void **slot = bk_slot(c, cache, scope, key);
+static uint32_t *cached_offset(bk_compiler *c, bk_namespace cache, uintptr_t scope, uintptr_t key) {
+    void **slot = bk_map_slot(c, cache, scope, key);
     if (!*slot) *slot = BK_NEW(c, uint32_t);
     return *slot;
 }
@@ -100,7 +100,7 @@ static void add_shape(bk_compiler *c, const bk_type *type, bk_symbol *symbol) {
 bk_id bk_add_symbol(bk_compiler *c, bk_name_kind kind, const char *name, const bk_kind *owner,
                     const bk_type *type, bk_position at) {
     bk_symbol symbol = {0};
-    symbol.name = bk_add_string(c, bk_name_of(c, name));
+    symbol.name = bk_add_string(c, bk_intern_name(c, name));
     symbol.name_hash = hash_text(name);
     symbol.kind = kind;
     if (owner && c->symbols[owner->symbol].kind == BK_ACTOR_KIND) symbol.owner = owner->symbol;

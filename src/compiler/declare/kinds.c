@@ -1,6 +1,7 @@
 /* Kinds of actor and bullet: their families and their members' names. */
-#include "compiler/lower/coder.h"
+#include "compiler/declare/declarations.h"
 
+#include <assert.h>
 #include <string.h>
 
 typedef struct kind_list {
@@ -26,6 +27,7 @@ static void add_members(bk_compiler *c, bk_kind *kind, const bk_node *node) {
 
 static bk_kind *require_kind(bk_compiler *c, const bk_node *node) {
     const bk_entity *entity = bk_require(c, BK_NAMES_TYPE, NULL, node, "actor or bullet");
+    bk_index_entity(c, node, entity);
     if (entity && !entity->kind)
         bk_error(c->sources, BK_E_WRONG_KIND_OF_NAME, node->at, NULL,
                  "`%s` is not an actor or a bullet", node->name);
@@ -34,7 +36,8 @@ static bk_kind *require_kind(bk_compiler *c, const bk_node *node) {
 
 static void find_base(bk_compiler *c, bk_kind *kind) {
     static const char *const sorts[] = {"a bot", "an actor", "a bullet", "a cosmetic actor"};
-    const bk_node *name = kind->node && kind->node->kind == BK_NODE_ACTOR ? kind->node->a : NULL;
+    const bk_node *name =
+        kind->node && kind->node->kind == BK_NODE_ACTOR ? bk_base_of(c, kind->node) : NULL;
     bk_kind *base = name ? require_kind(c, name) : NULL;
     if (!base) return;
     if (base->realm != kind->realm) {
@@ -51,6 +54,7 @@ static void find_base(bk_compiler *c, bk_kind *kind) {
     base->extended = true;
 }
 
+/* Numbers a kind and then its descendants, so that "is one of this family" is a test of a range. */
 static void number_family(bk_compiler *c, const kind_list *all, bk_kind *kind) {
     uint32_t first_bullet = c->bullet_count;
     kind->index = c->kind_count;
@@ -70,7 +74,8 @@ static void number_family(bk_compiler *c, const kind_list *all, bk_kind *kind) {
                  BK_MAX_BULLET_KINDS);
 }
 
-static void inherit(bk_compiler *c, bk_names names, bk_entity *member) {
+/* Links a member to the one of its name in a base, where that may be replaced. */
+static void inherit(bk_compiler *c, bk_namespace names, bk_entity *member) {
     bk_entity *old = bk_find_member(c, names, member->owner->base, member->name);
     if (!old) return;
     const bk_node *node = member->node;
@@ -110,11 +115,11 @@ static void declare_member(bk_compiler *c, bk_kind *kind, const bk_node *node) {
         (node->kind == BK_NODE_INVARIANT || node->flags & (BK_FLAG_INPUT | BK_FLAG_EXTERN)))
         bk_error(c->sources, BK_E_BAD_DECLARATION, node->at, "that belongs to the rules",
                  "a cosmetic actor cannot have this");
-    bk_names names = BK_NAMES_VALUE;
+    bk_namespace names = BK_NAMES_VALUE;
     switch (node->kind) {
     case BK_NODE_PROPERTY:
         /* An `extend` may set a property again. */
-        *bk_slot(c, BK_NAMES_PROPERTY, (uintptr_t)kind, (uintptr_t)node->name) = (void *)node;
+        *bk_map_slot(c, BK_NAMES_PROPERTY, (uintptr_t)kind, (uintptr_t)node->name) = (void *)node;
         return;
     case BK_NODE_CONST:
     case BK_NODE_VARIABLE: break;
@@ -128,7 +133,9 @@ static void declare_member(bk_compiler *c, bk_kind *kind, const bk_node *node) {
     if (node->kind == BK_NODE_VARIABLE) BK_ADD(c, kind->variables) = member;
 }
 
-static void survey(bk_compiler *c, const bk_node *node, bool in_fn) {
+/* Notes two things that must be known before any body is compiled: which kinds are spawned, and
+ * whether a top-level `fn` depends on the kind of actor that calls it. */
+static void scan_for_spawns_and_self(bk_compiler *c, const bk_node *node, bool in_fn) {
     if (in_fn && (node->kind == BK_NODE_SELF || node->flags & BK_FLAG_NO_REPEAT))
         c->fns_need_kind = true;
     if (node->kind == BK_NODE_SPAWN) {
@@ -137,8 +144,9 @@ static void survey(bk_compiler *c, const bk_node *node, bool in_fn) {
     }
     const bk_node *const children[] = {node->a, node->b, node->c, node->body};
     for (int i = 0; i < 4; i++)
-        if (children[i]) survey(c, children[i], in_fn);
-    for (uint32_t i = 0; i < node->list.count; i++) survey(c, node->list.items[i], in_fn);
+        if (children[i]) scan_for_spawns_and_self(c, children[i], in_fn);
+    for (uint32_t i = 0; i < node->list.count; i++)
+        scan_for_spawns_and_self(c, node->list.items[i], in_fn);
 }
 
 static void create_kind(bk_compiler *c, kind_list *all, const bk_node *node) {
@@ -160,7 +168,7 @@ static void create_kind(bk_compiler *c, kind_list *all, const bk_node *node) {
 
 void bk_declare_kinds(bk_compiler *c) {
     kind_list all = {NULL, 0};
-    c->script = new_kind(c, &all, bk_name_of(c, "Script"), NULL, BK_REALM_RULES);
+    c->script = new_kind(c, &all, bk_intern_name(c, "Script"), NULL, BK_REALM_RULES);
     bk_nodes nodes = c->declarations;
     for (uint32_t i = 0; i < nodes.count; i++)
         if (nodes.items[i]->kind == BK_NODE_ACTOR || nodes.items[i]->kind == BK_NODE_BOT)
@@ -169,12 +177,14 @@ void bk_declare_kinds(bk_compiler *c) {
         bk_kind *kind =
             nodes.items[i]->kind == BK_NODE_EXTEND ? require_kind(c, nodes.items[i]) : NULL;
         if (kind) add_members(c, kind, nodes.items[i]);
-        survey(c, nodes.items[i],
-               nodes.items[i]->kind == BK_NODE_FUNCTION && !(nodes.items[i]->flags & BK_FLAG_ACT));
+        scan_for_spawns_and_self(c, nodes.items[i],
+                                 nodes.items[i]->kind == BK_NODE_FUNCTION &&
+                                     !(nodes.items[i]->flags & BK_FLAG_ACT));
     }
     for (uint32_t i = 0; i < all.count; i++) find_base(c, all.items[i]);
     for (uint32_t i = 0; i < all.count; i++)
         if (!all.items[i]->base) number_family(c, &all, all.items[i]);
+    assert(c->kind_count == all.count); /* find_base refuses cycles, so each has a topmost base */
     for (uint32_t i = 0; i < c->kind_count; i++)
         for (uint32_t k = 0; k < c->kinds[i]->members.count; k++)
             declare_member(c, c->kinds[i], c->kinds[i]->members.items[k]);

@@ -2,11 +2,10 @@
 #include "compiler/declare/declarations.h"
 #include "compiler/source/std_files.h"
 
+#include <assert.h>
 #include <string.h>
 
-enum { USER_TIER, STANDARD_TIER, BUILTIN_TIER };
-
-static bk_map_entry *entry_for(const bk_compiler *c, bk_names names, uintptr_t scope,
+static bk_map_entry *entry_for(const bk_compiler *c, bk_namespace names, uintptr_t scope,
                                uintptr_t key) {
     uint64_t hash = ((uint64_t)key + (uint64_t)scope * 31 + names) * 0x9E3779B97F4A7C15U;
     for (uint32_t i = (uint32_t)(hash >> 36);; i++) {
@@ -25,7 +24,8 @@ static void grow_map(bk_compiler *c) {
         if (old[i].key) *entry_for(c, old[i].names, old[i].scope, old[i].key) = old[i];
 }
 
-void **bk_slot(bk_compiler *c, bk_names names, uintptr_t scope, uintptr_t key) {
+void **bk_map_slot(bk_compiler *c, bk_namespace names, uintptr_t scope, uintptr_t key) {
+    assert(key); /* 0 marks an empty entry */
     if (c->map_count * 2 >= c->map_size) grow_map(c);
     bk_map_entry *entry = entry_for(c, names, scope, key);
     if (!entry->key) {
@@ -35,20 +35,26 @@ void **bk_slot(bk_compiler *c, bk_names names, uintptr_t scope, uintptr_t key) {
     return &entry->value;
 }
 
-void *bk_peek(const bk_compiler *c, bk_names names, uintptr_t scope, uintptr_t key) {
+void *bk_map_get(const bk_compiler *c, bk_namespace names, uintptr_t scope, uintptr_t key) {
     return c->map ? entry_for(c, names, scope, key)->value : NULL;
 }
 
-const char *bk_name_of(bk_compiler *c, const char *text) {
+const char *bk_intern_name(bk_compiler *c, const char *text) {
     return bk_intern(c->sources, text, strlen(text));
 }
 
-const char *bk_where(bk_compiler *c, bk_position at) {
+const char *bk_file_and_line(bk_compiler *c, bk_position at) {
     return bk_format(c->sources, "%s:%u", c->sources->files[at.file].path, at.line);
 }
 
-static uintptr_t tier(const bk_compiler *c, int which) {
-    return (uintptr_t)&c->tiers[which];
+static bk_entity *find_in_table(const bk_compiler *c, bk_namespace names,
+                                const bk_name_table *table, const char *name) {
+    return bk_map_get(c, names, (uintptr_t)table, (uintptr_t)name);
+}
+
+/* The table that a top-level declaration goes in. */
+static const bk_name_table *table_for(const bk_compiler *c, const bk_node *node) {
+    return bk_is_standard(c, node) ? &c->library_names : &c->script_names;
 }
 
 static bk_entity *new_entity(bk_compiler *c, const char *name) {
@@ -65,31 +71,30 @@ static bool is_for_host(const bk_node *node) {
 }
 
 /* Hosts, replays and saves go by name alone, so they could not tell the two apart. */
-static void refuse_hiding_from_host(bk_compiler *c, bk_names names, const bk_node *node) {
+static void refuse_hiding_from_host(bk_compiler *c, bk_namespace names, const bk_node *node) {
     bool standard = bk_is_standard(c, node);
     const bk_entity *other =
-        bk_peek(c, names, tier(c, standard ? USER_TIER : STANDARD_TIER), (uintptr_t)node->name);
+        find_in_table(c, names, standard ? &c->script_names : &c->library_names, node->name);
     if (!other || !is_for_host(node) || !is_for_host(other->node)) return;
     const bk_node *library = standard ? node : other->node;
-    bk_error(
-        c->sources, BK_E_DUPLICATE_NAME, (standard ? other->node : node)->at,
-        bk_format(c->sources, "use the one at %s, or pick another name", bk_where(c, library->at)),
-        "the standard library already gives the host a `%s`", node->name);
+    bk_error(c->sources, BK_E_DUPLICATE_NAME, (standard ? other->node : node)->at,
+             bk_format(c->sources, "use the one at %s, or pick another name",
+                       bk_file_and_line(c, library->at)),
+             "the standard library already gives the host a `%s`", node->name);
 }
 
-bk_entity *bk_declare(bk_compiler *c, bk_names names, bk_kind *owner, const bk_node *node) {
+bk_entity *bk_declare(bk_compiler *c, bk_namespace names, bk_kind *owner, const bk_node *node) {
     bk_entity *entity = new_entity(c, node->name);
     entity->node = node;
     entity->owner = owner;
     entity->cosmetic = node->flags & BK_FLAG_COSMETIC || (owner && owner->realm == BK_REALM_LOOKS);
-    uintptr_t scope =
-        owner ? (uintptr_t)owner : tier(c, bk_is_standard(c, node) ? STANDARD_TIER : USER_TIER);
+    uintptr_t scope = owner ? (uintptr_t)owner : (uintptr_t)table_for(c, node);
     if (!owner) refuse_hiding_from_host(c, names, node);
-    void **slot = bk_slot(c, names, scope, (uintptr_t)node->name);
+    void **slot = bk_map_slot(c, names, scope, (uintptr_t)node->name);
     const bk_entity *first = *slot;
     if (first) {
         bk_error(c->sources, BK_E_DUPLICATE_NAME, node->at,
-                 bk_format(c->sources, "the first is at %s", bk_where(c, first->node->at)),
+                 bk_format(c->sources, "the first is at %s", bk_file_and_line(c, first->node->at)),
                  "`%s` is declared twice", node->name);
     } else {
         *slot = entity;
@@ -98,50 +103,72 @@ bk_entity *bk_declare(bk_compiler *c, bk_names names, bk_kind *owner, const bk_n
     return entity;
 }
 
-bk_entity *bk_declare_builtin(bk_compiler *c, bk_names names, const char *name) {
-    bk_entity *entity = new_entity(c, bk_name_of(c, name));
+bk_entity *bk_declare_builtin(bk_compiler *c, bk_namespace names, const char *name) {
+    bk_entity *entity = new_entity(c, bk_intern_name(c, name));
     entity->resolved = true;
-    *bk_slot(c, names, tier(c, BUILTIN_TIER), (uintptr_t)entity->name) = entity;
+    *bk_map_slot(c, names, (uintptr_t)&c->builtin_names, (uintptr_t)entity->name) = entity;
     return entity;
 }
 
-bk_entity *bk_find_member(const bk_compiler *c, bk_names names, const bk_kind *kind,
+bk_entity *bk_find_member(const bk_compiler *c, bk_namespace names, const bk_kind *kind,
                           const char *name) {
     bk_entity *found = NULL;
     for (; kind && !found; kind = kind->base)
-        found = bk_peek(c, names, (uintptr_t)kind, (uintptr_t)name);
+        found = bk_map_get(c, names, (uintptr_t)kind, (uintptr_t)name);
     return found;
 }
 
-bk_entity *bk_lookup(const bk_compiler *c, bk_names names, const bk_kind *kind,
-                     const bk_node *node) {
-    /* The library sees the user's names last, since a user's `extend enum` may bring them in. */
-    static const int orders[2][3] = {{USER_TIER, STANDARD_TIER, BUILTIN_TIER},
-                                     {STANDARD_TIER, BUILTIN_TIER, USER_TIER}};
-    bool standard = bk_is_standard(c, node);
-    bk_entity *member = bk_find_member(c, names, kind, node->name);
-    /* A user's new member must not capture a top-level name that the library uses. */
-    const bk_entity *first = member;
-    while (first && first->replaced) first = first->replaced;
-    if (member && (!standard || bk_is_standard(c, first->node))) return member;
-    /* An imported pattern's `aim` is the built-in one, whatever the script declares. */
-    standard |= names == BK_NAMES_CODE && c->sources->files[node->at.file].imported;
-    for (int i = 0; i < 3; i++) {
-        if (i == 2 && member) return member;
-        bk_entity *found = bk_peek(c, names, tier(c, orders[standard][i]), (uintptr_t)node->name);
-        if (found) return found;
-    }
-    return NULL;
+bk_name_scope bk_scope_in_file(const bk_compiler *c, bk_namespace names, const bk_kind *kind,
+                               uint32_t file) {
+    assert(file < c->sources->file_count);
+    const bk_source_file *source = &c->sources->files[file];
+    /* An imported pattern's `aim` is the built-in one, whatever the script declares. The library
+     * does see the script's names, last, since a script's `extend enum` may bring them in. */
+    if (source->standard || (source->imported && names == BK_NAMES_CODE))
+        return (bk_name_scope){
+            kind, source->standard, {&c->library_names, &c->builtin_names, &c->script_names}};
+    return (bk_name_scope){kind, false, {&c->script_names, &c->library_names, &c->builtin_names}};
 }
 
-void bk_suggest_names(const bk_compiler *c, bk_suggestion *suggestion, bk_names names,
+static bool comes_from_library(const bk_compiler *c, const bk_entity *member) {
+    while (member->replaced) member = member->replaced;
+    return bk_is_standard(c, member->node);
+}
+
+bk_entity *bk_lookup_in(const bk_compiler *c, bk_namespace names, const bk_name_scope *scope,
+                        const char *name) {
+    bk_entity *member = bk_find_member(c, names, scope->kind, name);
+    /* A member that the script adds must not capture a top-level name that the library uses, so the
+     * library sees it only when it gets to the script's names. */
+    if (member && (!scope->in_library || comes_from_library(c, member))) return member;
+    for (int i = 0; i < BK_MAX_SCOPE_TABLES && scope->tables[i]; i++) {
+        if (member && scope->tables[i] == &c->script_names) break;
+        bk_entity *found = find_in_table(c, names, scope->tables[i], name);
+        if (found) return found;
+    }
+    return member;
+}
+
+bk_entity *bk_lookup(const bk_compiler *c, bk_namespace names, const bk_kind *kind,
+                     const bk_node *node) {
+    bk_name_scope scope = bk_scope_in_file(c, names, kind, node->at.file);
+    return bk_lookup_in(c, names, &scope, node->name);
+}
+
+static bool is_top_level(const bk_compiler *c, const bk_map_entry *entry) {
+    return entry->scope == (uintptr_t)&c->script_names ||
+           entry->scope == (uintptr_t)&c->library_names ||
+           entry->scope == (uintptr_t)&c->builtin_names;
+}
+
+void bk_suggest_names(const bk_compiler *c, bk_suggestion *suggestion, bk_namespace names,
                       const bk_kind *kind, bool members_only) {
     if (c->sources->error_count >= BK_MAX_ERRORS) return;
     /* A tie goes by name, since the order of the map depends on addresses. */
     for (uint32_t i = 0; i < c->map_size; i++) {
         const bk_map_entry *entry = &c->map[i];
         if (!entry->key || entry->names != names) continue;
-        bool visible = !members_only && entry->scope - tier(c, 0) <= BUILTIN_TIER;
+        bool visible = !members_only && is_top_level(c, entry);
         for (const bk_kind *k = kind; k; k = k->base) visible |= entry->scope == (uintptr_t)k;
         if (!visible) continue;
         bk_suggestion alone = {suggestion->wanted, NULL, 0};
@@ -165,7 +192,7 @@ static bool declares(bk_compiler *c, const bk_std_file *file, const char *const 
     return false;
 }
 
-const char *bk_library_hint(bk_compiler *c, bk_names names, const char *name) {
+const char *bk_library_hint(bk_compiler *c, bk_namespace names, const char *name) {
     static const char *const keywords[BK_NAMES_EVENT + 1][7] = {
         [BK_NAMES_VALUE] = {"const", "var", "input", "param"},
         [BK_NAMES_CODE] = {"fn", "act", "cosmetic fn", "native fn", "extern draw", "extern act"},
@@ -178,7 +205,7 @@ const char *bk_library_hint(bk_compiler *c, bk_names names, const char *name) {
     return NULL;
 }
 
-bk_entity *bk_require(bk_compiler *c, bk_names names, const bk_kind *kind, const bk_node *node,
+bk_entity *bk_require(bk_compiler *c, bk_namespace names, const bk_kind *kind, const bk_node *node,
                       const char *what) {
     bk_entity *entity = bk_lookup(c, names, kind, node);
     if (entity) return entity;

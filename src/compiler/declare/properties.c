@@ -1,5 +1,5 @@
 /* What each kind's declaration settles: its properties, its tracks, and that it lacks no member. */
-#include "compiler/lower/coder.h"
+#include "compiler/declare/constants.h"
 
 #include <string.h>
 
@@ -10,7 +10,7 @@ static const char *const bullet_properties[] = {"capacity", "radius",  "length",
 const bk_node *bk_find_property(bk_compiler *c, const bk_kind *kind, const char *name) {
     const bk_node *found = NULL;
     for (; kind && !found; kind = kind->base)
-        found = bk_peek(c, BK_NAMES_PROPERTY, (uintptr_t)kind, (uintptr_t)name);
+        found = bk_map_get(c, BK_NAMES_PROPERTY, (uintptr_t)kind, (uintptr_t)name);
     return found;
 }
 
@@ -23,11 +23,11 @@ bool bk_is_builtin_property(const bk_kind *kind, const char *name) {
 
 static int32_t property(bk_compiler *c, bk_kind *kind, const char *name, const bk_type *type,
                         int32_t low, int32_t high, int32_t fallback) {
-    const bk_node *node = bk_find_property(c, kind, bk_name_of(c, name));
+    const bk_node *node = bk_find_property(c, kind, bk_intern_name(c, name));
     if (!node) return fallback;
-    bk_value value = bk_constant_expression(c, kind, node->a, type);
-    if (bk_failed(value)) return fallback;
-    if (*value.words >= low && *value.words <= high) return *value.words;
+    const int32_t *value = bk_evaluate_constant(c, kind, node->a, type);
+    if (!value) return fallback;
+    if (*value >= low && *value <= high) return *value;
     int shift = type == &bk_type_num ? 16 : 0;
     bk_error(c->sources, BK_E_OUT_OF_RANGE, node->at, NULL, "`%s` must be from %d to %d", name,
              low >> shift, high >> shift);
@@ -38,6 +38,7 @@ static void check_property(bk_compiler *c, bk_kind *kind, const bk_node *node) {
     if (bk_is_builtin_property(kind, node->name)) return;
     if (node->name == c->pos->name && kind->realm != BK_REALM_BULLET) return;
     const bk_entity *member = bk_find_member(c, BK_NAMES_VALUE, kind, node->name);
+    bk_index_entity(c, node, member);
     if (member && member->node->kind == BK_NODE_VARIABLE) return;
     bk_suggestion suggestion = {node->name, NULL, 0};
     const char *const *known =
@@ -72,7 +73,7 @@ static void define_actor(bk_compiler *c, bk_kind *kind) {
 }
 
 bk_entity *bk_main_act(bk_compiler *c, const bk_kind *kind) {
-    bk_node name = {.name = bk_name_of(c, "main"), .at = c->script->at};
+    bk_node name = {.name = bk_intern_name(c, "main"), .at = c->script->at};
     if (kind->realm == BK_REALM_BOT) {
         name.name = kind->name;
         return bk_lookup(c, BK_NAMES_BOT, NULL, &name);
@@ -119,7 +120,7 @@ static void check_complete(bk_compiler *c, bk_kind *kind) {
             if (!member || member->node != node) continue;
             const char *hint = from == kind ? "only an `abstract` kind may leave it open"
                                             : bk_format(c->sources, "`%s` leaves it open at %s",
-                                                        from->name, bk_where(c, node->at));
+                                                        from->name, bk_file_and_line(c, node->at));
             bk_error(c->sources, BK_E_MISSING_DEFINITION, from == kind ? node->at : kind->at, hint,
                      "`%s` must give `%s` a %s", kind->name, node->name,
                      constant ? "value" : "body");
@@ -129,7 +130,7 @@ static void check_complete(bk_compiler *c, bk_kind *kind) {
 
 void bk_define_kinds(bk_compiler *c) {
     c->pos = BK_NEW(c, bk_entity);
-    c->pos->name = bk_name_of(c, "pos");
+    c->pos->name = bk_intern_name(c, "pos");
     bk_entity *main_track = bk_declare_builtin(c, BK_NAMES_TRACK, "main");
     main_track->symbol = bk_add_symbol(c, BK_TRACK, "main", NULL, NULL, c->script->at);
     for (uint32_t i = 0; i < c->kind_count; i++) {

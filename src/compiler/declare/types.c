@@ -1,6 +1,7 @@
 /* Types: the built-in ones, and those that a script spells out. */
-#include "compiler/lower/coder.h"
+#include "compiler/declare/constants.h"
 
+#include <assert.h>
 #include <string.h>
 
 #define SCALAR(type_kind, type_name)                                                               \
@@ -58,11 +59,13 @@ bool bk_begin_definition(bk_compiler *c, bool *busy, const bk_node *node) {
 }
 
 void bk_end_definition(bk_compiler *c, bool *busy) {
+    assert(*busy && c->chain > 0);
     c->chain--;
     *busy = false;
 }
 
 const bk_type *bk_range_type(bk_compiler *c, int32_t low, int32_t high, bool saturating) {
+    assert(low <= high);
     bk_type *type = BK_NEW(c, bk_type);
     *type = bk_type_int;
     type->name = bk_format(c->sources, "%d..%d%s", low, high, saturating ? " saturating" : "");
@@ -101,12 +104,12 @@ const bk_type *bk_array_type(bk_compiler *c, const bk_type *element, uint32_t le
 }
 
 static const bk_type *resolve_range(bk_compiler *c, bk_kind *scope, const bk_node *node) {
-    bk_value low = bk_constant_expression(c, scope, node->a, &bk_type_int);
-    bk_value high = bk_constant_expression(c, scope, node->b, &bk_type_int);
-    if (bk_failed(low) || bk_failed(high)) return &bk_type_error;
-    int64_t last = (int64_t)*high.words - ((node->flags & BK_FLAG_EXCLUSIVE) != 0);
-    if (*low.words <= last)
-        return bk_range_type(c, *low.words, (int32_t)last, node->flags & BK_FLAG_SATURATING);
+    const int32_t *low = bk_evaluate_constant(c, scope, node->a, &bk_type_int);
+    const int32_t *high = bk_evaluate_constant(c, scope, node->b, &bk_type_int);
+    if (!low || !high) return &bk_type_error;
+    int64_t last = (int64_t)*high - ((node->flags & BK_FLAG_EXCLUSIVE) != 0);
+    if (*low <= last)
+        return bk_range_type(c, *low, (int32_t)last, node->flags & BK_FLAG_SATURATING);
     bk_error(c->sources, BK_E_EMPTY_RANGE, node->at, "the low end comes first",
              "this range is empty");
     return &bk_type_error;
@@ -128,14 +131,12 @@ static const bk_type *resolve_array(bk_compiler *c, bk_kind *scope, const bk_nod
 
 const bk_type *bk_sized_array_type(bk_compiler *c, bk_kind *scope, const bk_type *element,
                                    const bk_node *size) {
-    bk_coder f;
-    bk_begin_coder(c, &f, NULL, scope);
-    const bk_type *index = bk_type_by_name(&f, size);
+    const bk_type *index = bk_type_named_by_size(c, scope, size);
     if (index && index->kind == BK_TYPE_ENUM && index->words == 1)
         return indexed_array_type(c, element, index->case_count, index, size->at);
-    bk_value length = bk_constant_expression(c, scope, size, &bk_type_int);
-    if (bk_failed(length)) return &bk_type_error;
-    if (*length.words >= 0) return bk_array_type(c, element, (uint32_t)*length.words, size->at);
+    const int32_t *length = bk_evaluate_constant(c, scope, size, &bk_type_int);
+    if (!length) return &bk_type_error;
+    if (*length >= 0) return bk_array_type(c, element, (uint32_t)*length, size->at);
     bk_error(c->sources, BK_E_OUT_OF_RANGE, size->at, NULL, "an array's length cannot be negative");
     return &bk_type_error;
 }
@@ -145,6 +146,7 @@ static const bk_type *resolve_type(bk_compiler *c, bk_kind *scope, const bk_node
     if (node->kind == BK_NODE_ARRAY_TYPE) return resolve_array(c, scope, node);
     bk_entity *entity = bk_require(c, BK_NAMES_TYPE, NULL, node, "type");
     const bk_type *type = entity ? bk_type_named(c, entity) : &bk_type_error;
+    bk_index_entity(c, node, entity);
     if (type->kind != BK_TYPE_BULLET) return type;
     bk_error(c->sources, BK_E_BAD_DECLARATION, node->at,
              "`for b in KIND` visits bullets; the type `bullet` takes a kind",
@@ -186,6 +188,7 @@ static bk_field *lay_out_fields(bk_compiler *c, bk_kind *scope, bk_nodes nodes, 
                                          : bk_resolve_stored_type(c, scope, node->type);
         if (!fits_a_value(c, *words + type->words, node->at)) type = &bk_type_error;
         fields[i] = (bk_field){node->name, type, *words, node};
+        bk_index_name(c, node, node, type);
         *words += type->words;
     }
     return fields;
@@ -202,7 +205,8 @@ const bk_type *bk_resolve_fields(bk_compiler *c, bk_kind *scope, const char *nam
 }
 
 static const bk_type *resolve_enum(bk_compiler *c, const bk_node *node) {
-    if (!node->list.count) {
+    bk_nodes cases = bk_cases_of(c, node);
+    if (!cases.count) {
         bk_error(c->sources, BK_E_MISSING_DEFINITION, node->at, NULL, "an enum needs a case");
         return &bk_type_error;
     }
@@ -210,15 +214,16 @@ static const bk_type *resolve_enum(bk_compiler *c, const bk_node *node) {
     type->kind = BK_TYPE_ENUM;
     type->name = node->name;
     type->words = 1;
-    type->high = (int32_t)node->list.count - 1;
-    type->cases = bk_allocate(c->sources, node->list.count * sizeof *type->cases);
-    for (uint32_t i = 0; i < node->list.count; i++) {
-        const bk_node *item = node->list.items[i];
+    type->high = (int32_t)cases.count - 1;
+    type->cases = bk_allocate(c->sources, cases.count * sizeof *type->cases);
+    for (uint32_t i = 0; i < cases.count; i++) {
+        const bk_node *item = cases.items[i];
         if (bk_find_case(type, item->name) >= 0)
             bk_error(c->sources, BK_E_DUPLICATE_NAME, item->at, NULL, "`%s` is declared twice",
                      item->name);
         bk_field *fields = lay_out_fields(c, NULL, item->list, false, &type->words);
-        type->cases[type->case_count++] = (bk_case){item->name, fields, item->list.count};
+        type->cases[type->case_count++] = (bk_case){item->name, fields, item->list.count, item};
+        bk_index_name(c, item, item, type);
     }
     return type;
 }
@@ -270,12 +275,11 @@ const bk_type *bk_inferred_type(bk_compiler *c, const bk_type *type, const bk_no
 static void default_fields(bk_compiler *c, const bk_field *fields, uint32_t count, int32_t *words) {
     for (const bk_field *field = fields; field && field < fields + count; field++) {
         const bk_node *given = field->declaration ? field->declaration->a : NULL;
-        bk_value value =
-            given ? bk_constant_expression(c, NULL, given, field->type) : bk_no_value();
-        if (bk_failed(value))
+        const int32_t *value = given ? bk_evaluate_constant(c, NULL, given, field->type) : NULL;
+        if (!value)
             bk_default_words(c, field->type, words + field->offset);
         else
-            memcpy(words + field->offset, value.words, field->type->words * sizeof *words);
+            memcpy(words + field->offset, value, field->type->words * sizeof *words);
     }
 }
 
@@ -299,6 +303,7 @@ static const bk_field *field_holding(const bk_field *fields, uint32_t count, uin
 }
 
 bk_word_shape bk_shape_at(const bk_type *type, uint32_t index) {
+    assert(index < type->words);
     if (type->kind == BK_TYPE_ARRAY)
         return bk_shape_at(type->element, index % type->element->words);
     const bk_field *field = field_holding(type->fields, type->field_count, index);

@@ -1,5 +1,5 @@
 /* Gives variables their places, and everything that the host can name its symbol. */
-#include "compiler/lower/coder.h"
+#include "compiler/declare/constants.h"
 
 #include <string.h>
 
@@ -11,9 +11,8 @@ const bk_type *bk_variable_type(bk_compiler *c, bk_entity *variable) {
     if (node->type) {
         variable->type = bk_resolve_stored_type(c, variable->owner, node->type);
     } else if (node->a) {
-        bk_coder f;
-        bk_begin_coder(c, &f, NULL, variable->owner);
-        variable->type = bk_inferred_type(c, bk_expression(&f, node->a, NULL).type, node->a);
+        const bk_type *given = bk_type_of_initial_value(c, variable->owner, node->a);
+        variable->type = bk_inferred_type(c, given, node->a);
     } else {
         bk_error(c->sources, BK_E_MISSING_DEFINITION, node->at, NULL,
                  "`%s` needs a type or a value", node->name);
@@ -23,6 +22,8 @@ const bk_type *bk_variable_type(bk_compiler *c, bk_entity *variable) {
     return variable->type;
 }
 
+/* Reserves words among the globals or in a kind, and gives their operand. Cosmetic state is stored
+ * apart from the rules', except in a cosmetic actor, which has no other sort. */
 static uint32_t take_words(bk_compiler *c, bk_kind *kind, bool cosmetic, uint32_t words,
                            bk_position at) {
     bool apart = cosmetic && !(kind && kind->realm == BK_REALM_LOOKS);
@@ -158,7 +159,7 @@ static void define_extern(bk_compiler *c, bk_entity *entity) {
     const bk_type *nothing = bk_resolve_fields(c, NULL, entity->name, (bk_nodes){NULL, 0}, false);
     if (entity->result != &bk_type_void) {
         done->fields = BK_NEW(c, bk_field);
-        *done->fields = (bk_field){bk_name_of(c, "result"), entity->result, 0, NULL};
+        *done->fields = (bk_field){bk_intern_name(c, "result"), entity->result, 0, NULL};
         done->field_count = 1;
         done->words = entity->result->words;
     }
@@ -180,7 +181,7 @@ static void check_replacement(bk_compiler *c, bk_entity *entity) {
         same = bk_same_type(old->type->fields[i].type, entity->type->fields[i].type);
     if (!same)
         bk_error(c->sources, BK_E_BAD_DECLARATION, entity->node->at,
-                 bk_format(c->sources, "that one is at %s", bk_where(c, old->node->at)),
+                 bk_format(c->sources, "that one is at %s", bk_file_and_line(c, old->node->at)),
                  "`%s` must take and give the same types as the one that it replaces in `%s`",
                  entity->name, old->owner->name);
 }
@@ -244,6 +245,7 @@ static void attach_listener(bk_compiler *c, bk_node *node) {
     bk_entity *event = bk_lookup(c, BK_NAMES_CODE, NULL, node);
     if (!event || !event->begin_symbol) event = bk_require(c, BK_NAMES_EVENT, NULL, node, "event");
     if (!event) return;
+    bk_index_entity(c, node, event);
     if (node->list.count && node->list.count != event->type->field_count)
         bk_error(c->sources, BK_E_BAD_ARGUMENTS, node->at, "name all of them, or none",
                  "`%s` has %u fields, not %u", event->name, event->type->field_count,

@@ -1,10 +1,13 @@
 /* Runs functions while the script is built, for constants and declarations' asserts. They run on
  * the shipped VM, in a world that is no more than a stack, and stay out of the image. */
-#include "compiler/lower/coder.h"
+#include "compiler/declare/constants.h"
+#include "compiler/lower/lower.h"
 #include "runtime/vm.h"
 
 enum { BUILD_BUDGET = 10000000 };
 
+/* Adds the instances that have been compiled since last time to the code that the VM runs. The
+ * first pass gives each its pc, and the second writes its instructions. */
 static void link_finished(bk_compiler *c) {
     uint32_t first = c->build_code_count;
     for (int pass = 0; pass < 2; pass++) {
@@ -17,7 +20,8 @@ static void link_finished(bk_compiler *c) {
                     BK_PUSH(c->sources, c->build_code, c->build_code_count) = (bk_instruction){0};
             }
             for (uint32_t k = 0; pass == 1 && instance->pc > first && k < instance->line_count; k++)
-                c->build_code[instance->pc + k] = bk_linked(instance, k, c->build_instances);
+                c->build_code[instance->pc + k] =
+                    bk_link_instruction(instance, k, c->build_instances);
         }
     }
 }
@@ -63,6 +67,24 @@ bk_evaluation bk_evaluate_now(bk_compiler *c, bk_instance *instance, const int32
                          : bk_fault_text((bk_fault_kind)world.fault.kind);
     if (world.fault.kind == BK_FAULT_ASSERT && world.fault.value)
         result.problem =
-            bk_name_of(c, c->strings + c->constants[world.fault.value + BK_REF_CONTENT]);
+            bk_intern_name(c, c->strings + c->constants[world.fault.value + BK_REF_CONTENT]);
     return result;
+}
+
+const int32_t *bk_evaluate_constant(bk_compiler *c, bk_kind *scope, const bk_node *expression,
+                                    const bk_type *type) {
+    bk_value value = bk_constant_expression(c, scope, expression, type);
+    return bk_failed(value) ? NULL : value.words;
+}
+
+const bk_type *bk_type_of_initial_value(bk_compiler *c, bk_kind *scope, const bk_node *expression) {
+    bk_coder f;
+    bk_begin_coder(c, &f, NULL, scope);
+    return bk_expression(&f, expression, NULL).type;
+}
+
+const bk_type *bk_type_named_by_size(bk_compiler *c, bk_kind *scope, const bk_node *size) {
+    bk_coder f;
+    bk_begin_coder(c, &f, NULL, scope);
+    return bk_type_by_name(&f, size);
 }

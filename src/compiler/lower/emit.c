@@ -1,6 +1,8 @@
 /* Writing instructions, and what the code being written may do. */
 #include "bytecode/flow.h"
-#include "compiler/lower/coder.h"
+#include "compiler/lower/lower.h"
+
+#include <assert.h>
 
 /* A label's entry until it is placed. */
 #define UNUSED_LABEL UINT32_MAX
@@ -9,7 +11,7 @@
 void bk_begin_coder(bk_compiler *c, bk_coder *f, bk_instance *instance, bk_kind *scope) {
     if (!instance) {
         instance = BK_NEW(c, bk_instance);
-        instance->mode = BK_MODE_CHECK;
+        instance->mode = BK_MODE_TYPES_ONLY;
         instance->kind = scope;
         instance->realm = scope ? scope->realm : BK_REALM_COUNT;
     }
@@ -38,6 +40,7 @@ void bk_enter_node(bk_coder *f, const bk_node *node) {
 
 void bk_leave_node(bk_coder *f, const bk_node *node, uint32_t words) {
     enum { WORK_PER_NODE = 16 };
+    assert(f->c->nesting > 0);
     f->c->nesting--;
     f->c->work += WORK_PER_NODE + words;
     if (f->c->work > BK_MAX_WORK)
@@ -53,10 +56,10 @@ const bk_stated_fact *bk_state_fact(bk_coder *f, bk_stated_fact fact) {
     return copy;
 }
 
-bk_line *bk_emit_n(bk_coder *f, bk_opcode op, uint32_t n, uint32_t a, uint32_t b, uint32_t c) {
+bk_code_line *bk_emit_n(bk_coder *f, bk_opcode op, uint32_t n, uint32_t a, uint32_t b, uint32_t c) {
     bk_instance *instance = f->instance;
     const bk_instruction code = {(uint32_t)op | n << 8, a, b, c};
-    if (!f->reachable || f->mode == BK_MODE_CHECK) {
+    if (!f->reachable || f->mode == BK_MODE_TYPES_ONLY) {
         if (f->reachable && bk_operand_roles[op][2] == BK_ROLE_AHEAD)
             instance->labels[c] = WANTED_LABEL;
         if (bk_ends_flow(&code)) f->reachable = false;
@@ -68,8 +71,8 @@ bk_line *bk_emit_n(bk_coder *f, bk_opcode op, uint32_t n, uint32_t a, uint32_t b
                              BK_MAX_INSTRUCTIONS));
     if (bk_operand_roles[op][2] == BK_ROLE_AHEAD) instance->labels[c] = WANTED_LABEL;
     if (bk_ends_flow(&code)) f->reachable = false;
-    bk_line *line = &BK_PUSH(f->c->sources, instance->lines, instance->line_count);
-    *line = (bk_line){.code = code, .at = f->at, .cleanup = f->cleanup, .accessed = -1};
+    bk_code_line *line = &BK_PUSH(f->c->sources, instance->lines, instance->line_count);
+    *line = (bk_code_line){.code = code, .at = f->at, .cleanup = f->cleanup, .accessed = -1};
     return line;
 }
 
@@ -94,9 +97,11 @@ bk_label bk_new_label(bk_coder *f) {
 
 void bk_place_label(bk_coder *f, bk_label label) {
     bk_instance *instance = f->instance;
+    assert(label > 0 && label < instance->label_count);
+    assert(instance->labels[label] >= WANTED_LABEL); /* it is placed only once */
     if (instance->labels[label] == WANTED_LABEL) f->reachable = true;
     /* A jump to the very next line does nothing. */
-    const bk_line *last =
+    const bk_code_line *last =
         instance->line_count > f->settled ? &instance->lines[instance->line_count - 1] : NULL;
     if (last && BK_OPCODE_OF(&last->code) == BK_OP_JUMP && last->code.c == label)
         instance->line_count--;
@@ -128,17 +133,17 @@ uint32_t bk_constant_operand(bk_coder *f, int32_t word) {
     return bk_operand(f, bk_constant_words(&bk_type_int, &word));
 }
 
-uint32_t bk_here(bk_coder *f) {
+uint32_t bk_next_line(bk_coder *f) {
     return f->settled = f->instance->line_count;
 }
 
 void bk_add_span(bk_coder *f, bk_span_kind kind, uint32_t first, const bk_node *node) {
-    bk_span span = {kind, first, bk_here(f), node};
+    bk_span span = {kind, first, bk_next_line(f), node};
     if (span.end_pc > first)
         BK_PUSH(f->c->sources, f->instance->spans, f->instance->span_count) = span;
 }
 
-bool bk_permit(bk_coder *f, const bk_node *node, bk_right right, const char *what) {
+bool bk_permit(bk_coder *f, const bk_node *node, bk_permission right, const char *what) {
     static const char *const who[] = {"the rules",
                                       "a bot",
                                       "a stand-in",
@@ -154,14 +159,14 @@ bool bk_permit(bk_coder *f, const bk_node *node, bk_right right, const char *wha
         "`draw` describes the picture and changes nothing",
         "it only reads the rules",
         "it runs when the script is built, and reads constants only"};
-    if (f->mode == BK_MODE_CHECK || (uint32_t)right >> f->mode & 1U) return true;
+    if (f->mode == BK_MODE_TYPES_ONLY || (uint32_t)right >> f->mode & 1U) return true;
     const char *hint = why[f->mode];
     if (right == BK_MAY_DRAW) hint = "drawing commands go in a `draw` block";
-    if (right == BK_MAY_HOST) hint = "the host or a bot sets inputs";
+    if (right == BK_MAY_ACT_AS_HOST) hint = "the host or a bot sets inputs";
     const bk_node *caller = f->instance->caller;
     if (caller && f->mode != BK_MODE_RULES && f->mode == f->instance->mode)
         hint = BK_FORMAT(f, "%s; `%s` is called at %s", hint, f->instance->name,
-                         bk_where(f->c, caller->at));
+                         bk_file_and_line(f->c, caller->at));
     BK_ERROR(f, BK_E_NOT_ALLOWED_HERE, node, hint, "%s cannot %s", who[f->mode], what);
     return false;
 }
@@ -179,11 +184,11 @@ bool bk_permit_self(bk_coder *f, const bk_node *node, const char *what) {
     bk_realm realm = f->instance->realm;
     if (realm != BK_REALM_COUNT && realm != BK_REALM_BOT) return true;
     const bk_node *caller = f->instance->caller;
-    BK_ERROR(
-        f, BK_E_NOT_ALLOWED_HERE, node,
-        caller ? BK_FORMAT(f, "`%s` is called at %s", f->instance->name, bk_where(f->c, caller->at))
-               : NULL,
-        "%s needs an actor, and none runs this code", what);
+    BK_ERROR(f, BK_E_NOT_ALLOWED_HERE, node,
+             caller ? BK_FORMAT(f, "`%s` is called at %s", f->instance->name,
+                                bk_file_and_line(f->c, caller->at))
+                    : NULL,
+             "%s needs an actor, and none runs this code", what);
     return false;
 }
 
@@ -191,4 +196,24 @@ bk_mode bk_mode_of(const bk_kind *kind) {
     return kind->realm == BK_REALM_LOOKS ? BK_MODE_LOOKS
            : kind->realm == BK_REALM_BOT ? BK_MODE_BOT
                                          : BK_MODE_RULES;
+}
+
+static uint32_t line_of_label(const bk_instance *instance, bk_label label) {
+    assert(label < instance->label_count && instance->labels[label] < instance->line_count);
+    return instance->labels[label];
+}
+
+bk_instruction bk_link_instruction(const bk_instance *instance, uint32_t index, bk_instances all) {
+    assert(instance->compiled && index < instance->line_count);
+    const bk_code_line *line = &instance->lines[index];
+    if (index == 0)
+        return (bk_instruction){BK_OP_FUNCTION | instance->argument_words << 8,
+                                instance->frame_words, instance->result_words, instance->symbol};
+    bk_instruction in = line->code;
+    bk_operand_role role = (bk_operand_role)bk_operand_roles[BK_OPCODE_OF(&in)][2];
+    if (role == BK_ROLE_FN || line->becomes)
+        in.c = all.items[in.c]->pc + line->becomes;
+    else if (role == BK_ROLE_AHEAD || role == BK_ROLE_PC)
+        in.c = instance->pc + line_of_label(instance, in.c);
+    return in;
 }

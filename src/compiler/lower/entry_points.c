@@ -1,15 +1,17 @@
-/* The functions that the runtime itself calls, and from them all that can run. */
-#include "compiler/lower/coder.h"
+/* Entry points: the functions that the runtime itself calls. Compiling them makes an instance of
+ * all that they call, so only code that can run gets into the image. */
+#include "compiler/lower/lower.h"
+#include "compiler/lower/passes.h"
 
-static bk_instance *add_root(bk_compiler *c, const char *name, bk_generator *generate, bk_mode mode,
-                             bk_kind *kind, const bk_node *node) {
+static bk_instance *add_entry_point(bk_compiler *c, const char *name, bk_generator *generate,
+                                    bk_mode mode, bk_kind *kind, const bk_node *node) {
     bk_instance wanted = {.name = name,
                           .node = node,
                           .generate = generate,
                           .kind = kind,
                           .mode = mode,
                           .realm = kind ? kind->realm : BK_REALM_COUNT,
-                          .is_root = true};
+                          .is_entry_point = true};
     return bk_new_instance(c, &wanted);
 }
 
@@ -43,9 +45,9 @@ static void generate_defaults(bk_coder *f) {
 
 static void spawn_at_start(bk_coder *f, bk_kind *kind) {
     bk_node *node = bk_name_node(f->c, kind->name, kind->at);
-    bk_supplies nothing = {0};
+    bk_supplied_variables nothing = {0};
     uint32_t top = f->top;
-    bk_looks looks = {0};
+    bk_looks_block looks = {0};
     f->at = kind->at;
     if (kind->realm == BK_REALM_LOOKS) looks = bk_begin_looks(f, node);
     uint32_t handle = bk_frame_space(f, 1);
@@ -91,8 +93,8 @@ static void generate_invariants(bk_coder *f) {
     for (uint32_t i = 0; i < c->kind_count; i++) {
         bk_kind *kind = c->kinds[i];
         if (kind->abstract || !has_member(kind, BK_NODE_INVARIANT)) continue;
-        bk_instance *own =
-            add_root(c, "invariant", generate_own_invariants, BK_MODE_TEST, kind, kind->node);
+        bk_instance *own = add_entry_point(c, "invariant", generate_own_invariants,
+                                           BK_MODE_INVARIANT, kind, kind->node);
         own->on_stack = true;
         bk_for_each(f, kind, bk_range(i, 1), kind->node, invoke_on, own);
     }
@@ -136,23 +138,23 @@ static void generate_assert(bk_coder *f) {
 
 static void check_assert(bk_compiler *c, const bk_node *node, bk_kind *kind) {
     bk_evaluation run = bk_evaluate_now(
-        c, add_root(c, "assert", generate_assert, BK_MODE_BUILD, kind, node), NULL, node);
+        c, add_entry_point(c, "assert", generate_assert, BK_MODE_BUILD, kind, node), NULL, node);
     if (run.problem && kind)
         bk_error(c->sources, BK_E_BUILD_FAULT, kind->at,
-                 bk_format(c->sources, "the assert is at %s", bk_where(c, run.at)),
+                 bk_format(c->sources, "the assert is at %s", bk_file_and_line(c, run.at)),
                  "`%s` fails an assert: %s", kind->name, run.problem);
     else if (run.problem)
         bk_error(c->sources, BK_E_BUILD_FAULT, run.at, NULL, "an assert fails: %s", run.problem);
 }
 
-static void add_declared_roots(bk_compiler *c, bk_nodes nodes, bk_kind *kind) {
+static void add_declared_entry_points(bk_compiler *c, bk_nodes nodes, bk_kind *kind) {
     for (uint32_t i = 0; i < nodes.count; i++) {
         const bk_node *node = nodes.items[i];
         if (node->kind == BK_NODE_ASSERT) {
             check_assert(c, node, kind);
         } else if (node->kind == BK_NODE_WINNABLE) {
             bk_instance *test =
-                add_root(c, "winnable", generate_winnable, BK_MODE_TEST, NULL, node);
+                add_entry_point(c, "winnable", generate_winnable, BK_MODE_INVARIANT, NULL, node);
             test->result_words = 1;
             BK_ADD(c, c->winnable) = test;
         } else if (node->kind == BK_NODE_HANDLER) {
@@ -162,7 +164,8 @@ static void add_declared_roots(bk_compiler *c, bk_nodes nodes, bk_kind *kind) {
                 bk_add_method(c, kind, c->symbols[handler->symbol].value,
                               bk_member_instance(c, handler, kind, bk_mode_of(kind), NULL));
         } else if (node->kind == BK_NODE_INVARIANT && !c->invariant) {
-            c->invariant = add_root(c, "invariant", generate_invariants, BK_MODE_TEST, NULL, NULL);
+            c->invariant =
+                add_entry_point(c, "invariant", generate_invariants, BK_MODE_INVARIANT, NULL, NULL);
         }
     }
 }
@@ -182,28 +185,29 @@ static void mark_host_messages(bk_compiler *c) {
         if (message->posted && !(c->symbols[message->symbol].flags & BK_IS_INPUT))
             bk_error(c->sources, BK_E_NOT_ALLOWED_HERE, message->posted->at,
                      bk_format(c->sources, "put `input` before its declaration at %s",
-                               bk_where(c, message->node->at)),
+                               bk_file_and_line(c, message->node->at)),
                      "the host cannot post `%s`, so neither can a bot or a stand-in",
                      message->name);
     }
 }
 
-void bk_compile_roots(bk_compiler *c) {
+void bk_compile_entry_points(bk_compiler *c) {
     /* In an image, function 0 stands for none. */
-    add_root(c, "(nothing)", generate_nothing, BK_MODE_RULES, NULL, NULL);
-    c->defaults = add_root(c, "(defaults)", generate_defaults, BK_MODE_RULES, NULL, NULL);
-    c->start = add_root(c, "(start)", generate_start, BK_MODE_RULES, NULL, NULL);
-    c->draw = add_root(c, "draw", generate_draw, BK_MODE_DRAW, NULL, NULL);
-    add_declared_roots(c, c->declarations, NULL);
+    add_entry_point(c, "(nothing)", generate_nothing, BK_MODE_RULES, NULL, NULL);
+    c->defaults = add_entry_point(c, "(defaults)", generate_defaults, BK_MODE_RULES, NULL, NULL);
+    c->start = add_entry_point(c, "(start)", generate_start, BK_MODE_RULES, NULL, NULL);
+    c->draw = add_entry_point(c, "draw", generate_draw, BK_MODE_DRAW, NULL, NULL);
+    add_declared_entry_points(c, c->declarations, NULL);
     for (uint32_t i = 0; i < c->kind_count; i++) {
         bk_kind *kind = c->kinds[i];
         if (kind->abstract) continue;
         for (const bk_kind *from = kind; from; from = from->base)
-            add_declared_roots(c, from->members, kind);
+            add_declared_entry_points(c, from->members, kind);
         if (kind->realm == BK_REALM_BULLET) continue;
         bk_init_of(c, kind, NULL);
         if (has_member(kind, BK_NODE_DRAW))
-            kind->draw = add_root(c, "draw", generate_own_draw, BK_MODE_DRAW, kind, kind->node);
+            kind->draw =
+                add_entry_point(c, "draw", generate_own_draw, BK_MODE_DRAW, kind, kind->node);
     }
     for (uint32_t i = 0; i < c->instances.count; i++) bk_compile_instance(c, c->instances.items[i]);
     mark_host_messages(c);
@@ -214,20 +218,21 @@ static void check_function(bk_compiler *c, bk_entity *function) {
     bk_instance wanted = {.entity = function,
                           .kind = kind,
                           .realm = kind ? kind->realm : BK_REALM_RULES,
-                          .mode = BK_MODE_CHECK};
+                          .mode = BK_MODE_TYPES_ONLY};
     bk_compile_instance(c, bk_instance_of(c, &wanted));
 }
 
 static void check_listeners(bk_compiler *c, bk_entity *event) {
     for (uint32_t i = 0; i < event->listeners.count; i++) {
         const bk_node *node = event->listeners.items[i];
-        if (bk_is_standard(c, node) || bk_peek(c, BK_CACHE_INSTANCE, 0, (uintptr_t)node)) continue;
+        if (bk_is_standard(c, node) || bk_map_get(c, BK_CACHE_INSTANCE, 0, (uintptr_t)node))
+            continue;
         bk_instance wanted = {.name = event->name,
                               .node = node,
                               .generate = bk_generate_listener,
                               .entity = event,
                               .realm = BK_REALM_COUNT,
-                              .mode = BK_MODE_CHECK};
+                              .mode = BK_MODE_TYPES_ONLY};
         bk_compile_instance(c, bk_new_instance(c, &wanted));
     }
 }

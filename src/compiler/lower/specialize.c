@@ -1,12 +1,13 @@
 /* Instances: which copies of each function are needed, and compiling their bodies. */
-#include "compiler/lower/coder.h"
+#include "compiler/lower/lower.h"
 
+#include <assert.h>
 #include <string.h>
 
 bk_instance *bk_new_instance(bk_compiler *c, const bk_instance *wanted) {
     bk_instance *instance = BK_NEW(c, bk_instance);
     *instance = *wanted;
-    if (instance->mode == BK_MODE_CHECK) return instance;
+    if (instance->mode == BK_MODE_TYPES_ONLY) return instance;
     bk_instances *all = instance->mode == BK_MODE_BUILD ? &c->build_instances : &c->instances;
     instance->index = all->count;
     BK_ADD(c, *all) = instance;
@@ -39,16 +40,16 @@ bk_instance *bk_instance_of(bk_compiler *c, const bk_instance *wanted) {
         filled.result_words = function->result->words;
         filled.argument_words = function->type->words;
     }
-    if (filled.mode == BK_MODE_CHECK) return bk_new_instance(c, &filled);
+    if (filled.mode == BK_MODE_TYPES_ONLY) return bk_new_instance(c, &filled);
     bk_instance *first =
-        bk_peek(c, BK_CACHE_INSTANCE, (uintptr_t)filled.kind, (uintptr_t)filled.node);
+        bk_map_get(c, BK_CACHE_INSTANCE, (uintptr_t)filled.kind, (uintptr_t)filled.node);
     for (bk_instance *known = first; known; known = known->sibling)
         if (same_instance(known, &filled)) return known;
     if (function && filled.is_act && filled.mode == BK_MODE_RULES && filled.realm == BK_REALM_RULES)
         filled.symbol = act_symbol(c, function);
     filled.sibling = first;
     bk_instance *instance = bk_new_instance(c, &filled);
-    *bk_slot(c, BK_CACHE_INSTANCE, (uintptr_t)filled.kind, (uintptr_t)filled.node) = instance;
+    *bk_map_slot(c, BK_CACHE_INSTANCE, (uintptr_t)filled.kind, (uintptr_t)filled.node) = instance;
     return instance;
 }
 
@@ -73,9 +74,10 @@ bk_instance *bk_own_instance(bk_coder *f, bk_entity *function, bk_entities bound
 
 void bk_compile_instance(bk_compiler *c, bk_instance *instance) {
     if (instance->compiled) return;
+    assert(!instance->compiling); /* compile_for_call refuses recursion */
     bk_coder f;
     bk_begin_coder(c, &f, instance, NULL);
-    bk_mark mark = bk_open_scope(&f);
+    bk_block_mark mark = bk_open_scope(&f);
     f.at = instance->node ? instance->node->at : c->script->at;
     instance->compiling = true;
     if (instance->generate == bk_generate_function) instance->entity->compiled = true;
@@ -90,6 +92,7 @@ void bk_compile_instance(bk_compiler *c, bk_instance *instance) {
     c->chain--;
     instance->compiling = false;
     instance->compiled = true;
+    assert(!f.locals && !f.scopes && !f.defers && !f.branches);
     instance->own_words = f.high;
 }
 
@@ -131,11 +134,12 @@ static void declare_parameters(bk_coder *f, const bk_type *parameters, bk_nodes 
     for (uint32_t i = 0, bound = 0; i < names.count; i++) {
         const bk_field *field = &parameters->fields[i];
         if (field->type->kind != BK_TYPE_CODE)
-            bk_frame_local(f, names.items[i]->name, field->type, bk_past(first, field->offset),
-                           BK_ACCESS_FIXED);
+            bk_frame_local(f, names.items[i]->name, field->type,
+                           bk_operand_after(first, field->offset), BK_ACCESS_FIXED);
         else
             bk_name_local(f, field->name, bk_no_value())->bound =
-                f->mode == BK_MODE_CHECK ? &f->c->unbound : f->instance->bound.items[bound++];
+                f->mode == BK_MODE_TYPES_ONLY ? &f->c->unbound : f->instance->bound.items[bound++];
+        bk_index_newest_local(f, names.items[i]);
     }
 }
 
@@ -177,17 +181,19 @@ static void call_stand_in(bk_coder *f) {
                            .argument_words = wanted.argument_words};
     uint32_t own = BK_OPERAND(BK_SPACE_FRAME, 1);
     uint32_t frame = bk_frame_space(f, 1 + wanted.result_words + wanted.argument_words);
-    bk_emit_copy(f, bk_past(frame, 1 + wanted.result_words), bk_past(own, wanted.result_words),
-                 wanted.argument_words);
+    bk_emit_copy(f, bk_operand_after(frame, 1 + wanted.result_words),
+                 bk_operand_after(own, wanted.result_words), wanted.argument_words);
     bk_emit_call(f, bk_instance_of(f->c, &wanted), frame, wanted.node);
-    bk_emit_copy(f, own, bk_past(frame, 1), wanted.result_words);
+    bk_emit_copy(f, own, bk_operand_after(frame, 1), wanted.result_words);
 }
 
+/* An `extern act`: tells the host to begin, then waits for its `done`. Cancelling tells the host
+ * too. The code after this is reached only when the stand-in is to run instead. */
 static void await_host(bk_coder *f, const bk_entity *act, bk_label end) {
     bk_label begun = bk_new_label(f);
     bk_label stand_in = bk_new_label(f);
     uint32_t result = BK_OPERAND(BK_SPACE_FRAME, 1);
-    bk_emit_event(f, act, bk_past(result, act->result->words), act->node);
+    bk_emit_event(f, act, bk_operand_after(result, act->result->words), act->node);
     bk_emit_jump(f, begun);
     bk_label cleanup = bk_entry_label(f);
     bk_emit(f, BK_OP_EMIT, 0, 0, act->cancel_symbol);
@@ -195,13 +201,13 @@ static void await_host(bk_coder *f, const bk_entity *act, bk_label end) {
     bk_place_label(f, begun);
     f->cleanup = cleanup;
     bk_emit(f, BK_OP_STAND_IN, 0, 0, stand_in);
-    bk_mark mark = bk_open_scope(f);
+    bk_block_mark mark = bk_open_scope(f);
     uint32_t came = bk_frame_space(f, 1 + act->result->words);
     bk_frame_local(f, "(came)", &bk_type_bool, came, BK_ACCESS_FIXED);
-    bk_frame_local(f, "(result)", act->result, bk_past(came, 1), BK_ACCESS_FIXED);
+    bk_frame_local(f, "(result)", act->result, bk_operand_after(came, 1), BK_ACCESS_FIXED);
     bk_emit_n(f, BK_OP_AWAIT, 1 + act->result->words, came, bk_constant_operand(f, BK_NEVER),
               act->done_symbol);
-    bk_emit_copy(f, result, bk_past(came, 1), act->result->words);
+    bk_emit_copy(f, result, bk_operand_after(came, 1), act->result->words);
     bk_close_scope(f, mark);
     bk_emit_jump(f, end);
     bk_place_label(f, stand_in);
@@ -210,7 +216,7 @@ static void await_host(bk_coder *f, const bk_entity *act, bk_label end) {
 void bk_generate_function(bk_coder *f) {
     const bk_entity *function = f->instance->entity;
     open_function(f);
-    if (!(function->node->flags & BK_FLAG_EXTERN) || f->mode == BK_MODE_CHECK) {
+    if (!(function->node->flags & BK_FLAG_EXTERN) || f->mode == BK_MODE_TYPES_ONLY) {
         generate_body(f);
         return;
     }
@@ -253,7 +259,7 @@ void bk_call_block(bk_coder *f, const bk_node *node) {
                           .argument_words = f->bullet != 0};
     uint32_t top = f->top;
     uint32_t frame = bk_frame_space(f, 1 + wanted.argument_words);
-    bk_emit_copy(f, bk_past(frame, 1), f->bullet, wanted.argument_words);
+    bk_emit_copy(f, bk_operand_after(frame, 1), f->bullet, wanted.argument_words);
     bk_emit_call(f, bk_instance_of(f->c, &wanted), frame, node);
     f->top = top;
 }

@@ -1,11 +1,11 @@
 /* Values: where they are, and moving, converting and gathering them. */
 #include "bytecode/flow.h"
-#include "compiler/lower/coder.h"
+#include "compiler/lower/lower.h"
 
 #include <string.h>
 
 bk_value bk_direct(const bk_type *type, uint32_t operand) {
-    return (bk_value){.type = type, .form = BK_DIRECT, .operand = operand, .variable = -1};
+    return (bk_value){.type = type, .form = BK_FORM_DIRECT, .operand = operand, .variable = -1};
 }
 
 bk_value bk_no_value(void) {
@@ -17,7 +17,7 @@ bk_value bk_void_value(void) {
 }
 
 bk_value bk_constant_words(const bk_type *type, const int32_t *words) {
-    return (bk_value){.type = type, .form = BK_CONSTANT, .words = words, .variable = -1};
+    return (bk_value){.type = type, .form = BK_FORM_CONSTANT, .words = words, .variable = -1};
 }
 
 bk_value bk_constant(bk_coder *f, const bk_type *type, int32_t word) {
@@ -39,10 +39,10 @@ bk_value bk_temporary(bk_coder *f, const bk_type *type) {
 bk_value bk_part(bk_value whole, const bk_type *type, uint32_t offset) {
     whole.type = type;
     whole.turns = 0;
-    if (whole.form == BK_CONSTANT)
+    if (whole.form == BK_FORM_CONSTANT)
         whole.words += offset;
-    else if (whole.form == BK_DIRECT)
-        whole.operand = bk_past(whole.operand, offset);
+    else if (whole.form == BK_FORM_DIRECT)
+        whole.operand = bk_operand_after(whole.operand, offset);
     else
         whole.offset += offset;
     return whole;
@@ -56,19 +56,19 @@ bk_value bk_retype(bk_value value, const bk_type *type) {
     return value;
 }
 
-/* A bullet's own actor has its position at hand. */
+/* The actor that runs a bullet's acts holds the bullet's position, so reading it needs no call. */
 static bool is_own_pos(bk_value value) {
     return value.operand == BK_SELF(BK_ACTOR_BULLET) && value.offset <= BK_BULLET_Y;
 }
 
 uint32_t bk_operand(bk_coder *f, bk_value value) {
-    if (value.form == BK_DIRECT) return value.operand;
-    if (value.form == BK_CONSTANT) {
-        bool kept = f->mode != BK_MODE_CHECK;
+    if (value.form == BK_FORM_DIRECT) return value.operand;
+    if (value.form == BK_FORM_CONSTANT) {
+        bool kept = f->mode != BK_MODE_TYPES_ONLY;
         return BK_OPERAND(BK_SPACE_CONST,
                           kept ? bk_add_constant(f->c, value.words, value.type->words) : 0);
     }
-    if (value.form == BK_OF_BULLET && is_own_pos(value))
+    if (value.form == BK_FORM_OF_BULLET && is_own_pos(value))
         return BK_SELF(BK_ACTOR_POS + value.offset);
     uint32_t to = bk_frame_space(f, value.type->words);
     bk_move(f, to, value);
@@ -76,11 +76,11 @@ uint32_t bk_operand(bk_coder *f, bk_value value) {
 }
 
 bk_value bk_load_value(bk_coder *f, bk_value value, bool apart) {
-    if (value.form == BK_CONSTANT || bk_failed(value)) return value;
-    if (value.form == BK_DIRECT && (!apart || value.access != BK_ACCESS_STATE) &&
+    if (value.form == BK_FORM_CONSTANT || bk_failed(value)) return value;
+    if (value.form == BK_FORM_DIRECT && (!apart || value.access != BK_ACCESS_STATE) &&
         (!apart || BK_SPACE_OF(value.operand) == BK_SPACE_FRAME))
         return value;
-    if (!apart && value.form == BK_OF_BULLET && is_own_pos(value)) {
+    if (!apart && value.form == BK_FORM_OF_BULLET && is_own_pos(value)) {
         value = bk_direct(value.type, bk_operand(f, value));
         value.access = BK_ACCESS_FIXED;
         return value;
@@ -112,10 +112,10 @@ static bool reads_any(const bk_instruction *in, uint32_t operand, uint32_t words
 static bool redirect(bk_coder *f, uint32_t to, uint32_t from, uint32_t words) {
     uint32_t free_lines = f->reachable ? f->instance->line_count - f->settled : 0;
     if (!free_lines) return false;
-    bk_line *line = f->instance->lines + f->instance->line_count - 1;
+    bk_code_line *line = f->instance->lines + f->instance->line_count - 1;
     if (line->code.a == from && movable_result(&line->code) == words) {
         line->code.a = to;
-        /* Nothing uses the temporary now, and every track's frame is as large as the most used. */
+        /* Give back the unused temporary: each track pays for the frame's greatest size. */
         bk_opcode last = BK_OPCODE_OF(&line->code);
         if (from == f->newest && to != from && bk_opcode_is(last, BK_OPCODE_ARITHMETIC) &&
             !reads_any(&line->code, from, words))
@@ -128,10 +128,10 @@ static bool redirect(bk_coder *f, uint32_t to, uint32_t from, uint32_t words) {
         const bk_instruction *in = &line[i].code;
         bk_opcode op = BK_OPCODE_OF(in);
         if (op != BK_OP_MOVE && !bk_opcode_is(op, BK_OPCODE_ARITHMETIC)) return false;
-        if (in->a != bk_past(from, i) || reads_any(in, to, i) || reads_any(in, from, i))
+        if (in->a != bk_operand_after(from, i) || reads_any(in, to, i) || reads_any(in, from, i))
             return false;
     }
-    for (uint32_t i = 0; i < words; i++) line[i].code.a = bk_past(to, i);
+    for (uint32_t i = 0; i < words; i++) line[i].code.a = bk_operand_after(to, i);
     return true;
 }
 
@@ -146,23 +146,24 @@ static void read_bullet(bk_coder *f, uint32_t to, bk_value value) {
         bk_value args[] = {bk_direct(&bk_type_int, value.operand),
                            bk_constant(f, &bk_type_int, (int32_t)(value.offset + i))};
         args[0].access = BK_ACCESS_FIXED;
-        bk_move(f, bk_past(to, i), bk_call_native(f, BK_NATIVE_bullet_get, &bk_type_int, args, 2));
+        bk_move(f, bk_operand_after(to, i),
+                bk_call_native(f, BK_NATIVE_bullet_get, &bk_type_int, args, 2));
     }
 }
 
 void bk_move(bk_coder *f, uint32_t to, bk_value value) {
     uint32_t words = value.type->words;
     if (bk_failed(value) || words == 0) return;
-    if (value.form == BK_IN_HEAP || value.form == BK_IN_TABLE) {
-        bk_opcode op = value.form == BK_IN_HEAP ? BK_OP_LOAD : BK_OP_LOAD_CONST;
-        bk_line *load = bk_emit_n(f, op, words, to, value.operand, value.offset);
+    if (value.form == BK_FORM_IN_HEAP || value.form == BK_FORM_IN_TABLE) {
+        bk_opcode op = value.form == BK_FORM_IN_HEAP ? BK_OP_LOAD : BK_OP_LOAD_CONST;
+        bk_code_line *load = bk_emit_n(f, op, words, to, value.operand, value.offset);
         load->accessed = value.variable;
         if (op == BK_OP_LOAD) load->fact = value.where;
-    } else if (value.form == BK_OF_BULLET && !is_own_pos(value)) {
+    } else if (value.form == BK_FORM_OF_BULLET && !is_own_pos(value)) {
         read_bullet(f, to, value);
-    } else if (value.form == BK_CONSTANT && words > 1 && all_zero(value)) {
+    } else if (value.form == BK_FORM_CONSTANT && words > 1 && all_zero(value)) {
         bk_emit_n(f, BK_OP_ZERO, words, to, 0, 0);
-    } else if (value.form != BK_DIRECT || value.access != BK_ACCESS_TEMPORARY ||
+    } else if (value.form != BK_FORM_DIRECT || value.access != BK_ACCESS_TEMPORARY ||
                to == value.operand || !redirect(f, to, value.operand, words)) {
         bk_emit_copy(f, to, bk_operand(f, value), words);
     }
@@ -170,7 +171,7 @@ void bk_move(bk_coder *f, uint32_t to, bk_value value) {
 
 static void write_bullet(bk_coder *f, bk_value place, bk_value value) {
     value = bk_load_value(f, value, true);
-    if (value.form == BK_DIRECT) value.access = BK_ACCESS_FIXED;
+    if (value.form == BK_FORM_DIRECT) value.access = BK_ACCESS_FIXED;
     if (place.offset >= BK_BULLET_DRIFT_X)
         bk_need_columns(f, place.bullet, BK_BULLET_DRIFTS | BK_BULLET_STEERED);
     for (uint32_t i = 0; i < place.type->words; i++) {
@@ -185,13 +186,13 @@ static void write_bullet(bk_coder *f, bk_value place, bk_value value) {
 
 void bk_store(bk_coder *f, bk_value place, bk_value value) {
     if (bk_failed(place) || bk_failed(value)) return;
-    if (place.form == BK_DIRECT) {
+    if (place.form == BK_FORM_DIRECT) {
         bk_move(f, place.operand, value);
-    } else if (place.form == BK_OF_BULLET) {
+    } else if (place.form == BK_FORM_OF_BULLET) {
         write_bullet(f, place, value);
     } else {
         uint32_t from = bk_operand(f, value);
-        bk_line *store =
+        bk_code_line *store =
             bk_emit_n(f, BK_OP_STORE, place.type->words, place.operand, from, place.offset);
         store->accessed = place.variable;
         store->fact = place.where;
@@ -205,9 +206,9 @@ static bk_value fit_range(bk_coder *f, bk_value value, const bk_type *type, cons
         value = bk_operate(f, BK_OP_MAX, type, value, bk_constant(f, type, type->low));
         return bk_operate(f, BK_OP_MIN, type, value, bk_constant(f, type, type->high));
     }
-    if (value.form != BK_CONSTANT) {
+    if (value.form != BK_FORM_CONSTANT) {
         value = bk_load_value(f, value, false);
-        bk_line *check =
+        bk_code_line *check =
             bk_emit(f, BK_OP_CHECK, value.operand, (uint32_t)type->low, (uint32_t)type->high);
         check->accessed = f->assigned;
     } else if (*value.words < type->low || *value.words > type->high) {
@@ -219,7 +220,7 @@ static bk_value fit_range(bk_coder *f, bk_value value, const bk_type *type, cons
 }
 
 static bk_value int_as_num(bk_coder *f, bk_value value, const bk_node *node) {
-    if (value.form == BK_CONSTANT && (*value.words < INT16_MIN || *value.words > INT16_MAX)) {
+    if (value.form == BK_FORM_CONSTANT && (*value.words < INT16_MIN || *value.words > INT16_MAX)) {
         BK_ERROR(f, BK_E_OUT_OF_RANGE, node, "a `num` is from -32768 up to 32768",
                  "%d does not fit a `num`", *value.words);
         return bk_no_value();
@@ -275,7 +276,7 @@ bk_value bk_convert(bk_coder *f, bk_value value, const bk_type *type, const bk_n
     if (from->kind == BK_TYPE_ACTOR && type->kind == BK_TYPE_ACTOR &&
         (from == &bk_type_none || (from->low >= type->low && from->high <= type->high)))
         return bk_retype(value, type);
-    if (from->kind == BK_TYPE_ARRAY && value.form == BK_CONSTANT &&
+    if (from->kind == BK_TYPE_ARRAY && value.form == BK_FORM_CONSTANT &&
         (type->kind == BK_TYPE_TABLE ||
          (type->kind == BK_TYPE_ARRAY && type->length == from->length)))
         return convert_elements(f, value, type, node);
@@ -298,11 +299,11 @@ void bk_build_part(bk_coder *f, bk_builder *builder, uint32_t offset, bk_value v
     uint32_t words = value.type->words;
     if (bk_failed(value)) {
         builder->failed = true;
-    } else if (value.form == BK_CONSTANT) {
+    } else if (value.form == BK_FORM_CONSTANT) {
         memcpy(builder->words + offset, value.words, words * sizeof *value.words);
     } else {
         builder->constant = false;
-        bk_move(f, bk_past(builder->operand, offset), value);
+        bk_move(f, bk_operand_after(builder->operand, offset), value);
         memset(builder->computed + offset, true, words);
     }
 }
@@ -311,7 +312,7 @@ uint32_t bk_built_operand(bk_coder *f, bk_builder *builder) {
     for (uint32_t first = 0, end = 0; first < builder->count; first = end + 1) {
         for (end = first; end < builder->count && !builder->computed[end];) end++;
         bk_type run = {.kind = BK_TYPE_STRUCT, .words = end - first};
-        bk_move(f, bk_past(builder->operand, first),
+        bk_move(f, bk_operand_after(builder->operand, first),
                 bk_constant_words(&run, builder->words + first));
     }
     f->top = BK_OFFSET_OF(builder->operand) + builder->count;

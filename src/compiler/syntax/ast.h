@@ -88,7 +88,7 @@ typedef enum bk_node_kind {
     BK_NODE_BOT,      /* bot name body */
     BK_NODE_ACTOR, /* actor|bullet name [extends a: NAME] { list }; flags BULLET, ABSTRACT, COSMETIC
                     */
-    BK_NODE_EXTEND,    /* extend name [extends a] { list }; bk_load gives the kind that base */
+    BK_NODE_EXTEND,    /* extend name [extends a] { list } */
     BK_NODE_HANDLER,   /* [input] on|message name[(list of FIELD)] [body]; flag INPUT */
     BK_NODE_LISTENER,  /* cosmetic on name[(list of FIELD)] body */
     BK_NODE_TRACK,     /* track name [= a: a CALL] */
@@ -139,7 +139,7 @@ enum {
     BK_FLAG_NATIVE = 1 << 12,
     BK_FLAG_BULLET = 1 << 13,
     BK_FLAG_ABSTRACT = 1 << 14,
-    BK_FLAG_EXTENSION = 1 << 15 /* `extend enum`: bk_load moves its cases to the enum itself */
+    BK_FLAG_EXTENSION = 1 << 15 /* on an ENUM: `extend enum` */
 };
 
 typedef struct bk_node bk_node;
@@ -155,15 +155,11 @@ struct bk_node {
     uint32_t flags;
     bk_position at;      /* where a message about it points */
     uint32_t start, end; /* the bytes of its file that it spans */
+    uint32_t name_start; /* the first byte of `name`, where that is a word in the file */
     const char *name;    /* interned: equal names are the same pointer */
     int64_t value;
     bk_node *a, *b, *c, *type, *body;
     bk_nodes list;
 };
-
-/** Reads, decodes and parses the prelude (std/prelude.boss), the main script and all that they use.
- * Returns every declaration but the USEs, with a used file's where its first `use` stands. With
- * `text`, that is the main script's content. Errors go to the sources' diagnostics. */
-bk_nodes bk_load(bk_sources *sources, const char *path, const char *text);
 
 #endif

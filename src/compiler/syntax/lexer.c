@@ -2,9 +2,10 @@
 
 #include "base/text_file.h"
 
+#include <assert.h>
 #include <string.h>
 
-#define SPELLING(id, spelling) [BK_WORD_##id] = (spelling),
+#define SPELLING(id, spelling) [BK_KEYWORD_##id] = (spelling),
 static const char *const spellings[BK_TOKEN_KIND_COUNT] = {BK_CONTEXTUAL_WORDS(SPELLING)
                                                                BK_RESERVED_WORDS(SPELLING)};
 
@@ -17,7 +18,7 @@ static const char *intern_keyword(bk_sources *sources, int word) {
 }
 
 bk_lexer bk_start_lexer(bk_sources *sources, uint32_t file) {
-    if (!bk_tag_of(intern_keyword(sources, BK_WORD_ACT))) {
+    if (!bk_tag_of(intern_keyword(sources, BK_KEYWORD_ACT))) {
         for (int word = BK_TOKEN_NAME + 1; word < BK_TOKEN_KIND_COUNT; word++) {
             bk_set_tag(intern_keyword(sources, word), (uint8_t)(word - BK_TOKEN_NAME));
         }
@@ -42,24 +43,27 @@ static void pass(bk_lexer *lexer, const char *end) {
     }
 }
 
-static void skip_space_and_comments(bk_lexer *lexer) {
-    for (const char *next = lexer->next;;) {
-        while (*next == ' ' || *next == '\t' || *next == '\f') next++;
-        lexer->next = next;
-        if (*next == '\n') {
-            lexer->line++;
-            lexer->line_start = (uint32_t)(++next - lexer->text);
-        } else if (next[0] == '/' && next[1] == '/') {
-            next += strcspn(next, "\n");
-        } else if (next[0] == '/' && next[1] == '*') {
-            const char *end = strstr(next + 2, "*/");
-            if (!end) return;
-            next = end + 2;
-            pass(lexer, next);
-        } else {
-            return;
-        }
+static void skip_space(bk_lexer *lexer) {
+    const char *next = lexer->next;
+    for (; *next == ' ' || *next == '\t' || *next == '\f' || *next == '\n'; next++) {
+        if (*next != '\n') continue;
+        lexer->line++;
+        lexer->line_start = (uint32_t)(next + 1 - lexer->text);
     }
+    lexer->next = next;
+}
+
+/* Returns false if no comment starts here, or one that never ends, which read_slash reports. */
+static bool skip_comment(bk_lexer *lexer) {
+    const char *next = lexer->next;
+    if (next[0] != '/') return false;
+    if (next[1] == '/') {
+        lexer->next += strcspn(next, "\n");
+        return true;
+    }
+    const char *end = next[1] == '*' ? strstr(next + 2, "*/") : NULL;
+    if (end) pass(lexer, end + 2);
+    return end != NULL;
 }
 
 /* Beyond ASCII, all is a letter but for the blocks of punctuation, spaces and symbols. */
@@ -255,13 +259,33 @@ static void read_symbol(bk_lexer *lexer, bk_token *token) {
     }
 }
 
-void bk_read_token(bk_lexer *lexer, bk_token *token) {
-    uint32_t line_before = lexer->next == lexer->text ? 0 : lexer->line;
-    skip_space_and_comments(lexer);
+/* The line on which the last token ended; 0 at the start of the file. */
+static uint32_t last_line(const bk_lexer *lexer) {
+    return lexer->next == lexer->text ? 0 : lexer->line;
+}
+
+static void begin_token(const bk_lexer *lexer, bk_token *token, uint32_t line_before) {
     token->starts_line = lexer->line != line_before;
     token->op = BK_OPERATOR_NONE;
     token->start = (uint32_t)(lexer->next - lexer->text);
     token->at = (bk_position){lexer->file, lexer->line, token->start - lexer->line_start + 1};
+}
+
+bool bk_read_comment(bk_lexer *lexer, bk_token *token) {
+    uint32_t line_before = last_line(lexer);
+    skip_space(lexer);
+    *token = (bk_token){.kind = BK_TOKEN_COMMENT};
+    begin_token(lexer, token, line_before);
+    if (!skip_comment(lexer)) return false;
+    token->end = (uint32_t)(lexer->next - lexer->text);
+    return true;
+}
+
+void bk_read_token(bk_lexer *lexer, bk_token *token) {
+    uint32_t line_before = last_line(lexer);
+    skip_space(lexer);
+    while (skip_comment(lexer)) skip_space(lexer);
+    begin_token(lexer, token, line_before);
     if (bk_is_digit(*lexer->next)) {
         bk_read_number(lexer, token);
     } else if (bk_is_word_byte(*lexer->next)) {
@@ -270,4 +294,5 @@ void bk_read_token(bk_lexer *lexer, bk_token *token) {
         read_symbol(lexer, token);
     }
     token->end = (uint32_t)(lexer->next - lexer->text);
+    assert(token->end > token->start || token->kind == BK_TOKEN_END);
 }

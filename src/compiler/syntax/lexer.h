@@ -42,6 +42,7 @@
 typedef enum bk_token_kind {
     BK_TOKEN_END,
     BK_TOKEN_ERROR,    /* name: the message; hint */
+    BK_TOKEN_COMMENT,  /* only from bk_read_comment; the parser never sees one */
     BK_TOKEN_LITERAL,  /* literal, and value or name */
     BK_TOKEN_OPERATOR, /* op */
     BK_TOKEN_ASSIGN,   /* op, which is NONE for plain `=` */
@@ -61,9 +62,9 @@ typedef enum bk_token_kind {
     BK_TOKEN_GIVES, /* -> */
     BK_TOKEN_ARROW, /* => */
     BK_TOKEN_NAME,  /* this and all that follow are words, and have a name */
-#define BK_WORD_KIND(id, spelling) BK_WORD_##id,
-    BK_CONTEXTUAL_WORDS(BK_WORD_KIND) BK_RESERVED_WORDS(BK_WORD_KIND)
-#undef BK_WORD_KIND
+#define BK_KEYWORD_KIND(id, spelling) BK_KEYWORD_##id,
+    BK_CONTEXTUAL_WORDS(BK_KEYWORD_KIND) BK_RESERVED_WORDS(BK_KEYWORD_KIND)
+#undef BK_KEYWORD_KIND
         BK_TOKEN_KIND_COUNT
 } bk_token_kind;
 
@@ -85,7 +86,9 @@ typedef struct bk_lexer {
     bk_sources *sources;
     const char *text, *next;
     uint32_t file, line;
-    uint32_t line_start; /* moved on by each byte that continues a character, to count columns */
+    /* The offset of the line's first byte, plus one for each UTF-8 continuation byte since, so that
+     * an offset less this counts characters. */
+    uint32_t line_start;
 } bk_lexer;
 
 static inline bool bk_is_word(bk_token_kind kind) {
@@ -94,7 +97,7 @@ static inline bool bk_is_word(bk_token_kind kind) {
 
 /** Whether it is a word that is not reserved. */
 static inline bool bk_is_name(bk_token_kind kind) {
-    return kind >= BK_TOKEN_NAME && kind < BK_WORD_ACT;
+    return kind >= BK_TOKEN_NAME && kind < BK_KEYWORD_ACT;
 }
 
 static inline bool bk_is_digit(char c) {
@@ -108,7 +111,11 @@ static inline bool bk_is_word_byte(char c) {
 
 bk_lexer bk_start_lexer(bk_sources *sources, uint32_t file);
 
+/** Reads the next token, passing over comments. At the end of the file it keeps giving END. */
 void bk_read_token(bk_lexer *lexer, bk_token *token);
+
+/** Reads a comment, if one comes next. A `//` comment stops before its line's end. */
+bool bk_read_comment(bk_lexer *lexer, bk_token *token);
 
 /** How a keyword is written. */
 const char *bk_spelling(bk_token_kind word);

@@ -17,7 +17,7 @@ typedef struct identity {
 
 typedef struct loader {
     bk_sources *sources;
-    bk_nodes declarations, enum_extensions;
+    bk_nodes declarations;
     identity *seen;
     uint32_t seen_count;
     uint32_t depth;
@@ -108,13 +108,12 @@ static uint32_t add_file(bk_sources *sources, bk_source_file file) {
 }
 
 static void parse(loader *load, uint32_t file) {
-    bk_nodes parsed = bk_parse_file(load->sources, file);
+    bk_nodes parsed = bk_parse_file(load->sources, file, BK_PARSE_TREE).declarations;
     for (uint32_t i = 0; i < parsed.count; i++) {
         bk_node *node = parsed.items[i];
         if (node->kind == BK_NODE_USE) {
             load_use(load, node);
-        } else if (node->flags & BK_FLAG_EXTENSION) {
-            bk_append_node(load->sources, &load->enum_extensions, node);
+
         } else {
             bk_append_node(load->sources, &load->declarations, node);
         }
@@ -247,56 +246,6 @@ static void load_use(loader *load, const bk_node *use) {
     }
 }
 
-/* The enum or kind that an extension names. A script's own hides the standard library's. */
-static bk_node *find_extended(const loader *load, const bk_node *extension, bk_node_kind kind) {
-    const bk_source_file *files = load->sources->files;
-    bk_suggestion suggestion = {.wanted = extension->name};
-    bk_node *standard = NULL;
-    for (uint32_t i = 0; i < load->declarations.count; i++) {
-        bk_node *node = load->declarations.items[i];
-        if (node->kind != kind) continue;
-        bk_suggest(&suggestion, node->name);
-        if (node->name != extension->name) continue;
-        if (files[node->at.file].standard == files[extension->at.file].standard) return node;
-        if (files[node->at.file].standard) standard = node;
-    }
-    if (!standard) {
-        bk_error(load->sources, BK_E_UNKNOWN_NAME, extension->at,
-                 bk_suggestion_hint(load->sources, &suggestion), "there is no %s `%s` to extend",
-                 kind == BK_NODE_ENUM ? "enum" : "actor or bullet", extension->name);
-    }
-    return standard;
-}
-
-static void add_cases(const loader *load, const bk_node *extension) {
-    bk_node *target = find_extended(load, extension, BK_NODE_ENUM);
-    for (uint32_t i = 0; target && i < extension->list.count; i++) {
-        bk_append_node(load->sources, &target->list, extension->list.items[i]);
-    }
-}
-
-static void give_base(const loader *load, const bk_node *extension) {
-    bk_node *target = find_extended(load, extension, BK_NODE_ACTOR);
-    if (!target) return;
-    if (target->a && target->a->name != extension->a->name) {
-        bk_error(load->sources, BK_E_BAD_EXTENDS, extension->a->at, "a kind has one base",
-                 "`%s` already extends `%s`", target->name, target->a->name);
-    } else {
-        target->a = extension->a;
-    }
-}
-
-/* The members that an `extend` adds are left to the later passes. */
-static void apply_extensions(const loader *load) {
-    for (uint32_t i = 0; i < load->enum_extensions.count; i++) {
-        add_cases(load, load->enum_extensions.items[i]);
-    }
-    for (uint32_t i = 0; i < load->declarations.count; i++) {
-        const bk_node *node = load->declarations.items[i];
-        if (node->kind == BK_NODE_EXTEND && node->a) give_base(load, node);
-    }
-}
-
 bk_nodes bk_load(bk_sources *sources, const char *path, const char *text) {
     loader load = {.sources = sources};
     const bk_std_file *prelude = find_standard("prelude");
@@ -306,6 +255,6 @@ bk_nodes bk_load(bk_sources *sources, const char *path, const char *text) {
     sources->main_file =
         add_file(sources, (bk_source_file){.path = path, .relative = file_name(path), .text = ""});
     if (read_source(sources, sources->main_file, text, NULL)) parse(&load, sources->main_file);
-    if (!sources->error_count) apply_extensions(&load);
+
     return load.declarations;
 }

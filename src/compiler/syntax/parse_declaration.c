@@ -99,12 +99,12 @@ static void parse_settings(bk_parser *parser, bk_node *node) {
 static void parse_actor(bk_parser *parser, bk_node *node) {
     static const bk_list_rule members = {parse_member, true, sees_top_level};
     bk_parse_just_name(parser, node);
-    if (bk_accept(parser, BK_WORD_EXTENDS)) node->a = bk_parse_name_node(parser);
+    if (bk_accept(parser, BK_KEYWORD_EXTENDS)) node->a = bk_parse_name_node(parser);
     node->list = bk_parse_braced(parser, &members);
 }
 
 static void parse_extension(bk_parser *parser, bk_node *node) {
-    if (bk_is_word(parser->next.kind) && bk_accept(parser, BK_WORD_ENUM)) {
+    if (bk_is_word(parser->next.kind) && bk_accept(parser, BK_KEYWORD_ENUM)) {
         node->kind = BK_NODE_ENUM;
         node->flags = BK_FLAG_EXTENSION;
         parse_enum(parser, node);
@@ -114,7 +114,7 @@ static void parse_extension(bk_parser *parser, bk_node *node) {
 }
 
 static void parse_winnable(bk_parser *parser, bk_node *node) {
-    bk_expect(parser, BK_WORD_WHILE, "`while`");
+    bk_expect(parser, BK_KEYWORD_WHILE, "`while`");
     node->a = bk_parse_condition(parser);
 }
 
@@ -127,6 +127,7 @@ static void parse_library_name(bk_parser *parser, bk_node *node) {
     } while (bk_accept_on_line(parser, BK_TOKEN_DOT));
     if (parser->failed) return;
     node->name = bk_intern(parser->sources, parser->lexer.text + start, parser->last_end - start);
+    node->name_start = start;
     node->at = at;
 }
 
@@ -136,7 +137,7 @@ static void parse_use(bk_parser *parser, bk_node *node) {
         return;
     }
     node->a = bk_parse_text(parser, "a library's name, or a path in quotes");
-    if (bk_accept_on_line(parser, BK_WORD_AS)) bk_parse_just_name(parser, node);
+    if (bk_accept_on_line(parser, BK_KEYWORD_AS)) bk_parse_just_name(parser, node);
     node->at = node->a->at;
 }
 
@@ -151,60 +152,61 @@ typedef struct declaration_rule {
 } declaration_rule;
 
 static const declaration_rule rules[BK_TOKEN_KIND_COUNT] = {
-    [BK_WORD_CONST] = {BK_NODE_CONST, ANYWHERE, 0, 0, parse_variable},
-    [BK_WORD_VAR] = {BK_NODE_VARIABLE, ANYWHERE, 0, BK_FLAG_SAVED | BK_FLAG_COSMETIC,
-                     parse_variable},
-    [BK_WORD_INPUT] = {BK_NODE_VARIABLE, ANYWHERE, BK_FLAG_INPUT, 0, parse_variable},
-    [BK_WORD_FN] = {BK_NODE_FUNCTION, ANYWHERE, 0,
-                    BK_FLAG_EXTERN | BK_FLAG_COSMETIC | BK_FLAG_NATIVE, parse_function},
-    [BK_WORD_ACT] = {BK_NODE_FUNCTION, ANYWHERE, BK_FLAG_ACT, BK_FLAG_EXTERN, parse_function},
-    [BK_WORD_DRAW] = {BK_NODE_DRAW, ANYWHERE, 0, 0, bk_parse_just_block},
-    [BK_WORD_ASSERT] = {BK_NODE_ASSERT, ANYWHERE, 0, 0, NULL},
-    [BK_WORD_INVARIANT] = {BK_NODE_INVARIANT, ANYWHERE, 0, 0, NULL},
-    [BK_WORD_PARAM] = {BK_NODE_VARIABLE, TOP_LEVEL, BK_FLAG_PARAM, 0, parse_variable},
-    [BK_WORD_USE] = {BK_NODE_USE, TOP_LEVEL, 0, 0, parse_use},
-    [BK_WORD_SETTINGS] = {BK_NODE_SETTINGS, TOP_LEVEL, 0, 0, parse_settings},
-    [BK_WORD_STRUCT] = {BK_NODE_STRUCT, TOP_LEVEL, 0, 0, parse_struct},
-    [BK_WORD_ENUM] = {BK_NODE_ENUM, TOP_LEVEL, 0, 0, parse_enum},
-    [BK_WORD_EVENT] = {BK_NODE_EVENT, TOP_LEVEL, 0, 0, parse_signature},
-    [BK_WORD_STREAM] = {BK_NODE_STREAM, TOP_LEVEL, 0, 0, bk_parse_just_name},
-    [BK_WORD_BOT] = {BK_NODE_BOT, TOP_LEVEL, 0, 0, parse_bot},
-    [BK_WORD_ACTOR] = {BK_NODE_ACTOR, TOP_LEVEL, 0, BK_FLAG_ABSTRACT | BK_FLAG_COSMETIC,
-                       parse_actor},
-    [BK_WORD_BULLET] = {BK_NODE_ACTOR, TOP_LEVEL, BK_FLAG_BULLET, BK_FLAG_ABSTRACT, parse_actor},
-    [BK_WORD_EXTEND] = {BK_NODE_EXTEND, TOP_LEVEL, 0, 0, parse_extension},
-    [BK_WORD_WINNABLE] = {BK_NODE_WINNABLE, TOP_LEVEL, 0, 0, parse_winnable},
-    [BK_WORD_ON] = {BK_NODE_HANDLER, MEMBER, 0, BK_FLAG_INPUT, parse_handler},
-    [BK_WORD_MESSAGE] = {BK_NODE_HANDLER, MEMBER, 0, BK_FLAG_INPUT, parse_signature},
-    [BK_WORD_TRACK] = {BK_NODE_TRACK, MEMBER, 0, 0, parse_track},
-    [BK_WORD_INIT] = {BK_NODE_INIT, MEMBER, 0, 0, bk_parse_just_block},
+    [BK_KEYWORD_CONST] = {BK_NODE_CONST, ANYWHERE, 0, 0, parse_variable},
+    [BK_KEYWORD_VAR] = {BK_NODE_VARIABLE, ANYWHERE, 0, BK_FLAG_SAVED | BK_FLAG_COSMETIC,
+                        parse_variable},
+    [BK_KEYWORD_INPUT] = {BK_NODE_VARIABLE, ANYWHERE, BK_FLAG_INPUT, 0, parse_variable},
+    [BK_KEYWORD_FN] = {BK_NODE_FUNCTION, ANYWHERE, 0,
+                       BK_FLAG_EXTERN | BK_FLAG_COSMETIC | BK_FLAG_NATIVE, parse_function},
+    [BK_KEYWORD_ACT] = {BK_NODE_FUNCTION, ANYWHERE, BK_FLAG_ACT, BK_FLAG_EXTERN, parse_function},
+    [BK_KEYWORD_DRAW] = {BK_NODE_DRAW, ANYWHERE, 0, 0, bk_parse_just_block},
+    [BK_KEYWORD_ASSERT] = {BK_NODE_ASSERT, ANYWHERE, 0, 0, NULL},
+    [BK_KEYWORD_INVARIANT] = {BK_NODE_INVARIANT, ANYWHERE, 0, 0, NULL},
+    [BK_KEYWORD_PARAM] = {BK_NODE_VARIABLE, TOP_LEVEL, BK_FLAG_PARAM, 0, parse_variable},
+    [BK_KEYWORD_USE] = {BK_NODE_USE, TOP_LEVEL, 0, 0, parse_use},
+    [BK_KEYWORD_SETTINGS] = {BK_NODE_SETTINGS, TOP_LEVEL, 0, 0, parse_settings},
+    [BK_KEYWORD_STRUCT] = {BK_NODE_STRUCT, TOP_LEVEL, 0, 0, parse_struct},
+    [BK_KEYWORD_ENUM] = {BK_NODE_ENUM, TOP_LEVEL, 0, 0, parse_enum},
+    [BK_KEYWORD_EVENT] = {BK_NODE_EVENT, TOP_LEVEL, 0, 0, parse_signature},
+    [BK_KEYWORD_STREAM] = {BK_NODE_STREAM, TOP_LEVEL, 0, 0, bk_parse_just_name},
+    [BK_KEYWORD_BOT] = {BK_NODE_BOT, TOP_LEVEL, 0, 0, parse_bot},
+    [BK_KEYWORD_ACTOR] = {BK_NODE_ACTOR, TOP_LEVEL, 0, BK_FLAG_ABSTRACT | BK_FLAG_COSMETIC,
+                          parse_actor},
+    [BK_KEYWORD_BULLET] = {BK_NODE_ACTOR, TOP_LEVEL, BK_FLAG_BULLET, BK_FLAG_ABSTRACT, parse_actor},
+    [BK_KEYWORD_EXTEND] = {BK_NODE_EXTEND, TOP_LEVEL, 0, 0, parse_extension},
+    [BK_KEYWORD_WINNABLE] = {BK_NODE_WINNABLE, TOP_LEVEL, 0, 0, parse_winnable},
+    [BK_KEYWORD_ON] = {BK_NODE_HANDLER, MEMBER, 0, BK_FLAG_INPUT, parse_handler},
+    [BK_KEYWORD_MESSAGE] = {BK_NODE_HANDLER, MEMBER, 0, BK_FLAG_INPUT, parse_signature},
+    [BK_KEYWORD_TRACK] = {BK_NODE_TRACK, MEMBER, 0, 0, parse_track},
+    [BK_KEYWORD_INIT] = {BK_NODE_INIT, MEMBER, 0, 0, bk_parse_just_block},
 };
 
 static const uint32_t modifier_flags[BK_TOKEN_KIND_COUNT] = {
-    [BK_WORD_ABSTRACT] = BK_FLAG_ABSTRACT, [BK_WORD_COSMETIC] = BK_FLAG_COSMETIC,
-    [BK_WORD_EXTERN] = BK_FLAG_EXTERN,     [BK_WORD_NATIVE] = BK_FLAG_NATIVE,
-    [BK_WORD_SAVED] = BK_FLAG_SAVED,       [BK_WORD_INPUT] = BK_FLAG_INPUT};
+    [BK_KEYWORD_ABSTRACT] = BK_FLAG_ABSTRACT, [BK_KEYWORD_COSMETIC] = BK_FLAG_COSMETIC,
+    [BK_KEYWORD_EXTERN] = BK_FLAG_EXTERN,     [BK_KEYWORD_NATIVE] = BK_FLAG_NATIVE,
+    [BK_KEYWORD_SAVED] = BK_FLAG_SAVED,       [BK_KEYWORD_INPUT] = BK_FLAG_INPUT};
 
 static bool has_name_next(const bk_parser *parser) {
     return bk_is_name(parser->next.kind) && !parser->next.starts_line;
 }
 
 bool bk_sees_declaration(const bk_parser *parser) {
-    if (bk_sees(parser, BK_WORD_ACT) || bk_sees(parser, BK_WORD_FN)) return has_name_next(parser);
-    if (bk_sees(parser, BK_WORD_ON)) return has_name_next(parser);
+    if (bk_sees(parser, BK_KEYWORD_ACT) || bk_sees(parser, BK_KEYWORD_FN))
+        return has_name_next(parser);
+    if (bk_sees(parser, BK_KEYWORD_ON)) return has_name_next(parser);
     return sees_top_level(parser);
 }
 
 /* Only at the margin: further in, it is more likely in the wrong place than after a missing `}`. */
 static bool sees_top_level(const bk_parser *parser) {
     return parser->token.at.column == 1 && has_name_next(parser) &&
-           (rules[parser->token.kind].places == TOP_LEVEL || bk_sees(parser, BK_WORD_ABSTRACT));
+           (rules[parser->token.kind].places == TOP_LEVEL || bk_sees(parser, BK_KEYWORD_ABSTRACT));
 }
 
 /* `input on hit` marks a handler, and `input on: bool` declares an input. */
 static bool sees_modifier(const bk_parser *parser) {
-    if (!bk_sees(parser, BK_WORD_INPUT)) return modifier_flags[parser->token.kind] != 0;
-    if (parser->next.kind != BK_WORD_ON && parser->next.kind != BK_WORD_MESSAGE) return false;
+    if (!bk_sees(parser, BK_KEYWORD_INPUT)) return modifier_flags[parser->token.kind] != 0;
+    if (parser->next.kind != BK_KEYWORD_ON && parser->next.kind != BK_KEYWORD_MESSAGE) return false;
     bk_lexer ahead = parser->lexer;
     bk_token third;
     bk_read_token(&ahead, &third);
@@ -216,8 +218,8 @@ static const declaration_rule *rule_for(const bk_parser *parser, uint32_t modifi
                                               parse_listener};
     static const declaration_rule command = {BK_NODE_EVENT, TOP_LEVEL, 0, BK_FLAG_EXTERN,
                                              parse_signature};
-    if (bk_sees(parser, BK_WORD_ON) && modifiers & BK_FLAG_COSMETIC) return &listener;
-    if (bk_sees(parser, BK_WORD_DRAW) && modifiers & BK_FLAG_EXTERN) return &command;
+    if (bk_sees(parser, BK_KEYWORD_ON) && modifiers & BK_FLAG_COSMETIC) return &listener;
+    if (bk_sees(parser, BK_KEYWORD_DRAW) && modifiers & BK_FLAG_EXTERN) return &command;
     return &rules[parser->token.kind];
 }
 
@@ -230,7 +232,7 @@ static void fail_unknown(bk_parser *parser) {
     const char *hint = NULL;
     if (bk_sees(parser, BK_TOKEN_CLOSE_BRACE)) {
         hint = "it closes nothing: there is one `}` too many, or a `{` is missing";
-    } else if (bk_sees(parser, BK_WORD_LET)) {
+    } else if (bk_sees(parser, BK_KEYWORD_LET)) {
         hint = "outside a function, write `const` or `var`";
     } else if (parser->next.kind == BK_TOKEN_ASSIGN) {
         hint = "write `var name = value` for a variable; an actor's properties are `name: value`";

@@ -88,8 +88,8 @@ static bk_node *parse_group(bk_parser *parser) {
 
 static bk_node *parse_spawn(bk_parser *parser) {
     bk_node *node = bk_begin_node(parser, BK_NODE_SPAWN);
-    if (bk_accept(parser, BK_WORD_TRY)) node->flags = BK_FLAG_TRY;
-    bk_expect(parser, BK_WORD_SPAWN, "`spawn`");
+    if (bk_accept(parser, BK_KEYWORD_TRY)) node->flags = BK_FLAG_TRY;
+    bk_expect(parser, BK_KEYWORD_SPAWN, "`spawn`");
     bk_parse_name(parser, node, "the name of an actor");
     node->list = bk_parse_parenthesised(parser, bk_parse_argument);
     return bk_end_node(parser, node);
@@ -104,7 +104,7 @@ static bk_node *parse_literal(bk_parser *parser) {
 }
 
 static bk_node *parse_bool(bk_parser *parser) {
-    bool value = bk_sees(parser, BK_WORD_TRUE);
+    bool value = bk_sees(parser, BK_KEYWORD_TRUE);
     bk_node *node = bk_begin_keyword(parser, BK_NODE_BOOL);
     node->value = value;
     return node;
@@ -116,14 +116,14 @@ static bk_node *parse_primary(bk_parser *parser) {
     case BK_TOKEN_LITERAL: return parse_literal(parser);
     case BK_TOKEN_OPEN_PAREN: return parse_group(parser);
     case BK_TOKEN_OPEN_BRACKET: return parse_array(parser);
-    case BK_WORD_TRUE:
-    case BK_WORD_FALSE: return parse_bool(parser);
-    case BK_WORD_NONE: return bk_begin_keyword(parser, BK_NODE_NONE);
-    case BK_WORD_SELF: return bk_begin_keyword(parser, BK_NODE_SELF);
-    case BK_WORD_SUPER: return bk_begin_keyword(parser, BK_NODE_SUPER);
-    case BK_WORD_TRY:
-    case BK_WORD_SPAWN: return parse_spawn(parser);
-    case BK_WORD_IF: bk_fail_expected(parser, "a value", "write `condition ? a : b`"); break;
+    case BK_KEYWORD_TRUE:
+    case BK_KEYWORD_FALSE: return parse_bool(parser);
+    case BK_KEYWORD_NONE: return bk_begin_keyword(parser, BK_NODE_NONE);
+    case BK_KEYWORD_SELF: return bk_begin_keyword(parser, BK_NODE_SELF);
+    case BK_KEYWORD_SUPER: return bk_begin_keyword(parser, BK_NODE_SUPER);
+    case BK_KEYWORD_TRY:
+    case BK_KEYWORD_SPAWN: return parse_spawn(parser);
+    case BK_KEYWORD_IF: bk_fail_expected(parser, "a value", "write `condition ? a : b`"); break;
     default:
         bk_fail_expected(
             parser, parser->token.start == parser->item_start ? "a statement" : "a value", NULL);
@@ -159,7 +159,7 @@ static bk_node *parse_postfix(bk_parser *parser) {
 static bk_node *parse_prefix(bk_parser *parser) {
     bk_operator op = bk_sees(parser, BK_TOKEN_OPERATOR) ? parser->token.op : BK_OPERATOR_NONE;
     if (op == BK_OPERATOR_SUB) op = BK_OPERATOR_NEGATE;
-    if (bk_sees(parser, BK_WORD_NOT)) op = BK_OPERATOR_NOT;
+    if (bk_sees(parser, BK_KEYWORD_NOT)) op = BK_OPERATOR_NOT;
     if (op != BK_OPERATOR_NEGATE && op != BK_OPERATOR_BIT_NOT && op != BK_OPERATOR_NOT) {
         return parse_postfix(parser);
     }
@@ -182,22 +182,23 @@ static precedence precedence_of(const bk_token *token) {
     switch (token->kind) {
     case BK_TOKEN_OPERATOR: return table[token->op];
     case BK_TOKEN_QUESTION: return CONDITIONAL;
-    case BK_WORD_OR: return OR;
-    case BK_WORD_AND: return AND;
-    case BK_WORD_IS: return COMPARISON;
+    case BK_KEYWORD_OR: return OR;
+    case BK_KEYWORD_AND: return AND;
+    case BK_KEYWORD_IS: return COMPARISON;
     default: return NO_OPERATOR;
     }
 }
 
 /* Makes `node`, which has its left operand, what the next operator says. */
 static void parse_infix(bk_parser *parser, bk_node *node, precedence level) {
-    if (bk_accept(parser, BK_WORD_IS)) {
+    if (bk_accept(parser, BK_KEYWORD_IS)) {
         node->kind = BK_NODE_IS;
-        if (bk_sees(parser, BK_WORD_NOT) || bk_sees(parser, BK_WORD_NONE)) {
+        if (bk_sees(parser, BK_KEYWORD_NOT) || bk_sees(parser, BK_KEYWORD_NONE)) {
             bk_fail_expected(parser, "a case or a kind", "write `not a is B`, or `a == none`");
         }
         bk_node *name = bk_parse_name_node(parser);
         node->name = name->name;
+        node->name_start = name->name_start;
         node->at = name->at;
     } else if (bk_accept(parser, BK_TOKEN_QUESTION)) {
         node->kind = BK_NODE_CONDITIONAL;
@@ -297,7 +298,7 @@ static bk_node *parse_array_type(bk_parser *parser) {
 
 bk_node *bk_parse_type(bk_parser *parser) {
     if (bk_sees(parser, BK_TOKEN_OPEN_BRACKET)) return parse_array_type(parser);
-    if (bk_sees(parser, BK_WORD_ACT) || bk_sees(parser, BK_WORD_FN)) {
+    if (bk_sees(parser, BK_KEYWORD_ACT) || bk_sees(parser, BK_KEYWORD_FN)) {
         bk_node *node = bk_begin_node(parser, BK_NODE_NAME);
         bk_parse_word(parser, node, "a type");
         return node;
@@ -307,7 +308,7 @@ bk_node *bk_parse_type(bk_parser *parser) {
     }
     bk_node *node = parse_range_from(parser, BIT_OR);
     if (node->kind == BK_NODE_RANGE) {
-        if (bk_accept_on_line(parser, BK_WORD_SATURATING)) node->flags |= BK_FLAG_SATURATING;
+        if (bk_accept_on_line(parser, BK_KEYWORD_SATURATING)) node->flags |= BK_FLAG_SATURATING;
         return bk_end_node(parser, node);
     }
     if (node->kind != BK_NODE_NAME) {

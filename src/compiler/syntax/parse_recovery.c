@@ -85,9 +85,9 @@ static const char *hint_for_token(const bk_parser *parser) {
         return "a unit follows its number with no space: `90deg`, `2s`";
     }
     bk_suggestion suggestion = {.wanted = token->name};
-    static const bk_token_kind joining[] = {BK_WORD_ELSE,       BK_WORD_TIMEOUT,   BK_WORD_EXTENDS,
-                                            BK_WORD_SATURATING, BK_WORD_NO_REPEAT, BK_WORD_AND,
-                                            BK_WORD_OR};
+    static const bk_token_kind joining[] = {
+        BK_KEYWORD_ELSE,      BK_KEYWORD_TIMEOUT, BK_KEYWORD_EXTENDS, BK_KEYWORD_SATURATING,
+        BK_KEYWORD_NO_REPEAT, BK_KEYWORD_AND,     BK_KEYWORD_OR};
     for (size_t i = 0; i < sizeof joining / sizeof *joining; i++) {
         bk_suggest(&suggestion, bk_spelling(joining[i]));
     }
@@ -109,7 +109,7 @@ void bk_fail_expected(bk_parser *parser, const char *what, const char *hint) {
         return;
     }
     if (began_item && (token->kind == BK_TOKEN_OPERATOR || token->kind == BK_TOKEN_DOT ||
-                       token->kind == BK_WORD_AND || token->kind == BK_WORD_OR)) {
+                       token->kind == BK_KEYWORD_AND || token->kind == BK_KEYWORD_OR)) {
         hint = "to carry on a line, end it with the operator";
     }
     bk_parse_fail(parser, token->at,
@@ -132,7 +132,7 @@ void bk_report_unclosed(bk_parser *parser, bk_position brace) {
 
 /* Brackets may be what is wrong, so the indent decides where the next item starts. */
 static bool starts_item(const bk_token *token, uint32_t indent) {
-    return token->starts_line && token->at.column <= indent && token->kind != BK_WORD_ELSE &&
+    return token->starts_line && token->at.column <= indent && token->kind != BK_KEYWORD_ELSE &&
            token->kind != BK_TOKEN_CLOSE_PAREN && token->kind != BK_TOKEN_CLOSE_BRACKET &&
            token->kind != BK_TOKEN_OPEN_BRACE;
 }
@@ -156,6 +156,6 @@ void bk_recover(bk_parser *parser, uint32_t start, uint32_t indent) {
         braces += token->kind == BK_TOKEN_OPEN_BRACE;
         passed_lines |= token->starts_line && token->at.column > indent;
     }
-    /* Whatever swallowed the rest of the file has swallowed the closing braces too. */
+    /* The skipped text may hold closing braces, so do not also report those as missing. */
     parser->unclosed_at = parser->token.start;
 }

@@ -44,7 +44,7 @@ static bool ends_here(const bk_token *token) {
 
 /* An `else =>` is the next arm of a match or choose, not part of this statement. */
 static bool accept_else(bk_parser *parser) {
-    return parser->next.kind != BK_TOKEN_ARROW && bk_accept(parser, BK_WORD_ELSE);
+    return parser->next.kind != BK_TOKEN_ARROW && bk_accept(parser, BK_KEYWORD_ELSE);
 }
 
 static void parse_tracks(bk_parser *parser, bk_node *node) {
@@ -56,7 +56,7 @@ static void parse_local(bk_parser *parser, bk_node *node) {
     bk_parse_name(parser, node, "a variable's name");
     if (bk_accept_on_line(parser, BK_TOKEN_COLON)) node->type = bk_parse_type(parser);
     if (!bk_accept_equals(parser)) return;
-    if (bk_sees(parser, BK_WORD_RACE) && parser->next.kind == BK_TOKEN_OPEN_BRACE) {
+    if (bk_sees(parser, BK_KEYWORD_RACE) && parser->next.kind == BK_TOKEN_OPEN_BRACE) {
         node->a = bk_begin_keyword(parser, BK_NODE_RACE);
         parse_tracks(parser, node->a);
         bk_end_node(parser, node->a);
@@ -74,7 +74,7 @@ static void parse_if(bk_parser *parser, bk_node *node) {
     node->a = bk_parse_condition(parser);
     node->b = bk_parse_block(parser);
     if (!accept_else(parser)) return;
-    if (bk_sees(parser, BK_WORD_IF)) {
+    if (bk_sees(parser, BK_KEYWORD_IF)) {
         parser->deepest = parser->depth;
         bk_nest(parser);
         node->c = parse_statement(parser);
@@ -92,7 +92,7 @@ static bk_node *parse_after_arrow(bk_parser *parser, bk_node *node) {
 
 static bk_node *parse_arm(bk_parser *parser) {
     bk_node *node = bk_begin_node(parser, BK_NODE_ARM);
-    if (!bk_accept(parser, BK_WORD_ELSE)) {
+    if (!bk_accept(parser, BK_KEYWORD_ELSE)) {
         do {
             bk_append_node(parser->sources, &node->list, bk_parse_range_or_expression(parser));
         } while (bk_accept(parser, BK_TOKEN_COMMA) && !bk_sees(parser, BK_TOKEN_ARROW));
@@ -108,9 +108,9 @@ static void parse_match(bk_parser *parser, bk_node *node) {
 
 static bk_node *parse_option(bk_parser *parser) {
     bk_node *node = bk_begin_node(parser, BK_NODE_OPTION);
-    if (!bk_accept(parser, BK_WORD_ELSE)) {
+    if (!bk_accept(parser, BK_KEYWORD_ELSE)) {
         node->a = bk_parse_expression(parser);
-        if (bk_accept_on_line(parser, BK_WORD_IF)) node->b = bk_parse_condition(parser);
+        if (bk_accept_on_line(parser, BK_KEYWORD_IF)) node->b = bk_parse_condition(parser);
         if (!bk_sees(parser, BK_TOKEN_ARROW)) {
             bk_fail_expected(parser, "`=>`", "an option is written `weight => statement`");
         }
@@ -121,8 +121,8 @@ static bk_node *parse_option(bk_parser *parser) {
 static void parse_choose(bk_parser *parser, bk_node *node) {
     static const bk_list_rule options = {parse_option, true, bk_sees_declaration};
     bk_position keyword = node->at;
-    if (bk_accept(parser, BK_WORD_NO_REPEAT)) node->flags = BK_FLAG_NO_REPEAT;
-    if (bk_accept(parser, BK_WORD_FROM)) bk_parse_name(parser, node, "the name of a stream");
+    if (bk_accept(parser, BK_KEYWORD_NO_REPEAT)) node->flags = BK_FLAG_NO_REPEAT;
+    if (bk_accept(parser, BK_KEYWORD_FROM)) bk_parse_name(parser, node, "the name of a stream");
     node->at = keyword;
     node->list = bk_parse_braced(parser, &options);
 }
@@ -147,7 +147,7 @@ static void parse_for(bk_parser *parser, bk_node *node) {
     }
     bk_parse_name(parser, node, "a variable's name");
     node->at = keyword;
-    bk_expect(parser, BK_WORD_IN, "`in`");
+    bk_expect(parser, BK_KEYWORD_IN, "`in`");
     node->a = bk_parse_range_or_expression(parser);
     node->body = bk_parse_block(parser);
 }
@@ -180,6 +180,7 @@ static void parse_send(bk_parser *parser, bk_node *node) {
                       "write `send name(...)` or `send actor.name(...)`");
     }
     node->name = message->name;
+    node->name_start = message->name_start;
     node->at = message->at;
     node->a = message->a;
 }
@@ -210,15 +211,15 @@ static void parse_print(bk_parser *parser, bk_node *node) {
 }
 
 static void parse_wait(bk_parser *parser, bk_node *node) {
-    if (ends_here(&parser->next) && bk_accept_on_line(parser, BK_WORD_FOREVER)) return;
-    if (bk_sees(parser, BK_WORD_UNTIL) && bk_continues(parser)) {
+    if (ends_here(&parser->next) && bk_accept_on_line(parser, BK_KEYWORD_FOREVER)) return;
+    if (bk_sees(parser, BK_KEYWORD_UNTIL) && bk_continues(parser)) {
         bk_fail_expected(parser, "a number of frames", "`until` waits by itself: leave out `wait`");
     }
     node->a = parse_value_on_line(parser, "a number of frames, or `forever`,");
 }
 
 static void parse_timeout(bk_parser *parser, bk_node *node) {
-    if (!bk_accept_on_line(parser, BK_WORD_TIMEOUT)) return;
+    if (!bk_accept_on_line(parser, BK_KEYWORD_TIMEOUT)) return;
     node->b = parse_value_on_line(parser, "a number of frames");
     if (accept_else(parser)) node->c = parse_body_on_line(parser);
 }
@@ -243,13 +244,13 @@ static void parse_with(bk_parser *parser, bk_node *node) {
 
 static void parse_start(bk_parser *parser, bk_node *node) {
     node->a = bk_parse_act_call(parser);
-    if (!bk_accept_on_line(parser, BK_WORD_ON)) {
+    if (!bk_accept_on_line(parser, BK_KEYWORD_ON)) {
         bk_fail_expected(parser, "`on` and a track",
                          "declare one with `track NAME`, or use `with`");
     }
     bk_parse_name(parser, node, "the name of a track");
-    if (bk_accept_on_line(parser, BK_WORD_NEXT)) {
-        bk_expect(parser, BK_WORD_FRAME, "`frame`");
+    if (bk_accept_on_line(parser, BK_KEYWORD_NEXT)) {
+        bk_expect(parser, BK_KEYWORD_FRAME, "`frame`");
         node->flags = BK_FLAG_NEXT_FRAME;
     }
 }
@@ -264,38 +265,38 @@ typedef struct statement_rule {
 } statement_rule;
 
 static const statement_rule rules[BK_TOKEN_KIND_COUNT] = {
-    [BK_WORD_LET] = {BK_NODE_LOCAL, ANYTHING, parse_local},
-    [BK_WORD_VAR] = {BK_NODE_LOCAL, ANYTHING, parse_var},
-    [BK_WORD_IF] = {BK_NODE_IF, ANYTHING, parse_if},
-    [BK_WORD_MATCH] = {BK_NODE_MATCH, ANYTHING, parse_match},
-    [BK_WORD_CHOOSE] = {BK_NODE_CHOOSE, ANYTHING, parse_choose},
-    [BK_WORD_LOOP] = {BK_NODE_LOOP, ANYTHING, bk_parse_just_block},
-    [BK_WORD_WHILE] = {BK_NODE_WHILE, ANYTHING, parse_while},
-    [BK_WORD_FOR] = {BK_NODE_FOR, ANYTHING, parse_for},
-    [BK_WORD_BREAK] = {BK_NODE_BREAK, ANYTHING, NULL},
-    [BK_WORD_CONTINUE] = {BK_NODE_CONTINUE, ANYTHING, NULL},
-    [BK_WORD_RETURN] = {BK_NODE_RETURN, ANYTHING, parse_optional_value},
-    [BK_WORD_BECOME] = {BK_NODE_BECOME, ANYTHING, parse_become},
-    [BK_WORD_DEFER] = {BK_NODE_DEFER, ANYTHING, parse_defer},
-    [BK_WORD_EMIT] = {BK_NODE_EMIT, ANYTHING, parse_name_and_arguments},
-    [BK_WORD_SEND] = {BK_NODE_SEND, ANYTHING, parse_send},
-    [BK_WORD_FINISH] = {BK_NODE_FINISH, ANYTHING, bk_parse_just_name},
-    [BK_WORD_UNTIL] = {BK_NODE_UNTIL, ANYTHING, parse_until},
-    [BK_WORD_AWAIT] = {BK_NODE_AWAIT, ANYTHING, parse_await},
-    [BK_WORD_FIRE] = {BK_NODE_FIRE, WORD, parse_name_and_arguments},
-    [BK_WORD_WITH] = {BK_NODE_WITH, WORD, parse_with},
-    [BK_WORD_START] = {BK_NODE_START, WORD, parse_start},
-    [BK_WORD_STOP] = {BK_NODE_STOP, WORD, bk_parse_just_name},
-    [BK_WORD_RACE] = {BK_NODE_RACE, BRACE, parse_tracks},
-    [BK_WORD_ALL] = {BK_NODE_ALL, BRACE, parse_tracks},
-    [BK_WORD_MUST_END] = {BK_NODE_MUST_END, BRACE, bk_parse_just_block},
-    [BK_WORD_COSMETIC] = {BK_NODE_COSMETIC, BRACE, bk_parse_just_block},
-    [BK_WORD_WAIT] = {BK_NODE_WAIT, VALUE, parse_wait},
-    [BK_WORD_REPEAT] = {BK_NODE_REPEAT, VALUE, parse_repeat},
-    [BK_WORD_DESPAWN] = {BK_NODE_DESPAWN, VALUE, parse_optional_value},
-    [BK_WORD_ASSERT] = {BK_NODE_ASSERT, VALUE, parse_claim},
-    [BK_WORD_ASSUME] = {BK_NODE_ASSUME, VALUE, parse_assume},
-    [BK_WORD_PRINT] = {BK_NODE_PRINT, VALUE, parse_print},
+    [BK_KEYWORD_LET] = {BK_NODE_LOCAL, ANYTHING, parse_local},
+    [BK_KEYWORD_VAR] = {BK_NODE_LOCAL, ANYTHING, parse_var},
+    [BK_KEYWORD_IF] = {BK_NODE_IF, ANYTHING, parse_if},
+    [BK_KEYWORD_MATCH] = {BK_NODE_MATCH, ANYTHING, parse_match},
+    [BK_KEYWORD_CHOOSE] = {BK_NODE_CHOOSE, ANYTHING, parse_choose},
+    [BK_KEYWORD_LOOP] = {BK_NODE_LOOP, ANYTHING, bk_parse_just_block},
+    [BK_KEYWORD_WHILE] = {BK_NODE_WHILE, ANYTHING, parse_while},
+    [BK_KEYWORD_FOR] = {BK_NODE_FOR, ANYTHING, parse_for},
+    [BK_KEYWORD_BREAK] = {BK_NODE_BREAK, ANYTHING, NULL},
+    [BK_KEYWORD_CONTINUE] = {BK_NODE_CONTINUE, ANYTHING, NULL},
+    [BK_KEYWORD_RETURN] = {BK_NODE_RETURN, ANYTHING, parse_optional_value},
+    [BK_KEYWORD_BECOME] = {BK_NODE_BECOME, ANYTHING, parse_become},
+    [BK_KEYWORD_DEFER] = {BK_NODE_DEFER, ANYTHING, parse_defer},
+    [BK_KEYWORD_EMIT] = {BK_NODE_EMIT, ANYTHING, parse_name_and_arguments},
+    [BK_KEYWORD_SEND] = {BK_NODE_SEND, ANYTHING, parse_send},
+    [BK_KEYWORD_FINISH] = {BK_NODE_FINISH, ANYTHING, bk_parse_just_name},
+    [BK_KEYWORD_UNTIL] = {BK_NODE_UNTIL, ANYTHING, parse_until},
+    [BK_KEYWORD_AWAIT] = {BK_NODE_AWAIT, ANYTHING, parse_await},
+    [BK_KEYWORD_FIRE] = {BK_NODE_FIRE, WORD, parse_name_and_arguments},
+    [BK_KEYWORD_WITH] = {BK_NODE_WITH, WORD, parse_with},
+    [BK_KEYWORD_START] = {BK_NODE_START, WORD, parse_start},
+    [BK_KEYWORD_STOP] = {BK_NODE_STOP, WORD, bk_parse_just_name},
+    [BK_KEYWORD_RACE] = {BK_NODE_RACE, BRACE, parse_tracks},
+    [BK_KEYWORD_ALL] = {BK_NODE_ALL, BRACE, parse_tracks},
+    [BK_KEYWORD_MUST_END] = {BK_NODE_MUST_END, BRACE, bk_parse_just_block},
+    [BK_KEYWORD_COSMETIC] = {BK_NODE_COSMETIC, BRACE, bk_parse_just_block},
+    [BK_KEYWORD_WAIT] = {BK_NODE_WAIT, VALUE, parse_wait},
+    [BK_KEYWORD_REPEAT] = {BK_NODE_REPEAT, VALUE, parse_repeat},
+    [BK_KEYWORD_DESPAWN] = {BK_NODE_DESPAWN, VALUE, parse_optional_value},
+    [BK_KEYWORD_ASSERT] = {BK_NODE_ASSERT, VALUE, parse_claim},
+    [BK_KEYWORD_ASSUME] = {BK_NODE_ASSUME, VALUE, parse_assume},
+    [BK_KEYWORD_PRINT] = {BK_NODE_PRINT, VALUE, parse_print},
 };
 
 /* Whether what follows the keyword shows it to be a variable or a function. */
@@ -321,7 +322,7 @@ static bool starts_statement(const bk_parser *parser, const statement_rule *rule
 }
 
 static void fail_if_misspelt(bk_parser *parser, const bk_token *first) {
-    bk_token_kind keywords[BK_TOKEN_KIND_COUNT] = {BK_WORD_SPAWN, BK_WORD_ELSE};
+    bk_token_kind keywords[BK_TOKEN_KIND_COUNT] = {BK_KEYWORD_SPAWN, BK_KEYWORD_ELSE};
     size_t count = 2;
     for (int word = BK_TOKEN_NAME; word < BK_TOKEN_KIND_COUNT; word++) {
         if (rules[word].kind >= BK_NODE_BLOCK) keywords[count++] = (bk_token_kind)word;
@@ -338,7 +339,7 @@ static bk_node *parse_assignment_or_call(bk_parser *parser) {
         node->op = parser->token.op;
         node->at = parser->token.at;
         bk_advance(parser);
-        if (bk_sees(parser, BK_WORD_RACE) && parser->next.kind == BK_TOKEN_OPEN_BRACE) {
+        if (bk_sees(parser, BK_KEYWORD_RACE) && parser->next.kind == BK_TOKEN_OPEN_BRACE) {
             bk_fail_expected(parser, "a value", "only `let` and `var` take a race's winner");
         }
         node->b = bk_parse_expression(parser);
@@ -356,9 +357,9 @@ static bk_node *parse_statement(bk_parser *parser) {
         return bk_end_node(parser, node);
     }
     if (bk_sees(parser, BK_TOKEN_OPEN_BRACE)) return bk_parse_block(parser);
-    if (bk_sees(parser, BK_WORD_CONST)) {
+    if (bk_sees(parser, BK_KEYWORD_CONST)) {
         bk_fail_expected(parser, "a statement", "inside a function, write `let`");
-    } else if (bk_sees(parser, BK_WORD_ELSE)) {
+    } else if (bk_sees(parser, BK_KEYWORD_ELSE)) {
         bk_parse_fail(parser, parser->token.at, "this `else` follows no `if` or `timeout`", NULL);
     }
     return parse_assignment_or_call(parser);

@@ -1,6 +1,8 @@
 /* The parser's groundwork: tokens, nodes and lists. */
 #include "compiler/syntax/parser.h"
 
+#include <assert.h>
+
 void bk_advance(bk_parser *parser) {
     if (parser->failed) return;
     parser->last_at = parser->token.at;
@@ -60,6 +62,7 @@ void bk_parse_word(bk_parser *parser, bk_node *node, const char *what) {
         return;
     }
     node->name = parser->token.name;
+    node->name_start = parser->token.start;
     node->at = parser->token.at;
     bk_advance(parser);
 }
@@ -168,7 +171,23 @@ bk_nodes bk_parse_braced(bk_parser *parser, const bk_list_rule *rule) {
     return list;
 }
 
-bk_nodes bk_parse_file(bk_sources *sources, uint32_t file) {
+static bk_tokens list_tokens(bk_sources *sources, uint32_t file) {
+    bk_tokens tokens = {0};
+    bk_lexer lexer = bk_start_lexer(sources, file);
+    bk_token token;
+    do {
+        /* A copy reads the comments, so that the other tokens are just as the parser sees them. */
+        for (bk_lexer ahead = lexer; bk_read_comment(&ahead, &token);)
+            BK_PUSH(sources, tokens.items, tokens.count) = token;
+        token = (bk_token){0};
+        bk_read_token(&lexer, &token);
+        BK_PUSH(sources, tokens.items, tokens.count) = token;
+    } while (token.kind != BK_TOKEN_END);
+    return tokens;
+}
+
+bk_parsed_file bk_parse_file(bk_sources *sources, uint32_t file, bk_parse_detail detail) {
+    assert(file < sources->file_count);
     static const bk_list_rule declarations = {.item = bk_parse_declaration};
     bk_parser parser = {
         .sources = sources, .lexer = bk_start_lexer(sources, file), .unclosed_at = UINT32_MAX};
@@ -179,5 +198,8 @@ bk_nodes bk_parse_file(bk_sources *sources, uint32_t file) {
         parser.suspect_brace.line = 0;
         parse_item(&parser, &declarations, &list);
     }
-    return list;
+    assert(parser.depth == 0);
+    bk_parsed_file parsed = {.declarations = list};
+    if (detail == BK_PARSE_TREE_AND_TOKENS) parsed.tokens = list_tokens(sources, file);
+    return parsed;
 }

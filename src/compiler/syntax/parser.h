@@ -5,7 +5,7 @@
 #ifndef BK_COMPILER_SYNTAX_PARSER_H
 #define BK_COMPILER_SYNTAX_PARSER_H
 
-#include "compiler/syntax/lexer.h"
+#include "compiler/syntax/syntax.h"
 
 typedef struct bk_parser {
     bk_sources *sources;
@@ -19,7 +19,7 @@ typedef struct bk_parser {
     uint32_t depth;      /* of nesting, here */
     uint32_t deepest;    /* of nesting, in the expression so far */
     bool failed;
-    bk_token failed_token, failed_next;
+    bk_token failed_token, failed_next; /* `token` and `next` at the error, for bk_recover */
     bk_position suspect_brace; /* the first `{` whose `}` is indented as an outer block's */
     uint32_t unclosed_at;      /* the token at which a missing `}` was last reported */
 } bk_parser;
@@ -33,17 +33,24 @@ typedef struct bk_list_rule {
     bool (*is_outside)(const bk_parser *parser); /* whether a `}` must be missing before here */
 } bk_list_rule;
 
-/** The declarations of one file, with its USEs. */
-bk_nodes bk_parse_file(bk_sources *sources, uint32_t file);
-
 /* parser.c: tokens, nodes and lists. */
 void bk_advance(bk_parser *parser);
+
+/** Passes the token if it is of that kind, and says whether it was. */
 bool bk_accept(bk_parser *parser, bk_token_kind kind);
+
+/** The same, unless the token starts a new statement. */
 bool bk_accept_on_line(bk_parser *parser, bk_token_kind kind);
 bool bk_accept_equals(bk_parser *parser);
+
+/** Passes such a token, or fails with "expected WHAT". */
 void bk_expect(bk_parser *parser, bk_token_kind kind, const char *what);
+
+/** A node that starts at the token. bk_begin_keyword also passes the token. */
 bk_node *bk_begin_node(bk_parser *parser, bk_node_kind kind);
 bk_node *bk_begin_keyword(bk_parser *parser, bk_node_kind kind);
+
+/** Makes the node end with the last token that was passed. */
 bk_node *bk_end_node(const bk_parser *parser, bk_node *node);
 void bk_append_node(bk_sources *sources, bk_nodes *list, bk_node *node);
 /** Gives the node the next word as its name and position. */
@@ -58,6 +65,8 @@ void bk_nest(bk_parser *parser);
 void bk_check_nesting(bk_parser *parser);
 /** `(item, ...)`, if a `(` comes next on this line. */
 bk_nodes bk_parse_parenthesised(bk_parser *parser, bk_parse_rule *item);
+
+/** `{ item ... }`. After an error in an item, it carries on with the next. */
 bk_nodes bk_parse_braced(bk_parser *parser, const bk_list_rule *rule);
 bool bk_ends_statement(const bk_token *token);
 
@@ -70,7 +79,7 @@ static inline bool bk_sees(const bk_parser *parser, bk_token_kind kind) {
     return parser->token.kind == kind;
 }
 
-/* parse_error.c: messages and recovery. */
+/* parse_recovery.c: messages and recovery. */
 void bk_parse_fail(bk_parser *parser, bk_position at, const char *message, const char *hint);
 /** Fails with "expected WHAT", or with the cause where that is plain. */
 void bk_fail_expected(bk_parser *parser, const char *what, const char *hint);

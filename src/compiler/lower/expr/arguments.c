@@ -1,5 +1,5 @@
 /* Matching a call's arguments to parameters or fields. */
-#include "compiler/lower/coder.h"
+#include "compiler/lower/lower.h"
 
 #include <string.h>
 
@@ -25,6 +25,7 @@ static const bk_field *match_argument(bk_coder *f, const bk_node *argument, uint
 
 static bk_entity *code_argument(bk_coder *f, const bk_node *node, const bk_type *type) {
     const bk_local *local = node->kind == BK_NODE_NAME ? bk_find_local(f, node->name) : NULL;
+    if (local) bk_index_entity_use(f, node, local->bound);
     if (local && local->bound == &f->c->unbound) return local->bound;
     if (node->kind != BK_NODE_NAME) {
         BK_ERROR(f, BK_E_WRONG_KIND_OF_NAME, node,
@@ -36,8 +37,8 @@ static bk_entity *code_argument(bk_coder *f, const bk_node *node, const bk_type 
     }
     bool kind = type == &bk_type_bullet_kind;
     bk_entity *entity = local && local->bound ? local->bound
-                        : kind ? bk_require(f->c, BK_NAMES_TYPE, NULL, node, "bullet")
-                               : bk_require(f->c, BK_NAMES_CODE, f->scope_kind, node, type->name);
+                        : kind ? bk_require_use(f, BK_NAMES_TYPE, NULL, node, "bullet")
+                               : bk_require_use(f, BK_NAMES_CODE, f->scope_kind, node, type->name);
     if (!entity) return NULL;
     bool act = entity->node && entity->node->flags & BK_FLAG_ACT;
     if (kind ? entity->kind && entity->kind->realm == BK_REALM_BULLET
@@ -55,7 +56,7 @@ static bk_value default_argument(bk_coder *f, const bk_node *call, const bk_fiel
     const bk_node *given = field->declaration ? field->declaration->a : NULL;
     if (given) {
         bk_value *known =
-            bk_peek(f->c, BK_CACHE_CONSTANT, (uintptr_t)parameters->scope, (uintptr_t)field);
+            bk_map_get(f->c, BK_CACHE_CONSTANT, (uintptr_t)parameters->scope, (uintptr_t)field);
         if (known) return *known;
         known = BK_NEW(f->c, bk_value);
         bool busy = false;
@@ -63,7 +64,8 @@ static bk_value default_argument(bk_coder *f, const bk_node *call, const bk_fiel
         if (!bk_begin_definition(f->c, &busy, &named)) return bk_no_value();
         *known = bk_constant_expression(f->c, parameters->scope, given, field->type);
         bk_end_definition(f->c, &busy);
-        *bk_slot(f->c, BK_CACHE_CONSTANT, (uintptr_t)parameters->scope, (uintptr_t)field) = known;
+        *bk_map_slot(f->c, BK_CACHE_CONSTANT, (uintptr_t)parameters->scope, (uintptr_t)field) =
+            known;
         return *known;
     }
     if (field->type == &bk_type_bullets)
@@ -105,6 +107,7 @@ void bk_build_arguments(bk_coder *f, const bk_node *call, bk_parameters paramete
             continue;
         }
         given[field - parameters.fields] = true;
+        bk_index_use(f, argument, field->declaration, field->type);
         if (field->type->kind == BK_TYPE_CODE)
             bind_code(f, argument->a, field, &parameters, builder);
         else
@@ -146,7 +149,7 @@ bk_value bk_case_value(bk_coder *f, const bk_type *type, int32_t index, const bk
     return bk_built_value(f, &builder, type);
 }
 
-bool bk_takes(bk_coder *f, const bk_node *call, uint32_t count) {
+bool bk_check_argument_count(bk_coder *f, const bk_node *call, uint32_t count) {
     for (uint32_t i = 0; i < call->list.count; i++) {
         if (!call->list.items[i]->name) continue;
         BK_ERROR(f, BK_E_BAD_ARGUMENTS, call->list.items[i], NULL,
@@ -160,7 +163,7 @@ bool bk_takes(bk_coder *f, const bk_node *call, uint32_t count) {
 }
 
 bool bk_plain_arguments(bk_coder *f, const bk_node *call, bk_value *values, uint32_t count) {
-    if (!bk_takes(f, call, count)) return false;
+    if (!bk_check_argument_count(f, call, count)) return false;
     bool fine = true;
     for (uint32_t i = 0; i < count; i++) {
         values[i] = bk_expression(f, call->list.items[i]->a, NULL);

@@ -1,7 +1,8 @@
 /* The built-in functions that take several types, or need the compiler's knowledge. */
 #include "base/path.h"
-#include "compiler/lower/coder.h"
 #include "compiler/lower/expr/collision_mesh.h"
+#include "compiler/lower/lower.h"
+#include "compiler/lower/passes.h"
 
 #include <string.h>
 
@@ -56,7 +57,7 @@ static bk_value to_int(bk_coder *f, const bk_node *call, int raw) {
 }
 
 static bk_value from_int(bk_coder *f, const bk_node *call, int kind) {
-    if (!bk_takes(f, call, 1)) return bk_no_value();
+    if (!bk_check_argument_count(f, call, 1)) return bk_no_value();
     bk_value x =
         bk_expression_as(f, argument(call, 0), kind == BK_TYPE_VOID ? &bk_type_num : &bk_type_int);
     return bk_retype(x, kind == BK_TYPE_ANGLE ? &bk_type_angle : &bk_type_num);
@@ -113,7 +114,7 @@ static bk_value measure_vectors(bk_coder *f, const bk_node *call, int which) {
 
 static bk_value aim(bk_coder *f, const bk_node *call, int unused) {
     (void)unused;
-    if (!bk_takes(f, call, 1)) return bk_no_value();
+    if (!bk_check_argument_count(f, call, 1)) return bk_no_value();
     bk_value target = bk_expression_as(f, argument(call, 0), &bk_type_vec2);
     bk_value offset = bk_operate_on_axes(f, BK_OP_NUM_SUB, target, bk_own_pos(f, call));
     return bk_call_native(f, BK_NATIVE_direction, &bk_type_angle, &offset, 1);
@@ -121,7 +122,7 @@ static bk_value aim(bk_coder *f, const bk_node *call, int unused) {
 
 static bk_value length_of(bk_coder *f, const bk_node *call, int unused) {
     (void)unused;
-    if (!bk_takes(f, call, 1)) return bk_no_value();
+    if (!bk_check_argument_count(f, call, 1)) return bk_no_value();
     const bk_type *named = bk_type_by_name(f, argument(call, 0));
     if (named && named->kind == BK_TYPE_ENUM)
         return bk_constant(f, &bk_type_int, (int32_t)named->case_count);
@@ -136,7 +137,7 @@ static bk_value length_of(bk_coder *f, const bk_node *call, int unused) {
 
 static bk_value now(bk_coder *f, const bk_node *call, int unused) {
     (void)unused;
-    if (!bk_takes(f, call, 0) || !bk_permit(f, call, BK_MAY_READ, "call `now`"))
+    if (!bk_check_argument_count(f, call, 0) || !bk_permit(f, call, BK_MAY_READ, "call `now`"))
         return bk_no_value();
     bk_value frame = bk_temporary(f, &bk_type_int);
     bk_emit(f, BK_OP_NOW, frame.operand, 0, 0);
@@ -148,7 +149,8 @@ static bk_value field(bk_coder *f, const bk_node *call, int unused) {
     int32_t *size = bk_allocate(f->c->sources, 2 * sizeof *size);
     size[0] = f->c->header.field_width;
     size[1] = f->c->header.field_height;
-    return bk_takes(f, call, 0) ? bk_constant_words(&bk_type_vec2, size) : bk_no_value();
+    return bk_check_argument_count(f, call, 0) ? bk_constant_words(&bk_type_vec2, size)
+                                               : bk_no_value();
 }
 
 static const char *beside(bk_coder *f, const char *file, const char *path) {
@@ -158,16 +160,16 @@ static const char *beside(bk_coder *f, const char *file, const char *path) {
 
 static bk_value named_file(bk_coder *f, const bk_node *call, int is_mesh) {
     bk_compiler *c = f->c;
-    if (!bk_takes(f, call, 1)) return bk_no_value();
+    if (!bk_check_argument_count(f, call, 1)) return bk_no_value();
     bk_value text = bk_constant_expression(c, f->scope_kind, argument(call, 0), &bk_type_text);
     if (bk_failed(text)) return text;
-    const char *path =
-        bk_name_of(c, c->strings + (*text.words ? c->constants[*text.words + BK_REF_CONTENT] : 0));
+    const char *path = bk_intern_name(
+        c, c->strings + (*text.words ? c->constants[*text.words + BK_REF_CONTENT] : 0));
     const bk_source_file *file = &c->sources->files[call->at.file];
     if (!is_mesh)
         return bk_constant(f, &bk_type_text,
-                           bk_text_ref(c, bk_name_of(c, beside(f, file->relative, path))));
-    const bk_value *known = bk_peek(c, BK_CACHE_CONSTANT, 0, (uintptr_t)call);
+                           bk_text_ref(c, bk_intern_name(c, beside(f, file->relative, path))));
+    const bk_value *known = bk_map_get(c, BK_CACHE_CONSTANT, 0, (uintptr_t)call);
     if (known) return *known;
     uint32_t count = 0;
     const int32_t *words =
@@ -175,13 +177,13 @@ static bk_value named_file(bk_coder *f, const bk_node *call, int is_mesh) {
     bk_value *mesh = BK_NEW(c, bk_value);
     *mesh =
         words ? bk_constant(f, &bk_type_mesh, bk_add_table(c, NULL, words, count)) : bk_no_value();
-    *bk_slot(c, BK_CACHE_CONSTANT, 0, (uintptr_t)call) = mesh;
+    *bk_map_slot(c, BK_CACHE_CONSTANT, 0, (uintptr_t)call) = mesh;
     return *mesh;
 }
 
 static bk_value count(bk_coder *f, const bk_node *call, int unused) {
     (void)unused;
-    if (!bk_takes(f, call, 1) || !bk_permit(f, call, BK_MAY_READ, "call `count`"))
+    if (!bk_check_argument_count(f, call, 1) || !bk_permit(f, call, BK_MAY_READ, "call `count`"))
         return bk_no_value();
     const bk_kind *kind = bk_kind_by_name(f, argument(call, 0));
     if (!kind || kind->realm == BK_REALM_BULLET) {
@@ -203,7 +205,7 @@ static bk_value count(bk_coder *f, const bk_node *call, int unused) {
 
 static bk_value pause_actor(bk_coder *f, const bk_node *call, int unused) {
     (void)unused;
-    if (!bk_takes(f, call, call->list.count < 2 ? 1 : 2)) return bk_no_value();
+    if (!bk_check_argument_count(f, call, call->list.count < 2 ? 1 : 2)) return bk_no_value();
     const bk_node *other = call->list.count == 2 ? argument(call, 1) : NULL;
     uint32_t frames = bk_operand(
         f, bk_left_operand(f, bk_expression_as(f, argument(call, 0), &bk_type_int), other));
@@ -211,14 +213,14 @@ static bk_value pause_actor(bk_coder *f, const bk_node *call, int unused) {
     bk_kind *kind = NULL;
     if (!other && f->bullet)
         BK_ERROR(f, BK_E_NOT_ALLOWED_HERE, call, NULL, "a bullet cannot be paused");
-    if (bk_target(f, other, call, &handle, &kind) && bk_permit_directing(f, call, kind, "pause"))
+    if (bk_target(f, other, call, &handle, &kind) && bk_permit_controlling(f, call, kind, "pause"))
         bk_emit_n(f, BK_OP_PAUSE, f->mode == BK_MODE_BOT, handle, frames, 0);
     return bk_void_value();
 }
 
 static bk_value running(bk_coder *f, const bk_node *call, int unused) {
     (void)unused;
-    if (!bk_takes(f, call, 1) || !bk_permit(f, call, BK_MAY_READ, "call `running`"))
+    if (!bk_check_argument_count(f, call, 1) || !bk_permit(f, call, BK_MAY_READ, "call `running`"))
         return bk_no_value();
     if (argument(call, 0)->kind != BK_NODE_NAME) {
         BK_ERROR(f, BK_E_WRONG_KIND_OF_NAME, call, NULL,
@@ -233,13 +235,13 @@ static bk_value running(bk_coder *f, const bk_node *call, int unused) {
 
 static bk_value roll(bk_coder *f, const bk_node *call, int unused) {
     (void)unused;
-    return bk_roll(f, call, NULL);
+    return bk_random_call(f, call, NULL);
 }
 
 static bk_value steer_own_bullet(bk_coder *f, const bk_node *call, int unused) {
     (void)unused;
     if (f->bullet) return bk_steer(f, call, call->a->name, f->bullet, f->instance->kind);
-    if (f->mode != BK_MODE_CHECK || f->instance->kind)
+    if (f->mode != BK_MODE_TYPES_ONLY || f->instance->kind)
         BK_ERROR(f, BK_E_NOT_ALLOWED_HERE, call,
                  BK_FORMAT(f, "use it in a bullet's act, or as `b.%s(...)` in `for b in KIND`",
                            call->a->name),

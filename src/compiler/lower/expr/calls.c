@@ -1,5 +1,5 @@
 /* Calls: of functions and acts, through handles, and of types' names. */
-#include "compiler/lower/coder.h"
+#include "compiler/lower/lower.h"
 
 #include <string.h>
 
@@ -10,9 +10,9 @@ static bool is_act(const bk_entity *function) {
 static bk_entity *replaced_function(bk_coder *f, const bk_node *callee) {
     const bk_entity *own = f->instance->entity;
     const bk_kind *owner = own ? own->owner : NULL;
-    bk_names names = own && own->node->kind == BK_NODE_HANDLER && own->name == callee->name
-                         ? BK_NAMES_MESSAGE
-                         : BK_NAMES_CODE;
+    bk_namespace names = own && own->node->kind == BK_NODE_HANDLER && own->name == callee->name
+                             ? BK_NAMES_MESSAGE
+                             : BK_NAMES_CODE;
     return owner ? bk_find_member(f->c, names, owner->base, callee->name) : NULL;
 }
 
@@ -44,12 +44,12 @@ static void report_unknown(bk_coder *f, const bk_node *callee, bk_kind *scope, c
                  BK_FORMAT(f, "write `send %s(...)`", callee->name), "`%s` is a message",
                  callee->name);
     } else {
-        bk_require(f->c, BK_NAMES_CODE, scope, callee, what);
+        bk_require_use(f, BK_NAMES_CODE, scope, callee, what);
     }
 }
 
 void bk_emit_call(bk_coder *f, bk_instance *instance, uint32_t frame, const bk_node *node) {
-    if (f->mode == BK_MODE_CHECK) return;
+    if (f->mode == BK_MODE_TYPES_ONLY) return;
     uint32_t top = f->top;
     f->top = BK_OFFSET_OF(frame);
     bk_frame_space(f, bk_frame_words(f->c, instance, node));
@@ -65,7 +65,8 @@ static bool permit_call(bk_coder *f, const bk_node *node, const bk_entity *funct
         !bk_permit(f, node, BK_MAY_READ_LOOKS,
                    BK_FORMAT(f, "use `%s`, which is cosmetic", function->name)))
         return false;
-    if (declaration->flags & BK_FLAG_EXTERN && !bk_permit(f, node, BK_MAY_RULE, "call an `extern`"))
+    if (declaration->flags & BK_FLAG_EXTERN &&
+        !bk_permit(f, node, BK_MAY_CHANGE_RULES, "call an `extern`"))
         return false;
     if (declaration->flags & BK_FLAG_EXTERN && is_act(function) &&
         f->instance->realm == BK_REALM_BULLET) {
@@ -98,7 +99,7 @@ static bk_value call_now(bk_coder *f, const bk_node *node, bk_entity *function, 
     bk_evaluation run = bk_evaluate_now(f->c, bk_instance_of(f->c, &wanted), args, node);
     if (run.problem)
         BK_ERROR(f, BK_E_BUILD_FAULT, node,
-                 BK_FORMAT(f, "the fault is at %s", bk_where(f->c, run.at)),
+                 BK_FORMAT(f, "the fault is at %s", bk_file_and_line(f->c, run.at)),
                  "`%s` faults while the script is built: %s", function->name, run.problem);
     return run.words ? bk_constant_words(function->result, run.words) : bk_no_value();
 }
@@ -131,7 +132,7 @@ static bk_value call_function(bk_coder *f, const bk_node *node, bk_entity *funct
     if (fine && !builder.failed)
         bk_emit_call(f, bk_own_instance(f, function, bound, node), frame, node);
     f->top = BK_OFFSET_OF(frame) + 1 + function->result->words;
-    return bk_direct(function->result, bk_past(frame, 1));
+    return bk_direct(function->result, bk_operand_after(frame, 1));
 }
 
 bk_instance *bk_prepare_act(bk_coder *f, const bk_node *call, bk_kind *bullet, bk_builder *builder,
@@ -139,6 +140,7 @@ bk_instance *bk_prepare_act(bk_coder *f, const bk_node *call, bk_kind *bullet, b
     bk_kind *scope = bullet ? bullet : f->scope_kind;
     bk_entity *act = bk_find_function(f, call->a, scope);
     if (!act) report_unknown(f, call->a, scope, "act");
+    bk_index_entity_use(f, call->a, act);
     if (!act || act == &f->c->unbound) return NULL;
     if (!act->node || act->node->kind == BK_NODE_EVENT || act->node->flags & BK_FLAG_NATIVE ||
         (!is_act(act) && call->a->name == act->name)) {
@@ -156,7 +158,7 @@ bk_instance *bk_prepare_act(bk_coder *f, const bk_node *call, bk_kind *bullet, b
     *builder = bk_begin_building(f, offset + act->type->words);
     bk_build_arguments(f, call, parameters, builder, offset);
     if (!fine || builder->failed) return NULL;
-    if (!bullet || f->mode == BK_MODE_CHECK) return bk_own_instance(f, act, bound, call);
+    if (!bullet || f->mode == BK_MODE_TYPES_ONLY) return bk_own_instance(f, act, bound, call);
     bk_instance wanted = {
         .entity = act, .kind = bullet, .realm = BK_REALM_BULLET, .bound = bound, .caller = call};
     return bk_instance_of(f->c, &wanted);
@@ -177,9 +179,9 @@ static bk_value call_native(bk_coder *f, const bk_node *node, bk_entity *functio
     bk_builder builder = bk_begin_building(f, function->type->words);
     bk_build_arguments(f, node, parameters, &builder, 0);
     if (native >= BK_FIRST_MESH_NATIVE) {
-        if (f->mode != BK_MODE_CHECK) f->c->header.features |= BK_FEATURE_MESH;
+        if (f->mode != BK_MODE_TYPES_ONLY) f->c->header.features |= BK_FEATURE_MESH;
     } else if (native >= BK_FIRST_BULLET_NATIVE) {
-        bk_permit(f, node, native == BK_NATIVE_hits ? BK_MAY_READ : BK_MAY_RULE,
+        bk_permit(f, node, native == BK_NATIVE_hits ? BK_MAY_READ : BK_MAY_CHANGE_RULES,
                   BK_FORMAT(f, "call `%s`", function->name));
     }
     for (uint32_t i = 0; native == BK_NATIVE_grazes && i < f->c->kind_count; i++) {
@@ -201,11 +203,11 @@ void bk_add_method(bk_compiler *c, const bk_kind *kind, uint32_t selector, bk_in
 static uint32_t selector_for(bk_coder *f, const bk_kind *family, const bk_node *node) {
     bk_compiler *c = f->c;
     uintptr_t scope = (uintptr_t)family + f->mode;
-    const uint32_t *known = bk_peek(c, BK_CACHE_SELECTOR, scope, (uintptr_t)node->a->name);
+    const uint32_t *known = bk_map_get(c, BK_CACHE_SELECTOR, scope, (uintptr_t)node->a->name);
     if (known) return *known;
     uint32_t *selector = BK_NEW(c, uint32_t);
     *selector = c->header.selectors++;
-    *bk_slot(c, BK_CACHE_SELECTOR, scope, (uintptr_t)node->a->name) = selector;
+    *bk_map_slot(c, BK_CACHE_SELECTOR, scope, (uintptr_t)node->a->name) = selector;
     for (uint32_t i = family->index; i < family->index + family->family; i++) {
         bk_kind *kind = c->kinds[i];
         bk_entity *function = bk_find_member(c, BK_NAMES_CODE, kind, node->a->name);
@@ -239,6 +241,7 @@ static bk_value call_method(bk_coder *f, const bk_node *node, bk_value target, b
     uint32_t handle = bk_operand(f, bk_left_operand(f, target, node));
     bk_entities bound = {NULL, 0};
     bk_parameters parameters = bk_parameters_of(f, function, &bound);
+    bk_index_entity_use(f, node->a, function);
     bk_value result = bk_temporary(f, function->result);
     bk_builder builder = bk_begin_building(f, function->type->words);
     bk_build_arguments(f, node, parameters, &builder, 0);
@@ -247,7 +250,7 @@ static bk_value call_method(bk_coder *f, const bk_node *node, bk_value target, b
     if (bound.count) {
         BK_ERROR(f, BK_E_NOT_ALLOWED_HERE, node, NULL,
                  "a `fn` that takes an `act`, `fn` or `bullet` cannot be called through a handle");
-    } else if (!permit_call(f, node, function) || f->mode == BK_MODE_CHECK) {
+    } else if (!permit_call(f, node, function) || f->mode == BK_MODE_TYPES_ONLY) {
         return result;
     } else if (kind->family > 1 || kind->abstract) {
         bk_emit_n(f, BK_OP_METHOD, words, result.operand, handle, selector_for(f, kind, node));
@@ -268,10 +271,14 @@ static bk_value call_member(bk_coder *f, const bk_node *node) {
     if (rolls && !stream && callee->a->kind == BK_NODE_NAME && !bk_find_local(f, callee->a->name) &&
         !bk_lookup(f->c, BK_NAMES_VALUE, f->scope_kind, callee->a) &&
         !bk_kind_by_name(f, callee->a)) {
-        bk_require(f->c, BK_NAMES_STREAM, NULL, callee->a, "stream");
+        bk_require_use(f, BK_NAMES_STREAM, NULL, callee->a, "stream");
         return bk_no_value();
     }
-    if (rolls && stream) return bk_roll(f, node, stream);
+    if (rolls && stream) {
+        bk_index_entity_use(f, callee->a, stream);
+        bk_index_use(f, callee, NULL, NULL);
+        return bk_random_call(f, node, stream);
+    }
     const bk_type *named = bk_type_by_name(f, callee->a);
     if (named && named->kind == BK_TYPE_ENUM) {
         int32_t index = bk_require_case(f, named, callee);
@@ -319,27 +326,7 @@ static bk_value call_type(bk_coder *f, const bk_node *node, const bk_type *type)
     return bk_no_value();
 }
 
-bk_value bk_call_value(bk_coder *f, const bk_node *node, const bk_type *wanted) {
-    const bk_node *callee = node->a;
-    bk_entity *function = bk_find_function(f, callee, f->scope_kind);
-    if (function == &f->c->unbound) return bk_no_value();
-    int32_t as_case = callee->kind == BK_NODE_NAME ? bk_find_case(wanted, callee->name) : -1;
-    if (as_case >= 0 && function && function->node) {
-        bk_resolve_signature(f->c, function);
-        if (function->result == wanted) as_case = -1;
-    }
-    if (as_case >= 0) return bk_case_value(f, wanted, as_case, node);
-    bk_entity *type =
-        callee->kind == BK_NODE_NAME ? bk_lookup(f->c, BK_NAMES_TYPE, NULL, callee) : NULL;
-    f->at = node->at;
-    if (type && (!function || (type->node && !function->node)))
-        return call_type(f, node, bk_type_named(f->c, type));
-    if (!function && callee->kind == BK_NODE_MEMBER && callee->a->kind != BK_NODE_SUPER)
-        return call_member(f, node);
-    if (!function) {
-        report_unknown(f, callee, f->scope_kind, "function");
-        return bk_no_value();
-    }
+static bk_value call_entity(bk_coder *f, const bk_node *node, bk_entity *function) {
     if (function->builtin) return function->builtin(f, node, function->variant);
     if (function->node->flags & BK_FLAG_NATIVE) return call_native(f, node, function);
     if (function->node->kind != BK_NODE_EVENT) return call_function(f, node, function);
@@ -347,4 +334,40 @@ bk_value bk_call_value(bk_coder *f, const bk_node *node, const bk_type *wanted) 
     if (bk_permit(f, node, BK_MAY_DRAW, BK_FORMAT(f, "draw with `%s`", function->name)))
         bk_emit_n(f, BK_OP_DRAW, function->type->words, fields, 0, function->symbol);
     return bk_void_value();
+}
+
+bk_value bk_call_value(bk_coder *f, const bk_node *node, const bk_type *wanted) {
+    const bk_node *callee = node->a;
+    bk_entity *function = bk_find_function(f, callee, f->scope_kind);
+    if (function == &f->c->unbound) {
+        bk_index_entity_use(f, callee, function);
+        return bk_no_value();
+    }
+    int32_t as_case = callee->kind == BK_NODE_NAME ? bk_find_case(wanted, callee->name) : -1;
+    if (as_case >= 0 && function && function->node) {
+        bk_resolve_signature(f->c, function);
+        if (function->result == wanted) as_case = -1;
+    }
+    if (as_case >= 0) {
+        bk_index_use(f, callee, wanted->cases[as_case].declaration, wanted);
+        return bk_case_value(f, wanted, as_case, node);
+    }
+    bk_entity *type =
+        callee->kind == BK_NODE_NAME ? bk_lookup(f->c, BK_NAMES_TYPE, NULL, callee) : NULL;
+    f->at = node->at;
+    if (type && (!function || (type->node && !function->node))) {
+        const bk_type *named = bk_type_named(f->c, type);
+        bk_index_entity_use(f, callee, type);
+        return call_type(f, node, named);
+    }
+    if (!function && callee->kind == BK_NODE_MEMBER && callee->a->kind != BK_NODE_SUPER)
+        return call_member(f, node);
+    if (!function) {
+        report_unknown(f, callee, f->scope_kind, "function");
+        return bk_no_value();
+    }
+    bk_value result = call_entity(f, node, function);
+    /* Only now has the call worked out the function's parameters. */
+    bk_index_entity_use(f, callee, function);
+    return result;
 }

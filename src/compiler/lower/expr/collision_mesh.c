@@ -51,14 +51,15 @@ static bool make_unit(int64_t vector[3], int32_t unit[3]) {
     return true;
 }
 
-/* Fills in a wall's normal and edges from its corners. False if it has no area. */
-static bool measure(int32_t wall[BK_WALL_WORDS]) {
+/* Fills in a barrier's normal and edges from its corners. False if it has no area. */
+static bool measure(int32_t barrier[BK_WALL_WORDS]) {
     int64_t edges[3][3];
     for (int edge = 0; edge < 3; edge++) {
         for (int axis = 0; axis < 3; axis++) {
-            edges[edge][axis] = (int64_t)wall[3 * ((edge + 1) % 3) + axis] - wall[3 * edge + axis];
+            edges[edge][axis] =
+                (int64_t)barrier[3 * ((edge + 1) % 3) + axis] - barrier[3 * edge + axis];
         }
-        if (!make_unit(edges[edge], wall + BK_WALL_EDGES + 3 * edge)) return false;
+        if (!make_unit(edges[edge], barrier + BK_WALL_EDGES + 3 * edge)) return false;
     }
     int64_t normal[3];
     for (int axis = 0; axis < 3; axis++) {
@@ -66,7 +67,7 @@ static bool measure(int32_t wall[BK_WALL_WORDS]) {
         int v = (axis + 2) % 3;
         normal[axis] = edges[0][u] * edges[1][v] - edges[0][v] * edges[1][u];
     }
-    return make_unit(normal, wall + BK_WALL_NORMAL);
+    return make_unit(normal, barrier + BK_WALL_NORMAL);
 }
 
 static bool place_corner(const builder *b, const bk_obj_vertex *vertex, int32_t corner[3]) {

@@ -1,5 +1,5 @@
 /* Conditions, which compile to jumps. */
-#include "compiler/lower/coder.h"
+#include "compiler/lower/lower.h"
 
 /* A test that is known now makes no jump: its caller decides what follows. */
 typedef enum verdict { IS_FALSE, IS_TRUE, JUMPS } verdict;
@@ -12,7 +12,7 @@ static verdict known(bool value) {
 
 static verdict compare(bk_coder *f, bk_opcode op, bk_value a, bk_value b, bool when,
                        bk_label label) {
-    if (a.form == BK_CONSTANT && b.form == BK_CONSTANT)
+    if (a.form == BK_FORM_CONSTANT && b.form == BK_FORM_CONSTANT)
         return known(op == BK_OP_JUMP_EQ   ? *a.words == *b.words
                      : op == BK_OP_JUMP_LT ? *a.words < *b.words
                                            : *a.words <= *b.words);
@@ -30,7 +30,7 @@ static verdict compare(bk_coder *f, bk_opcode op, bk_value a, bk_value b, bool w
 }
 
 bk_value bk_live_handle(bk_coder *f, bk_value handle, uint32_t types) {
-    if (handle.form == BK_CONSTANT) return handle;
+    if (handle.form == BK_FORM_CONSTANT) return handle;
     uint32_t operand = bk_operand(f, handle);
     bk_value live = bk_temporary(f, handle.type);
     bk_emit(f, BK_OP_LIVE, live.operand, operand, types);
@@ -48,8 +48,8 @@ static verdict equal(bk_coder *f, bk_value a, bk_value b, bool when, bk_label la
     a = bk_load_value(f, a, false);
     b = bk_load_value(f, b, false);
     uint32_t words = a.type->words;
-    const bk_value *fixed = a.form == BK_CONSTANT ? &a : &b;
-    if (a.type->kind == BK_TYPE_ENUM && fixed->form == BK_CONSTANT &&
+    const bk_value *fixed = a.form == BK_FORM_CONSTANT ? &a : &b;
+    if (a.type->kind == BK_TYPE_ENUM && fixed->form == BK_FORM_CONSTANT &&
         !a.type->cases[*fixed->words].field_count)
         words = 1;
     bk_label differ = when ? bk_new_label(f) : label;
@@ -133,7 +133,7 @@ static verdict is_test(bk_coder *f, const bk_node *node, bool when, bk_label lab
         bk_value live = bk_live_handle(f, value, bk_types_of(&kind->handle));
         return negated(
             compare(f, BK_OP_JUMP_EQ, live, bk_constant(f, &bk_type_int, 0), !when, label));
-    } else if (bk_require(f->c, BK_NAMES_TYPE, NULL, node, "actor")) {
+    } else if (bk_require_use(f, BK_NAMES_TYPE, NULL, node, "actor")) {
         BK_ERROR(f, BK_E_WRONG_KIND_OF_NAME, node, NULL, "`%s` is not an actor", node->name);
     }
     return JUMPS;
@@ -161,7 +161,7 @@ static verdict test(bk_coder *f, const bk_node *node, bool when, bk_label label)
     verdict result = test_form(f, node, when, label);
     f->top = top;
     /* After an error both ways stay open, so that no false errors follow about reaching them. */
-    if (result == JUMPS && (errors != f->c->sources->error_count || f->mode == BK_MODE_CHECK))
+    if (result == JUMPS && (errors != f->c->sources->error_count || f->mode == BK_MODE_TYPES_ONLY))
         bk_emit(f, BK_OP_JUMP_EQ, 0, 0, label);
     return result;
 }

@@ -1,5 +1,5 @@
 /* Expressions: literals, constants, and the way in to the other forms. */
-#include "compiler/lower/coder.h"
+#include "compiler/lower/lower.h"
 
 static bk_value number_literal(bk_coder *f, const bk_node *node, int64_t value, bool negated) {
     bool whole = node->kind != BK_NODE_NUM;
@@ -56,7 +56,7 @@ static bk_value filled_array(bk_coder *f, const bk_node *node, const bk_type *wa
     const bk_type *type = bk_sized_array_type(f->c, f->scope_kind, element, node->b);
     if (bk_failed(item) || type == &bk_type_error) return bk_no_value();
     bk_builder builder = bk_begin_building(f, type->words);
-    if (item.form == BK_CONSTANT || !type->words) {
+    if (item.form == BK_FORM_CONSTANT || !type->words) {
         for (uint32_t i = 0; i < type->words; i += element->words)
             bk_build_part(f, &builder, i, item);
         return bk_built_value(f, &builder, type);
@@ -64,10 +64,10 @@ static bk_value filled_array(bk_coder *f, const bk_node *node, const bk_type *wa
     bk_move(f, builder.operand, item);
     for (uint32_t filled = element->words; filled < type->words; filled *= 2) {
         uint32_t left = type->words - filled;
-        bk_emit_copy(f, bk_past(builder.operand, filled), builder.operand,
+        bk_emit_copy(f, bk_operand_after(builder.operand, filled), builder.operand,
                      left < filled ? left : filled);
     }
-    bk_here(f);
+    bk_next_line(f);
     return bk_direct(type, builder.operand);
 }
 
@@ -116,7 +116,7 @@ static bk_value value_of(bk_coder *f, const bk_node *node, const bk_type *wanted
     case BK_NODE_ANGLE: return bk_constant_angle(f, node->value);
     case BK_NODE_BOOL: return bk_constant(f, &bk_type_bool, (int32_t)node->value);
     case BK_NODE_TEXT:
-        return bk_constant(f, &bk_type_text, bk_text_ref(f->c, bk_name_of(f->c, node->name)));
+        return bk_constant(f, &bk_type_text, bk_text_ref(f->c, bk_intern_name(f->c, node->name)));
     case BK_NODE_NONE: return bk_constant(f, &bk_type_none, 0);
     case BK_NODE_SELF: return self_value(f, node);
     case BK_NODE_NAME: return bk_name_value(f, node, wanted);
@@ -171,7 +171,7 @@ bk_value bk_constant_expression(bk_compiler *c, bk_kind *scope, const bk_node *n
     f.constant = true;
     uint32_t open_constants = c->open_constants;
     bk_value value = type ? bk_expression_as(&f, node, type) : bk_expression(&f, node, NULL);
-    if (value.form == BK_CONSTANT || bk_failed(value)) return value;
+    if (value.form == BK_FORM_CONSTANT || bk_failed(value)) return value;
     if (c->open_constants != open_constants) return bk_no_value();
     bk_error(c->sources, BK_E_NOT_CONSTANT, node->at,
              "a constant is made of literals, other constants and calls of `fn`s",
@@ -187,7 +187,7 @@ typedef struct known_constant {
 /* A member is worked out for each kind, since it may use constants that the kind replaces. */
 bk_value bk_constant_of(bk_compiler *c, bk_entity *constant, bk_kind *scope) {
     if (!constant->owner) scope = NULL;
-    void **slot = bk_slot(c, BK_CACHE_CONSTANT, (uintptr_t)scope, (uintptr_t)constant);
+    void **slot = bk_map_slot(c, BK_CACHE_CONSTANT, (uintptr_t)scope, (uintptr_t)constant);
     known_constant *known = *slot ? *slot : (*slot = BK_NEW(c, known_constant));
     if (known->value.type && constant->node->a) return known->value;
     const bk_node *node = constant->node;

@@ -1,10 +1,10 @@
 /* Arithmetic on ints, nums, angles and vectors. */
-#include "compiler/lower/coder.h"
+#include "compiler/lower/lower.h"
 #include "runtime/arithmetic.h"
 
 bk_value bk_operate(bk_coder *f, bk_opcode op, const bk_type *type, bk_value a, bk_value b) {
     if (bk_failed(a) || bk_failed(b)) return bk_no_value();
-    if (a.form == BK_CONSTANT && b.form == BK_CONSTANT) {
+    if (a.form == BK_FORM_CONSTANT && b.form == BK_FORM_CONSTANT) {
         if (!bk_divides(op) || *b.words)
             return bk_constant(f, type, bk_calculate(op, *a.words, *b.words));
         /* In code it may be guarded by a test, so it stays a fault for the run to find. */
@@ -21,7 +21,7 @@ bk_value bk_operate(bk_coder *f, bk_opcode op, const bk_type *type, bk_value a, 
 }
 
 static bool on_top(const bk_coder *f, bk_value value) {
-    return value.form == BK_DIRECT && value.access == BK_ACCESS_TEMPORARY &&
+    return value.form == BK_FORM_DIRECT && value.access == BK_ACCESS_TEMPORARY &&
            value.operand == BK_OPERAND(BK_SPACE_FRAME, f->top - 1);
 }
 
@@ -63,12 +63,13 @@ static bk_value fold_angles(bk_coder *f, bk_operator op, bk_value a, bk_value b)
 
 static bk_value scale_angle(bk_coder *f, bk_operator op, bk_value a, bk_value by) {
     bool whole = by.type->kind == BK_TYPE_INT;
-    if (a.form == BK_CONSTANT && by.form == BK_CONSTANT && (op == BK_OPERATOR_MUL || *by.words))
+    if (a.form == BK_FORM_CONSTANT && by.form == BK_FORM_CONSTANT &&
+        (op == BK_OPERATOR_MUL || *by.words))
         return fold_angles(f, op, a, by);
     if (op == BK_OPERATOR_MUL && whole) return operate_last(f, BK_OP_MUL, &bk_type_angle, a, by);
     /* A constant of half a turn or more is scaled down to fit a word, and the result up again. */
     int shift = 0;
-    if (a.form == BK_CONSTANT && a.turns) {
+    if (a.form == BK_FORM_CONSTANT && a.turns) {
         int64_t wide = bk_wide_angle(a);
         for (; wide != (int32_t)(uint32_t)wide; shift++) wide /= 2;
         a = bk_constant_angle(f, wide);
@@ -161,7 +162,8 @@ bk_value bk_apply(bk_coder *f, bk_operator op, bk_value a, bk_value b, const bk_
         return operate_last(f, num_opcode(op, b.type), &bk_type_num, a, b);
     }
     if (a.type->kind == BK_TYPE_ANGLE && b.type == a.type && adds) {
-        if (a.form == BK_CONSTANT && b.form == BK_CONSTANT) return fold_angles(f, op, a, b);
+        if (a.form == BK_FORM_CONSTANT && b.form == BK_FORM_CONSTANT)
+            return fold_angles(f, op, a, b);
         return operate_last(f, int_opcode(op), &bk_type_angle, a, b);
     }
     if (a.type->kind == BK_TYPE_ANGLE && is_number(b.type) && scales)
@@ -172,11 +174,12 @@ bk_value bk_apply(bk_coder *f, bk_operator op, bk_value a, bk_value b, const bk_
 }
 
 bk_value bk_left_operand(bk_coder *f, bk_value value, const bk_node *right) {
-    /* A call can reach all but the frame, even through a conversion that is no longer a place. */
+    /* A call may change anything outside this frame, so such a value is copied first. That holds
+     * too for one that was converted, and so no longer counts as a place. */
     bool own =
         value.operand == BK_SELF(BK_ACTOR_HANDLE) || value.operand == BK_SELF(BK_ACTOR_BULLET);
     bool changeable =
-        value.form != BK_DIRECT || (BK_SPACE_OF(value.operand) != BK_SPACE_FRAME && !own);
+        value.form != BK_FORM_DIRECT || (BK_SPACE_OF(value.operand) != BK_SPACE_FRAME && !own);
     return changeable && bk_may_call(f, right) ? bk_load_value(f, value, true) : value;
 }
 
@@ -188,12 +191,12 @@ static bk_value share_of_angle(bk_coder *f, const bk_node *node) {
     bool swapped = b.type == &bk_type_angle;
     bk_value angle = swapped ? b : a;
     bk_value times = swapped ? a : b;
-    if (angle.type != &bk_type_angle || angle.form != BK_CONSTANT || !is_number(times.type)) {
+    if (angle.type != &bk_type_angle || angle.form != BK_FORM_CONSTANT || !is_number(times.type)) {
         a = bk_apply(f, BK_OPERATOR_MUL, a, b, product);
         return bk_apply(f, BK_OPERATOR_DIV, a, bk_expression(f, node->b, NULL), node);
     }
     bk_value parts = bk_expression(f, node->b, NULL);
-    if (!is_number(parts.type) || times.form == BK_CONSTANT)
+    if (!is_number(parts.type) || times.form == BK_FORM_CONSTANT)
         return bk_apply(f, BK_OPERATOR_DIV, bk_apply(f, BK_OPERATOR_MUL, angle, times, product),
                         parts, node);
     if (times.type->kind == BK_TYPE_NUM || parts.type->kind == BK_TYPE_NUM)

@@ -1,5 +1,5 @@
 /* Names, members and elements: the expressions that can be places to assign to. */
-#include "compiler/lower/coder.h"
+#include "compiler/lower/lower.h"
 
 #include <string.h>
 
@@ -27,11 +27,14 @@ static bk_entity *type_entity(bk_coder *f, const bk_node *node) {
 
 const bk_type *bk_type_by_name(bk_coder *f, const bk_node *node) {
     bk_entity *entity = type_entity(f, node);
-    return entity ? bk_type_named(f->c, entity) : NULL;
+    const bk_type *type = entity ? bk_type_named(f->c, entity) : NULL;
+    bk_index_entity_use(f, node, entity);
+    return type;
 }
 
 bk_kind *bk_kind_by_name(bk_coder *f, const bk_node *node) {
     const bk_entity *entity = type_entity(f, node);
+    bk_index_entity_use(f, node, entity);
     return entity ? entity->kind : NULL;
 }
 
@@ -46,9 +49,16 @@ bk_value bk_state_value(bk_coder *f, bk_entity *variable) {
     return value;
 }
 
+/* Records what a node's name means, and passes its value on. */
+static bk_value indexed(bk_coder *f, const bk_node *node, const bk_node *declaration,
+                        bk_value value) {
+    bk_index_use(f, node, declaration, value.type);
+    return value;
+}
+
 static bk_value permit_reading(bk_coder *f, bk_value value, const bk_node *node) {
-    bk_right right = value.cosmetic ? BK_MAY_READ_LOOKS : BK_MAY_READ;
-    if (f->mode == BK_MODE_CHECK || (uint32_t)right >> f->mode & 1U) return value;
+    bk_permission right = value.cosmetic ? BK_MAY_READ_LOOKS : BK_MAY_READ;
+    if (f->mode == BK_MODE_TYPES_ONLY || (uint32_t)right >> f->mode & 1U) return value;
     bk_permit(f, node, right,
               BK_FORMAT(f, "read `%s`%s", node->name, value.cosmetic ? ", which is cosmetic" : ""));
     return bk_no_value();
@@ -67,7 +77,7 @@ static bk_value bullet_value(uint32_t bullet, bk_kind *kind, const char *name) {
     for (size_t i = 0; i < sizeof values / sizeof *values; i++) {
         if (strcmp(name, values[i].name) != 0) continue;
         bk_value value = bk_direct(values[i].type, bullet);
-        value.form = BK_OF_BULLET;
+        value.form = BK_FORM_OF_BULLET;
         value.offset = values[i].first;
         value.access = values[i].first == BK_BULLET_AGE ? BK_ACCESS_FIXED : BK_ACCESS_STATE;
         value.bullet = kind;
@@ -150,7 +160,8 @@ bk_value bk_name_value(bk_coder *f, const bk_node *node, const bk_type *wanted) 
     const bk_local *local = bk_find_local(f, node->name);
     int32_t as_case = bk_find_case(wanted, node->name);
     /* A case wins over a variable of its name, unless that is of the wanted type too. */
-    if (local && !local->bound && (as_case < 0 || local->value.type == wanted)) return local->value;
+    if (local && !local->bound && (as_case < 0 || local->value.type == wanted))
+        return indexed(f, node, local->declaration, local->value);
     bk_entity *entity = local ? NULL : bk_lookup(f->c, BK_NAMES_VALUE, f->scope_kind, node);
     if (entity && as_case >= 0 && !entity->resolving) {
         const bk_node *type = entity->node->type;
@@ -159,17 +170,19 @@ bk_value bk_name_value(bk_coder *f, const bk_node *node, const bk_type *wanted) 
                         : type && type->name == wanted->name && entity->node->a != node;
         if (same) as_case = -1;
     }
-    if (as_case >= 0) return bk_case_value(f, wanted, as_case, node);
+    if (as_case >= 0)
+        return indexed(f, node, wanted->cases[as_case].declaration,
+                       bk_case_value(f, wanted, as_case, node));
     bk_value of_bullet = f->bullet && !(entity && entity->owner)
                              ? bullet_value(f->bullet, f->instance->kind, node->name)
                              : bk_no_value();
-    if (!bk_failed(of_bullet)) return permit_reading(f, of_bullet, node);
-    if (entity) return entity_value(f, entity, node);
-    if (node->name == f->c->pos->name) return bk_own_pos(f, node);
+    if (!bk_failed(of_bullet)) return indexed(f, node, NULL, permit_reading(f, of_bullet, node));
+    if (entity) return indexed(f, node, entity->node, entity_value(f, entity, node));
+    if (node->name == f->c->pos->name) return indexed(f, node, NULL, bk_own_pos(f, node));
     bk_kind *kind = bk_kind_by_name(f, node);
     if (kind) return kind_value(f, kind, node);
     if (!local) return unknown_name(f, node, wanted);
-    if (f->mode != BK_MODE_CHECK)
+    if (f->mode != BK_MODE_TYPES_ONLY)
         BK_ERROR(f, BK_E_NO_VALUE, node, "call it, or pass it on", "`%s` is not a value",
                  node->name);
     return bk_no_value();
@@ -179,7 +192,7 @@ static bk_value actor_member(bk_coder *f, bk_value handle, bk_kind *kind, const 
     bk_entity *member = bk_find_member(f->c, BK_NAMES_VALUE, kind, node->name);
     if (member && member->node->kind == BK_NODE_CONST) {
         if (kind->family == 1 || handle.operand == BK_SELF(BK_ACTOR_HANDLE))
-            return bk_constant_of(f->c, member, kind);
+            return indexed(f, node, member->node, bk_constant_of(f->c, member, kind));
         BK_ERROR(f, BK_E_NOT_CONSTANT, node, "give it through a `fn`, or make it a `var`",
                  "the constant `%s` may differ among the kinds of `%s`", node->name, kind->name);
         return bk_no_value();
@@ -196,7 +209,8 @@ static bk_value actor_member(bk_coder *f, bk_value handle, bk_kind *kind, const 
         return bk_no_value();
     }
     bk_value value = member ? bk_state_value(f, member) : pos_of(f, kind, kind->realm);
-    if (handle.form == BK_DIRECT && handle.operand == BK_SELF(BK_ACTOR_HANDLE))
+    bk_index_use(f, node, member ? member->node : NULL, value.type);
+    if (handle.form == BK_FORM_DIRECT && handle.operand == BK_SELF(BK_ACTOR_HANDLE))
         return permit_reading(f, value, node);
     value.holder = bk_operand(f, handle);
     uint32_t address = bk_frame_space(f, 1);
@@ -208,15 +222,16 @@ static bk_value actor_member(bk_coder *f, bk_value handle, bk_kind *kind, const 
                                            BK_OFFSET_OF(value.operand)),
                        .through_handle = true};
     value.where = bk_state_fact(f, (bk_stated_fact){.extent = field});
-    value.form = BK_IN_HEAP;
+    value.form = BK_FORM_IN_HEAP;
     value.operand = address;
     return permit_reading(f, value, node);
 }
 
 uint32_t bk_holder_at_risk(bk_coder *f, bk_value place, const bk_node *next) {
-    bool another =
-        place.form == BK_IN_HEAP && place.root && (place.root->owner || place.root == f->c->pos) &&
-        BK_SPACE_OF(place.holder) != BK_SPACE_CONST && place.holder != BK_SELF(BK_ACTOR_HANDLE);
+    bool another = place.form == BK_FORM_IN_HEAP && place.root &&
+                   (place.root->owner || place.root == f->c->pos) &&
+                   BK_SPACE_OF(place.holder) != BK_SPACE_CONST &&
+                   place.holder != BK_SELF(BK_ACTOR_HANDLE);
     if (!another || !bk_may_call(f, next)) return 0;
     return bk_load_value(f, bk_direct(&bk_type_int, place.holder), true).operand;
 }
@@ -247,7 +262,10 @@ static bk_value unknown_field(bk_coder *f, const bk_type *type, const bk_node *n
 
 int32_t bk_require_case(bk_coder *f, const bk_type *type, const bk_node *node) {
     int32_t index = bk_find_case(type, node->name);
-    if (index < 0) unknown_field(f, type, node, "case");
+    if (index < 0)
+        unknown_field(f, type, node, "case");
+    else
+        bk_index_use(f, node, type->cases[index].declaration, type);
     return index;
 }
 
@@ -262,7 +280,7 @@ bk_value bk_member_value(bk_coder *f, const bk_node *node) {
     bk_entity *constant = bk_find_member(f->c, BK_NAMES_VALUE, kind, node->name);
     if (kind && constant && constant->node->kind == BK_NODE_CONST && constant->node->a &&
         !kind->abstract)
-        return bk_constant_of(f->c, constant, kind);
+        return indexed(f, node, constant->node, bk_constant_of(f->c, constant, kind));
 
     bk_value whole = bk_expression(f, node->a, NULL);
     if (bk_failed(whole)) return whole;
@@ -270,18 +288,19 @@ bk_value bk_member_value(bk_coder *f, const bk_node *node) {
     if (kind && kind->realm != BK_REALM_BULLET) return actor_member(f, whole, kind, node);
     bk_value of_bullet =
         kind ? bullet_value(bk_operand(f, whole), kind, node->name) : bk_no_value();
-    if (!bk_failed(of_bullet)) return of_bullet;
+    if (!bk_failed(of_bullet)) return indexed(f, node, NULL, of_bullet);
     const bk_field *field = bk_find_field(whole.type->fields, whole.type->field_count, node->name);
-    if (field) return bk_part(whole, field->type, field->offset);
+    if (field)
+        return indexed(f, node, field->declaration, bk_part(whole, field->type, field->offset));
     if (whole.type == &bk_type_vec3 && !strcmp(node->name, "xy"))
-        return bk_part(whole, &bk_type_vec2, 0);
+        return indexed(f, node, NULL, bk_part(whole, &bk_type_vec2, 0));
     return unknown_field(f, whole.type, node, "field");
 }
 
 bk_value bk_length_of(bk_coder *f, bk_value array) {
     if (array.type->kind == BK_TYPE_ARRAY)
         return bk_constant(f, &bk_type_int, (int32_t)array.type->length);
-    if (array.form == BK_CONSTANT)
+    if (array.form == BK_FORM_CONSTANT)
         return bk_constant(f, &bk_type_int, f->c->constants[*array.words + BK_REF_LENGTH]);
     uint32_t table = bk_operand(f, array);
     bk_value length = bk_temporary(f, &bk_type_int);
@@ -291,17 +310,17 @@ bk_value bk_length_of(bk_coder *f, bk_value array) {
 
 /* The array as an address in a temporary, which an index can be added to. */
 static bk_value addressed(bk_coder *f, bk_value array) {
-    if (array.form == BK_IN_HEAP || array.form == BK_IN_TABLE) return array;
+    if (array.form == BK_FORM_IN_HEAP || array.form == BK_FORM_IN_TABLE) return array;
     uint32_t whole = bk_operand(f, array);
     uint32_t address = bk_frame_space(f, 1);
-    if (array.form == BK_CONSTANT) {
+    if (array.form == BK_FORM_CONSTANT) {
         bk_emit_copy(f, address, bk_constant_operand(f, (int32_t)BK_OFFSET_OF(whole)), 1);
-        array.form = BK_IN_TABLE;
+        array.form = BK_FORM_IN_TABLE;
     } else {
         if (array.variable < 0) array.variable = bk_frame_variable(f, "(array)", array.type, whole);
         bk_emit(f, BK_OP_ADDRESS, address, whole, 0)->accessed = array.variable;
         array.where = bk_state_fact(f, (bk_stated_fact){.extent = {.first = whole}});
-        array.form = BK_IN_HEAP;
+        array.form = BK_FORM_IN_HEAP;
     }
     array.operand = address;
     array.offset = 0;
@@ -323,7 +342,7 @@ static const bk_stated_fact *indexed_extent(bk_coder *f, bk_value array) {
 static bk_value table_content(bk_coder *f, bk_value table) {
     bk_value content = bk_temporary(f, &bk_type_int);
     bk_emit_copy(f, content.operand, bk_operand(f, table), 1);
-    content.form = BK_IN_TABLE;
+    content.form = BK_FORM_IN_TABLE;
     content.offset = BK_REF_CONTENT;
     return content;
 }
@@ -333,7 +352,7 @@ bk_value bk_element(bk_coder *f, bk_value array, bk_value index, const bk_node *
     bool table = array.type->kind == BK_TYPE_TABLE;
     if (table) array = bk_load_value(f, array, false);
     bk_value length = bk_length_of(f, array);
-    if (index.form == BK_CONSTANT && length.form == BK_CONSTANT) {
+    if (index.form == BK_FORM_CONSTANT && length.form == BK_FORM_CONSTANT) {
         uint32_t at = (uint32_t)*index.words;
         if (at >= (uint32_t)*length.words) {
             BK_ERROR(f, BK_E_OUT_OF_RANGE, node, NULL, "index %d is outside an array of %d",
@@ -350,7 +369,7 @@ bk_value bk_element(bk_coder *f, bk_value array, bk_value index, const bk_node *
     bk_value place = table ? table_content(f, array) : addressed(f, array);
     f->at = node->at;
     bk_emit_n(f, BK_OP_INDEX, element->words, place.operand, position, bk_operand(f, length));
-    if (place.form == BK_IN_HEAP) place.where = indexed_extent(f, place);
+    if (place.form == BK_FORM_IN_HEAP) place.where = indexed_extent(f, place);
     return bk_part(place, element, 0);
 }
 

@@ -1,5 +1,5 @@
 /* Random draws: `random`, `chance` and `choose`. */
-#include "compiler/lower/coder.h"
+#include "compiler/lower/lower.h"
 
 #include <string.h>
 
@@ -9,7 +9,7 @@ static const bk_stated_fact from_choose = {.draw = {.form = BK_WROTE_CHOOSE}};
 /* Code that is not the rules' draws from its own stream, whichever it names. */
 static bk_id stream_for(bk_coder *f, const bk_node *node, const bk_entity *named) {
     const bk_id *streams = f->c->streams;
-    bk_permit(f, node, BK_MAY_ROLL, "draw a random number");
+    bk_permit(f, node, BK_MAY_USE_RANDOM, "draw a random number");
     if (f->mode == BK_MODE_BOT) return streams[BK_STREAM_BOT];
     if (f->mode == BK_MODE_STAND_IN) return streams[BK_STREAM_STAND_IN];
     if (f->mode == BK_MODE_LOOKS) return streams[BK_STREAM_LOOKS];
@@ -17,7 +17,7 @@ static bk_id stream_for(bk_coder *f, const bk_node *node, const bk_entity *named
 }
 
 static bk_value draw_chance(bk_coder *f, const bk_node *call, bk_id stream) {
-    if (!bk_takes(f, call, 1)) return bk_no_value();
+    if (!bk_check_argument_count(f, call, 1)) return bk_no_value();
     bk_value odds =
         bk_load_value(f, bk_expression_as(f, call->list.items[0]->a, &bk_type_num), false);
     odds.access = BK_ACCESS_FIXED;
@@ -38,7 +38,7 @@ static bk_value draw_chance(bk_coder *f, const bk_node *call, bk_id stream) {
 static bk_value last_offset(bk_coder *f, const bk_node *call, const bk_type *type, bk_value low,
                             bk_value high) {
     bool angles = type == &bk_type_angle;
-    if (low.form == BK_CONSTANT && high.form == BK_CONSTANT) {
+    if (low.form == BK_FORM_CONSTANT && high.form == BK_FORM_CONSTANT) {
         int64_t span =
             angles ? bk_wide_angle(high) - bk_wide_angle(low) : (int64_t)*high.words - *low.words;
         if (span < 0)
@@ -50,7 +50,8 @@ static bk_value last_offset(bk_coder *f, const bk_node *call, const bk_type *typ
         bk_label ordered = bk_new_label(f);
         bk_emit(f, BK_OP_JUMP_LE, bk_operand(f, low), bk_operand(f, high), ordered);
         bk_emit(f, BK_OP_FAULT, BK_FAULT_ASSERT,
-                (uint32_t)bk_text_ref(f->c, bk_name_of(f->c, "the range of `random` is empty")), 0);
+                (uint32_t)bk_text_ref(f->c, bk_intern_name(f->c, "the range of `random` is empty")),
+                0);
         bk_place_label(f, ordered);
     }
     bk_value last = bk_operate(f, BK_OP_SUB, &bk_type_int, high, low);
@@ -62,7 +63,7 @@ static bk_value last_offset(bk_coder *f, const bk_node *call, const bk_type *typ
     return last;
 }
 
-bk_value bk_roll(bk_coder *f, const bk_node *call, const bk_entity *named) {
+bk_value bk_random_call(bk_coder *f, const bk_node *call, const bk_entity *named) {
     bk_id stream = stream_for(f, call, named);
     if (!strcmp(call->a->name, "chance")) return draw_chance(f, call, stream);
     bk_value ends[2] = {bk_constant(f, &bk_type_num, 0), bk_constant(f, &bk_type_num, BK_NUM(1))};
@@ -74,11 +75,11 @@ bk_value bk_roll(bk_coder *f, const bk_node *call, const bk_entity *named) {
     uint32_t last =
         bk_operand(f, last_offset(f, call, type, low, bk_load_value(f, ends[1], false)));
     bk_value drawn = bk_temporary(f, type);
-    bool fixed_low = low.form == BK_CONSTANT;
+    bool fixed_low = low.form == BK_FORM_CONSTANT;
     bk_draw_source source = {BK_WROTE_RANDOM, fixed_low, fixed_low ? *low.words : 0};
-    bk_line *line = bk_emit(f, BK_OP_RANDOM, drawn.operand, last, stream);
+    bk_code_line *line = bk_emit(f, BK_OP_RANDOM, drawn.operand, last, stream);
     line->fact = bk_state_fact(f, (bk_stated_fact){.draw = source});
-    if (low.form != BK_CONSTANT || *low.words)
+    if (low.form != BK_FORM_CONSTANT || *low.words)
         bk_emit(f, BK_OP_ADD, drawn.operand, drawn.operand, bk_operand(f, low));
     return drawn;
 }
@@ -97,15 +98,15 @@ static void weigh_option(bk_coder *f, const bk_node *option, uint32_t weight) {
 
 /* The last pick is kept as its position + 1, in a word that each actor has for this `choose`. */
 static uint32_t last_pick_of(bk_coder *f, const bk_node *node, uint32_t count) {
-    if (f->mode == BK_MODE_CHECK) return 0;
+    if (f->mode == BK_MODE_TYPES_ONLY) return 0;
     bk_kind *kind = f->instance->realm == BK_REALM_COUNT ? NULL : f->instance->kind;
     uintptr_t scope = (kind ? (uintptr_t)kind : 0) + f->mode;
-    const uint32_t *known = bk_peek(f->c, BK_CACHE_SELECTOR, scope, (uintptr_t)node);
+    const uint32_t *known = bk_map_get(f->c, BK_CACHE_SELECTOR, scope, (uintptr_t)node);
     if (known) return *known;
     uint32_t *operand = BK_NEW(f->c, uint32_t);
     *operand = bk_hidden_variable(f->c, kind, f->mode == BK_MODE_LOOKS, "(last pick)",
                                   bk_range_type(f->c, 0, (int32_t)count, false), node->at);
-    *bk_slot(f->c, BK_CACHE_SELECTOR, scope, (uintptr_t)node) = operand;
+    *bk_map_slot(f->c, BK_CACHE_SELECTOR, scope, (uintptr_t)node) = operand;
     return *operand;
 }
 
@@ -117,7 +118,7 @@ static void pick_without_repeat(bk_coder *f, const bk_node *node, uint32_t picke
     for (uint32_t i = 0; i < count; i++) {
         bk_label other = bk_new_label(f);
         bk_emit(f, BK_OP_JUMP_NE, last, bk_constant_operand(f, (int32_t)i + 1), other);
-        bk_emit_copy(f, bk_past(fresh, i), bk_constant_operand(f, 0), 1);
+        bk_emit_copy(f, bk_operand_after(fresh, i), bk_constant_operand(f, 0), 1);
         bk_place_label(f, other);
     }
     bk_label done = bk_new_label(f);
@@ -130,7 +131,7 @@ static void pick_without_repeat(bk_coder *f, const bk_node *node, uint32_t picke
 
 void bk_choose(bk_coder *f, const bk_node *node) {
     const bk_entity *named =
-        node->name ? bk_require(f->c, BK_NAMES_STREAM, NULL, node, "stream") : NULL;
+        node->name ? bk_require_use(f, BK_NAMES_STREAM, NULL, node, "stream") : NULL;
     bk_id stream = stream_for(f, node, named);
     uint32_t count = 0;
     while (count < node->list.count && node->list.items[count]->a) count++;
@@ -143,7 +144,8 @@ void bk_choose(bk_coder *f, const bk_node *node) {
     uint32_t top = f->top;
     uint32_t picked = bk_frame_space(f, 1);
     uint32_t weights = bk_frame_space(f, count);
-    for (uint32_t i = 0; i < count; i++) weigh_option(f, node->list.items[i], bk_past(weights, i));
+    for (uint32_t i = 0; i < count; i++)
+        weigh_option(f, node->list.items[i], bk_operand_after(weights, i));
     f->at = node->at;
     if (node->flags & BK_FLAG_NO_REPEAT)
         pick_without_repeat(f, node, picked, weights, count, stream);

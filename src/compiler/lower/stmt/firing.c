@@ -1,10 +1,10 @@
 /* Firing and steering bullets. */
-#include "compiler/lower/coder.h"
+#include "compiler/lower/lower.h"
 
 #include <string.h>
 
 void bk_need_columns(bk_coder *f, const bk_kind *kind, uint32_t flags) {
-    for (uint32_t i = 0; kind && f->mode != BK_MODE_CHECK && i < kind->family; i++)
+    for (uint32_t i = 0; kind && f->mode != BK_MODE_TYPES_ONLY && i < kind->family; i++)
         f->c->kinds[kind->index + i]->bullet.flags |= flags;
 }
 
@@ -41,11 +41,11 @@ bk_value bk_steer(bk_coder *f, const bk_node *call, const char *name, uint32_t b
         CHANGE("accelerate", by, SPEED, "rate", bk_type_num),
         CHANGE("drift_x_to", to, DRIFT_X, "x", bk_type_num),
         CHANGE("drift_y_to", to, DRIFT_Y, "y", bk_type_num)};
-    bk_permit(f, call, BK_MAY_RULE, "change a bullet");
+    bk_permit(f, call, BK_MAY_CHANGE_RULES, "change a bullet");
     if (!strcmp(name, "vanish")) {
         bk_value cursor = bk_direct(&bk_type_int, bullet);
         cursor.access = BK_ACCESS_FIXED;
-        return bk_takes(f, call, 0)
+        return bk_check_argument_count(f, call, 0)
                    ? bk_call_native(f, BK_NATIVE_bullet_vanish, &bk_type_void, &cursor, 1)
                    : bk_no_value();
     }
@@ -74,7 +74,7 @@ typedef struct shot {
     bool given[PART_COUNT];
     bk_instance *act;
     bk_builder words; /* kind, x, y, angle, speed, then the act's arguments */
-    bk_supplies supplies;
+    bk_supplied_variables supplies;
 } shot;
 
 static shot_part part_named(const bk_node *argument, uint32_t position) {
@@ -102,7 +102,7 @@ static void read_shot(bk_coder *f, const bk_node *node, shot *s) {
         const bk_node *argument = node->list.items[i];
         shot_part part = part_named(argument, i);
         if (part == PART_COUNT) {
-            bk_supply(
+            bk_supply_variable(
                 f, s->kind, argument, &s->supplies,
                 "`fire` takes angle, speed, at, spin, accel, over, act and the bullet's variables");
             continue;
@@ -134,13 +134,14 @@ static void steer_shot(bk_coder *f, const shot *s, uint32_t bullet) {
 
 static bk_kind *kind_to_fire(bk_coder *f, const bk_node *node) {
     const bk_local *local = bk_find_local(f, node->name);
+    if (local) bk_index_entity_use(f, node, local->bound);
     if (local && local->bound == &f->c->unbound) return NULL;
     bk_kind *kind = bk_kind_by_name(f, node);
     if (kind && kind->realm == BK_REALM_BULLET && !kind->abstract) return kind;
     if (kind && kind->abstract)
         BK_ERROR(f, BK_E_ABSTRACT_KIND, node, "fire one of the kinds that extend it",
                  "`%s` is abstract", node->name);
-    else if (local || bk_require(f->c, BK_NAMES_TYPE, NULL, node, "bullet"))
+    else if (local || bk_require_use(f, BK_NAMES_TYPE, NULL, node, "bullet"))
         BK_ERROR(f, BK_E_WRONG_KIND_OF_NAME, node,
                  local  ? "a parameter that is to be fired has the type `bullet`"
                  : kind ? "an actor is made with `spawn`"
@@ -151,7 +152,7 @@ static bk_kind *kind_to_fire(bk_coder *f, const bk_node *node) {
 
 void bk_fire_statement(bk_coder *f, const bk_node *node) {
     shot s = {.kind = kind_to_fire(f, node)};
-    if (!s.kind || !bk_permit(f, node, BK_MAY_RULE, "fire")) return;
+    if (!s.kind || !bk_permit(f, node, BK_MAY_CHANGE_RULES, "fire")) return;
     s.parts[ANGLE] = bk_constant(f, &bk_type_angle, 0);
     s.parts[SPEED] = bk_constant(f, &bk_type_num, BK_NUM(1));
     s.parts[OVER] = bk_constant(f, &bk_type_int, INT32_MAX);
@@ -176,12 +177,12 @@ void bk_fire_statement(bk_coder *f, const bk_node *node) {
     uint32_t words = bk_built_operand(f, &s.words);
     f->top = top;
     f->at = node->at;
-    if (s.act && f->mode != BK_MODE_CHECK) {
+    if (s.act && f->mode != BK_MODE_TYPES_ONLY) {
         s.kind->bullet.flags |= BK_BULLET_OWNED;
         BK_ADD(f->c, s.kind->tracks[0].acts) = s.act;
         bk_emit_n(f, BK_OP_FIRE_ACT, s.words.count, words, words, s.act->index);
         if (s.kind->words > BK_ACTOR_HEADER)
-            bk_initialise(f, s.kind, bk_past(words, 1), &s.supplies, node);
+            bk_initialise(f, s.kind, bk_operand_after(words, 1), &s.supplies, node);
     } else {
         bk_emit_n(f, BK_OP_FIRE, BK_SHOT_WORDS, words, words, 0);
     }

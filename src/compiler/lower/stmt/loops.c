@@ -1,8 +1,8 @@
 /* Loops. */
-#include "compiler/lower/coder.h"
+#include "compiler/lower/lower.h"
 
-static bk_scope *open_loop(bk_coder *f) {
-    bk_scope *loop = bk_push_scope(f, BK_SCOPE_LOOP);
+static bk_exit_scope *open_loop(bk_coder *f) {
+    bk_exit_scope *loop = bk_push_scope(f, BK_SCOPE_LOOP);
     loop->next = bk_new_label(f);
     loop->done = bk_new_label(f);
     return loop;
@@ -14,7 +14,7 @@ static bk_label label_here(bk_coder *f) {
     return label;
 }
 
-static void go_round(bk_coder *f, const bk_scope *loop, bk_label head, const bk_node *node) {
+static void go_round(bk_coder *f, const bk_exit_scope *loop, bk_label head, const bk_node *node) {
     bk_place_label(f, loop->next);
     f->at = node->at;
     bk_emit(f, BK_OP_LOOP, 0, 0, head);
@@ -22,7 +22,7 @@ static void go_round(bk_coder *f, const bk_scope *loop, bk_label head, const bk_
 }
 
 static void while_loop(bk_coder *f, const bk_node *node) {
-    const bk_scope *loop = open_loop(f);
+    const bk_exit_scope *loop = open_loop(f);
     bk_label head = label_here(f);
     if (node->a) bk_jump_if(f, node->a, false, loop->done);
     bk_block(f, node->body);
@@ -35,11 +35,11 @@ static void counted_loop(bk_coder *f, const bk_node *node, bk_value first, bk_va
                          const bk_type *type, const bk_value *array) {
     if (bk_failed(first) || bk_failed(end)) first = end = bk_direct(&bk_type_int, 0);
     bool inclusive = node->a->kind == BK_NODE_RANGE && !(node->a->flags & BK_FLAG_EXCLUSIVE);
-    if (inclusive && end.form == BK_CONSTANT && *end.words < INT32_MAX) {
+    if (inclusive && end.form == BK_FORM_CONSTANT && *end.words < INT32_MAX) {
         end = bk_constant(f, &bk_type_int, *end.words + 1);
         inclusive = false;
     }
-    bool runs = !inclusive && first.form == BK_CONSTANT && end.form == BK_CONSTANT &&
+    bool runs = !inclusive && first.form == BK_FORM_CONSTANT && end.form == BK_FORM_CONSTANT &&
                 *first.words < *end.words;
     if (runs && type == &bk_type_int)
         type = bk_range_type(f->c, *first.words, *end.words - 1, false);
@@ -47,15 +47,18 @@ static void counted_loop(bk_coder *f, const bk_node *node, bk_value first, bk_va
     bk_move(f, counter, first);
     bk_frame_local(f, node->name && !array ? node->name : "(counter)", type, counter,
                    BK_ACCESS_FIXED);
+    if (node->name && !array) bk_index_newest_local(f, node);
     bk_value index = f->locals->value;
-    const bk_scope *loop = open_loop(f);
+    const bk_exit_scope *loop = open_loop(f);
     if (!runs)
         bk_emit(f, inclusive ? BK_OP_JUMP_LT : BK_OP_JUMP_LE, bk_operand(f, end), counter,
                 loop->done);
     bk_label head = label_here(f);
-    bk_mark mark = bk_open_scope(f);
-    if (array)
+    bk_block_mark mark = bk_open_scope(f);
+    if (array) {
         bk_keep_local(f, node->name, bk_element(f, *array, index, node), mark.top, BK_ACCESS_FIXED);
+        bk_index_newest_local(f, node);
+    }
     bk_block(f, node->body);
     bk_close_scope(f, mark);
     bk_place_label(f, loop->next);
@@ -66,7 +69,7 @@ static void counted_loop(bk_coder *f, const bk_node *node, bk_value first, bk_va
         bk_emit(f, BK_OP_LOOP, 0, 0, head);
     } else {
         bk_counted_loop count = {runs, runs ? *first.words : 0, runs ? *end.words : 0};
-        bk_line *line = bk_emit(f, BK_OP_FOR, counter, bk_operand(f, end), head);
+        bk_code_line *line = bk_emit(f, BK_OP_FOR, counter, bk_operand(f, end), head);
         line->fact = bk_state_fact(f, (bk_stated_fact){.loop = count});
     }
     bk_place_label(f, loop->done);
@@ -80,7 +83,7 @@ static bool is_steady(const bk_coder *f, bk_value value) {
 
 /* A bound is worked out once. A local that cannot change needs no copy. */
 static bk_value keep_bound(bk_coder *f, const char *name, bk_value value, uint32_t top) {
-    bool steady = value.form == BK_DIRECT && value.variable >= 0 &&
+    bool steady = value.form == BK_FORM_DIRECT && value.variable >= 0 &&
                   BK_SPACE_OF(value.operand) == BK_SPACE_FRAME && f->top == top &&
                   is_steady(f, value);
     return steady ? value : bk_keep_local(f, name, value, top, BK_ACCESS_FIXED);
@@ -95,7 +98,7 @@ static void range_loop(bk_coder *f, const bk_node *node) {
 }
 
 static void array_loop(bk_coder *f, const bk_node *node, bk_value array, uint32_t top) {
-    bool in_place = array.type->kind == BK_TYPE_ARRAY && array.form == BK_DIRECT &&
+    bool in_place = array.type->kind == BK_TYPE_ARRAY && array.form == BK_FORM_DIRECT &&
                     array.access != BK_ACCESS_TEMPORARY && f->top == top;
     if (!in_place) array = bk_keep_local(f, "(array)", array, top, BK_ACCESS_FIXED);
     top = f->top;
@@ -106,14 +109,14 @@ static void array_loop(bk_coder *f, const bk_node *node, bk_value array, uint32_
 void bk_for_each(bk_coder *f, bk_kind *kind, uint32_t range, const bk_node *node,
                  void (*body)(bk_coder *f, bk_value each, const void *context),
                  const void *context) {
-    bk_mark mark = bk_open_scope(f);
+    bk_block_mark mark = bk_open_scope(f);
     bool bullets = kind->realm == BK_REALM_BULLET;
     const int32_t start[3] = {bullets ? -1 : 0, 0, bullets ? (int32_t)range : 0};
     uint32_t cursor = bk_frame_space(f, 3);
     bk_move(f, cursor, bk_constant_words(&bk_type_vec3, start));
     const char *no_waiting = f->no_waiting;
     f->no_waiting = bullets ? "in a loop over bullets" : "in a loop over actors";
-    const bk_scope *loop = open_loop(f);
+    const bk_exit_scope *loop = open_loop(f);
     bk_label head = label_here(f);
     if (bullets) {
         bk_emit_n(f, BK_OP_NATIVE, BK_NATIVE_next_bullet, cursor, cursor, 0);
@@ -123,9 +126,10 @@ void bk_for_each(bk_coder *f, bk_kind *kind, uint32_t range, const bk_node *node
         bk_emit(f, BK_OP_JUMP_EQ, cursor, bk_constant_operand(f, 0), loop->done);
     }
     bool named = node->kind == BK_NODE_FOR;
-    body(f,
-         bk_frame_local(f, named ? node->name : "(each)", &kind->handle, cursor, BK_ACCESS_FIXED),
-         context);
+    bk_value each =
+        bk_frame_local(f, named ? node->name : "(each)", &kind->handle, cursor, BK_ACCESS_FIXED);
+    if (named) bk_index_newest_local(f, node);
+    body(f, each, context);
     go_round(f, loop, head, node);
     f->no_waiting = no_waiting;
     bk_close_scope(f, mark);
@@ -167,8 +171,8 @@ static void for_loop(bk_coder *f, const bk_node *node) {
 }
 
 void bk_loop_statement(bk_coder *f, const bk_node *node) {
-    bk_mark mark = bk_open_scope(f);
-    uint32_t first = bk_here(f);
+    bk_block_mark mark = bk_open_scope(f);
+    uint32_t first = bk_next_line(f);
     if (node->kind == BK_NODE_FOR) {
         for_loop(f, node);
     } else if (node->kind == BK_NODE_REPEAT) {

@@ -1,5 +1,5 @@
 /* `match`. */
-#include "compiler/lower/coder.h"
+#include "compiler/lower/lower.h"
 
 /* The node that names a case in a pattern: `dash`, `dash(d)`, `Word.dash` or `Word.dash(d)`. */
 static int32_t case_of_pattern(bk_coder *f, const bk_type *type, const bk_node *pattern) {
@@ -28,6 +28,7 @@ static void bind_fields(bk_coder *f, bk_value subject, const bk_case *chosen,
         const bk_field *field = i < chosen->field_count ? &chosen->fields[i] : NULL;
         bk_name_local(f, argument->a->name,
                       field ? bk_part(subject, field->type, field->offset) : bk_no_value());
+        bk_index_newest_local(f, argument->a);
     }
 }
 
@@ -78,7 +79,7 @@ static void check_covered(bk_coder *f, const bk_node *node, const bk_type *type,
 }
 
 void bk_match(bk_coder *f, const bk_node *node) {
-    bk_mark outer = bk_open_scope(f);
+    bk_block_mark outer = bk_open_scope(f);
     bk_value subject = bk_expression(f, node->a, NULL);
     if (bk_failed(subject) || bk_inferred_type(f->c, subject.type, node->a) == &bk_type_error) {
         f->reachable = false;
@@ -93,7 +94,7 @@ void bk_match(bk_coder *f, const bk_node *node) {
     for (uint32_t i = 0; i < node->list.count; i++) {
         const bk_node *arm = node->list.items[i];
         if (!open) BK_ERROR(f, BK_E_MISPLACED_ELSE, arm, NULL, "`else` must be the last arm");
-        bk_mark mark = bk_open_scope(f);
+        bk_block_mark mark = bk_open_scope(f);
         bk_label taken = bk_new_label(f);
         bk_label next = bk_new_label(f);
         f->at = arm->at;

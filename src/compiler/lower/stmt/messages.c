@@ -1,5 +1,5 @@
 /* The statements that reach other actors or the host: emit, send, despawn, finish and print. */
-#include "compiler/lower/coder.h"
+#include "compiler/lower/lower.h"
 
 bool bk_target(bk_coder *f, const bk_node *node, const bk_node *at, uint32_t *handle,
                bk_kind **kind) {
@@ -20,16 +20,17 @@ bool bk_target(bk_coder *f, const bk_node *node, const bk_node *at, uint32_t *ha
     return *kind != NULL;
 }
 
-bool bk_permit_directing(bk_coder *f, const bk_node *node, const bk_kind *kind, const char *what) {
+bool bk_permit_controlling(bk_coder *f, const bk_node *node, const bk_kind *kind,
+                           const char *what) {
     bool looks = (kind ? kind->realm : f->instance->realm) == BK_REALM_LOOKS;
     return bk_permit(
-        f, node, looks ? BK_MAY_CHANGE_LOOKS : BK_MAY_DIRECT,
+        f, node, looks ? BK_MAY_CHANGE_LOOKS : BK_MAY_CONTROL_ACTORS,
         BK_FORMAT(f, "%s %s", what, looks ? "a cosmetic actor" : "an actor of the rules"));
 }
 
 void bk_emit_event(bk_coder *f, const bk_entity *event, uint32_t fields, const bk_node *node) {
     uint32_t words = event->type->words;
-    if (f->mode == BK_MODE_CHECK) return;
+    if (f->mode == BK_MODE_TYPES_ONLY) return;
     if (words + 2 > f->c->header.event_words)
         BK_ERROR(f, BK_E_TOO_LARGE, node, "raise `events` in `settings`",
                  "`%s` is larger than the event queue", event->name);
@@ -44,19 +45,20 @@ void bk_emit_event(bk_coder *f, const bk_entity *event, uint32_t fields, const b
                               .realm = BK_REALM_COUNT,
                               .mode = BK_MODE_LOOKS,
                               .argument_words = words};
-        bk_looks looks = bk_begin_looks(f, node);
+        bk_looks_block looks = bk_begin_looks(f, node);
         uint32_t frame = bk_frame_space(f, 1 + words);
-        bk_emit_copy(f, bk_past(frame, 1), fields, words);
+        bk_emit_copy(f, bk_operand_after(frame, 1), fields, words);
         bk_emit_call(f, bk_instance_of(f->c, &wanted), frame, node);
         bk_end_looks(f, looks);
     }
 }
 
 static void emit_statement(bk_coder *f, const bk_node *node) {
-    bk_entity *event = bk_require(f->c, BK_NAMES_EVENT, NULL, node, "event");
+    bk_entity *event = bk_require_use(f, BK_NAMES_EVENT, NULL, node, "event");
     if (!event) return;
     uint32_t fields = bk_entity_arguments(f, node, event);
-    if (bk_permit(f, node, BK_MAY_RULE, "emit an event")) bk_emit_event(f, event, fields, node);
+    if (bk_permit(f, node, BK_MAY_CHANGE_RULES, "emit an event"))
+        bk_emit_event(f, event, fields, node);
 }
 
 static void send_statement(bk_coder *f, const bk_node *node) {
@@ -85,14 +87,14 @@ static void despawn_statement(bk_coder *f, const bk_node *node) {
         return;
     }
     if (!bk_target(f, node->a, node, &handle, &kind) ||
-        !bk_permit_directing(f, node, kind, "despawn"))
+        !bk_permit_controlling(f, node, kind, "despawn"))
         return;
     bk_emit_n(f, BK_OP_DESPAWN, f->mode == BK_MODE_BOT, handle, 0, 0);
     /* A track stops with its actor. A handler or `fn` is called from elsewhere, and returns. */
-    bool walled = false;
-    for (const bk_scope *scope = f->scopes; scope; scope = scope->outer)
-        walled |= scope->kind == BK_SCOPE_WALL;
-    if (node->a || walled) return;
+    bool behind_barrier = false;
+    for (const bk_exit_scope *scope = f->scopes; scope; scope = scope->outer)
+        behind_barrier |= scope->kind == BK_SCOPE_BARRIER;
+    if (node->a || behind_barrier) return;
     if (f->instance->is_act)
         bk_emit(f, BK_OP_WAIT_FOREVER, 0, 0, 0);
     else if (f->result == &bk_type_void)
@@ -101,11 +103,12 @@ static void despawn_statement(bk_coder *f, const bk_node *node) {
 
 static void finish_statement(bk_coder *f, const bk_node *node) {
     bk_compiler *c = f->c;
-    const bk_id *ending = bk_peek(c, BK_NAMES_ENDING, 0, (uintptr_t)node->name);
-    if (bk_permit(f, node, BK_MAY_RULE, "`finish`") && !ending && f->mode != BK_MODE_CHECK) {
+    const bk_id *ending = bk_map_get(c, BK_NAMES_ENDING, 0, (uintptr_t)node->name);
+    if (bk_permit(f, node, BK_MAY_CHANGE_RULES, "`finish`") && !ending &&
+        f->mode != BK_MODE_TYPES_ONLY) {
         bk_id *id = BK_NEW(c, bk_id);
         *id = bk_add_symbol(c, BK_ENDING, node->name, NULL, NULL, node->at);
-        ending = *bk_slot(c, BK_NAMES_ENDING, 0, (uintptr_t)node->name) = id;
+        ending = *bk_map_slot(c, BK_NAMES_ENDING, 0, (uintptr_t)node->name) = id;
     }
     bk_emit(f, BK_OP_FINISH, 0, 0, ending ? *ending : 0);
 }
@@ -127,12 +130,12 @@ static void print_statement(bk_coder *f, const bk_node *node) {
         type->words += value.type->words;
     }
     f->at = node->at;
-    if (f->mode != BK_MODE_CHECK)
+    if (f->mode != BK_MODE_TYPES_ONLY)
         bk_emit_n(f, BK_OP_PRINT, type->words, first, 0,
                   bk_add_symbol(f->c, BK_PRINT, "print", NULL, type, node->at));
 }
 
-void bk_action_statement(bk_coder *f, const bk_node *node) {
+void bk_message_statement(bk_coder *f, const bk_node *node) {
     switch (node->kind) {
     case BK_NODE_EMIT: emit_statement(f, node); break;
     case BK_NODE_SEND: send_statement(f, node); break;

@@ -1,6 +1,6 @@
 /* `race`, `all` and `with`. Each branch is a track that shares the act's locals, and has a stretch
  * of the frame to itself. */
-#include "compiler/lower/coder.h"
+#include "compiler/lower/lower.h"
 
 void bk_nest_branches(bk_coder *f, uint32_t more, const bk_node *node) {
     uint32_t depth = f->branches + more;
@@ -19,14 +19,14 @@ static void run_companion(bk_coder *f, const bk_node *call) {
 
 /* Returns whether the branch can reach its end. */
 static bool compile_branch(bk_coder *f, const bk_node *node, const bk_node *branch, uint32_t index,
-                           bk_group *group, bk_label entry) {
-    uint32_t first = bk_here(f);
+                           bk_branch_group *group, bk_label entry) {
+    uint32_t first = bk_next_line(f);
     f->at = branch->at;
     /* A branch that has not begun counts as waiting here, so cancelling it does nothing. */
     f->cleanup = bk_entry_label(f);
     bk_emit(f, BK_OP_END, 0, 0, 0);
     bk_place_label(f, entry);
-    bk_mark mark = bk_open_scope(f);
+    bk_block_mark mark = bk_open_scope(f);
     bk_push_scope(f, BK_SCOPE_BRANCH)->group = group;
     if (branch->kind == BK_NODE_BLOCK)
         bk_block(f, branch);
@@ -53,7 +53,7 @@ static void join(bk_coder *f, uint32_t tracks, uint32_t count, bk_label joining)
     f->cleanup = outer;
 }
 
-static void take_exits(bk_coder *f, const bk_group *group) {
+static void take_exits(bk_coder *f, const bk_branch_group *group) {
     for (uint32_t i = 0; i < group->exit_count; i++) {
         bk_label other = bk_new_label(f);
         bk_emit(f, BK_OP_JUMP_NE, group->outcome, bk_constant_operand(f, -1 - (int32_t)i), other);
@@ -71,15 +71,15 @@ bk_value bk_branches(bk_coder *f, const bk_node *node) {
         BK_ERROR(f, BK_E_MISSING_DEFINITION, node, NULL, "%s needs a branch", what);
         return bk_no_value();
     }
-    bk_group group = {bk_frame_space(f, 1), NULL, 0};
-    bk_mark mark = bk_open_scope(f);
+    bk_branch_group group = {bk_frame_space(f, 1), NULL, 0};
+    bk_block_mark mark = bk_open_scope(f);
     bk_emit_copy(f, group.outcome, bk_constant_operand(f, 0), 1);
     bk_frame_local(f, "(outcome)", &bk_type_int, group.outcome, BK_ACCESS_FIXED);
     uint32_t tracks = bk_frame_space(f, count * BK_TRACK_WORDS);
     bk_label *entries = bk_allocate(f->c->sources, count * sizeof *entries);
     for (uint32_t i = 0; i < count; i++) {
         entries[i] = bk_new_label(f);
-        bk_emit_n(f, BK_OP_BRANCH, 1, bk_past(tracks, i * BK_TRACK_WORDS), 0, entries[i]);
+        bk_emit_n(f, BK_OP_BRANCH, 1, bk_operand_after(tracks, i * BK_TRACK_WORDS), 0, entries[i]);
     }
     bk_label joining = bk_new_label(f);
     bk_emit_jump(f, joining);

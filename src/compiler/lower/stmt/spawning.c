@@ -1,8 +1,8 @@
 /* Spawning actors, and giving them and the globals their initial values. */
-#include "compiler/lower/coder.h"
+#include "compiler/lower/lower.h"
 
-void bk_supply(bk_coder *f, bk_kind *kind, const bk_node *argument, bk_supplies *supplies,
-               const char *hint) {
+void bk_supply_variable(bk_coder *f, bk_kind *kind, const bk_node *argument,
+                        bk_supplied_variables *supplies, const char *hint) {
     if (!argument->name) {
         BK_ERROR(f, BK_E_BAD_ARGUMENTS, argument, hint, "this argument needs its name");
         return;
@@ -25,13 +25,14 @@ void bk_supply(bk_coder *f, bk_kind *kind, const bk_node *argument, bk_supplies 
             BK_ERROR(f, BK_E_BAD_ARGUMENTS, argument, NULL, "`%s` is given twice", argument->name);
     bk_value value =
         bk_load_value(f, bk_expression_as(f, argument->a, bk_variable_type(f->c, variable)), true);
+    bk_index_entity_use(f, argument, variable);
     uint32_t count = supplies->variables.count;
     BK_PUSH(f->c->sources, supplies->values, count) = value;
     BK_ADD(f->c, supplies->variables) = variable;
     supplies->words += variable->type->words;
 }
 
-bk_instance *bk_init_of(bk_compiler *c, bk_kind *kind, const bk_supplies *supplies) {
+bk_instance *bk_init_of(bk_compiler *c, bk_kind *kind, const bk_supplied_variables *supplies) {
     bool plain = !supplies || !supplies->variables.count;
     if (plain && kind->init) return kind->init;
     bk_instance wanted = {.name = kind->name,
@@ -50,9 +51,9 @@ bk_instance *bk_init_of(bk_compiler *c, bk_kind *kind, const bk_supplies *suppli
     return instance;
 }
 
-void bk_initialise(bk_coder *f, bk_kind *kind, uint32_t handle, const bk_supplies *supplies,
-                   const bk_node *node) {
-    if (f->mode == BK_MODE_CHECK) return;
+void bk_initialise(bk_coder *f, bk_kind *kind, uint32_t handle,
+                   const bk_supplied_variables *supplies, const bk_node *node) {
+    if (f->mode == BK_MODE_TYPES_ONLY) return;
     bk_label none = bk_new_label(f);
     uint32_t top = f->top;
     f->at = node->at;
@@ -69,7 +70,7 @@ void bk_initialise(bk_coder *f, bk_kind *kind, uint32_t handle, const bk_supplie
 }
 
 static bk_kind *kind_to_spawn(bk_coder *f, const bk_node *node) {
-    const bk_entity *entity = bk_require(f->c, BK_NAMES_TYPE, NULL, node, "actor");
+    const bk_entity *entity = bk_require_use(f, BK_NAMES_TYPE, NULL, node, "actor");
     bk_kind *kind = entity ? entity->kind : NULL;
     if (entity && (!kind || kind->realm == BK_REALM_BULLET))
         BK_ERROR(f, BK_E_WRONG_KIND_OF_NAME, node, kind ? "a bullet is made with `fire`" : NULL,
@@ -86,7 +87,7 @@ bk_value bk_spawn_value(bk_coder *f, const bk_node *node) {
     bk_kind *kind = kind_to_spawn(f, node);
     if (!kind) return bk_no_value();
     bool cosmetic = kind->realm == BK_REALM_LOOKS;
-    if (!bk_permit(f, node, cosmetic ? BK_MAY_CHANGE_LOOKS : BK_MAY_DIRECT,
+    if (!bk_permit(f, node, cosmetic ? BK_MAY_CHANGE_LOOKS : BK_MAY_CONTROL_ACTORS,
                    BK_FORMAT(f,
                              cosmetic && f->mode == BK_MODE_RULES
                                  ? "keep a handle to `%s`, which is cosmetic"
@@ -97,10 +98,10 @@ bk_value bk_spawn_value(bk_coder *f, const bk_node *node) {
     if (f->mode == BK_MODE_BOT && node->list.count)
         BK_ERROR(f, BK_E_BAD_ARGUMENTS, node->list.items[0], "set its inputs afterwards",
                  "a bot spawns with no arguments, as a host does");
-    bk_supplies supplies = {0};
+    bk_supplied_variables supplies = {0};
     for (uint32_t i = 0; i < node->list.count; i++)
-        bk_supply(f, kind, node->list.items[i], &supplies,
-                  "`spawn` sets variables by name, as in `spawn Imp(pos: at)`");
+        bk_supply_variable(f, kind, node->list.items[i], &supplies,
+                           "`spawn` sets variables by name, as in `spawn Imp(pos: at)`");
     f->at = node->at;
     uint32_t how = f->mode == BK_MODE_BOT                  ? BK_SPAWN_AS_HOST
                    : cosmetic || node->flags & BK_FLAG_TRY ? BK_SPAWN_OR_NONE
@@ -112,9 +113,9 @@ bk_value bk_spawn_value(bk_coder *f, const bk_node *node) {
 }
 
 static bool is_zero(bk_value value) {
-    for (uint32_t i = 0; value.form == BK_CONSTANT && i < value.type->words; i++)
+    for (uint32_t i = 0; value.form == BK_FORM_CONSTANT && i < value.type->words; i++)
         if (value.words[i]) return false;
-    return value.form == BK_CONSTANT;
+    return value.form == BK_FORM_CONSTANT;
 }
 
 void bk_set_initial_value(bk_coder *f, bk_entity *variable, const bk_node *given,
@@ -125,7 +126,7 @@ void bk_set_initial_value(bk_coder *f, bk_entity *variable, const bk_node *given
     if (is_zero(fallback)) return;
     uint32_t top = f->top;
     bool apart = variable->cosmetic && f->mode != BK_MODE_LOOKS;
-    bk_looks looks = {0};
+    bk_looks_block looks = {0};
     if (at) f->at = at->at;
     if (apart) looks = bk_begin_looks(f, at);
     f->assigned = variable->variable;
@@ -203,7 +204,7 @@ void bk_generate_init(bk_coder *f) {
         bk_value value =
             bk_frame_local(f, "(initial value)", variable->type, argument, BK_ACCESS_FIXED);
         bk_set_initial_value(f, variable, NULL, &value);
-        argument = bk_past(argument, variable->type->words);
+        argument = bk_operand_after(argument, variable->type->words);
     }
     if (kind->realm != BK_REALM_BULLET) initialise_variable(f, f->c->pos);
     initialise_variables(f, kind);

@@ -1,10 +1,10 @@
 /* Statements: the plain ones, and the way in to the others. */
-#include "compiler/lower/coder.h"
+#include "compiler/lower/lower.h"
 
 static void statement(bk_coder *f, const bk_node *node);
 
 void bk_block(bk_coder *f, const bk_node *block) {
-    bk_mark mark = bk_open_scope(f);
+    bk_block_mark mark = bk_open_scope(f);
     for (uint32_t i = 0; i < block->list.count; i++) statement(f, block->list.items[i]);
     bk_close_scope(f, mark);
 }
@@ -33,6 +33,7 @@ static void declare_local(bk_coder *f, const bk_node *node) {
     if (bk_failed(value) && type && type->kind != BK_TYPE_ERROR) value = bk_direct(type, 0);
     bk_keep_local(f, node->name, value, top,
                   node->flags & BK_FLAG_MUTABLE ? BK_ACCESS_LOCAL : BK_ACCESS_FIXED);
+    bk_index_newest_local(f, node);
 }
 
 static const bk_node *root_of(const bk_node *place) {
@@ -49,7 +50,7 @@ static bool permit_assigning(bk_coder *f, bk_value place, const bk_node *node) {
                  "looks cannot assign to `%s`, a local of the rules", root->name);
         return false;
     }
-    if (place.access != BK_ACCESS_STATE || place.form == BK_IN_TABLE) {
+    if (place.access != BK_ACCESS_STATE || place.form == BK_FORM_IN_TABLE) {
         bool local = root->kind == BK_NODE_NAME && bk_find_local(f, root->name);
         BK_ERROR(f, BK_E_READ_ONLY, node,
                  local ? "only a `var` can change: not a `let`, a parameter or a loop's variable"
@@ -58,16 +59,16 @@ static bool permit_assigning(bk_coder *f, bk_value place, const bk_node *node) {
                  node->kind == BK_NODE_NAME ? BK_FORMAT(f, "`%s`", node->name) : "this");
         return false;
     }
-    if (!place.root) return bk_permit(f, node, BK_MAY_RULE, "change a bullet");
+    if (!place.root) return bk_permit(f, node, BK_MAY_CHANGE_RULES, "change a bullet");
     uint32_t flags = place.root->node ? place.root->node->flags : 0;
     if (flags & BK_FLAG_PARAM) {
         BK_ERROR(f, BK_E_READ_ONLY, node, "copy it into a `var`",
                  "the param `%s` is set from outside, and cannot change", place.root->name);
         return false;
     }
-    bk_right right = flags & BK_FLAG_INPUT ? BK_MAY_HOST
-                     : place.cosmetic      ? BK_MAY_CHANGE_LOOKS
-                                           : BK_MAY_RULE;
+    bk_permission right = flags & BK_FLAG_INPUT ? BK_MAY_ACT_AS_HOST
+                          : place.cosmetic      ? BK_MAY_CHANGE_LOOKS
+                                                : BK_MAY_CHANGE_RULES;
     return (uint32_t)right >> f->mode & 1U ||
            bk_permit(f, node, right,
                      BK_FORMAT(f, "assign to %s`%s`", flags & BK_FLAG_INPUT ? "the input " : "",
@@ -99,7 +100,8 @@ static void expression_statement(bk_coder *f, const bk_node *node) {
     f->act_call = node;
     bk_value value = bk_expression(f, node, NULL);
     if (bk_failed(value) || node->kind == BK_NODE_SPAWN) return;
-    if (node->kind == BK_NODE_CALL && (value.form != BK_CONSTANT || value.type == &bk_type_void))
+    if (node->kind == BK_NODE_CALL &&
+        (value.form != BK_FORM_CONSTANT || value.type == &bk_type_void))
         return;
     bool compares = node->kind == BK_NODE_BINARY && node->op == BK_OPERATOR_EQ;
     BK_ERROR(f, BK_E_UNUSED_VALUE, node, compares ? "`=` assigns; `==` compares" : NULL,
@@ -155,7 +157,7 @@ void bk_assertion(bk_coder *f, const bk_node *node, bk_fault_kind fault) {
     bk_label holds = bk_new_label(f);
     bk_jump_if(f, node->a, true, holds);
     f->at = node->at;
-    const char *why = node->b ? bk_name_of(f->c, node->b->name) : bk_source_text(f->c, node->a);
+    const char *why = node->b ? bk_intern_name(f->c, node->b->name) : bk_source_text(f->c, node->a);
     bk_emit(f, BK_OP_FAULT, fault,
             fault == BK_FAULT_ASSUMPTION ? 0 : (uint32_t)bk_text_ref(f->c, why), 0);
     bk_place_label(f, holds);
@@ -167,7 +169,7 @@ const char *bk_source_text(bk_compiler *c, const bk_node *node) {
 }
 
 static void must_end(bk_coder *f, const bk_node *node) {
-    uint32_t first = bk_here(f);
+    uint32_t first = bk_next_line(f);
     bk_emit(f, BK_OP_NOP, 0, 0, 0);
     bk_block(f, node->body);
     bk_add_span(f, BK_SPAN_MUST_END, first, node);
@@ -201,14 +203,14 @@ static void plain_statement(bk_coder *f, const bk_node *node) {
     case BK_NODE_CHOOSE: bk_choose(f, node); break;
     case BK_NODE_FIRE: bk_fire_statement(f, node); break;
     case BK_NODE_COSMETIC: bk_block(f, node->body); break;
-    default: bk_action_statement(f, node); break;
+    default: bk_message_statement(f, node); break;
     }
 }
 
 static void any_statement(bk_coder *f, const bk_node *node) {
     uint32_t top = f->top;
     f->at = node->at;
-    bk_here(f);
+    bk_next_line(f);
     if (node->kind == BK_NODE_LOCAL) {
         declare_local(f, node);
         return;
@@ -221,7 +223,7 @@ static void any_statement(bk_coder *f, const bk_node *node) {
         bk_defer(f, node);
     } else if (node->kind == BK_NODE_COSMETIC ||
                (f->mode == BK_MODE_RULES && bk_is_for_looks(f, node))) {
-        bk_looks looks = bk_begin_looks(f, node);
+        bk_looks_block looks = bk_begin_looks(f, node);
         plain_statement(f, node);
         bk_end_looks(f, looks);
     } else {

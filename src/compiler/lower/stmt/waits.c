@@ -1,5 +1,5 @@
 /* Waiting, and named tracks. */
-#include "compiler/lower/coder.h"
+#include "compiler/lower/lower.h"
 
 static void wait_frames(bk_coder *f, const bk_node *node) {
     if (node->a && node->a->kind == BK_NODE_NUM)
@@ -12,7 +12,7 @@ static void wait_frames(bk_coder *f, const bk_node *node) {
 }
 
 static void wait_until(bk_coder *f, const bk_node *node, bk_label done) {
-    bk_mark mark = bk_open_scope(f);
+    bk_block_mark mark = bk_open_scope(f);
     uint32_t left = 0;
     if (node->b)
         left = bk_keep_local(f, "(frames left)", bk_expression_as(f, node->b, &bk_type_int),
@@ -36,7 +36,8 @@ static void wait_until(bk_coder *f, const bk_node *node, bk_label done) {
 
 bk_entity *bk_require_message(bk_coder *f, const bk_kind *kind, const bk_node *node) {
     bk_entity *message = bk_find_member(f->c, BK_NAMES_MESSAGE, kind, node->name);
-    if (message || (!kind && f->mode == BK_MODE_CHECK)) return message;
+    bk_index_entity_use(f, node, message);
+    if (message || (!kind && f->mode == BK_MODE_TYPES_ONLY)) return message;
     bk_suggestion suggestion = {node->name, NULL, 0};
     bk_suggest_names(f->c, &suggestion, BK_NAMES_MESSAGE, kind, true);
     const char *hint = bk_suggestion_hint(f->c->sources, &suggestion);
@@ -60,7 +61,7 @@ static void default_missing_fields(bk_coder *f, const bk_type *fields, uint32_t 
             continue;
         bk_label given = bk_new_label(f);
         bk_emit(f, BK_OP_JUMP_NE, came, bk_constant_operand(f, 0), given);
-        bk_move(f, bk_past(came, 1 + field->offset), bk_default_value(f, field->type));
+        bk_move(f, bk_operand_after(came, 1 + field->offset), bk_default_value(f, field->type));
         bk_place_label(f, given);
     }
 }
@@ -86,9 +87,10 @@ static void wait_for_message(bk_coder *f, const bk_node *node, bk_label done) {
                            node->b && fields->fields[i].type->kind == BK_TYPE_INT
                                ? &bk_type_int
                                : fields->fields[i].type,
-                           bk_past(came, 1 + fields->fields[i].offset), BK_ACCESS_FIXED);
+                           bk_operand_after(came, 1 + fields->fields[i].offset), BK_ACCESS_FIXED);
         else
             bk_name_local(f, name, bk_no_value());
+        if (i < node->list.count) bk_index_newest_local(f, node->list.items[i]);
     }
     bk_emit_n(f, BK_OP_AWAIT, 1 + fields->words, came, frames, message ? message->symbol : 0);
     if (node->b && node->list.count) default_missing_fields(f, fields, came);
@@ -100,8 +102,8 @@ void bk_wait_statement(bk_coder *f, const bk_node *node) {
                       node->kind == BK_NODE_WAIT    ? "`wait`"
                       : node->kind == BK_NODE_UNTIL ? "`until`"
                                                     : "`await`");
-    bk_mark mark = bk_open_scope(f);
-    uint32_t first = bk_here(f);
+    bk_block_mark mark = bk_open_scope(f);
+    uint32_t first = bk_next_line(f);
     bk_label done = bk_new_label(f);
     if (node->kind == BK_NODE_WAIT)
         wait_frames(f, node);
@@ -120,12 +122,14 @@ int32_t bk_track_index(bk_coder *f, const bk_node *node) {
     bk_suggestion suggestion = {node->name, NULL, 0};
     for (uint32_t i = 0; kind && i < kind->track_count; i++) {
         if (kind->tracks[i].entity->name == node->name && kind->realm != BK_REALM_BULLET &&
-            kind->realm != BK_REALM_BOT)
+            kind->realm != BK_REALM_BOT) {
+            bk_index_entity_use(f, node, kind->tracks[i].entity);
             return (int32_t)i;
+        }
         bk_suggest(&suggestion, kind->tracks[i].entity->name);
     }
     const char *hint = bk_suggestion_hint(f->c->sources, &suggestion);
-    if (f->mode != BK_MODE_CHECK || (kind && !kind->abstract))
+    if (f->mode != BK_MODE_TYPES_ONLY || (kind && !kind->abstract))
         BK_ERROR(f, BK_E_UNKNOWN_MEMBER, node,
                  hint ? hint : BK_FORMAT(f, "declare it in the actor: `track %s`", node->name),
                  "this code's actor has no track named `%s`", node->name);
@@ -135,7 +139,7 @@ int32_t bk_track_index(bk_coder *f, const bk_node *node) {
 void bk_start_track(bk_coder *f, uint32_t track, const bk_node *call, bool next_frame) {
     bk_builder builder;
     bk_instance *act = bk_prepare_act(f, call, NULL, &builder, 0);
-    if (!act || f->mode == BK_MODE_CHECK) return;
+    if (!act || f->mode == BK_MODE_TYPES_ONLY) return;
     BK_ADD(f->c, f->instance->kind->tracks[track].acts) = act;
     if (builder.count > f->c->pushed_words) f->c->pushed_words = builder.count;
     uint32_t arguments = bk_built_operand(f, &builder);
@@ -145,10 +149,10 @@ void bk_start_track(bk_coder *f, uint32_t track, const bk_node *call, bool next_
 
 void bk_track_statement(bk_coder *f, const bk_node *node) {
     int32_t track = bk_track_index(f, node);
-    if (track < 0 && f->mode == BK_MODE_CHECK && node->a) bk_start_track(f, 0, node->a, false);
+    if (track < 0 && f->mode == BK_MODE_TYPES_ONLY && node->a) bk_start_track(f, 0, node->a, false);
     if (track < 0) return;
     bool looks = f->instance->realm == BK_REALM_LOOKS;
-    if (!bk_permit(f, node, looks ? BK_MAY_CHANGE_LOOKS : BK_MAY_RULE,
+    if (!bk_permit(f, node, looks ? BK_MAY_CHANGE_LOOKS : BK_MAY_CHANGE_RULES,
                    "change this actor's tracks"))
         return;
     if (node->kind == BK_NODE_STOP)

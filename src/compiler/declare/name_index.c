@@ -1,0 +1,39 @@
+/* Tells a tool's bk_name_sink what names mean. Nothing here resolves anything, so a script compiles
+ * in the same way with a sink as without. */
+#include "compiler/declare/declarations.h"
+
+#include <assert.h>
+#include <string.h>
+
+void bk_index_name_in(const bk_compiler *c, const bk_node *node, bk_name_use use) {
+    /* A node that the compiler made up spans no text. */
+    if (!c->name_sink || !node->name || !node->end) return;
+    size_t length = strlen(node->name);
+    assert(!strncmp(c->sources->files[node->at.file].text + node->name_start, node->name, length));
+    use.file = node->at.file;
+    use.start = node->name_start;
+    use.end = use.start + (uint32_t)length;
+    use.declares = node == use.declaration;
+    if (use.type == &bk_type_error) use.type = NULL;
+    c->name_sink->record(c->name_sink->context, &use);
+}
+
+void bk_index_name(const bk_compiler *c, const bk_node *node, const bk_node *declaration,
+                   const bk_type *type) {
+    bk_index_name_in(c, node,
+                     (bk_name_use){.declaration = declaration, .type = type, .function = -1});
+}
+
+const bk_type *bk_known_type(const bk_entity *entity) {
+    if (!entity->kind) return entity->type;
+    return entity->kind->realm == BK_REALM_BOT ? NULL : &entity->kind->handle;
+}
+
+void bk_index_entity(const bk_compiler *c, const bk_node *node, const bk_entity *entity) {
+    if (entity) bk_index_name(c, node, entity->node, bk_known_type(entity));
+}
+
+void bk_index_declarations(const bk_compiler *c) {
+    for (uint32_t i = 0; c->name_sink && i < c->entities.count; i++)
+        bk_index_entity(c, c->entities.items[i]->node, c->entities.items[i]);
+}

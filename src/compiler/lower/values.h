@@ -1,0 +1,60 @@
+/* Making, loading, storing and converting a bk_value (values.c). */
+#ifndef BK_COMPILER_LOWER_VALUES_H
+#define BK_COMPILER_LOWER_VALUES_H
+
+#include "compiler/lower/coder.h"
+
+/** What an expression gives after an error. Using it causes no further errors. */
+bk_value bk_no_value(void);
+bk_value bk_void_value(void);
+static inline bool bk_failed(bk_value value) {
+    return value.type->kind == BK_TYPE_ERROR;
+}
+bk_value bk_constant_words(const bk_type *type, const int32_t *words);
+bk_value bk_constant(bk_coder *f, const bk_type *type, int32_t word);
+bk_value bk_default_value(bk_coder *f, const bk_type *type);
+bk_value bk_direct(const bk_type *type, uint32_t operand);
+
+/** New words on top of the frame. */
+bk_value bk_temporary(bk_coder *f, const bk_type *type);
+
+/** The part of a value that starts `offset` words in. */
+bk_value bk_part(bk_value whole, const bk_type *type, uint32_t offset);
+
+/** The same words as another type; no longer a place to assign to. */
+bk_value bk_retype(bk_value value, const bk_type *type);
+
+/** An operand that holds the value, loading it if need be. */
+uint32_t bk_operand(bk_coder *f, bk_value value);
+
+/** The value as a constant or an operand. With `apart`, later writes cannot change it. */
+bk_value bk_load_value(bk_coder *f, bk_value value, bool apart);
+
+/** Puts a value at an operand. A temporary is used up by this. */
+void bk_move(bk_coder *f, uint32_t to, bk_value value);
+void bk_store(bk_coder *f, bk_value place, bk_value value);
+
+/** The value as `type`, checked against its range; or an error at `node`. */
+bk_value bk_convert(bk_coder *f, bk_value value, const bk_type *type, const bk_node *node);
+
+/* Gathers a value part by part. If every part is a constant, so is the whole. */
+typedef struct bk_builder {
+    uint32_t operand, count;
+    int32_t *words;
+    bool *computed;
+    bool constant, failed;
+} bk_builder;
+
+bk_builder bk_begin_building(bk_coder *f, uint32_t words);
+void bk_build_part(bk_coder *f, bk_builder *builder, uint32_t offset, bk_value value);
+bk_value bk_built_value(bk_coder *f, bk_builder *builder, const bk_type *type);
+
+/** Makes sure that all the words are in the frame, and gives their operand. */
+uint32_t bk_built_operand(bk_coder *f, bk_builder *builder);
+
+/** Runs a native on what was built, or on a list of values. */
+bk_value bk_built_native(bk_coder *f, bk_builder *builder, bk_native native, const bk_type *result);
+bk_value bk_call_native(bk_coder *f, bk_native native, const bk_type *result, const bk_value *args,
+                        uint32_t count);
+
+#endif
