@@ -35,9 +35,8 @@ set(bk_libraries "")
 bk_add_library(bosskit bosskit PARTS runtime)
 
 if(BOSSKIT_TOOLS)
-    find_package(Iconv QUIET)
     set(tool_libraries expat m)
-    if(Iconv_FOUND AND NOT Iconv_IS_BUILT_IN)
+    if(NOT Iconv_IS_BUILT_IN)
         list(APPEND tool_libraries iconv)
     endif()
     bk_add_library(tools bosskit-tools

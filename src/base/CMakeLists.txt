@@ -1,4 +1,4 @@
-bk_add_part(base m)
+bk_add_part(base Iconv::Iconv m)
 # For O_TMPFILE, where there is one.
 set_source_files_properties(atomic_file.c PROPERTIES COMPILE_DEFINITIONS _GNU_SOURCE)
 

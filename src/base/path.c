@@ -44,3 +44,25 @@ void bk_use_slashes(char *path) {
         if (is_separator(*path)) *path = '/';
     }
 }
+
+void bk_tidy_path(char *path) {
+    bk_use_slashes(path);
+    size_t length = *path == '/';
+    size_t folders = 0;
+    for (const char *next = path; *next;) {
+        size_t part = strcspn(next, "/");
+        size_t with_slash = part + (next[part] == '/');
+        bool goes_up = part == 2 && next[0] == '.' && next[1] == '.';
+        if (goes_up && folders > 0) {
+            folders--;
+            length--;
+            while (length > 0 && path[length - 1] != '/') length--;
+        } else if (part > 1 || (part == 1 && next[0] != '.')) {
+            memmove(path + length, next, with_slash);
+            length += with_slash;
+            folders += !goes_up;
+        }
+        next += with_slash;
+    }
+    path[length] = '\0';
+}

@@ -14,6 +14,9 @@ size_t bk_folder_length(const char *path);
 /** Makes each separator a slash, in place. */
 void bk_use_slashes(char *path);
 
+/** Drops each `.`, and each folder that `..` leaves again, in place. Separators become slashes. */
+void bk_tidy_path(char *path);
+
 /** For systems that do not number their files: one spelling for all paths to a file, for the caller
  * to free. NULL if there is none, or on other systems. */
 char *bk_full_path(const char *path);

@@ -1,19 +1,12 @@
 #include "base/text_file.h"
 
 #include <errno.h>
+#include <iconv.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
-enum { FIRST_READ = 1 << 16, NO_CHARACTER = 0x110000 };
-
-typedef struct reader {
-    const uint8_t *next, *end;
-    size_t unit; /* bytes in a code unit */
-    bool big_endian;
-} reader;
-
-static bool fail(bk_text_file *file, const char *problem) {
+bool bk_fail_to_read(bk_text_file *file, const char *problem) {
     free(file->text);
     file->text = NULL;
     file->length = 0;
@@ -21,178 +14,147 @@ static bool fail(bk_text_file *file, const char *problem) {
     return false;
 }
 
-static bool reserve(bk_text_file *file, size_t length) {
-    char *text = realloc(file->text, length + 1);
-    if (!text) {
-        file->out_of_memory = true;
-        return fail(file, "out of memory");
-    }
-    file->text = text;
+bool bk_fail_for_memory(bk_text_file *file) {
+    file->out_of_memory = true;
+    return bk_fail_to_read(file, "out of memory");
+}
+
+bool bk_check_length(bk_text_file *file, size_t length, size_t limit) {
+    if (length <= limit) return true;
+    char problem[sizeof file->problem];
+    (void)snprintf(problem, sizeof problem, "it is over the limit of %zu bytes", limit);
+    return bk_fail_to_read(file, problem);
+}
+
+bool bk_copy_bytes(bk_text_file *file, const char *bytes, size_t length) {
+    *file = (bk_text_file){.text = malloc(length + 1), .length = length};
+    if (!file->text) return bk_fail_for_memory(file);
+    if (length) memcpy(file->text, bytes, length);
+    file->text[length] = '\0';
     return true;
 }
 
-static bool fail_with_errno(bk_text_file *file) {
-    file->out_of_memory = errno == ENOMEM;
-    if (errno == ENOENT) return fail(file, "there is no such file");
-    return fail(file, errno == EISDIR ? "it is a folder" : strerror(errno));
-}
-
-static bool read_stream(bk_text_file *file, FILE *stream, size_t limit) {
-    for (size_t room = FIRST_READ;; room *= 2) {
-        if (room > limit) room = limit + 1;
-        if (!reserve(file, room)) return false;
-        file->length += fread(file->text + file->length, 1, room - file->length, stream);
-        if (ferror(stream)) return fail_with_errno(file);
-        if (file->length > limit) {
-            char problem[sizeof file->problem];
-            (void)snprintf(problem, sizeof problem, "it is over the limit of %zu bytes", limit);
-            return fail(file, problem);
-        }
-        if (feof(stream)) break;
+/* How many of these bytes, which iconv has refused, become one U+FFFD. A replay holds a hash of
+ * its script's decoded text, so this must not change. */
+static size_t invalid_length(const char *encoding, const char *bytes, size_t left) {
+    if (strcmp(encoding, "UTF-8") != 0) {
+        size_t unit = strncmp(encoding, "UTF-32", strlen("UTF-32")) == 0 ? 4 : 2;
+        return unit < left ? unit : left;
     }
-    file->text[file->length] = '\0';
-    return true;
+    uint8_t lead = (uint8_t)bytes[0];
+    size_t most = lead < 0xC2 || lead > 0xF4 ? 1 : 2U + (lead >= 0xE0) + (lead >= 0xF0);
+    size_t length = 1;
+    while (length < most && length < left && (bytes[length] & 0xC0) == 0x80) length++;
+    return length;
 }
 
-bool bk_read_bytes(bk_text_file *file, const char *path, size_t limit) {
-    *file = (bk_text_file){0};
-    FILE *stream = fopen(path, "rb");
-    if (!stream) return fail_with_errno(file);
-    bool read = read_stream(file, stream, limit);
-    (void)fclose(stream);
-    return read;
-}
-
-static reader detect_encoding(const uint8_t *bytes, size_t length) {
-    static const struct {
-        const char *mark;
-        size_t length, unit;
-        bool big_endian;
-    } marks[] = {{"\xEF\xBB\xBF", 3, 1, false},
-                 {"\xFF\xFE\0\0", 4, 4, false},
-                 {"\0\0\xFE\xFF", 4, 4, true},
-                 {"\xFF\xFE", 2, 2, false},
-                 {"\xFE\xFF", 2, 2, true}};
-    for (size_t i = 0; i < sizeof marks / sizeof *marks; i++) {
-        if (length >= marks[i].length && memcmp(bytes, marks[i].mark, marks[i].length) == 0) {
-            return (reader){bytes + marks[i].length, bytes + length, marks[i].unit,
-                            marks[i].big_endian};
-        }
+/* Runs iconv into `file`, with `room` bytes for the result. With `first_invalid`, `to` must
+ * be UTF-16LE: input that is no character becomes U+FFFD, and the first one's offset is stored. */
+static bool convert(bk_text_file *file, const char *to, const char *from, const char *bytes,
+                    size_t length, size_t room, size_t *first_invalid) {
+    file->text = malloc(room + 1);
+    if (!file->text) return bk_fail_for_memory(file);
+    iconv_t converter = iconv_open(to, from);
+    /* glibc gives the same errno for both causes. */
+    if ((intptr_t)converter == -1)
+        return bk_fail_to_read(file, "out of memory, or iconv lacks its encoding");
+    char *in = (char *)bytes, *out = file->text;
+    while (length && iconv(converter, &in, &length, &out, &room) == (size_t)-1) {
+        if (errno == E2BIG || room < 2 || !first_invalid) break;
+        if (*first_invalid == SIZE_MAX) *first_invalid = (size_t)(out - file->text);
+        *out++ = '\xFD'; /* U+FFFD in UTF-16LE */
+        *out++ = '\xFF';
+        room -= 2;
+        size_t skipped = invalid_length(from, in, length);
+        in += skipped;
+        length -= skipped;
     }
-    /* UTF-16 with no mark: our formats all start with an ASCII character. */
-    bool wide = length >= 2 && length % 2 == 0 && (bytes[0] == 0) != (bytes[1] == 0);
-    return (reader){bytes, bytes + length, wide ? 2 : 1, wide && bytes[0] == 0};
+    iconv_close(converter);
+    *out = '\0';
+    file->length = (size_t)(out - file->text);
+    return length == 0 || bk_fail_to_read(file, "this system cannot convert its encoding");
 }
 
-static bool is_surrogate(uint32_t unit) {
-    return unit >= 0xD800 && unit <= 0xDFFF;
-}
-
-static uint32_t read_utf8(reader *in) {
-    static const uint32_t smallest[] = {0, 0x80, 0x800, 0x10000};
-    uint32_t lead = *in->next++;
-    if (lead < 0x80) return lead;
-    if (lead < 0xC2 || lead > 0xF4) return NO_CHARACTER;
-    uint32_t more = 1U + (lead >= 0xE0) + (lead >= 0xF0);
-    uint32_t character = lead & 0x3FU >> more;
-    for (uint32_t i = 0; i < more; i++) {
-        if (in->next == in->end || (*in->next & 0xC0) != 0x80) return NO_CHARACTER;
-        character = character << 6 | (*in->next++ & 0x3FU);
-    }
-    return character < smallest[more] ? NO_CHARACTER : character;
-}
-
-static uint32_t read_unit(reader *in) {
-    if ((size_t)(in->end - in->next) < in->unit) {
-        in->next = in->end;
-        return NO_CHARACTER;
-    }
-    uint32_t unit = 0;
-    for (size_t i = 0; i < in->unit; i++) {
-        unit = unit << 8 | in->next[in->big_endian ? i : in->unit - 1 - i];
-    }
-    in->next += in->unit;
-    return unit;
-}
-
-static uint32_t read_character(reader *in) {
-    if (in->unit == 1) return read_utf8(in);
-    uint32_t first = read_unit(in);
-    if (in->unit == 4 || first < 0xD800 || first > 0xDBFF) return first;
-    reader ahead = *in;
-    uint32_t second = read_unit(&ahead);
-    if (second < 0xDC00 || second > 0xDFFF) return NO_CHARACTER;
-    *in = ahead;
-    return 0x10000 + ((first - 0xD800) << 10) + (second - 0xDC00);
-}
-
-static char *write_utf8(char *out, uint32_t character) {
-    static const uint32_t leads[] = {0, 0xC0, 0xE0, 0xF0};
-    uint32_t more = 0U + (character >= 0x80) + (character >= 0x800) + (character >= 0x10000);
-    *out++ = (char)(leads[more] | character >> 6 * more);
-    for (; more > 0; more--) *out++ = (char)(0x80 | (character >> 6 * (more - 1) & 0x3F));
-    return out;
-}
-
-/* Most files need no change, and this loop is one that compilers vectorise. */
-static bool is_plain_ascii(const uint8_t *bytes, size_t length) {
-    uint8_t unusual = 0;
-    for (size_t i = 0; i < length; i++) {
-        unusual |= (uint8_t)((bytes[i] >= 0x80) | (bytes[i] == '\r') | (bytes[i] == 0));
-    }
-    return !unusual;
-}
-
-static bool transcode(bk_text_file *file, reader in) {
-    char *out = file->text;
+/* The line that the byte at `offset` of UTF-16LE text is on. */
+static uint32_t line_at(const char *wide, size_t offset) {
     uint32_t line = 1;
     bool after_return = false;
-    while (in.next < in.end) {
-        uint32_t character = read_character(&in);
-        if (character == 0) return fail(file, "it holds a zero byte, so it is not a text file");
-        if (character >= NO_CHARACTER || is_surrogate(character)) {
-            character = BK_REPLACEMENT_CHARACTER;
-            if (!file->invalid_line) file->invalid_line = line;
-        }
-        bool ends_pair = after_return && character == '\n';
-        after_return = character == '\r';
-        if (ends_pair) continue;
-        if (after_return) character = '\n';
-        line += character == '\n';
-        out = write_utf8(out, character);
+    for (size_t i = 0; i < offset; i += 2) {
+        int ascii = wide[i + 1] ? 0 : wide[i];
+        line += ascii == '\r' || (ascii == '\n' && !after_return);
+        after_return = ascii == '\r';
+    }
+    return line;
+}
+
+/* Refuses binary data, and makes each line end a \n. */
+static bool finish_text(bk_text_file *file) {
+    if (memchr(file->text, 0, file->length))
+        return bk_fail_to_read(file, "it holds a zero byte, so it is not a text file");
+    char *out = strchr(file->text, '\r');
+    if (!out) return true;
+    for (const char *next = out; *next; next++) {
+        if (next[0] != '\r' || next[1] != '\n') *out++ = (char)(*next == '\r' ? '\n' : *next);
     }
     *out = '\0';
     file->length = (size_t)(out - file->text);
     return true;
 }
 
-bool bk_decode_text(bk_text_file *file, const char *bytes, size_t length) {
+bool bk_decode_text_from(bk_text_file *file, const char *encoding, const char *bytes,
+                         size_t length) {
+    /* By way of UTF-16, because from UTF-8 to UTF-8 glibc lets numbers past U+10FFFF through. A
+     * byte becomes at most one unit of UTF-16, and a unit at most three bytes of UTF-8. */
+    size_t first_invalid = SIZE_MAX;
     *file = (bk_text_file){0};
-    const uint8_t *data = (const uint8_t *)bytes;
-    if (!is_plain_ascii(data, length)) {
-        /* At worst, each byte becomes the three of U+FFFD. */
-        return reserve(file, 3 * length) && transcode(file, detect_encoding(data, length));
-    }
-    if (!reserve(file, length)) return false;
-    memcpy(file->text, bytes, length);
-    file->text[length] = '\0';
-    file->length = length;
-    return true;
+    if (!convert(file, "UTF-16LE", encoding, bytes, length, 2 * length, &first_invalid))
+        return false;
+    char *wide = file->text;
+    if (first_invalid != SIZE_MAX) file->invalid_line = line_at(wide, first_invalid);
+    bool converted =
+        convert(file, "UTF-8", "UTF-16LE", wide, file->length, file->length / 2 * 3, NULL);
+    free(wide);
+    return converted && finish_text(file);
 }
 
-bool bk_read_text(bk_text_file *file, const char *path, size_t limit) {
-    if (!bk_read_bytes(file, path, limit)) return false;
-    char *bytes = file->text;
-    bool decoded = bk_decode_text(file, bytes, file->length);
-    free(bytes);
-    return decoded;
+static bool is_ascii(const char *bytes, size_t length) {
+    uint8_t all = 0;
+    for (size_t i = 0; i < length; i++) all |= (uint8_t)bytes[i];
+    return all < 0x80;
+}
+
+/* Tells apart the encodings that docs/formats.md promises. */
+bool bk_decode_text(bk_text_file *file, const char *bytes, size_t length) {
+    static const struct {
+        const char *bytes;
+        size_t length;
+        const char *encoding;
+    } marks[] = {{"\xEF\xBB\xBF", 3, "UTF-8"},
+                 {"\xFF\xFE\0\0", 4, "UTF-32LE"},
+                 {"\0\0\xFE\xFF", 4, "UTF-32BE"},
+                 {"\xFF\xFE", 2, "UTF-16LE"},
+                 {"\xFE\xFF", 2, "UTF-16BE"}};
+    for (size_t i = 0; i < sizeof marks / sizeof *marks; i++) {
+        size_t mark = marks[i].length;
+        if (length >= mark && memcmp(bytes, marks[i].bytes, mark) == 0)
+            return bk_decode_text_from(file, marks[i].encoding, bytes + mark, length - mark);
+    }
+    /* UTF-16 with no mark: our formats all start with an ASCII character. */
+    if (length >= 2 && length % 2 == 0 && (bytes[0] == 0) != (bytes[1] == 0))
+        return bk_decode_text_from(file, bytes[0] ? "UTF-16LE" : "UTF-16BE", bytes, length);
+    /* A model may be hundreds of megabytes, and is nearly always ASCII. */
+    if (is_ascii(bytes, length)) return bk_copy_bytes(file, bytes, length) && finish_text(file);
+    return bk_decode_text_from(file, "UTF-8", bytes, length);
 }
 
 uint32_t bk_next_character(const char **text) {
-    reader in = {.next = (const uint8_t *)*text, .unit = 1}; /* the zero byte ends it */
-    uint32_t character = read_utf8(&in);
-    *text = (const char *)in.next;
-    return character >= NO_CHARACTER ? BK_REPLACEMENT_CHARACTER : character;
+    uint32_t lead = (uint8_t) * (*text)++;
+    if (lead < 0x80) return lead;
+    uint32_t more = 1U + (lead >= 0xE0) + (lead >= 0xF0);
+    uint32_t character = lead & 0x3FU >> more;
+    for (; more > 0 && (**text & 0xC0) == 0x80; more--)
+        character = character << 6 | ((uint8_t) * (*text)++ & 0x3FU);
+    return more ? BK_REPLACEMENT_CHARACTER : character;
 }
 
 const char *bk_describe_lookalike(uint32_t character, char *meant) {

@@ -14,15 +14,30 @@ typedef struct bk_text_file {
     size_t length;
     uint32_t invalid_line; /* the first line with bytes that were no character, or 0 */
     bool out_of_memory;
+    bool absent;       /* it could not even be opened */
     char problem[120]; /* why it failed, to follow "cannot read FILE: " */
 } bk_text_file;
 
-/** Reads a file's bytes as they are. Fails if there are more than `limit`. */
+/** Makes `file` hold a copy of these bytes. */
+bool bk_copy_bytes(bk_text_file *file, const char *bytes, size_t length);
+
+/** Each frees what `file` holds, says why it failed, and returns false. */
+bool bk_fail_to_read(bk_text_file *file, const char *problem);
+bool bk_fail_for_memory(bk_text_file *file);
+
+/** Fails in that way if `length` is over `limit`. */
+bool bk_check_length(bk_text_file *file, size_t length, size_t limit);
+
+/** Reads a file's bytes from the disk as they are. Fails if there are more than `limit`. */
 bool bk_read_bytes(bk_text_file *file, const char *path, size_t limit);
 
 /** Turns bytes into UTF-8 with \n line ends and no byte-order mark. Bytes that are no character
  * become U+FFFD, so that a comment in an old code page does no harm. Fails on binary data. */
 bool bk_decode_text(bk_text_file *file, const char *bytes, size_t length);
+
+/** The same for bytes whose encoding is known, by iconv's name for it. */
+bool bk_decode_text_from(bk_text_file *file, const char *encoding, const char *bytes,
+                         size_t length);
 
 /** bk_read_bytes, then bk_decode_text. */
 bool bk_read_text(bk_text_file *file, const char *path, size_t limit);

@@ -1,10 +1,8 @@
-/* Files in Shift_JIS and other legacy encodings. The compiler has dealt with Unicode's. */
+/* Decodes a file in Shift_JIS or another legacy encoding. UTF-8, -16 and -32 arrive decoded. */
 #include "bulletml/document.h"
 
+#include <stdlib.h>
 #include <string.h>
-
-#ifdef BK_HAS_ICONV
-#include <iconv.h>
 
 /* The encoding that the XML declaration names, or NULL. */
 static const char *declared_encoding(bk_sources *sources, const char *text) {
@@ -23,50 +21,22 @@ static const char *declared_encoding(bk_sources *sources, const char *text) {
     return strstr(upper, "SHIFT") || strstr(upper, "SJIS") ? "CP932" : upper;
 }
 
-static bool convert(const char *encoding, const char *bytes, size_t length, char *to, size_t room) {
-    if (!encoding) return false;
-    iconv_t converter = iconv_open("UTF-8", encoding);
-    if ((intptr_t)converter == -1) return false;
-    char *from = (char *)bytes;
-    bool converted = iconv(converter, &from, &length, &to, &room) != (size_t)-1;
-    *to = 0;
-    iconv_close(converter);
-    return converted;
-}
-#endif
-
-/* A character for each byte: labels stay apart, and no multi-byte character hides any markup. */
-static void widen_bytes(const char *bytes, size_t length, char *to) {
-    for (size_t i = 0; i < length; i++) {
-        unsigned byte = (unsigned char)bytes[i];
-        if (byte >= 0x80) *to++ = (char)(0xC0 | byte >> 6);
-        *to++ = (char)(byte >= 0x80 ? 0x80 | (byte & 0x3F) : byte);
-    }
-    *to = 0;
-}
-
-static size_t unify_line_ends(char *text) {
-    size_t length = 0;
-    for (const char *next = text; *next; next++) {
-        if (next[0] != '\r' || next[1] != '\n')
-            text[length++] = (char)(*next == '\r' ? '\n' : *next);
-    }
-    text[length] = 0;
-    return length;
-}
-
 void bk_recode_xml(bk_sources *sources, uint32_t file, const char *bytes, size_t length) {
     bk_source_file *source = &sources->files[file];
     bool decoded_well = !strstr(source->text, "\xEF\xBF\xBD");
     if (decoded_well || memchr(bytes, 0, length)) return;
     if (length >= 3 && memcmp(bytes, "\xEF\xBB\xBF", 3) == 0) return;
-    size_t room = 4 * length;
-    char *text = bk_allocate(sources, room + 1);
-    bool converted = false;
-#ifdef BK_HAS_ICONV
-    converted = convert(declared_encoding(sources, source->text), bytes, length, text, room);
-#endif
-    if (!converted) widen_bytes(bytes, length, text);
-    source->length = unify_line_ends(text);
+    const char *encoding = declared_encoding(sources, source->text);
+    bk_text_file decoded = {0};
+    bool as_declared =
+        encoding && bk_decode_text_from(&decoded, encoding, bytes, length) && !decoded.invalid_line;
+    if (!as_declared && !decoded.out_of_memory) {
+        /* Latin-1 has a character for each byte, so different labels stay different. */
+        free(decoded.text);
+        bk_decode_text_from(&decoded, "ISO-8859-1", bytes, length);
+    }
+    const char *text = bk_adopt_text(sources, &decoded);
+    if (!text) return;
     source->text = text;
+    source->length = decoded.length;
 }

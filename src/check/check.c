@@ -111,6 +111,8 @@ void bk_free_check_result(bk_check_result *result) {
     bk_buffer_free(&result->message);
     bk_buffer_free(&result->details);
     bk_buffer_free(&result->warnings);
+    for (uint32_t i = 0; i < result->warning_count; i++)
+        bk_buffer_free(&result->warning_messages[i]);
     bk_buffer_free(&result->checked);
     for (uint32_t i = 0; i < result->assumption_count; i++) bk_buffer_free(&result->assumptions[i]);
     bk_replay_free(&result->replay);

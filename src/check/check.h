@@ -19,7 +19,12 @@
 
 #include <stdatomic.h>
 
-enum { BK_CHECK_JSON_VERSION = 1, BK_MAX_ASSUMPTIONS = 16, BK_MAX_JOBS = 256 };
+enum {
+    BK_CHECK_JSON_VERSION = 1,
+    BK_MAX_ASSUMPTIONS = 16,
+    BK_MAX_JOBS = 256,
+    BK_MAX_LINT_WARNINGS = 40
+};
 
 typedef enum bk_verdict {
     BK_VERDICT_NONE_FOUND,
@@ -70,7 +75,9 @@ typedef struct bk_check_result {
     double seconds;
     bk_buffer message;  /* what is wrong, or why there is no proof, in one line */
     bk_buffer details;  /* the rest of the report */
-    bk_buffer warnings; /* the lint's, as diagnostics */
+    bk_buffer warnings; /* the lint's, ready to print */
+    bk_diagnostic warning_records[BK_MAX_LINT_WARNINGS]; /* the same, for tools */
+    bk_buffer warning_messages[BK_MAX_LINT_WARNINGS];    /* holds the records' text */
     uint32_t warning_count;
     bk_buffer checked; /* what was looked for */
     bk_buffer assumptions[BK_MAX_ASSUMPTIONS];

@@ -133,6 +133,7 @@ bk_program *bk_cli_load(const char *path) {
     bk_program *program = bk_load_program(path, &errors);
     if (errors.failed) bk_complain("out of memory");
     fputs(bk_buffer_text(&errors), stderr);
+    if (program && program->sources.warnings) fputs(program->sources.warnings, stderr);
     bk_buffer_free(&errors);
     return program;
 }

@@ -44,22 +44,22 @@ static bool compile_within_memory(bk_compiler *c, const char *path, const char *
     return true;
 }
 
-bk_program *bk_compile_program(const char *path, const char *text, bk_importer *importer) {
-    return bk_compile_with_index(path, text, importer, NULL);
-}
-
-bk_program *bk_compile_with_index(const char *path, const char *text, bk_importer *importer,
-                                  const bk_name_sink *names) {
+bk_program *bk_compile(const bk_compile_def *def) {
     bk_program *program = calloc(1, sizeof *program);
     if (!program) return NULL;
-    program->sources.importer = importer;
-    bk_compiler c = {.program = program, .sources = &program->sources, .name_sink = names};
-    bool fitted = compile_within_memory(&c, path, text);
+    program->sources.importer = def->importer;
+    program->sources.file_system = def->files;
+    bk_compiler c = {.program = program, .sources = &program->sources, .name_sink = def->names};
+    bool fitted = compile_within_memory(&c, def->path, def->text);
     program->sources.out_of_memory = NULL;
 
     if (fitted) return program;
     bk_free_program(program);
     return NULL;
+}
+
+bk_program *bk_compile_program(const char *path, const char *text, bk_importer *importer) {
+    return bk_compile(&(bk_compile_def){.path = path, .text = text, .importer = importer});
 }
 
 void bk_free_program(bk_program *program) {

@@ -154,13 +154,20 @@ typedef struct bk_program {
     uint32_t unused_act_count;
 } bk_program;
 
-/** Compiles a .boss or BulletML file; with `text`, that is its content. Without an importer,
- * BulletML is refused. Returns NULL only when out of memory. */
-bk_program *bk_compile_program(const char *path, const char *text, bk_importer *importer);
+typedef struct bk_compile_def {
+    const char *path;      /* of a .boss or BulletML file */
+    const char *text;      /* its content, or NULL to read it */
+    const bk_files *files; /* where all files are read from, or NULL for the disk. It must outlive
+                              the program, whose scenes are read when they start */
+    bk_importer *importer; /* with NULL, BulletML is refused */
+    const bk_name_sink *names; /* optional: is told what each name in the script means */
+} bk_compile_def;
 
-/** The same, and tells `names` what each name in the script means. */
-bk_program *bk_compile_with_index(const char *path, const char *text, bk_importer *importer,
-                                  const bk_name_sink *names);
+/** Compiles a script. Returns NULL only when out of memory. */
+bk_program *bk_compile(const bk_compile_def *def);
+
+/** bk_compile with files from the disk. */
+bk_program *bk_compile_program(const char *path, const char *text, bk_importer *importer);
 
 void bk_free_program(bk_program *program);
 

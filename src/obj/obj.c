@@ -238,11 +238,13 @@ bool bk_obj_parse(bk_obj *obj, const char *path, const char *text, bk_obj_error 
     return parsed;
 }
 
-bool bk_obj_read(bk_obj *obj, const char *path, bk_obj_error *error) {
+bool bk_obj_read(bk_obj *obj, const bk_files *files, const char *path, bk_obj_error *error) {
     *obj = (bk_obj){0};
-    char *text = bk_obj_load_text(path, error);
-    bool parsed = text != NULL && bk_obj_parse(obj, path, text, error);
-    free(text);
+    bk_text_file file;
+    if (!bk_files_read_text(files, path, BK_OBJ_MAX_BYTES, &file))
+        return bk_obj_unreadable(path, &file, error);
+    bool parsed = bk_obj_parse(obj, path, file.text, error);
+    free(file.text);
     return parsed;
 }
 

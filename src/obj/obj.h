@@ -1,6 +1,10 @@
-/* Reads Wavefront OBJ models and their materials, with the same result on every machine. */
+/* Reads Wavefront OBJ models and their materials, with the same result on every machine.
+ * Start at bk_obj_read. obj.c reads a model and obj_materials.c its materials, both through the
+ * words and numbers of obj_reader.h; polygon.c cuts faces into triangles. */
 #ifndef BK_OBJ_OBJ_H
 #define BK_OBJ_OBJ_H
+
+#include "base/files.h"
 
 #include <stdbool.h>
 #include <stddef.h>
@@ -53,14 +57,15 @@ typedef struct bk_obj_error {
 
 /** Reads a model, cutting its faces into triangles. Materials have only their names so far. On
  * failure the model is left empty. */
-bool bk_obj_read(bk_obj *obj, const char *path, bk_obj_error *error);
+bool bk_obj_read(bk_obj *obj, const bk_files *files, const char *path, bk_obj_error *error);
 
 /** The same for UTF-8 text with \n line ends. `path` is only for messages. */
 bool bk_obj_parse(bk_obj *obj, const char *path, const char *text, bk_obj_error *error);
 
 /** Fills in the materials from the .mtl files named by the model that was read from `path`. A file
  * that is not there leaves its materials white. The model is fit for use even after a failure. */
-bool bk_obj_read_materials(bk_obj *obj, const char *path, bk_obj_error *error);
+bool bk_obj_read_materials(bk_obj *obj, const bk_files *files, const char *path,
+                           bk_obj_error *error);
 
 /** The index of the object or group with this name, or BK_OBJ_NONE. */
 uint32_t bk_obj_find_part(const bk_obj *obj, const char *name);

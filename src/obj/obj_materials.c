@@ -2,7 +2,6 @@
 #include "base/path.h"
 #include "obj/obj_reader.h"
 
-#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -89,19 +88,15 @@ static bool parse_library(const bk_obj *obj, bk_obj_reader *reader) {
     return true;
 }
 
-static bool exists(const char *path) {
-    FILE *file = fopen(path, "rb");
-    return file != NULL && fclose(file) == 0;
-}
-
-static bool read_library(const bk_obj *obj, const bk_obj_reader *model, bk_obj_word name) {
+static bool read_library(const bk_obj *obj, const bk_files *files, const bk_obj_reader *model,
+                         bk_obj_word name) {
     char *path = path_beside(model, name);
-    bool read = path != NULL;
-    if (read && exists(path)) {
-        char *text = bk_obj_load_text(path, model->error);
-        read = text != NULL && parse_library(obj, &(bk_obj_reader){path, text, 1, model->error});
-        free(text);
-    }
+    if (path == NULL) return false;
+    bk_text_file file;
+    bool read = bk_files_read_text(files, path, BK_OBJ_MAX_BYTES, &file)
+                    ? parse_library(obj, &(bk_obj_reader){path, file.text, 1, model->error})
+                    : file.absent || bk_obj_unreadable(path, &file, model->error);
+    free(file.text);
     free(path);
     return read;
 }
@@ -116,11 +111,12 @@ static bk_obj_word next_library(const char **list) {
     return (bk_obj_word){start, length};
 }
 
-bool bk_obj_read_materials(bk_obj *obj, const char *path, bk_obj_error *error) {
+bool bk_obj_read_materials(bk_obj *obj, const bk_files *files, const char *path,
+                           bk_obj_error *error) {
     const bk_obj_reader model = {path, "", 0, error};
     for (uint32_t i = 0; i < obj->library_count; i++) {
         for (const char *list = obj->libraries[i]; *list != '\0';) {
-            if (!read_library(obj, &model, next_library(&list))) return false;
+            if (!read_library(obj, files, &model, next_library(&list))) return false;
         }
     }
     return true;

@@ -9,13 +9,8 @@
 /* The largest whole part keeps differences of positions inside 64 bits. */
 enum { LARGEST = 500000000, LONGEST_EXPONENT = 400, LONGEST_QUOTE = 40 };
 
-enum { LARGEST_FILE = 256 << 20 };
-
-char *bk_obj_load_text(const char *path, bk_obj_error *error) {
-    bk_text_file file;
-    if (bk_read_text(&file, path, LARGEST_FILE)) return file.text;
-    bk_obj_fail(&(bk_obj_reader){path, "", 0, error}, "cannot read it: %s", file.problem);
-    return NULL;
+bool bk_obj_unreadable(const char *path, const bk_text_file *file, bk_obj_error *error) {
+    return bk_obj_fail(&(bk_obj_reader){path, "", 0, error}, "cannot read it: %s", file->problem);
 }
 
 bool bk_obj_fail(const bk_obj_reader *reader, const char *format, ...) {

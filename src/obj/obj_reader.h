@@ -16,8 +16,10 @@ typedef struct bk_obj_word {
     size_t length; /* 0 at the end of a statement */
 } bk_obj_word;
 
-/** The whole of a file as UTF-8, for the caller to free; NULL after failing. */
-char *bk_obj_load_text(const char *path, bk_obj_error *error);
+enum { BK_OBJ_MAX_BYTES = 256 << 20 }; /* of one file */
+
+/** Reports why a file could not be read, and returns false. */
+bool bk_obj_unreadable(const char *path, const bk_text_file *file, bk_obj_error *error);
 
 /** Reports a fault on the reader's line, and returns false. */
 __attribute__((format(printf, 2, 3))) bool bk_obj_fail(const bk_obj_reader *reader,

@@ -4,6 +4,7 @@
 #include "playback/session/scene.h"
 
 #include <assert.h>
+#include <stdio.h>
 #include <sys/stat.h>
 
 /* Going back this soon after a phase began goes to the one before. */
@@ -242,6 +243,7 @@ bool bk_transport_reload(bk_transport *transport) {
     bk_buffer_clear(&transport->errors);
     bk_program *program = bk_load_program(transport->watched.path, &transport->errors);
     if (!program) return false;
+    if (program->sources.warnings) fputs(program->sources.warnings, stderr);
     bk_problem problem;
     if (!run_again(transport, program, NULL, &problem)) {
         bk_buffer_print(&transport->errors, "%s: error: %s\n", transport->watched.path,

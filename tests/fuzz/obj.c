@@ -22,7 +22,7 @@ static void read_as_materials(const char *path) {
     bk_obj_error error;
     const char *model = "mtllib input.obj\nusemtl stone\nv 0 0 0\nv 1 0 0\nv 0 1 0\nf 1 2 3\n";
     BK_REQUIRE(bk_obj_parse(&obj, path, model, &error), error.message);
-    bk_obj_read_materials(&obj, path, &error);
+    bk_obj_read_materials(&obj, &bk_disk_files, path, &error);
     bk_obj_free(&obj);
 }
 
@@ -44,7 +44,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     const char *path = bk_input_file("input.obj", data, size);
     bk_obj obj;
     bk_obj_error error = {0};
-    if (bk_obj_read(&obj, path, &error)) {
+    if (bk_obj_read(&obj, &bk_disk_files, path, &error)) {
         check_indices(&obj);
         if (obj.triangle_count) collide_with(path);
     } else {

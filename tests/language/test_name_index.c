@@ -55,7 +55,8 @@ static void keep_use(void *context, const bk_name_use *use) {
 
 static int compile_script(void **state) {
     (void)state;
-    program = bk_compile_with_index("a.boss", script, NULL, &(bk_name_sink){keep_use, NULL});
+    program = bk_compile(&(bk_compile_def){
+        .path = "a.boss", .text = script, .names = &(bk_name_sink){keep_use, NULL}});
     return !program || !program->image;
 }
 

@@ -35,8 +35,8 @@ static void reads_a_blender_export(void **state) {
                               "g roof\r\nusemtl Plain\r\nf -3//-1 -2//-1 -1//-1\r\nl 1 2"));
     bk_obj obj;
     bk_obj_error error;
-    assert_true(bk_obj_read(&obj, path, &error));
-    assert_true(bk_obj_read_materials(&obj, path, &error));
+    assert_true(bk_obj_read(&obj, &bk_disk_files, path, &error));
+    assert_true(bk_obj_read_materials(&obj, &bk_disk_files, path, &error));
 
     assert_int_equal(obj.triangle_count, 3);
     assert_float_equal(obj.vertices[0].colour[1], 0.5F, 0);
@@ -132,12 +132,12 @@ static void reports_a_missing_model_and_a_bad_material(void **state) {
     (void)state;
     bk_obj obj;
     bk_obj_error error;
-    assert_false(bk_obj_read(&obj, bk_scratch_path("gone.obj"), &error));
+    assert_false(bk_obj_read(&obj, &bk_disk_files, bk_scratch_path("gone.obj"), &error));
     assert_non_null(strstr(error.message, "gone.obj"));
 
     obj = parse("mtllib bad.mtl\nusemtl stone\n" CORNERS "f 1 2 3\n");
     bk_write_scratch("bad.mtl", "newmtl stone\nKd grey\n");
-    assert_false(bk_obj_read_materials(&obj, bk_scratch_path("a.obj"), &error));
+    assert_false(bk_obj_read_materials(&obj, &bk_disk_files, bk_scratch_path("a.obj"), &error));
     assert_non_null(strstr(error.message, "bad.mtl:2: expected a number, but found `grey`"));
     bk_obj_free(&obj);
 }

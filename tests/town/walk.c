@@ -92,7 +92,7 @@ static void wander(const char *town, const char *path, const point *sights, uint
     static neighbourhood near;
     bk_obj obj;
     bk_obj_error error;
-    assert_true(bk_obj_read(&obj, path, &error));
+    assert_true(bk_obj_read(&obj, &bk_disk_files, path, &error));
     assert_true(obj.triangle_count <= sizeof near.triangles / sizeof *near.triangles);
     bk_session *session = bk_visit("wanderer", false, (const char *[]){town, "story=31", NULL});
     point before = step(session);

@@ -3,12 +3,9 @@
 #include "check/intervals/reachability.h"
 #include "check/report/source_names.h"
 #include "compiler/syntax/ast.h"
-#include "playback/observe/fault_report.h"
 #include "playback/values/symbols.h"
 
 #include <string.h>
-
-enum { MAX_WARNINGS = 40 };
 
 typedef struct linter {
     bk_region *region;
@@ -17,20 +14,22 @@ typedef struct linter {
     const bk_slice *slice;
     bk_reachability reachability;
     bk_check_result *result;
-    BK_LIST(bk_position) warned; /* a function may be compiled many times */
 } linter;
 
-static void warn(linter *l, bk_position at, const char *before, const char *name,
-                 const char *after) {
-    bk_buffer *lines = &l->result->warnings;
-    if (l->program->sources.files[at.file].standard || l->warned.count == MAX_WARNINGS) return;
-    for (uint32_t i = 0; i < l->warned.count; i++)
-        if (bk_same_position(l->warned.items[i], at)) return;
-    BK_APPEND(l->region, l->warned) = at;
-    l->result->warning_count++;
-    bk_add_position(lines, l->program, at);
-    bk_buffer_print(lines, ": warning: %s%s%s\n", before, name, after);
-    bk_report_source(lines, l->program, at);
+static void warn(linter *l, bk_diagnostic_code code, bk_position at, const char *before,
+                 const char *name, const char *after) {
+    const bk_sources *sources = &l->program->sources;
+    bk_check_result *result = l->result;
+    if (sources->files[at.file].standard || result->warning_count == BK_MAX_LINT_WARNINGS) return;
+    /* A function may be compiled many times. */
+    for (uint32_t i = 0; i < result->warning_count; i++)
+        if (bk_same_position(result->warning_records[i].start, at)) return;
+    bk_buffer *message = &result->warning_messages[result->warning_count];
+    bk_buffer_print(message, "%s%s%s", before, name, after);
+    bk_diagnostic *record = &result->warning_records[result->warning_count++];
+    *record = bk_make_diagnostic(sources, code, at, 0, NULL, bk_buffer_text(message));
+    bk_render_diagnostic(&result->warnings, sources, record);
+    result->warnings.failed |= message->failed;
 }
 
 static bool runs(const linter *l, uint32_t pc) {
@@ -58,10 +57,11 @@ static bool any_copy_passes(const linter *l, const bk_span *wait) {
 static void lint_wait(linter *l, const bk_span *wait) {
     if (!can_wait(l, wait) || any_copy_passes(l, wait)) return;
     if (wait->node->kind == BK_NODE_AWAIT)
-        warn(l, wait->node->at, "nothing can send `", wait->node->name,
+        warn(l, BK_W_ENDLESS_WAIT, wait->node->at, "nothing can send `", wait->node->name,
              "`, so this waits for ever");
     else
-        warn(l, wait->node->at, "nothing can make this true, so it waits for ever", "", "");
+        warn(l, BK_W_ENDLESS_WAIT, wait->node->at,
+             "nothing can make this true, so it waits for ever", "", "");
 }
 
 static bool is_part_of_wait(bk_opcode op) {
@@ -95,8 +95,8 @@ static void lint_loop(linter *l, const bk_span *loop) {
         }
     }
     if (repeats && !may_break_off(l, loop->first_pc, loop->end_pc))
-        warn(l, loop->node->at, "this loop can neither end nor wait, so its frame never ends", "",
-             "");
+        warn(l, BK_W_ENDLESS_LOOP, loop->node->at,
+             "this loop can neither end nor wait, so its frame never ends", "", "");
 }
 
 static bool any_copy_runs(const linter *l, const bk_function *act) {
@@ -115,7 +115,7 @@ static void lint_acts(linter *l) {
         /* A file that is used may serve other scripts, which need more of it. */
         bool in_main_file = act->at.file == l->program->sources.main_file;
         if (act->is_act && act->realm == BK_REALM_RULES && in_main_file && !any_copy_runs(l, act))
-            warn(l, act->at, "the act `", act->name, "` is never reached");
+            warn(l, BK_W_UNREACHED_ACT, act->at, "the act `", act->name, "` is never reached");
     }
 }
 
@@ -203,7 +203,7 @@ static void lint_locks(linter *l) {
             is_first &= !k.clears[earlier - k.act->pc];
         follow_lock(l, &k, pc);
         if (!is_first || !k.cleared_after_wait || !(k.returns || k.interrupted)) continue;
-        warn(l, bk_position_of(l->program, pc), "`", k.flag->name,
+        warn(l, BK_W_FLAG_LEFT_SET, bk_position_of(l->program, pc), "`", k.flag->name,
              k.interrupted
                  ? "` is not set back if this act is cancelled first; a `defer` would do it"
                  : "` is not set back on every way out of this act; a `defer` would do it");
@@ -221,7 +221,7 @@ void bk_lint(bk_region *region, const bk_runner *runner, bk_check_result *result
         const bk_node *act = program->unused_acts[i];
         const char *path = program->sources.files[act->at.file].relative;
         if (path[0] != '/' && strncmp(path, "../", 3) != 0)
-            warn(&l, act->at, "the act `", act->name, "` is never reached");
+            warn(&l, BK_W_UNREACHED_ACT, act->at, "the act `", act->name, "` is never reached");
     }
     /* What other params would make of the script is no mistake. */
     if (!runner->machine->world->started)

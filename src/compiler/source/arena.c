@@ -1,6 +1,7 @@
 /* The memory of one compilation, and its strings. */
 #include "compiler/source/source_state.h"
 
+#include <assert.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -12,13 +13,14 @@ typedef union bk_chunk {
     char padding[ALIGNMENT];
 } chunk;
 
-/* What stands before the items of an array that grows. */
+/* bk_grow keeps an array's capacity just before its first item. */
 typedef union array_header {
     size_t capacity;
     char padding[ALIGNMENT];
 } array_header;
 
 static _Noreturn void give_up(bk_sources *sources) {
+    assert(sources->out_of_memory && "a finished program's sources cannot allocate");
     longjmp(*sources->out_of_memory, 1);
 }
 
@@ -39,7 +41,9 @@ void bk_sources_free(bk_sources *sources) {
         bk_buffer_free(&sources->state->warning_text);
     }
     free(sources->state);
-    *sources = (bk_sources){.out_of_memory = sources->out_of_memory, .importer = sources->importer};
+    *sources = (bk_sources){.out_of_memory = sources->out_of_memory,
+                            .importer = sources->importer,
+                            .file_system = sources->file_system};
 }
 
 static char *add_chunk(bk_sources *sources, size_t size) {
@@ -68,6 +72,7 @@ void *bk_allocate(bk_sources *sources, size_t size) {
 void *bk_grow(bk_sources *sources, void *items, size_t count, size_t item_size) {
     size_t capacity = items ? ((array_header *)items)[-1].capacity : 0;
     if (count < capacity) return items;
+    assert(count == capacity);
     size_t wanted = count ? 2 * count : 2;
     size_t size = 0;
     if (__builtin_mul_overflow(wanted, item_size, &size) || size > SIZE_MAX / 4) give_up(sources);
@@ -75,6 +80,25 @@ void *bk_grow(bk_sources *sources, void *items, size_t count, size_t item_size) 
     header->capacity = wanted;
     if (items) memcpy(header + 1, items, capacity * item_size);
     return header + 1;
+}
+
+const char *bk_adopt_text(bk_sources *sources, bk_text_file *file) {
+    if (file->out_of_memory) give_up(sources);
+    if (!file->text) return NULL;
+    jmp_buf *outer = sources->out_of_memory;
+    jmp_buf failure;
+    sources->out_of_memory = &failure;
+    if (setjmp(failure)) {
+        sources->out_of_memory = outer;
+        free(file->text);
+        give_up(sources);
+    }
+    char *text = bk_allocate(sources, file->length + 1);
+    sources->out_of_memory = outer;
+    memcpy(text, file->text, file->length + 1);
+    free(file->text);
+    file->text = NULL;
+    return text;
 }
 
 static void grow_strings(bk_sources *sources) {
@@ -97,6 +121,7 @@ const char *bk_intern(bk_sources *sources, const char *text, size_t length) {
     uint32_t hash = 2166136261U; /* FNV-1a */
     for (size_t i = 0; i < length; i++) hash = (hash ^ (uint8_t)text[i]) * 16777619U;
     uint32_t mask = state->string_capacity - 1;
+    assert((state->string_capacity & mask) == 0 && state->string_count < mask);
     uint32_t slot = hash & mask;
     for (; state->strings[slot].text; slot = (slot + 1) & mask) {
         const bk_interned *known = &state->strings[slot];
@@ -105,7 +130,7 @@ const char *bk_intern(bk_sources *sources, const char *text, size_t length) {
             return known->text;
         }
     }
-    char *copy = (char *)bk_allocate(sources, length + 2) + 1; /* after its tag */
+    char *copy = (char *)bk_allocate(sources, length + 2) + 1; /* the byte before is bk_set_tag's */
     memcpy(copy, text, length);
     state->strings[slot] = (bk_interned){copy, (uint32_t)length, hash};
     state->string_count++;

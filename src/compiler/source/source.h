@@ -4,6 +4,7 @@
 #define BK_COMPILER_SOURCE_SOURCE_H
 
 #include "base/buffer.h"
+#include "base/files.h"
 #include "compiler/source/diagnostic_codes.h"
 
 #include <setjmp.h>
@@ -59,15 +60,16 @@ struct bk_sources {
     uint32_t main_file;
     bk_diagnostic *records; /* the errors and warnings, in the order they were found */
     uint32_t record_count, error_count;
-    const char *diagnostics; /* the errors among them, ready to print; NULL if there is none */
-    const char *warnings;    /* the same for the warnings */
-    jmp_buf *out_of_memory;  /* where a failed allocation goes */
-    bk_importer *importer;   /* NULL if BulletML is not wanted */
+    const char *diagnostics;     /* the errors among them, ready to print; NULL if there is none */
+    const char *warnings;        /* the same for the warnings */
+    jmp_buf *out_of_memory;      /* where a failed allocation goes */
+    bk_importer *importer;       /* NULL if BulletML is not wanted */
+    const bk_files *file_system; /* where files are read from; NULL for the disk */
     struct bk_sources_state *state;
 };
 
-/** Frees all that belongs to the sources. They start out zeroed, but for `out_of_memory` and
- * `importer`. */
+/** Frees all that belongs to the sources. They start out zeroed, but for `out_of_memory`,
+ * `importer` and `file_system`. */
 void bk_sources_free(bk_sources *sources);
 
 /** Zeroed memory that lives until bk_sources_free. Never returns NULL. */
@@ -78,6 +80,9 @@ void *bk_grow(bk_sources *sources, void *items, size_t count, size_t item_size);
 #define BK_PUSH(sources, items, count)                                                             \
     (*((items) = bk_grow(sources, items, count, sizeof(__typeof__(*(items))[1])),                  \
        &(items)[(count)++]))
+
+/** Moves what `file` holds into the sources' memory. NULL if it holds nothing. */
+const char *bk_adopt_text(bk_sources *sources, bk_text_file *file);
 
 /** The one copy of a string. */
 const char *bk_intern(bk_sources *sources, const char *text, size_t length);

@@ -1,17 +1,13 @@
 /* Finds, reads and parses the main script and all that it uses. */
 #include "base/path.h"
-#include "base/text_file.h"
 #include "compiler/source/std_files.h"
 #include "compiler/syntax/parser.h"
 
-#include <stdlib.h>
 #include <string.h>
-#include <sys/stat.h>
 
 /* What makes two uses the same, however their paths are spelt. */
 typedef struct identity {
-    const char *path; /* interned; for files that the system gives no number */
-    uint64_t device, number;
+    const char *file;  /* interned: from bk_files_identify, or else the tidy path */
     const char *actor; /* a BulletML file may be used under several names */
 } identity;
 
@@ -38,32 +34,11 @@ static const char *beside(bk_sources *sources, const char *file, const char *pat
     return bk_format(sources, "%.*s%s", (int)bk_folder_length(file), file, path);
 }
 
-/* The path without `.`, and without a folder that `..` leaves again. */
 static const char *tidy(bk_sources *sources, const char *path) {
     size_t size = strlen(path) + 1;
-    char *result = bk_allocate(sources, size);
-    char *slashed = memcpy(bk_allocate(sources, size), path, size);
-    bk_use_slashes(slashed);
-    path = slashed;
-    size_t length = 0;
-    size_t folders = 0;
-    if (*path == '/') result[length++] = '/';
-    while (*path) {
-        size_t part = strcspn(path, "/");
-        bool goes_up = part == 2 && path[0] == '.' && path[1] == '.';
-        if (goes_up && folders > 0) {
-            folders--;
-            length--;
-            while (length > 0 && result[length - 1] != '/') length--;
-        } else if (part > 1 || (part == 1 && path[0] != '.')) {
-            size_t kept = part + (path[part] == '/');
-            memcpy(result + length, path, kept);
-            length += kept;
-            folders += !goes_up;
-        }
-        path += part + (path[part] == '/');
-    }
-    return bk_intern(sources, result, length);
+    char *copy = memcpy(bk_allocate(sources, size), path, size);
+    bk_tidy_path(copy);
+    return intern(sources, copy);
 }
 
 static bool is_bulletml(const char *path) {
@@ -73,18 +48,13 @@ static bool is_bulletml(const char *path) {
 }
 
 static identity identify(bk_sources *sources, const char *path, const char *actor) {
-    struct stat status;
-    if (stat(path, &status) != 0 || status.st_ino == 0) {
-        char *full = bk_full_path(path);
-        identity named = {.path = tidy(sources, full ? full : path), .actor = actor};
-        free(full);
-        return named;
-    }
-    return (identity){NULL, (uint64_t)status.st_dev, (uint64_t)status.st_ino, actor};
+    char id[BK_FILE_ID_SIZE];
+    bool known = bk_files_identify(sources->file_system, path, id);
+    return (identity){known ? intern(sources, id) : tidy(sources, path), actor};
 }
 
 static bool is_same(identity a, identity b) {
-    return a.path == b.path && a.device == b.device && a.number == b.number && a.actor == b.actor;
+    return a.file == b.file && a.actor == b.actor;
 }
 
 /* The tidy path, unless a symbolic link makes that another file. */
@@ -120,26 +90,6 @@ static void parse(loader *load, uint32_t file) {
     }
 }
 
-/* Moves a file's text into the sources' memory; NULL if there is none. */
-static const char *adopt(bk_sources *sources, bk_text_file *file) {
-    jmp_buf *outer = sources->out_of_memory;
-    if (file->out_of_memory) longjmp(*outer, 1);
-    if (!file->text) return NULL;
-    jmp_buf failure;
-    sources->out_of_memory = &failure;
-    if (setjmp(failure)) {
-        sources->out_of_memory = outer;
-        free(file->text);
-        longjmp(*outer, 1);
-    }
-    char *text = bk_allocate(sources, file->length + 1);
-    sources->out_of_memory = outer;
-    memcpy(text, file->text, file->length + 1);
-    free(file->text);
-    file->text = NULL;
-    return text;
-}
-
 /* Replaces a BulletML file's text with the script that it becomes. */
 static bool import(bk_sources *sources, uint32_t file, const char *bytes, size_t length,
                    const bk_node *use) {
@@ -161,8 +111,8 @@ static bool read_source(bk_sources *sources, uint32_t file, const char *bytes, c
     const char *path = sources->files[file].path;
     bk_text_file content = {.length = bytes ? strlen(bytes) : 0};
     if (!bytes) {
-        bk_read_bytes(&content, path, BK_MAX_SOURCE_BYTES);
-        bytes = adopt(sources, &content);
+        bk_files_read(sources->file_system, path, BK_MAX_SOURCE_BYTES, &content);
+        bytes = bk_adopt_text(sources, &content);
     }
     size_t length = content.length;
     const char *problem = content.problem;
@@ -171,7 +121,7 @@ static bool read_source(bk_sources *sources, uint32_t file, const char *bytes, c
         problem = bk_format(sources, "it is over the limit of %d bytes", BK_MAX_SOURCE_BYTES);
     } else if (bytes) {
         bk_decode_text(&content, bytes, length);
-        text = adopt(sources, &content);
+        text = bk_adopt_text(sources, &content);
     }
     if (!text) {
         bk_error(sources, BK_E_CANNOT_READ, use ? use->at : (bk_position){.file = file}, NULL,
@@ -192,7 +142,7 @@ static const bk_std_file *find_standard(const char *name) {
 
 static void load_standard(loader *load, const bk_std_file *file) {
     /* No interned path is at the address of the table's. */
-    if (!is_new(load, (identity){.path = file->path})) return;
+    if (!is_new(load, (identity){.file = file->path})) return;
     bk_source_file source = {file->path,   file->path, (const char *)file->text,
                              file->length, true,       false};
     parse(load, add_file(load->sources, source));

@@ -10,12 +10,21 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+bk_program *bk_compile_file_from(const bk_files *files, const char *path) {
+    return bk_compile(
+        &(bk_compile_def){.path = path, .files = files, .importer = bk_import_bulletml});
+}
+
 bk_program *bk_compile_file(const char *path) {
-    return bk_compile_program(path, NULL, bk_import_bulletml);
+    return bk_compile_file_from(&bk_disk_files, path);
 }
 
 bk_program *bk_load_program(const char *path, bk_buffer *errors) {
-    bk_program *program = bk_compile_file(path);
+    return bk_load_program_from(&bk_disk_files, path, errors);
+}
+
+bk_program *bk_load_program_from(const bk_files *files, const char *path, bk_buffer *errors) {
+    bk_program *program = bk_compile_file_from(files, path);
     if (program && program->image) return program;
     if (program && program->sources.diagnostics)
         bk_buffer_add(errors, program->sources.diagnostics);

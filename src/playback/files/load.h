@@ -11,6 +11,11 @@ bk_program *bk_load_program(const char *path, bk_buffer *errors);
 /** bk_compile_program with BulletML: a program that may have errors, or NULL if out of memory. */
 bk_program *bk_compile_file(const char *path);
 
+/** The same two, reading from `files`, which must outlive the program: its scenes come from there.
+ */
+bk_program *bk_load_program_from(const bk_files *files, const char *path, bk_buffer *errors);
+bk_program *bk_compile_file_from(const bk_files *files, const char *path);
+
 /** Folds the size and date of a file, or of each of a program's own, into a number that changes
  * when they do. */
 uint64_t bk_stamp_file(uint64_t stamp, const char *path);

@@ -106,7 +106,9 @@ static bool load_script(const bk_session *session, bk_played_scene *scene) {
     bk_buffer path = {0};
     if (!bk_is_absolute_path(script)) bk_buffer_add_bytes(&path, outer, bk_folder_length(outer));
     bk_buffer_add(&path, script);
-    if (!path.failed) scene->program = bk_load_program(bk_buffer_text(&path), &scenes->failure);
+    if (!path.failed)
+        scene->program =
+            bk_load_program_from(sources->file_system, bk_buffer_text(&path), &scenes->failure);
     bk_buffer_free(&path);
     scene->owns_program = scene->program != NULL;
     return scene->owns_program;

@@ -103,8 +103,8 @@ static void add_triangle(bk_geometry *geometry, const bk_obj_triangle *triangle)
 bool bk_load_geometry(bk_geometry *geometry, const char *path, char *why, size_t why_size) {
     bk_obj *obj = &geometry->source;
     bk_obj_error error;
-    bool parsed = bk_obj_read(obj, path, &error);
-    if (!parsed || !bk_obj_read_materials(obj, path, &error))
+    bool parsed = bk_obj_read(obj, &bk_disk_files, path, &error);
+    if (!parsed || !bk_obj_read_materials(obj, &bk_disk_files, path, &error))
         snprintf(why, why_size, "%s", error.message);
     if (!parsed) return false;
     size_t count = obj->triangle_count;

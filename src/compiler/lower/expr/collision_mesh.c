@@ -229,7 +229,7 @@ int32_t *bk_build_mesh(bk_sources *sources, const char *path, bk_position at, ui
                  .floors.triangle_words = BK_FLOOR_WORDS,
                  .walls.triangle_words = BK_WALL_WORDS};
     bk_obj_error error;
-    if (!bk_obj_read(&b.obj, path, &error)) {
+    if (!bk_obj_read(&b.obj, sources->file_system, path, &error)) {
         bk_error(sources, BK_E_BAD_MESH, at, NULL, "%s", error.message);
         return NULL;
     }
