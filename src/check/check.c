@@ -69,6 +69,7 @@ static bool check(bk_check_context *context, const bk_program *program, bk_probl
     context->host = bk_describe_host(region, context->code, bot, false, def->calls, pinned);
     const bk_host_model *guided =
         bk_describe_host(region, context->code, bot, !def->bot && !playing, def->calls, pinned);
+    context->obligations = bk_list_obligations(region, context->code, bot);
     context->guided = bk_build_model(region, context->code, guided, NULL);
 
     bk_runner *runner = bk_new_runner(region, context->guided, false);

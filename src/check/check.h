@@ -5,6 +5,7 @@
  * then strategy.c. Each folder uses only those above it, and its main header says more:
  *   support/     memory, limits, graphs and the set of seen worlds (region.h)
  *   model/       the part of a script that matters, and what its host may do (model.h)
+ *   obligations/ the table of what must be proved, and of what has been (obligations.h)
  *   step/        runs a model one move at a time (runner.h)
  *   intervals/   rules things out from the range of each variable (reachability.h)
  *   exhaustive/  visits every world, which is what gives a proof (search.h)
@@ -41,6 +42,30 @@ typedef enum bk_defect {
     BK_DEFECT_HANG,       /* a frame never ends */
     BK_DEFECT_FAULT       /* the runtime stops it with a fault, such as a failed `assert` */
 } bk_defect;
+
+/** An obligation is one of the things that must be shown for a fight to be proved. */
+typedef enum bk_obligation_kind {
+    BK_OBLIGATION_FAULT,    /* a place does not fault */
+    BK_OBLIGATION_HANG,     /* every frame ends */
+    BK_OBLIGATION_MUST_END, /* a must_end block can be left */
+    BK_OBLIGATION_WINNABLE, /* `won` is within reach whenever a `winnable while` holds */
+    BK_OBLIGATION_ENDING,   /* an ending stays within reach */
+    BK_OBLIGATION_WON,      /* so does `won`, while play can go on */
+    BK_OBLIGATION_KIND_COUNT
+} bk_obligation_kind;
+
+typedef enum bk_obligation_status {
+    BK_OBLIGATION_OPEN,
+    BK_OBLIGATION_PROVED,
+    BK_OBLIGATION_FAILED
+} bk_obligation_status;
+
+typedef enum bk_proof_method {
+    BK_BY_NOTHING,
+    BK_BY_INTERVALS, /* the values that each variable can take, and what follows from them */
+    BK_BY_GAME,      /* the abstract game, on summaries of the worlds */
+    BK_BY_SEARCH     /* on the worlds themselves */
+} bk_proof_method;
 
 typedef struct bk_check_def {
     /* Where to start: a replay to follow to its end, or NULL; and "NAME=VALUE"s. */

@@ -4,6 +4,7 @@
 
 #include "check/exhaustive/search.h"
 #include "check/guided/explore.h"
+#include "check/obligations/obligations.h"
 
 typedef struct bk_check_context {
     bk_region region;
@@ -13,9 +14,10 @@ typedef struct bk_check_context {
     bk_budget budget;
     bk_session *session; /* stands where the check starts */
     const bk_code_facts *code;
-    const bk_saved_world *root;      /* the world that it starts from */
-    const bk_host_model *host;       /* with no guides */
-    const bk_model *guided;          /* of all the code, with guides */
+    const bk_saved_world *root; /* the world that it starts from */
+    const bk_host_model *host;  /* with no guides */
+    const bk_model *guided;     /* of all the code, with guides */
+    bk_obligations *obligations;
     bk_search *search;               /* the exhaustive one */
     bk_guided_search *guided_search; /* NULL until its first turn */
     bool unexplained;                /* something was found, and its replay did not show it */

@@ -52,6 +52,14 @@ static const bk_model *model_after(const strategy *v, const bk_runner *runner) {
     return bk_build_model(v->region, v->context->code, v->context->host, reachable);
 }
 
+/* To be called after any method has settled obligations. */
+static void close_if_proved(strategy *v) {
+    if (!bk_all_proved(v->context->obligations)) return;
+    bk_replay_free(&v->context->result->replay);
+    v->context->result->verdict = BK_VERDICT_PROVED;
+    v->closed = true;
+}
+
 static bool is_complete(const bk_search *search) {
     return search->status == BK_SEARCH_DONE && !search->partial;
 }
@@ -66,9 +74,8 @@ static void judge(strategy *v) {
         report(v, &finding);
         v->searched = true;
     } else if (is_complete(search) && !v->context->unexplained) {
-        bk_replay_free(&v->context->result->replay);
-        v->context->result->verdict = BK_VERDICT_PROVED;
-        v->closed = true;
+        BK_EACH_OBLIGATION(v->context->obligations, each) bk_mark_proved(each, BK_BY_SEARCH);
+        close_if_proved(v);
     }
 }
 
