@@ -35,6 +35,9 @@ BK_ALWAYS_INLINE bk_outcome bk_execute(bk_machine *m, uint32_t self, uint32_t tr
     return outcome;
 }
 
+/** Runs the cosmetic block at `pc`, in the middle of the rules and in their frame. */
+void bk_run_looks(bk_machine *m, uint32_t pc, uint32_t frame);
+
 /** Calls a function on the stack. `result`, which may be NULL, has room for what it gives. */
 void bk_call(bk_machine *m, uint32_t self, uint32_t function, const int32_t *args, uint32_t count,
              int32_t *result);

@@ -1,0 +1,293 @@
+/* What each instruction does, written once. The interpreters expand these macros, and so does the C
+ * that `bosskit build --native` writes.
+ *
+ * BK_DO_NAME(a, b, c, n) is the body of the instruction NAME, and is used inside braces. A field
+ * that is an operand comes as the word itself, to read, assign or take the address of. A place to
+ * jump to comes as something to give to BK_JUMP, and any other field as a number. An instruction
+ * that is defined as BK_PERFORMED has a case in perform.c instead.
+ *
+ * Whoever expands them provides the machine `m`, and these:
+ *
+ *   BK_TRACK            the running track's words
+ *   BK_FRAME, BK_PC     the address of the frame, and the pc of this instruction
+ *   BK_JUMP(place)      goes there
+ *   BK_SKIP()           goes past the next instruction
+ *   BK_DESCEND(at, f)   goes on in the function f, whose frame starts `at` words into this one
+ *   BK_ASCEND()         goes back to the caller, or leaves with BK_ENDS if there is none
+ *   BK_LEAVE(outcome)   stops running this track
+ *   BK_FAIL(kind, v)    raises a fault here, and leaves
+ *   BK_CALL_NATIVE(n)   the function of a native
+ *   BK_PERFORM(a, b)    BK_SAVE, bk_perform on this instruction, and then BK_CARRY_ON
+ */
+#ifndef BK_RUNTIME_MEANINGS_H
+#define BK_RUNTIME_MEANINGS_H
+
+#include "runtime/arithmetic.h"
+#include "runtime/lean_pool.h"
+#include "runtime/random.h"
+#include "runtime/shots.h"
+#include "runtime/tracks.h"
+
+BK_ALWAYS_INLINE void bk_save_place(bk_machine *m, int32_t *track, uint32_t pc, uint32_t frame) {
+    m->pc = pc;
+    track[BK_TRACK_PC] = (int32_t)pc + 1;
+    track[BK_TRACK_FRAME] = (int32_t)frame;
+}
+
+BK_ALWAYS_INLINE bool bk_spans(uint32_t limit, uint32_t first, uint32_t count) {
+    return first <= limit && count <= limit - first;
+}
+
+/** As bk_copy_words. Most runs are a word or two, for which a vectorised loop is all overhead. */
+BK_ALWAYS_INLINE void bk_copy_run(int32_t *to, const int32_t *from, uint32_t count) {
+    if (count == 1) {
+        to[0] = from[0];
+    } else if (count == 2) {
+        to[0] = from[0];
+        to[1] = from[1];
+    } else {
+        while (count--) *(volatile int32_t *)to++ = *from++;
+    }
+}
+
+/** The CALL before a return address that was read from a frame; NULL if it cannot be one. */
+BK_ALWAYS_INLINE const bk_instruction *bk_call_before(const bk_machine *m, uint32_t back,
+                                                      uint32_t frame) {
+    if (back >= m->code_count) return NULL;
+    const bk_instruction *call = m->listing + back - 1;
+    return BK_OPCODE_OF(call) == BK_OP_CALL && call->a <= frame ? call : NULL;
+}
+
+#define BK_RESULT_FUNCTION(name, result)                                                           \
+    BK_ALWAYS_INLINE int32_t bk_result_of_##name(int32_t b, int32_t c) {                           \
+        return (result);                                                                           \
+    }
+BK_TOTAL_ARITHMETIC(BK_RESULT_FUNCTION)
+BK_DIVISIONS(BK_RESULT_FUNCTION)
+
+/* clang-format off */
+
+/* The pc and frame live in registers. Write them to the track before anything that may fault, call
+ * a hook, or cancel or walk this track. */
+#define BK_SAVE() bk_save_place(m, BK_TRACK, BK_PC, BK_FRAME)
+
+/* After anything that may have cancelled this track, ended the fight or faulted. */
+#define BK_CARRY_ON() if (BK_UNLIKELY(m->halted || m->running->cancelled)) BK_LEAVE(BK_CUT_OFF)
+
+#define BK_SPEND() if (BK_UNLIKELY(m->budget == 0)) BK_FAIL(BK_FAULT_BUDGET, 0); m->budget--
+
+#define BK_SLEEP(until) \
+    BK_TRACK[BK_TRACK_WAKE] = (until); \
+    BK_TRACK[BK_TRACK_PC] = (int32_t)BK_PC + 1; \
+    BK_TRACK[BK_TRACK_FRAME] = (int32_t)BK_FRAME; \
+    BK_LEAVE(BK_WAITS)
+
+#define BK_SLEEP_FOR(frames) \
+    if ((frames) > 0) { \
+        int32_t until = bk_later(m, (frames)); \
+        BK_TRACK[BK_TRACK_SINCE] = m->world->now; \
+        BK_SLEEP(until); \
+    }
+
+#define BK_PERFORMED(a, b, c, n) BK_PERFORM(a, b);
+
+#define BK_DO_FUNCTION(a, b, c, n) BK_FAIL(BK_FAULT_CORRUPT, 0);
+#define BK_DO_NOP(a, b, c, n)
+#define BK_DO_MOVE(a, b, c, n) (a) = (b);
+#define BK_DO_COPY(a, b, c, n) bk_copy_run(&(a), &(b), n);
+#define BK_DO_ZERO(a, b, c, n) bk_zero_words(&(a), n);
+
+/* ---- Arithmetic: see arithmetic.h ---- */
+
+#define BK_CALCULATE(name, a, b, c) (a) = bk_result_of_##name(b, c);
+#define BK_DIVIDE(name, a, b, c) \
+    if (BK_UNLIKELY((c) == 0)) BK_FAIL(BK_FAULT_DIVISION, 0); \
+    BK_CALCULATE(name, a, b, c)
+
+#define BK_DO_ADD(a, b, c, n) BK_CALCULATE(ADD, a, b, c)
+#define BK_DO_SUB(a, b, c, n) BK_CALCULATE(SUB, a, b, c)
+#define BK_DO_MUL(a, b, c, n) BK_CALCULATE(MUL, a, b, c)
+#define BK_DO_DIV(a, b, c, n) BK_DIVIDE(DIV, a, b, c)
+#define BK_DO_MOD(a, b, c, n) BK_DIVIDE(MOD, a, b, c)
+#define BK_DO_AND(a, b, c, n) BK_CALCULATE(AND, a, b, c)
+#define BK_DO_OR(a, b, c, n) BK_CALCULATE(OR, a, b, c)
+#define BK_DO_XOR(a, b, c, n) BK_CALCULATE(XOR, a, b, c)
+#define BK_DO_SHL(a, b, c, n) BK_CALCULATE(SHL, a, b, c)
+#define BK_DO_SHR(a, b, c, n) BK_CALCULATE(SHR, a, b, c)
+#define BK_DO_MIN(a, b, c, n) BK_CALCULATE(MIN, a, b, c)
+#define BK_DO_MAX(a, b, c, n) BK_CALCULATE(MAX, a, b, c)
+#define BK_DO_NUM_ADD(a, b, c, n) BK_CALCULATE(NUM_ADD, a, b, c)
+#define BK_DO_NUM_SUB(a, b, c, n) BK_CALCULATE(NUM_SUB, a, b, c)
+#define BK_DO_NUM_MUL(a, b, c, n) BK_CALCULATE(NUM_MUL, a, b, c)
+#define BK_DO_NUM_DIV(a, b, c, n) BK_DIVIDE(NUM_DIV, a, b, c)
+#define BK_DO_NUM_SCALE(a, b, c, n) BK_CALCULATE(NUM_SCALE, a, b, c)
+#define BK_DO_ANGLE_MUL(a, b, c, n) BK_CALCULATE(ANGLE_MUL, a, b, c)
+
+#define BK_DO_NATIVE(a, b, c, n) \
+    bk_fault_kind raised = BK_CALL_NATIVE(n)(m, &(b), &(a)); \
+    if (BK_UNLIKELY(raised != BK_FAULT_NONE)) BK_FAIL(raised, 0);
+
+/* ---- Jumps, calls and faults ---- */
+
+#define BK_DO_JUMP(a, b, c, n) BK_JUMP(c);
+#define BK_DO_JUMP_EQ(a, b, c, n) if ((a) == (b)) BK_JUMP(c);
+#define BK_DO_JUMP_NE(a, b, c, n) if ((a) != (b)) BK_JUMP(c);
+#define BK_DO_JUMP_LT(a, b, c, n) if ((a) < (b)) BK_JUMP(c);
+#define BK_DO_JUMP_LE(a, b, c, n) if ((a) <= (b)) BK_JUMP(c);
+#define BK_DO_STAND_IN(a, b, c, n) if (m->world->stand_ins) BK_JUMP(c);
+#define BK_DO_LOOP(a, b, c, n) BK_SPEND(); BK_JUMP(c);
+
+#define BK_DO_FOR(a, b, c, n) \
+    int32_t *counter = &(a); \
+    *counter = bk_wrap_add(*counter, 1); \
+    BK_SPEND(); \
+    if (*counter < (b)) BK_JUMP(c);
+
+#define BK_DO_CALL(a, b, c, n) \
+    BK_SPEND(); \
+    if (BK_UNLIKELY(BK_FRAME + (a) >= m->heap_limit)) BK_FAIL(BK_FAULT_CORRUPT, 0); \
+    m->heap[BK_FRAME + (a)] = (int32_t)BK_PC + 1; \
+    BK_DESCEND(a, c);
+
+#define BK_DO_RETURN(a, b, c, n) BK_ASCEND();
+
+#define BK_DO_CHECK(a, b, c, n) \
+    if (BK_UNLIKELY((a) < (int32_t)(b) || (a) > (int32_t)(c))) BK_FAIL(BK_FAULT_RANGE, a);
+
+#define BK_DO_FAULT(a, b, c, n) \
+    if ((a) != BK_FAULT_ASSUMPTION || m->strict) BK_FAIL((bk_fault_kind)(a), (int32_t)(b));
+
+/* ---- Addresses and actors ---- */
+
+/* Declares `actor`, the record of a handle. */
+#define BK_FIND_ACTOR(handle) \
+    uint32_t actor = bk_record_of(m, (uint32_t)(handle)); \
+    if (BK_UNLIKELY(!actor)) BK_FAIL(BK_FAULT_GONE, 0)
+
+#define BK_DO_ADDRESS(a, b, c, n) (a) = (int32_t)(&(b) - m->heap);
+#define BK_DO_FIELD(a, b, c, n) BK_FIND_ACTOR(b); (a) = (int32_t)(actor + (c));
+#define BK_DO_LOOK_FIELD(a, b, c, n) BK_FIND_ACTOR(b); (a) = (int32_t)(bk_looks_of(m, actor) + (c));
+
+#define BK_CHECK_INDEX(index, length) \
+    if (BK_UNLIKELY((uint32_t)(index) >= (uint32_t)(length))) BK_FAIL(BK_FAULT_INDEX, index)
+
+#define BK_DO_INDEX(a, b, c, n) \
+    BK_CHECK_INDEX(b, c); \
+    (a) = (int32_t)((uint32_t)(a) + (uint32_t)(b) * (n));
+
+/* Declares `address`, from which n words lie under a limit. */
+#define BK_FIND_WORDS(base, offset, n, limit) \
+    uint32_t address = (uint32_t)(base) + (offset); \
+    if (BK_UNLIKELY(!bk_spans(limit, address, n))) BK_FAIL(BK_FAULT_CORRUPT, 0)
+
+#define BK_DO_LOAD(a, b, c, n) \
+    BK_FIND_WORDS(b, c, n, m->heap_limit); \
+    bk_copy_run(&(a), m->heap + address, n);
+
+#define BK_DO_STORE(a, b, c, n) \
+    BK_FIND_WORDS(a, c, n, m->heap_limit); \
+    bk_copy_run(m->heap + address, &(b), n);
+
+#define BK_DO_LOAD_CONST(a, b, c, n) \
+    BK_FIND_WORDS(b, c, n, bk_count_of(m->image, BK_SECTION_CONSTANTS)); \
+    bk_copy_run(&(a), m->constants + address, n);
+
+#define BK_DO_LIVE(a, b, c, n) \
+    uint32_t actor = bk_record_of(m, (uint32_t)(b)); \
+    (a) = actor && bk_in_range(c, bk_type_index_of(m, actor)) ? (b) : 0;
+
+#define BK_DO_FIRST(a, b, c, n) (a) = (int32_t)bk_handle_of(m, bk_first_of(m, c));
+#define BK_DO_NEXT BK_PERFORMED
+#define BK_DO_COUNT BK_PERFORMED
+#define BK_DO_INVOKE BK_PERFORMED
+#define BK_DO_METHOD BK_PERFORMED
+#define BK_DO_SEND BK_PERFORMED
+#define BK_DO_POST BK_PERFORMED
+#define BK_DO_SPAWN BK_PERFORMED
+#define BK_DO_DESPAWN BK_PERFORMED
+#define BK_DO_PAUSE BK_PERFORMED
+#define BK_DO_INPUT_SET BK_PERFORMED
+
+/* ---- Bullets ---- */
+
+#define BK_DO_FIRE(a, b, c, n) \
+    if (m->hooks.observe) BK_SAVE(); \
+    (a) = bk_fire(m, &(b), 0);
+
+#define BK_DO_SHOOT(a, b, c, n) \
+    const bk_bullet_type *type = &m->bullet_types[n]; \
+    const int32_t *at = &(c); \
+    if (bk_is_lean(type) && !m->hooks.observe) { \
+        (void)bk_lean_fire(m->bullets + type->offset, type, at, a, b, m->world->now); \
+    } else { \
+        const int32_t shot[] = {(int32_t)(n), at[0], at[1], a, b}; \
+        if (m->hooks.observe) BK_SAVE(); \
+        bk_fire(m, shot, 0); \
+    }
+
+#define BK_DO_FIRE_ACT BK_PERFORMED
+
+/* ---- Tracks and waits ---- */
+
+#define BK_DO_START BK_PERFORMED
+#define BK_DO_START_NEXT BK_PERFORMED
+#define BK_DO_STOP BK_PERFORMED
+#define BK_DO_RUNNING BK_PERFORMED
+#define BK_DO_CANCEL BK_PERFORMED
+
+#define BK_DO_WAIT(a, b, c, n) int32_t frames = (a); BK_SLEEP_FOR(frames)
+#define BK_DO_WAIT_FOREVER(a, b, c, n) BK_TRACK[BK_TRACK_SINCE] = m->world->now; BK_SLEEP(BK_NEVER);
+#define BK_DO_MARK(a, b, c, n) BK_TRACK[BK_TRACK_SINCE] = m->world->now;
+#define BK_DO_POLL(a, b, c, n) BK_SLEEP(m->world->now + 1);
+#define BK_DO_AWAIT(a, b, c, n) int32_t frames = (b); bk_zero_words(&(a), n); BK_SLEEP_FOR(frames)
+
+/* Its c comes as a pc, since the branch is run later. */
+#define BK_DO_BRANCH(a, b, c, n) \
+    int32_t *branch = &(a); \
+    branch[BK_TRACK_WAKE] = branch[BK_TRACK_SINCE] = m->world->now; \
+    branch[BK_TRACK_PC] = (int32_t)(c); \
+    branch[BK_TRACK_FRAME] = (int32_t)BK_FRAME;
+
+#define BK_DO_GROUP(a, b, c, n)
+
+/* The track sleeps at the GROUP before this, and so resumes here. */
+#define BK_DO_JOIN(a, b, c, n) \
+    BK_SAVE(); \
+    BK_TRACK[BK_TRACK_PC]--; \
+    bool over = bk_join(m, (uint32_t)(&(a) - m->heap), n); \
+    BK_CARRY_ON(); \
+    if (!over) BK_LEAVE(BK_WAITS);
+
+#define BK_DO_END(a, b, c, n) BK_LEAVE((n) ? BK_ENDS_GROUP : BK_ENDS);
+#define BK_DO_UNWIND(a, b, c, n) BK_LEAVE(BK_UNWINDS);
+
+#define BK_DO_LOOKS(a, b, c, n) \
+    if (bk_has_looks(m) && !m->in_looks) bk_run_looks(m, BK_PC + 1, BK_FRAME); \
+    BK_JUMP(c);
+
+/* ---- The host, chance and the clock ---- */
+
+#define BK_DO_ASK(a, b, c, n) if (!m->hooks.answer) BK_SKIP(); BK_PERFORM(a, b);
+
+#define BK_DO_RANDOM(a, b, c, n) \
+    BK_SAVE(); \
+    (a) = (int32_t)bk_random(m, c, (uint32_t)(b)); \
+    BK_CARRY_ON();
+
+#define BK_DO_PICK BK_PERFORMED
+#define BK_DO_NOW(a, b, c, n) (a) = m->world->now;
+
+#define BK_DO_ENTER(a, b, c, n) \
+    if (m->hooks.observe) { \
+        BK_SAVE(); \
+        bk_tell(m, BK_NOTE_ENTER, c, bk_handle_of(m, m->running->self), NULL, 0); \
+    }
+
+#define BK_DO_EMIT BK_PERFORMED
+#define BK_DO_PRINT BK_PERFORMED
+#define BK_DO_DRAW BK_PERFORMED
+#define BK_DO_FINISH BK_PERFORMED
+
+/* clang-format on */
+
+#endif
