@@ -6,6 +6,7 @@ int bk_run_command(int argc, char **argv);
 int bk_build_command(int argc, char **argv);
 int bk_diff_command(int argc, char **argv);
 int bk_check_command(int argc, char **argv);
+int bk_test_command(int argc, char **argv);
 int bk_import_command(int argc, char **argv);
 
 /* In bosskit-viewer. */

@@ -117,7 +117,8 @@ static bool take_option(option_table *table, int argc, char **argv, int *next) {
 
 static bool is_complete(const option_table *table, uint32_t operands) {
     const bk_usage *usage = table->usage;
-    const char *missing = operands < usage->operand_count ? "a file" : NULL;
+    const char *missing =
+        operands < (usage->operands_given ? 1 : usage->operand_count) ? "a file" : NULL;
     for (size_t i = 0; !missing && i < table->count; i++) {
         const bk_option *option = table->options[i];
         if (option->required && !table->seen[i])
@@ -159,6 +160,7 @@ bool bk_parse_options(const bk_usage *usage, int argc, char **argv, int *status)
             return false;
         }
     }
+    if (usage->operands_given) *usage->operands_given = operands;
     return is_complete(&table, operands);
 }
 

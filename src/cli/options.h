@@ -36,6 +36,7 @@ typedef struct bk_usage {
     const char **operands; /* gets exactly `operand_count` of them */
     uint32_t operand_count;
     const bk_option *options[3]; /* each ends with {0} */
+    uint32_t *operands_given; /* if set, it takes from 1 to `operand_count`, and counts them here */
 } bk_usage;
 
 /** Reads the arguments after the command's name, which is argv[0]. Returns false if the command

@@ -66,13 +66,14 @@ int bk_play_command(int argc, char **argv) {
          .low = ldexp(1, BK_SLOWEST), .high = ldexp(1, BK_FASTEST)},
         {0},
     };
-    bk_usage usage = {"play",
-                      "FILE",
-                      "Shows a fight in a window: play it, rewind it, and edit it while it runs.\n"
-                      "F1 lists the keys. With --frames, the window closes when they have run.",
-                      &fight.file,
-                      1,
-                      {own, bk_cli_fight_options(&fight)}};
+    bk_usage usage = {
+        .command = "play",
+        .synopsis = "FILE",
+        .summary = "Shows a fight in a window: play it, rewind it, and edit it while it runs.\n"
+                   "F1 lists the keys. With --frames, the window closes when they have run.",
+        .operands = &fight.file,
+        .operand_count = 1,
+        .options = {own, bk_cli_fight_options(&fight)}};
     int status = BK_EXIT_OK;
     if (!bk_parse_options(&usage, argc, argv, &status)) return status;
     if (!bk_cli_fight_open(&fight, (bk_session_def){.looks = true, .seeks = true})) {

@@ -1,4 +1,5 @@
 /* The compiler's passes, in order. */
+#include "compiler/declare/tests.h"
 #include "compiler/link.h"
 #include "compiler/lower/passes.h"
 #include "compiler/syntax/syntax.h"
@@ -24,10 +25,14 @@ static void compile(bk_compiler *c, const char *path, const char *text) {
     bk_begin_tables(c);
     bk_declare_builtin_types(c);
     bk_declare_builtins(c);
+    bk_declare_test_builtins(c);
+    bk_declare_tests(c);
     bk_declare_script(c);
     bk_define_kinds(c);
     bk_define_names(c);
     bk_compile_entry_points(c);
+    bk_define_tests(c);
+    bk_check_cues(c);
     bk_check_unused(c);
     bk_index_declarations(c);
     if (!*errors) bk_link(c);
@@ -50,6 +55,7 @@ bk_program *bk_compile(const bk_compile_def *def) {
     program->sources.importer = def->importer;
     program->sources.file_system = def->files;
     bk_compiler c = {.program = program, .sources = &program->sources, .name_sink = def->names};
+    c.with_tests = def->tests;
     bool fitted = compile_within_memory(&c, def->path, def->text);
     program->sources.out_of_memory = NULL;
 

@@ -125,6 +125,50 @@ typedef union bk_stated_fact {
     bk_draw_source draw;  /* of every RANDOM and PICK */
 } bk_stated_fact;
 
+/** A value that a test gives to a param, input or saved variable before the fight starts. */
+typedef struct bk_preset {
+    bk_id variable;
+    const int32_t *words;
+} bk_preset;
+
+typedef struct bk_test {
+    const char *name;
+    bk_position at;
+    bk_id bot; /* that runs its block */
+    bk_preset *presets;
+    uint32_t preset_count;
+} bk_test;
+
+typedef enum bk_cue_kind {
+    BK_CUE_CHECK, /* the condition of the statement at `at` is about to be worked out */
+    BK_CUE_VALUE, /* the value of `text`, which is part of that condition */
+    BK_CUE_DRAW,  /* the low end of a `random` that is about to draw */
+    BK_CUE_FORCE, /* what a later draw from the stream `subject` is to give */
+    /* The rest are questions. The test's next draws get the answer, a word at a time. */
+    BK_CUE_TAKE_EVENT, /* whether the event `subject` has come, and if so its fields */
+    BK_CUE_EMITTED,    /* how often the event named `text` has been emitted */
+    BK_CUE_ENTERED,    /* how often an act named `text` has begun */
+    BK_CUE_ENDED       /* whether the fight has the ending named `text`, or with NULL any */
+} bk_cue_kind;
+
+/** How a build with tests talks to their runner, with no instruction that a game would carry. A cue
+ * is a PRINT whose symbol's `value` is the cue's index plus 1. */
+typedef struct bk_cue {
+    bk_cue_kind kind;
+    bk_position at;
+    const char *text;
+    const bk_type *type; /* of its value, or NULL */
+    bk_id subject;
+} bk_cue;
+
+/** What the `text` of a cue is the name of; 0 if it is no name. */
+static inline bk_name_kind bk_kind_asked_about(bk_cue_kind kind) {
+    return kind == BK_CUE_EMITTED   ? BK_EVENT
+           : kind == BK_CUE_ENTERED ? BK_ACT
+           : kind == BK_CUE_ENDED   ? BK_ENDING
+                                    : 0;
+}
+
 typedef struct bk_program {
     bk_sources sources;
     const bk_image *image; /* NULL if there were errors: see sources.diagnostics */
@@ -152,6 +196,10 @@ typedef struct bk_program {
     /* Acts in the script's own files that nothing calls or starts. */
     const struct bk_node **unused_acts;
     uint32_t unused_act_count;
+    /* Only in a build with tests. */
+    bk_test *tests;
+    bk_cue *cues;
+    uint32_t test_count, cue_count;
 } bk_program;
 
 typedef struct bk_compile_def {
@@ -161,6 +209,7 @@ typedef struct bk_compile_def {
                               the program, whose scenes are read when they start */
     bk_importer *importer; /* with NULL, BulletML is refused */
     const bk_name_sink *names; /* optional: is told what each name in the script means */
+    bool tests; /* also compile the `test` blocks. Such a program is not for a game */
 } bk_compile_def;
 
 /** Compiles a script. Returns NULL only when out of memory. */

@@ -147,8 +147,10 @@ bk_status bk_start_bot(bk_fight *fight, bk_id bot) {
                       m->halted || bk_create_whole(m, symbol->value) ? BK_OK : BK_ERROR_POOL_FULL);
 }
 
-/* Half of a frame's room for events is kept for the frame itself. */
+/* Half of a frame's room for events is kept for the frame itself. There is none after the ending,
+ * when only a test's code still runs. */
 static bk_status room_for_events(const bk_machine *m) {
+    if (!BK_IS_SMALL && status_of(m) != BK_OK) return status_of(m);
     uint32_t queued = m->world->event_end - m->world->event_step_end;
     return queued > m->image->event_words / 2 ? BK_ERROR_EVENTS_FULL : BK_OK;
 }

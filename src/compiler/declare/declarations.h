@@ -155,6 +155,8 @@ struct bk_compiler {
     bk_program *program;
     bk_sources *sources;
     bk_nodes declarations;
+    bk_nodes tests;  /* see tests.h */
+    bool with_tests; /* they are compiled */
     bk_map_entry *map;
     uint32_t map_size, map_count;
     bk_entities entities;

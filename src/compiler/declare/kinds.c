@@ -1,5 +1,5 @@
 /* Kinds of actor and bullet: their families and their members' names. */
-#include "compiler/declare/declarations.h"
+#include "compiler/declare/tests.h"
 
 #include <assert.h>
 #include <string.h>
@@ -177,6 +177,7 @@ void bk_declare_kinds(bk_compiler *c) {
         bk_kind *kind =
             nodes.items[i]->kind == BK_NODE_EXTEND ? require_kind(c, nodes.items[i]) : NULL;
         if (kind) add_members(c, kind, nodes.items[i]);
+        if (bk_is_test_bot(nodes.items[i])) continue; /* it must not change the rules */
         scan_for_spawns_and_self(c, nodes.items[i],
                                  nodes.items[i]->kind == BK_NODE_FUNCTION &&
                                      !(nodes.items[i]->flags & BK_FLAG_ACT));

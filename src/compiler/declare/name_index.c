@@ -1,6 +1,6 @@
 /* Tells a tool's bk_name_sink what names mean. Nothing here resolves anything, so a script compiles
  * in the same way with a sink as without. */
-#include "compiler/declare/declarations.h"
+#include "compiler/declare/tests.h"
 
 #include <assert.h>
 #include <string.h>
@@ -35,5 +35,6 @@ void bk_index_entity(const bk_compiler *c, const bk_node *node, const bk_entity 
 
 void bk_index_declarations(const bk_compiler *c) {
     for (uint32_t i = 0; c->name_sink && i < c->entities.count; i++)
-        bk_index_entity(c, c->entities.items[i]->node, c->entities.items[i]);
+        if (!bk_is_test_bot(c->entities.items[i]->node))
+            bk_index_entity(c, c->entities.items[i]->node, c->entities.items[i]);
 }

@@ -173,10 +173,11 @@ struct bk_coder {
     bk_local *locals;
     bk_exit_scope *scopes;
     bk_label cleanup;
-    const char *no_waiting;              /* if it cannot wait here, words such as "in a `fn`" */
-    const bk_node *act_call;             /* the one expression that may call an act */
-    uint32_t bullet;                     /* an operand with this code's own bullet, or 0 */
-    uint32_t top, high;                  /* the words of the frame in use now; the most so far */
+    const char *no_waiting;  /* if it cannot wait here, words such as "in a `fn`" */
+    const bk_node *act_call; /* the one expression that may call an act */
+    const bk_node *check;    /* the statement whose condition is shown to a test's runner */
+    uint32_t bullet;         /* an operand with this code's own bullet, or 0 */
+    uint32_t top, high;      /* the words of the frame in use now; the most so far */
     uint32_t newest, high_before_newest; /* the operand of the latest space taken */
     uint32_t defers, branches;           /* how many of each this code is inside */
     uint32_t settled;                    /* lines before this are not to be rewritten */

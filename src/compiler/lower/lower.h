@@ -18,6 +18,7 @@
 #include "compiler/lower/instances.h"
 #include "compiler/lower/name_uses.h"
 #include "compiler/lower/stmt/statements.h"
+#include "compiler/lower/testing.h"
 #include "compiler/lower/values.h"
 
 #endif

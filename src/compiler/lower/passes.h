@@ -7,8 +7,14 @@
 /** Names the functions that the compiler itself provides, such as `len`. */
 void bk_declare_builtins(bk_compiler *c);
 
+/** Names those that only a test may call, such as `force`. */
+void bk_declare_test_builtins(bk_compiler *c);
+
 /** Compiles the functions that the runtime calls, and from them all that can run. */
 void bk_compile_entry_points(bk_compiler *c);
+
+/** Checks that each event, act and ending that a test asks about exists. */
+void bk_check_cues(bk_compiler *c);
 
 /** Checks the types in the script's own functions that nothing calls. */
 void bk_check_unused(bk_compiler *c);

@@ -86,6 +86,7 @@ typedef enum bk_node_kind {
     BK_NODE_FUNCTION, /* fn|act name[(list of FIELD)] [-> type] [body]; flags ACT, EXTERN, COSMETIC,
                          NATIVE (`native fn`, with no body) */
     BK_NODE_BOT,      /* bot name body */
+    BK_NODE_TEST,     /* test a: TEXT [with list of PROPERTY] body; each is written `name = a` */
     BK_NODE_ACTOR, /* actor|bullet name [extends a: NAME] { list }; flags BULLET, ABSTRACT, COSMETIC
                     */
     BK_NODE_EXTEND,    /* extend name [extends a] { list } */

@@ -49,6 +49,24 @@ static void parse_bot(bk_parser *parser, bk_node *node) {
     node->body = bk_parse_block(parser);
 }
 
+static bk_node *parse_preset(bk_parser *parser) {
+    bk_node *node = bk_begin_node(parser, BK_NODE_PROPERTY);
+    bk_parse_name(parser, node, "the name of a param");
+    if (!bk_accept_equals(parser)) bk_fail_expected(parser, "`=`", "write `with name = value`");
+    node->a = bk_parse_expression(parser);
+    return bk_end_node(parser, node);
+}
+
+static void parse_test(bk_parser *parser, bk_node *node) {
+    node->a = bk_parse_text(parser, "the test's name, in quotes");
+    if (bk_accept(parser, BK_KEYWORD_WITH)) {
+        do {
+            bk_append_node(parser->sources, &node->list, parse_preset(parser));
+        } while (bk_accept(parser, BK_TOKEN_COMMA) && !bk_sees(parser, BK_TOKEN_OPEN_BRACE));
+    }
+    node->body = bk_parse_block(parser);
+}
+
 static void parse_handler(bk_parser *parser, bk_node *node) {
     parse_signature(parser, node);
     node->body = bk_parse_block(parser);
@@ -170,6 +188,7 @@ static const declaration_rule rules[BK_TOKEN_KIND_COUNT] = {
     [BK_KEYWORD_EVENT] = {BK_NODE_EVENT, TOP_LEVEL, 0, 0, parse_signature},
     [BK_KEYWORD_STREAM] = {BK_NODE_STREAM, TOP_LEVEL, 0, 0, bk_parse_just_name},
     [BK_KEYWORD_BOT] = {BK_NODE_BOT, TOP_LEVEL, 0, 0, parse_bot},
+    [BK_KEYWORD_TEST] = {BK_NODE_TEST, TOP_LEVEL, 0, 0, parse_test},
     [BK_KEYWORD_ACTOR] = {BK_NODE_ACTOR, TOP_LEVEL, 0, BK_FLAG_ABSTRACT | BK_FLAG_COSMETIC,
                           parse_actor},
     [BK_KEYWORD_BULLET] = {BK_NODE_ACTOR, TOP_LEVEL, BK_FLAG_BULLET, BK_FLAG_ABSTRACT, parse_actor},

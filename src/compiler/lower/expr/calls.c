@@ -263,10 +263,20 @@ static bk_value call_method(bk_coder *f, const bk_node *node, bk_value target, b
     return result;
 }
 
+/* A value or a kind of the same name may have a `fn` of its own called `force`. */
+static bool names_only_a_stream(bk_coder *f, const bk_node *name) {
+    return !bk_find_local(f, name->name) && !bk_lookup(f->c, BK_NAMES_VALUE, f->scope_kind, name) &&
+           !bk_type_by_name(f, name);
+}
+
 static bk_value call_member(bk_coder *f, const bk_node *node) {
     const bk_node *callee = node->a;
     const bk_entity *stream =
         callee->a->kind == BK_NODE_NAME ? bk_lookup(f->c, BK_NAMES_STREAM, NULL, callee->a) : NULL;
+    if (stream && !strcmp(callee->name, "force") && names_only_a_stream(f, callee->a)) {
+        bk_index_entity_use(f, callee->a, stream);
+        return bk_force(f, node, stream);
+    }
     bool rolls = !strcmp(callee->name, "random") || !strcmp(callee->name, "chance");
     if (rolls && !stream && callee->a->kind == BK_NODE_NAME && !bk_find_local(f, callee->a->name) &&
         !bk_lookup(f->c, BK_NAMES_VALUE, f->scope_kind, callee->a) &&

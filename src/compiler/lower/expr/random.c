@@ -74,6 +74,7 @@ bk_value bk_random_call(bk_coder *f, const bk_node *call, const bk_entity *named
     bk_value low = bk_load_value(f, ends[0], false);
     uint32_t last =
         bk_operand(f, last_offset(f, call, type, low, bk_load_value(f, ends[1], false)));
+    bk_cue_draw(f, type, low);
     bk_value drawn = bk_temporary(f, type);
     bool fixed_low = low.form == BK_FORM_CONSTANT;
     bk_draw_source source = {BK_WROTE_RANDOM, fixed_low, fixed_low ? *low.words : 0};

@@ -62,7 +62,10 @@ static bool permit_assigning(bk_coder *f, bk_value place, const bk_node *node) {
     if (!place.root) return bk_permit(f, node, BK_MAY_CHANGE_RULES, "change a bullet");
     uint32_t flags = place.root->node ? place.root->node->flags : 0;
     if (flags & BK_FLAG_PARAM) {
-        BK_ERROR(f, BK_E_READ_ONLY, node, "copy it into a `var`",
+        BK_ERROR(f, BK_E_READ_ONLY, node,
+                 bk_is_in_test(f) ? BK_FORMAT(f, "set it after the test's name: `with %s = ...`",
+                                              place.root->name)
+                                  : "copy it into a `var`",
                  "the param `%s` is set from outside, and cannot change", place.root->name);
         return false;
     }
@@ -155,7 +158,7 @@ static void become_statement(bk_coder *f, const bk_node *node) {
 
 void bk_assertion(bk_coder *f, const bk_node *node, bk_fault_kind fault) {
     bk_label holds = bk_new_label(f);
-    bk_jump_if(f, node->a, true, holds);
+    bk_jump_if_check_holds(f, node, holds);
     f->at = node->at;
     const char *why = node->b ? bk_intern_name(f->c, node->b->name) : bk_source_text(f->c, node->a);
     bk_emit(f, BK_OP_FAULT, fault,

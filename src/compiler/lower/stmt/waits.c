@@ -23,7 +23,7 @@ static void wait_until(bk_coder *f, const bk_node *node, bk_label done) {
     f->at = node->at;
     bk_emit(f, BK_OP_MARK, 0, 0, 0);
     bk_place_label(f, test);
-    bk_jump_if(f, node->a, true, done);
+    bk_jump_if_check_holds(f, node, done);
     f->at = node->at;
     if (node->b) bk_emit(f, BK_OP_JUMP_LE, left, bk_constant_operand(f, 0), expired);
     bk_emit_n(f, BK_OP_POLL, node->b != NULL, left,
@@ -109,6 +109,8 @@ void bk_wait_statement(bk_coder *f, const bk_node *node) {
         wait_frames(f, node);
     else if (node->kind == BK_NODE_UNTIL)
         wait_until(f, node, done);
+    else if (bk_is_in_test(f))
+        bk_wait_for_event(f, node, done);
     else
         wait_for_message(f, node, done);
     bk_add_span(f, BK_SPAN_WAIT, first, node);

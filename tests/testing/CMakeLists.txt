@@ -1,0 +1,1 @@
+bk_add_command_test(test_command tests/testing/command)
