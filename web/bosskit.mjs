@@ -9,6 +9,8 @@
 
 /** @typedef {"best" | "scalar" | "simd128"} Kernel */
 /** @typedef {{name: string, actor: number, values: Int32Array}} FightEvent */
+/** @typedef {FightEvent & {call?: number}} QueuedEvent
+ * One that begins or cancels a call of an `extern act` has that call's identity. */
 /** @typedef {{name: string, count: number, radius: number, length: number, warn: number,
  *             x: Int32Array, y: Int32Array, angle: Int32Array, speed: Int32Array,
  *             born: Int32Array}} Bullets */
@@ -104,6 +106,15 @@ export class Fight {
     this.check(this.c.bk_post(this.at, actor, id, this.lend(values), values.length), message);
   }
 
+  /** Ends one call of an `extern act`; does nothing if it is over.
+   * @param {Name} done @param {number} call @param {ArrayLike<number>} values
+   * @param {number} actor */
+  endCall(done, call, values = [], actor = 0) {
+    const id = this.find("message", done);
+    const lent = this.lend(values);
+    this.check(this.c.bk_end_call(this.at, actor, id, call, lent, values.length), done);
+  }
+
   /** Creates the first actors. The first step does it for you. */
   start() {
     this.check(this.c.bk_start(this.at));
@@ -136,10 +147,15 @@ export class Fight {
     return this.check(this.c.bk_step(this.at)) !== FINISHED;
   }
 
-  /** Takes the events that have not been read yet. @returns {FightEvent[]} */
+  /** Takes the events that have not been read yet. @returns {QueuedEvent[]} */
   events() {
     const events = [];
-    while (this.c.bk_next_event(this.at, this.struct)) events.push(this.event(this.struct));
+    while (this.c.bk_next_event(this.at, this.struct)) {
+      const event = this.event(this.struct);
+      const call = this.c.bk_event_call(this.at, this.struct);
+      // It is not enumerable, so that events still print and compare as they did without it.
+      events.push(call ? Object.defineProperty(event, "call", { value: call }) : event);
+    }
     return events;
   }
 

@@ -10,10 +10,14 @@ static void post(bk_fight *fight, bk_actor actor, const char *message, const int
     bk_post(fight, actor, bk_find(fight, BK_MESSAGE, message), field, field ? 1 : 0);
 }
 
+static void end_clip(bk_fight *fight, bk_actor actor, bk_call_id call) {
+    bk_end_call(fight, actor, bk_find(fight, BK_MESSAGE, "animate.done"), call, NULL, 0);
+}
+
 static void report(bk_fight *fight, bk_actor actor, const fighter *knight) {
     set(fight, actor, "Knight.at", (int32_t[]){BK_NUM(knight->x), BK_NUM(knight->y)}, 2);
     if (knight->reached_cue) post(fight, actor, "cue", NULL);
-    if (knight->clip_ended) post(fight, actor, "animate.done", NULL);
+    if (knight->clip_ended) end_clip(fight, actor, knight->ticket);
     if (knight->hurt > 0) {
         post(fight, actor, "hit", &(int32_t){knight->hurt});
         bk_pause(fight, actor, HIT_STOP);
@@ -23,6 +27,8 @@ static void report(bk_fight *fight, bk_actor actor, const fighter *knight) {
 static void obey(const bk_fight *fight, const bk_event *event, fighter *knight) {
     if (event->id == bk_find(fight, BK_EVENT, "animate") && event->count == 1) {
         play_clip(knight, (clip_id)event->values[0]);
+        knight->old_ticket = knight->ticket;
+        knight->ticket = bk_event_call(fight, event);
     } else if (event->id == bk_find(fight, BK_EVENT, "animate.cancel")) {
         play_clip(knight, CLIP_IDLE);
     } else if (event->id == bk_find(fight, BK_EVENT, "blade_out") && event->count == 2) {
@@ -45,6 +51,9 @@ bk_status think(bk_live *script, game *world) {
         actors[i] = bk_next_actor(fight, kind, i > 0 ? actors[i - 1] : BK_NO_ACTOR);
         if (actors[i] == BK_NO_ACTOR) bk_spawn(fight, kind, &actors[i]);
         report(fight, actors[i], &world->knights[i]);
+        if (world->sloppy && world->knights[i].clip_frame == 5) {
+            end_clip(fight, actors[i], world->knights[i].old_ticket);
+        }
     }
     bk_status status = bk_live_step(script);
     for (bk_event event; bk_next_event(fight, &event);) {

@@ -20,7 +20,7 @@ static const float wall = 40;
 
 game new_game(void) {
     fighter knight = {.y = FLOOR, .facing = 1, .clip = CLIP_IDLE, .hp = KNIGHT_HP};
-    game world = {knight, {knight, knight}};
+    game world = {.hero = knight, .knights = {knight, knight}};
     world.hero.x = SCREEN_WIDTH / 2.0F;
     world.hero.hp = HERO_HP;
     world.knights[0].x = 120;

@@ -37,7 +37,8 @@ typedef struct fighter {
     float stride; /* the distance walked, which moves the legs */
     clip_id clip;
     int clip_frame;
-    int frozen; /* frames of hit stop left */
+    unsigned ticket, old_ticket; /* by which the script knows this clip, and the one before */
+    int frozen;                  /* frames of hit stop left */
     int hp;
     int reach, damage; /* of the hit box in front; a reach of 0 is none */
     /* What happened in the last step. */
@@ -47,6 +48,7 @@ typedef struct fighter {
 
 typedef struct game {
     fighter hero, knights[KNIGHTS];
+    bool sloppy; /* it also reports the end of clips that are long over */
 } game;
 
 game new_game(void);

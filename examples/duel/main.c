@@ -9,7 +9,7 @@ enum { MOST_FRAMES = 60 * 60 * 60 };
 
 typedef struct options {
     const char *script, *record;
-    bool demo, fast;
+    bool demo, fast, sloppy;
 } options;
 
 typedef struct duel {
@@ -34,7 +34,9 @@ static void reload(duel *match) {
         return;
     }
     match->status = bk_live_rewind(match->script, 0);
+    bool sloppy = match->world.sloppy;
     match->world = new_game();
+    match->world.sloppy = sloppy;
     for (int i = 0; i < match->frames && match->status == BK_OK; i++) step(match, match->keys[i]);
     fprintf(stderr, "reloaded on frame %d\n", match->frames);
 }
@@ -91,6 +93,8 @@ static bool read_options(options *wanted, int argc, char **argv) {
             wanted->demo = true;
         } else if (strcmp(argv[i], "--fast") == 0) {
             wanted->fast = true;
+        } else if (strcmp(argv[i], "--sloppy") == 0) {
+            wanted->sloppy = true;
         } else if (strcmp(argv[i], "--record") == 0 && i + 1 < argc) {
             wanted->record = argv[++i];
         } else if (argv[i][0] != '-') {
@@ -117,12 +121,13 @@ static SDL_Renderer *open_window(void) {
 int main(int argc, char **argv) {
     options wanted = {.script = DUEL_SCRIPT};
     if (!read_options(&wanted, argc, argv)) {
-        fputs("usage: duel [SCRIPT] [--record FILE] [--demo] [--fast]\n", stderr);
+        fputs("usage: duel [SCRIPT] [--record FILE] [--demo] [--fast] [--sloppy]\n", stderr);
         return 2;
     }
     static duel match;
     bk_live_error error;
     match.world = new_game();
+    match.world.sloppy = wanted.sloppy;
     match.script = bk_live_open(wanted.script, NULL, &error);
     if (!match.script) {
         fputs(error.text, stderr);

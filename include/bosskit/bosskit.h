@@ -66,6 +66,10 @@ typedef uint32_t bk_id;
 typedef uint32_t bk_actor;
 #define BK_NO_ACTOR 0U
 
+/** The identity of one call of an `extern act`. A fight numbers its calls from 1, as they begin. */
+typedef uint32_t bk_call_id;
+#define BK_NO_CALL 0U
+
 typedef enum bk_status {
     BK_OK,
     BK_FINISHED, /**< The fight has ended: see bk_ending. */
@@ -129,6 +133,7 @@ typedef struct bk_note {
     bk_actor actor;
     const int32_t *values;
     uint32_t count;
+    bk_call_id call; /**< The call that an event or a post is about, or BK_NO_CALL. */
 } bk_note;
 
 /** A random draw that is about to be made. Its result is from 0 to `last`. */
@@ -241,10 +246,17 @@ BK_API bk_status bk_start(bk_fight *fight);
 /** Lets one of the script's bots play the host's part from now on. */
 BK_API bk_status bk_start_bot(bk_fight *fight, bk_id bot);
 
-/** Delivers a message; its handler runs before this returns. To end the `extern act` "land", post
- * "land.done". BK_NO_ACTOR stands for the first actor that takes the message. */
+/** Delivers a message; its handler runs before this returns. BK_NO_ACTOR stands for the first
+ * actor that takes the message. Posting "land.done" ends every call of the `extern act` "land" that
+ * the actor is running, so prefer bk_end_call. */
 BK_API bk_status bk_post(bk_fight *fight, bk_actor actor, bk_id message, const int32_t *values,
                          uint32_t count);
+
+/** Ends one call of an `extern act`. `done` is its message, such as "land.done", and `values` its
+ * result. If that call has ended or been cancelled, this does nothing and gives BK_OK, so a late or
+ * doubled report is harmless. With BK_NO_ACTOR, it searches for the actor that runs the call. */
+BK_API bk_status bk_end_call(bk_fight *fight, bk_actor actor, bk_id done, bk_call_id call,
+                             const int32_t *values, uint32_t count);
 
 /** Creates an actor. `actor` may be NULL. */
 BK_API bk_status bk_spawn(bk_fight *fight, bk_id kind, bk_actor *actor);
@@ -270,6 +282,10 @@ typedef struct bk_event {
 
 /** Takes the next event, oldest first. A step drops what was left unread of the step before. */
 BK_API bool bk_next_event(bk_fight *fight, bk_event *event);
+
+/** The call of an `extern act` that an event from bk_next_event begins or cancels; BK_NO_CALL for
+ * any other event. Ask while the event's values are valid. */
+BK_API bk_call_id bk_event_call(const bk_fight *fight, const bk_event *event);
 
 /* ---- Looking ---- */
 

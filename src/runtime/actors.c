@@ -208,6 +208,7 @@ uint32_t bk_method_of(const bk_machine *m, uint32_t actor, uint32_t selector) {
 typedef struct delivery {
     bk_id message;
     const int32_t *fields;
+    bk_call_id call;
     bool woke;
 } delivery;
 
@@ -217,14 +218,15 @@ static int32_t offer_message(void *context, const bk_machine *m, const bk_track_
     int32_t *track = m->heap + visit->track;
     if (BK_OPCODE_OF(wait) != BK_OP_AWAIT || wait->c != post->message) return track[BK_TRACK_WAKE];
     int32_t *came = m->heap + track[BK_TRACK_FRAME] + BK_OFFSET_OF(wait->a);
-    if (*came) return track[BK_TRACK_WAKE];
+    if (*came || (post->call && (bk_call_id)came[-1] != post->call)) return track[BK_TRACK_WAKE];
     *came = 1;
     bk_copy_words(came + 1, post->fields, BK_N_OF(wait) - 1);
     post->woke = true;
     return m->world->now;
 }
 
-void bk_deliver(bk_machine *m, uint32_t actor, bk_id message, const int32_t *fields) {
+void bk_deliver(bk_machine *m, uint32_t actor, bk_id message, const int32_t *fields,
+                bk_call_id call) {
     const bk_symbol *symbol = &m->symbols[message];
     uint32_t handler = bk_method_of(m, actor, symbol->value);
     int32_t handle = m->heap[actor + BK_ACTOR_HANDLE];
@@ -236,7 +238,7 @@ void bk_deliver(bk_machine *m, uint32_t actor, bk_id message, const int32_t *fie
     if (handler && !m->halted) bk_call(m, actor, handler, kept, symbol->words, NULL);
     m->stack_top -= symbol->words;
     if (m->halted || m->heap[actor + BK_ACTOR_HANDLE] != handle) return;
-    delivery post = {message, kept, false};
+    delivery post = {message, kept, call, false};
     bk_retime_tracks(m, actor, offer_message, &post);
     if (post.woke) bk_wake(m, actor, m->world->now);
 }

@@ -71,8 +71,10 @@ uint32_t bk_first_of(const bk_machine *m, uint32_t types);
 /** An actor's function for a selector, or 0. */
 uint32_t bk_method_of(const bk_machine *m, uint32_t actor, uint32_t selector);
 
-/** Runs an actor's handler for a message, then wakes its tracks that await it. */
-void bk_deliver(bk_machine *m, uint32_t actor, bk_id message, const int32_t *fields);
+/** Runs an actor's handler for a message, then wakes its tracks that await it. Given a call, it
+ * wakes only the track that runs that one. */
+void bk_deliver(bk_machine *m, uint32_t actor, bk_id message, const int32_t *fields,
+                bk_call_id call);
 
 BK_ALWAYS_INLINE bk_realm bk_realm_of_type(const bk_machine *m, uint32_t type) {
     BK_ASSERT(type < m->type_count);

@@ -151,8 +151,7 @@ bk_status bk_start_bot(bk_fight *fight, bk_id bot) {
  * when only a test's code still runs. */
 static bk_status room_for_events(const bk_machine *m) {
     if (!BK_IS_SMALL && status_of(m) != BK_OK) return status_of(m);
-    uint32_t queued = m->world->event_end - m->world->event_step_end;
-    return queued > m->image->event_words / 2 ? BK_ERROR_EVENTS_FULL : BK_OK;
+    return bk_queued_words(m->world) > m->image->event_words / 2 ? BK_ERROR_EVENTS_FULL : BK_OK;
 }
 
 bk_status bk_post_as_host(bk_machine *m, uint32_t actor, bk_id message, const int32_t *fields) {
@@ -160,7 +159,7 @@ bk_status bk_post_as_host(bk_machine *m, uint32_t actor, bk_id message, const in
     if (room_for_events(m) != BK_OK) return BK_ERROR_EVENTS_FULL;
     bk_tell(m, BK_NOTE_POST, message, bk_handle_of(m, actor), fields, m->symbols[message].words);
     bk_allowance outer = bk_begin_work(m, false);
-    bk_deliver(m, actor, message, fields);
+    bk_deliver(m, actor, message, fields, BK_NO_CALL);
     bk_end_work(m, &outer);
     return BK_OK;
 }
@@ -179,6 +178,30 @@ bk_status bk_post(bk_fight *fight, bk_actor handle, bk_id message, const int32_t
     if (status == BK_OK) status = find_member_actor(m, handle, symbol, &actor);
     if (status != BK_OK) return status;
     return close_call(m, bk_post_as_host(open_call(fight), actor, message, values));
+}
+
+/* A `done` has no handler, so no script runs, and no event can come of it. */
+bk_status bk_end_call(bk_fight *fight, bk_actor handle, bk_id done, bk_call_id call,
+                      const int32_t *values, uint32_t count) {
+    bk_status status = admit(fight);
+    if (status != BK_OK) return status;
+    bk_machine *m = bk_machine_of(fight);
+    const bk_symbol *symbol = bk_symbol_of(m, done, BK_MESSAGE);
+    if (!symbol || !bk_ends_call(m->symbols, done)) return BK_ERROR_UNKNOWN_ID;
+    status = call ? bk_check_values(m, symbol, values, count) : BK_ERROR_OUT_OF_RANGE;
+    if (status == BK_OK) status = bk_start(fight);
+    uint32_t actor = 0;
+    if (status == BK_OK && handle) status = find_member_actor(m, handle, symbol, &actor);
+    if (status != BK_OK) return status;
+    open_call(fight);
+    bk_note note = {BK_NOTE_POST, done, handle, values, count, call};
+    bk_tell_note(m, &note);
+    if (actor) bk_deliver(m, actor, done, values, call);
+    uint32_t family = bk_family_of(m, symbol->owner);
+    bk_actor_cursor cursor = {0, 0};
+    while (!handle && (actor = bk_next_of(m, BK_REALM_RULES, family, &cursor)))
+        bk_deliver(m, actor, done, values, call);
+    return close_call(m, BK_OK);
 }
 
 bk_status bk_spawn_as_host(bk_machine *m, uint32_t type, bk_actor *handle) {
@@ -266,13 +289,23 @@ bool bk_next_event(bk_fight *fight, bk_event *event) {
     if (!world || world->event_next + 2 > world->event_end) return false;
     const int32_t *words = m->events + world->event_next;
     const bk_symbol *symbol = bk_symbol_of(m, (bk_id)words[0], BK_EVENT);
-    if (!symbol || symbol->words > world->event_end - world->event_next - 2) return false;
+    if (!symbol) return false;
+    uint32_t rest = symbol->words + (symbol->value != BK_EVENT_PLAIN);
+    if (rest > world->event_end - world->event_next - 2) return false;
     event->id = (bk_id)words[0];
     event->actor = (bk_actor)words[1];
     event->values = words + 2;
     event->count = symbol->words;
-    world->event_next += 2 + symbol->words;
+    world->event_next += 2 + rest;
     return true;
+}
+
+bk_call_id bk_event_call(const bk_fight *fight, const bk_event *event) {
+    const bk_machine *m = bk_const_machine_of(fight);
+    const bk_symbol *symbol =
+        fight && m->world && event ? bk_symbol_of(m, event->id, BK_EVENT) : NULL;
+    if (!symbol || symbol->value == BK_EVENT_PLAIN || !event->values) return BK_NO_CALL;
+    return (bk_call_id)event->values[symbol->words];
 }
 
 static void run_draw(bk_machine *m, uint32_t actor, uint32_t function) {

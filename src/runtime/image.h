@@ -72,12 +72,28 @@ typedef struct bk_symbol {
     uint32_t flags; /* BK_IS_... */
     uint32_t owner; /* symbol of an actor kind, or 0 */
     /* Variable: its operand. Message: its selector. Actor kind or bot: its type. Bullet kind:
-     * first | count << 16. Stream: its index. */
+     * first | count << 16. Stream: its index. Event: a bk_event_role. */
     uint32_t value;
     uint32_t words;
     uint32_t shape; /* the first of `words` shapes; it repeats after `period` */
     uint32_t period;
 } bk_symbol;
+
+/* An `extern act` has three symbols in a row: an event that begins a call, one that cancels it, and
+ * the message that ends it. In the act's frame, the word just after the fields of either event
+ * holds the call's identity, and the words of its AWAIT come next. No operand names that word, so
+ * the checker leaves it out of its states. */
+typedef enum bk_event_role {
+    BK_EVENT_PLAIN,
+    BK_EVENT_BEGINS_CALL,
+    BK_EVENT_CANCELS_CALL
+} bk_event_role;
+
+/** Whether a message is the `done` of an extern act. */
+static inline bool bk_ends_call(const bk_symbol *symbols, bk_id message) {
+    return message > 0 && symbols[message - 1].kind == BK_EVENT &&
+           symbols[message - 1].value == BK_EVENT_CANCELS_CALL;
+}
 
 /* Who a piece of code or an actor works for. Lanes run in this order. */
 typedef enum bk_realm {
@@ -157,7 +173,7 @@ typedef enum bk_section {
     BK_SECTION_COUNT
 } bk_section;
 
-enum { BK_FEATURE_MESH = 1 };
+enum { BK_FEATURE_MESH = 1, BK_FEATURE_CALLS = 2 /* it calls an extern act */ };
 
 /* The heap is all that instructions can address: the globals, the actor pools, the stack, and then,
  * if anyone watches, the looks' globals, pools and stack. */
@@ -181,6 +197,12 @@ typedef struct bk_image {
         uint32_t offset, count;
     } sections[BK_SECTION_COUNT];
 } bk_image;
+
+/** The most words that one frame's events can take. A call's identity is an extra word, which does
+ * not count toward the `events` setting; every event has at least two that do. */
+static inline uint32_t bk_event_room(const bk_image *image) {
+    return image->event_words + (image->features & BK_FEATURE_CALLS ? image->event_words / 2 : 0);
+}
 
 /** A hash of all that follows the stamp, the same in either byte order. */
 uint32_t bk_image_stamp(const bk_image *image);

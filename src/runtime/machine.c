@@ -15,7 +15,7 @@ void bk_raise(bk_machine *m, bk_fault_kind kind, int32_t value) {
 void bk_tell(const bk_machine *m, bk_note_kind kind, bk_id id, bk_actor actor,
              const int32_t *values, uint32_t count) {
     if (!m->hooks.observe) return;
-    bk_note note = {kind, id, actor, values, count};
+    bk_note note = {kind, id, actor, values, count, BK_NO_CALL};
     m->hooks.observe(m->hooks.context, &note);
 }
 

@@ -117,6 +117,11 @@ static inline bool bk_spend(bk_machine *m) {
 void bk_tell(const bk_machine *m, bk_note_kind kind, bk_id id, bk_actor actor,
              const int32_t *values, uint32_t count);
 
+/** The same, for a note that is about a call. */
+static inline void bk_tell_note(const bk_machine *m, const bk_note *note) {
+    if (m->hooks.observe) m->hooks.observe(m->hooks.context, note);
+}
+
 /** The symbol `id` if it is of that kind, else NULL. */
 const bk_symbol *bk_symbol_of(const bk_machine *m, bk_id id, bk_name_kind kind);
 

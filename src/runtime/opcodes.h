@@ -196,7 +196,8 @@
     OP(NOW, W, NO, NO, PURE | CANCELS) \
     /* Tells the `observe` hook that the act c has begun. */ \
     OP(ENTER, NO, NO, ID, PURE | CANCELS) \
-    /* Queues the event c for the host, with n words of fields at a. */ \
+    /* Queues the event c for the host, with n words of fields at a. That of an extern act also \
+     * uses the word after them: see bk_event_role. */ \
     OP(EMIT, RN, NO, ID, CANCELS) \
     /* Gives the `observe` hook the `print` statement c, with n words of values at a. */ \
     OP(PRINT, RN, NO, ID, PURE | CANCELS) \

@@ -31,19 +31,27 @@ static void spawn_actor(bk_machine *m, const bk_instruction *in, int32_t *handle
     *handle = (int32_t)actor;
 }
 
-static void queue_event(bk_machine *m, bk_id id, bk_actor actor, const int32_t *fields,
-                        uint32_t count) {
+static void queue_event(bk_machine *m, bk_id id, bk_actor actor, int32_t *fields, uint32_t count) {
     bk_world *world = m->world;
-    if (world->event_end - world->event_step_end + 2 + count > m->image->event_words) {
+    uint32_t role = m->symbols[id].value;
+    uint32_t calls = role != BK_EVENT_PLAIN;
+    if (bk_queued_words(world) + 2 + count > m->image->event_words ||
+        world->event_end - world->event_step_end + 2 + count + calls > bk_event_room(m->image)) {
         bk_raise(m, BK_FAULT_EVENTS_FULL, 0);
         return;
+    }
+    if (role == BK_EVENT_BEGINS_CALL) {
+        world->last_call = world->last_call < INT32_MAX ? world->last_call + 1 : 1;
+        fields[count] = (int32_t)world->last_call;
     }
     int32_t *event = m->events + world->event_end;
     event[0] = (int32_t)id;
     event[1] = (int32_t)actor;
-    bk_copy_words(event + 2, fields, count);
-    world->event_end += 2 + count;
-    bk_tell(m, BK_NOTE_EVENT, id, actor, fields, count);
+    bk_copy_words(event + 2, fields, count + calls);
+    world->event_end += 2 + count + calls;
+    world->queued_calls += calls;
+    bk_note note = {BK_NOTE_EVENT, id, actor, fields, count, calls ? (bk_call_id)fields[count] : 0};
+    bk_tell_note(m, &note);
 }
 
 static void ask_host(bk_machine *m, const bk_instruction *in, bk_actor actor, int32_t *io) {
@@ -92,7 +100,7 @@ void bk_perform(bk_machine *m, const bk_instruction *in, int32_t *a, const int32
     case BK_OP_METHOD: call_through_handle(m, in, a, (bk_actor)*b); break;
     case BK_OP_SEND: {
         uint32_t actor = bk_record_of(m, (bk_actor)*b);
-        if (actor) bk_deliver(m, actor, in->c, a);
+        if (actor) bk_deliver(m, actor, in->c, a, BK_NO_CALL);
         break;
     }
     case BK_OP_POST: bk_post_as_host(m, bk_record_of(m, (bk_actor)*b), in->c, a); break;

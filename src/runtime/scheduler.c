@@ -316,6 +316,7 @@ BK_HOT void bk_run_frame(bk_machine *m) {
     if (m->image->invariant && !m->halted) bk_call(m, 0, m->image->invariant, NULL, 0, NULL);
     if (bk_has_looks(m)) run_lanes(m, lane, BK_REALM_LOOKS);
     world->event_step_end = world->event_end;
+    world->queued_calls = 0;
     if (world->status != BK_FAULTED && world->now < BK_NEVER - 2) world->now++;
 }
 

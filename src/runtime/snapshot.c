@@ -89,8 +89,8 @@ static bool header_is_sound(const bk_machine *m, const bk_world *header) {
     const bk_lane_state *lanes = within(m, header, m->lanes);
     const bk_pool_state *pools = within(m, header, m->pools);
     if (header->status > BK_FAULTED || header->now < 0 || header->now > BK_NEVER - 2) return false;
-    if (header->event_step_end > image->event_words || header->event_next > header->event_end ||
-        header->event_end - header->event_step_end > image->event_words)
+    if (header->event_step_end > bk_event_room(image) || header->event_next > header->event_end ||
+        header->event_end - header->event_step_end > bk_event_room(image))
         return false;
     for (uint32_t i = 0; i < bk_count_of(image, BK_SECTION_LANES); i++) {
         bool present = header->looks || m->lane_types[i].realm != BK_REALM_LOOKS;

@@ -156,7 +156,10 @@ static bool particulars_hold(const bk_image *image, uint32_t pc, const bk_instru
                pc + 2 < bk_count_of(image, BK_SECTION_CODE);
     case BK_OP_RANDOM:
     case BK_OP_PICK: return n <= UINT8_MAX && symbol_of_kind(image, in->c, BK_STREAM) != NULL;
-    case BK_OP_EMIT: return names_words(image, in->c, BK_EVENT, n);
+    case BK_OP_EMIT:
+        return names_words(image, in->c, BK_EVENT, n) &&
+               (symbol_of_kind(image, in->c, BK_EVENT)->value == BK_EVENT_PLAIN ||
+                frame_operand_fits(image, in->a, n + 1));
     case BK_OP_PRINT: return names_words(image, in->c, BK_PRINT, n);
     case BK_OP_DRAW: return names_words(image, in->c, BK_DRAW_COMMAND, n);
     case BK_OP_TRAP: return false;

@@ -21,7 +21,7 @@ static world_layout lay_out(const bk_image *image, bool looks) {
     at.lanes = at.pools + bk_count_of(image, BK_SECTION_TYPES) * WORDS_OF(bk_pool_state);
     at.lane_words = at.lanes + bk_count_of(image, BK_SECTION_LANES) * WORDS_OF(bk_lane_state);
     at.events = at.lane_words + (looks ? image->lane_words : image->rule_lane_words);
-    at.heap = at.events + 2 * image->event_words;
+    at.heap = at.events + 2 * bk_event_room(image);
     at.bullets = at.heap + (looks ? image->heap_words : image->rule_words) + image->reach;
     at.bullets = (at.bullets + CACHE_LINE - 1) / CACHE_LINE * CACHE_LINE;
     at.end = at.bullets + image->bullet_words;

@@ -55,8 +55,15 @@ typedef struct bk_world {
     uint32_t created[BK_REALM_COUNT]; /* the last actor number given */
     /* In words: the events queued, those taken, and those that the last step left. */
     uint32_t event_end, event_next, event_step_end;
+    uint32_t queued_calls; /* identities among the words queued since the last step */
+    bk_call_id last_call;
     bk_fault_record fault, look_fault;
 } bk_world;
+
+/** The words of events since the last step that count toward the `events` setting. */
+static inline uint32_t bk_queued_words(const bk_world *world) {
+    return world->event_end - world->event_step_end - world->queued_calls;
+}
 
 typedef struct bk_pool_state {
     uint32_t used; /* words of the pool that have ever been handed out */

@@ -99,7 +99,8 @@ static void turn_clock_back(bk_machine *m) {
     }
     m->world->now = 0;
     m->world->event_end = m->world->event_next = m->world->event_step_end = 0;
-    memset(m->events, 0, 2 * m->image->event_words * sizeof *m->events);
+    m->world->queued_calls = m->world->last_call = 0;
+    memset(m->events, 0, 2 * bk_event_room(m->image) * sizeof *m->events);
     memset(m->streams, 0, m->image->streams * BK_STREAM_WORDS * sizeof *m->streams);
 }
 

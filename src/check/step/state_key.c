@@ -117,7 +117,7 @@ uint32_t bk_write_key(const bk_runner *runner, uint32_t *key) {
     uint8_t *first = (uint8_t *)key, *at = first + 1;
     writer w = {runner->model, m, first + BK_MAX_KEY_WORDS * sizeof(uint32_t) - SLACK, false};
     bk_phase phase = runner->phase;
-    uint32_t queued = m->world->event_end - m->world->event_step_end;
+    uint32_t queued = bk_queued_words(m->world);
     at = put(at,
              (uint32_t)(phase.calls << 3 | (queued != 0) << 2 | phase.guided << 1 | phase.begun));
     if (queued) at = put(at, queued);

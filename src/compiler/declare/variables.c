@@ -168,6 +168,8 @@ static void define_extern(bk_compiler *c, bk_entity *entity) {
         add_event(c, entity, bk_format(c->sources, "%s.cancel", entity->name), nothing);
     entity->done_symbol = add_message(c, entity, done->name, done);
     c->symbols[entity->done_symbol].flags = BK_IS_INPUT;
+    c->symbols[entity->begin_symbol].value = BK_EVENT_BEGINS_CALL;
+    c->symbols[entity->cancel_symbol].value = BK_EVENT_CANCELS_CALL;
 }
 
 static void check_replacement(bk_compiler *c, bk_entity *entity) {

@@ -193,10 +193,15 @@ static void await_host(bk_coder *f, const bk_entity *act, bk_label end) {
     bk_label begun = bk_new_label(f);
     bk_label stand_in = bk_new_label(f);
     uint32_t result = BK_OPERAND(BK_SPACE_FRAME, 1);
-    bk_emit_event(f, act, bk_operand_after(result, act->result->words), act->node);
+    uint32_t arguments = bk_operand_after(result, act->result->words);
+    uint32_t call = bk_frame_space(f, 1);
+    assert(call == bk_operand_after(arguments, act->type->words)); /* see bk_event_role */
+    bk_frame_local(f, "(call)", &bk_type_int, call, BK_ACCESS_FIXED);
+    f->c->header.features |= BK_FEATURE_CALLS;
+    bk_emit_event(f, act, arguments, act->node);
     bk_emit_jump(f, begun);
     bk_label cleanup = bk_entry_label(f);
-    bk_emit(f, BK_OP_EMIT, 0, 0, act->cancel_symbol);
+    bk_emit(f, BK_OP_EMIT, call, 0, act->cancel_symbol);
     bk_emit_unwind(f, 0);
     bk_place_label(f, begun);
     f->cleanup = cleanup;

@@ -252,6 +252,20 @@ static void add_symbol(writer *w, bk_id id, const char *role, const char *name) 
     if (symbol->kind == BK_EVENT && type) add_reader(w, name, constant, type);
 }
 
+/* `name` is that of the extern act, and `done` its message. */
+static void add_call_ender(writer *w, bk_id done, const char *name) {
+    const bk_type *fields = bk_symbol_type(w->program, done);
+    const bk_type *result = fields && fields->words ? fields->fields[0].type : NULL;
+    if (result && result->kind == BK_TYPE_ARRAY) result = fields;
+    bk_buffer_print(w->out,
+                    "\n/* Ends one call, whose identity bk_event_call gave. */\n"
+                    "static inline bk_status %s(bk_fight *fight, bk_actor actor, bk_call_id call",
+                    coin(w, LOWER, "end_%s", name));
+    if (result) bk_buffer_print(w->out, ", %s result", c_type(w, result));
+    bk_buffer_print(w->out, ") {\n    return bk_end_call(fight, actor, %uU, call, %s, %u);\n}\n",
+                    done, result ? "(const int32_t *)&result" : "NULL", result ? result->words : 0);
+}
+
 static void add_symbols(writer *w) {
     bk_buffer name = {0};
     for (bk_id id = 1; id < bk_symbol_count(w->program); id++) {
@@ -259,6 +273,13 @@ static void add_symbols(writer *w) {
         bk_buffer_clear(&name);
         bk_add_full_name(&name, w->program, id);
         if (role) add_symbol(w, id, role, bk_buffer_text(&name));
+    }
+    /* These come last, so that they cannot take an identifier from any of the above. */
+    for (bk_id id = 1; id < bk_symbol_count(w->program); id++) {
+        if (!bk_ends_call(bk_symbol_at(w->program, BK_NO_ID), id)) continue;
+        bk_buffer_clear(&name);
+        bk_add_full_name(&name, w->program, id - 2);
+        add_call_ender(w, id, bk_buffer_text(&name));
     }
     w->out->failed |= name.failed;
     bk_buffer_free(&name);

@@ -30,9 +30,10 @@ typedef struct bk_input {
     uint32_t frame;
     bk_input_kind kind;
     bk_id id;
-    uint32_t actor; /* its bk_actor_number, or 0 for BK_NO_ACTOR */
-    uint32_t count; /* of its values, in which actors are numbers too */
-    size_t first;   /* where they are in the replay's words; set by bk_replay_add */
+    uint32_t actor;  /* its bk_actor_number, or 0 for BK_NO_ACTOR */
+    uint32_t count;  /* of its values, in which actors are numbers too */
+    size_t first;    /* where they are in the replay's words; set by bk_replay_add */
+    bk_call_id call; /* that a posted `done` names, or BK_NO_CALL */
 } bk_input;
 
 typedef struct bk_frame_hash {

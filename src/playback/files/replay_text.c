@@ -12,7 +12,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-/* An input's line is: FRAME VERB [NAME] [#ACTOR] [VALUE]. */
+/* An input's line is: FRAME VERB [NAME] [#ACTOR] [call CALL] [VALUE]. */
 typedef struct verb {
     const char *word;
     const char *noun; /* for its name, if it has one */
@@ -61,6 +61,7 @@ static void add_input(bk_buffer *buffer, const bk_replay *replay, const bk_progr
     if (input->kind == BK_INPUT_SCENE)
         bk_buffer_print(buffer, " %s", (const char *)(replay->words + input->first));
     if (input->actor) bk_buffer_print(buffer, " #%" PRIu32, input->actor);
+    if (input->call) bk_buffer_print(buffer, " call %" PRIu32, input->call);
     const bk_type *type = value_type(program, input);
     if (type) {
         bk_buffer_add(buffer, " = ");
@@ -220,8 +221,20 @@ static bk_id read_name(reader *in, const verb *action) {
     return id;
 }
 
+static bool read_call(reader *in, bk_input *input) {
+    next_word(in);
+    if (input->kind != BK_INPUT_POST ||
+        !bk_ends_call(bk_symbol_at(in->program, BK_NO_ID), input->id))
+        return bk_fail(in->problem, "only the `done` of an `extern act` can name a call");
+    const char *word = next_word(in), *what = "a call's number, from 1";
+    return to_whole(in, word, what, &input->call) &&
+           (input->call != BK_NO_CALL || bk_fail_expecting(in->problem, what, word));
+}
+
 static bool read_operands(reader *in, bk_input *input) {
     if (*in->at == '#' && !to_whole(in, next_word(in) + 1, "an actor's number", &input->actor))
+        return false;
+    if (strcspn(in->at, spaces) == 4 && !strncmp(in->at, "call", 4) && !read_call(in, input))
         return false;
     const bk_type *type = value_type(in->program, input);
     if (!type) return at_line_end(in);

@@ -52,7 +52,8 @@ static void record(bk_session *session, const bk_note *note) {
         [BK_NOTE_SPAWN] = BK_INPUT_SPAWN,  [BK_NOTE_DESPAWN] = BK_INPUT_DESPAWN,
         [BK_NOTE_PAUSE] = BK_INPUT_PAUSE,  [BK_NOTE_ABORT] = BK_INPUT_ABORT,
         [BK_NOTE_ANSWER] = BK_INPUT_ANSWER};
-    bk_input input = {.kind = kinds[note->kind], .id = note->id, .count = note->count};
+    bk_input input = {
+        .kind = kinds[note->kind], .id = note->id, .count = note->count, .call = note->call};
     if (input.kind != BK_INPUT_SPAWN) input.actor = bk_actor_number(&session->fight, note->actor);
     if (input.kind != BK_INPUT_ANSWER)
         record_call(session, input, note->values);
@@ -86,7 +87,9 @@ static bk_status make_call(bk_session *session, const bk_input *input) {
     const int32_t *values = values_of(session, input);
     switch (input->kind) {
     case BK_INPUT_SET: return bk_set(fight, actor, input->id, values, input->count);
-    case BK_INPUT_POST: return bk_post(fight, actor, input->id, values, input->count);
+    case BK_INPUT_POST:
+        return input->call ? bk_end_call(fight, actor, input->id, input->call, values, input->count)
+                           : bk_post(fight, actor, input->id, values, input->count);
     case BK_INPUT_SPAWN: return bk_spawn(fight, input->id, NULL);
     case BK_INPUT_DESPAWN: return bk_despawn(fight, actor);
     case BK_INPUT_PAUSE: return bk_pause(fight, actor, values[0]);
