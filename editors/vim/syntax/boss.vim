@@ -12,7 +12,7 @@ syntax match bossType /\<\u\w*\>/
 for s:word in split("abstract actor all as assert assume bot bullet cosmetic despawn draw enum event"
       \ . " extend extends extern fire forever frame from init input invariant message must_end"
       \ . " native next no_repeat on param print race repeat saturating saved settings start stop"
-      \ . " stream struct timeout track use wait winnable test with")
+      \ . " stream struct timeout track use wait winnable test private with")
   execute 'syntax match bossKeyword /\.\@1<!\<' . s:word . '\>\%(\s*\%([:.,)]\|[-+*\/]\==\|()\)\)\@!/'
 endfor
 

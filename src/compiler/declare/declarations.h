@@ -53,12 +53,14 @@ typedef enum bk_namespace {
     BK_CACHE_SELECTOR,
     BK_CACHE_SHAPE,
     BK_CACHE_STRING,
-    BK_CACHE_WORDS
+    BK_CACHE_WORDS,
+    /* A file's own names follow, in a set of parts like the above for each file. */
+    BK_NAMESPACE_COUNT
 } bk_namespace;
 
 typedef struct bk_map_entry {
     uintptr_t key, scope; /* mostly an interned name, and the kind or table that has it */
-    bk_namespace names;
+    uint32_t names;       /* a bk_namespace, or one of a file's own */
     void *value;
 } bk_map_entry;
 
@@ -144,11 +146,13 @@ typedef struct bk_name_table {
 
 enum { BK_MAX_SCOPE_TABLES = 3 };
 
-/* Where a name that is not a local is looked for: in a kind's members, then in each table. */
+/* Where a name that is not a local is looked for: in a kind's members, among the file's own names,
+ * then in each table. */
 typedef struct bk_name_scope {
     const bk_kind *kind;                              /* NULL outside any kind */
     bool in_library;                                  /* the name is written in std/ */
     const bk_name_table *tables[BK_MAX_SCOPE_TABLES]; /* a NULL ends them early */
+    uint32_t file;
 } bk_name_scope;
 
 struct bk_compiler {
@@ -187,6 +191,8 @@ struct bk_compiler {
     uint32_t instruction_count, work;
     uint32_t open_constants; /* uses so far of constants that an abstract kind leaves open */
     bk_name_table script_names, library_names, builtin_names;
+    bk_name_table host_names; /* the script's that a host or a replay knows, from all its files */
+    bool *has_own_names;      /* by file */
     const bk_name_sink *name_sink; /* NULL unless a tool wants the name index */
     bool fns_need_kind;            /* a top-level `fn` uses `self`, or `choose no_repeat` */
     jmp_buf too_large;             /* where bk_give_up goes */
@@ -204,10 +210,10 @@ _Noreturn void bk_give_up(bk_compiler *c, bk_position at, const char *hint, cons
 /* ---- names.c ---- */
 
 /** The map's slot for a key, made empty if it is new. It moves with the next new key. */
-void **bk_map_slot(bk_compiler *c, bk_namespace names, uintptr_t scope, uintptr_t key);
+void **bk_map_slot(bk_compiler *c, uint32_t names, uintptr_t scope, uintptr_t key);
 
 /** What the map holds for a key, or NULL. */
-void *bk_map_get(const bk_compiler *c, bk_namespace names, uintptr_t scope, uintptr_t key);
+void *bk_map_get(const bk_compiler *c, uint32_t names, uintptr_t scope, uintptr_t key);
 
 /** The one copy of a name, so that it can be compared by address. */
 const char *bk_intern_name(bk_compiler *c, const char *text);
@@ -219,9 +225,13 @@ bk_entity *bk_declare(bk_compiler *c, bk_namespace names, bk_kind *owner, const 
 /** Makes an entity that has no declaration; the caller fills it in. */
 bk_entity *bk_declare_builtin(bk_compiler *c, bk_namespace names, const char *name);
 
-/** A member of a kind or its bases. */
+/** A member of a kind or its bases that is not private. */
 bk_entity *bk_find_member(const bk_compiler *c, bk_namespace names, const bk_kind *kind,
                           const char *name);
+
+/** The member that a node's name means: it may be a private one of the node's own file. */
+bk_entity *bk_member_for(const bk_compiler *c, bk_namespace names, const bk_kind *kind,
+                         const bk_node *node);
 
 /** What code in a file sees, inside `kind` or with NULL at top level. This alone decides which
  * top-level names a file can see, and which hide which. */
@@ -242,6 +252,9 @@ void bk_suggest_names(const bk_compiler *c, bk_suggestion *suggestion, bk_namesp
 
 /** The `use` that would bring in a missing name, as a hint; or NULL. */
 const char *bk_library_hint(bk_compiler *c, bk_namespace names, const char *name);
+
+/** Why a name that some other file declares is not seen where `node` is, as a hint; or NULL. */
+const char *bk_visibility_hint(bk_compiler *c, const bk_node *node);
 
 /** bk_lookup that reports "there is no WHAT named ...". */
 bk_entity *bk_require(bk_compiler *c, bk_namespace names, const bk_kind *kind, const bk_node *node,

@@ -76,9 +76,19 @@ static void number_family(bk_compiler *c, const kind_list *all, bk_kind *kind) {
 
 /* Links a member to the one of its name in a base, where that may be replaced. */
 static void inherit(bk_compiler *c, bk_namespace names, bk_entity *member) {
-    bk_entity *old = bk_find_member(c, names, member->owner->base, member->name);
-    if (!old) return;
     const bk_node *node = member->node;
+    if (node->flags & BK_FLAG_PRIVATE && node->flags & BK_FLAG_ACT && !strcmp(node->name, "main"))
+        bk_error(c->sources, BK_E_BAD_DECLARATION, node->at, "it starts by itself, from anywhere",
+                 "an actor's `main` cannot be `private`");
+    bk_entity *old = bk_member_for(c, names, member->owner->base, node);
+    if (!old) return;
+    if ((node->flags ^ old->node->flags) & BK_FLAG_PRIVATE) {
+        bk_error(c->sources, BK_E_DUPLICATE_NAME, node->at,
+                 "to replace it, make both `private` or neither; or pick another name",
+                 "`%s` already has `%s`, from `%s`", member->owner->name, member->name,
+                 old->owner->name);
+        return;
+    }
     if (node->kind == BK_NODE_VARIABLE || old->node->kind == BK_NODE_VARIABLE ||
         node->kind == BK_NODE_TRACK) {
         const char *hint =

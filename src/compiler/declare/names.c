@@ -1,11 +1,12 @@
 /* The compiler's one map, and the names that it holds. */
 #include "compiler/declare/declarations.h"
 #include "compiler/source/std_files.h"
+#include "compiler/syntax/syntax.h"
 
 #include <assert.h>
 #include <string.h>
 
-static bk_map_entry *entry_for(const bk_compiler *c, bk_namespace names, uintptr_t scope,
+static bk_map_entry *entry_for(const bk_compiler *c, uint32_t names, uintptr_t scope,
                                uintptr_t key) {
     uint64_t hash = ((uint64_t)key + (uint64_t)scope * 31 + names) * 0x9E3779B97F4A7C15U;
     for (uint32_t i = (uint32_t)(hash >> 36);; i++) {
@@ -24,7 +25,7 @@ static void grow_map(bk_compiler *c) {
         if (old[i].key) *entry_for(c, old[i].names, old[i].scope, old[i].key) = old[i];
 }
 
-void **bk_map_slot(bk_compiler *c, bk_namespace names, uintptr_t scope, uintptr_t key) {
+void **bk_map_slot(bk_compiler *c, uint32_t names, uintptr_t scope, uintptr_t key) {
     assert(key); /* 0 marks an empty entry */
     if (c->map_count * 2 >= c->map_size) grow_map(c);
     bk_map_entry *entry = entry_for(c, names, scope, key);
@@ -35,7 +36,7 @@ void **bk_map_slot(bk_compiler *c, bk_namespace names, uintptr_t scope, uintptr_
     return &entry->value;
 }
 
-void *bk_map_get(const bk_compiler *c, bk_namespace names, uintptr_t scope, uintptr_t key) {
+void *bk_map_get(const bk_compiler *c, uint32_t names, uintptr_t scope, uintptr_t key) {
     return c->map ? entry_for(c, names, scope, key)->value : NULL;
 }
 
@@ -47,9 +48,15 @@ const char *bk_file_and_line(bk_compiler *c, bk_position at) {
     return bk_format(c->sources, "%s:%u", c->sources->files[at.file].path, at.line);
 }
 
-static bk_entity *find_in_table(const bk_compiler *c, bk_namespace names,
-                                const bk_name_table *table, const char *name) {
+static bk_entity *find_in_table(const bk_compiler *c, uint32_t names, const bk_name_table *table,
+                                const char *name) {
     return bk_map_get(c, names, (uintptr_t)table, (uintptr_t)name);
+}
+
+/* The part of the map for names that only one file sees: its private ones, all of them if it is
+ * kept apart, and each `alias.name` that its `use`s give it. */
+static uint32_t own_names(bk_namespace names, uint32_t file) {
+    return names + (file + 1) * BK_NAMESPACE_COUNT;
 }
 
 /* The table that a top-level declaration goes in. */
@@ -83,23 +90,69 @@ static void refuse_hiding_from_host(bk_compiler *c, bk_namespace names, const bk
              "the standard library already gives the host a `%s`", node->name);
 }
 
+static bool is_named_by_host(const bk_node *node) {
+    return is_for_host(node) || node->flags & BK_FLAG_EXTERN || node->kind == BK_NODE_STREAM ||
+           (node->kind == BK_NODE_ACTOR && !(node->flags & BK_FLAG_COSMETIC));
+}
+
+static void report_twice(bk_compiler *c, const bk_node *node, const bk_entity *first,
+                         const char *why) {
+    bk_error(
+        c->sources, BK_E_DUPLICATE_NAME, node->at,
+        bk_format(c->sources, "the first is at %s%s", bk_file_and_line(c, first->node->at), why),
+        "`%s` is declared twice", node->name);
+}
+
+static void give_own_name(bk_compiler *c, bk_namespace names, uint32_t file, const bk_kind *owner,
+                          const char *name, bk_entity *entity) {
+    uintptr_t scope = owner ? (uintptr_t)owner : (uintptr_t)&c->script_names;
+    *bk_map_slot(c, own_names(names, file), scope, (uintptr_t)name) = entity;
+    c->has_own_names[file] = true;
+}
+
+/* What a file's aliases, and the host, call a new top-level name. */
+static void give_other_names(bk_compiler *c, bk_namespace names, bk_entity *entity) {
+    const bk_node *node = entity->node;
+    for (uint32_t i = 0; i < c->sources->alias_count && !(node->flags & BK_FLAG_PRIVATE); i++) {
+        const bk_file_alias *alias = &c->sources->aliases[i];
+        if (alias->file != node->at.file) continue;
+        const char *name = bk_format(c->sources, "%s.%s", alias->name, node->name);
+        give_own_name(c, names, alias->user, NULL, bk_intern_name(c, name), entity);
+    }
+    if (bk_is_standard(c, node) || !is_named_by_host(node)) return;
+    void **slot = bk_map_slot(c, names, (uintptr_t)&c->host_names, (uintptr_t)node->name);
+    if (*slot)
+        report_twice(c, node, *slot, ", and the host knows both by name alone");
+    else
+        *slot = entity;
+}
+
 bk_entity *bk_declare(bk_compiler *c, bk_namespace names, bk_kind *owner, const bk_node *node) {
     bk_entity *entity = new_entity(c, node->name);
     entity->node = node;
     entity->owner = owner;
     entity->cosmetic = node->flags & BK_FLAG_COSMETIC || (owner && owner->realm == BK_REALM_LOOKS);
+    uint32_t file = node->at.file;
+    uintptr_t key = (uintptr_t)node->name;
     uintptr_t scope = owner ? (uintptr_t)owner : (uintptr_t)table_for(c, node);
+    bool own = node->flags & BK_FLAG_PRIVATE ||
+               (!owner && c->sources->files[file].apart && node->kind != BK_NODE_BOT);
     if (!owner) refuse_hiding_from_host(c, names, node);
-    void **slot = bk_map_slot(c, names, scope, (uintptr_t)node->name);
-    const bk_entity *first = *slot;
+    const bk_entity *first = bk_map_get(c, names, scope, key);
+    if (own && first && first->node->at.file != file) first = NULL;
+    if (!first && c->has_own_names[file])
+        first =
+            bk_map_get(c, own_names(names, file), owner ? scope : (uintptr_t)&c->script_names, key);
     if (first) {
-        bk_error(c->sources, BK_E_DUPLICATE_NAME, node->at,
-                 bk_format(c->sources, "the first is at %s", bk_file_and_line(c, first->node->at)),
-                 "`%s` is declared twice", node->name);
-    } else {
-        *slot = entity;
-        BK_ADD(c, c->entities) = entity;
+        report_twice(c, node, first, "");
+        return entity;
     }
+    if (own)
+        give_own_name(c, names, file, owner, node->name, entity);
+    else
+        *bk_map_slot(c, names, scope, key) = entity;
+    BK_ADD(c, c->entities) = entity;
+    if (!owner) give_other_names(c, names, entity);
     return entity;
 }
 
@@ -118,6 +171,19 @@ bk_entity *bk_find_member(const bk_compiler *c, bk_namespace names, const bk_kin
     return found;
 }
 
+static bk_entity *member_seen_in(const bk_compiler *c, bk_namespace names, const bk_kind *kind,
+                                 uint32_t file, const char *name) {
+    bk_entity *found = NULL;
+    for (const bk_kind *each = kind; each && !found && c->has_own_names[file]; each = each->base)
+        found = bk_map_get(c, own_names(names, file), (uintptr_t)each, (uintptr_t)name);
+    return found ? found : bk_find_member(c, names, kind, name);
+}
+
+bk_entity *bk_member_for(const bk_compiler *c, bk_namespace names, const bk_kind *kind,
+                         const bk_node *node) {
+    return member_seen_in(c, names, kind, node->at.file, node->name);
+}
+
 bk_name_scope bk_scope_in_file(const bk_compiler *c, bk_namespace names, const bk_kind *kind,
                                uint32_t file) {
     assert(file < c->sources->file_count);
@@ -126,8 +192,9 @@ bk_name_scope bk_scope_in_file(const bk_compiler *c, bk_namespace names, const b
      * does see the script's names, last, since a script's `extend enum` may bring them in. */
     if (source->standard || (source->imported && names == BK_NAMES_CODE))
         return (bk_name_scope){
-            kind, source->standard, {&c->library_names, &c->builtin_names, &c->script_names}};
-    return (bk_name_scope){kind, false, {&c->script_names, &c->library_names, &c->builtin_names}};
+            kind, source->standard, {&c->library_names, &c->builtin_names, &c->script_names}, file};
+    return (bk_name_scope){
+        kind, false, {&c->script_names, &c->library_names, &c->builtin_names}, file};
 }
 
 static bool comes_from_library(const bk_compiler *c, const bk_entity *member) {
@@ -137,10 +204,14 @@ static bool comes_from_library(const bk_compiler *c, const bk_entity *member) {
 
 bk_entity *bk_lookup_in(const bk_compiler *c, bk_namespace names, const bk_name_scope *scope,
                         const char *name) {
-    bk_entity *member = bk_find_member(c, names, scope->kind, name);
+    bk_entity *member = member_seen_in(c, names, scope->kind, scope->file, name);
     /* A member that the script adds must not capture a top-level name that the library uses, so the
      * library sees it only when it gets to the script's names. */
     if (member && (!scope->in_library || comes_from_library(c, member))) return member;
+    bk_entity *own = c->has_own_names[scope->file]
+                         ? find_in_table(c, own_names(names, scope->file), &c->script_names, name)
+                         : NULL;
+    if (own) return own;
     for (int i = 0; i < BK_MAX_SCOPE_TABLES && scope->tables[i]; i++) {
         if (member && scope->tables[i] == &c->script_names) break;
         bk_entity *found = find_in_table(c, names, scope->tables[i], name);
@@ -205,13 +276,55 @@ const char *bk_library_hint(bk_compiler *c, bk_namespace names, const char *name
     return NULL;
 }
 
+/* The hint for `alias.name`, where the alias's file has no such thing. */
+static const char *missing_from_file(bk_compiler *c, uint32_t file, const char *name) {
+    bk_suggestion suggestion = {name, NULL, 0};
+    for (uint32_t i = 0; i < c->entities.count; i++) {
+        const bk_entity *other = c->entities.items[i];
+        if (other->node->at.file != file || other->owner) continue;
+        if (other->node->flags & BK_FLAG_PRIVATE) continue;
+        if (!strcmp(other->name, name)) return NULL; /* it is another sort of thing */
+        bk_suggest(&suggestion, other->name);
+    }
+    const char *hint = bk_suggestion_hint(c->sources, &suggestion);
+    return hint ? hint
+                : bk_format(c->sources, "%s declares no `%s` at its top level",
+                            c->sources->files[file].path, name);
+}
+
+const char *bk_visibility_hint(bk_compiler *c, const bk_node *node) {
+    const bk_sources *sources = c->sources;
+    size_t first_word = strcspn(node->name, ".");
+    const bk_file_alias *alias = bk_find_alias(sources, node->at.file, node->name, first_word);
+    if (alias && !node->name[first_word])
+        return bk_format(c->sources, "it names a file: write `%s.NAME`", alias->name);
+    const char *name = alias ? node->name + first_word + 1 : node->name;
+    for (uint32_t i = 0; i < c->entities.count; i++) {
+        const bk_entity *other = c->entities.items[i];
+        uint32_t file = other->node->at.file;
+        if (strcmp(other->name, name) != 0 || (alias ? file != alias->file : file == node->at.file))
+            continue;
+        if (other->node->flags & BK_FLAG_PRIVATE)
+            return bk_format(c->sources, "the one at %s is `private` to its file",
+                             bk_file_and_line(c, other->node->at));
+        if (alias || other->owner || !sources->files[file].apart) continue;
+        for (uint32_t k = 0; k < sources->alias_count; k++)
+            if (sources->aliases[k].file == file && sources->aliases[k].user == node->at.file)
+                return bk_format(c->sources, "write `%s.%s`", sources->aliases[k].name, name);
+        return bk_format(c->sources, "%s has one: `use` it in this file too",
+                         sources->files[file].path);
+    }
+    return alias ? missing_from_file(c, alias->file, name) : NULL;
+}
+
 bk_entity *bk_require(bk_compiler *c, bk_namespace names, const bk_kind *kind, const bk_node *node,
                       const char *what) {
     bk_entity *entity = bk_lookup(c, names, kind, node);
     if (entity) return entity;
     bk_suggestion suggestion = {node->name, NULL, 0};
     bk_suggest_names(c, &suggestion, names, kind, false);
-    const char *hint = bk_library_hint(c, names, node->name);
+    const char *hint = bk_visibility_hint(c, node);
+    if (!hint) hint = bk_library_hint(c, names, node->name);
     bk_error(c->sources, BK_E_UNKNOWN_NAME, node->at,
              hint ? hint : bk_suggestion_hint(c->sources, &suggestion), "there is no %s named `%s`",
              what, node->name);

@@ -37,7 +37,7 @@ static int32_t property(bk_compiler *c, bk_kind *kind, const char *name, const b
 static void check_property(bk_compiler *c, bk_kind *kind, const bk_node *node) {
     if (bk_is_builtin_property(kind, node->name)) return;
     if (node->name == c->pos->name && kind->realm != BK_REALM_BULLET) return;
-    const bk_entity *member = bk_find_member(c, BK_NAMES_VALUE, kind, node->name);
+    const bk_entity *member = bk_member_for(c, BK_NAMES_VALUE, kind, node);
     bk_index_entity(c, node, member);
     if (member && member->node->kind == BK_NODE_VARIABLE) return;
     bk_suggestion suggestion = {node->name, NULL, 0};
@@ -116,7 +116,7 @@ static void check_complete(bk_compiler *c, bk_kind *kind) {
                 (node->kind != BK_NODE_FUNCTION || node->body || node->flags & BK_FLAG_EXTERN))
                 continue;
             const bk_entity *member =
-                bk_find_member(c, constant ? BK_NAMES_VALUE : BK_NAMES_CODE, kind, node->name);
+                bk_member_for(c, constant ? BK_NAMES_VALUE : BK_NAMES_CODE, kind, node);
             if (!member || member->node != node) continue;
             const char *hint = from == kind ? "only an `abstract` kind may leave it open"
                                             : bk_format(c->sources, "`%s` leaves it open at %s",

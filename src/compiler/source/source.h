@@ -33,7 +33,15 @@ typedef struct bk_source_file {
     size_t length;
     bool standard; /* from std/ */
     bool imported; /* from BulletML */
+    bool apart;    /* every `use` of it has an `as`, so other files do not share its names */
 } bk_source_file;
+
+/* What `use "f.boss" as name` says. */
+typedef struct bk_file_alias {
+    const char *name;    /* interned */
+    uint32_t user, file; /* the file that says it, and the one that it names */
+    const struct bk_node *use;
+} bk_file_alias;
 
 typedef enum bk_severity { BK_SEVERITY_ERROR, BK_SEVERITY_WARNING } bk_severity;
 
@@ -58,6 +66,8 @@ struct bk_sources {
     bk_source_file *files;
     uint32_t file_count;
     uint32_t main_file;
+    bk_file_alias *aliases;
+    uint32_t alias_count;
     bk_diagnostic *records; /* the errors and warnings, in the order they were found */
     uint32_t record_count, error_count;
     const char *diagnostics;     /* the errors among them, ready to print; NULL if there is none */

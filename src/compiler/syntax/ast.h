@@ -140,6 +140,7 @@ enum {
     BK_FLAG_NATIVE = 1 << 12,
     BK_FLAG_BULLET = 1 << 13,
     BK_FLAG_ABSTRACT = 1 << 14,
+    BK_FLAG_PRIVATE = 1 << 20,  /* on any declaration that is seen only in its file */
     BK_FLAG_EXTENSION = 1 << 15 /* on an ENUM: `extend enum` */
 };
 
@@ -157,7 +158,8 @@ struct bk_node {
     bk_position at;      /* where a message about it points */
     uint32_t start, end; /* the bytes of its file that it spans */
     uint32_t name_start; /* the first byte of `name`, where that is a word in the file */
-    const char *name;    /* interned: equal names are the same pointer */
+    /* Interned: equal names are the same pointer. After `use "f.boss" as x`, `x.y` is one name. */
+    const char *name;
     int64_t value;
     bk_node *a, *b, *c, *type, *body;
     bk_nodes list;

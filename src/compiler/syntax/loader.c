@@ -14,7 +14,7 @@ typedef struct identity {
 typedef struct loader {
     bk_sources *sources;
     bk_nodes declarations;
-    identity *seen;
+    identity *seen; /* by file */
     uint32_t seen_count;
     uint32_t depth;
 } loader;
@@ -41,12 +41,6 @@ static const char *tidy(bk_sources *sources, const char *path) {
     return intern(sources, copy);
 }
 
-static bool is_bulletml(const char *path) {
-    const char *dot = strrchr(path, '.');
-    return dot && strlen(dot) == 4 && (dot[1] | 0x20) == 'x' && (dot[2] | 0x20) == 'm' &&
-           (dot[3] | 0x20) == 'l';
-}
-
 static identity identify(bk_sources *sources, const char *path, const char *actor) {
     char id[BK_FILE_ID_SIZE];
     bool known = bk_files_identify(sources->file_system, path, id);
@@ -64,10 +58,16 @@ static const char *shortest_path(bk_sources *sources, const char *path) {
     return same && *tidied ? tidied : path;
 }
 
+/* The file's index if it has been read; else the one that it would get. */
+static uint32_t index_of(const loader *load, identity file) {
+    uint32_t index = 0;
+    while (index < load->seen_count && !is_same(load->seen[index], file)) index++;
+    return index;
+}
+
+/* If it is, the caller adds the file next. */
 static bool is_new(loader *load, identity file) {
-    for (uint32_t i = 0; i < load->seen_count; i++) {
-        if (is_same(load->seen[i], file)) return false;
-    }
+    if (index_of(load, file) < load->seen_count) return false;
     BK_PUSH(load->sources, load->seen, load->seen_count) = file;
     return true;
 }
@@ -130,7 +130,7 @@ static bool read_source(bk_sources *sources, uint32_t file, const char *bytes, c
     }
     sources->files[file].text = text;
     sources->files[file].length = content.length;
-    return !is_bulletml(path) || import(sources, file, bytes, length, use);
+    return !bk_is_bulletml_path(path) || import(sources, file, bytes, length, use);
 }
 
 static const bk_std_file *find_standard(const char *name) {
@@ -143,8 +143,8 @@ static const bk_std_file *find_standard(const char *name) {
 static void load_standard(loader *load, const bk_std_file *file) {
     /* No interned path is at the address of the table's. */
     if (!is_new(load, (identity){.file = file->path})) return;
-    bk_source_file source = {file->path,   file->path, (const char *)file->text,
-                             file->length, true,       false};
+    bk_source_file source = {file->path, file->path, (const char *)file->text, file->length, true,
+                             false,      false};
     parse(load, add_file(load->sources, source));
 }
 
@@ -164,25 +164,43 @@ static void use_library(loader *load, const bk_node *use) {
              "the standard library has no `%s`", use->name);
 }
 
+static void add_alias(bk_sources *sources, const bk_node *use, uint32_t file) {
+    const bk_file_alias *first = bk_find_alias(sources, use->at.file, use->name, strlen(use->name));
+    if (first && first->file != file)
+        bk_error(sources, BK_E_DUPLICATE_NAME, use->at, NULL, "`%s` already names %s", use->name,
+                 sources->files[first->file].path);
+    if (!first)
+        BK_PUSH(sources, sources->aliases, sources->alias_count) =
+            (bk_file_alias){use->name, use->at.file, file, use};
+}
+
 static void use_file(loader *load, const bk_node *use) {
     bk_sources *sources = load->sources;
-    if (is_bulletml(use->a->name) != (use->name != NULL)) {
+    bool is_pattern = bk_is_bulletml_path(use->a->name);
+    if (is_pattern && !use->name) {
         bk_error(sources, BK_E_BAD_USE, use->at, "such as `use \"spiral.xml\" as Spiral`",
-                 use->name ? "only a BulletML file takes a name" : "a BulletML file needs a name");
+                 "a BulletML file needs a name");
         return;
     }
     const bk_source_file *user = &sources->files[use->at.file];
     bk_source_file source = {
         .path = shortest_path(sources, beside(sources, user->path, use->a->name)),
         .relative = tidy(sources, beside(sources, user->relative, use->a->name)),
-        .text = ""};
-    if (!is_new(load, identify(sources, source.path, use->name))) return;
-    if (load->depth >= BK_MAX_USE_DEPTH) {
+        .text = "",
+        .apart = use->name && !is_pattern};
+    identity wanted = identify(sources, source.path, is_pattern ? use->name : NULL);
+    uint32_t file = index_of(load, wanted);
+    if (file == sources->file_count && load->depth >= BK_MAX_USE_DEPTH) {
         bk_error(sources, BK_E_TOO_LARGE, use->at, "use it from the main script instead",
                  "files use each other more than %d deep", BK_MAX_USE_DEPTH);
         return;
     }
-    uint32_t file = add_file(sources, source);
+    if (source.apart) add_alias(sources, use, file);
+    if (!is_new(load, wanted)) {
+        sources->files[file].apart &= source.apart;
+        return;
+    }
+    add_file(sources, source);
     load->depth++;
     if (read_source(sources, file, NULL, use)) parse(load, file);
     load->depth--;

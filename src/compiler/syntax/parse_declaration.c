@@ -5,7 +5,7 @@ static bk_node *parse_member(bk_parser *parser);
 static bool sees_top_level(const bk_parser *parser);
 
 static void parse_variable(bk_parser *parser, bk_node *node) {
-    bk_parse_just_name(parser, node);
+    bk_parse_variable_name(parser, node, "a name");
     if (bk_accept_on_line(parser, BK_TOKEN_COLON)) node->type = bk_parse_type(parser);
     if (bk_accept_equals(parser)) node->a = bk_parse_expression(parser);
 }
@@ -73,7 +73,7 @@ static void parse_handler(bk_parser *parser, bk_node *node) {
 }
 
 static void parse_listener(bk_parser *parser, bk_node *node) {
-    bk_parse_just_name(parser, node);
+    bk_parse_reference(parser, node, "a name");
     node->list = bk_parse_parenthesised(parser, parse_untyped_field);
     node->body = bk_parse_block(parser);
 }
@@ -95,9 +95,18 @@ static bk_node *parse_case(bk_parser *parser) {
     return bk_end_node(parser, node);
 }
 
+/* A new type's name; or, after `extend`, that of one that exists. */
+static void parse_type_name(bk_parser *parser, bk_node *node) {
+    if (node->kind == BK_NODE_EXTEND || node->flags & BK_FLAG_EXTENSION) {
+        bk_parse_reference(parser, node, "a name");
+    } else {
+        bk_parse_variable_name(parser, node, "a name");
+    }
+}
+
 static void parse_enum(bk_parser *parser, bk_node *node) {
     static const bk_list_rule cases = {parse_case, true, bk_sees_declaration};
-    bk_parse_just_name(parser, node);
+    parse_type_name(parser, node);
     node->list = bk_parse_braced(parser, &cases);
 }
 
@@ -116,8 +125,11 @@ static void parse_settings(bk_parser *parser, bk_node *node) {
 
 static void parse_actor(bk_parser *parser, bk_node *node) {
     static const bk_list_rule members = {parse_member, true, sees_top_level};
-    bk_parse_just_name(parser, node);
-    if (bk_accept(parser, BK_KEYWORD_EXTENDS)) node->a = bk_parse_name_node(parser);
+    parse_type_name(parser, node);
+    if (bk_accept(parser, BK_KEYWORD_EXTENDS)) {
+        node->a = bk_begin_node(parser, BK_NODE_NAME);
+        bk_parse_reference(parser, node->a, "a name");
+    }
     node->list = bk_parse_braced(parser, &members);
 }
 
@@ -152,6 +164,10 @@ static void parse_library_name(bk_parser *parser, bk_node *node) {
 static void parse_use(bk_parser *parser, bk_node *node) {
     if (bk_is_word(parser->token.kind) && bk_continues(parser)) {
         parse_library_name(parser, node);
+        if (bk_sees(parser, BK_KEYWORD_AS) && bk_continues(parser)) {
+            bk_parse_fail(parser, parser->token.at, "only a file of your own can be given a name",
+                          "your own names already hide the library's");
+        }
         return;
     }
     node->a = bk_parse_text(parser, "a library's name, or a path in quotes");
@@ -203,7 +219,8 @@ static const declaration_rule rules[BK_TOKEN_KIND_COUNT] = {
 static const uint32_t modifier_flags[BK_TOKEN_KIND_COUNT] = {
     [BK_KEYWORD_ABSTRACT] = BK_FLAG_ABSTRACT, [BK_KEYWORD_COSMETIC] = BK_FLAG_COSMETIC,
     [BK_KEYWORD_EXTERN] = BK_FLAG_EXTERN,     [BK_KEYWORD_NATIVE] = BK_FLAG_NATIVE,
-    [BK_KEYWORD_SAVED] = BK_FLAG_SAVED,       [BK_KEYWORD_INPUT] = BK_FLAG_INPUT};
+    [BK_KEYWORD_SAVED] = BK_FLAG_SAVED,       [BK_KEYWORD_INPUT] = BK_FLAG_INPUT,
+    [BK_KEYWORD_PRIVATE] = BK_FLAG_PRIVATE};
 
 static bool has_name_next(const bk_parser *parser) {
     return bk_is_name(parser->next.kind) && !parser->next.starts_line;
@@ -262,10 +279,26 @@ static void fail_unknown(bk_parser *parser) {
     bk_fail_expected(parser, "a declaration", hint);
 }
 
+static void check_private(bk_parser *parser, const declaration_rule *rule, uint32_t flags) {
+    bk_node_kind kind = rule->kind;
+    if (flags & (BK_FLAG_INPUT | BK_FLAG_PARAM | BK_FLAG_SAVED | BK_FLAG_EXTERN) ||
+        kind == BK_NODE_EVENT || kind == BK_NODE_BOT) {
+        bk_parse_fail(parser, parser->token.at, "this cannot be `private`",
+                      "the host knows it by name");
+    } else if (kind != BK_NODE_CONST && kind != BK_NODE_VARIABLE && kind != BK_NODE_FUNCTION &&
+               kind != BK_NODE_STRUCT && kind != BK_NODE_ENUM && kind != BK_NODE_ACTOR &&
+               kind != BK_NODE_STREAM) {
+        bk_parse_fail(parser, parser->token.at, "this cannot be `private`",
+                      "a `const`, `var`, `fn`, `act`, `stream` or type can");
+    }
+}
+
 static void check_placement(bk_parser *parser, const declaration_rule *rule, place here,
                             uint32_t modifiers) {
     bk_sources *sources = parser->sources;
     const bk_token *keyword = &parser->token;
+    if (modifiers & BK_FLAG_PRIVATE) check_private(parser, rule, rule->flags | modifiers);
+    modifiers &= ~(uint32_t)BK_FLAG_PRIVATE;
     for (int word = BK_TOKEN_NAME; modifiers && word < BK_TOKEN_KIND_COUNT; word++) {
         if (!(modifier_flags[word] & modifiers & ~rule->modifiers)) continue;
         bk_parse_fail(parser, keyword->at,

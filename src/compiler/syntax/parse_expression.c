@@ -90,7 +90,7 @@ static bk_node *parse_spawn(bk_parser *parser) {
     bk_node *node = bk_begin_node(parser, BK_NODE_SPAWN);
     if (bk_accept(parser, BK_KEYWORD_TRY)) node->flags = BK_FLAG_TRY;
     bk_expect(parser, BK_KEYWORD_SPAWN, "`spawn`");
-    bk_parse_name(parser, node, "the name of an actor");
+    bk_parse_reference(parser, node, "the name of an actor");
     node->list = bk_parse_parenthesised(parser, bk_parse_argument);
     return bk_end_node(parser, node);
 }
@@ -110,8 +110,14 @@ static bk_node *parse_bool(bk_parser *parser) {
     return node;
 }
 
+static bk_node *parse_reference(bk_parser *parser) {
+    bk_node *node = bk_begin_node(parser, BK_NODE_NAME);
+    bk_parse_reference(parser, node, "a name");
+    return node;
+}
+
 static bk_node *parse_primary(bk_parser *parser) {
-    if (bk_is_name(parser->token.kind)) return bk_parse_name_node(parser);
+    if (bk_is_name(parser->token.kind)) return parse_reference(parser);
     switch (parser->token.kind) {
     case BK_TOKEN_LITERAL: return parse_literal(parser);
     case BK_TOKEN_OPEN_PAREN: return parse_group(parser);
@@ -196,9 +202,10 @@ static void parse_infix(bk_parser *parser, bk_node *node, precedence level) {
         if (bk_sees(parser, BK_KEYWORD_NOT) || bk_sees(parser, BK_KEYWORD_NONE)) {
             bk_fail_expected(parser, "a case or a kind", "write `not a is B`, or `a == none`");
         }
-        bk_node *name = bk_parse_name_node(parser);
+        bk_node *name = parse_reference(parser);
         node->name = name->name;
         node->name_start = name->name_start;
+        node->value = name->value;
         node->at = name->at;
     } else if (bk_accept(parser, BK_TOKEN_QUESTION)) {
         node->kind = BK_NODE_CONDITIONAL;

@@ -53,7 +53,7 @@ static void parse_tracks(bk_parser *parser, bk_node *node) {
 }
 
 static void parse_local(bk_parser *parser, bk_node *node) {
-    bk_parse_name(parser, node, "a variable's name");
+    bk_parse_variable_name(parser, node, "a variable's name");
     if (bk_accept_on_line(parser, BK_TOKEN_COLON)) node->type = bk_parse_type(parser);
     if (!bk_accept_equals(parser)) return;
     if (bk_sees(parser, BK_KEYWORD_RACE) && parser->next.kind == BK_TOKEN_OPEN_BRACE) {
@@ -122,7 +122,8 @@ static void parse_choose(bk_parser *parser, bk_node *node) {
     static const bk_list_rule options = {parse_option, true, bk_sees_declaration};
     bk_position keyword = node->at;
     if (bk_accept(parser, BK_KEYWORD_NO_REPEAT)) node->flags = BK_FLAG_NO_REPEAT;
-    if (bk_accept(parser, BK_KEYWORD_FROM)) bk_parse_name(parser, node, "the name of a stream");
+    if (bk_accept(parser, BK_KEYWORD_FROM))
+        bk_parse_reference(parser, node, "the name of a stream");
     node->at = keyword;
     node->list = bk_parse_braced(parser, &options);
 }
@@ -145,7 +146,7 @@ static void parse_for(bk_parser *parser, bk_node *node) {
     if (!bk_is_word(parser->token.kind) || parser->next.kind == BK_TOKEN_ASSIGN) {
         bk_fail_expected(parser, "`NAME in`", "write `for i in 0..<10 { }`");
     }
-    bk_parse_name(parser, node, "a variable's name");
+    bk_parse_variable_name(parser, node, "a variable's name");
     node->at = keyword;
     bk_expect(parser, BK_KEYWORD_IN, "`in`");
     node->a = bk_parse_range_or_expression(parser);
@@ -165,7 +166,7 @@ static void parse_defer(bk_parser *parser, bk_node *node) {
 }
 
 static void parse_name_and_arguments(bk_parser *parser, bk_node *node) {
-    bk_parse_just_name(parser, node);
+    bk_parse_reference(parser, node, "a name");
     node->list = bk_parse_parenthesised(parser, bk_parse_argument);
 }
 

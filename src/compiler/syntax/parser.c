@@ -191,6 +191,7 @@ bk_parsed_file bk_parse_file(bk_sources *sources, uint32_t file, bk_parse_detail
     static const bk_list_rule declarations = {.item = bk_parse_declaration};
     bk_parser parser = {
         .sources = sources, .lexer = bk_start_lexer(sources, file), .unclosed_at = UINT32_MAX};
+    bk_scan_aliases(&parser);
     bk_read_token(&parser.lexer, &parser.next);
     bk_advance(&parser);
     bk_nodes list = {0};

@@ -22,6 +22,8 @@ typedef struct bk_parser {
     bk_token failed_token, failed_next; /* `token` and `next` at the error, for bk_recover */
     bk_position suspect_brace; /* the first `{` whose `}` is indented as an outer block's */
     uint32_t unclosed_at;      /* the token at which a missing `}` was last reported */
+    bk_token *aliases;         /* the names that this file's `use`s give to scripts */
+    uint32_t alias_count;
 } bk_parser;
 
 typedef bk_node *bk_parse_rule(bk_parser *parser);
@@ -78,6 +80,16 @@ static inline bool bk_continues(const bk_parser *parser) {
 static inline bool bk_sees(const bk_parser *parser, bk_token_kind kind) {
     return parser->token.kind == kind;
 }
+
+/* aliases.c */
+bool bk_is_bulletml_path(const char *path);
+/** Fills in the parser's aliases, before it has read anything. */
+void bk_scan_aliases(bk_parser *parser);
+/** bk_parse_name for a use of a top-level name, which may be `alias.name`. Then `name_start` is
+ * that of the second word, and `value` that of the first. */
+void bk_parse_reference(bk_parser *parser, bk_node *node, const char *what);
+/** bk_parse_name for a new variable or constant, whose members an alias of its name would hide. */
+void bk_parse_variable_name(bk_parser *parser, bk_node *node, const char *what);
 
 /* parse_recovery.c: messages and recovery. */
 void bk_parse_fail(bk_parser *parser, bk_position at, const char *message, const char *hint);

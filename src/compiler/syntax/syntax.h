@@ -32,4 +32,8 @@ bk_parsed_file bk_parse_file(bk_sources *sources, uint32_t file, bk_parse_detail
  * `text`, that is the main script's content. Errors go to the sources' diagnostics. */
 bk_nodes bk_load(bk_sources *sources, const char *path, const char *text);
 
+/** The alias that the file `user` has with the first `length` bytes of `name`, or NULL. */
+const bk_file_alias *bk_find_alias(const bk_sources *sources, uint32_t user, const char *name,
+                                   size_t length);
+
 #endif

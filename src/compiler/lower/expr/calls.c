@@ -13,14 +13,14 @@ static bk_entity *replaced_function(bk_coder *f, const bk_node *callee) {
     bk_namespace names = own && own->node->kind == BK_NODE_HANDLER && own->name == callee->name
                              ? BK_NAMES_MESSAGE
                              : BK_NAMES_CODE;
-    return owner ? bk_find_member(f->c, names, owner->base, callee->name) : NULL;
+    return owner ? bk_member_for(f->c, names, owner->base, callee) : NULL;
 }
 
 bk_entity *bk_find_function(bk_coder *f, const bk_node *callee, bk_kind *scope) {
     if (callee->kind == BK_NODE_MEMBER && callee->a->kind == BK_NODE_SUPER)
         return replaced_function(f, callee);
     if (callee->kind == BK_NODE_MEMBER && callee->a->kind == BK_NODE_SELF)
-        return bk_find_member(f->c, BK_NAMES_CODE, f->instance->kind, callee->name);
+        return bk_member_for(f->c, BK_NAMES_CODE, f->instance->kind, callee);
     if (callee->kind != BK_NODE_NAME) return NULL;
     const bk_local *local = bk_find_local(f, callee->name);
     if (local && local->bound && !local->bound->kind) return local->bound;
@@ -143,7 +143,7 @@ bk_instance *bk_prepare_act(bk_coder *f, const bk_node *call, bk_kind *bullet, b
     bk_index_entity_use(f, call->a, act);
     if (!act || act == &f->c->unbound) return NULL;
     if (!act->node || act->node->kind == BK_NODE_EVENT || act->node->flags & BK_FLAG_NATIVE ||
-        (!is_act(act) && call->a->name == act->name)) {
+        (!is_act(act) && (call->a->name == act->name || strchr(call->a->name, '.')))) {
         BK_ERROR(f, BK_E_WRONG_KIND_OF_NAME, call, NULL, "`%s` is not an act", act->name);
         return NULL;
     }
@@ -203,14 +203,15 @@ void bk_add_method(bk_compiler *c, const bk_kind *kind, uint32_t selector, bk_in
 static uint32_t selector_for(bk_coder *f, const bk_kind *family, const bk_node *node) {
     bk_compiler *c = f->c;
     uintptr_t scope = (uintptr_t)family + f->mode;
-    const uint32_t *known = bk_map_get(c, BK_CACHE_SELECTOR, scope, (uintptr_t)node->a->name);
+    uintptr_t key = (uintptr_t)bk_member_for(c, BK_NAMES_CODE, family, node->a);
+    const uint32_t *known = bk_map_get(c, BK_CACHE_SELECTOR, scope, key);
     if (known) return *known;
     uint32_t *selector = BK_NEW(c, uint32_t);
     *selector = c->header.selectors++;
-    *bk_map_slot(c, BK_CACHE_SELECTOR, scope, (uintptr_t)node->a->name) = selector;
+    *bk_map_slot(c, BK_CACHE_SELECTOR, scope, key) = selector;
     for (uint32_t i = family->index; i < family->index + family->family; i++) {
         bk_kind *kind = c->kinds[i];
-        bk_entity *function = bk_find_member(c, BK_NAMES_CODE, kind, node->a->name);
+        bk_entity *function = bk_member_for(c, BK_NAMES_CODE, kind, node->a);
         if (!kind->abstract)
             bk_add_method(c, kind, *selector, bk_member_instance(c, function, kind, f->mode, node));
     }
@@ -218,10 +219,12 @@ static uint32_t selector_for(bk_coder *f, const bk_kind *family, const bk_node *
 }
 
 static bk_entity *find_method(bk_coder *f, const bk_node *callee, const bk_kind *kind) {
-    bk_entity *function = bk_find_member(f->c, BK_NAMES_CODE, kind, callee->name);
+    bk_entity *function = bk_member_for(f->c, BK_NAMES_CODE, kind, callee);
     if (function && !is_act(function)) return function;
     bk_suggestion suggestion = {callee->name, NULL, 0};
     bk_suggest_names(f->c, &suggestion, BK_NAMES_CODE, kind, true);
+    const char *hint = bk_visibility_hint(f->c, callee);
+    if (!hint) hint = bk_suggestion_hint(f->c->sources, &suggestion);
     if (function)
         BK_ERROR(f, BK_E_NOT_ALLOWED_HERE, callee, "give it a `fn` or a handler that does `start`",
                  "only `%s` itself can run its act `%s`", kind->name, callee->name);
@@ -229,8 +232,8 @@ static bk_entity *find_method(bk_coder *f, const bk_node *callee, const bk_kind 
         BK_ERROR(f, BK_E_WRONG_KIND_OF_NAME, callee, "put `send` before it", "`%s` is a message",
                  callee->name);
     else
-        BK_ERROR(f, BK_E_UNKNOWN_MEMBER, callee, bk_suggestion_hint(f->c->sources, &suggestion),
-                 "`%s` has no `fn` named `%s`", kind->name, callee->name);
+        BK_ERROR(f, BK_E_UNKNOWN_MEMBER, callee, hint, "`%s` has no `fn` named `%s`", kind->name,
+                 callee->name);
     return NULL;
 }
 

@@ -135,6 +135,8 @@ static bk_value unknown_name(bk_coder *f, const bk_node *node, const bk_type *wa
                 BK_FORMAT(f, "`%s` has one: write `%s.%s`, or move this into `extend %s { }`",
                           other->owner->name, other->owner->name, node->name, other->owner->name);
     }
+    const char *unseen = bk_visibility_hint(f->c, node);
+    if (unseen) hint = unseen;
     if (!hint) hint = bk_library_hint(f->c, BK_NAMES_VALUE, node->name);
     if (!hint) hint = bk_library_hint(f->c, BK_NAMES_TYPE, node->name);
     if (bk_type_by_name(f, node))
@@ -189,7 +191,7 @@ bk_value bk_name_value(bk_coder *f, const bk_node *node, const bk_type *wanted) 
 }
 
 static bk_value actor_member(bk_coder *f, bk_value handle, bk_kind *kind, const bk_node *node) {
-    bk_entity *member = bk_find_member(f->c, BK_NAMES_VALUE, kind, node->name);
+    bk_entity *member = bk_member_for(f->c, BK_NAMES_VALUE, kind, node);
     if (member && member->node->kind == BK_NODE_CONST) {
         if (kind->family == 1 || handle.operand == BK_SELF(BK_ACTOR_HANDLE))
             return indexed(f, node, member->node, bk_constant_of(f->c, member, kind));
@@ -201,9 +203,11 @@ static bk_value actor_member(bk_coder *f, bk_value handle, bk_kind *kind, const 
         bk_suggestion suggestion = {node->name, NULL, 0};
         bk_suggest(&suggestion, "pos");
         bk_suggest_names(f->c, &suggestion, BK_NAMES_VALUE, kind, true);
-        bool callable = bk_find_member(f->c, BK_NAMES_CODE, kind, node->name);
+        const char *unseen = bk_visibility_hint(f->c, node);
+        bool callable = bk_member_for(f->c, BK_NAMES_CODE, kind, node);
         BK_ERROR(f, BK_E_UNKNOWN_MEMBER, node,
                  callable ? BK_FORMAT(f, "call it: `%s()`", node->name)
+                 : unseen ? unseen
                           : bk_suggestion_hint(f->c->sources, &suggestion),
                  "`%s` has no variable named `%s`", kind->name, node->name);
         return bk_no_value();
@@ -277,7 +281,7 @@ bk_value bk_member_value(bk_coder *f, const bk_node *node) {
     }
     /* A kind's name gives that very kind's constants, with no actor needed. */
     bk_kind *kind = named ? bk_kind_of(f, named) : NULL;
-    bk_entity *constant = bk_find_member(f->c, BK_NAMES_VALUE, kind, node->name);
+    bk_entity *constant = bk_member_for(f->c, BK_NAMES_VALUE, kind, node);
     if (kind && constant && constant->node->kind == BK_NODE_CONST && constant->node->a &&
         !kind->abstract)
         return indexed(f, node, constant->node, bk_constant_of(f->c, constant, kind));
@@ -391,7 +395,7 @@ static const bk_type *peek_path(bk_coder *f, const bk_node *node, bool *cosmetic
         if (!whole || node->kind == BK_NODE_INDEX) return whole ? whole->element : NULL;
         const bk_field *field = bk_find_field(whole->fields, whole->field_count, node->name);
         if (field) return field->type;
-        variable = bk_find_member(f->c, BK_NAMES_VALUE, bk_kind_of(f, whole), node->name);
+        variable = bk_member_for(f->c, BK_NAMES_VALUE, bk_kind_of(f, whole), node);
     }
     if (!variable || variable->node->kind != BK_NODE_VARIABLE) return type;
     *cosmetic |= variable->cosmetic;
@@ -403,8 +407,7 @@ static bool calls_looks(bk_coder *f, const bk_node *callee) {
     const bk_entity *function = NULL;
     if (callee->kind == BK_NODE_MEMBER && callee->a->kind != BK_NODE_SUPER) {
         const bk_type *target = peek_path(f, callee->a, &cosmetic);
-        if (target)
-            function = bk_find_member(f->c, BK_NAMES_CODE, bk_kind_of(f, target), callee->name);
+        if (target) function = bk_member_for(f->c, BK_NAMES_CODE, bk_kind_of(f, target), callee);
     } else {
         function = bk_find_function(f, callee, f->scope_kind);
     }

@@ -8,8 +8,7 @@ void bk_supply_variable(bk_coder *f, bk_kind *kind, const bk_node *argument,
         return;
     }
     bool is_pos = argument->name == f->c->pos->name && kind->realm != BK_REALM_BULLET;
-    bk_entity *variable =
-        is_pos ? f->c->pos : bk_find_member(f->c, BK_NAMES_VALUE, kind, argument->name);
+    bk_entity *variable = is_pos ? f->c->pos : bk_member_for(f->c, BK_NAMES_VALUE, kind, argument);
     if (!variable || (variable->node && variable->node->kind != BK_NODE_VARIABLE)) {
         bk_suggestion suggestion = {argument->name, NULL, 0};
         if (kind->realm != BK_REALM_BULLET) bk_suggest(&suggestion, "pos");
@@ -144,6 +143,10 @@ static void initialise_variable(bk_coder *f, bk_entity *variable) {
     const bk_node *property = bk_is_builtin_property(init->kind, variable->name)
                                   ? NULL
                                   : bk_find_property(f->c, init->kind, variable->name);
+    /* It may be meant for another file's private variable of this name. */
+    if (property && variable->node &&
+        bk_member_for(f->c, BK_NAMES_VALUE, init->kind, property) != variable)
+        property = NULL;
     const bk_node *source = property ? property : variable->node;
     bk_set_initial_value(f, variable, source ? source->a : NULL, NULL);
 }
