@@ -51,6 +51,10 @@ static const bool *find_pinned(bk_check_context *context) {
                 strcspn(set, " =") == strlen(name) && strncmp(set, name, strlen(name)) == 0;
         }
     }
+    /* A scene is the host's work, unless a replay has left its stand-in in the middle of one. */
+    bk_id progress = bk_scene_progress_of(code);
+    const int32_t *globals = bk_const_machine_of(&context->session->fight)->heap;
+    if (progress) pinned[progress] = !globals[BK_OFFSET_OF(code->symbols[progress].value)];
     return pinned;
 }
 
@@ -66,16 +70,22 @@ static bool check(bk_check_context *context, const bk_program *program, bk_probl
                               ->pools[context->code->symbols[bot].value]
                               .live;
     context->root = bk_save_fight(region, &context->session->fight);
-    context->host = bk_describe_host(region, context->code, bot, false, def->calls, pinned);
-    const bk_host_model *guided =
+    context->is_new_game = !bk_const_machine_of(&context->session->fight)->world->started;
+    bk_host_model *host = bk_describe_host(region, context->code, bot, false, def->calls, pinned);
+    bk_host_model *guided =
         bk_describe_host(region, context->code, bot, !def->bot && !playing, def->calls, pinned);
+    /* A replay asks about one run, and not about those that could start from its saves. */
+    if (!context->is_new_game) host->saves.count = guided->saves.count = 0;
+    context->host = host;
     context->obligations = bk_list_obligations(region, context->code, bot);
-    context->guided = bk_build_model(region, context->code, guided, NULL);
+    context->guided = bk_build_model(region, context->code,
+                                     bk_with_restarts(region, guided, context->root), NULL);
 
     bk_runner *runner = bk_new_runner(region, context->guided, false);
     bk_load_world(runner, context->root);
     bk_lint(region, runner, context->result);
     bk_run_searches(context);
+    if (context->result->verdict == BK_VERDICT_PROVED) bk_add_caveats(context);
     bk_summarize_check(context);
     return true;
 }
@@ -101,7 +111,8 @@ bool bk_check(const bk_program *program, const bk_check_def *def, bk_check_resul
     context.region.out_of_memory = &context.out_of_memory;
     bk_start_budget(&context.budget, def);
     bool done = check_within_memory(&context, program, problem);
-    result->seconds = bk_seconds_spent(&context.budget);
+    result->seconds = bk_real_seconds(&context.budget);
+    result->repeats = def->states != 0;
     bk_region_clear(&context.region);
     bk_session_close(context.session);
     if (!done) bk_free_check_result(result);

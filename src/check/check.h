@@ -22,7 +22,7 @@
 
 enum {
     BK_CHECK_JSON_VERSION = 1,
-    BK_MAX_ASSUMPTIONS = 16,
+    BK_MAX_ASSUMPTIONS = 24,
     BK_MAX_JOBS = 256,
     BK_MAX_LINT_WARNINGS = 40
 };
@@ -75,11 +75,13 @@ typedef struct bk_check_def {
     const char *bot; /* plays the host. NULL is the replay's bot, else `anyone`, else no bot */
     uint32_t calls;  /* with no bot, the most posts and spawns between two frames */
     uint32_t seed;
-    double seconds;  /* 0 is no limit, as for the next two */
-    uint64_t states; /* found by the exhaustive search, and visited by the guided one */
-    size_t bytes;    /* of memory to search with */
-    uint32_t jobs;   /* 0 is one */
-    bool prove;      /* give nearly all the time to the exhaustive search */
+    double seconds; /* 0 is no limit, as for the next two */
+    /* Found by the exhaustive search, and visited by the guided one. With a limit of these there
+     * is one job, and the same check always gives the same report. */
+    uint64_t states;
+    size_t bytes;  /* of memory to search with */
+    uint32_t jobs; /* 0 is one */
+    bool prove;    /* give nearly all the time to the exhaustive search */
     /* Optional: the clock and the threads, such as bk_system_platform(). With NULL there is one job
      * and a counting clock: seconds then measure work done, and the same check always gives the
      * same report. */
@@ -98,6 +100,7 @@ typedef struct bk_check_result {
     uint32_t frame;    /* from which there is no way out */
     uint64_t states;
     double seconds;
+    bool repeats;       /* it was limited in states, so the report leaves out the seconds */
     bk_buffer message;  /* what is wrong, or why there is no proof, in one line */
     bk_buffer details;  /* the rest of the report */
     bk_buffer warnings; /* the lint's, ready to print */

@@ -15,18 +15,25 @@ typedef struct bk_check_context {
     bk_session *session; /* stands where the check starts */
     const bk_code_facts *code;
     const bk_saved_world *root; /* the world that it starts from */
-    const bk_host_model *host;  /* with no guides */
-    const bk_model *guided;     /* of all the code, with guides */
+    const bk_host_model *host;  /* with no guides and no restarts */
+    const bk_model *guided;     /* of all the code, with both */
+    bool is_new_game;           /* that world has not started */
     bk_obligations *obligations;
     bk_search *search;               /* the exhaustive one */
     bk_guided_search *guided_search; /* NULL until its first turn */
     bool unexplained;                /* something was found, and its replay did not show it */
+    bool has_no_run;                 /* every play breaks an `assume` */
+    const char *gave_up;             /* why the searches stopped before any limit, or NULL */
+    bk_numbers lucky;                /* the spans of the stand-ins whose luck a way out needs */
 } bk_check_context;
 
 /** Runs the searches in turn until there is a verdict or the budget is spent. */
 void bk_run_searches(bk_check_context *context);
 
+/** Warns of what a proof allows, though a designer may not want it. */
+void bk_add_caveats(bk_check_context *context);
+
 /** Says what was looked for and assumed; and with no verdict, why, and what was never reached. */
-void bk_summarize_check(const bk_check_context *context);
+void bk_summarize_check(bk_check_context *context);
 
 #endif

@@ -40,16 +40,18 @@ static bool report(strategy *v, const bk_finding *finding) {
 }
 
 /* A model of what may follow the runner's world, which leaves out what only other code reads. */
-static const bk_model *model_after(const strategy *v, const bk_runner *runner) {
+static const bk_model *model_after(const strategy *v, const bk_runner *runner,
+                                   const bk_host_model *host) {
     bk_reachability reachability = {0};
+    bk_reachability_def from_any_save = {.any_params = host->new_game != NULL};
     if (bk_get_status(&runner->fight) == BK_OK)
-        reachability = bk_find_reachability(v->region, runner, (bk_reachability_def){0});
+        reachability = bk_find_reachability(v->region, runner, from_any_save);
     bool *reachable = reachability.decided
                           ? reachability.reachable
                           : bk_take(v->region, v->context->code->count, sizeof(bool));
     for (uint32_t pc = 0; !reachability.decided && pc < v->context->code->count; pc++)
         reachable[pc] = true;
-    return bk_build_model(v->region, v->context->code, v->context->host, reachable);
+    return bk_build_model(v->region, v->context->code, host, reachable);
 }
 
 /* To be called after any method has settled obligations. */
@@ -64,6 +66,27 @@ static bool is_complete(const bk_search *search) {
     return search->status == BK_SEARCH_DONE && !search->partial;
 }
 
+/* A replay that ends in a lost cause is no defect, unless it records that none was ever won. */
+static bool asks_for_a_win(const bk_check_context *context) {
+    const bk_replay *replay = &context->session->replay;
+    return context->code->won &&
+           (context->is_new_game || (!replay->frames && replay->finding.kind[0]));
+}
+
+/* For a search that has visited every world, and found no dead end. */
+static void conclude(strategy *v) {
+    bk_check_context *context = v->context;
+    if (!bk_has_a_run(v->region, context->search)) {
+        v->closed = context->has_no_run = true;
+    } else if (asks_for_a_win(context) && !bk_has_a_win(context->search)) {
+        report(v, &(bk_finding){BK_DEFECT_UNWINNABLE, BK_GOAL_WON, BK_SEEN_IN_FULL,
+                                .segments[0].model = context->search->model, .never_won = true});
+    } else {
+        BK_EACH_OBLIGATION(context->obligations, each) bk_mark_proved(each, BK_BY_SEARCH);
+        close_if_proved(v);
+    }
+}
+
 /* Looks for a dead end among the worlds found so far. With none, and no world left, it is proved.
  */
 static void judge(strategy *v) {
@@ -74,8 +97,7 @@ static void judge(strategy *v) {
         report(v, &finding);
         v->searched = true;
     } else if (is_complete(search) && !v->context->unexplained) {
-        BK_EACH_OBLIGATION(v->context->obligations, each) bk_mark_proved(each, BK_BY_SEARCH);
-        close_if_proved(v);
+        conclude(v);
     }
 }
 
@@ -90,7 +112,7 @@ static void search_for(strategy *v, double seconds) {
         bk_code_facts *code = bk_take_copy(v->region, context->code, 1, sizeof *code);
         code->keeps_calls = true;
         context->search =
-            bk_open_search(v->region, bk_build_model(v->region, code, context->host, NULL),
+            bk_open_search(v->region, bk_build_model(v->region, code, search->model->host, NULL),
                            context->root, &context->budget);
         v->searched = false;
         v->judged = 0;
@@ -124,7 +146,7 @@ static bool confirm(strategy *v, bk_finding *suspect) {
     bk_finding led = *suspect, found;
 
     bk_runner *runner = go_to_end(v, &led);
-    const bk_model *model = model_after(v, runner);
+    const bk_model *model = model_after(v, runner, v->context->host);
     const bk_saved_world *world = bk_save_world(v->region, runner);
     bk_region *scratch = bk_subregion(v->region);
     bk_search *search = bk_open_search(scratch, model, world, &v->context->budget);
@@ -170,7 +192,7 @@ static double share_of_search(const strategy *v) {
 }
 
 static bool is_worth_going_on(const strategy *v) {
-    const bk_check_context *context = v->context;
+    bk_check_context *context = v->context;
     bool hopeless = share_of_search(v) < 0.2;
     uint64_t stale = 0,
              moves = context->guided_search ? bk_moves_explored(context->guided_search, &stale) : 0;
@@ -180,17 +202,20 @@ static bool is_worth_going_on(const strategy *v) {
     if (context->result->verdict == BK_VERDICT_SUSPECTED)
         return bk_seconds_spent(&context->budget) < v->suspected_at + second_look;
     if (context->search->status == BK_SEARCH_DONE && stale > STALE_MOVES && stale > moves / 2)
-        return false;
-    return context->def->seconds > 0 || context->def->states ||
-           bk_seconds_spent(&context->budget) < without_hope;
+        context->gave_up = "since random play had long stopped finding anything new";
+    else if (context->def->seconds <= 0 && !context->def->states &&
+             bk_seconds_spent(&context->budget) >= without_hope)
+        context->gave_up = "since no proof was in sight; --seconds sets a longer limit";
+    return !context->gave_up;
 }
 
 void bk_run_searches(bk_check_context *context) {
     strategy v = {.context = context, .region = &context->region};
     bk_runner *runner = bk_new_runner(v.region, context->guided, false);
     bk_load_world(runner, context->root);
+    const bk_host_model *host = bk_with_restarts(v.region, context->host, context->root);
     context->search =
-        bk_open_search(v.region, model_after(&v, runner), context->root, &context->budget);
+        bk_open_search(v.region, model_after(&v, runner, host), context->root, &context->budget);
     double turn = first_turn;
     do {
         double share = share_of_search(&v);

@@ -39,7 +39,7 @@ static void disagree(tally *count, uint32_t seed, const char *what, const bk_pro
 
 static bool agrees(const naive_result *truth, const bk_check_result *result) {
     if (!truth->faults && !truth->stuck && !truth->unwinnable)
-        return result->verdict == BK_VERDICT_PROVED;
+        return result->verdict == (truth->has_run ? BK_VERDICT_PROVED : BK_VERDICT_NONE_FOUND);
     if (result->verdict != BK_VERDICT_FAULT) return false;
     return truth->faults || (result->kind == BK_DEFECT_STUCK && truth->stuck) ||
            (result->kind == BK_DEFECT_UNWINNABLE && truth->unwinnable);

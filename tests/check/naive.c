@@ -215,6 +215,7 @@ static uint32_t lasting_defects(const searcher *s) {
                         (state->edges.items[k].stayed | NO_ENDING | NO_WIN);
             changed |= (defects[i] & ~kept) != 0;
             all |= defects[i] &= kept;
+            result->states.items[i].can_last = defects[i] & NO_ENDING;
         }
     }
     return all;
@@ -225,10 +226,13 @@ static void judge(searcher *s) {
     uint32_t defects = lasting_defects(s);
     bool has_ending = s->won || bk_find(&s->fight, BK_ENDING, "lost");
     s->result.stuck = defects & (NO_ENDING - 1) || (has_ending && defects & NO_ENDING);
-    s->result.unwinnable = s->won && defects & NO_WIN;
+    s->result.has_run = s->result.states.items[0].can_end || defects & NO_ENDING;
+    bool never_won = s->result.has_run && !s->result.states.items[0].can_win;
+    s->result.unwinnable = s->won && (defects & NO_WIN || never_won);
     for (uint32_t i = 0; i < s->result.states.count; i++)
         s->result.unwinnable |=
-            s->result.states.items[i].must_be_winnable && !s->result.states.items[i].can_win;
+            s->result.states.items[i].must_be_winnable && !s->result.states.items[i].can_win &&
+            (s->result.states.items[i].can_end || s->result.states.items[i].can_last);
 }
 
 naive_result naive_search(bk_region *region, const bk_program *program, uint32_t most) {

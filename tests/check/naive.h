@@ -27,12 +27,12 @@ typedef struct naive_state {
     void *snapshot;
     uint32_t next; /* with the same hash */
     BK_LIST(naive_edge) edges;
-    bool can_win, can_end, must_be_winnable;
+    bool can_win, can_end, can_last, must_be_winnable;
     uint8_t can_leave; /* a bit for each block */
 } naive_state;
 
 typedef struct naive_result {
-    bool complete, faults, stuck, unwinnable;
+    bool complete, has_run, faults, stuck, unwinnable;
     BK_LIST(naive_state) states;
 } naive_result;
 

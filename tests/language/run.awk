@@ -7,6 +7,7 @@ function begin_case(new_command, new_options) {
     expected_count = problem_count = 0
     shown = " print finish "
     verdict = verdict_line = ""
+    said_count = 0
     status = 0
 }
 
@@ -55,7 +56,11 @@ function compare_output(json,    event, frame, text, wanted) {
     }
 }
 
-function compare_verdict(json,    got) {
+function compare_verdict(json,    got, line, said, i) {
+    said = json
+    while ((getline line < errors) > 0) said = said "\n" line
+    close(errors)
+    for (i = 1; i <= said_count; i++) if (!index(said, says[i])) fail("no \"" says[i] "\" in " said)
     got = json_value(json, "verdict")
     if (verdict ~ / /) got = got " " json_value(json, "kind")
     if (got != verdict) fail("expected " verdict ", but got " json)
@@ -119,6 +124,8 @@ function read_directive(word, frame, text, number, follows_code) {
         expected_text[++expected_count] = text
         expected_frame[expected_count] = frame
         expected_line[expected_count] = number
+    } else if (word == "says") {
+        says[++said_count] = text
     } else if (word == "verdict") {
         verdict = text
         if (follows_code) verdict_line = number
@@ -134,7 +141,7 @@ function read_directive(word, frame, text, number, follows_code) {
     path = $0
     cases_before = cases
     for (number = 1; (getline source < path) > 0; number++) {
-        if (!match(source, /\/\/ (run|check|show|expect( [0-9]+)?|error|fault|verdict):/)) continue
+        if (!match(source, /\/\/ (run|check|show|expect( [0-9]+)?|error|fault|verdict|says):/)) continue
         split(substr(source, RSTART + 3, RLENGTH - 4), words, " ")
         read_directive(words[1], words[2], substr(source, RSTART + RLENGTH + 1), number,
                        substr(source, 1, RSTART - 1) ~ /[^ \t]/)

@@ -5,8 +5,6 @@
 
 #include <assert.h>
 
-enum { NO_ACTIVE_BLOCK = UINT32_MAX };
-
 typedef struct judge {
     bk_region *region; /* for all but the finding */
     const bk_search *search;
@@ -47,9 +45,61 @@ static bool *cut_off_from(const judge *j, bk_goal goal) {
     return set;
 }
 
+/* By world: the host has not just put off ending a call, which it cannot do for ever. */
+static bool *prompt_worlds(const judge *j) {
+    bool *prompt = new_set(j, &j->graph);
+    for (uint32_t node = 0; node < j->graph.count; node++)
+        prompt[node] = j->graph.edges[node] && !(j->graph.edges[node][0] & BK_WORLD_DELAYS);
+    return prompt;
+}
+
+/* Keeps only the worlds from which play can stay in the set for ever. */
+static void keep_endless(const judge *j, bool *set) {
+    if (j->search->model->host->hosted_acts.count)
+        bk_graph_keep_recurring(j->region, &j->graph, set, prompt_worlds(j));
+    else
+        bk_graph_keep_lasting(j->region, &j->graph, set);
+}
+
+/* The worlds from which some play breaks no `assume`. The rest are on no run at all. */
+static bool *worlds_on_runs(const judge *j) {
+    bool *set = new_set(j, &j->graph);
+    invert(&j->graph, set);
+    if (!j->search->model->code->has_assume) return set;
+    keep_endless(j, set);
+    for (uint32_t node = 0; node < j->graph.count; node++)
+        set[node] |= bk_is_open(j->graph.edges[node]);
+    bk_graph_spread(j->region, &j->graph, set);
+    return set;
+}
+
+/* The graph with an edge for each restart. It is good for getting somewhere, and for nothing else.
+ */
+static bk_graph with_restarts(const judge *j) {
+    bk_graph routes = j->graph;
+    routes.edges = bk_take_copy(j->region, routes.edges, routes.count, sizeof *routes.edges);
+    const bk_restart *restart = j->search->restarts.items,
+                     *end = restart + j->search->restarts.count;
+    while (restart < end) {
+        uint32_t from = restart->from, degree = bk_degree(routes.edges[from]);
+        bk_numbers edges = {0};
+        for (uint32_t i = 0; i <= degree; i++)
+            BK_APPEND(j->region, edges) = i ? routes.edges[from][i] : 0;
+        for (; restart < end && restart->from == from; restart++)
+            BK_APPEND(j->region, edges) = restart->to;
+        edges.items[0] = edges.count - 1;
+        routes.edges[from] = edges.items;
+    }
+    return routes;
+}
+
 static bool go_to(judge *j, const bool *goals) {
     if (!has_any(&j->graph, goals)) return false;
-    if (!bk_graph_path(j->region, &j->graph, BK_NODE_ROOT, goals, NULL, &j->path)) return false;
+    if (!bk_graph_path(j->region, &j->graph, BK_NODE_ROOT, goals, NULL, &j->path)) {
+        if (!j->search->restarts.count) return false;
+        bk_graph routes = with_restarts(j);
+        if (!bk_graph_path(j->region, &routes, BK_NODE_ROOT, goals, NULL, &j->path)) return false;
+    }
     j->finding->dead_end_after = j->path.count;
     return true;
 }
@@ -61,7 +111,7 @@ static void go_to_rest(const judge *j, const bk_graph *graph, const bool *lost, 
 }
 
 static bool find_endless(judge *j, bool *lost, bk_goal goal) {
-    bk_graph_keep_lasting(j->region, &j->graph, lost);
+    keep_endless(j, lost);
     if (!go_to(j, lost)) return false;
     go_to_rest(j, &j->graph, lost, end_of(&j->path, BK_NODE_ROOT), &j->path);
     j->finding->kind = goal == BK_GOAL_WON ? BK_DEFECT_UNWINNABLE : BK_DEFECT_STUCK;
@@ -72,9 +122,9 @@ static bool find_endless(judge *j, bool *lost, bk_goal goal) {
 /* A world in which a `winnable while` condition holds, and from which `won` is out of reach. */
 static bool find_broken_promise(judge *j, const bool *cannot_win) {
     if (!j->search->model->code->program->winnable_count) return false;
-    bool *broken = new_set(j, &j->graph);
+    bool *broken = worlds_on_runs(j);
     for (uint32_t node = 0; node < j->graph.count; node++)
-        broken[node] = cannot_win[node] && j->graph.edges[node][0] & BK_WORLD_MUST_BE_WINNABLE;
+        broken[node] &= cannot_win[node] && j->graph.edges[node][0] & BK_WORLD_MUST_BE_WINNABLE;
     if (!go_to(j, broken)) return false;
     j->finding->kind = BK_DEFECT_UNWINNABLE;
     j->finding->goal = BK_GOAL_WON;
@@ -136,13 +186,31 @@ static uint32_t world_of(const judge *j, const active_block_graph *inside, uint3
     return low;
 }
 
+/* By node: no play leads out of its block, but for one that cancels it. */
+static bool *find_shut_in(const judge *j, const active_block_graph *inside) {
+    bool *shut_in = inside->leaves;
+    bk_graph_spread(j->region, &inside->graph, shut_in);
+    invert(&inside->graph, shut_in);
+    return shut_in;
+}
+
+static void keep_endless_stays(const judge *j, const active_block_graph *inside, bool *set) {
+    if (!j->search->model->host->hosted_acts.count) {
+        bk_graph_keep_lasting(j->region, &inside->graph, set);
+        return;
+    }
+    bool *prompt = new_set(j, &inside->graph), *worlds = prompt_worlds(j);
+    for (uint32_t world = 0; world < j->graph.count; world++)
+        for (uint32_t node = inside->first[world]; node < inside->first[world + 1]; node++)
+            prompt[node] = worlds[world];
+    bk_graph_keep_recurring(j->region, &inside->graph, set, prompt);
+}
+
 static bool find_stuck_block(judge *j) {
     if (!j->search->model->code->has_must_end) return false;
     active_block_graph inside = graph_active_blocks(j);
-    bool *stuck = inside.leaves, *worlds = new_set(j, &j->graph);
-    bk_graph_spread(j->region, &inside.graph, stuck);
-    invert(&inside.graph, stuck);
-    bk_graph_keep_lasting(j->region, &inside.graph, stuck);
+    bool *stuck = find_shut_in(j, &inside), *worlds = new_set(j, &j->graph);
+    keep_endless_stays(j, &inside, stuck);
     for (uint32_t world = 0; world < j->graph.count; world++)
         for (uint32_t node = inside.first[world]; node < inside.first[world + 1]; node++)
             worlds[world] |= stuck[node];
@@ -228,6 +296,48 @@ bool bk_find_dead_end(bk_region *region, const bk_search *search, bk_finding *fi
     j.graph = search->graph;
     bool found = find_defect(&j);
     if (found && !retrace(region, &j)) finding->segments[0].model = NULL;
+    bk_region_close(j.region);
+    return found;
+}
+
+bool bk_has_a_run(bk_region *region, const bk_search *search) {
+    judge j = {.region = bk_subregion(region), .search = search, .graph = search->graph};
+    bool has_one = worlds_on_runs(&j)[BK_NODE_ROOT];
+    bk_region_close(j.region);
+    return has_one;
+}
+
+bool bk_has_a_win(const bk_search *search) {
+    for (uint32_t node = 0; node < search->graph.count; node++) {
+        const uint32_t *edges = search->graph.edges[node];
+        for (uint32_t i = 0; i < bk_degree(edges); i++)
+            if (edges[1 + i] == BK_NODE_WON) return true;
+    }
+    return false;
+}
+
+/* The first of a world's active blocks that is in a set and not known; or BK_FATE_OPEN. */
+static uint32_t first_in(const judge *j, const active_block_graph *inside, const bool *set,
+                         uint32_t world, const bool *known) {
+    const uint32_t *edges = j->graph.edges[world];
+    for (uint32_t i = 0; i < bk_active_blocks_at(edges); i++)
+        if (set[inside->first[world] + i] && !known[bk_spans_at(edges)[i]]) return i;
+    return BK_FATE_OPEN;
+}
+
+bool bk_find_shut_in(bk_region *region, const bk_search *search, const bool *known,
+                     bk_finding *finding) {
+    *finding = (bk_finding){.goal = BK_GOAL_EXIT, .segments[0].model = search->model};
+    judge j = {.region = bk_subregion(region), .search = search, .finding = finding};
+    j.graph = search->graph;
+    active_block_graph inside = graph_active_blocks(&j);
+    bool *shut_in = find_shut_in(&j, &inside), *worlds = worlds_on_runs(&j);
+    for (uint32_t world = 0; world < j.graph.count; world++)
+        worlds[world] &= first_in(&j, &inside, shut_in, world, known) != BK_FATE_OPEN;
+    bool found = go_to(&j, worlds) && retrace(region, &j);
+    if (found)
+        finding->active_block =
+            first_in(&j, &inside, shut_in, end_of(&j.path, BK_NODE_ROOT), known);
     bk_region_close(j.region);
     return found;
 }

@@ -26,6 +26,8 @@ typedef struct waiting {
     uint32_t node;                               /* the target if it is known, or the source */
     uint32_t hash, key, key_words, world, fates; /* places are in the worker's `held` */
     uint32_t facts, input_end;
+    uint32_t spans; /* for a mark: the place of its world's active blocks */
+    bool restarts;
 } waiting;
 
 typedef struct worker {
@@ -44,6 +46,7 @@ typedef struct worker {
     bk_numbers targets;
     BK_LIST(uint8_t) fates;
     uint32_t active_blocks;
+    BK_LIST(bk_restart) restarts;                /* that the search has not been told of */
     uint32_t moves_made, states_found, expanded; /* since it last looked up */
     bool partial;
 } worker;
@@ -94,8 +97,9 @@ static void add_edge(worker *w, uint32_t target, const uint8_t *fates) {
     for (uint32_t i = 0; i < w->active_blocks; i++) BK_APPEND(w->region, w->fates) = fates[i];
 }
 
-static void keep_edges(worker *w, uint32_t source, uint32_t facts) {
-    uint32_t count = w->targets.count, words = 1 + count + (w->fates.count + 3) / 4;
+static void keep_edges(worker *w, uint32_t source, uint32_t facts, const uint32_t *spans) {
+    uint32_t count = w->targets.count, blocks = facts >> BK_ACTIVE_BLOCKS_SHIFT;
+    uint32_t words = 1 + count + blocks + (w->fates.count + 3) / 4;
     if (!w->edges || w->edges->size - w->edges->used < words) {
         bk_world_batch *fresh = new_batch(w, words, EDGE_BATCH_WORDS);
         fresh->next = w->edges;
@@ -106,7 +110,8 @@ static void keep_edges(worker *w, uint32_t source, uint32_t facts) {
     assert(source >= BK_NODE_ROOT && source < w->search->seen.numbers);
     edges[0] = count | facts;
     for (uint32_t i = 0; i < count; i++) edges[1 + i] = w->targets.items[i];
-    if (w->fates.count) memcpy(edges + 1 + count, w->fates.items, w->fates.count);
+    for (uint32_t i = 0; i < blocks; i++) edges[1 + count + i] = spans ? spans[i] : UINT32_MAX;
+    if (w->fates.count) memcpy(edges + 1 + count + blocks, w->fates.items, w->fates.count);
     w->edges->used += words;
     w->search->graph.edges[source] = edges;
     w->targets.count = w->fates.count = 0;
@@ -116,7 +121,7 @@ static void keep_edges(worker *w, uint32_t source, uint32_t facts) {
 static bool serve(worker *w, const waiting *next) {
     uint32_t node = next->node;
     if (next->input_end && w->input) {
-        keep_edges(w, node, next->facts);
+        keep_edges(w, node, next->facts, w->held.items + next->spans);
         w->input->start = next->input_end;
         w->expanded++;
         return true;
@@ -129,6 +134,10 @@ static bool serve(worker *w, const waiting *next) {
         if (added)
             keep_world(w, node,
                        (const bk_saved_world *)(const void *)(w->held.items + next->world));
+        if (added && next->restarts && w->input)
+            BK_APPEND(w->region, w->restarts) =
+                (bk_restart){w->input->words[w->input->start], node};
+        if (next->restarts) return true;
     }
     w->active_blocks = next->facts >> BK_ACTIVE_BLOCKS_SHIFT;
     add_edge(w, node, (const uint8_t *)(w->held.items + next->fates));
@@ -169,6 +178,7 @@ static bool line_up_move(worker *w, bk_move_result result) {
     next->node = result == BK_MOVE_WON ? BK_NODE_WON : BK_NODE_ENDED;
     next->facts = active_blocks << BK_ACTIVE_BLOCKS_SHIFT;
     next->input_end = next->key_words = 0;
+    next->restarts = runner->restarted;
     if (result == BK_MOVED) {
         uint32_t words = bk_write_key(runner, w->held.items + w->held.count);
         runner->sampled |= !words;
@@ -225,10 +235,15 @@ static bool expand(worker *w, uint32_t source, const bk_saved_world *world, uint
     if (w->runner->left_model) return halt(w, NULL);
     if (bk_moves_hang(w->moves)) return find_faulty(w, source);
     uint32_t facts = w->runner->before.count << BK_ACTIVE_BLOCKS_SHIFT;
+    uint32_t spans = hold(w, w->runner->before.count);
+    for (uint32_t i = 0; i < w->runner->before.count; i++)
+        w->held.items[spans + i] = w->runner->before.items[i].span;
+    if (world->phase.delays) facts |= BK_WORLD_DELAYS;
     if (bk_moves_are_partial(w->moves)) facts |= BK_WORLD_IS_OPEN;
     if (bk_winnable_condition(w->moves, world)) facts |= BK_WORLD_MUST_BE_WINNABLE;
     w->partial |= facts & BK_WORLD_IS_OPEN || bk_moves_are_partial(w->moves);
-    w->line[w->line_length] = (waiting){.node = source, .facts = facts, .input_end = input_end};
+    w->line[w->line_length] =
+        (waiting){.node = source, .facts = facts, .input_end = input_end, .spans = spans};
     return join_line(w);
 }
 
@@ -244,7 +259,7 @@ static bool expand_input(worker *w) {
     /* The worlds that it has found must be within reach, even if this one is not taken up again. */
     if (w->targets.count)
         keep_edges(w, input->words[input->start],
-                   BK_WORLD_IS_OPEN | w->active_blocks << BK_ACTIVE_BLOCKS_SHIFT);
+                   BK_WORLD_IS_OPEN | w->active_blocks << BK_ACTIVE_BLOCKS_SHIFT, NULL);
     return going;
 }
 
@@ -302,7 +317,10 @@ static void run_workers(bk_search *search, uint32_t jobs) {
     state->queue.busy = 0;
     bk_run_jobs(&state->budget->platform, jobs, work, state);
     for (uint32_t i = 0; i < jobs; i++) {
-        const worker *w = state->workers[i];
+        worker *w = state->workers[i];
+        for (uint32_t k = 0; k < w->restarts.count; k++)
+            BK_APPEND(state->region, search->restarts) = w->restarts.items[k];
+        w->restarts.count = 0;
         search->partial |= w->partial;
         search->left_model |= w->runner && w->runner->left_model;
         if (w->runner && w->runner->sampled_input) search->sampled_input = w->runner->sampled_input;

@@ -22,11 +22,17 @@ typedef enum bk_search_status {
     BK_SEARCH_FULL   /* of memory */
 } bk_search_status;
 
+/** A move that ends by starting again from the save. It is no edge, as it is never a way out. */
+typedef struct bk_restart {
+    uint32_t from, to;
+} bk_restart;
+
 typedef struct bk_search {
     const bk_model *model;
     const bk_saved_world *root;
     bk_state_set seen;
-    bk_graph graph; /* a world that has not been expanded has no edges */
+    bk_graph graph;               /* a world that has not been expanded has no edges */
+    BK_LIST(bk_restart) restarts; /* the first that led to each start but the root */
     bk_search_status status;
     uint64_t states, expanded;
     bool partial;        /* some world had moves that were not made */
@@ -46,13 +52,28 @@ bk_search_status bk_run_search(bk_search *search, double seconds);
 /** Decides what the graph so far shows: true if there is something to report. */
 bool bk_find_dead_end(bk_region *region, const bk_search *search, bk_finding *finding);
 
+/* These ask more of a search that has visited every world and found no dead end. */
+
+/** Whether some run breaks no `assume`. */
+bool bk_has_a_run(bk_region *region, const bk_search *search);
+
+/** Whether some run, from any start, reaches `won`. */
+bool bk_has_a_win(const bk_search *search);
+
+/** Finds the nearest world in which a track is in a must_end block, other than those that
+ * `known` marks by span, and can get out only by being cancelled. That is no defect, so the finding
+ * is just the way there. */
+bool bk_find_shut_in(bk_region *region, const bk_search *search, const bool *known,
+                     bk_finding *finding);
+
 /* A world's edges are laid out as graph.h says. The spare bits of the first word hold these flags
- * and its number of active blocks. After the targets comes a byte for each edge and active block,
- * with that block's fate. */
+ * and its number of active blocks. After the targets comes the span of each active block, and then
+ * a byte for each edge and active block, with that block's fate. */
 enum {
     BK_WORLD_IS_OPEN = 1 << BK_DEGREE_BITS, /* it has other moves too */
     BK_WORLD_MUST_BE_WINNABLE = BK_WORLD_IS_OPEN << 1,
-    BK_ACTIVE_BLOCKS_SHIFT = BK_DEGREE_BITS + 2
+    BK_WORLD_DELAYS = BK_WORLD_IS_OPEN << 2, /* see bk_phase */
+    BK_ACTIVE_BLOCKS_SHIFT = BK_DEGREE_BITS + 3
 };
 
 static inline bool bk_is_open(const uint32_t *edges) {
@@ -63,8 +84,13 @@ static inline uint32_t bk_active_blocks_at(const uint32_t *edges) {
     return edges ? edges[0] >> BK_ACTIVE_BLOCKS_SHIFT : 0;
 }
 
+static inline const uint32_t *bk_spans_at(const uint32_t *edges) {
+    return edges + 1 + bk_degree(edges);
+}
+
 static inline const uint8_t *bk_fates_along(const uint32_t *edges, uint32_t edge) {
-    return (const uint8_t *)(edges + 1 + bk_degree(edges)) + edge * bk_active_blocks_at(edges);
+    uint32_t blocks = bk_active_blocks_at(edges);
+    return (const uint8_t *)(bk_spans_at(edges) + blocks) + edge * blocks;
 }
 
 #endif

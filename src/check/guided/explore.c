@@ -57,6 +57,7 @@ struct bk_guided_search {
 static void begin_walk(explorer *e, const landmark *from, uint64_t seed) {
     bk_load_world(e->runner, from->world);
     (seed ? bk_play_randomly : bk_play_quietly)(&e->player, e->runner, seed);
+    e->player.restarts = seed % 2;
 }
 
 /* Walks again from the root, since only the seeds are kept. */
@@ -208,7 +209,7 @@ static void set_up(explorer *e) {
     e->probe.region = e->region;
     e->probe.playouts =
         (bk_playout_runner){e->runner, e->guided_search->budget, ~e->random, .timed = true};
-    BK_TAKE(e->region, e->probe.records, model->host->guides.count + 1);
+    BK_TAKE(e->region, e->probe.records, model->host->players.count + 1);
     BK_TAKE(e->region, e->probe.longest_stay, spans);
     BK_TAKE(e->region, e->patience, spans);
     bk_load_world(e->runner, e->guided_search->root);
@@ -236,6 +237,7 @@ static void explore(void *argument, uint32_t index, const bk_monitor *monitor) {
         bk_region_clear(e->scratch);
         double started = bk_seconds_spent(guided_search->budget);
         walk(e);
+        bk_count_moves(guided_search->budget, e->here.moves);
         double ended = bk_seconds_spent(guided_search->budget);
         e->walking += ended - started;
         guided_search->budget->states += e->moves + e->probe.playouts.moves - before;

@@ -26,7 +26,7 @@ static bool rules_out(const bk_goal_probe *probe, const bk_saved_world *world, b
 }
 
 static const bk_numbers *guides_of(const bk_goal_probe *probe) {
-    return &probe->playouts.runner->model->host->guides;
+    return &probe->playouts.runner->model->host->players;
 }
 
 /* 0 is the host, and then come the guides. */

@@ -51,6 +51,16 @@ static uint32_t choose_call(bk_random_player *player, const bk_choice *choice) {
     return rarity <= RAREST && bk_next_random(&player->state) % (1U << rarity) == 0 ? call : 0;
 }
 
+/* No call is put off for ever: the oldest is ended once the player's patience has run out. */
+static uint32_t choose_end_of_call(bk_random_player *player, const bk_choice *choice) {
+    enum { QUIET_PATIENCE = 30, PATIENCE_BITS = 12 };
+    bk_open_call oldest = bk_oldest_open_call(player->runner);
+    uint32_t patience =
+        player->quiet ? QUIET_PATIENCE : 1U << trait(player, oldest.done, 1) % PATIENCE_BITS;
+    if ((uint32_t)(player->runner->machine->world->now - oldest.since) >= patience) return 1;
+    return player->quiet || bk_next_random(&player->state) % patience ? 0 : any(player, choice);
+}
+
 static uint32_t choose(void *context, bk_choice_kind kind, bk_choice *choice, uint32_t natural) {
     bk_random_player *player = context;
     const bk_runner *runner = player->runner;
@@ -63,6 +73,9 @@ static uint32_t choose(void *context, bk_choice_kind kind, bk_choice *choice, ui
             return natural;
         return player->quiet ? 0 : by_bias(player, choice, natural);
     }
+    if (kind == BK_CHOOSE_END_CALL) return choose_end_of_call(player, choice);
+    if (kind == BK_CHOOSE_RESTART)
+        return player->restarts && bk_next_random(&player->state) % 4 == 0;
     if (player->quiet) return 0;
     if (kind == BK_CHOOSE_CALL) return choose_call(player, choice);
     return kind == BK_CHOOSE_GUIDE ? any(player, choice)

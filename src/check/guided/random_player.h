@@ -11,6 +11,7 @@ typedef struct bk_random_player {
     uint64_t seed, state;
     bool quiet;      /* the host does as little as it can */
     bool fair;       /* the rules' draws are left to their streams */
+    bool restarts;   /* it may quit and start again from a save */
     int32_t dismiss; /* the frame on which a guide is sent away */
 } bk_random_player;
 

@@ -33,6 +33,7 @@ static bk_move_result play(const shrinker *s, const bk_numbers *moves, uint32_t 
         result = bk_make_move(s->runner);
     }
     *count = made;
+    bk_count_moves(s->budget, made);
     return result;
 }
 

@@ -239,6 +239,8 @@ static void make_pass(bk_interpreter *interp, bk_interval_array world) {
     for (uint32_t i = 0; i < interp->track_starts.count; i++)
         follow_track_start(interp, interp->track_starts.items[i]);
     for (uint32_t i = 0; i < host->posts.count; i++) follow_post(interp, host->posts.items[i]);
+    for (uint32_t i = 0; i < host->hosted_acts.count; i++)
+        follow_post(interp, host->hosted_acts.items[i].done);
     for (uint32_t i = 0; i < host->spawns.count; i++)
         share_if_any(interp,
                      bk_interp_spawn_whole(interp, NULL, host->spawns.items[i], anywhere(interp)));

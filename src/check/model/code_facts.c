@@ -1,5 +1,6 @@
 #include "check/model/code_facts.h"
 
+#include "compiler/syntax/ast.h"
 #include "playback/values/symbols.h"
 #include "runtime/machine.h"
 
@@ -47,6 +48,21 @@ static void find_exits(bk_code_facts *code, const bk_span *block) {
     }
 }
 
+bool bk_is_hosted(const bk_code_facts *code, bk_position declared) {
+    const bk_program *program = code->program;
+    for (uint32_t i = 0; i < program->span_count; i++) {
+        const bk_node *node = program->spans[i].node;
+        if (program->spans[i].kind != BK_SPAN_STAND_IN || node->at.file != declared.file ||
+            node->at.line != declared.line || node->at.column != declared.column)
+            continue;
+        /* A scene's stand-in only relays what the tools tell it, and a check opens no scene. */
+        bool plays_scene =
+            program->sources.files[declared.file].standard && strcmp(node->name, "play_scene") == 0;
+        return !node->body || plays_scene || (node->flags & BK_FLAG_ACT && !code->stand_ins);
+    }
+    return false;
+}
+
 bk_code_facts *bk_read_code(bk_region *region, const bk_program *program, bool stand_ins) {
     const bk_image *image = program->image;
     bk_code_facts *code = bk_take(region, 1, sizeof *code);
@@ -68,6 +84,7 @@ bk_code_facts *bk_read_code(bk_region *region, const bk_program *program, bool s
     BK_TAKE(region, code->function_of, code->count);
     BK_TAKE(region, code->accesses, code->count);
     BK_TAKE(region, code->operands, code->count);
+    BK_TAKE(region, code->hosted, code->count);
     for (uint32_t i = 0; i < program->function_count; i++)
         for (uint32_t pc = program->functions[i].pc; pc < program->functions[i].end_pc; pc++)
             code->function_of[pc] = i;
@@ -75,6 +92,9 @@ bk_code_facts *bk_read_code(bk_region *region, const bk_program *program, bool s
         bk_opcode op = bk_op_at(code, pc);
         code->operands[pc] = bk_operands_of(&code->at[pc]);
         if (op == BK_OP_LOAD || op == BK_OP_STORE) code->accesses[pc] = access_at(code, pc);
+        if (op == BK_OP_STAND_IN || op == BK_OP_ASK)
+            code->hosted[pc] = bk_is_hosted(code, bk_function_of(code, pc)->at);
+        code->has_assume |= op == BK_OP_FAULT && code->at[pc].a == BK_FAULT_ASSUMPTION;
     }
     find_endings(code);
     BK_TAKE(region, code->exits, code->count);
@@ -91,8 +111,12 @@ bk_words bk_written_at(const bk_code_facts *code, uint32_t pc) {
 }
 
 uint32_t bk_successors(const bk_code_facts *code, uint32_t pc, uint32_t next[2]) {
-    unsigned assumptions = BK_FLOW_NO_LOOKS | BK_FLOW_NO_ANSWERS | BK_FLOW_STRICT |
-                           (code->stand_ins ? BK_FLOW_STAND_INS : BK_FLOW_NO_STAND_INS);
+    if (code->hosted[pc]) {
+        next[0] = pc + 1;
+        return 1;
+    }
+    unsigned assumptions =
+        BK_FLOW_NO_LOOKS | BK_FLOW_NO_ANSWERS | BK_FLOW_STRICT | BK_FLOW_STAND_INS;
     return bk_successors_of(&code->at[pc], pc, assumptions, next);
 }
 

@@ -39,7 +39,10 @@ typedef struct bk_code_facts {
     bk_operands *operands;    /* by pc */
     bk_word_access *accesses; /* by pc */
     bool *exits;              /* by pc: running it may mean that a must_end block has been left */
-    bool has_must_end;
+    /* By pc: a STAND_IN or an ASK whose extern is hosted, which means that the host does its work,
+     * with no stand-in to say how. */
+    bool *hosted;
+    bool has_must_end, has_assume;
     bk_id won, ending; /* the ending called `won`, and any ending at all; or BK_NO_ID */
     bool keeps_calls;  /* a slice must keep every call, to spend the budget as the script does */
     bool stand_ins;    /* stand-ins play the extern acts; if not, the host ends each itself */
@@ -51,9 +54,13 @@ bk_code_facts *bk_read_code(bk_region *region, const bk_program *program, bool s
 /** All the words that an instruction may write, through an address too. */
 bk_words bk_written_at(const bk_code_facts *code, uint32_t pc);
 
-/** bk_successors_of, as the checker runs code: with no looks, no answers from the host, and a stop
- * at a false `assume`. */
+/** bk_successors_of, as the checker runs code: with no looks, with stand-ins for the externs that
+ * are not hosted, and with a stop at a false `assume`. */
 uint32_t bk_successors(const bk_code_facts *code, uint32_t pc, uint32_t next[2]);
+
+/** Whether the extern that is declared at a place is hosted: it has no stand-in, or it plays a
+ * scene, or it is an act and stand-ins are off. */
+bool bk_is_hosted(const bk_code_facts *code, bk_position declared);
 
 /** The actor types that may run an instruction. */
 bk_kinds bk_kinds_at(const bk_code_facts *code, uint32_t pc);

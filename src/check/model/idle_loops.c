@@ -1,7 +1,9 @@
 #include "check/model/idle_loops.h"
 
-/* Running out of budget is a fault, and so matters. These keep idle code far from doing that. */
-enum { MOST_PASSES = 256, AMPLE_BUDGET = 1000 * 1000 };
+#include <string.h>
+
+/* Running out of budget is a fault, and so matters. These keep idle code far from that. */
+enum { MOST_PASSES = 256, AMPLE_BUDGET = 1000 * 1000, IDLE_SHARE = 16 };
 
 static bool is_constant_within(const bk_code_facts *code, uint32_t operand, int32_t low,
                                int32_t high) {
@@ -52,7 +54,25 @@ static bool does_nothing(const bk_code_facts *code, const bk_slice *slice, uint3
     return op == BK_OP_MOVE || op == BK_OP_WAIT || op == BK_OP_WAIT_FOREVER || bk_is_test(op);
 }
 
-bool *bk_find_last_waits(bk_region *region, const bk_code_facts *code, const bk_slice *slice) {
+/* Between two waits a track passes each LOOP at most once, and makes each FOR's passes once. */
+static uint64_t cost_of(const bk_code_facts *code, const bool *idle) {
+    uint64_t cost = 0;
+    for (uint32_t pc = 0; pc < code->count; pc++) {
+        bk_opcode op = bk_op_at(code, pc);
+        if (!idle[pc] || (op != BK_OP_LOOP && op != BK_OP_FOR)) continue;
+        uint64_t passes = op == BK_OP_FOR ? (uint64_t)bk_fact_at(code, pc)->loop.end : 1;
+        bk_kinds kinds = bk_kinds_at(code, pc);
+        /* Each track that is in the function has a frame of it, inside its actor's record. */
+        uint32_t frame = bk_frame_words_at(code, pc);
+        for (uint32_t type = kinds.first; bk_is_kind(kinds, type); type++)
+            cost += passes * code->types[type].capacity * (code->types[type].words / frame);
+    }
+    return cost;
+}
+
+bool *bk_find_last_waits(bk_region *region, const bk_code_facts *code, const bk_slice *slice,
+                         uint64_t *cost) {
+    *cost = 0;
     bool *idle = bk_take(region, code->count, sizeof *idle);
     if (code->image->budget < AMPLE_BUDGET) return idle;
     for (uint32_t pc = 0; pc < code->count; pc++) {
@@ -71,6 +91,10 @@ bool *bk_find_last_waits(bk_region *region, const bk_code_facts *code, const bk_
             }
         }
     }
+    uint64_t spent = cost_of(code, idle);
+    if (spent > code->image->budget / IDLE_SHARE)
+        return memset(idle, 0, code->count * sizeof *idle);
+    *cost = spent;
     for (uint32_t pc = 0; pc < code->count; pc++) idle[pc] = idle[pc] && surely_waits(code, pc);
     return idle;
 }

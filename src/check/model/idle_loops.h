@@ -6,7 +6,9 @@
 
 #include "check/model/slice.h"
 
-/** By pc: whether it is a wait of some frames, after which there is only such code. */
-bool *bk_find_last_waits(bk_region *region, const bk_code_facts *code, const bk_slice *slice);
+/** By pc: whether it is a wait of some frames, after which there is only such code. `*cost` is the
+ * most budget that the loops of all such tracks could spend in one frame. */
+bool *bk_find_last_waits(bk_region *region, const bk_code_facts *code, const bk_slice *slice,
+                         uint64_t *cost);
 
 #endif

@@ -1,6 +1,7 @@
 #include "check/model/model.h"
 
 #include "check/model/idle_loops.h"
+#include "check/model/input_classes.h"
 #include "runtime/world.h"
 
 enum { MAX_NUMBERS = 256 };
@@ -179,6 +180,7 @@ static bk_patched_code patch(builder *b, bool sliced) {
     bk_instruction *trapped = bk_take(b->region, code->count, sizeof *trapped);
     for (uint32_t pc = 0; pc < code->count; pc++) {
         bool heads = bk_op_at(code, pc) == BK_OP_FUNCTION;
+        if (code->hosted[pc]) plain[pc] = (bk_instruction){.op = BK_OP_NOP};
         if (sliced && !heads && !b->model->slice->needed[pc]) plain[pc] = skip(b->model, pc);
         if (sliced && b->last_waits && b->last_waits[pc]) plain[pc].op = BK_OP_WAIT_FOREVER;
         trapped[pc] = plain[pc];
@@ -215,8 +217,9 @@ static uint64_t cost_of_calls(const bk_model *model, const bk_function *function
 /* See bk_model.image. The left-out calls of one pass through a function cost at most `most`. Such a
  * pass can begin only after a unit is spent, after a return (one for each call paid for), or when a
  * track resumes. So each unit that the slice spends stands for at most 2 * most + 1 of the
- * script's, once the resuming tracks have been allowed for. */
-static const bk_image *lower_budget(bk_region *region, const bk_model *model) {
+ * script's, once the resuming tracks have been allowed for. Half of the rest is set aside for
+ * `budget_slack`, and idle tracks that sleep instead of looping are paid for in advance. */
+static void lower_budget(bk_region *region, bk_model *model, uint64_t idle_cost) {
     const bk_program *program = model->code->program;
     uint64_t most = 0, *known = bk_take(region, program->function_count, sizeof *known);
     for (uint32_t i = 0; i < program->function_count; i++) {
@@ -224,12 +227,26 @@ static const bk_image *lower_budget(bk_region *region, const bk_model *model) {
         uint64_t cost = runs ? cost_of_calls(model, &program->functions[i], false, known) : 0;
         if (cost > most) most = cost;
     }
-    if (!most) return program->image;
     bk_image *image = bk_take_copy(region, program->image, program->image_size, 1);
     uint64_t resumed = most * (image->stack / BK_TRACK_WORDS);
-    image->budget =
-        resumed < image->budget ? (uint32_t)((image->budget - resumed) / (2 * most + 1)) : 0;
-    return image;
+    uint64_t half = resumed < image->budget ? (image->budget - resumed) / (2 * most + 1) / 2 : 0;
+    image->budget = idle_cost < half ? (uint32_t)(half - idle_cost) : 0;
+    model->image = image;
+    model->budget_slack = (uint32_t)(half / BK_MAX_CHOICES);
+}
+
+static uint8_t reasons_to_trap(const bk_model *model, const bool *reachable, uint32_t pc) {
+    const bk_code_facts *code = model->code;
+    bk_opcode op = bk_op_at(code, pc);
+    bool as_host =
+        op == BK_OP_POST || (op == BK_OP_SPAWN && BK_N_OF(&code->at[pc]) == BK_SPAWN_AS_HOST);
+    unsigned reasons = 0;
+    if (reads_input(model, pc)) reasons |= BK_TRAP_INPUT;
+    if (may_end_block(code, pc)) reasons |= BK_TRAP_BLOCKS;
+    if (reachable && !reachable[pc] && op != BK_OP_FUNCTION) reasons |= BK_TRAP_UNREACHABLE;
+    if (op == BK_OP_ASK && code->hosted[pc]) reasons |= BK_TRAP_ANSWER;
+    if (as_host && model->host->guides.count) reasons |= BK_TRAP_GUIDE;
+    return (uint8_t)reasons;
 }
 
 bk_model *bk_build_model(bk_region *region, const bk_code_facts *code, const bk_host_model *host,
@@ -242,10 +259,8 @@ bk_model *bk_build_model(bk_region *region, const bk_code_facts *code, const bk_
     BK_TAKE(region, model->traps, code->count);
     for (uint32_t pc = 0; pc < code->count; pc++) {
         bk_opcode op = bk_op_at(code, pc);
-        if (reads_input(model, pc)) model->traps[pc] |= BK_TRAP_INPUT;
-        if (may_end_block(code, pc)) model->traps[pc] |= BK_TRAP_BLOCKS;
-        if (reachable && !reachable[pc] && op != BK_OP_FUNCTION)
-            model->traps[pc] |= BK_TRAP_UNREACHABLE;
+        model->traps[pc] |= reasons_to_trap(model, reachable, pc);
+        if (bk_cleanup_at(code, pc)) model->traps[bk_cleanup_at(code, pc)] |= BK_TRAP_CLEANUP;
         if (bk_is_test(op) && model->slice->needed[pc]) {
             add_number(&b, code->at[pc].a);
             add_number(&b, code->at[pc].b);
@@ -255,8 +270,12 @@ bk_model *bk_build_model(bk_region *region, const bk_code_facts *code, const bk_
                    !(host->inputs.count && code->image->invariant);
     /* Putting idle tracks to sleep changes which frames have a track due. If frames are skipped,
      * the sliced and the whole code would then skip different ones, so it is not done. */
-    if (reachable && !model->skips) b.last_waits = bk_find_last_waits(region, code, model->slice);
-    model->image = reachable ? lower_budget(region, model) : code->image;
+    uint64_t idle_cost = 0;
+    if (reachable && !model->skips)
+        b.last_waits = bk_find_last_waits(region, code, model->slice, &idle_cost);
+    model->image = code->image;
+    if (reachable) lower_budget(region, model, idle_cost);
+    model->classes = bk_find_input_classes(region, code, host, model->slice, reachable);
     model->sliced = patch(&b, true);
     model->whole = patch(&b, false);
     lay_out_keys(&b);

@@ -4,6 +4,7 @@
  *   code_facts   what each instruction reads and writes, and where it leads
  *   slice        which instructions and words can affect a wait, an ending or a fault
  *   idle_loops   which tracks will never do anything that matters again
+ *   input_classes  which few values of a wide input stand for all
  *   host_model   what the game around the script is assumed to be able to do
  *
  * A model is never changed once built, so threads share it.
@@ -13,6 +14,9 @@
 
 #include "check/model/host_model.h"
 #include "check/model/slice.h"
+
+/** The most choices in one move. Draws after that are left to their streams. */
+enum { BK_MAX_CHOICES = 2048 };
 
 /** The words of the globals, of an actor or of a frame that go into a key: the string of words
  * by which a search knows a state that it has seen before. */
@@ -25,9 +29,12 @@ typedef struct bk_key_layout {
 
 /* Why an instruction is replaced by a TRAP, which hands control to the search before it runs. */
 enum {
-    BK_TRAP_INPUT = 1,      /* it reads an input, whose value the search must choose */
-    BK_TRAP_BLOCKS = 2,     /* it may end a must_end block, or change which tracks are in one */
-    BK_TRAP_UNREACHABLE = 4 /* the model was built on the belief that it never runs */
+    BK_TRAP_INPUT = 1,       /* it reads an input, whose value the search must choose */
+    BK_TRAP_BLOCKS = 2,      /* it may end a must_end block, or change which tracks are in one */
+    BK_TRAP_UNREACHABLE = 4, /* the model was built on the belief that it never runs */
+    BK_TRAP_ANSWER = 8,      /* it asks a hosted extern fn, whose answer the search must choose */
+    BK_TRAP_GUIDE = 16,      /* a guide may post or spawn here, and no more often than the host */
+    BK_TRAP_CLEANUP = 32     /* the defers of a cancelled track may begin here */
 };
 
 /** Code for the machine, and what to run in place of its TRAPs. */
@@ -45,10 +52,13 @@ typedef struct bk_model {
     bk_key_layout *fields; /* by actor type */
     bk_key_layout *frames; /* by the pc that a track or a caller resumes at */
     bk_numbers numbers;    /* that the code compares with: good values to try for a wide input */
-    /* The image to run the slice on. Calls that the slice leaves out spend no budget, so this has a
-     * lower one: whenever the whole script would run out, the slice does. If the slice runs out,
-     * the model no longer stands for the script, and the search can conclude nothing. */
+    bk_numbers *classes;   /* by id: see bk_find_input_classes */
+    /* The image to run the slice on. It has a lower budget, to allow for what a search does not
+     * run: whenever the whole script would run out, the slice does. If the slice runs out, the
+     * model no longer stands for the script, and the search can conclude nothing. */
     const bk_image *image;
+    /* Two runs of one move that differ only by this much of that budget may be taken as one. */
+    uint32_t budget_slack;
     bool skips; /* nothing can happen in a frame on which no track is due, so it may be skipped */
 } bk_model;
 

@@ -224,7 +224,7 @@ static bool slice_instruction(slicer *s, const bk_instruction *in) {
         slice_invoke(s, in);
         return true;
     }
-    if (op == BK_OP_ASK) return false;
+    if (op == BK_OP_ASK) return s->code->hosted[s->pc] && write_result(s, (bk_words){in->a, in->b});
     bk_operands operands = s->code->operands[s->pc];
     bool used = write_result(s, operands.written);
     if (used) s->slice->result_used[s->pc] = true;

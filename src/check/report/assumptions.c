@@ -25,14 +25,48 @@ static void add_names(bk_buffer *line, const bk_code_facts *code, const bk_numbe
     if (ids->count > MAX_NAMES) bk_buffer_print(line, " and %u more", ids->count - MAX_NAMES);
 }
 
-static void assume_host(const bk_check_context *context) {
+static void assume_externs(const bk_check_context *context, bk_region *region) {
+    const bk_code_facts *code = context->code;
     const bk_host_model *host = context->host;
+    bk_numbers acts = {0};
+    bool has_stand_in = false;
+    for (uint32_t i = 0; i < host->hosted_acts.count; i++)
+        BK_APPEND(region, acts) = host->hosted_acts.items[i].begin;
+    if (acts.count)
+        add_names(assume(context, "the host may take any time, though not for ever, and give any "
+                                  "result for "),
+                  code, &acts, false);
+    if (host->hosted_fns.count)
+        add_names(assume(context, "the host may give any answer to "), code, &host->hosted_fns,
+                  false);
+    for (uint32_t pc = 0; pc < code->count; pc++)
+        has_stand_in |= (bk_op_at(code, pc) == BK_OP_STAND_IN || bk_op_at(code, pc) == BK_OP_ASK) &&
+                        !code->hosted[pc];
+    if (has_stand_in)
+        assume(context, "an extern with a stand-in may do all that the stand-in can, and no more");
+    if (host->stand_in_inputs.count)
+        add_names(assume(context, "only the stand-ins set "), code, &host->stand_in_inputs, false);
+    bk_buffer *line = context->lucky.count
+                          ? assume(context, "the real work varies as its stand-in's draws do, "
+                                            "which a way out relies on, for ")
+                          : NULL;
+    for (uint32_t i = 0; i < context->lucky.count; i++)
+        bk_buffer_print(line, "%s`%s`", i ? ", " : "",
+                        code->program->spans[context->lucky.items[i]].node->name);
+}
+
+static void assume_host(const bk_check_context *context, bk_region *region) {
+    const bk_host_model *host = context->host;
+    bk_numbers inputs = {0};
+    for (uint32_t i = 0; i < host->inputs.count; i++)
+        if (host->inputs.items[i] != bk_scene_progress_of(context->code))
+            BK_APPEND(region, inputs) = host->inputs.items[i];
     if (host->bot)
         bk_buffer_print(assume(context, "the host does only what the bot `"), "%s` can do",
                         bk_symbol_name(context->code->program, host->bot));
-    if (host->inputs.count)
+    if (inputs.count)
         add_names(assume(context, "on each frame the host may give any value to "), context->code,
-                  &host->inputs, false);
+                  &inputs, false);
     if (host->posts.count)
         add_names(assume(context, "the host may post "), context->code, &host->posts, false);
     if (host->spawns.count)
@@ -43,6 +77,11 @@ static void assume_host(const bk_check_context *context) {
             host->spawns.count ? "or spawns " : "", host->calls, host->calls == 1 ? "" : "s");
     if (!host->bot)
         assume(context, "the host does nothing else: it does not despawn, pause or abort");
+    if (host->saves.count)
+        add_names(
+            assume(context, "the player may quit at any moment, and start again with the saved "),
+            context->code, &host->saves, false);
+    assume_externs(context, region);
 }
 
 static void assume_params(const bk_check_context *context) {
@@ -54,7 +93,7 @@ static void assume_params(const bk_check_context *context) {
         uint32_t offset = BK_OFFSET_OF(symbol->value);
         if (symbol->kind != BK_VARIABLE || BK_SPACE_OF(symbol->value) != BK_SPACE_GLOBAL) continue;
         bool pinned = symbol->flags & BK_IS_INPUT && !context->host->bot &&
-                      !context->host->global_inputs[offset];
+                      !context->host->global_inputs[offset] && id != bk_scene_progress_of(code);
         if (!pinned && !(symbol->flags & (BK_IS_PARAM | BK_IS_SAVED))) continue;
         if (line) bk_buffer_add(line, ", ");
         if (!line) line = assume(context, "it starts with ");
@@ -64,24 +103,22 @@ static void assume_params(const bk_check_context *context) {
     }
 }
 
-static bool has_op(const bk_code_facts *code, bk_opcode op, uint32_t a) {
+static bool has_op(const bk_code_facts *code, bk_opcode op) {
     for (uint32_t pc = 0; pc < code->count; pc++)
-        if (bk_op_at(code, pc) == op && (op != BK_OP_FAULT || code->at[pc].a == a)) return true;
+        if (bk_op_at(code, pc) == op) return true;
     return false;
 }
 
-static void list_assumptions(const bk_check_context *context) {
+static void list_assumptions(bk_check_context *context) {
     const bk_code_facts *code = context->code;
     bool large = context->search && context->search->status == BK_SEARCH_PAUSED;
-    assume_host(context);
+    assume_host(context, &context->region);
     assume_params(context);
     if (context->def->replay)
         bk_buffer_print(assume(context, "the fight has gone as in the replay, up to frame "), "%u",
                         context->session->frame);
-    if ((code->stand_ins && has_op(code, BK_OP_STAND_IN, 0)) || has_op(code, BK_OP_ASK, 0))
-        assume(context, "each extern does only what its stand-in can do");
-    if (has_op(code, BK_OP_FAULT, BK_FAULT_ASSUMPTION)) assume(context, "every `assume` holds");
-    if (has_op(code, BK_OP_RANDOM, 0) || has_op(code, BK_OP_PICK, 0))
+    if (code->has_assume) assume(context, "every `assume` holds");
+    if (has_op(code, BK_OP_RANDOM) || has_op(code, BK_OP_PICK))
         assume(context, "any draw may give any of its results");
     if (large && context->result->verdict == BK_VERDICT_FAULT &&
         context->result->kind <= BK_DEFECT_UNWINNABLE)
@@ -90,7 +127,7 @@ static void list_assumptions(const bk_check_context *context) {
 
 static void list_checked(bk_buffer *line, const bk_code_facts *code) {
     bk_buffer_add(line, "no step faults and every frame ends");
-    if (code->has_must_end) bk_buffer_add(line, "; every must_end block can be left");
+    if (code->has_must_end) bk_buffer_add(line, "; no track is shut in a must_end block for ever");
     if (code->ending) bk_buffer_add(line, "; an ending stays within reach");
     if (code->won) bk_buffer_add(line, "; so does `won`, while play can go on");
     if (code->program->winnable_count) bk_buffer_add(line, "; and whenever `winnable while` holds");
@@ -100,7 +137,9 @@ static void list_checked(bk_buffer *line, const bk_code_facts *code) {
 static void add_reason(bk_buffer *line, const bk_check_context *context) {
     const bk_search *search = context->search;
     bk_buffer_add(line, "no proof: ");
-    if (bk_is_interrupted(&context->budget)) {
+    if (context->has_no_run) {
+        bk_buffer_add(line, "every run breaks an `assume`, which leaves no run to check");
+    } else if (bk_is_interrupted(&context->budget)) {
         bk_buffer_add(line, "the check was interrupted");
     } else if (context->unexplained) {
         bk_buffer_add(line, "something was found that its replay did not show");
@@ -115,14 +154,15 @@ static void add_reason(bk_buffer *line, const bk_check_context *context) {
                       "some frame has too many draws, or a draw too many results, to try them all");
     } else if (search->model->slice->clock) {
         bk_buffer_add(line, "the rules read `now()`, so no world repeats");
+    } else if (search->status == BK_SEARCH_FULL) {
+        bk_buffer_add(line, "the memory ran out");
+    } else if (context->gave_up) {
+        bk_buffer_add(line, "there are too many states");
     } else {
-        bk_buffer_print(line, "the %s ran out after %llu different worlds",
-                        search->status == BK_SEARCH_FULL ? "memory"
-                        : context->def->states && context->budget.states >= context->def->states
-                            ? "states"
-                            : "time",
-                        (unsigned long long)search->states);
+        bool of_states = context->def->states && context->budget.states >= context->def->states;
+        bk_buffer_add(line, of_states ? "the limit of states was reached" : "the time ran out");
     }
+    if (context->gave_up) bk_buffer_print(line, "; the search stopped early, %s", context->gave_up);
 }
 
 static bool was_reached(const bk_check_context *context, uint32_t pc) {
@@ -183,7 +223,7 @@ static void list_unreached(bk_buffer *lines, const bk_check_context *context) {
     if (!count) bk_buffer_add(lines, "Every act and wait of the script's own files was reached.\n");
 }
 
-void bk_summarize_check(const bk_check_context *context) {
+void bk_summarize_check(bk_check_context *context) {
     bk_check_result *result = context->result;
     result->states = context->budget.states;
     list_assumptions(context);
@@ -199,5 +239,5 @@ void bk_summarize_check(const bk_check_context *context) {
         return;
     }
     add_reason(&result->message, context);
-    if (context->guided_search) list_unreached(&result->details, context);
+    if (context->guided_search && !context->has_no_run) list_unreached(&result->details, context);
 }

@@ -133,6 +133,10 @@ static void add_message(bk_buffer *line, const explainer *e) {
         add_fault_message(line, e);
         return;
     }
+    if (finding->never_won) {
+        bk_buffer_add(line, "the fight can never be won: no run gets to `finish won`");
+        return;
+    }
     bk_buffer_print(line, "from frame %u ", e->replayed.frame);
     if (finding->goal == BK_GOAL_EXIT) {
         add_actor(line, e, e->replayed.active_block.actor);
@@ -183,7 +187,8 @@ static void add_senders(bk_buffer *lines, const explainer *e, bk_id message) {
 
 static void add_wait(bk_buffer *lines, const explainer *e) {
     const bk_span *wait = e->finding->condition ? NULL : statement_at_fault(e);
-    if (e->finding->goal != BK_GOAL_NONE && !e->finding->condition && !e->wait.track)
+    if (e->finding->goal != BK_GOAL_NONE && !e->finding->condition && !e->finding->never_won &&
+        !e->wait.track)
         bk_buffer_add(lines, "No track is running, so nothing can get to this `finish`.\n");
     if (!wait) return;
     add_actor(lines, e, e->wait.actor);
@@ -379,7 +384,7 @@ static bool explain(explainer *e, const bk_saved_world *root) {
     bk_problem problem;
     bool faults = e->finding->goal == BK_GOAL_NONE;
     if (!bk_finding_to_replay(e->region, root, e->finding, &e->replay, &e->replayed)) return false;
-    if (!faults) choose_wait(e);
+    if (!faults && !e->finding->never_won) choose_wait(e);
     uint32_t watched = faults                                    ? 0
                        : e->wait.track && !e->finding->condition ? e->wait.track
                                                                  : UINT32_MAX;

@@ -33,16 +33,21 @@ static void add_draw(bk_buffer *lines, const bk_code_facts *code, uint32_t pc, i
 }
 
 static void add_call(bk_buffer *lines, const bk_code_facts *code, const bk_history_entry *call) {
-    static const char *const verbs[] = {"set ", "post ", "spawn ", "despawn", "pause"};
+    static const char *const verbs[] = {
+        [BK_INPUT_SET] = "set ",      [BK_INPUT_POST] = "post ",
+        [BK_INPUT_SPAWN] = "spawn ",  [BK_INPUT_DESPAWN] = "despawn",
+        [BK_INPUT_PAUSE] = "pause",   [BK_INPUT_ABORT] = "quit, and start again from the save",
+        [BK_INPUT_ANSWER] = "answer "};
     const bk_input *input = &call->input;
     const bk_type *type = code->program->symbol_types[input->id];
     bk_id owner = code->symbols[input->id].owner;
     bk_buffer_add(lines, verbs[input->kind]);
     if (input->id) bk_add_full_name(lines, code->program, input->id);
-    if (input->kind == BK_INPUT_SET) bk_buffer_add(lines, " = ");
+    if (input->kind == BK_INPUT_SET || input->kind == BK_INPUT_ANSWER) bk_buffer_add(lines, " = ");
     if (input->count && type)
         bk_add_value(lines, (bk_typed_value){code->program, NULL, type, call->values});
-    if (input->actor && (!owner || code->types[code->symbols[owner].value].capacity != 1))
+    if (input->actor && (owner || input->kind != BK_INPUT_ANSWER) &&
+        (!owner || code->types[code->symbols[owner].value].capacity != 1))
         bk_buffer_print(lines, " (actor #%u)", input->actor);
 }
 
@@ -70,16 +75,26 @@ static void add_run(bk_buffer *lines, const bk_code_facts *code, const bk_histor
     bk_buffer_add(lines, "\n");
 }
 
-void bk_add_input_history(bk_buffer *lines, const bk_code_facts *code,
-                          const bk_replayed_finding *replayed) {
-    const bk_history_entry *history = replayed->history.items;
-    uint32_t count = replayed->history.count, first = count;
+static void add_latest(bk_buffer *lines, const bk_code_facts *code, const bk_history *entries,
+                       const char *of_the_rest) {
+    const bk_history_entry *history = entries->items;
+    uint32_t count = entries->count, first = count;
     for (uint32_t runs = 0; first && runs < MAX_LINES; runs++)
         for (first--; first && is_repeat(&history[first - 1], &history[first]);) first--;
-    bk_buffer_add(lines, count ? "\nHow to get there:\n" : "\nIt takes no input to get there.\n");
-    if (first) bk_buffer_print(lines, "  (%u more before these: --record keeps them all)\n", first);
+    if (first) bk_buffer_print(lines, "  (%u more before these%s)\n", first, of_the_rest);
     for (uint32_t end = first; first < count; first = end) {
         while (end < count && is_repeat(&history[first], &history[end])) end++;
         add_run(lines, code, &history[first], end - first);
     }
+}
+
+void bk_add_input_history(bk_buffer *lines, const bk_code_facts *code,
+                          const bk_replayed_finding *replayed) {
+    if (replayed->before_save.count) {
+        bk_buffer_add(lines, "\nIt starts from a save. How that save came about:\n");
+        add_latest(lines, code, &replayed->before_save, "");
+    }
+    bk_buffer_add(lines, replayed->history.count ? "\nHow to get there:\n"
+                                                 : "\nIt takes no input to get there.\n");
+    add_latest(lines, code, &replayed->history, ": --record keeps them all");
 }

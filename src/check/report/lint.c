@@ -16,10 +16,9 @@ typedef struct linter {
     bk_check_result *result;
 } linter;
 
-static void warn(linter *l, bk_diagnostic_code code, bk_position at, const char *before,
-                 const char *name, const char *after) {
-    const bk_sources *sources = &l->program->sources;
-    bk_check_result *result = l->result;
+void bk_add_warning(bk_check_result *result, const bk_program *program, bk_diagnostic_code code,
+                    bk_position at, const char *before, const char *name, const char *after) {
+    const bk_sources *sources = &program->sources;
     if (sources->files[at.file].standard || result->warning_count == BK_MAX_LINT_WARNINGS) return;
     /* A function may be compiled many times. */
     for (uint32_t i = 0; i < result->warning_count; i++)
@@ -30,6 +29,11 @@ static void warn(linter *l, bk_diagnostic_code code, bk_position at, const char 
     *record = bk_make_diagnostic(sources, code, at, 0, NULL, bk_buffer_text(message));
     bk_render_diagnostic(&result->warnings, sources, record);
     result->warnings.failed |= message->failed;
+}
+
+static void warn(linter *l, bk_diagnostic_code code, bk_position at, const char *before,
+                 const char *name, const char *after) {
+    bk_add_warning(l->result, l->program, code, at, before, name, after);
 }
 
 static bool runs(const linter *l, uint32_t pc) {

@@ -25,16 +25,23 @@ void bk_add_check_report(bk_buffer *lines, const bk_check_result *result) {
         bk_buffer_print(lines, "%s:%u:%u: %s: %s\n", at->file, at->line, at->column,
                         bk_defect_name(result->kind), bk_buffer_text(&result->message));
     if (result->details.length) bk_buffer_print(lines, "%s\n", bk_buffer_text(&result->details));
-    bk_buffer_print(lines, "Checked that %s.\n", bk_buffer_text(&result->checked));
+    if (!at->file)
+        bk_buffer_print(lines, "%s that %s.\n",
+                        result->verdict == BK_VERDICT_PROVED ? "Checked" : "Tried to show",
+                        bk_buffer_text(&result->checked));
     bk_buffer_add(lines, "Assumed that:\n");
     for (uint32_t i = 0; i < result->assumption_count; i++)
         bk_buffer_print(lines, "  %s\n", bk_buffer_text(&result->assumptions[i]));
-    bk_buffer_print(lines, "\n%s: %s (%llu state%s, ", bk_verdict_name(result->verdict),
+    bk_buffer_print(lines, "\n%s: %s (%llu state%s", bk_verdict_name(result->verdict),
                     at->file && result->kind != BK_DEFECT_FAULT ? bk_defect_name(result->kind)
                                                                 : bk_buffer_text(&result->message),
                     (unsigned long long)result->states, result->states == 1 ? "" : "s");
-    add_seconds(lines, result->seconds);
-    bk_buffer_add(lines, " s)\n");
+    if (!result->repeats) {
+        bk_buffer_add(lines, ", ");
+        add_seconds(lines, result->seconds);
+        bk_buffer_add(lines, " s");
+    }
+    bk_buffer_add(lines, ")\n");
 }
 
 void bk_add_check_json(bk_buffer *line, const bk_check_result *result) {

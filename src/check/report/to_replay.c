@@ -22,6 +22,7 @@ typedef struct recorder {
     bk_region *region;
     bk_runner *runner;
     BK_LIST(entry) entries;
+    bk_history before_save;
     uint32_t move_start, cued, chosen; /* of the move in hand: its first entry, and its choices */
     bool all_draws, was_guided, hangs, resting;
 } recorder;
@@ -48,6 +49,13 @@ static bool is_done_by_bot(const bk_machine *m) {
     return false;
 }
 
+static void note_hosted_call(recorder *r, bk_id event) {
+    const bk_host_model *host = r->runner->model->host;
+    for (uint32_t i = 0; r->runner->model->code->stand_ins && i < host->hosted_acts.count; i++)
+        if (host->hosted_acts.items[i].begin == event)
+            add(r, r->entries.count, (bk_input){.kind = BK_INPUT_HOSTED, .id = event}, NULL, false);
+}
+
 /* The host's bot plays again in the replay. A guide does not, so what it did is kept. */
 static void note(void *context, const bk_note *told) {
     static const bk_input_kind kinds[] = {BK_INPUT_SET, BK_INPUT_POST, BK_INPUT_SPAWN,
@@ -56,6 +64,14 @@ static void note(void *context, const bk_note *told) {
     const bk_runner *runner = r->runner;
     if (told->kind == BK_NOTE_START)
         add(r, r->entries.count, (bk_input){.kind = BK_INPUT_START}, NULL, false);
+    if (told->kind == BK_NOTE_EVENT) note_hosted_call(r, told->id);
+    if (told->kind == BK_NOTE_ANSWER) {
+        bk_input answer = {.kind = BK_INPUT_ANSWER,
+                           .id = told->id,
+                           .actor = bk_actor_number(&runner->fight, told->actor),
+                           .count = told->count};
+        add(r, r->entries.count, answer, told->values, false)->told = true;
+    }
     if (told->kind > BK_NOTE_PAUSE) return;
     bool by_host_bot = !runner->phase.guided && is_done_by_bot(runner->machine);
     bk_input input = {.kind = kinds[told->kind], .id = told->id, .count = told->count};
@@ -98,17 +114,43 @@ static uint32_t choose(void *context, bk_choice_kind kind, bk_choice *choice, ui
     return kind == BK_CHOOSE_DRAW && free ? natural : 0;
 }
 
+static void write_entries(const recorder *r, bk_replay *replay, uint32_t end, bk_history *history);
+
+/* A replay holds one run, so those before the last are kept only as history. */
+static void quit(void *context) {
+    recorder *r = context;
+    bk_input input = {.frame = bk_frame(&r->runner->fight), .kind = BK_INPUT_ABORT};
+    write_entries(r, NULL, input.frame, &r->before_save);
+    BK_APPEND(r->region, r->before_save) = (bk_history_entry){.input = input};
+    r->entries.count = 0;
+    r->was_guided = false;
+}
+
+static void set_saved_variables(recorder *r) {
+    const bk_model *model = r->runner->model;
+    for (uint32_t i = 0; i < model->host->saves.count; i++) {
+        bk_id id = model->host->saves.items[i];
+        uint32_t offset = BK_OFFSET_OF(model->code->symbols[id].value);
+        bk_input input = {.kind = BK_INPUT_SET, .id = id, .count = model->code->symbols[id].words};
+        const int32_t *values = r->runner->machine->heap + offset;
+        add(r, r->entries.count, input, values, false)->told =
+            memcmp(values, r->runner->defaults + offset, input.count * sizeof *values) != 0;
+    }
+}
+
 static bk_move_result move(recorder *r) {
     r->move_start = r->entries.count;
     r->cued = r->runner->choices.count;
     r->chosen = 0;
-    return bk_make_move(r->runner);
+    bk_move_result result = bk_make_move(r->runner);
+    if (r->runner->restarted) set_saved_variables(r);
+    return result;
 }
 
 static void begin_segment(recorder *r, const bk_model *model, const bk_saved_world *from) {
     r->runner = bk_new_runner(r->region, model, true);
     bk_load_world(r->runner, from);
-    bk_drive(r->runner, (bk_driver){r, choose, note, draw, start_bot});
+    bk_drive(r->runner, (bk_driver){r, choose, note, draw, start_bot, quit});
 }
 
 static bk_move_result play_segments(recorder *r, const bk_saved_world *root,
@@ -138,7 +180,8 @@ static void rest(recorder *r, const bk_finding *finding, bk_replayed_finding *re
     bk_region *scratch = bk_subregion(r->region);
     r->resting = true;
     while (!runner->phase.begun || runner->phase.calls ||
-           (!finding->condition && bk_frame(&runner->fight) - start < RESTING_FRAMES)) {
+           (!finding->condition && !finding->never_won &&
+            bk_frame(&runner->fight) - start < RESTING_FRAMES)) {
         const bk_saved_world *before = bk_save_world(scratch, runner);
         uint32_t entries = r->entries.count;
         runner->choices.count = 0;
@@ -187,19 +230,22 @@ static bool is_zero(const entry *each) {
     return true;
 }
 
-static void write_entries(const recorder *r, bk_replay *replay, bk_replayed_finding *replayed) {
+/* Adds the entries to a replay, unless that is NULL; and those up to the frame `end` to a history.
+ */
+static void write_entries(const recorder *r, bk_replay *replay, uint32_t end, bk_history *history) {
     const bk_model *model = r->runner->model;
     uint32_t *latest = bk_take(r->region, model->code->symbol_count, sizeof *latest);
     keep_needed_draws(r);
     for (uint32_t i = 0; i < r->entries.count; i++) {
         const entry *each = &r->entries.items[i];
-        bool says_nothing =
-            each->input.kind == BK_INPUT_SET && !latest[each->input.id] && is_zero(each);
+        bool says_nothing = each->input.kind == BK_INPUT_SET && !latest[each->input.id] &&
+                            is_zero(each) &&
+                            model->code->symbols[each->input.id].flags & BK_IS_INPUT;
         if (repeats_set(r, i, latest)) continue;
-        if (each->told && !says_nothing && each->input.frame <= replayed->frame)
-            BK_APPEND(r->region, replayed->history) =
+        if (each->told && !says_nothing && each->input.frame <= end)
+            BK_APPEND(r->region, *history) =
                 (bk_history_entry){each->input, each->values, each->pc};
-        if (each->optional) continue;
+        if (each->optional || !replay) continue;
         if (!bk_replay_add(replay, each->input, each->values))
             longjmp(*r->region->out_of_memory, 1);
     }
@@ -216,7 +262,8 @@ bool bk_finding_to_replay(bk_region *region, const bk_saved_world *root, const b
     if (finding->goal == BK_GOAL_EXIT && finding->active_block >= r.runner->active_blocks.count)
         return false;
     if (!faults) rest(&r, finding, replayed);
-    write_entries(&r, replay, replayed);
+    write_entries(&r, replay, replayed->frame, &replayed->history);
+    replayed->before_save = r.before_save;
     bk_drive(r.runner, (bk_driver){0});
     replayed->runner = r.runner;
     replay->frames = bk_frame(&r.runner->fight) + faults;

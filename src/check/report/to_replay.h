@@ -11,12 +11,16 @@ typedef struct bk_history_entry {
     uint32_t pc; /* of a draw */
 } bk_history_entry;
 
+typedef BK_LIST(bk_history_entry) bk_history;
+
 typedef struct bk_replayed_finding {
-    bk_runner *runner;                 /* has the world at the end */
-    uint32_t frame;                    /* from which there is no way out */
-    uint32_t rested;                   /* frames that were added after the finding's moves */
-    bk_active_block active_block;      /* for BK_GOAL_EXIT */
-    BK_LIST(bk_history_entry) history; /* up to that frame */
+    bk_runner *runner;            /* has the world at the end */
+    uint32_t frame;               /* from which there is no way out */
+    uint32_t rested;              /* frames that were added after the finding's moves */
+    bk_active_block active_block; /* for BK_GOAL_EXIT */
+    bk_history history;           /* up to that frame */
+    /* If it starts from a save: the runs that led to that save, each ended by a BK_INPUT_ABORT. */
+    bk_history before_save;
 } bk_replayed_finding;
 
 /** Adds to a replay that ends at `root`. False if the moves do not lead where they should. */

@@ -37,6 +37,7 @@ typedef struct bk_finding {
     uint32_t dead_end_after; /* moves after which there is no way to the goal */
     uint32_t active_block;   /* for BK_GOAL_EXIT: its place among those after the last move */
     uint32_t condition;      /* the `winnable while` that holds, counted from 1; or 0 */
+    bool never_won;          /* no run at all reaches `won`, though all may end */
     uint32_t tries;          /* for BK_TRIED */
 } bk_finding;
 

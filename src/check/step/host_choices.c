@@ -1,4 +1,5 @@
-/* The choices of a host that no bot describes: its inputs' values, its posts and its spawns. */
+/* The choices of a host that no bot describes: its inputs' values, its posts and its spawns.
+ * Also its answers to hosted extern fns. */
 #include "check/step/runner.h"
 
 #include "runtime/actors.h"
@@ -7,6 +8,8 @@
 
 /* A value with too many options is made from a seed up to this. Seed 0 gives zero. */
 enum { LAST_SEED = 0xFFFFF };
+
+enum { FAR_LARGER = 1000 };
 
 /* A value that is being chosen, word by word. */
 typedef struct wanted {
@@ -29,19 +32,21 @@ static uint32_t pick(const wanted *w, uint32_t word, uint32_t last) {
 }
 
 /* Half are numbers that the script compares with, or next to one; the rest are of any size up to
- * `usual`. A field, such as damage, is negative only if the script itself suggests it. */
+ * `usual`. One that is far larger than that is likely to be of another type, and is passed over.
+ * A field, such as damage, is negative only if the script itself suggests it. */
 static int32_t sample(const wanted *w, uint32_t word, uint32_t usual, bool evenly) {
     const bk_numbers *numbers = &w->runner->model->numbers;
     uint32_t seed = pick(w, word, LAST_SEED);
     if (!seed) return 0;
     uint64_t bits = bk_hash_word(bk_hash_word(1, seed), seed);
     uint32_t high = (uint32_t)(bits >> 32);
-    bool is_input = w->runner->model->code->symbols[w->id].kind == BK_VARIABLE;
+    bool is_input = w->runner->model->code->symbols[w->id].kind != BK_MESSAGE;
     if (is_input && !evenly && high % 32 == 0) return -1;
     if (bits & 1 && numbers->count) {
         int32_t number = (int32_t)numbers->items[high % numbers->count];
         int32_t near = bk_wrap_add(number, (int32_t)((bits >> 1 & 0xFF) % 3) - (number != 0));
-        if (near >= -(int64_t)usual && near <= (int64_t)usual) return near;
+        int64_t most = (int64_t)usual * (evenly ? 1 : FAR_LARGER);
+        if (near >= -(int64_t)usual && near <= most) return near;
     }
     return (int32_t)((high % ((uint64_t)usual + 1)) >> (evenly ? 0 : (bits >> 1 & 0xFF) % 11));
 }
@@ -108,6 +113,11 @@ static void choose_vector(const wanted *w, uint32_t word, const bk_type *type) {
 
 static void choose_value(const wanted *w, uint32_t word, const bk_type *type) {
     int32_t *value = &w->words[word];
+    const bk_numbers *classes = &w->runner->model->classes[w->id];
+    if (classes->count) {
+        *value = (int32_t)classes->items[pick(w, word, classes->count - 1)];
+        return;
+    }
     switch (type->kind) {
     case BK_TYPE_BOOL: *value = (int32_t)pick(w, word, 1); break;
     case BK_TYPE_INT: *value = choose_int(w, word, type); break;
@@ -176,7 +186,18 @@ void bk_choose_inputs(bk_runner *runner, uint32_t pc, uint32_t frame, uint32_t s
     }
 }
 
-static bk_status post(bk_runner *runner, uint32_t actor, bk_id message) {
+void bk_choose_answer(bk_runner *runner, uint32_t pc, uint32_t frame, uint32_t self) {
+    const bk_model *model = runner->model;
+    const bk_instruction *ask = &model->code->at[pc];
+    const bk_machine *m = runner->machine;
+    int32_t *answer = m->heap + bk_address_at(ask->a, frame, self);
+    wanted w = {runner,    ask->c, answer, model->slice->live[pc + 1], BK_OFFSET_OF(ask->a),
+                UINT32_MAX};
+    choose_value(&w, 0, model->code->program->symbol_types[ask->c]);
+    bk_tell(m, BK_NOTE_ANSWER, ask->c, bk_handle_of(m, self), answer, ask->b);
+}
+
+bk_status bk_choose_post(bk_runner *runner, uint32_t actor, bk_id message) {
     const bk_code_facts *code = runner->model->code;
     const bk_symbol *symbol = &code->symbols[message];
     wanted w = {runner, message, runner->fields, &runner->model->slice->messages[symbol->value],
@@ -197,7 +218,7 @@ static uint32_t offer_calls(bk_runner *runner, uint32_t chosen, bk_status *statu
         for (uint32_t i = 0; i < host->posts.count; i++) {
             if (!bk_is_kind(bk_owners_of(code, host->posts.items[i]), type)) continue;
             if (bk_realm_at(code, type) != BK_REALM_RULES || ++count != chosen) continue;
-            *status = post(runner, actor, host->posts.items[i]);
+            *status = bk_choose_post(runner, actor, host->posts.items[i]);
             return count;
         }
     }

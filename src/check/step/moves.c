@@ -13,6 +13,7 @@ enum { MAX_RUNS = 1 << 17, KEYED_DEPTH = 6, BUCKETS = 4096, SAMPLES = 4, MAX_NOD
 
 typedef struct draw_node {
     bk_key key;
+    uint32_t budget;  /* that was left on coming to it */
     uint32_t next;    /* in its bucket, plus 1 */
     bk_numbers edges; /* as a graph wants them */
     bk_tape choices;  /* that first led to it */
@@ -54,18 +55,35 @@ static void add_words(bk_moves *moves, const void *words, size_t count) {
     moves->words.count += (uint32_t)count;
 }
 
+/* What is to follow a cancelled track's defers, such as the act that replaces it, is known only to
+ * the C code that runs them. It is the same for runs that chose alike until those defers began. */
+static void add_cause_of_cleanup(bk_moves *moves) {
+    const bk_runner *runner = moves->runner;
+    BK_APPEND(runner->region, moves->words) = runner->cleanup_began;
+    for (uint32_t i = 0; i < runner->cleanup_began; i++)
+        BK_APPEND(runner->region, moves->words) = runner->choices.items[i].value;
+}
+
 /* Makes a key of the machine in the middle of a frame. The random streams are left out, since the
- * draws are chosen. */
+ * draws are chosen; and so is the budget, which find_node looks at. */
 static void key_moment(bk_moves *moves) {
     bk_runner *runner = moves->runner;
     bk_machine *m = runner->machine;
+    bool cleans_up = false;
     moves->words.count = 0;
     for (const bk_activation *running = m->running; running; running = running->outer) {
-
-        uint32_t words[] = {running->self, running->track, running->function, running->cancelled};
+        uint32_t words[] = {running->self, running->track, running->function, running->cancelled,
+                            running->release_self};
         add_words(moves, words, sizeof words / sizeof *words);
+        cleans_up |= running->function == BK_CLEANUP;
     }
-    uint32_t words[] = {m->pc, m->lane, m->lane_cursor, runner->inputs_set.count};
+    if (cleans_up) add_cause_of_cleanup(moves);
+    uint32_t words[] = {m->pc,
+                        m->lane,
+                        m->lane_cursor,
+                        m->turn && m->woke_itself,
+                        runner->guide_calls,
+                        runner->inputs_set.count};
     add_words(moves, words, sizeof words / sizeof *words);
     add_words(moves, runner->inputs_set.items, runner->inputs_set.count);
     for (uint32_t i = 0; i < runner->active_blocks.count; i++)
@@ -83,6 +101,18 @@ static void key_moment(bk_moves *moves) {
     moves->words.count += saved->words;
 }
 
+/* Whether the runs from a node stand for those of the run in hand, which has its key. They do not
+ * if this one has much less budget left, unless it has come round to its own node: that is a
+ * reroll, which a hang is judged by. */
+static bool stands_for_run(const bk_moves *moves, uint32_t node) {
+    const bk_runner *runner = moves->runner;
+    uint64_t budget = (uint64_t)runner->machine->budget + runner->model->budget_slack;
+    if (moves->nodes.items[node - 1].budget <= budget) return true;
+    for (uint32_t i = 0; i + 1 < runner->chosen; i++)
+        if (runner->choices.items[i].node == node) return true;
+    return false;
+}
+
 /* The node of the key in hand, plus 1. */
 static uint32_t find_node(bk_moves *moves, bool *added) {
     bk_key key = {moves->words.items, moves->words.count, 0};
@@ -92,11 +122,12 @@ static uint32_t find_node(bk_moves *moves, bool *added) {
     for (uint32_t node = *bucket; node; node = moves->nodes.items[node - 1].next) {
         bk_key known = moves->nodes.items[node - 1].key;
         if (known.hash == key.hash && known.count == key.count &&
-            memcmp(known.words, key.words, key.count * sizeof *key.words) == 0)
+            memcmp(known.words, key.words, key.count * sizeof *key.words) == 0 &&
+            stands_for_run(moves, node))
             return node;
     }
     key.words = bk_take_copy(moves->region, key.words, key.count, sizeof *key.words);
-    draw_node node = {.key = key, .next = *bucket};
+    draw_node node = {.key = key, .budget = moves->runner->machine->budget, .next = *bucket};
     BK_APPEND(moves->region, node.edges) = 0;
     tape_choices(moves->region, &node.choices, moves->runner, moves->runner->chosen - 1);
     BK_APPEND(moves->region, moves->nodes) = node;
@@ -225,12 +256,16 @@ bool bk_moves_hang(bk_moves *moves) {
 
 uint32_t bk_winnable_condition(bk_moves *moves, const bk_saved_world *world) {
     if (!world->phase.begun || world->phase.calls) return 0;
-    for (uint32_t i = 0; i < moves->runner->model->code->program->winnable_count; i++) {
+    uint32_t count = moves->runner->model->code->program->winnable_count;
+    bool partial = bk_moves_are_partial(moves);
+    for (uint32_t i = 0; i < count; i++) {
         bk_begin_moves(moves, world);
+        moves->partial = partial;
         while (prepare_run(moves)) {
             bk_load_world(moves->runner, world);
             if (bk_holds(moves->runner, i)) return i + 1;
         }
+        partial = bk_moves_are_partial(moves);
     }
     return 0;
 }

@@ -32,7 +32,8 @@ bool bk_moves_are_partial(const bk_moves *moves);
  * so, they are the runner's choices. */
 bool bk_moves_hang(bk_moves *moves);
 
-/** Which `winnable while` condition, counted from 1, holds in a world for some inputs; or 0. */
+/** Which `winnable while` condition, counted from 1, holds in a world for some inputs; or 0.
+ * bk_moves_are_partial then also tells if there were inputs that it did not try. */
 uint32_t bk_winnable_condition(bk_moves *moves, const bk_saved_world *world);
 
 #endif

@@ -10,6 +10,7 @@ enum { MAX_SKIP = 1 << 16, MAX_AGE = 1 << 29 };
 
 /* Abandons a move as a broken `assume` does, so that it counts as no move at all. */
 static const bk_instruction cut_short = {BK_OP_FAULT, BK_FAULT_ASSUMPTION, 0, 0};
+static const bk_instruction skipped = {BK_OP_NOP, 0, 0, 0};
 
 uint32_t bk_make_choice(bk_runner *runner, bk_choice_kind kind, uint32_t site, uint32_t last,
                         uint32_t natural) {
@@ -31,6 +32,13 @@ uint32_t bk_make_choice(bk_runner *runner, bk_choice_kind kind, uint32_t site, u
     return choice->value;
 }
 
+static uint32_t choose_draw(bk_runner *runner, uint32_t last, uint32_t natural) {
+    const bk_held_draws *held = &runner->model->host->held;
+    uint32_t pc = runner->machine->pc;
+    if (held->at && held->at[pc]) return (uint32_t)((uint64_t)last * held->halves / 2);
+    return bk_make_choice(runner, BK_CHOOSE_DRAW, pc, last, natural);
+}
+
 /* The options of a weighted draw are the results that have some weight. */
 static uint32_t choose_weighted(bk_runner *runner, const bk_random_draw *draw, uint32_t drawn) {
     uint32_t open = 0, natural = 0;
@@ -38,8 +46,7 @@ static uint32_t choose_weighted(bk_runner *runner, const bk_random_draw *draw, u
         if (i == drawn) natural = open;
         open += draw->weights[i] > 0;
     }
-    uint32_t option =
-        bk_make_choice(runner, BK_CHOOSE_DRAW, runner->machine->pc, open - 1, natural);
+    uint32_t option = choose_draw(runner, open - 1, natural);
     uint32_t result = 0;
     while (draw->weights[result] <= 0 || option--) result++;
     return result;
@@ -51,7 +58,7 @@ static void decide(void *context, const bk_random_draw *draw, uint32_t *result) 
     uint32_t drawn = *result, pc = runner->machine->pc;
     if (runner->model->slice->result_used[pc])
         *result = draw->weights ? choose_weighted(runner, draw, drawn)
-                                : bk_make_choice(runner, BK_CHOOSE_DRAW, pc, draw->last, drawn);
+                                : choose_draw(runner, draw->last, drawn);
     if (runner->driver.draw)
         runner->driver.draw(runner->driver.context, draw->stream, *result, *result != drawn);
 }
@@ -79,6 +86,11 @@ static const bk_instruction *trap(void *context, bk_machine *machine, uint32_t p
     }
     if (reasons & BK_TRAP_INPUT && !runner->phase.guided) bk_choose_inputs(runner, pc, frame, self);
     if (reasons & BK_TRAP_BLOCKS) bk_watch_active_blocks(runner, pc, frame, self);
+    if (reasons & BK_TRAP_ANSWER) bk_choose_answer(runner, pc, frame, self);
+    if (reasons & BK_TRAP_CLEANUP) runner->cleanup_began = runner->chosen;
+    if (reasons & BK_TRAP_GUIDE && runner->phase.guided &&
+        runner->guide_calls++ >= runner->model->host->calls)
+        return bk_op_at(runner->model->code, pc) == BK_OP_POST ? &skipped : &cut_short;
     return &runner->code->plain[pc];
 }
 
@@ -103,11 +115,12 @@ bk_runner *bk_new_runner(bk_region *region, const bk_model *model, bool whole) {
     runner->flat_words = bk_flat_words(runner);
     BK_TAKE(region, runner->key, BK_MAX_KEY_WORDS);
     uint32_t longest = 0;
-    for (uint32_t i = 0; i < model->host->posts.count; i++) {
-        uint32_t words = model->code->symbols[model->host->posts.items[i]].words;
-        if (words > longest) longest = words;
+    for (bk_id id = 1; id < model->code->symbol_count; id++) {
+        const bk_symbol *symbol = &model->code->symbols[id];
+        if (symbol->kind == BK_MESSAGE && symbol->words > longest) longest = symbol->words;
     }
     BK_TAKE(region, runner->fields, longest);
+    if (model->host->new_game) BK_TAKE(region, runner->save, program->image->global_words);
     return runner;
 }
 
@@ -174,7 +187,8 @@ static bk_status step(bk_runner *runner) {
     bk_world *world = runner->machine->world;
     runner->phase.calls = 0;
     bk_status status = bk_step(&runner->fight);
-    int32_t idle = status == BK_OK && runner->model->skips ? idle_frames(runner->machine) : 0;
+    bool skips = status == BK_OK && runner->model->skips && !bk_oldest_open_call(runner).track;
+    int32_t idle = skips ? idle_frames(runner->machine) : 0;
     if (runner->code == &runner->model->sliced)
         world->now += idle;
     else
@@ -188,17 +202,28 @@ static bk_status step(bk_runner *runner) {
 static bk_status act(bk_runner *runner) {
     bk_status status = BK_OK;
     if (!runner->phase.begun) return begin(runner);
-    if (runner->phase.guided)
-        return bk_make_choice(runner, BK_CHOOSE_GUIDE, 1, 1, 0) ? bk_change_player(runner, BK_NO_ID)
-                                                                : step(runner);
-    if (runner->phase.calls >= runner->model->host->calls || !bk_choose_call(runner, &status))
+    if (runner->phase.guided && bk_make_choice(runner, BK_CHOOSE_GUIDE, 1, 1, 0))
+        return bk_change_player(runner, BK_NO_ID);
+    if (runner->model->host->hosted_acts.count && bk_choose_end_of_call(runner, &status))
+        return status;
+    if (runner->phase.guided || runner->phase.calls >= runner->model->host->calls ||
+        !bk_choose_call(runner, &status))
         return step(runner);
     runner->phase.calls++;
     return status;
 }
 
+static bk_status act_with_open_calls(bk_runner *runner) {
+    bk_open_call before = bk_oldest_open_call(runner);
+    bk_status status = act(runner);
+    bk_open_call after = bk_oldest_open_call(runner);
+    runner->phase.delays =
+        before.track && after.track == before.track && after.since == before.since;
+    return status;
+}
+
 static void prepare(bk_runner *runner) {
-    runner->chosen = 0;
+    runner->chosen = runner->guide_calls = runner->cleanup_began = 0;
     runner->inputs_set.count = 0;
     runner->old_actors = runner->machine->world->created[BK_REALM_RULES];
 }
@@ -206,12 +231,18 @@ static void prepare(bk_runner *runner) {
 bk_move_result bk_make_move(bk_runner *runner) {
     const bk_world *world = runner->machine->world;
     const bk_code_facts *code = runner->model->code;
+    const bk_host_model *host = runner->model->host;
     prepare(runner);
     for (uint32_t i = 0; i < runner->active_blocks.count; i++) runner->fates[i] = BK_FATE_OPEN;
-    bk_status status = act(runner);
-    runner->choices.count = runner->chosen;
+    if (host->new_game) bk_note_save(runner);
+    bk_status status = host->hosted_acts.count ? act_with_open_calls(runner) : act(runner);
     if (code->has_must_end) bk_follow_active_blocks(runner);
-    if (status == BK_OK) return BK_MOVED;
+    runner->restarted =
+        host->new_game && (status == BK_OK || status == BK_FINISHED) && bk_choose_restart(runner);
+    for (uint32_t i = 0; runner->restarted && i < runner->before.count; i++)
+        runner->fates[i] = BK_FATE_CANCELLED;
+    runner->choices.count = runner->chosen;
+    if (status == BK_OK || runner->restarted) return BK_MOVED;
     if (status == BK_FINISHED) return world->ending == code->won ? BK_MOVE_WON : BK_MOVE_ENDED;
     bool faulted = status == BK_FAULTED && world->fault.kind != BK_FAULT_ASSUMPTION;
     if (faulted && world->fault.kind == BK_FAULT_BUDGET && runner->machine->image != code->image) {

@@ -3,11 +3,13 @@
  * search hands back.
  *
  * Its words:
- *   move          the start of the fight, one post or spawn by the host, or one step
+ *   move          the start of the fight, one post or spawn by the host, or one step; any of
+ *                 which may end with a restart from the save, if the host has a `new_game`
  *   choice        a number that decides an input, a host's call or a random draw within a move;
  *                 what a move does depends on the world and on its choices alone
  *   quiet         with every choice 0, so that the host does as little as it can
  *   guide         a bot that plays first, to lead a search deep into the fight
+ *   open call     a call of a hosted extern act that the host has not ended yet
  *   active block  a must_end block that a track is inside now
  *   fate          what a move did to an active block
  */
@@ -19,9 +21,9 @@
 #include "runtime/machine.h"
 
 enum {
-    BK_MAX_CHOICES = 2048,       /* in a move; draws after that are left to their streams */
     BK_MAX_TRIED_OPTIONS = 1024, /* of one choice, for them all to be tried */
-    BK_MAX_ACTIVE_BLOCKS = 250
+    BK_MAX_ACTIVE_BLOCKS = 250,
+    BK_MAX_OPEN_CALLS = 64
 };
 
 typedef enum bk_move_result {
@@ -35,8 +37,10 @@ typedef enum bk_move_result {
 typedef enum bk_choice_kind {
     BK_CHOOSE_GUIDE, /* a bot to begin with, and then when to send it away */
     BK_CHOOSE_CALL,  /* 0 is a step */
-    BK_CHOOSE_VALUE, /* of an input or a message's field */
-    BK_CHOOSE_DRAW
+    BK_CHOOSE_VALUE, /* of an input, a message's field or an answer */
+    BK_CHOOSE_DRAW,
+    BK_CHOOSE_END_CALL, /* which open call to end, counted from the oldest; 0 is none */
+    BK_CHOOSE_RESTART   /* 1 quits, and starts again from the save that this move has changed */
 } bk_choice_kind;
 
 typedef struct bk_choice {
@@ -64,8 +68,18 @@ _Static_assert(BK_FATE_CANCELLED <= UINT8_MAX, "a fate is kept in a byte");
 /** What a world does not say about where its fight stands. */
 typedef struct bk_phase {
     uint8_t begun, guided;
-    uint16_t calls; /* since the last step */
+    uint16_t calls : 15; /* since the last step */
+    /* The last move left the oldest open call open. A play in which every move from some point on
+     * does that is not one that the host may make. */
+    uint16_t delays : 1;
 } bk_phase;
+
+typedef struct bk_open_call {
+    uint32_t actor, track; /* addresses in the heap */
+    bk_id done;
+    int32_t since;  /* the frame on which it began */
+    uint32_t place; /* among the open calls, in running order */
+} bk_open_call;
 
 /** A world and its phase, in whole words. */
 typedef struct bk_saved_world {
@@ -85,6 +99,7 @@ typedef struct bk_driver {
     void (*note)(void *context, const bk_note *note);
     void (*draw)(void *context, bk_id stream, uint32_t result, bool forced);
     void (*start_bot)(void *context, bk_id bot);
+    void (*quit)(void *context); /* before a restart, while the runner still has the old world */
 } bk_driver;
 
 struct bk_runner {
@@ -99,6 +114,10 @@ struct bk_runner {
     uint32_t chosen;            /* how many it has used */
     bool sampled;               /* stays set: some choice could not be tried in full, so no proof */
     bool left_model;            /* stays set: it came to code that the model rules out */
+    bool restarted;             /* the last move ended with a restart */
+    uint32_t guide_calls;       /* posts and spawns by a guide, in this move */
+    uint32_t cleanup_began;     /* how many choices it had used when defers last began to run */
+    int32_t *save;              /* by global word: the saved variables, before this move */
     bk_id sampled_input;        /* the latest such input or message */
     bk_numbers inputs_set;      /* their addresses, in this move */
     uint32_t old_actors;        /* the last actor number from before it */
@@ -127,6 +146,10 @@ bk_status bk_change_player(bk_runner *runner, bk_id guide);
 
 /** Makes a move with the runner's choices, and leaves there the ones that it used. */
 bk_move_result bk_make_move(bk_runner *runner);
+
+/** Lists the open calls from the oldest on, and returns how many there are. Only the first
+ * BK_MAX_OPEN_CALLS are listed. */
+uint32_t bk_list_open_calls(const bk_runner *runner, bk_open_call calls[BK_MAX_OPEN_CALLS]);
 
 /** Whether a `winnable while` condition holds, with the runner's choices for any inputs. */
 bool bk_holds(bk_runner *runner, uint32_t condition);
@@ -166,6 +189,24 @@ void bk_choose_inputs(bk_runner *runner, uint32_t pc, uint32_t frame, uint32_t s
 
 /** Lets the host post or spawn, unless it chooses to step. Returns BK_OK and false if it does. */
 bool bk_choose_call(bk_runner *runner, bk_status *status);
+
+/** Chooses the answer to the hosted extern fn that an ASK is about to call. */
+void bk_choose_answer(bk_runner *runner, uint32_t pc, uint32_t frame, uint32_t self);
+
+/** Posts a message, with fields that it chooses. */
+bk_status bk_choose_post(bk_runner *runner, uint32_t actor, bk_id message);
+
+/** Lets the host end an open call. Returns BK_OK and false if it chooses not to. */
+bool bk_choose_end_of_call(bk_runner *runner, bk_status *status);
+
+/** The oldest open call; its track is 0 if there is none. */
+bk_open_call bk_oldest_open_call(const bk_runner *runner);
+
+/** Notes the saved variables, before a move. */
+void bk_note_save(bk_runner *runner);
+
+/** After a move that changed the save: lets the host start again from it, and says if it did. */
+bool bk_choose_restart(bk_runner *runner);
 
 void bk_list_active_blocks(bk_runner *runner);
 

@@ -111,6 +111,15 @@ static uint8_t *put_bullets(writer *w, uint8_t *at, uint32_t kind) {
     return at;
 }
 
+/* Which open call is the oldest decides whether a move delays, now or after others have ended. */
+static uint8_t *put_open_calls(const bk_runner *runner, uint8_t *at) {
+    bk_open_call calls[BK_MAX_OPEN_CALLS];
+    uint32_t count = bk_list_open_calls(runner, calls);
+    at = put(at, count << 1 | runner->phase.delays);
+    for (uint32_t i = 1; i < count && i < BK_MAX_OPEN_CALLS; i++) at = put(at, calls[i].place);
+    return at;
+}
+
 uint32_t bk_write_key(const bk_runner *runner, uint32_t *key) {
     const bk_machine *m = runner->machine;
     const bk_slice *slice = runner->model->slice;
@@ -121,6 +130,7 @@ uint32_t bk_write_key(const bk_runner *runner, uint32_t *key) {
     at = put(at,
              (uint32_t)(phase.calls << 3 | (queued != 0) << 2 | phase.guided << 1 | phase.begun));
     if (queued) at = put(at, queued);
+    if (runner->model->host->hosted_acts.count) at = put_open_calls(runner, at);
     if (slice->clock) at = put(at, (uint32_t)m->world->now);
     at = put_words(&w, at, &runner->model->globals, m->heap);
     BK_EACH_ACTOR(m, actor) at = put_actor(&w, at, actor);

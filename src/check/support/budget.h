@@ -1,5 +1,9 @@
 /* How long a check may go on, shared by all its searches and jobs. It is the checker's only way to
  * the clock and to threads.
+ *
+ * A check that is limited in states must give the same report every time. So it runs one job, and
+ * shares out its time by a clock that counts work. The caller's clock then only enforces a limit
+ * of seconds.
  */
 #ifndef BK_CHECK_SUPPORT_BUDGET_H
 #define BK_CHECK_SUPPORT_BUDGET_H
@@ -10,16 +14,23 @@ typedef struct bk_budget {
     const bk_check_def *def;
     bk_platform platform;    /* the caller's, or else a counting one, */
     uint64_t clock_readings; /* which counts here */
-    double started;          /* by the platform's clock */
-    double reported;         /* the seconds spent when progress was last shown */
+    double started;          /* by that platform's clock */
+    double really_started;   /* by the caller's */
+    double reported;         /* the real seconds when progress was last shown */
     _Atomic uint64_t states; /* found or visited so far, by all searches */
 } bk_budget;
 
 /** Starts the clock. The budget must not move afterwards. */
 void bk_start_budget(bk_budget *budget, const bk_check_def *def);
 
-/** Reads the clock. */
+/** Reads the clock by which time is shared out. */
 double bk_seconds_spent(const bk_budget *budget);
+
+/** Reads the caller's clock, if it gave one. Nothing but the limit of seconds may depend on it. */
+double bk_real_seconds(const bk_budget *budget);
+
+/** Moves a counting clock on by the time that some moves take, for work that seldom reads it. */
+void bk_count_moves(bk_budget *budget, uint64_t moves);
 
 /** How many jobs a search should run: 1 on a platform that cannot run them side by side. */
 uint32_t bk_jobs_of(const bk_budget *budget);

@@ -113,6 +113,29 @@ void bk_graph_keep_lasting(bk_region *region, const bk_graph *graph, bool *set) 
     bk_region_close(scratch);
 }
 
+void bk_graph_keep_recurring(bk_region *region, const bk_graph *graph, bool *set,
+                             const bool *wanted) {
+    bk_region *scratch = bk_subregion(region);
+    bk_graph inside = {.count = graph->count};
+    bool *arrives;
+    BK_TAKE(scratch, inside.edges, graph->count);
+    BK_TAKE(scratch, arrives, graph->count);
+    for (bool dropped = true; dropped;) {
+        bk_graph_keep_lasting(scratch, graph, set);
+        for (uint32_t node = 0; node < graph->count; node++) {
+            inside.edges[node] = set[node] ? graph->edges[node] : NULL;
+            arrives[node] = set[node] && wanted[node];
+        }
+        bk_graph_spread(scratch, &inside, arrives);
+        dropped = false;
+        for (uint32_t node = 0; node < graph->count; node++) {
+            dropped |= set[node] != arrives[node];
+            set[node] = arrives[node];
+        }
+    }
+    bk_region_close(scratch);
+}
+
 /* The first component that Tarjan's algorithm completes has no edge to another. */
 bool *bk_graph_sink(bk_region *region, const bk_graph *graph, const bool *set, uint32_t from) {
     assert(from < graph->count && set[from]);

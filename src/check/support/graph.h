@@ -4,7 +4,7 @@
 
 #include "check/support/region.h"
 
-enum { BK_DEGREE_BITS = 22 };
+enum { BK_DEGREE_BITS = 21 };
 
 /** How many edges a node has. The bits above are free for other uses. */
 static inline uint32_t bk_degree(const uint32_t *edges) {
@@ -24,6 +24,11 @@ void bk_graph_spread(bk_region *region, const bk_graph *graph, bool *set);
 
 /** Keeps only the nodes from which a walk can stay inside the set for ever. */
 void bk_graph_keep_lasting(bk_region *region, const bk_graph *graph, bool *set);
+
+/** Keeps only the nodes from which a walk can stay inside the set for ever, and keep coming to
+ * nodes that are `wanted`. */
+void bk_graph_keep_recurring(bk_region *region, const bk_graph *graph, bool *set,
+                             const bool *wanted);
 
 /** Where a walk from `from` that stays inside `set` ends up: a group of nodes that all lead to each
  * other, with no edge to the rest of the set. `set` must come from bk_graph_keep_lasting. */

@@ -139,7 +139,8 @@ uint32_t bk_next_line(bk_coder *f) {
 
 void bk_add_span(bk_coder *f, bk_span_kind kind, uint32_t first, const bk_node *node) {
     bk_span span = {kind, first, bk_next_line(f), node};
-    if (span.end_pc > first)
+    /* The checker must know of a stand-in even if it is empty, or missing. */
+    if (span.end_pc > first || kind == BK_SPAN_STAND_IN)
         BK_PUSH(f->c->sources, f->instance->spans, f->instance->span_count) = span;
 }
 

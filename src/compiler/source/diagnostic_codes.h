@@ -46,6 +46,8 @@
     X(ENDLESS_LOOP, "endless-loop") /* a loop can neither end nor wait */ \
     X(ENDLESS_WAIT, "endless-wait") /* nothing can end a wait */ \
     X(FLAG_LEFT_SET, "flag-left-set") /* an act can end without setting back a flag that it set */ \
+    X(LUCKY_STAND_IN, "lucky-stand-in") /* a way out needs a stand-in's draws to fall right */ \
+    X(ONLY_CANCELLED, "only-cancelled") /* a must_end block may have no way out but being cancelled */ \
     X(UNREACHED_ACT, "unreached-act") /* nothing calls or starts an act */
 
 typedef enum bk_diagnostic_code {

@@ -23,6 +23,7 @@ typedef enum bk_input_kind {
     BK_INPUT_ANSWER, /* to that actor's next call of the extern fn `id` */
     BK_INPUT_DRAW,   /* value: the result of the next draw from the stream `id` */
     BK_INPUT_SCENE,  /* value: the bytes of a line of the replay of the scene that starts then */
+    BK_INPUT_HOSTED, /* the extern act whose event is `id` is left to the host, not its stand-in */
     BK_INPUT_KIND_COUNT
 } bk_input_kind;
 

@@ -34,6 +34,7 @@ static const verb verbs[BK_INPUT_KIND_COUNT] = {
     [BK_INPUT_ANSWER] = {"answer", "extern fn", BK_EXTERN_FN, 0, TYPED_VALUE},
     [BK_INPUT_DRAW] = {"draw", "stream", BK_STREAM, 0, PLAIN_VALUE},
     [BK_INPUT_SCENE] = {.word = "scene"},
+    [BK_INPUT_HOSTED] = {"hosted", "extern act", BK_EVENT, 0, NO_VALUE},
 };
 
 static const bk_type plain_type = {

@@ -75,6 +75,14 @@ void bk_report_waits(bk_buffer *lines, const bk_program *program, const bk_fight
     free(waits);
 }
 
+bool bk_has_outgrown_replay(const bk_session *session) {
+    const bk_replay *replay = &session->replay;
+    if (session->diverged_at < 0 || bk_get_status(&session->fight) != BK_FINISHED) return false;
+    return replay->finding.kind[0] ||
+           (replay->script_hash != session->program->source_hash &&
+            session->diverged_at == session->frame && session->frame < replay->frames);
+}
+
 void bk_report_divergence(bk_buffer *lines, const bk_session *session) {
     if (session->diverged_at < 0) return;
     bk_buffer_print(lines, "the fight diverges from its replay by frame %u",

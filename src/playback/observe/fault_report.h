@@ -14,6 +14,11 @@ void bk_report_fault(bk_buffer *lines, const bk_program *program, const char *se
 /** What each track waits on, where, and for how long it has. */
 void bk_report_waits(bk_buffer *lines, const bk_program *program, const bk_fight *fight);
 
+/** Whether the fight left its replay only as a mended script should: it has come to an ending,
+ * where the checker had found a defect, or sooner than the older script did and with no hash wrong.
+ */
+bool bk_has_outgrown_replay(const bk_session *session);
+
 /** Where the fight left its replay, if it did. */
 void bk_report_divergence(bk_buffer *lines, const bk_session *session);
 

@@ -5,6 +5,7 @@
 #include "playback/files/save.h"
 #include "playback/values/symbols.h"
 #include "playback/values/value_text.h"
+#include "runtime/world.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -246,6 +247,7 @@ bk_status bk_session_step(bk_session *session) {
     state->stepping = true;
     status = bk_step(&session->fight);
     state->stepping = false;
+    bk_machine_of(&session->fight)->world->stand_ins = session->replay.stand_ins;
 
     session->frame++;
     if (state->records && session->frame > session->replay.frames) {

@@ -3,7 +3,7 @@
 
 #include "playback/values/symbols.h"
 #include "playback/values/value_text.h"
-#include "runtime/world.h"
+#include "runtime/vm.h"
 
 #include <string.h>
 
@@ -61,8 +61,12 @@ static void record(bk_session *session, const bk_note *note) {
         append(session, &session->replay, input, note->values);
 }
 
+static void choose_who_acts(bk_session *session, bk_id event);
+
 static void on_note(void *context, const bk_note *note) {
     bk_session *session = context;
+    if (session->state->has_hosted && note->kind == BK_NOTE_EVENT)
+        choose_who_acts(session, note->id);
     if (session->state->records && note->kind <= BK_NOTE_ANSWER) record(session, note);
     bk_scenes_note(session, note);
     if (session->hooks.observe) session->hooks.observe(session->hooks.context, note);
@@ -132,6 +136,24 @@ static const bk_input *take_input(const bk_session *session, size_t *next, bk_in
     return NULL;
 }
 
+/* An extern act emits its event just before it asks whether stand-ins play. */
+static void choose_who_acts(bk_session *session, bk_id event) {
+    size_t next = bk_replay_inputs_before(&session->replay, session->frame);
+    bool hosted = take_input(session, &next, (bk_input){.kind = BK_INPUT_HOSTED, .id = event});
+    bk_machine_of(&session->fight)->world->stand_ins = session->replay.stand_ins && !hosted;
+}
+
+/* The hook is asked every question of a frame, if the replay answers any. */
+static void ask_stand_in(bk_session *session, const int32_t *args, int32_t *result) {
+    bk_machine *m = bk_machine_of(&session->fight);
+    bk_hooks hooks = m->hooks;
+    uint32_t function = m->pc;
+    while (BK_OPCODE_OF(&m->listing[function]) != BK_OP_FUNCTION) function--;
+    m->hooks.answer = NULL;
+    bk_call(m, m->running->self, function, args, BK_N_OF(&m->listing[function]), result);
+    m->hooks = hooks;
+}
+
 /* An edited script may ask more often than the recorded one did. */
 static const bk_input *latest_answer(const bk_session *session, bk_id id) {
     for (size_t i = session->state->next_input; i-- > 0;) {
@@ -152,6 +174,7 @@ static void on_question(void *context, bk_id id, bk_actor actor, const int32_t *
         .kind = BK_INPUT_ANSWER, .id = id, .actor = bk_actor_number(&session->fight, actor)};
     const bk_input *answer = take_input(session, &session->state->next_answer, wanted);
     if (!answer) answer = latest_answer(session, id);
+    if (!answer && session->replay.stand_ins) ask_stand_in(session, args, result);
     if (!answer) return;
     memcpy(result, session->replay.words + answer->first, answer->count * sizeof *result);
     bk_actors_to_handles(&session->fight, bk_symbol_type(session->program, id), result);
@@ -200,13 +223,15 @@ static bool frame_has(const bk_session *session, size_t from, bk_input_kind kind
 }
 
 void bk_session_set_hooks(bk_session *session) {
-    const bk_session_state *state = session->state;
+    bk_session_state *state = session->state;
     bool follows = bk_session_follows(session);
     bool answers = follows ? frame_has(session, state->next_answer, BK_INPUT_ANSWER)
                            : session->hooks.answer != NULL;
     bool decides = follows ? frame_has(session, state->next_draw, BK_INPUT_DRAW)
                            : session->hooks.decide != NULL;
-    bool observes = state->records || session->hooks.observe || state->scenes.request != BK_NO_ID;
+    state->has_hosted = follows && frame_has(session, state->next_answer, BK_INPUT_HOSTED);
+    bool observes = state->records || state->has_hosted || session->hooks.observe ||
+                    state->scenes.request != BK_NO_ID;
     session->fight.hooks =
         (bk_hooks){.context = session,
                    .answer = answers ? on_question : NULL,

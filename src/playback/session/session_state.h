@@ -27,6 +27,7 @@ typedef struct bk_session_state {
     size_t next_input, next_answer, next_draw, next_hash; /* in the replay */
     bool feeding;                                         /* recorded inputs are going in */
     bool stepping;
+    bool has_hosted; /* this frame leaves some extern act to the host */
     bk_keyframes keyframes;
     bk_scenes scenes;
     bk_unfitted unfitted;
