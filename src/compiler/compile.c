@@ -16,12 +16,23 @@ static uint64_t hash_sources(const bk_sources *sources) {
     return hash;
 }
 
+/* With a file or a `}` missing, any later error could be a result of that. */
+static bool is_beyond_judging(const bk_sources *sources) {
+    for (uint32_t i = 0; i < sources->record_count; i++) {
+        const bk_diagnostic *record = &sources->records[i];
+        if (record->severity == BK_SEVERITY_ERROR && record->code != BK_E_SYNTAX) return true;
+    }
+    return false;
+}
+
 static void compile(bk_compiler *c, const char *path, const char *text) {
     const uint32_t *errors = &c->sources->error_count;
     c->declarations = bk_load(c->sources, path, text);
-    if (*errors) return;
+    bool carries_on = c->sources->keeps_broken_code;
+    if (*errors && !carries_on) return;
+    c->sources->muted = is_beyond_judging(c->sources);
     bk_apply_extensions(c);
-    if (*errors) return;
+    if (*errors && !carries_on) return;
     bk_begin_tables(c);
     bk_declare_builtin_types(c);
     bk_declare_builtins(c);
@@ -51,14 +62,21 @@ static bool compile_within_memory(bk_compiler *c, const char *path, const char *
 
 bk_program *bk_compile(const bk_compile_def *def) {
     bk_program *program = calloc(1, sizeof *program);
-    if (!program) return NULL;
+    bk_compiler *c = malloc(sizeof *c);
+    if (!program || !c) {
+        free(program);
+        free(c);
+        return NULL;
+    }
+    program->sources.keeps_broken_code = def->names != NULL;
     program->sources.importer = def->importer;
     program->sources.file_system = def->files;
-    bk_compiler c = {.program = program, .sources = &program->sources, .name_sink = def->names};
-    c.with_tests = def->tests;
-    bool fitted = compile_within_memory(&c, def->path, def->text);
+    program->compiler = c;
+    *c = (bk_compiler){.program = program, .sources = &program->sources, .name_sink = def->names};
+    c->with_tests = def->tests;
+    bool fitted = compile_within_memory(c, def->path, def->text);
     program->sources.out_of_memory = NULL;
-
+    c->name_sink = NULL;
     if (fitted) return program;
     bk_free_program(program);
     return NULL;
@@ -69,7 +87,9 @@ bk_program *bk_compile_program(const char *path, const char *text, bk_importer *
 }
 
 void bk_free_program(bk_program *program) {
-    if (program) bk_sources_free(&program->sources);
+    if (!program) return;
+    bk_sources_free(&program->sources);
+    free(program->compiler);
     free(program);
 }
 

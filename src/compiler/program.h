@@ -200,6 +200,7 @@ typedef struct bk_program {
     bk_test *tests;
     bk_cue *cues;
     uint32_t test_count, cue_count;
+    struct bk_compiler *compiler; /* all that was declared, for editors and debuggers */
 } bk_program;
 
 typedef struct bk_compile_def {
@@ -208,8 +209,10 @@ typedef struct bk_compile_def {
     const bk_files *files; /* where all files are read from, or NULL for the disk. It must outlive
                               the program, whose scenes are read when they start */
     bk_importer *importer; /* with NULL, BulletML is refused */
-    const bk_name_sink *names; /* optional: is told what each name in the script means */
-    bool tests; /* also compile the `test` blocks. Such a program is not for a game */
+    bool tests;            /* also compile the `test` blocks. Such a program is not for a game */
+    /* Optional, for editors: is told what each name in the script means. The compiler then carries
+     * on after syntax errors, so that the rest of the script still has names and types. */
+    const bk_name_sink *names;
 } bk_compile_def;
 
 /** Compiles a script. Returns NULL only when out of memory. */

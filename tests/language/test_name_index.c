@@ -56,7 +56,7 @@ static void keep_use(void *context, const bk_name_use *use) {
 static int compile_script(void **state) {
     (void)state;
     program = bk_compile(&(bk_compile_def){
-        .path = "a.boss", .text = script, .names = &(bk_name_sink){keep_use, NULL}});
+        .path = "a.boss", .text = script, .names = &(bk_name_sink){.record = keep_use}});
     return !program || !program->image;
 }
 
@@ -189,12 +189,55 @@ static void tokens_keep_comments_and_mistakes(void **state) {
     bk_free_program(broken);
 }
 
+static void broken_code_keeps_its_names(void **state) {
+    (void)state;
+    static const char text[] = "fn twice(amount: int, -> int { return amount * }\n"
+                               "atc lost { }\n"
+                               "actor Imp extend Foe {\n"
+                               "  var hp = 1.5\n"
+                               "  act main {\n"
+                               "    let imp: Imp = Imp.\n"
+                               "    }\n"
+                               "  act hurt {\n"
+                               "    for i in 0..<3 4 { if hp > { print i } }\n"
+                               "    lost(); twice(1, 2, 3)\n"
+                               "    hp = true\n"
+                               "  }\n"
+                               "}\n";
+    size_t sound_count = use_count;
+    bk_program *broken = bk_compile(&(bk_compile_def){
+        .path = "a.boss", .text = text, .names = &(bk_name_sink){.record = keep_use}});
+    static const char *const names[][2] = {
+        {"amount *", "int"}, {"imp:", "Imp"}, {"Imp.", "Imp"}, {"hp >", "num"}, {"i }", "0..2"}};
+    for (size_t i = 0; i < sizeof names / sizeof *names; i++) {
+        const bk_name_use *use = uses + sound_count;
+        while (use < uses + use_count && (use->file != broken->sources.main_file ||
+                                          text + use->start != strstr(text, names[i][0])))
+            use++;
+        if (use == uses + use_count) fail_msg("`%s` is not indexed", names[i][0]);
+        assert_string_equal(use->type->name, names[i][1]);
+    }
+    /* Of the later errors, only the one that no syntax error explains is reported. */
+    uint32_t later = 0;
+    for (uint32_t i = 0; i < broken->sources.record_count; i++) {
+        const bk_diagnostic *record = &broken->sources.records[i];
+        if (record->code == BK_E_SYNTAX) continue;
+        assert_int_equal(record->start.line, 11);
+        later++;
+    }
+    assert_int_equal(later, 1);
+    assert_null(broken->image);
+    use_count = sound_count;
+    bk_free_program(broken);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {cmocka_unit_test(names_lead_to_their_declarations),
                                        cmocka_unit_test(a_shared_body_is_indexed_for_each_actor),
                                        cmocka_unit_test(every_name_is_indexed),
                                        cmocka_unit_test(the_index_leaves_the_image_alone),
                                        cmocka_unit_test(extend_leaves_the_tree_as_written),
+                                       cmocka_unit_test(broken_code_keeps_its_names),
                                        cmocka_unit_test(tokens_keep_comments_and_mistakes)};
     return cmocka_run_group_tests(tests, compile_script, free_script);
 }

@@ -18,7 +18,7 @@ static void index_alias(const bk_compiler *c, const bk_file_alias *alias, uint32
 
 void bk_index_name_in(const bk_compiler *c, const bk_node *node, bk_name_use use) {
     /* A node that the compiler made up spans no text. */
-    if (!c->name_sink || !node->name || !node->end) return;
+    if (!c->name_sink || !node->name || !node->end || strstr(node->name, BK_MISSING_NAME)) return;
     const char *dot = strchr(node->name, '.');
     const bk_file_alias *alias =
         dot ? bk_find_alias(c->sources, node->at.file, node->name, (size_t)(dot - node->name))

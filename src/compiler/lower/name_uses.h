@@ -3,7 +3,7 @@
 #ifndef BK_COMPILER_LOWER_NAME_USES_H
 #define BK_COMPILER_LOWER_NAME_USES_H
 
-#include "compiler/declare/declarations.h"
+#include "compiler/lower/coder.h"
 
 /** Records that a node's name means `declaration`, or with NULL something built in. */
 void bk_index_use(const bk_coder *f, const bk_node *node, const bk_node *declaration,
@@ -12,6 +12,14 @@ void bk_index_use(const bk_coder *f, const bk_node *node, const bk_node *declara
 /** The same for an entity, unless that is NULL. If the name is that of an `act`, `fn` or `bullet`
  * parameter which stands for the entity, the parameter is recorded instead. */
 void bk_index_entity_use(const bk_coder *f, const bk_node *node, const bk_entity *entity);
+
+/** Records an expression that has been compiled. */
+void bk_index_expression(const bk_coder *f, const bk_node *node, bk_value value,
+                         const bk_type *wanted);
+
+/** After an error in a statement, records the values in it that the compiler did not get to.
+ * `locals` are those from before the statement. */
+void bk_index_leftovers(bk_coder *f, const bk_node *statement, bk_local *locals);
 
 /** Says which node declares the newest local. */
 void bk_index_newest_local(bk_coder *f, const bk_node *declaration);

@@ -5,7 +5,7 @@
 #include <assert.h>
 #include <string.h>
 
-enum { SHOWN_BEFORE = 100, SHOWN_AFTER = 60 };
+enum { SHOWN_BEFORE = 100, SHOWN_AFTER = 60, MAX_CASCADES = 200 };
 
 static const struct {
     const char *name;
@@ -106,6 +106,39 @@ bk_diagnostic bk_make_diagnostic(const bk_sources *sources, bk_diagnostic_code c
                            find_end(sources, at, end), message, hint};
 }
 
+/* Whether damaged text has this word, and so may have been meant to declare it. */
+static bool mentions(const bk_sources *sources, const bk_damage *damage, const char *word,
+                     size_t length) {
+    enum { SEARCHED_BYTES = 2000 };
+    const char *text = sources->files[damage->file].text;
+    for (size_t i = damage->start; i < damage->end && i < damage->start + SEARCHED_BYTES; i++) {
+        if (!strncmp(text + i, word, length) && !is_in_word(text[i + length]) &&
+            (i == 0 || !is_in_word(text[i - 1])))
+            return true;
+    }
+    return false;
+}
+
+/* Whether a message would only repeat, in more puzzling words, that there is a syntax error. */
+static bool follows_from_damage(const bk_sources *sources, bk_diagnostic_code code,
+                                bk_position at) {
+    if (!sources->damage_count || code == BK_E_SYNTAX || code == BK_E_UNCLOSED_BLOCK) return false;
+    if (codes[code].severity == BK_SEVERITY_WARNING) return true;
+    const char *word = find_line(sources, at);
+    if (!word) return false;
+    for (uint32_t i = 1; i < at.column && *word; i++) bk_next_character(&word);
+    size_t length = 0;
+    while (is_in_word(word[length]) || word[length] & 0x80) length++;
+    for (uint32_t i = 0; i < sources->damage_count; i++) {
+        const bk_damage *damage = &sources->damage[i];
+        if (damage->file == at.file && at.line >= damage->first_line &&
+            at.line <= damage->last_line)
+            return true;
+        if (length && mentions(sources, damage, word, length)) return true;
+    }
+    return false;
+}
+
 static bool is_dropped(const bk_sources *sources, bk_diagnostic_code code, bk_position at) {
     bool is_error = codes[code].severity == BK_SEVERITY_ERROR;
     if (is_error && sources->error_count >= BK_MAX_ERRORS) return true;
@@ -125,7 +158,13 @@ static bool is_dropped(const bk_sources *sources, bk_diagnostic_code code, bk_po
 __attribute__((format(printf, 6, 0))) static void
 add_record(bk_sources *sources, bk_diagnostic_code code, bk_position at, uint32_t end,
            const char *hint, const char *format, va_list arguments) {
-    if (is_dropped(sources, code, at)) return;
+    sources->complaints++;
+    if (sources->muted || is_dropped(sources, code, at)) return;
+    if (follows_from_damage(sources, code, at)) {
+        /* Each takes a search of the text, so there must be an end to them. */
+        sources->muted = ++sources->state->cascades == MAX_CASCADES;
+        return;
+    }
     const char *message = bk_format_list(sources, format, arguments);
     if (hint) hint = bk_format(sources, "%s", hint); /* the caller's may be on its stack */
     bk_diagnostic record = bk_make_diagnostic(sources, code, at, end, hint, message);

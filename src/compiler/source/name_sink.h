@@ -21,11 +21,22 @@ typedef struct bk_name_use {
     int32_t function;  /* indexes a finished program's `functions`; -1 if no code is kept */
 } bk_name_use;
 
+/* One expression, in one instance: what completion needs to know of its surroundings. */
+typedef struct bk_expression_use {
+    const struct bk_node *node;
+    const struct bk_type *type;    /* NULL if it has an error */
+    const int32_t *constant;       /* its words, if they are known when the script is built */
+    const struct bk_type *wanted;  /* what its place asks for, or NULL */
+    const struct bk_local *locals; /* the newest of those in scope */
+    const struct bk_kind *scope;   /* whose members are in scope, or NULL */
+} bk_expression_use;
+
 /* Hears of each name as it resolves, in no set order and perhaps several times. It hears nothing of
- * a script with syntax errors, or of the bodies in std/ that the script does not use. */
+ * the bodies in std/ that the script does not use. */
 typedef struct bk_name_sink {
     void (*record)(void *context, const bk_name_use *use);
     void *context;
+    void (*record_expression)(void *context, const bk_expression_use *use); /* optional */
 } bk_name_sink;
 
 #endif

@@ -54,6 +54,12 @@ typedef struct bk_diagnostic {
     const char *hint; /* what to do about it, or NULL */
 } bk_diagnostic;
 
+/* Text that the parser could not make sense of. */
+typedef struct bk_damage {
+    uint32_t file, first_line, last_line;
+    uint32_t start, end; /* in bytes */
+} bk_damage;
+
 typedef struct bk_sources bk_sources;
 
 /** Turns the bytes of the BulletML file `sources->files[file]` into a script that declares an actor
@@ -75,6 +81,12 @@ struct bk_sources {
     jmp_buf *out_of_memory;      /* where a failed allocation goes */
     bk_importer *importer;       /* NULL if BulletML is not wanted */
     const bk_files *file_system; /* where files are read from; NULL for the disk */
+    /* For editors: broken code stays in the tree, and the later passes run on it. They report
+     * nothing that the `damage` may have caused, and nothing at all if `muted`. */
+    bool keeps_broken_code, muted;
+    bk_damage *damage;
+    uint32_t damage_count;
+    uint32_t complaints; /* counts each error or warning, also those that are dropped */
     struct bk_sources_state *state;
 };
 

@@ -16,6 +16,7 @@ struct bk_sources_state {
     bk_interned *strings; /* open addressing; the capacity is a power of two */
     uint32_t string_count, string_capacity;
     bk_buffer error_text, warning_text; /* what `diagnostics` and `warnings` point into */
+    uint32_t cascades; /* messages that were dropped as the result of a syntax error */
 };
 
 #endif

@@ -144,6 +144,8 @@ enum {
     BK_FLAG_EXTENSION = 1 << 15 /* on an ENUM: `extend enum` */
 };
 
+#define BK_MISSING_NAME "(missing)" /* only in broken code: see bk_parse_file */
+
 typedef struct bk_node bk_node;
 
 typedef struct bk_nodes {

@@ -73,6 +73,7 @@ typedef struct bk_token {
     bk_operator op;
     bk_node_kind literal;
     bool starts_line;
+    bool starts_item; /* of a list of statements, declarations or arms; only in bk_parsed_file */
     bk_position at;
     uint32_t start, end;
     const char *name;

@@ -39,7 +39,8 @@ static void parse_function(bk_parser *parser, bk_node *node) {
     parse_signature(parser, node);
     if (bk_sees(parser, BK_TOKEN_COLON)) bk_fail_expected(parser, "`{`", "a result is `-> type`");
     if (bk_accept(parser, BK_TOKEN_GIVES)) node->type = bk_parse_type(parser);
-    if (bk_sees(parser, BK_TOKEN_OPEN_BRACE) || !bk_ends_statement(&parser->token)) {
+    if (parser->failed || bk_sees(parser, BK_TOKEN_OPEN_BRACE) ||
+        !bk_ends_statement(&parser->token)) {
         node->body = bk_parse_block(parser);
     }
 }
@@ -324,6 +325,7 @@ static bk_node *parse_at(bk_parser *parser, place here) {
     } else {
         fail_unknown(parser);
     }
+    if (parser->failed) parser->discards_item = true;
     if (!rule->parse_rest) return bk_parse_claim(parser, rule->kind);
     bk_node *node = bk_begin_keyword(parser, rule->kind);
     node->start = start;

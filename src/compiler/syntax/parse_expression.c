@@ -134,7 +134,7 @@ static bk_node *parse_primary(bk_parser *parser) {
         bk_fail_expected(
             parser, parser->token.start == parser->item_start ? "a statement" : "a value", NULL);
     }
-    return bk_begin_node(parser, BK_NODE_NONE);
+    return bk_missing_node(parser);
 }
 
 static bk_node *parse_postfix(bk_parser *parser) {
@@ -282,7 +282,11 @@ bk_node *bk_parse_act_call(bk_parser *parser) {
                           ? bk_format(parser->sources, "write `%s()`", node->name)
                           : NULL);
     }
-    return node;
+    if (node->kind == BK_NODE_CALL) return node;
+    bk_node *call = bk_missing_node(parser);
+    *call = (bk_node){
+        .kind = BK_NODE_CALL, .at = node->at, .start = node->start, .end = node->end, .a = node};
+    return call;
 }
 
 bk_node *bk_parse_text(bk_parser *parser, const char *what) {
@@ -322,6 +326,7 @@ bk_node *bk_parse_type(bk_parser *parser) {
         bk_parse_fail(parser, node->at, "expected a type, such as `int`, `0..100` or `[num; 4]`",
                       node->kind == BK_NODE_INDEX ? "an array's type is written `[type; length]`"
                                                   : "a value goes after `=`");
+        return bk_missing_node(parser);
     }
     return node;
 }

@@ -51,6 +51,7 @@ static const char *translate(const char *word) {
 
 void bk_fail_if_misspelt(bk_parser *parser, const bk_token *word, const bk_token_kind *keywords) {
     if (word->kind != BK_TOKEN_NAME || parser->failed) return;
+    if (parser->sources->error_count >= BK_MAX_ERRORS) return;
     bk_suggestion suggestion = {.wanted = word->name};
     for (; *keywords != BK_TOKEN_END; keywords++) bk_suggest(&suggestion, bk_spelling(*keywords));
     const char *hint = translate(word->name);
@@ -100,8 +101,10 @@ void bk_fail_expected(bk_parser *parser, const char *what, const char *hint) {
     if (token->kind == BK_TOKEN_ERROR) bk_parse_fail(parser, token->at, token->name, token->hint);
     bk_fail_if_decimal_comma(parser);
     check_comma(parser, parser->last_start, parser->last_at);
-    if (parser->failed) return;
     bk_sources *sources = parser->sources;
+    /* Past the limit nothing is reported, so no time goes into wording it. */
+    if (sources->error_count >= BK_MAX_ERRORS) bk_parse_fail(parser, token->at, "", NULL);
+    if (parser->failed) return;
     bool began_item = token->starts_line && token->start == parser->item_start;
     if (token->kind == BK_TOKEN_END || (token->starts_line && !began_item)) {
         bk_parse_fail(parser, after_last_token(parser),
@@ -158,4 +161,40 @@ void bk_recover(bk_parser *parser, uint32_t start, uint32_t indent) {
     }
     /* The skipped text may hold closing braces, so do not also report those as missing. */
     parser->unclosed_at = parser->token.start;
+}
+
+void bk_resume_at_brace(bk_parser *parser) {
+    enum { FURTHEST = 100 }; /* tokens */
+    if (!parser->failed || !parser->sources->keeps_broken_code || parser->discards_item) return;
+    bk_parser ahead = *parser;
+    ahead.failed = false;
+    ahead.token = parser->failed_token;
+    ahead.next = parser->failed_next;
+    for (int i = 0; !bk_sees(&ahead, BK_TOKEN_OPEN_BRACE); i++, bk_advance(&ahead)) {
+        /* A first token that failed by itself does start its line. */
+        bool is_first = ahead.token.start == parser->item_start;
+        if (i == FURTHEST || (ahead.token.starts_line && !is_first) ||
+            bk_sees(&ahead, BK_TOKEN_END) || bk_sees(&ahead, BK_TOKEN_CLOSE_BRACE))
+            return;
+    }
+    *parser = ahead;
+    bk_note_damage(parser);
+}
+
+void bk_note_damage(bk_parser *parser) {
+    bk_sources *sources = parser->sources;
+    if (!sources->keeps_broken_code || sources->damage_count == BK_MAX_ERRORS) return;
+    const bk_token *first = &parser->sound_until;
+    uint32_t last_line = parser->last_at.line;
+    BK_PUSH(sources, sources->damage, sources->damage_count) =
+        (bk_damage){first->at.file, first->at.line < last_line ? first->at.line : last_line,
+                    last_line, first->start, parser->last_end};
+}
+
+bk_node *bk_missing_node(bk_parser *parser) {
+    bk_node *node = bk_begin_node(parser, BK_NODE_NAME);
+    node->name = bk_intern(parser->sources, BK_MISSING_NAME, strlen(BK_MISSING_NAME));
+    node->at = parser->last_at;
+    node->start = node->end = node->name_start = parser->last_end;
+    return node;
 }

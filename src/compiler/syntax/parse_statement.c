@@ -179,6 +179,7 @@ static void parse_send(bk_parser *parser, bk_node *node) {
     if (message->kind != BK_NODE_NAME && message->kind != BK_NODE_MEMBER) {
         bk_parse_fail(parser, message->at, "expected a message",
                       "write `send name(...)` or `send actor.name(...)`");
+        message = bk_missing_node(parser);
     }
     node->name = message->name;
     node->name_start = message->name_start;

@@ -59,6 +59,8 @@ void bk_append_node(bk_sources *sources, bk_nodes *list, bk_node *node) {
 void bk_parse_word(bk_parser *parser, bk_node *node, const char *what) {
     if (!bk_is_word(parser->token.kind)) {
         bk_fail_expected(parser, what, NULL);
+        node->name = bk_missing_node(parser)->name;
+        node->at = parser->last_at;
         return;
     }
     node->name = parser->token.name;
@@ -91,6 +93,7 @@ bk_node *bk_parse_name_node(bk_parser *parser) {
 
 void bk_check_nesting(bk_parser *parser) {
     if (parser->deepest <= BK_MAX_SOURCE_NESTING || parser->failed) return;
+    parser->discards_item = true;
     bk_parse_fail(
         parser, parser->token.at,
         bk_format(parser->sources, "this is nested more than %d deep", BK_MAX_SOURCE_NESTING),
@@ -131,6 +134,9 @@ static void parse_item(bk_parser *parser, const bk_list_rule *rule, bk_nodes *li
     uint32_t indent = parser->indent;
     parser->deepest = parser->depth;
     parser->item_start = start;
+    parser->sound_until = parser->token;
+    if (parser->lists_items)
+        BK_PUSH(parser->sources, parser->item_starts, parser->item_count) = start;
     bk_node *item = rule->item(parser);
     /* An item that lacks its `}` has been reported, and ends anywhere. */
     bool ended = bk_ends_statement(&parser->token) || parser->unclosed_at == parser->token.start;
@@ -138,23 +144,27 @@ static void parse_item(bk_parser *parser, const bk_list_rule *rule, bk_nodes *li
         bk_fail_expected(parser,
                          rule->commas ? "`,` or the end of the line" : "the end of the line", NULL);
     }
-    if (parser->failed) {
-        bk_recover(parser, start, indent);
-    } else {
-        bk_append_node(parser->sources, list, item);
-    }
+    bool kept = !parser->failed || (parser->sources->keeps_broken_code && !parser->discards_item &&
+                                    item->kind != BK_NODE_USE);
+    if (kept) bk_append_node(parser->sources, list, item);
+    if (!parser->failed) return;
+    parser->discards_item = false;
+    bk_recover(parser, start, indent);
+    bk_note_damage(parser);
 }
 
 static bool has_more(bk_parser *parser) {
     while (bk_sees(parser, BK_TOKEN_SEMICOLON)) bk_advance(parser);
-    return !bk_sees(parser, BK_TOKEN_END) && parser->sources->error_count < BK_MAX_ERRORS;
+    return !bk_sees(parser, BK_TOKEN_END) &&
+           (parser->sources->keeps_broken_code || parser->sources->error_count < BK_MAX_ERRORS);
 }
 
 bk_nodes bk_parse_braced(bk_parser *parser, const bk_list_rule *rule) {
     bk_nodes list = {0};
-    bk_position brace = parser->token.at;
     uint32_t indent = parser->indent;
     if (!bk_sees(parser, BK_TOKEN_OPEN_BRACE)) bk_fail_expected(parser, "`{`", NULL);
+    bk_resume_at_brace(parser);
+    bk_position brace = parser->token.at;
     parser->deepest = parser->depth;
     bk_nest(parser);
     if (!parser->failed) {
@@ -166,12 +176,15 @@ bk_nodes bk_parse_braced(bk_parser *parser, const bk_list_rule *rule) {
         bool outdented = parser->token.starts_line && parser->token.at.column < indent;
         if (outdented && !parser->suspect_brace.line) parser->suspect_brace = brace;
         if (!bk_accept(parser, BK_TOKEN_CLOSE_BRACE)) bk_report_unclosed(parser, brace);
+        parser->sound_until = parser->token;
     }
     parser->depth--;
     return list;
 }
 
-static bk_tokens list_tokens(bk_sources *sources, uint32_t file) {
+static bk_tokens list_tokens(const bk_parser *parser, uint32_t file) {
+    bk_sources *sources = parser->sources;
+    uint32_t item = 0;
     bk_tokens tokens = {0};
     bk_lexer lexer = bk_start_lexer(sources, file);
     bk_token token;
@@ -181,6 +194,8 @@ static bk_tokens list_tokens(bk_sources *sources, uint32_t file) {
             BK_PUSH(sources, tokens.items, tokens.count) = token;
         token = (bk_token){0};
         bk_read_token(&lexer, &token);
+        while (item < parser->item_count && parser->item_starts[item] < token.start) item++;
+        token.starts_item = item < parser->item_count && parser->item_starts[item] == token.start;
         BK_PUSH(sources, tokens.items, tokens.count) = token;
     } while (token.kind != BK_TOKEN_END);
     return tokens;
@@ -189,8 +204,10 @@ static bk_tokens list_tokens(bk_sources *sources, uint32_t file) {
 bk_parsed_file bk_parse_file(bk_sources *sources, uint32_t file, bk_parse_detail detail) {
     assert(file < sources->file_count);
     static const bk_list_rule declarations = {.item = bk_parse_declaration};
-    bk_parser parser = {
-        .sources = sources, .lexer = bk_start_lexer(sources, file), .unclosed_at = UINT32_MAX};
+    bk_parser parser = {.sources = sources,
+                        .lexer = bk_start_lexer(sources, file),
+                        .unclosed_at = UINT32_MAX,
+                        .lists_items = detail == BK_PARSE_TREE_AND_TOKENS};
     bk_scan_aliases(&parser);
     bk_read_token(&parser.lexer, &parser.next);
     bk_advance(&parser);
@@ -201,6 +218,6 @@ bk_parsed_file bk_parse_file(bk_sources *sources, uint32_t file, bk_parse_detail
     }
     assert(parser.depth == 0);
     bk_parsed_file parsed = {.declarations = list};
-    if (detail == BK_PARSE_TREE_AND_TOKENS) parsed.tokens = list_tokens(sources, file);
+    if (detail == BK_PARSE_TREE_AND_TOKENS) parsed.tokens = list_tokens(&parser, file);
     return parsed;
 }

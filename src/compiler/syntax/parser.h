@@ -1,7 +1,9 @@
 /* What the parts of the parser share.
  *
  * After an error the parser has `failed`: it sees only the end of the file, so every rule returns
- * by itself, and the nearest list of statements or declarations drops its item and carries on. */
+ * by itself, and the nearest list of statements or declarations carries on with its next item.
+ * For editors the broken item is kept, so even a rule that fails must return a node of the shape
+ * that ast.h gives: bk_missing_node fills the holes. */
 #ifndef BK_COMPILER_SYNTAX_PARSER_H
 #define BK_COMPILER_SYNTAX_PARSER_H
 
@@ -24,6 +26,10 @@ typedef struct bk_parser {
     uint32_t unclosed_at;      /* the token at which a missing `}` was last reported */
     bk_token *aliases;         /* the names that this file's `use`s give to scripts */
     uint32_t alias_count;
+    bk_token sound_until; /* the first token that an error here would put in doubt */
+    bool discards_item;   /* the failed item is no use even to an editor */
+    bool lists_items;     /* in `item_starts`, for the list of tokens */
+    uint32_t *item_starts, item_count;
 } bk_parser;
 
 typedef bk_node *bk_parse_rule(bk_parser *parser);
@@ -102,6 +108,12 @@ void bk_fail_if_decimal_comma(bk_parser *parser);
 void bk_report_unclosed(bk_parser *parser, bk_position brace);
 /** Skips what is left of the failed item, which began at byte `start` on a line of that indent. */
 void bk_recover(bk_parser *parser, uint32_t start, uint32_t indent);
+/** For editors, after an error: goes on from a `{` later in the line, so as to read its list. */
+void bk_resume_at_brace(bk_parser *parser);
+/** Notes that the text from `sound_until` up to here is broken. */
+void bk_note_damage(bk_parser *parser);
+/** A NAME that stands in for a name, value or type that failed. */
+bk_node *bk_missing_node(bk_parser *parser);
 
 /* parse_expression.c */
 bk_node *bk_parse_expression(bk_parser *parser);

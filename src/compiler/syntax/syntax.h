@@ -24,7 +24,10 @@ typedef struct bk_parsed_file {
 typedef enum bk_parse_detail { BK_PARSE_TREE, BK_PARSE_TREE_AND_TOKENS } bk_parse_detail;
 
 /** Parses `sources->files[file]`, without following its USEs. A statement or declaration with an
- * error is reported and left out of the tree, but its tokens are kept. */
+ * error is reported and left out of the tree, but its tokens are kept.
+ *
+ * With `sources->keeps_broken_code` it stays in, with all that could be read of it. A name that is
+ * missing is then BK_MISSING_NAME, and a missing value or type is a NAME node of that name. */
 bk_parsed_file bk_parse_file(bk_sources *sources, uint32_t file, bk_parse_detail detail);
 
 /** Reads, decodes and parses the prelude (std/prelude.boss), the main script and all that they use.

@@ -141,6 +141,7 @@ bk_value bk_expression(bk_coder *f, const bk_node *node, const bk_type *wanted) 
     bk_enter_node(f, node);
     bk_value value = value_of(f, node, wanted);
     if (f->check) bk_show_value(f, node, value);
+    bk_index_expression(f, node, value, wanted);
     /* To name a large array costs nothing; to make one does. */
     bool made =
         node->kind == BK_NODE_ARRAY || node->kind == BK_NODE_FILLED || node->kind == BK_NODE_CALL;

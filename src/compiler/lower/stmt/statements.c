@@ -238,6 +238,9 @@ static void any_statement(bk_coder *f, const bk_node *node) {
 static void statement(bk_coder *f, const bk_node *node) {
     bk_enter_node(f, node);
     uint32_t top = f->top;
+    uint32_t complaints = f->c->sources->complaints;
+    bk_local *locals = f->locals;
     any_statement(f, node);
+    if (complaints != f->c->sources->complaints) bk_index_leftovers(f, node, locals);
     bk_leave_node(f, node, f->top > top ? f->top - top : 0);
 }
