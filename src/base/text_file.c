@@ -196,3 +196,10 @@ const char *bk_describe_lookalike(uint32_t character, char *meant) {
     }
     return NULL;
 }
+
+uint32_t bk_character_width(uint32_t c) {
+    if ((c >= 0x300 && c <= 0x36F) || (c >= 0x200B && c <= 0x200F) || c == 0xFEFF) return 0;
+    bool wide = (c >= 0x2E80 && c <= 0xD7A3) || (c >= 0xF900 && c <= 0xFAFF) ||
+                (c >= 0xFF01 && c <= 0xFF60) || c >= 0x1F300;
+    return wide ? 2 : 1;
+}

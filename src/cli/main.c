@@ -43,6 +43,7 @@ static const struct {
     {"build", "FILE -o OUT", "compile it for a game: an image, or C", bk_build_command},
     {"import", "FILE.xml -o OUT", "turn BulletML into a script", bk_import_command},
     {"diff", "A B", "show where two traces first differ", bk_diff_command},
+    {"fmt", "FILE...", "rewrite scripts in the standard style", bk_fmt_command},
 };
 
 enum { COMMAND_COUNT = sizeof commands / sizeof *commands };

@@ -31,14 +31,6 @@ static const char *find_line(const bk_sources *sources, bk_position at) {
     return text;
 }
 
-/* How many cells of a terminal a character takes, near enough to place a caret. */
-static size_t width_of(uint32_t c) {
-    if ((c >= 0x300 && c <= 0x36F) || (c >= 0x200B && c <= 0x200F) || c == 0xFEFF) return 0;
-    bool wide = (c >= 0x2E80 && c <= 0xD7A3) || (c >= 0xF900 && c <= 0xFAFF) ||
-                (c >= 0xFF01 && c <= 0xFF60) || c >= 0x1F300;
-    return wide ? 2 : 1;
-}
-
 void bk_render_excerpt(bk_buffer *lines, const bk_sources *sources, bk_position at) {
     const char *line = find_line(sources, at);
     if (!line) return;
@@ -56,8 +48,9 @@ void bk_render_excerpt(bk_buffer *lines, const bk_sources *sources, bk_position 
         memcpy(shown + shown_length, is_control ? "?" : start, (size_t)(line - start));
         shown_length += (size_t)(line - start);
         if (i >= column) continue;
-        memset(margin + margin_length, character == '\t' ? '\t' : ' ', width_of(character));
-        margin_length += width_of(character);
+        memset(margin + margin_length, character == '\t' ? '\t' : ' ',
+               bk_character_width(character));
+        margin_length += bk_character_width(character);
     }
     bk_buffer_print(lines, "  %s%s%s\n  %s%s^\n", first > 1 ? "..." : "", shown,
                     *line && *line != '\n' ? "..." : "", first > 1 ? "   " : "", margin);

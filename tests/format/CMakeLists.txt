@@ -1,0 +1,1 @@
+bk_add_command_test(fmt tests/format/command)
