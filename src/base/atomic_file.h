@@ -1,4 +1,4 @@
-/* Output files that appear whole or not at all. */
+/* Output files that appear whole or not at all, and that file_guard.h allows. */
 #ifndef BK_BASE_ATOMIC_FILE_H
 #define BK_BASE_ATOMIC_FILE_H
 
@@ -12,10 +12,15 @@ typedef struct bk_output {
     char *target;    /* what the commit replaces; NULL for stdout, a pipe or a device */
     char *temporary; /* the name of the new file until then */
     bool named;      /* whether it has that name yet */
+    bool updates;    /* it is meant to replace an input */
 } bk_output;
 
 /** Begins a file, and leaves any that is at `path` as it is. "-" is stdout. */
 bool bk_output_open(bk_output *output, const char *path, bk_problem *problem);
+
+/** The same for a file that the command reads and then writes back on purpose, perhaps many times,
+ * such as a save. */
+bool bk_output_open_update(bk_output *output, const char *path, bk_problem *problem);
 
 /** Finds out now whether every write so far succeeded. If not, the output is discarded. */
 bool bk_output_flush(bk_output *output, bk_problem *problem);
@@ -29,7 +34,15 @@ void bk_output_discard(bk_output *output);
 /** Whether writing one path would replace the other. Either may be NULL. */
 bool bk_same_file(const char *a, const char *b);
 
-/** Opens, writes and commits. */
+bool bk_is_regular_file(const char *path);
+
+/** Waits until no other bosskit is updating a file in this file's folder, where the system has such
+ * locks. Give the result to bk_unlock_folder. */
+int bk_lock_folder_of(const char *path);
+void bk_unlock_folder(int lock);
+
+/** Each opens, writes and commits; the second as an update. */
 bool bk_write_file(const char *path, const void *bytes, size_t size, bk_problem *problem);
+bool bk_update_file(const char *path, const void *bytes, size_t size, bk_problem *problem);
 
 #endif

@@ -1,4 +1,5 @@
 /* The bk_files that reads the system's own files. */
+#include "base/file_guard.h"
 #include "base/files.h"
 #include "base/path.h"
 
@@ -34,6 +35,7 @@ static bool read_stream(bk_text_file *file, FILE *stream, size_t limit) {
 
 static bool read_from_disk(void *context, const char *path, size_t limit, bk_text_file *file) {
     (void)context;
+    bk_guard_input(path);
     FILE *stream = fopen(path, "rb");
     file->absent = !stream;
     if (!stream) return fail_with_errno(file);

@@ -19,7 +19,7 @@ char *bk_full_path(const char *path) {
 }
 #endif
 
-static bool is_separator(char c) {
+bool bk_is_separator(char c) {
     return c == '/' || (on_windows && c == '\\');
 }
 
@@ -28,20 +28,20 @@ static size_t drive_length(const char *path) {
 }
 
 bool bk_is_absolute_path(const char *path) {
-    return is_separator(path[0]) || drive_length(path) > 0;
+    return bk_is_separator(path[0]) || drive_length(path) > 0;
 }
 
 size_t bk_folder_length(const char *path) {
     size_t length = drive_length(path);
     for (size_t i = 0; path[i]; i++) {
-        if (is_separator(path[i])) length = i + 1;
+        if (bk_is_separator(path[i])) length = i + 1;
     }
     return length;
 }
 
 void bk_use_slashes(char *path) {
     for (; *path; path++) {
-        if (is_separator(*path)) *path = '/';
+        if (bk_is_separator(*path)) *path = '/';
     }
 }
 

@@ -11,6 +11,9 @@ bool bk_is_absolute_path(const char *path);
 /** The length of a path's folder with its last separator, which is where the file's name starts. */
 size_t bk_folder_length(const char *path);
 
+/** A slash, or on Windows a backslash. */
+bool bk_is_separator(char c);
+
 /** Makes each separator a slash, in place. */
 void bk_use_slashes(char *path);
 

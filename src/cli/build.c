@@ -4,6 +4,7 @@
 #include "cli/fight.h"
 #include "playback/files/c_export.h"
 #include "playback/files/listing.h"
+#include "playback/files/make_rule.h"
 
 #include <errno.h>
 #include <stdlib.h>
@@ -35,25 +36,6 @@ static bool may_replace_header(const char *path, bk_problem *problem) {
            bk_fail(problem, "%s would be replaced, and bosskit did not write it", path);
 }
 
-static void add_make_path(bk_buffer *rule, const char *path) {
-    for (; *path; path++) {
-        if (*path == ' ' || *path == '#' || *path == '$')
-            bk_buffer_add(rule, *path == '$' ? "$" : "\\");
-        bk_buffer_add_bytes(rule, path, 1);
-    }
-}
-
-static void add_make_rule(bk_buffer *rule, const char *target, const bk_sources *sources) {
-    add_make_path(rule, target);
-    bk_buffer_add(rule, ":");
-    for (uint32_t i = 0; i < sources->file_count; i++) {
-        if (sources->files[i].standard) continue;
-        bk_buffer_add(rule, " ");
-        add_make_path(rule, sources->files[i].path);
-    }
-    bk_buffer_add(rule, "\n");
-}
-
 static void make_contents(build *b, const bk_program *program) {
     const char *path = b->paths[MAIN_FILE];
     const char *base = path + bk_folder_length(path);
@@ -71,8 +53,7 @@ static void make_contents(build *b, const bk_program *program) {
         bk_buffer_add_bytes(&b->contents[MAIN_FILE], (const char *)program->image,
                             program->image_size);
     }
-    if (b->paths[DEPENDENCY_FILE])
-        add_make_rule(&b->contents[DEPENDENCY_FILE], path, &program->sources);
+    if (b->paths[DEPENDENCY_FILE]) bk_add_make_rule(&b->contents[DEPENDENCY_FILE], path, program);
     if (b->paths[LISTING_FILE]) bk_add_listing(&b->contents[LISTING_FILE], program);
 }
 
@@ -98,31 +79,18 @@ static bool write_files(const build *b, bk_problem *problem) {
     return ok;
 }
 
-static bool listing_has_own_file(const build *b) {
-    const char *listing = b->paths[LISTING_FILE];
-    for (int i = 0; listing && i < LISTING_FILE; i++)
-        if (b->paths[i] &&
-            (strcmp(b->paths[i], listing) == 0 || bk_same_file(b->paths[i], listing)))
-            return false;
-    return true;
-}
-
 static bool is_standard_output(const char *path) {
     return path && strcmp(path, "-") == 0;
 }
 
 static int build_program(build *b, const bk_program *program) {
     make_contents(b, program);
-    for (int i = 0; i < FILE_COUNT; i++)
-        if (bk_cli_overwrites_source(program, b->paths[i])) return BK_EXIT_USAGE;
-    if (!listing_has_own_file(b))
-        return bk_complain("--listing %s names another output of this build",
-                           b->paths[LISTING_FILE]);
     bk_problem problem;
     if (!write_files(b, &problem)) return bk_complain("%s", problem.text);
     const char *header = b->paths[HEADER_FILE];
-    bool piped =
-        is_standard_output(b->paths[MAIN_FILE]) || is_standard_output(b->paths[LISTING_FILE]);
+    bool piped = is_standard_output(b->paths[MAIN_FILE]) ||
+                 is_standard_output(b->paths[DEPENDENCY_FILE]) ||
+                 is_standard_output(b->paths[LISTING_FILE]);
     fprintf(piped ? stderr : stdout,
             "%s%s%s: the image is %zu bytes; a world needs at most %zu bytes, or %zu with looks\n",
             b->paths[MAIN_FILE], header ? ", " : "", header ? header : "", program->image_size,

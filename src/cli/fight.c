@@ -20,6 +20,7 @@ typedef struct bk_cli_outputs {
     bk_watch *watches;
     uint32_t printed; /* frames that the outputs have had */
     uint64_t shots;
+    uint32_t replay_frames; /* the length of --replay */
     bool out_of_memory;
 } bk_cli_outputs;
 
@@ -138,24 +139,9 @@ bk_program *bk_cli_load(const char *path) {
     return program;
 }
 
-bool bk_cli_overwrites_source(const bk_program *program, const char *output) {
-    for (uint32_t i = 0; i < program->sources.file_count; i++) {
-        const bk_source_file *file = &program->sources.files[i];
-        if (file->standard || !bk_same_file(file->path, output)) continue;
-        bk_complain("the output %s would replace a file of the script", output);
-        return true;
-    }
-    return false;
-}
-
 static bool options_agree(const bk_cli_fight *fight, bk_problem *problem) {
     if (fight->dump_every && !fight->trace)
         return bk_fail(problem, "--dump-every adds to a trace, so it needs --trace");
-    if (bk_same_file(fight->trace, fight->record) || bk_same_file(fight->trace, fight->replay) ||
-        bk_same_file(fight->trace, fight->save) || bk_same_file(fight->trace, fight->file))
-        return bk_fail(problem, "the trace needs a file of its own, not %s", fight->trace);
-    if (bk_same_file(fight->record, fight->save))
-        return bk_fail(problem, "the replay needs a file of its own, not %s", fight->record);
     return fight->program->symbol_types || !(fight->replay || fight->watches.count) ||
            bk_fail(problem, "an image has no types, so this needs the script");
 }
@@ -200,6 +186,7 @@ static bool open_session(bk_cli_fight *fight, bk_session_def def, bk_problem *pr
     def.sets = fight->sets.items;
     def.set_count = fight->sets.count;
     def.save = fight->save;
+    def.save_seen = &fight->save_seen;
     def.bot = fight->bot;
     def.fixed_random = fight->fixed_random;
     def.random_fraction = fight->random_fraction;
@@ -214,6 +201,7 @@ static bool open_session(bk_cli_fight *fight, bk_session_def def, bk_problem *pr
         if (!bk_read_replay(&replay, fight->program, fight->replay, problem)) return false;
         def.replay = &replay;
     }
+    fight->outputs->replay_frames = replay.frames;
     if (!fight->frames_given)
         fight->frames = replay.frames + (fight->replay && !fight->bot ? 0 : DEFAULT_FRAMES);
     if (!fight->replay || agrees_with_replay(fight, &replay, problem))
@@ -226,7 +214,12 @@ static bool open_outputs(bk_cli_fight *fight, bk_problem *problem) {
     bk_cli_outputs *out = fight->outputs;
     if (fight->trace && !bk_output_open(&out->trace, fight->trace, problem)) return false;
     if (fight->trace) fight->session->observe_scene = on_scene_note;
-    if (fight->record && !bk_output_open(&out->record, fight->record, problem)) return false;
+    /* To carry a replay on in its own file loses nothing, which commit_outputs makes sure of. */
+    bool carries_on =
+        fight->frames > out->replay_frames && bk_same_file(fight->record, fight->replay);
+    if (fight->record && !(carries_on ? bk_output_open_update
+                                      : bk_output_open)(&out->record, fight->record, problem))
+        return false;
     out->messages = out->trace.file == stdout || out->record.file == stdout ? stderr : stdout;
     return true;
 }
@@ -239,8 +232,7 @@ static bool load(bk_cli_fight *fight, bool takes_images) {
     } else {
         fight->program = bk_cli_load(fight->file);
     }
-    return fight->program && !bk_cli_overwrites_source(fight->program, fight->trace) &&
-           !bk_cli_overwrites_source(fight->program, fight->record);
+    return fight->program != NULL;
 }
 
 bool bk_cli_fight_open(bk_cli_fight *fight, bk_session_def def) {
@@ -339,13 +331,21 @@ static bool commit_outputs(bk_cli_fight *fight, bk_problem *problem) {
     flush(&out->trace_lines, out->trace.file);
     if (out->out_of_memory || out->trace_lines.failed || out->message_lines.failed)
         return bk_fail(problem, "out of memory");
+    const bk_session *session = fight->session;
+    if (out->record.updates && (session->frame < out->replay_frames || session->skipped ||
+                                bk_troubled_session(session)->diverged_at >= 0))
+        return bk_fail(problem,
+                       "the fight did not follow all of %s, so it is left as it was: give --record "
+                       "a file of its own",
+                       fight->replay);
     bk_output messages = {.file = stdout, .path = "standard output"};
     if (!bk_output_commit(&messages, problem)) return false;
+    if (out->record.file && !bk_output_flush(&out->record, problem)) return false;
     if (out->trace.file && !bk_output_commit(&out->trace, problem)) return false;
     if (out->record.file && !write_recording(fight, problem)) return false;
-    const bk_session *session = fight->session;
     return !fight->save || fight->keeps_save || bk_get_status(&session->fight) == BK_FAULTED ||
-           bk_store_save(&session->fight, session->program, fight->save, problem);
+           bk_store_save(&session->fight, session->program, fight->save, &fight->save_seen,
+                         problem);
 }
 
 int bk_cli_fight_close(bk_cli_fight *fight, bool summary) {
@@ -382,6 +382,7 @@ void bk_cli_fight_discard(bk_cli_fight *fight) {
         bk_buffer_free(&out->message_lines);
         free(out);
     }
+    bk_buffer_free(&fight->save_seen);
     bk_session_close(fight->session);
     if (fight->program) bk_free_program(fight->program);
     fight->outputs = NULL;

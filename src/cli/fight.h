@@ -23,7 +23,8 @@ typedef struct bk_cli_fight {
 
     bk_program *program; /* if you reload, put the new one here and free the old */
     bk_session *session;
-    bk_hooks hooks; /* yours to set: its `observe` is called after the trace is written */
+    bk_buffer save_seen; /* for bk_store_save */
+    bk_hooks hooks;      /* yours to set: its `observe` is called after the trace is written */
     struct bk_cli_outputs *outputs;
 } bk_cli_fight;
 
@@ -32,9 +33,6 @@ const bk_option *bk_cli_fight_options(bk_cli_fight *fight);
 
 /** Compiles a file, or prints why not and returns NULL. */
 bk_program *bk_cli_load(const char *path);
-
-/** Whether writing `output` would replace one of the program's own files; if so, it says so. */
-bool bk_cli_overwrites_source(const bk_program *program, const char *output);
 
 /** Loads the script and the replay, opens the outputs and the session. `def` gives `looks` and
  * `seeks`. On failure it prints why, frees all and returns false: exit with BK_EXIT_USAGE. */

@@ -15,7 +15,6 @@ static bool is_xml(const char *path) {
 }
 
 static int write_script(const bk_program *program, const char *path) {
-    if (bk_cli_overwrites_source(program, path)) return BK_EXIT_USAGE;
     const bk_source_file *script = &program->sources.files[program->sources.main_file];
     bk_problem problem;
     if (bk_write_file(path, script->text, script->length, &problem)) return BK_EXIT_OK;

@@ -1,6 +1,7 @@
 #include "cli/options.h"
 
 #include "base/decimal.h"
+#include "base/file_guard.h"
 #include "compiler/source/source.h"
 
 #include <errno.h>
@@ -171,6 +172,7 @@ int bk_command_main(int (*command)(int argc, char **argv), int argc, char **argv
     signal(SIGPIPE, SIG_IGN);
     signal(SIGXFSZ, SIG_IGN);
 #endif
+    bk_guard_files();
     int status = command(argc, argv);
     if (status != BK_EXIT_USAGE && (fflush(stdout) != 0 || ferror(stdout)))
         return bk_complain("cannot write standard output: %s", strerror(errno));

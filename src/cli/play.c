@@ -35,13 +35,14 @@ static uint64_t digest_saved(const bk_session *session) {
 
 /* A game lasts hours, so it does not wait for its end. Closing tries again, and reports failure. */
 static void store_progress(game *played) {
-    const bk_cli_fight *fight = played->fight;
+    bk_cli_fight *fight = played->fight;
     if (!fight->save || SDL_GetTicks64() < played->next_store) return;
     uint64_t digest = digest_saved(fight->session);
     if (digest == played->stored) return;
     played->next_store = SDL_GetTicks64() + SAVE_MILLISECONDS;
     bk_problem problem;
-    if (bk_store_save(&fight->session->fight, fight->program, fight->save, &problem)) {
+    if (bk_store_save(&fight->session->fight, fight->program, fight->save, &fight->save_seen,
+                      &problem)) {
         played->stored = digest;
     }
 }

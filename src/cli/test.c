@@ -55,12 +55,6 @@ static bool parse(request *r, int argc, char **argv, int *status) {
     return true;
 }
 
-static bool may_write(const request *r, const char *path) {
-    for (uint32_t i = 0; i < r->file_count; i++)
-        if (bk_cli_overwrites_source(r->programs[i], path)) return false;
-    return true;
-}
-
 /* ---- Replays ---- */
 
 /* Adds letters and digits, with a dash for each run of anything else. */
@@ -114,10 +108,8 @@ static void write_replay(request *r, const char *script, bk_test_result *result)
     bk_problem problem = {"out of memory"};
     name_replay(r, &path, script, r->running);
     make_folder(r->replay_folder);
-    if (!path.failed && !may_write(r, path.text))
-        r->broken = true;
-    else if (!path.failed &&
-             bk_write_file(path.text, result->replay.text, result->replay.length, &problem))
+    if (!path.failed &&
+        bk_write_file(path.text, result->replay.text, result->replay.length, &problem))
         bk_buffer_print(&result->report, "  to watch it: bosskit play %s --replay %s\n", script,
                         path.text);
     else
@@ -204,7 +196,6 @@ static int compile_and_run(request *r) {
         r->programs[i] = bk_compile(&def);
         if (!r->programs[i]) return bk_complain("out of memory");
     }
-    if (!may_write(r, r->junit_path)) return BK_EXIT_USAGE;
     if (r->junit_path && !bk_output_open(&r->junit_file, r->junit_path, &problem))
         return bk_complain("%s", problem.text);
     r->out = r->junit_file.file == stdout ? stderr : stdout;

@@ -174,13 +174,13 @@ bool bk_live_write_replay(const bk_live *live, const char *path, bk_live_error *
 bool bk_live_read_save(bk_live *live, const char *path, bk_live_error *error) {
     bk_problem problem;
     if (!live || !path) return explain_null(error);
-    return bk_restore_save(&live->session->fight, live->program, path, &problem) ||
+    return bk_restore_save(&live->session->fight, live->program, path, NULL, &problem) ||
            explain_problem(error, &problem);
 }
 
 bool bk_live_write_save(const bk_live *live, const char *path, bk_live_error *error) {
     bk_problem problem;
     if (!live || !path) return explain_null(error);
-    return bk_store_save(&live->session->fight, live->program, path, &problem) ||
+    return bk_store_save(&live->session->fight, live->program, path, NULL, &problem) ||
            explain_problem(error, &problem);
 }

@@ -1,6 +1,7 @@
 #include "viewer/sound.h"
 
 #include "base/buffer.h"
+#include "base/file_guard.h"
 
 #include <SDL.h>
 #include <stdio.h>
@@ -117,6 +118,7 @@ static void load(const bk_sound *sound, cue_sound *cue) {
     SDL_AudioSpec spec;
     Uint8 *wav = NULL;
     Uint32 size = 0;
+    bk_guard_input(bk_buffer_text(&path));
     SDL_RWops *file = SDL_RWFromFile(bk_buffer_text(&path), "rb");
     if (!file || !SDL_LoadWAV_RW(file, 1, &spec, &wav, &size) || !convert(cue, &spec, wav, size)) {
         bk_buffer_print(&cue->problem, "cannot play %s: %s", bk_buffer_text(&path),

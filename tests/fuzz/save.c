@@ -13,9 +13,9 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     bk_fight again;
     void *memory = bk_open_fight(&fight, program->image, program->image_size, false);
     void *other = bk_open_fight(&again, program->image, program->image_size, false);
-    if (bk_restore_save(&fight, program, path, &problem)) {
-        BK_REQUIRE(bk_store_save(&fight, program, path, &problem), problem.text);
-        BK_REQUIRE(bk_restore_save(&again, program, path, &problem), problem.text);
+    if (bk_restore_save(&fight, program, path, NULL, &problem)) {
+        BK_REQUIRE(bk_store_save(&fight, program, path, NULL, &problem), problem.text);
+        BK_REQUIRE(bk_restore_save(&again, program, path, NULL, &problem), problem.text);
     } else {
         BK_REQUIRE(*problem.text, "refused with no message");
     }

@@ -26,7 +26,7 @@ static void play_once(const char *path, const char *set) {
     bk_session *session = bk_session_open(diary, &def, &problem);
     assert_non_null(session);
     assert_int_equal(bk_session_step(session), BK_OK);
-    assert_true(bk_store_save(&session->fight, diary, path, &problem));
+    assert_true(bk_store_save(&session->fight, diary, path, NULL, &problem));
     bk_session_close(session);
 }
 
@@ -71,13 +71,14 @@ static void refuses_a_bad_save_and_changes_nothing(void **state) {
     uint64_t hash = bk_hash(&session->fight);
     for (size_t i = 0; i < sizeof cases / sizeof *cases; i++) {
         const char *path = bk_write_scratch("bad", cases[i][0]);
-        assert_false(bk_restore_save(&session->fight, diary, path, &problem));
+        assert_false(bk_restore_save(&session->fight, diary, path, NULL, &problem));
         if (!strstr(problem.text, cases[i][1])) fail_msg("%s", problem.text);
         assert_int_equal(bk_hash(&session->fight), hash);
-        assert_false(bk_store_save(&session->fight, diary, path, &problem));
+        assert_false(bk_store_save(&session->fight, diary, path, NULL, &problem));
         assert_file(path, cases[i][0]);
     }
-    assert_false(bk_restore_save(&session->fight, diary, bk_scratch_path("no/folder"), &problem));
+    assert_false(
+        bk_restore_save(&session->fight, diary, bk_scratch_path("no/folder"), NULL, &problem));
     bk_session_close(session);
 }
 

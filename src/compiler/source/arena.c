@@ -1,6 +1,8 @@
 /* The memory of one compilation, and its strings. */
 #include "compiler/source/source_state.h"
 
+#include "base/file_guard.h"
+
 #include <assert.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -158,4 +160,14 @@ const char *bk_format(bk_sources *sources, const char *format, ...) {
     const char *text = bk_format_list(sources, format, arguments);
     va_end(arguments);
     return text;
+}
+
+void bk_note_input(bk_sources *sources, const char *path, bool built_in) {
+    /* The tag of this key, which no word of a script can equal, marks the paths that are listed. */
+    const char *text = bk_format(sources, "%c %s", built_in ? '+' : '-', path);
+    const char *key = bk_intern(sources, text, strlen(text));
+    if (bk_tag_of(key)) return;
+    bk_set_tag(key, 1);
+    bk_guard_input(path);
+    BK_PUSH(sources, sources->inputs, sources->input_count) = (bk_input_path){key + 2, built_in};
 }

@@ -43,6 +43,13 @@ typedef struct bk_file_alias {
     const struct bk_node *use;
 } bk_file_alias;
 
+/* One of the user's files that a script needs: itself, a file that it uses, a mesh or a `file()`.
+ */
+typedef struct bk_input_path {
+    const char *path; /* as it can be opened */
+    bool built_in;    /* the image is made from it; otherwise it is read as the fight runs */
+} bk_input_path;
+
 typedef enum bk_severity { BK_SEVERITY_ERROR, BK_SEVERITY_WARNING } bk_severity;
 
 /* One error or warning. */
@@ -74,6 +81,11 @@ struct bk_sources {
     uint32_t main_file;
     bk_file_alias *aliases;
     uint32_t alias_count;
+
+    /* The main script first, and even those that could not be read. This one list serves the guard
+     * on outputs, the depfile and reloading. */
+    bk_input_path *inputs;
+    uint32_t input_count;
     bk_diagnostic *records; /* the errors and warnings, in the order they were found */
     uint32_t record_count, error_count;
     const char *diagnostics;     /* the errors among them, ready to print; NULL if there is none */
@@ -105,6 +117,9 @@ void *bk_grow(bk_sources *sources, void *items, size_t count, size_t item_size);
 
 /** Moves what `file` holds into the sources' memory. NULL if it holds nothing. */
 const char *bk_adopt_text(bk_sources *sources, bk_text_file *file);
+
+/** Adds a path to the inputs. */
+void bk_note_input(bk_sources *sources, const char *path, bool built_in);
 
 /** The one copy of a string. */
 const char *bk_intern(bk_sources *sources, const char *text, size_t length);

@@ -109,6 +109,7 @@ static bool import(bk_sources *sources, uint32_t file, const char *bytes, size_t
 /* Fills in a file's text, from `bytes` or else from its path. `use` is NULL for the main script. */
 static bool read_source(bk_sources *sources, uint32_t file, const char *bytes, const bk_node *use) {
     const char *path = sources->files[file].path;
+    bk_note_input(sources, path, true);
     bk_text_file content = {.length = bytes ? strlen(bytes) : 0};
     if (!bytes) {
         bk_files_read(sources->file_system, path, BK_MAX_SOURCE_BYTES, &content);

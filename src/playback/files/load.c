@@ -45,9 +45,9 @@ uint64_t bk_stamp_file(uint64_t stamp, const char *path) {
 }
 
 uint64_t bk_stamp_sources(uint64_t stamp, const bk_program *program) {
-    for (uint32_t i = 0; i < program->sources.file_count; i++)
-        if (!program->sources.files[i].standard)
-            stamp = bk_stamp_file(stamp, program->sources.files[i].path);
+    for (uint32_t i = 0; i < program->sources.input_count; i++)
+        if (program->sources.inputs[i].built_in)
+            stamp = bk_stamp_file(stamp, program->sources.inputs[i].path);
     return stamp;
 }
 

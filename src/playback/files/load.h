@@ -16,8 +16,8 @@ bk_program *bk_compile_file(const char *path);
 bk_program *bk_load_program_from(const bk_files *files, const char *path, bk_buffer *errors);
 bk_program *bk_compile_file_from(const bk_files *files, const char *path);
 
-/** Folds the size and date of a file, or of each of a program's own, into a number that changes
- * when they do. */
+/** Folds the size and date of a file, or of each that a program was built from, into a number that
+ * changes when they do. */
 uint64_t bk_stamp_file(uint64_t stamp, const char *path);
 uint64_t bk_stamp_sources(uint64_t stamp, const bk_program *program);
 

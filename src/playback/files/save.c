@@ -9,11 +9,13 @@
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
+#include <unistd.h>
 
 enum { MOST_BYTES = 64 << 20 };
 
 typedef struct entry {
     bk_id id;
+    const char *name;
     int32_t *words;
     bool listed; /* the file has a line for it */
 } entry;
@@ -26,6 +28,7 @@ typedef struct save {
     bk_problem *problem;
     entry *entries; /* one for each saved variable */
     uint32_t count;
+    const entry **by_name;
     bool begun, ended;
     bk_buffer text;
 } save;
@@ -36,24 +39,33 @@ static const char *skip_blanks(const char *at) {
     return at + strspn(at, blanks);
 }
 
+static int compare_names(const void *a, const void *b) {
+    return strcmp((*(const entry *const *)a)->name, (*(const entry *const *)b)->name);
+}
+
 static bool list_variables(save *s) {
     if (!s->program->symbol_types)
         return bk_fail(s->problem, "an image has no types, so a save needs the script");
     s->entries = calloc(bk_symbol_count(s->program), sizeof *s->entries);
-    if (!s->entries) return bk_fail(s->problem, "out of memory");
+    s->by_name = (const entry **)calloc(bk_symbol_count(s->program), sizeof *s->by_name);
+    if (!s->entries || !s->by_name) return bk_fail(s->problem, "out of memory");
     for (bk_id id = 1; id < bk_symbol_count(s->program); id++) {
         const bk_symbol *symbol = bk_symbol_at(s->program, id);
         if (symbol->kind != BK_VARIABLE || !(symbol->flags & BK_IS_SAVED)) continue;
         int32_t *words = calloc(symbol->words + 1, sizeof *words);
         if (!words) return bk_fail(s->problem, "out of memory");
-        s->entries[s->count++] = (entry){.id = id, .words = words};
+        s->by_name[s->count] = &s->entries[s->count];
+        s->entries[s->count++] =
+            (entry){.id = id, .name = bk_symbol_name(s->program, id), .words = words};
     }
+    qsort((void *)s->by_name, s->count, sizeof *s->by_name, compare_names);
     return true;
 }
 
 static void free_save(save *s) {
     for (uint32_t i = 0; i < s->count; i++) free(s->entries[i].words);
     free(s->entries);
+    free((void *)s->by_name);
     bk_buffer_free(&s->text);
 }
 
@@ -96,9 +108,15 @@ static bool read_version(save *s, const char *at) {
 }
 
 static entry *find_entry(const save *s, const char *name, size_t length) {
-    for (uint32_t i = 0; i < s->count; i++) {
-        const char *known = bk_symbol_name(s->program, s->entries[i].id);
-        if (strlen(known) == length && memcmp(known, name, length) == 0) return &s->entries[i];
+    for (uint32_t low = 0, high = s->count; low < high;) {
+        uint32_t middle = low + (high - low) / 2;
+        const char *known = s->by_name[middle]->name;
+        int order = strncmp(known, name, length);
+        if (order == 0 && !known[length]) return &s->entries[s->by_name[middle] - s->entries];
+        if (order < 0)
+            low = middle + 1;
+        else
+            high = middle;
     }
     return NULL;
 }
@@ -181,15 +199,10 @@ static bool read_lines(save *s, const char *path, char *text) {
                                         : "this is not a save: the file is empty");
 }
 
-static bool read_file(save *s, const char *path) {
-    bk_text_file file;
-    if (!bk_read_text(&file, path, MOST_BYTES))
-        return bk_fail(s->problem, "cannot read the save %s: %s", path, file.problem);
-    bool ok = file.invalid_line == 0
-                  ? read_lines(s, path, file.text)
-                  : bk_fail(s->problem, "%s:%u: the save has bytes that are not UTF-8", path,
-                            file.invalid_line);
-    free(file.text);
+static bool read_text(save *s, const char *path, const bk_buffer *text) {
+    char *copy = text->failed ? NULL : bk_copy_text(bk_buffer_text(text), text->length);
+    bool ok = copy ? read_lines(s, path, copy) : bk_fail(s->problem, "out of memory");
+    free(copy);
     return ok;
 }
 
@@ -198,19 +211,38 @@ static bool is_absent(const char *path) {
     return stat(path, &about) != 0 && errno == ENOENT;
 }
 
+/* Replaces `text` with the file's, or with that of a save of nothing if there is no file. */
+static bool load_text(const char *path, bk_buffer *text, bk_problem *problem) {
+    bk_buffer_clear(text);
+    if (is_absent(path)) {
+        bk_buffer_print(text, "bosskit save %d\nend\n", BK_SAVE_VERSION);
+        return true;
+    }
+    bk_text_file file;
+    if (!bk_read_text(&file, path, MOST_BYTES))
+        return bk_fail(problem, "cannot read the save %s: %s", path, file.problem);
+    bk_buffer_add(text, file.text);
+    free(file.text);
+    return file.invalid_line == 0 ||
+           bk_fail(problem, "%s:%u: the save has bytes that are not UTF-8", path,
+                   file.invalid_line);
+}
+
 /* A mistyped folder is better found before the game than after it. */
 static bool can_create(const char *path, bk_problem *problem) {
     bk_output output = {0};
-    bool opened = bk_output_open(&output, path, problem);
+    bool opened = bk_output_open_update(&output, path, problem);
     bk_output_discard(&output);
     return opened;
 }
 
-bool bk_restore_save(bk_fight *fight, const bk_program *program, const char *path,
+bool bk_restore_save(bk_fight *fight, const bk_program *program, const char *path, bk_buffer *seen,
                      bk_problem *problem) {
     save s = {.program = program, .problem = problem};
-    bool ok =
-        list_variables(&s) && (is_absent(path) ? can_create(path, problem) : read_file(&s, path));
+    bk_buffer own_text = {0}, *text = seen ? seen : &own_text;
+    bool ok = list_variables(&s) && (!is_absent(path) || can_create(path, problem)) &&
+              load_text(path, text, problem) && read_text(&s, path, text);
+    bk_buffer_free(&own_text);
     for (uint32_t i = 0; ok && i < s.count; i++) {
         const entry *variable = &s.entries[i];
         if (!variable->listed) continue;
@@ -224,15 +256,57 @@ bool bk_restore_save(bk_fight *fight, const bk_program *program, const char *pat
     return ok;
 }
 
+/* Sets `*changed` if two texts of a save differ in any of the program's variables. */
+static bool compare_texts(const bk_program *program, const char *path, const bk_buffer *before,
+                          const bk_buffer *now, bool *changed, bk_problem *problem) {
+    if (strcmp(bk_buffer_text(before), bk_buffer_text(now)) == 0) return true;
+    save a = {.program = program, .problem = problem}, b = a;
+    bool ok = list_variables(&a) && list_variables(&b) && read_text(&a, path, before) &&
+              read_text(&b, path, now);
+    for (uint32_t i = 0; ok && i < a.count; i++) {
+        size_t size = bk_symbol_at(program, a.entries[i].id)->words * sizeof(int32_t);
+        *changed |=
+            b.entries[i].listed &&
+            (!a.entries[i].listed || memcmp(a.entries[i].words, b.entries[i].words, size) != 0);
+    }
+    free_save(&a);
+    free_save(&b);
+    return ok;
+}
+
+/* Two runs' values are never mixed, since no play of the game may lead to the mixture. */
+static bool set_aside(const save *s, const char *path) {
+    bk_buffer aside = {0};
+    bk_buffer_print(&aside, "%s.conflict-%ld", path, (long)getpid());
+    if (aside.failed)
+        bk_fail(s->problem, "out of memory");
+    else if (bk_update_file(aside.text, s->text.text, s->text.length, s->problem))
+        bk_fail(s->problem,
+                "something else changed the save %s during this run, so it is left as it is; this "
+                "run's save is %s",
+                path, aside.text);
+    bk_buffer_free(&aside);
+    return false;
+}
+
 bool bk_store_save(const bk_fight *fight, const bk_program *program, const char *path,
-                   bk_problem *problem) {
+                   bk_buffer *seen, bk_problem *problem) {
     save s = {.program = program, .fight = fight, .problem = problem};
-    char blank[32];
-    snprintf(blank, sizeof blank, "bosskit save %d\nend\n", BK_SAVE_VERSION);
-    bool ok = list_variables(&s) &&
-              (is_absent(path) ? read_lines(&s, path, blank) : read_file(&s, path)) &&
-              (s.text.failed ? bk_fail(problem, "out of memory")
-                             : bk_write_file(path, s.text.text, s.text.length, problem));
+    bk_buffer now = {0};
+    bool changed = false;
+    int lock = bk_lock_folder_of(path);
+    bool ok =
+        list_variables(&s) && load_text(path, &now, problem) && read_text(&s, path, &now) &&
+        (!s.text.failed || bk_fail(problem, "out of memory")) &&
+        (!seen || compare_texts(program, path, seen, &now, &changed, problem)) &&
+        (changed ? set_aside(&s, path) : bk_update_file(path, s.text.text, s.text.length, problem));
+    bk_unlock_folder(lock);
+    if (ok && seen) {
+        bk_buffer_free(seen);
+        *seen = s.text;
+        s.text = (bk_buffer){0};
+    }
+    bk_buffer_free(&now);
     free_save(&s);
     return ok;
 }

@@ -140,10 +140,11 @@ static void arrive(bk_session *session) {
 }
 
 /* The params have gone in already, and must win over the save, so they go in once more. */
-static bool restore_save(bk_session *session, const char *path, bk_problem *problem) {
+static bool restore_save(bk_session *session, const bk_session_def *def, bk_problem *problem) {
     size_t params = session->replay.input_count;
     bk_session_set_hooks(session);
-    if (!bk_restore_save(&session->fight, session->program, path, problem)) return false;
+    if (!bk_restore_save(&session->fight, session->program, def->save, def->save_seen, problem))
+        return false;
     for (size_t i = 0; i < params; i++) {
         bk_input input = session->replay.inputs[i];
         if (!(bk_symbol_at(session->program, input.id)->flags & BK_IS_SAVED)) continue;
@@ -164,7 +165,7 @@ static bool set_up(bk_session *session, const bk_session_def *def, bk_problem *p
         return false;
     bk_scenes_open(session);
     bk_session_feed(session, count_params(&session->replay));
-    if (def->save && !restore_save(session, def->save, problem)) return false;
+    if (def->save && !restore_save(session, def, problem)) return false;
     if (session->state->records && !offer_keyframe(session))
         return bk_fail(problem, "out of memory");
     arrive(session);

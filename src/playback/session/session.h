@@ -16,8 +16,9 @@ typedef struct bk_session_def {
     uint32_t seed;
     const char *const *sets; /* "NAME=VALUE" for params and inputs; they win over the replay's */
     uint32_t set_count;
-    const char *save; /* a save file to start from; `sets` win over it */
-    const char *bot;  /* plays from the end of the replay, if there is one */
+    const char *save;     /* a save file to start from; `sets` win over it */
+    bk_buffer *save_seen; /* optional: see bk_restore_save */
+    const char *bot;      /* plays from the end of the replay, if there is one */
     bool fixed_random;
     double random_fraction; /* 0 to 1 */
     bool no_stand_ins;      /* a real game does the extern acts */

@@ -1,6 +1,7 @@
 /* What is made from a session's recording: a replay, a reload, and a take-over. */
 #include "playback/session/session_state.h"
 
+#include "base/atomic_file.h"
 #include "playback/values/symbols.h"
 
 static bool starts_a_bot(const bk_replay *replay) {
@@ -65,6 +66,10 @@ bool bk_session_recording(const bk_session *session, bk_replay *replay, bk_probl
 }
 
 bool bk_session_write_replay(const bk_session *session, const char *path, bk_problem *problem) {
+    const bk_sources *sources = &session->program->sources;
+    for (uint32_t i = 0; i < sources->input_count; i++)
+        if (bk_same_file(sources->inputs[i].path, path))
+            return bk_fail(problem, "the replay would replace %s, a file of the script", path);
     bk_replay replay;
     if (!bk_session_recording(session, &replay, problem)) return false;
     bool ok = bk_write_replay(&replay, session->program, path, problem);

@@ -1,4 +1,5 @@
 #include "viewer/gl/glyphs.h"
+#include "base/file_guard.h"
 
 #include <SDL_ttf.h>
 #include <stdio.h>
@@ -39,6 +40,7 @@ static const char *const font_files[BK_FACES][5] = {
 
 static TTF_Font *open_font(bk_face face) {
     const char *chosen = getenv("BOSSKIT_FONT");
+    if (chosen) bk_guard_input(chosen);
     TTF_Font *font = chosen ? TTF_OpenFont(chosen, 12) : NULL;
     if (chosen && !font && face == BK_FACE_BOLD)
         fprintf(stderr, "bosskit: warning: cannot read BOSSKIT_FONT, %s: %s\n", chosen,

@@ -1,5 +1,6 @@
 #include "viewer/gl/images.h"
 
+#include "base/file_guard.h"
 #include "stage/maths.h"
 
 #include <png.h>
@@ -11,6 +12,7 @@ enum { BUILT_IN_SIZE = 128, PLACEHOLDER_SIZE = 32, LARGEST_IMAGE = 8192 };
 
 bool bk_load_png(bk_texture *texture, const char *path, char *why, size_t why_size) {
     png_image image = {.version = PNG_IMAGE_VERSION};
+    bk_guard_input(path);
     if (!png_image_begin_read_from_file(&image, path)) {
         snprintf(why, why_size, "%s: not a readable PNG (%s)", path, image.message);
         return false;

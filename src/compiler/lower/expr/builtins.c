@@ -166,6 +166,7 @@ static bk_value named_file(bk_coder *f, const bk_node *call, int is_mesh) {
     const char *path = bk_intern_name(
         c, c->strings + (*text.words ? c->constants[*text.words + BK_REF_CONTENT] : 0));
     const bk_source_file *file = &c->sources->files[call->at.file];
+    if (!file->standard) bk_note_input(c->sources, beside(f, file->path, path), is_mesh);
     if (!is_mesh)
         return bk_constant(f, &bk_type_text,
                            bk_text_ref(c, bk_intern_name(c, beside(f, file->relative, path))));
