@@ -124,7 +124,8 @@ typedef enum bk_note_kind {
     BK_NOTE_FIRE,  /**< Values: x, y, angle, speed. */
     BK_NOTE_PRINT,
     BK_NOTE_FINISH,
-    BK_NOTE_START
+    BK_NOTE_START,
+    BK_NOTE_PICK /**< For bosskit's own traces; a game never gets it. */
 } bk_note_kind;
 
 typedef struct bk_note {

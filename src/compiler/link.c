@@ -93,6 +93,23 @@ static void link_code(linker *l) {
     c->header.draw = pc_of(c->draw);
 }
 
+/* See bk_actor_type.timers. It adds a word to the record, so it comes before the tracks. */
+static void list_timers(bk_compiler *c, const bk_kind *kind, bk_actor_type *type) {
+    int32_t *offsets = NULL;
+    uint32_t count = 0;
+    for (uint32_t i = 0; i < c->program->variable_count; i++) {
+        const bk_variable *variable = &c->program->variables[i];
+        if (variable->owner < 0 || !bk_holds_timers(variable->type) ||
+            !bk_in_range(bk_types_of(&c->kinds[variable->owner]->handle), kind->index))
+            continue;
+        if (!count) BK_PUSH(c->sources, offsets, count) = (int32_t)type->words++;
+        for (uint32_t word = 0; word < variable->type->words; word++)
+            BK_PUSH(c->sources, offsets, count) = (int32_t)(BK_OFFSET_OF(variable->operand) + word);
+    }
+    type->timers = bk_add_constant(c, offsets, count);
+    type->timer_count = count ? count - 1 : 0;
+}
+
 static void describe_type(linker *l, const bk_kind *kind) {
     bk_compiler *c = l->c;
     bk_actor_type *type = &l->types[kind->index];
@@ -106,6 +123,7 @@ static void describe_type(linker *l, const bk_kind *kind) {
                             .track_count = kind->track_count,
                             .init = pc_of(kind->init),
                             .draw = pc_of(kind->draw)};
+    if (c->starts_timers) list_timers(c, kind, type);
     for (const bk_named_track *track = kind->tracks;
          track && track < kind->tracks + kind->track_count; track++) {
         uint32_t frame = 0;

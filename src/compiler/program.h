@@ -23,6 +23,7 @@ typedef enum bk_type_kind {
     BK_TYPE_ACTOR,   /* a handle to one of the actor types low..high */
     BK_TYPE_BULLET,  /* kind << 24 | row */
     BK_TYPE_BULLETS, /* bullet kinds: first | count << 16 */
+    BK_TYPE_TIMER,   /* see runtime/timers.h; only a variable or its elements can be one */
     BK_TYPE_CODE     /* an `act` or `fn` parameter; takes no words */
 } bk_type_kind;
 
@@ -56,6 +57,12 @@ struct bk_type {
     bk_case *cases;
     uint32_t case_count;
 };
+
+/** Whether a type is a timer, or an array of them. */
+static inline bool bk_holds_timers(const bk_type *type) {
+    while (type->kind == BK_TYPE_ARRAY) type = type->element;
+    return type->kind == BK_TYPE_TIMER;
+}
 
 /* A global, an actor's variable, or a local. Those that the compiler makes, such as a loop's
  * counter or a `choose`'s last pick, have names in parentheses. Across a wait, a frame holds
@@ -113,8 +120,10 @@ typedef struct bk_counted_loop {
 /** What the script wrote to get a RANDOM or a PICK. */
 typedef struct bk_draw_source {
     enum { BK_WROTE_RANDOM, BK_WROTE_CHANCE, BK_WROTE_CHOOSE } form;
-    bool fixed_low; /* the low end of a `random` is a constant... */
-    int32_t low;    /* ...namely this, which the script adds to the draw */
+    bool fixed_low;  /* the low end of a `random` is a constant... */
+    int32_t low;     /* ...namely this, which the script adds to the draw */
+    bool fractional; /* the weights of a `choose` are nums */
+    bool tentative;  /* if it finds no option open, another PICK follows */
 } bk_draw_source;
 
 /** What the compiler knows of an instruction that the instruction does not show. Tools read this,

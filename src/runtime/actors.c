@@ -206,6 +206,7 @@ uint32_t bk_method_of(const bk_machine *m, uint32_t actor, uint32_t selector) {
 }
 
 typedef struct delivery {
+    bk_machine *m;
     bk_id message;
     const int32_t *fields;
     bk_call_id call;
@@ -221,6 +222,12 @@ static int32_t offer_message(void *context, const bk_machine *m, const bk_track_
     if (*came || (post->call && (bk_call_id)came[-1] != post->call)) return track[BK_TRACK_WAKE];
     *came = 1;
     bk_copy_words(came + 1, post->fields, BK_N_OF(wait) - 1);
+    if (BK_OPCODE_OF(wait + 1) == BK_OP_FILTER &&
+        (m->halted || bk_run_aside(post->m, visit->actor, (uint32_t)track[BK_TRACK_PC] + 1,
+                                   (uint32_t)track[BK_TRACK_FRAME]) != BK_ENDS)) {
+        bk_zero_words(came, BK_N_OF(wait));
+        return track[BK_TRACK_WAKE];
+    }
     post->woke = true;
     return m->world->now;
 }
@@ -236,9 +243,9 @@ void bk_deliver(bk_machine *m, uint32_t actor, bk_id message, const int32_t *fie
     for (const bk_activation *a = m->running; handler && a; a = a->outer)
         if (a->function == handler && a->self == actor) bk_raise(m, BK_FAULT_REENTERED, 0);
     if (handler && !m->halted) bk_call(m, actor, handler, kept, symbol->words, NULL);
+    delivery post = {m, message, kept, call, false};
+    if (!m->halted && m->heap[actor + BK_ACTOR_HANDLE] == handle)
+        bk_retime_tracks(m, actor, offer_message, &post);
     m->stack_top -= symbol->words;
-    if (m->halted || m->heap[actor + BK_ACTOR_HANDLE] != handle) return;
-    delivery post = {message, kept, call, false};
-    bk_retime_tracks(m, actor, offer_message, &post);
     if (post.woke) bk_wake(m, actor, m->world->now);
 }

@@ -5,12 +5,14 @@
 #include "runtime/host.h"
 #include "runtime/random.h"
 #include "runtime/shots.h"
+#include "runtime/timers.h"
 
 static uint32_t portable_word(const bk_machine *m, const bk_word_shape *shape, int32_t word) {
     if (shape->kind == BK_WORD_HANDLE) {
         uint32_t actor = bk_record_of(m, (bk_actor)word);
         return actor ? (uint32_t)m->heap[actor + BK_ACTOR_NUMBER] : 0;
     }
+    if (shape->kind == BK_WORD_TIMER) return (uint32_t)bk_frames_left(m->world->now, word);
     if (shape->kind == BK_WORD_REF && (uint32_t)word < bk_count_of(m->image, BK_SECTION_CONSTANTS))
         return (uint32_t)m->constants[word + BK_REF_HASH];
     return (uint32_t)word;

@@ -2,6 +2,7 @@
 
 #include "runtime/actors.h"
 #include "runtime/scheduler.h"
+#include "runtime/timers.h"
 #include "runtime/vm.h"
 
 BK_ALWAYS_INLINE bk_status status_of(const bk_machine *m) {
@@ -129,6 +130,9 @@ bk_status bk_get(const bk_fight *fight, bk_actor handle, bk_id variable, int32_t
     uint32_t address = bk_address_of(m, actor, symbol);
     if (!address) return BK_ERROR_UNSUPPORTED;
     bk_copy_words(values, m->heap + address, count);
+    const bk_word_shape *shapes = bk_section_of(m->image, BK_SECTION_SHAPES);
+    for (uint32_t i = 0; i < count && shapes[symbol->shape].kind == BK_WORD_TIMER; i++)
+        values[i] = bk_frames_left(m->world->now, values[i]);
     return BK_OK;
 }
 

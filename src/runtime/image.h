@@ -8,7 +8,7 @@
 
 #define BK_IMAGE_MAGIC 0x4D494B42U /* "BKIM" on a little-endian disk */
 #define BK_SWAPPED_IMAGE_MAGIC 0x424B494DU
-#define BK_IMAGE_VERSION 1U
+#define BK_IMAGE_VERSION 2U
 
 enum {
     BK_MAX_HEAP_WORDS = 1 << 24,
@@ -56,7 +56,12 @@ typedef struct bk_site {
  * is the empty one. */
 enum { BK_REF_HASH, BK_REF_LENGTH, BK_REF_CONTENT };
 
-typedef enum bk_word_kind { BK_WORD_PLAIN, BK_WORD_HANDLE, BK_WORD_REF } bk_word_kind;
+typedef enum bk_word_kind {
+    BK_WORD_PLAIN,
+    BK_WORD_HANDLE,
+    BK_WORD_REF,
+    BK_WORD_TIMER
+} bk_word_kind;
 
 /* What one word of a value may hold. For an actor, low and high are types. */
 typedef struct bk_word_shape {
@@ -117,6 +122,9 @@ typedef struct bk_actor_type {
     uint32_t look_pool, look_words; /* the same for its cosmetic variables */
     uint32_t first_track, track_count;
     uint32_t init, draw; /* functions, or 0 */
+    /* If it has timers, a list in the constants of offsets in its record: first that of a word for
+     * bk_hold_timers, then that of each timer. */
+    uint32_t timers, timer_count;
 } bk_actor_type;
 
 typedef struct bk_track_slot {

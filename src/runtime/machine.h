@@ -11,7 +11,7 @@
  *   image.h, opcodes.h, verify.c      the image's format, and the check of one before use
  *   world, snapshot.c, hash.c         a world's layout; saving and hashing one
  *   host, inspect.c                   the public calls that change a fight, and those that look
- *   scheduler, actors, tracks         who runs when
+ *   scheduler, actors, tracks, timers who runs when
  *   vm, perform.c, stack.c, natives   the instructions and built-in functions
  *   shots                             bullets as scripts see them
  *   bullets*, columns.h               a pool of bullets

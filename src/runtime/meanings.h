@@ -26,6 +26,7 @@
 #include "runtime/lean_pool.h"
 #include "runtime/random.h"
 #include "runtime/shots.h"
+#include "runtime/timers.h"
 #include "runtime/tracks.h"
 
 BK_ALWAYS_INLINE void bk_save_place(bk_machine *m, int32_t *track, uint32_t pc, uint32_t frame) {
@@ -241,6 +242,9 @@ BK_DIVISIONS(BK_RESULT_FUNCTION)
 #define BK_DO_POLL(a, b, c, n) BK_SLEEP(m->world->now + 1);
 #define BK_DO_AWAIT(a, b, c, n) int32_t frames = (b); bk_zero_words(&(a), n); BK_SLEEP_FOR(frames)
 
+#define BK_DO_FILTER(a, b, c, n) BK_JUMP(c);
+#define BK_DO_FILTERED(a, b, c, n) BK_LEAVE((n) ? BK_ENDS : BK_UNWINDS);
+
 /* Its c comes as a pc, since the branch is run later. */
 #define BK_DO_BRANCH(a, b, c, n) \
     int32_t *branch = &(a); \
@@ -276,6 +280,8 @@ BK_DIVISIONS(BK_RESULT_FUNCTION)
 
 #define BK_DO_PICK BK_PERFORMED
 #define BK_DO_NOW(a, b, c, n) (a) = m->world->now;
+#define BK_DO_TIMER_START(a, b, c, n) (a) = bk_timer_word(m, b);
+#define BK_DO_TIMER_LEFT(a, b, c, n) (a) = bk_frames_left(m->world->now, b);
 
 #define BK_DO_ENTER(a, b, c, n) \
     if (m->hooks.observe) { \

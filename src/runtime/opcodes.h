@@ -207,7 +207,16 @@
     OP(FINISH, NO, NO, ID, ENDS_FLOW | CANCELS) \
     /* A tool's breakpoint, never in an image: the machine's `trap` hook gives the instruction \
      * to run in its place. */ \
-    OP(TRAP, NO, NO, NO, CANCELS)
+    OP(TRAP, NO, NO, NO, CANCELS) \
+    /* a = the word of a timer that has b frames left: see timers.h. */ \
+    OP(TIMER_START, W, R, NO, PURE) \
+    /* a = the frames left to the timer whose word is b. */ \
+    OP(TIMER_LEFT, W, R, NO, PURE) \
+    /* Stands just after an AWAIT, and goes to c. The code between is the condition of the \
+     * `await`: it only reads, and is run in the sleeping track's frame as each message comes. */ \
+    OP(FILTER, NO, NO, AHEAD, CANCELS) \
+    /* Ends that code. With n = 1, the track takes the message. */ \
+    OP(FILTERED, NO, NO, NO, ENDS_FLOW | CANCELS)
 /* clang-format on */
 
 #define BK_OPCODE_ENUM(name, a, b, c, flags) BK_OP_##name,

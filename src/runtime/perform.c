@@ -130,7 +130,11 @@ void bk_perform(bk_machine *m, const bk_instruction *in, int32_t *a, const int32
         for (uint32_t i = 0; i < n; i++)
             bk_cancel(m, self, (uint32_t)(a - m->heap) + i * BK_TRACK_WORDS);
         break;
-    case BK_OP_PICK: *a = bk_pick(m, in->c, b, n); break;
+    case BK_OP_PICK:
+        *a = bk_pick(m, in->c, b, n);
+        if (!BK_IS_SMALL && m->tells_picks)
+            bk_tell(m, BK_NOTE_PICK, (bk_id)*a + 1, bk_handle_of(m, self), b, n);
+        break;
     case BK_OP_ASK: ask_host(m, in, bk_handle_of(m, self), a); break;
     case BK_OP_EMIT: queue_event(m, in->c, bk_handle_of(m, self), a, n); break;
     case BK_OP_PRINT: bk_tell(m, BK_NOTE_PRINT, in->c, bk_handle_of(m, self), a, n); break;

@@ -2,6 +2,7 @@
 
 #include "runtime/actors.h"
 #include "runtime/shots.h"
+#include "runtime/timers.h"
 #include "runtime/tracks.h"
 
 static int32_t delay_track(void *context, const bk_machine *m, const bk_track_visit *visit) {
@@ -54,6 +55,7 @@ BK_ALWAYS_INLINE int32_t run_turn(bk_machine *m, uint32_t actor) {
     if (BK_UNLIKELY(*pause > 0)) {
         --*pause;
         bk_retime_tracks(m, actor, delay_track, NULL);
+        bk_hold_timers(m, actor);
         return wake;
     }
     int32_t soonest = run_tracks(m, actor);
@@ -317,6 +319,7 @@ BK_HOT void bk_run_frame(bk_machine *m) {
     if (bk_has_looks(m)) run_lanes(m, lane, BK_REALM_LOOKS);
     world->event_step_end = world->event_end;
     world->queued_calls = 0;
+    if (BK_UNLIKELY(m->holds_timers)) bk_delay_held_timers(m);
     if (world->status != BK_FAULTED && world->now < BK_NEVER - 2) world->now++;
 }
 

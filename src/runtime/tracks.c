@@ -70,8 +70,7 @@ BK_HOT bool bk_join(bk_machine *m, uint32_t first, uint32_t count) {
     return over;
 }
 
-/* Defers run on a track of their own, so that a `finish` among them can find those still to run. */
-static bk_outcome run_cleanup(bk_machine *m, uint32_t self, uint32_t pc, uint32_t frame) {
+bk_outcome bk_run_aside(bk_machine *m, uint32_t self, uint32_t pc, uint32_t frame) {
     static const int32_t idle[BK_TRACK_WORDS] = {BK_NEVER, 0, 0, 0};
     uint32_t track = m->stack_top;
     if (!bk_push_words(m, idle, BK_TRACK_WORDS)) return BK_CUT_OFF;
@@ -85,7 +84,7 @@ static void unwind(bk_machine *m, uint32_t self, uint32_t pc, uint32_t frame) {
     const bk_site *sites = bk_section_of(m->image, BK_SECTION_SITES);
     while (pc - 1 < m->code_count && frame < m->heap_limit && !m->halted) {
         uint32_t cleanup = sites[pc - 1].cleanup / BK_MAX_FILES;
-        if (cleanup && run_cleanup(m, self, cleanup, frame) != BK_UNWINDS) return;
+        if (cleanup && bk_run_aside(m, self, cleanup, frame) != BK_UNWINDS) return;
         pc = (uint32_t)m->heap[frame];
         if (pc - 1 >= m->code_count || BK_OPCODE_OF(&m->listing[pc - 1]) != BK_OP_CALL) return;
         frame -= m->listing[pc - 1].a;

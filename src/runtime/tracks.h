@@ -56,4 +56,8 @@ void bk_walk_tracks(const bk_machine *m, uint32_t actor, bk_track_visitor *visit
 /** Sets the wake of each track that has no branches to what the visitor gives. */
 void bk_retime_tracks(bk_machine *m, uint32_t actor, bk_track_visitor *visitor, void *context);
 
+/** Runs a sleeping track's defers, or its `await`'s condition, in its frame. They get a track of
+ * their own, so that a `finish` among defers can find those still to run. */
+bk_outcome bk_run_aside(bk_machine *m, uint32_t self, uint32_t pc, uint32_t frame);
+
 #endif

@@ -202,6 +202,16 @@ static bool symbol_is_sound(const bk_image *image, const bk_symbol *symbol) {
     }
 }
 
+static bool timers_are_sound(const bk_image *image, const bk_actor_type *type) {
+    const uint32_t *constants = bk_section_of(image, BK_SECTION_CONSTANTS);
+    if (!type->timer_count) return true;
+    if (!fits(type->timers, type->timer_count, bk_count_of(image, BK_SECTION_CONSTANTS) - 1))
+        return false;
+    for (uint32_t i = 0; i <= type->timer_count; i++)
+        if (constants[type->timers + i] >= type->words) return false;
+    return true;
+}
+
 static bool type_is_sound(const bk_image *image, uint32_t index, const bk_actor_type *type) {
     const bk_lane_type *lanes = bk_section_of(image, BK_SECTION_LANES);
     const bk_track_slot *slots = bk_section_of(image, BK_SECTION_TRACKS);
@@ -218,7 +228,8 @@ static bool type_is_sound(const bk_image *image, uint32_t index, const bk_actor_
         return false;
     for (uint32_t i = 0; i < type->track_count; i++)
         if (!fits(slots[type->first_track + i].offset, BK_TRACK_WORDS, type->words)) return false;
-    return is_function(image, type->init) && is_function(image, type->draw);
+    return is_function(image, type->init) && is_function(image, type->draw) &&
+           timers_are_sound(image, type);
 }
 
 static bool lanes_are_sound(const bk_image *image) {

@@ -41,7 +41,9 @@ static void see_words(bk_novelty *novelty, const bk_key_layout *layout, uint32_t
     const int32_t *heap = novelty->runner->machine->heap;
     for (uint32_t i = 0; i < layout->count; i++) {
         uint32_t offset = layout->words[i] >> 1, what = owner << 20 ^ offset;
-        int32_t value = heap[base + offset], old = novelty->before[base + offset];
+        int32_t value =
+            bk_laid_out_word(layout, i, heap + base, novelty->runner->machine->world->now);
+        int32_t old = novelty->before[base + offset];
         if (value == old) continue;
         novelty->before[base + offset] = value;
         if (!novelty->moved) continue;

@@ -54,6 +54,8 @@ bk_abstract_state *bk_interp_deliver(bk_interpreter *interp, bk_visit *outer, bk
     if (handler)
         state = come_back(state, bk_interp_call(interp, outer, to, handler, state, fields));
     if (!state) return NULL;
+    /* An `await`'s condition sees the variables as they are now, in the middle of a turn. */
+    if (interp->code->has_filter) bk_raise_bound(interp, &interp->common, state->shared);
     if (!received->used) *received = bk_new_bound(interp, symbol->words);
     bk_raise_bound(interp, received, fields);
     return state;

@@ -286,6 +286,19 @@ static void count_up(walk *w, bk_abstract_state *state, uint32_t pc) {
     test(w, state, pc, BK_OP_JUMP_LT);
 }
 
+/* An `await`'s condition runs while its sender is in the middle of a turn, when the locals that
+ * branches share may hold values that they never hold at a wait. */
+static void filter(walk *w, bk_abstract_state *state, uint32_t pc) {
+    bk_interpreter *interp = w->interp;
+    bk_abstract_state *testing = bk_fork_state(interp, state);
+    const uint64_t *shared = interp->shared_locals[interp->code->function_of[pc]];
+    for (uint32_t word = 0; shared && word < bk_frame_words_at(interp->code, pc); word++)
+        if (bk_bit(shared, word))
+            bk_set_interval(interp->scratch, testing->frame, word, bk_interval_any());
+    arrive(w, pc, pc + 1, testing);
+    arrive(w, pc, interp->code->at[pc].c, state);
+}
+
 static bool leaves_watched_block(const walk *w, uint32_t pc) {
     const bk_code_facts *code = w->interp->code;
     if (!w->visit->watched) return false;
@@ -307,6 +320,7 @@ static void execute(walk *w, bk_abstract_state *state, uint32_t pc) {
     case BK_OP_JUMP_NE:
     case BK_OP_JUMP_LT:
     case BK_OP_JUMP_LE: test(w, state, pc, op); return;
+    case BK_OP_FILTER: filter(w, state, pc); return;
     case BK_OP_FOR: count_up(w, state, pc); return;
     case BK_OP_RETURN:
     case BK_OP_END:

@@ -67,7 +67,8 @@ static void see_words(bk_interpreter *interp, bk_interval_array intervals,
                       const bk_key_layout *layout, uint32_t first_word, uint32_t address) {
     for (uint32_t i = 0; i < layout->count; i++) {
         uint32_t word = layout->words[i] >> 1;
-        int32_t value = interp->runner->machine->heap[address + word];
+        const bk_machine *m = interp->runner->machine;
+        int32_t value = bk_laid_out_word(layout, i, m->heap + address, m->world->now);
         add_to_variable(interp, intervals, first_word + word,
                         bk_seen_word(interp, value, layout->words[i] & 1));
     }

@@ -265,6 +265,13 @@ bool bk_interp_compute(bk_interpreter *interp, const bk_abstract_actor *self,
     case BK_OP_COUNT: return give(&s, 0, count_living(&s));
     case BK_OP_RUNNING: return give(&s, 0, bk_interval_of(0, 1));
     case BK_OP_PICK: return pick(&s);
+    /* A timer's interval is of the most that it has left: any number of frames may pass. */
+    case BK_OP_TIMER_START:
+        return give(&s, 0, bk_interval_apply(BK_OP_MAX, get(&s, in->b, 0), bk_interval_one(0)));
+    case BK_OP_TIMER_LEFT: {
+        int32_t most = get(&s, in->b, 0).high;
+        return give(&s, 0, bk_interval_of(0, most > 0 ? most : 0));
+    }
     case BK_OP_NOW:
         return give(&s, 0, bk_interval_of(interp->runner->machine->world->now, INT32_MAX));
     case BK_OP_RANDOM: {

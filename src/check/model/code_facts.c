@@ -90,6 +90,7 @@ bk_code_facts *bk_read_code(bk_region *region, const bk_program *program, bool s
             code->function_of[pc] = i;
     for (uint32_t pc = 0; pc < code->count; pc++) {
         bk_opcode op = bk_op_at(code, pc);
+        code->has_filter |= op == BK_OP_FILTER;
         code->operands[pc] = bk_operands_of(&code->at[pc]);
         if (op == BK_OP_LOAD || op == BK_OP_STORE) code->accesses[pc] = access_at(code, pc);
         if (op == BK_OP_STAND_IN || op == BK_OP_ASK)

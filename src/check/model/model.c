@@ -36,20 +36,30 @@ static bk_key_layout shared_layout(builder *b, bk_region *scratch, bk_space spac
     bool global = space == BK_SPACE_GLOBAL;
     const uint64_t *read = global ? b->model->slice->globals : b->model->slice->fields[type];
     begin_layout(b, scratch, global ? b->code->image->global_words : b->code->types[type].words);
+    bool *is_timer = bk_take(scratch, b->words, sizeof *is_timer);
     for (uint32_t i = 0; i < program->variable_count; i++) {
         const bk_variable *variable = &program->variables[i];
         if (BK_SPACE_OF(variable->operand) != space) continue;
-        if (variable->owner < 0 || bk_is_kind(bk_family(b->code, (uint32_t)variable->owner), type))
-            mark_handles(b, variable);
+        if (variable->owner >= 0 &&
+            !bk_is_kind(bk_family(b->code, (uint32_t)variable->owner), type))
+            continue;
+        mark_handles(b, variable);
+        for (uint32_t k = 0; bk_holds_timers(variable->type) && k < variable->type->words; k++)
+            is_timer[BK_OFFSET_OF(variable->operand) + k] = true;
     }
     bk_numbers words = {0};
     for (uint32_t word = 0; word < b->words; word++) {
         if (!bk_bit(read, word) || bk_input_at(b->code, b->model->host, space, type, word))
             continue;
         bool own_handle = !global && word == BK_ACTOR_HANDLE;
-        if (!own_handle) BK_APPEND(b->region, words) = word << 1 | b->handles[word];
+        if (!own_handle && !is_timer[word])
+            BK_APPEND(b->region, words) = word << 1 | b->handles[word];
     }
-    return (bk_key_layout){.words = words.items, .count = words.count};
+    uint32_t others = words.count;
+    for (uint32_t word = 0; word < b->words; word++)
+        if (is_timer[word] && bk_bit(read, word)) BK_APPEND(b->region, words) = word << 1;
+    return (bk_key_layout){
+        .words = words.items, .count = words.count, .timers = words.count - others};
 }
 
 static void mark_locals(builder *b, uint32_t resume) {
@@ -90,7 +100,8 @@ static bk_key_layout frame_layout(builder *b, bk_region *scratch, uint32_t resum
             (!branch || bk_span_holds(branch, span->first_pc)))
             BK_APPEND(b->region, blocks) = i;
     }
-    return (bk_key_layout){words.items, words.count, b->called[code->function_of[resume]], blocks};
+    return (bk_key_layout){words.items, words.count, b->called[code->function_of[resume]], blocks,
+                           0};
 }
 
 /* Whether a sleeping track, or a caller in it, can be due to resume just after this instruction. */
@@ -266,8 +277,11 @@ bk_model *bk_build_model(bk_region *region, const bk_code_facts *code, const bk_
             add_number(&b, code->at[pc].b);
         }
     }
-    model->skips = !host->calls && !model->slice->bullets && !model->slice->clock &&
-                   !(host->inputs.count && code->image->invariant);
+    /* These conditions are tested on every frame, and a timer changes with no track due. */
+    bool timers_watched =
+        model->slice->timers && (code->image->invariant || code->program->winnable_count);
+    model->skips = !timers_watched && !host->calls && !model->slice->bullets &&
+                   !model->slice->clock && !(host->inputs.count && code->image->invariant);
     /* Putting idle tracks to sleep changes which frames have a track due. If frames are skipped,
      * the sliced and the whole code would then skip different ones, so it is not done. */
     uint64_t idle_cost = 0;

@@ -14,6 +14,7 @@
 
 #include "check/model/host_model.h"
 #include "check/model/slice.h"
+#include "runtime/timers.h"
 
 /** The most choices in one move. Draws after that are left to their streams. */
 enum { BK_MAX_CHOICES = 2048 };
@@ -25,7 +26,15 @@ typedef struct bk_key_layout {
     uint32_t count;
     bool may_be_called; /* for a frame: else its act is always the first on its track */
     bk_numbers blocks;  /* for a frame: the spans of the must_end blocks that it is in */
+    uint32_t timers;    /* how many of the words, at the end, are timers */
 } bk_key_layout;
+
+/** The value of a layout's word `index` on the frame `now`: for a timer, the frames left. */
+static inline int32_t bk_laid_out_word(const bk_key_layout *layout, uint32_t index,
+                                       const int32_t *base, int32_t now) {
+    int32_t word = base[layout->words[index] >> 1];
+    return index < layout->count - layout->timers ? word : bk_frames_left(now, word);
+}
 
 /* Why an instruction is replaced by a TRAP, which hands control to the search before it runs. */
 enum {

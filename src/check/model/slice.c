@@ -205,6 +205,9 @@ static bool matters(slicer *s, const bk_instruction *in, bool used) {
     case BK_OP_SHOOT:
         if (used) raise_flag(s, &s->slice->bullets);
         return s->slice->bullets;
+    case BK_OP_TIMER_LEFT:
+        if (used) raise_flag(s, &s->slice->timers);
+        return used;
     case BK_OP_NOW:
         if (used) raise_flag(s, &s->slice->clock);
         return used;

@@ -24,6 +24,7 @@ typedef struct bk_slice {
     uint64_t *messages; /* by selector: the words of its fields that are read, by bk_message_bit */
     bool bullets;       /* something needed depends on the bullets */
     bool clock;         /* or on the frame number */
+    bool timers;        /* or on a timer */
     bool bullet_values; /* or on a single bullet's values, such as its age */
 } bk_slice;
 

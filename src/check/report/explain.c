@@ -245,8 +245,12 @@ static void add_value(bk_buffer *lines, explainer *e, bk_reading reading) {
         bk_buffer_add(lines, ".");
     }
     bk_buffer_clear(&e->text);
-    bk_add_value(&e->text, (bk_typed_value){e->program, fight, variable->type,
-                                            bk_const_machine_of(fight)->heap + address});
+    const bk_machine *m = bk_const_machine_of(fight);
+    int32_t *words =
+        bk_take_copy(e->region, m->heap + address, variable->type->words, sizeof *words);
+    for (uint32_t i = 0; bk_holds_timers(variable->type) && i < variable->type->words; i++)
+        words[i] = bk_frames_left(m->world->now, words[i]);
+    bk_add_value(&e->text, (bk_typed_value){e->program, fight, variable->type, words});
     const char *text = bk_buffer_text(&e->text);
     size_t length = e->text.length < LONGEST_VALUE ? e->text.length : LONGEST_VALUE;
     while ((text[length] & 0xC0) == 0x80) length--;

@@ -1,5 +1,6 @@
 /* A key is its length in words, then numbers of seven bits to a byte. It has the values that the
- * slice reads, the frames that each wait has left, and actors by their place in the running order.
+ * slice reads, the frames that each wait and timer has left, and actors by their place in the
+ * running order.
  */
 #include "check/step/runner.h"
 
@@ -41,10 +42,13 @@ static uint32_t place_of_handle(const bk_machine *m, uint32_t handle) {
 static inline uint8_t *put_words(writer *w, uint8_t *at, const bk_key_layout *layout,
                                  const int32_t *base) {
     if (!has_room(w, at, layout->count)) return at;
-    for (const uint32_t *word = layout->words, *end = word + layout->count; word < end; word++) {
+    const uint32_t *word = layout->words;
+    for (const uint32_t *end = word + layout->count - layout->timers; word < end; word++) {
         uint32_t value = (uint32_t)base[*word >> 1];
         at = put(at, BK_UNLIKELY(*word & 1) ? place_of_handle(w->m, value) : value);
     }
+    for (uint32_t left = layout->timers; left--; word++)
+        at = put(at, (uint32_t)bk_frames_left(w->m->world->now, base[*word >> 1]));
     return at;
 }
 

@@ -194,7 +194,8 @@ struct bk_compiler {
     bk_name_table host_names; /* the script's that a host or a replay knows, from all its files */
     bool *has_own_names;      /* by file */
     const bk_name_sink *name_sink; /* NULL unless a tool wants the name index */
-    bool fns_need_kind;            /* a top-level `fn` uses `self`, or `choose no_repeat` */
+    bool fns_need_kind;            /* a top-level `fn` uses `self`, `no_repeat` or `cooldown` */
+    bool starts_timers;            /* some code does */
     jmp_buf too_large;             /* where bk_give_up goes */
 };
 
@@ -302,12 +303,18 @@ const bk_node *bk_base_of(const bk_compiler *c, const bk_node *actor);
 
 extern const bk_type bk_type_error, bk_type_void, bk_type_int, bk_type_num, bk_type_angle,
     bk_type_bool, bk_type_text, bk_type_vec2, bk_type_vec3, bk_type_mesh, bk_type_none,
-    bk_type_bullets, bk_type_act, bk_type_fn, bk_type_bullet_kind;
+    bk_type_bullets, bk_type_act, bk_type_fn, bk_type_bullet_kind, bk_type_timer;
 
 void bk_declare_builtin_types(bk_compiler *c);
 
-/** The type of a value that can be stored: no `act`, `fn` or `bullet`. */
+/** The type of a value that can be stored: no `act`, `fn`, `bullet` or `timer`. */
 const bk_type *bk_resolve_stored_type(bk_compiler *c, bk_kind *scope, const bk_node *node);
+
+/** The same for a global or an actor's variable, which may hold timers. */
+const bk_type *bk_resolve_variable_type(bk_compiler *c, bk_kind *scope, const bk_node *node);
+
+/** The type as which a variable is read and written: its own, with an `int` for each timer. */
+const bk_type *bk_counted_type(bk_compiler *c, const bk_type *type);
 
 /** The type that a struct's, enum's or kind's name stands for. */
 const bk_type *bk_type_named(bk_compiler *c, bk_entity *entity);

@@ -146,7 +146,8 @@ static void declare_member(bk_compiler *c, bk_kind *kind, const bk_node *node) {
 /* Notes two things that must be known before any body is compiled: which kinds are spawned, and
  * whether a top-level `fn` depends on the kind of actor that calls it. */
 static void scan_for_spawns_and_self(bk_compiler *c, const bk_node *node, bool in_fn) {
-    if (in_fn && (node->kind == BK_NODE_SELF || node->flags & BK_FLAG_NO_REPEAT))
+    if (in_fn && (node->kind == BK_NODE_SELF || node->flags & BK_FLAG_NO_REPEAT ||
+                  (node->kind == BK_NODE_OPTION && node->c)))
         c->fns_need_kind = true;
     if (node->kind == BK_NODE_SPAWN) {
         const bk_entity *entity = bk_lookup(c, BK_NAMES_TYPE, NULL, node);

@@ -16,6 +16,8 @@ const bk_type bk_type_text = SCALAR(BK_TYPE_TEXT, "text");
 const bk_type bk_type_mesh = SCALAR(BK_TYPE_MESH, "mesh");
 const bk_type bk_type_bullets = SCALAR(BK_TYPE_BULLETS, "bullets");
 const bk_type bk_type_bool = {.kind = BK_TYPE_BOOL, .name = "bool", .words = 1, .high = 1};
+const bk_type bk_type_timer = {
+    .kind = BK_TYPE_TIMER, .name = "timer", .words = 1, .high = INT32_MAX};
 const bk_type bk_type_none = {.kind = BK_TYPE_ACTOR, .name = "none", .words = 1, .high = -1};
 const bk_type bk_type_act = {.kind = BK_TYPE_CODE, .name = "act"};
 const bk_type bk_type_fn = {.kind = BK_TYPE_CODE, .name = "fn"};
@@ -35,10 +37,10 @@ const bk_type bk_type_vec3 = {.kind = BK_TYPE_VECTOR,
                               .field_count = 3};
 
 void bk_declare_builtin_types(bk_compiler *c) {
-    static const bk_type *const types[] = {&bk_type_int,  &bk_type_num,     &bk_type_angle,
-                                           &bk_type_bool, &bk_type_text,    &bk_type_vec2,
-                                           &bk_type_vec3, &bk_type_mesh,    &bk_type_act,
-                                           &bk_type_fn,   &bk_type_bullets, &bk_type_bullet_kind};
+    static const bk_type *const types[] = {
+        &bk_type_int,     &bk_type_num,         &bk_type_angle, &bk_type_bool, &bk_type_text,
+        &bk_type_vec2,    &bk_type_vec3,        &bk_type_mesh,  &bk_type_act,  &bk_type_fn,
+        &bk_type_bullets, &bk_type_bullet_kind, &bk_type_timer};
     for (size_t i = 0; i < sizeof types / sizeof(bk_type *); i++)
         bk_declare_builtin(c, BK_NAMES_TYPE, types[i]->name)->type = types[i];
 }
@@ -116,7 +118,8 @@ static const bk_type *resolve_range(bk_compiler *c, bk_kind *scope, const bk_nod
 }
 
 static const bk_type *resolve_array(bk_compiler *c, bk_kind *scope, const bk_node *node) {
-    const bk_type *element = bk_resolve_stored_type(c, scope, node->a);
+    const bk_type *element = node->b ? bk_resolve_variable_type(c, scope, node->a)
+                                     : bk_resolve_stored_type(c, scope, node->a);
     if (element->kind == BK_TYPE_ERROR) return element;
     if (!node->b) {
         bk_type *table = BK_NEW(c, bk_type);
@@ -154,7 +157,26 @@ static const bk_type *resolve_type(bk_compiler *c, bk_kind *scope, const bk_node
     return &bk_type_error;
 }
 
+static const bk_type *refuse_timers(bk_compiler *c, const bk_type *type, const bk_node *node) {
+    if (!bk_holds_timers(type)) return type;
+    bk_error(c->sources, BK_E_BAD_DECLARATION, node->at,
+             "a timer reads as the frames that it has left, so pass or keep an `int`",
+             "only a `var` at top level or in an actor can be a `timer`");
+    return &bk_type_error;
+}
+
 const bk_type *bk_resolve_stored_type(bk_compiler *c, bk_kind *scope, const bk_node *node) {
+    return refuse_timers(c, bk_resolve_variable_type(c, scope, node), node);
+}
+
+const bk_type *bk_counted_type(bk_compiler *c, const bk_type *type) {
+    if (!bk_holds_timers(type)) return type;
+    if (type->kind == BK_TYPE_TIMER) return &bk_type_int;
+    return indexed_array_type(c, bk_counted_type(c, type->element), type->length, type->index,
+                              c->script->at);
+}
+
+const bk_type *bk_resolve_variable_type(bk_compiler *c, bk_kind *scope, const bk_node *node) {
     const bk_type *type = resolve_type(c, scope, node);
     if (type->kind != BK_TYPE_CODE) return type;
     bk_error(c->sources, BK_E_BAD_DECLARATION, node->at,
@@ -184,8 +206,9 @@ static bk_field *lay_out_fields(bk_compiler *c, bk_kind *scope, bk_nodes nodes, 
         if (bk_find_field(fields, i, node->name))
             bk_error(c->sources, BK_E_DUPLICATE_NAME, node->at, NULL, "`%s` is declared twice",
                      node->name);
-        const bk_type *type = parameters ? resolve_type(c, scope, node->type)
-                                         : bk_resolve_stored_type(c, scope, node->type);
+        const bk_type *type = parameters
+                                  ? refuse_timers(c, resolve_type(c, scope, node->type), node->type)
+                                  : bk_resolve_stored_type(c, scope, node->type);
         if (!fits_a_value(c, *words + type->words, node->at)) type = &bk_type_error;
         fields[i] = (bk_field){node->name, type, *words, node};
         bk_index_name(c, node, node, type);
@@ -318,6 +341,7 @@ bk_word_shape bk_shape_at(const bk_type *type, uint32_t index) {
         }
         return shape;
     }
+    if (type->kind == BK_TYPE_TIMER) return (bk_word_shape){BK_WORD_TIMER, 0, INT32_MAX};
     if (type->kind == BK_TYPE_TEXT || type->kind == BK_TYPE_TABLE || type->kind == BK_TYPE_MESH)
         return (bk_word_shape){BK_WORD_REF, 0, INT32_MAX};
     return (bk_word_shape){type->kind == BK_TYPE_ACTOR ? BK_WORD_HANDLE : BK_WORD_PLAIN, type->low,

@@ -9,7 +9,7 @@ const bk_type *bk_variable_type(bk_compiler *c, bk_entity *variable) {
     if (!bk_begin_definition(c, &variable->resolving, node)) return &bk_type_error;
     variable->type = &bk_type_error;
     if (node->type) {
-        variable->type = bk_resolve_stored_type(c, variable->owner, node->type);
+        variable->type = bk_resolve_variable_type(c, variable->owner, node->type);
     } else if (node->a) {
         const bk_type *given = bk_type_of_initial_value(c, variable->owner, node->a);
         variable->type = bk_inferred_type(c, given, node->a);
@@ -75,6 +75,13 @@ static void check_variable(bk_compiler *c, const bk_entity *variable) {
         bk_error(c->sources, BK_E_BAD_DECLARATION, node->at, "move it out of the actor",
                  "a %s belongs at top level",
                  node->flags & BK_FLAG_SAVED ? "saved variable" : "param");
+    bool of_bullet = variable->owner && variable->owner->realm == BK_REALM_BULLET;
+    if (bk_holds_timers(variable->type) &&
+        (of_bullet ||
+         node->flags & (BK_FLAG_SAVED | BK_FLAG_PARAM | BK_FLAG_INPUT | BK_FLAG_COSMETIC)))
+        bk_error(c->sources, BK_E_BAD_DECLARATION, node->at,
+                 of_bullet ? "a bullet has its `age`" : "keep the number of frames in an `int`",
+                 "only a plain `var`, at top level or in an actor, can be a `timer`");
     if (node->flags & (BK_FLAG_SAVED | BK_FLAG_PARAM) && holds_kind(variable->type, BK_WORD_HANDLE))
         bk_error(c->sources, BK_E_BAD_DECLARATION, node->at, "it is set before any actor exists",
                  "`%s` cannot hold an actor", node->name);

@@ -174,13 +174,14 @@ struct bk_coder {
     bk_exit_scope *scopes;
     bk_label cleanup;
     const char *no_waiting;  /* if it cannot wait here, words such as "in a `fn`" */
-    const bk_node *act_call; /* the one expression that may call an act */
+    const bk_node *act_call; /* the one expression that may call acts: see bk_may_call_act */
     const bk_node *check;    /* the statement whose condition is shown to a test's runner */
     uint32_t bullet;         /* an operand with this code's own bullet, or 0 */
     uint32_t top, high;      /* the words of the frame in use now; the most so far */
     uint32_t newest, high_before_newest; /* the operand of the latest space taken */
     uint32_t defers, branches;           /* how many of each this code is inside */
     uint32_t settled;                    /* lines before this are not to be rewritten */
+    bool in_filter;                      /* the code is the `if` of an `await` */
     bool reachable;                      /* if not, instructions are dropped */
     bool constant;                       /* the value is wanted now, so calls are run at once */
     int32_t assigned;                    /* the variable that a range check is for, or -1 */

@@ -150,7 +150,7 @@ bool bk_permit(bk_coder *f, const bk_node *node, bk_permission right, const char
                                       "a stand-in",
                                       "looks",
                                       "`draw`",
-                                      "an invariant or `winnable`",
+                                      "an invariant or `winnable`, or the `if` of an `await`,",
                                       "a constant or a declaration's `assert`"};
     static const char *const why[] = {
         "rules may assign to cosmetic state, and may not depend on it",
@@ -161,6 +161,12 @@ bool bk_permit(bk_coder *f, const bk_node *node, bk_permission right, const char
         "it only reads the rules",
         "it runs when the script is built, and reads constants only"};
     if (f->mode == BK_MODE_TYPES_ONLY || (uint32_t)right >> f->mode & 1U) return true;
+    if (f->in_filter) {
+        BK_ERROR(f, BK_E_NOT_ALLOWED_HERE, node,
+                 "it is tested as each message comes, and only reads",
+                 "the `if` of an `await` cannot %s", what);
+        return false;
+    }
     const char *hint = why[f->mode];
     if (right == BK_MAY_DRAW) hint = "drawing commands go in a `draw` block";
     if (right == BK_MAY_ACT_AS_HOST) hint = "the host or a bot sets inputs";

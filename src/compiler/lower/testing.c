@@ -232,6 +232,10 @@ void bk_wait_for_event(bk_coder *f, const bk_node *node, bk_label done) {
     bk_emit(f, BK_OP_JUMP_EQ, came, zero, none);
     f->top = top;
     for (uint32_t i = 0; i < fields->words; i++) emit_answer(f, bk_operand_after(first, i));
+    if (node->a) {
+        bk_jump_if(f, node->a, true, done);
+        bk_emit(f, BK_OP_LOOP, 0, 0, ask);
+    }
     bk_emit_jump(f, done);
 
     bk_place_label(f, none);

@@ -186,7 +186,9 @@ static void write_bullet(bk_coder *f, bk_value place, bk_value value) {
 
 void bk_store(bk_coder *f, bk_value place, bk_value value) {
     if (bk_failed(place) || bk_failed(value)) return;
-    if (place.form == BK_FORM_DIRECT) {
+    if (bk_holds_timers(place.type)) {
+        bk_start_timers(f, place, value);
+    } else if (place.form == BK_FORM_DIRECT) {
         bk_move(f, place.operand, value);
     } else if (place.form == BK_FORM_OF_BULLET) {
         write_bullet(f, place, value);

@@ -27,6 +27,7 @@ typedef enum bk_node_kind {
     BK_NODE_ARRAY,       /* [list] */
     BK_NODE_FILLED,      /* [a; b] */
     BK_NODE_SPAWN,       /* [try] spawn name[(list of ARGUMENT)]; flag TRY */
+    BK_NODE_TIMEOUT,     /* a: a CALL, timeout b [else c]; only as the last part of a statement */
 
     /* Types: NAME (also "act" and "fn"), or one of these. A bound of a range is an expression of
      * `+` or tighter. RANGE also serves in `for` and `match`. */
@@ -47,29 +48,30 @@ typedef enum bk_node_kind {
     BK_NODE_FOR,        /* for name in a body; a is a RANGE or an expression */
     BK_NODE_BREAK,
     BK_NODE_CONTINUE,
-    BK_NODE_RETURN,   /* return [a] */
-    BK_NODE_BECOME,   /* become a: a CALL */
-    BK_NODE_DEFER,    /* defer body */
-    BK_NODE_EMIT,     /* emit name[(list of ARGUMENT)] */
-    BK_NODE_SEND,     /* send [a.]name[(list of ARGUMENT)] */
-    BK_NODE_FIRE,     /* fire name[(list of ARGUMENT)] */
-    BK_NODE_DESPAWN,  /* despawn [a] */
-    BK_NODE_FINISH,   /* finish name */
-    BK_NODE_ASSERT,   /* assert a [, b: TEXT]; also a declaration */
-    BK_NODE_ASSUME,   /* assume a */
-    BK_NODE_MUST_END, /* must_end body */
-    BK_NODE_PRINT,    /* print list */
-    BK_NODE_WAIT,     /* wait a; no a for `wait forever` */
-    BK_NODE_UNTIL,    /* until a [timeout b [else c]] */
-    BK_NODE_AWAIT,    /* await name[(list of NAME)] [timeout b [else c]] */
-    BK_NODE_RACE,     /* race { list of BLOCK } */
-    BK_NODE_ALL,      /* all { list of BLOCK } */
-    BK_NODE_WITH,     /* with list of CALL body */
-    BK_NODE_START,    /* start a: a CALL, on name [next frame]; flag NEXT_FRAME */
-    BK_NODE_STOP,     /* stop name */
-    BK_NODE_CHOOSE,   /* choose [no_repeat] [from name] { list of OPTION }; flag NO_REPEAT */
-    BK_NODE_OPTION,   /* a [if b] => body; no a for `else` */
-    BK_NODE_COSMETIC, /* cosmetic body */
+    BK_NODE_RETURN,      /* return [a] */
+    BK_NODE_BECOME,      /* become a: a CALL */
+    BK_NODE_DEFER,       /* defer body */
+    BK_NODE_EMIT,        /* emit name[(list of ARGUMENT)] */
+    BK_NODE_SEND,        /* send [a.]name[(list of ARGUMENT)] */
+    BK_NODE_FIRE,        /* fire name[(list of ARGUMENT)] */
+    BK_NODE_DESPAWN,     /* despawn [a] */
+    BK_NODE_FINISH,      /* finish name */
+    BK_NODE_ASSERT,      /* assert a [, b: TEXT]; also a declaration */
+    BK_NODE_ASSUME,      /* assume a */
+    BK_NODE_MUST_END,    /* must_end body */
+    BK_NODE_PRINT,       /* print list */
+    BK_NODE_WAIT,        /* wait a; no a for `wait forever` */
+    BK_NODE_UNTIL,       /* until a [timeout b [else c]] */
+    BK_NODE_AWAIT,       /* await name[(list of NAME)] [if a] [timeout b [else c]] */
+    BK_NODE_RACE,        /* race { list of BLOCK } */
+    BK_NODE_ALL,         /* all { list of BLOCK } */
+    BK_NODE_WITH,        /* with list of CALL body */
+    BK_NODE_START,       /* start a: a CALL, on name [next frame]; flag NEXT_FRAME */
+    BK_NODE_STOP,        /* stop name */
+    BK_NODE_CHOOSE,      /* choose [no_repeat] [from name] { list of OPTION }; flag NO_REPEAT */
+    BK_NODE_OPTION,      /* a [if b] [cooldown c] => body; no a for `else` */
+    BK_NODE_EACH_OPTION, /* among OPTIONs: for name in a { list of OPTION } */
+    BK_NODE_COSMETIC,    /* cosmetic body */
 
     /* Declarations; `at` is the name, where there is one. */
     BK_NODE_USE,      /* use name (dots kept); or use a: TEXT [as name] */

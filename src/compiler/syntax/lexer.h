@@ -22,7 +22,8 @@
     X(START, "start") X(STOP, "stop") X(STREAM, "stream") \
     X(STRUCT, "struct") X(TIMEOUT, "timeout") X(TRACK, "track") \
     X(USE, "use") X(WAIT, "wait") X(WINNABLE, "winnable") \
-    X(WITH, "with") X(TEST, "test") X(PRIVATE, "private")
+    X(WITH, "with") X(TEST, "test") X(PRIVATE, "private") \
+    X(COOLDOWN, "cooldown")
 
 #define BK_RESERVED_WORDS(X) \
     X(ACT, "act") X(AND, "and") X(AWAIT, "await") \

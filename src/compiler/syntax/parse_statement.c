@@ -47,6 +47,35 @@ static bool accept_else(bk_parser *parser) {
     return parser->next.kind != BK_TOKEN_ARROW && bk_accept(parser, BK_KEYWORD_ELSE);
 }
 
+static void parse_timeout(bk_parser *parser, bk_node *node) {
+    if (!bk_accept_on_line(parser, BK_KEYWORD_TIMEOUT)) return;
+    node->b = parse_value_on_line(parser, "a number of frames");
+    if (accept_else(parser)) node->c = parse_body_on_line(parser);
+}
+
+/* The value that ends a statement. If it is a call, it may have a time limit. */
+static bk_node *with_timeout(bk_parser *parser, bk_node *value) {
+    if (!bk_sees(parser, BK_KEYWORD_TIMEOUT) || !bk_continues(parser)) return value;
+    if (value->kind != BK_NODE_CALL) {
+        bk_parse_fail(parser, parser->token.at, "this cannot have a `timeout`",
+                      "it follows a call of an act, an `until` or an `await`");
+    }
+    bk_node *node = bk_begin_node(parser, BK_NODE_TIMEOUT);
+    node->a = value;
+    node->start = value->start;
+    parse_timeout(parser, node);
+    return bk_end_node(parser, node);
+}
+
+/* The block after a condition. */
+static bk_node *parse_guarded_block(bk_parser *parser) {
+    if (bk_sees(parser, BK_KEYWORD_TIMEOUT) && bk_continues(parser)) {
+        bk_parse_fail(parser, parser->token.at, "a condition cannot have a `timeout`",
+                      "call the act first: `let landed = swing() timeout 2s`");
+    }
+    return bk_parse_block(parser);
+}
+
 static void parse_tracks(bk_parser *parser, bk_node *node) {
     static const bk_list_rule tracks = {parse_body, false, bk_sees_declaration};
     node->list = bk_parse_braced(parser, &tracks);
@@ -61,7 +90,7 @@ static void parse_local(bk_parser *parser, bk_node *node) {
         parse_tracks(parser, node->a);
         bk_end_node(parser, node->a);
     } else {
-        node->a = bk_parse_expression(parser);
+        node->a = with_timeout(parser, bk_parse_expression(parser));
     }
 }
 
@@ -72,7 +101,7 @@ static void parse_var(bk_parser *parser, bk_node *node) {
 
 static void parse_if(bk_parser *parser, bk_node *node) {
     node->a = bk_parse_condition(parser);
-    node->b = bk_parse_block(parser);
+    node->b = parse_guarded_block(parser);
     if (!accept_else(parser)) return;
     if (bk_sees(parser, BK_KEYWORD_IF)) {
         parser->deepest = parser->depth;
@@ -106,20 +135,41 @@ static void parse_match(bk_parser *parser, bk_node *node) {
     node->list = bk_parse_braced(parser, &arms);
 }
 
+static bk_node *parse_option(bk_parser *parser);
+
+static const bk_list_rule options = {parse_option, true, bk_sees_declaration};
+
+static bk_node *parse_each_option(bk_parser *parser) {
+    bk_node *node = bk_begin_keyword(parser, BK_NODE_EACH_OPTION);
+    bk_parse_variable_name(parser, node, "a variable's name");
+    bk_expect(parser, BK_KEYWORD_IN, "`in`");
+    node->a = bk_parse_expression(parser);
+    if (!bk_sees(parser, BK_TOKEN_OPEN_BRACE)) {
+        bk_fail_expected(parser, "`{`", "write `for a in attacks { a.weight => statement }`");
+    }
+    node->list = bk_parse_braced(parser, &options);
+    return bk_end_node(parser, node);
+}
+
 static bk_node *parse_option(bk_parser *parser) {
+    if (bk_sees(parser, BK_KEYWORD_FOR)) return parse_each_option(parser);
     bk_node *node = bk_begin_node(parser, BK_NODE_OPTION);
     if (!bk_accept(parser, BK_KEYWORD_ELSE)) {
         node->a = bk_parse_expression(parser);
         if (bk_accept_on_line(parser, BK_KEYWORD_IF)) node->b = bk_parse_condition(parser);
+        if (bk_accept_on_line(parser, BK_KEYWORD_COOLDOWN)) {
+            node->c = parse_value_on_line(parser, "a number of frames");
+        }
         if (!bk_sees(parser, BK_TOKEN_ARROW)) {
-            bk_fail_expected(parser, "`=>`", "an option is written `weight => statement`");
+            bk_fail_expected(parser, "`=>`",
+                             "an option is written `weight => statement`, or in full "
+                             "`weight if condition cooldown frames => statement`");
         }
     }
     return parse_after_arrow(parser, node);
 }
 
 static void parse_choose(bk_parser *parser, bk_node *node) {
-    static const bk_list_rule options = {parse_option, true, bk_sees_declaration};
     bk_position keyword = node->at;
     if (bk_accept(parser, BK_KEYWORD_NO_REPEAT)) node->flags = BK_FLAG_NO_REPEAT;
     if (bk_accept(parser, BK_KEYWORD_FROM))
@@ -130,7 +180,7 @@ static void parse_choose(bk_parser *parser, bk_node *node) {
 
 static void parse_while(bk_parser *parser, bk_node *node) {
     node->a = bk_parse_condition(parser);
-    node->body = bk_parse_block(parser);
+    node->body = parse_guarded_block(parser);
 }
 
 static void parse_repeat(bk_parser *parser, bk_node *node) {
@@ -155,6 +205,11 @@ static void parse_for(bk_parser *parser, bk_node *node) {
 
 static void parse_optional_value(bk_parser *parser, bk_node *node) {
     if (!ends_here(&parser->token)) node->a = bk_parse_expression(parser);
+}
+
+static void parse_return(bk_parser *parser, bk_node *node) {
+    parse_optional_value(parser, node);
+    if (node->a) node->a = with_timeout(parser, node->a);
 }
 
 static void parse_become(bk_parser *parser, bk_node *node) {
@@ -220,12 +275,6 @@ static void parse_wait(bk_parser *parser, bk_node *node) {
     node->a = parse_value_on_line(parser, "a number of frames, or `forever`,");
 }
 
-static void parse_timeout(bk_parser *parser, bk_node *node) {
-    if (!bk_accept_on_line(parser, BK_KEYWORD_TIMEOUT)) return;
-    node->b = parse_value_on_line(parser, "a number of frames");
-    if (accept_else(parser)) node->c = parse_body_on_line(parser);
-}
-
 static void parse_until(bk_parser *parser, bk_node *node) {
     node->a = bk_parse_condition(parser);
     parse_timeout(parser, node);
@@ -234,7 +283,14 @@ static void parse_until(bk_parser *parser, bk_node *node) {
 static void parse_await(bk_parser *parser, bk_node *node) {
     bk_parse_name(parser, node, "the name of a message");
     node->list = bk_parse_parenthesised(parser, bk_parse_name_node);
+    if (bk_accept_on_line(parser, BK_KEYWORD_IF)) node->a = bk_parse_condition(parser);
     parse_timeout(parser, node);
+    if (bk_sees(parser, BK_KEYWORD_IF) && bk_continues(parser)) {
+        bk_fail_expected(parser, "the end of the line",
+                         "the order is `await hit(d) if d > 3 timeout 2s`");
+    } else if (bk_sees(parser, BK_TOKEN_NAME) && bk_continues(parser)) {
+        bk_fail_expected(parser, "the end of the line", "a condition is written with `if`");
+    }
 }
 
 static void parse_with(bk_parser *parser, bk_node *node) {
@@ -277,7 +333,7 @@ static const statement_rule rules[BK_TOKEN_KIND_COUNT] = {
     [BK_KEYWORD_FOR] = {BK_NODE_FOR, ANYTHING, parse_for},
     [BK_KEYWORD_BREAK] = {BK_NODE_BREAK, ANYTHING, NULL},
     [BK_KEYWORD_CONTINUE] = {BK_NODE_CONTINUE, ANYTHING, NULL},
-    [BK_KEYWORD_RETURN] = {BK_NODE_RETURN, ANYTHING, parse_optional_value},
+    [BK_KEYWORD_RETURN] = {BK_NODE_RETURN, ANYTHING, parse_return},
     [BK_KEYWORD_BECOME] = {BK_NODE_BECOME, ANYTHING, parse_become},
     [BK_KEYWORD_DEFER] = {BK_NODE_DEFER, ANYTHING, parse_defer},
     [BK_KEYWORD_EMIT] = {BK_NODE_EMIT, ANYTHING, parse_name_and_arguments},
@@ -335,7 +391,7 @@ static void fail_if_misspelt(bk_parser *parser, const bk_token *first) {
 static bk_node *parse_assignment_or_call(bk_parser *parser) {
     bk_token first = parser->token;
     bk_node *node = bk_begin_node(parser, BK_NODE_EXPRESSION);
-    node->a = bk_parse_expression(parser);
+    node->a = with_timeout(parser, bk_parse_expression(parser));
     if (bk_sees(parser, BK_TOKEN_ASSIGN) && bk_continues(parser)) {
         node->kind = BK_NODE_ASSIGN;
         node->op = parser->token.op;
@@ -344,7 +400,7 @@ static bk_node *parse_assignment_or_call(bk_parser *parser) {
         if (bk_sees(parser, BK_KEYWORD_RACE) && parser->next.kind == BK_TOKEN_OPEN_BRACE) {
             bk_fail_expected(parser, "a value", "only `let` and `var` take a race's winner");
         }
-        node->b = bk_parse_expression(parser);
+        node->b = with_timeout(parser, bk_parse_expression(parser));
     } else if (!ends_here(&parser->token) && !bk_sees(parser, BK_TOKEN_ERROR)) {
         fail_if_misspelt(parser, &first);
     }

@@ -126,7 +126,7 @@ static bk_value length_of(bk_coder *f, const bk_node *call, int unused) {
     const bk_type *named = bk_type_by_name(f, argument(call, 0));
     if (named && named->kind == BK_TYPE_ENUM)
         return bk_constant(f, &bk_type_int, (int32_t)named->case_count);
-    bk_value array = bk_expression(f, argument(call, 0), NULL);
+    bk_value array = bk_place_expression(f, argument(call, 0), NULL);
     if (array.type->element) return bk_length_of(f, array);
     if (!bk_failed(array))
         BK_ERROR(f, BK_E_TYPE_MISMATCH, call,

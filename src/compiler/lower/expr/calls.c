@@ -110,9 +110,10 @@ static bk_value call_function(bk_coder *f, const bk_node *node, bk_entity *funct
     bool fine = permit_call(f, node, function);
     if (is_act(function)) {
         fine &= bk_permit_waiting(f, node, BK_FORMAT(f, "the act `%s`", function->name));
-        if (fine && f->act_call != node) {
-            BK_ERROR(f, BK_E_CANNOT_WAIT, node, "call it first: `let result = ...`",
-                     "an act cannot be called inside an expression");
+        if (fine && !bk_may_call_act(f->act_call, node)) {
+            BK_ERROR(f, BK_E_CANNOT_WAIT, node,
+                     BK_FORMAT(f, "call it first: `let result = %s(...)`", node->a->name),
+                     "an act cannot be called inside an expression like this");
             fine = false;
         }
     }
@@ -297,7 +298,7 @@ static bk_value call_member(bk_coder *f, const bk_node *node) {
         int32_t index = bk_require_case(f, named, callee);
         return index < 0 ? bk_no_value() : bk_case_value(f, named, index, node);
     }
-    bk_value target = bk_expression(f, callee->a, NULL);
+    bk_value target = bk_read_owner(f, callee);
     if (bk_failed(target)) return target;
     bk_kind *kind = bk_kind_of(f, target.type);
     if (kind && kind->realm == BK_REALM_BULLET)

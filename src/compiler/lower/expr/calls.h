@@ -54,4 +54,16 @@ void bk_need_columns(bk_coder *f, const bk_kind *kind, uint32_t flags);
 /** A call of `random` or `chance`, on a named stream or with NULL the main one. */
 bk_value bk_random_call(bk_coder *f, const bk_node *call, const bk_entity *named);
 
+/** The stream for a draw here, given the one that it names, if any. */
+bk_id bk_stream_for(bk_coder *f, const bk_node *node, const bk_entity *named);
+
+/** Whether `part`, somewhere in the expression `whole`, stands where an act may be called. */
+bool bk_may_call_act(const bk_node *whole, const bk_node *part);
+
+/** Whether the right side of an ASSIGN calls an act. */
+bool bk_assigns_act(bk_coder *f, const bk_node *assignment);
+
+/** Compiles a TIMEOUT. */
+bk_value bk_timed_call(bk_coder *f, const bk_node *node);
+
 #endif

@@ -82,7 +82,7 @@ static bk_value self_value(bk_coder *f, const bk_node *node) {
 }
 
 static bk_value indexed(bk_coder *f, const bk_node *node) {
-    bk_value array = bk_expression(f, node->a, NULL);
+    bk_value array = bk_place_expression(f, node->a, NULL);
     if (bk_failed(array)) return array;
     const bk_type *index_type = array.type->index ? array.type->index : &bk_type_int;
     uint32_t holder = bk_holder_at_risk(f, array, node->b);
@@ -130,6 +130,7 @@ static bk_value value_of(bk_coder *f, const bk_node *node, const bk_type *wanted
     case BK_NODE_ARRAY: return array_literal(f, node, wanted);
     case BK_NODE_FILLED: return filled_array(f, node, wanted);
     case BK_NODE_SPAWN: return bk_spawn_value(f, node);
+    case BK_NODE_TIMEOUT: return bk_timed_call(f, node);
     case BK_NODE_SUPER:
         BK_ERROR(f, BK_E_NO_VALUE, node, "write `super.NAME(...)`", "`super` is not a value");
         return bk_no_value();
@@ -138,6 +139,10 @@ static bk_value value_of(bk_coder *f, const bk_node *node, const bk_type *wanted
 }
 
 bk_value bk_expression(bk_coder *f, const bk_node *node, const bk_type *wanted) {
+    return bk_read_timers(f, bk_place_expression(f, node, wanted));
+}
+
+bk_value bk_place_expression(bk_coder *f, const bk_node *node, const bk_type *wanted) {
     bk_enter_node(f, node);
     bk_value value = value_of(f, node, wanted);
     if (f->check) bk_show_value(f, node, value);
@@ -150,6 +155,7 @@ bk_value bk_expression(bk_coder *f, const bk_node *node, const bk_type *wanted) 
 }
 
 bk_value bk_expression_as(bk_coder *f, const bk_node *node, const bk_type *type) {
+    type = bk_counted_type(f->c, type);
     bk_value value = bk_expression(f, node, type);
     f->at = node->at;
     return bk_convert(f, value, type, node);

@@ -8,6 +8,18 @@
 /** `wanted`, which may be NULL, only guides: it names cases and types array literals. */
 bk_value bk_expression(bk_coder *f, const bk_node *node, const bk_type *wanted);
 
+/** bk_expression, but a timer is left unread, as a place to index or assign to. */
+bk_value bk_place_expression(bk_coder *f, const bk_node *node, const bk_type *wanted);
+
+/** What a place that holds timers has left, as ints. Any other value is passed on as it is. */
+bk_value bk_read_timers(bk_coder *f, bk_value place);
+
+/** What stands before the dot of a MEMBER; an error if that is a timer. */
+bk_value bk_read_owner(bk_coder *f, const bk_node *member);
+
+/** bk_store for such a place. */
+void bk_start_timers(bk_coder *f, bk_value place, bk_value frames);
+
 /** An expression, converted to `type`. */
 bk_value bk_expression_as(bk_coder *f, const bk_node *node, const bk_type *type);
 

@@ -120,7 +120,15 @@ static bk_value unknown_name(bk_coder *f, const bk_node *node, const bk_type *wa
     bk_suggest_names(f->c, &suggestion, BK_NAMES_VALUE, f->scope_kind, false);
     bk_suggest_names(f->c, &suggestion, BK_NAMES_TYPE, NULL, false);
     const char *hint = bk_suggestion_hint(f->c->sources, &suggestion);
-    if (bk_lookup(f->c, BK_NAMES_CODE, f->scope_kind, node)) {
+    const bk_entity *code = bk_lookup(f->c, BK_NAMES_CODE, f->scope_kind, node);
+    if (code && code->node && code->node->flags & BK_FLAG_ACT) {
+        BK_ERROR(f, BK_E_NO_VALUE, node,
+                 f->no_waiting ? "to keep a choice of acts, keep an enum and `match` on it"
+                               : BK_FORMAT(f, "call it: `%s()`", node->name),
+                 "`%s` is an act, not a value", node->name);
+        return bk_no_value();
+    }
+    if (code) {
         BK_ERROR(f, BK_E_NO_VALUE, node, BK_FORMAT(f, "call it: `%s()`", node->name),
                  "`%s` is a function, not a value", node->name);
         return bk_no_value();
@@ -286,7 +294,7 @@ bk_value bk_member_value(bk_coder *f, const bk_node *node) {
         !kind->abstract)
         return indexed(f, node, constant->node, bk_constant_of(f->c, constant, kind));
 
-    bk_value whole = bk_expression(f, node->a, NULL);
+    bk_value whole = bk_read_owner(f, node);
     if (bk_failed(whole)) return whole;
     kind = bk_kind_of(f, whole.type);
     if (kind && kind->realm != BK_REALM_BULLET) return actor_member(f, whole, kind, node);

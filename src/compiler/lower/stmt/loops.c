@@ -24,6 +24,7 @@ static void go_round(bk_coder *f, const bk_exit_scope *loop, bk_label head, cons
 static void while_loop(bk_coder *f, const bk_node *node) {
     const bk_exit_scope *loop = open_loop(f);
     bk_label head = label_here(f);
+    f->act_call = node->a;
     if (node->a) bk_jump_if(f, node->a, false, loop->done);
     bk_block(f, node->body);
     go_round(f, loop, head, node);

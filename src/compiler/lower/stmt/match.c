@@ -80,6 +80,7 @@ static void check_covered(bk_coder *f, const bk_node *node, const bk_type *type,
 
 void bk_match(bk_coder *f, const bk_node *node) {
     bk_block_mark outer = bk_open_scope(f);
+    f->act_call = node->a;
     bk_value subject = bk_expression(f, node->a, NULL);
     if (bk_failed(subject) || bk_inferred_type(f->c, subject.type, node->a) == &bk_type_error) {
         f->reachable = false;

@@ -79,19 +79,27 @@ static bool permit_assigning(bk_coder *f, bk_value place, const bk_node *node) {
 }
 
 static void assign(bk_coder *f, const bk_node *node) {
-    bk_value place = bk_expression(f, node->a, NULL);
+    /* An act comes first: an address, or the old value, would be stale after its waits. */
+    bool waits = bk_assigns_act(f, node);
+    if (waits) f->act_call = node->b;
+    bk_value value = waits ? bk_expression(f, node->b, NULL) : bk_no_value();
+    bk_value place = bk_place_expression(f, node->a, NULL);
     if (bk_failed(place) || !permit_assigning(f, place, node->a)) return;
-    uint32_t holder = bk_holder_at_risk(f, place, node->b);
-    bk_value value;
-    if (node->op == BK_OPERATOR_NONE) {
-        value = bk_expression(f, node->b, place.type);
+    const bk_type *type = bk_counted_type(f->c, place.type);
+    uint32_t holder = waits ? 0 : bk_holder_at_risk(f, place, node->b);
+    if (waits) {
+        if (node->op != BK_OPERATOR_NONE)
+            value = bk_apply(f, node->op, bk_read_timers(f, place), value, node);
+    } else if (node->op == BK_OPERATOR_NONE) {
+        value = place.type == &bk_type_timer ? bk_frame_count(f, node->b, "a timer")
+                                             : bk_expression(f, node->b, type);
     } else {
-        value = bk_left_operand(f, place, node->b);
+        value = bk_left_operand(f, bk_read_timers(f, place), node->b);
         value = bk_apply(f, node->op, value, bk_expression(f, node->b, NULL), node);
     }
     f->at = node->at;
     f->assigned = place.variable;
-    value = bk_convert(f, value, place.type, node->b);
+    value = bk_convert(f, value, type, node->b);
     f->assigned = -1;
     bk_require_alive(f, holder);
     bk_store(f, place, value);
@@ -102,7 +110,7 @@ static void assign(bk_coder *f, const bk_node *node) {
 static void expression_statement(bk_coder *f, const bk_node *node) {
     f->act_call = node;
     bk_value value = bk_expression(f, node, NULL);
-    if (bk_failed(value) || node->kind == BK_NODE_SPAWN) return;
+    if (bk_failed(value) || node->kind == BK_NODE_SPAWN || node->kind == BK_NODE_TIMEOUT) return;
     if (node->kind == BK_NODE_CALL &&
         (value.form != BK_FORM_CONSTANT || value.type == &bk_type_void))
         return;
@@ -116,6 +124,7 @@ static void if_statement(bk_coder *f, const bk_node *node) {
     for (; node && node->kind == BK_NODE_IF; node = node->c) {
         bk_label otherwise = bk_new_label(f);
         f->at = node->at;
+        f->act_call = node->a;
         bk_jump_if(f, node->a, false, otherwise);
         bk_block(f, node->b);
         if (node->c) bk_emit_jump(f, end);

@@ -110,4 +110,7 @@ bool bk_target(bk_coder *f, const bk_node *node, const bk_node *at, uint32_t *ha
 bool bk_permit_controlling(bk_coder *f, const bk_node *node, const bk_kind *kind, const char *what);
 void bk_choose(bk_coder *f, const bk_node *node);
 
+/** An expression that is a number of frames, for `what`. */
+bk_value bk_frame_count(bk_coder *f, const bk_node *node, const char *what);
+
 #endif

@@ -1,12 +1,16 @@
 /* Waiting, and named tracks. */
 #include "compiler/lower/lower.h"
 
+bk_value bk_frame_count(bk_coder *f, const bk_node *node, const char *what) {
+    if (node->kind != BK_NODE_NUM) return bk_expression_as(f, node, &bk_type_int);
+    BK_ERROR(f, BK_E_TYPE_MISMATCH, node,
+             BK_FORMAT(f, "for seconds, write `%ss`", bk_source_text(f->c, node)),
+             "%s counts whole frames", what);
+    return bk_no_value();
+}
+
 static void wait_frames(bk_coder *f, const bk_node *node) {
-    if (node->a && node->a->kind == BK_NODE_NUM)
-        BK_ERROR(f, BK_E_TYPE_MISMATCH, node->a,
-                 BK_FORMAT(f, "for seconds, write `%ss`", bk_source_text(f->c, node->a)),
-                 "`wait` counts whole frames");
-    uint32_t frames = node->a ? bk_operand(f, bk_expression_as(f, node->a, &bk_type_int)) : 0;
+    uint32_t frames = node->a ? bk_operand(f, bk_frame_count(f, node->a, "`wait`")) : 0;
     f->at = node->at;
     bk_emit(f, node->a ? BK_OP_WAIT : BK_OP_WAIT_FOREVER, frames, 0, 0);
 }
@@ -15,8 +19,8 @@ static void wait_until(bk_coder *f, const bk_node *node, bk_label done) {
     bk_block_mark mark = bk_open_scope(f);
     uint32_t left = 0;
     if (node->b)
-        left = bk_keep_local(f, "(frames left)", bk_expression_as(f, node->b, &bk_type_int),
-                             mark.top, BK_ACCESS_LOCAL)
+        left = bk_keep_local(f, "(frames left)", bk_frame_count(f, node->b, "`timeout`"), mark.top,
+                             BK_ACCESS_LOCAL)
                    .operand;
     bk_label expired = bk_new_label(f);
     bk_label test = bk_new_label(f);
@@ -66,6 +70,27 @@ static void default_missing_fields(bk_coder *f, const bk_type *fields, uint32_t 
     }
 }
 
+/* Several messages may come before the track's next turn, so the runtime tests each as it comes. */
+static void filter_messages(bk_coder *f, const bk_node *condition) {
+    bk_label after = bk_new_label(f);
+    bk_label refused = bk_new_label(f);
+    const bk_coder outer = *f;
+    bk_emit(f, BK_OP_FILTER, 0, 0, after);
+    if (f->mode != BK_MODE_TYPES_ONLY)
+        f->mode = f->mode == BK_MODE_LOOKS ? BK_MODE_DRAW : BK_MODE_INVARIANT;
+    f->no_waiting = "in the `if` of an `await`";
+    f->in_filter = true;
+    bk_jump_if(f, condition, false, refused);
+    f->in_filter = false;
+    f->no_waiting = outer.no_waiting;
+    f->mode = outer.mode;
+    f->at = outer.at;
+    bk_emit_n(f, BK_OP_FILTERED, 1, 0, 0, 0);
+    bk_place_label(f, refused);
+    bk_emit(f, BK_OP_FILTERED, 0, 0, 0);
+    bk_place_label(f, after);
+}
+
 /* The fields outlive the statement, as locals of its block. */
 static void wait_for_message(bk_coder *f, const bk_node *node, bk_label done) {
     const bk_entity *message = bk_require_message(f, f->instance->kind, node);
@@ -75,7 +100,7 @@ static void wait_for_message(bk_coder *f, const bk_node *node, bk_label done) {
                  "`%s` has %u fields, not %u", node->name, fields->field_count, node->list.count);
     uint32_t came = bk_frame_space(f, 1 + fields->words);
     uint32_t top = f->top;
-    uint32_t frames = node->b ? bk_operand(f, bk_expression_as(f, node->b, &bk_type_int))
+    uint32_t frames = node->b ? bk_operand(f, bk_frame_count(f, node->b, "`timeout`"))
                               : bk_constant_operand(f, BK_NEVER);
     f->at = node->at;
     f->top = top;
@@ -93,6 +118,7 @@ static void wait_for_message(bk_coder *f, const bk_node *node, bk_label done) {
         if (i < node->list.count) bk_index_newest_local(f, node->list.items[i]);
     }
     bk_emit_n(f, BK_OP_AWAIT, 1 + fields->words, came, frames, message ? message->symbol : 0);
+    if (node->a) filter_messages(f, node->a);
     if (node->b && node->list.count) default_missing_fields(f, fields, came);
     if (node->c) bk_emit(f, BK_OP_JUMP_NE, came, bk_constant_operand(f, 0), done);
 }
