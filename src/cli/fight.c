@@ -289,7 +289,8 @@ static void add_summary(bk_buffer *lines, const bk_cli_fight *fight) {
 
 /* With no replay file, only an edit can change the fight, and it is meant to. */
 static int report_troubles(const bk_session *session, bool replaying) {
-    bool diverged = replaying && session->diverged_at >= 0;
+    bool outgrown = replaying && bk_has_outgrown_replay(session);
+    bool diverged = replaying && session->diverged_at >= 0 && !outgrown;
     bk_buffer lines = {0};
     bk_fault fault = bk_get_fault(&session->fight), look_fault = bk_get_look_fault(&session->fight);
     if (look_fault.kind != BK_FAULT_NONE)
@@ -299,7 +300,13 @@ static int report_troubles(const bk_session *session, bool replaying) {
         bk_buffer_add(&lines, "bosskit: error: ");
         bk_report_divergence(&lines, session);
     }
-    if (replaying && session->skipped && !diverged)
+    if (outgrown)
+        bk_buffer_print(&lines, "bosskit: note: the fight now ends on frame %u; the replay %s\n",
+                        session->frame - 1,
+                        session->replay.finding.kind[0]
+                            ? "no longer leads to what the checker found"
+                            : "is of an older script, and goes on longer");
+    if (replaying && session->skipped && !diverged && !outgrown)
         bk_buffer_print(&lines, "bosskit: warning: the fight refused %u of the replay's inputs\n",
                         session->skipped);
     fputs(bk_buffer_text(&lines), stderr);

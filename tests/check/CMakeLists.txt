@@ -1,4 +1,10 @@
-bk_add_test(check_differential SOURCES differential.c generate.c naive.c LIBRARIES bosskit_check)
+# Random scripts, and a search that has no reductions, for any test of a method of checking.
+file(GLOB topics CONFIGURE_DEPENDS generate/*.c)
+add_library(check_oracle STATIC ${topics} naive.c naive_judge.c)
+target_include_directories(check_oracle PUBLIC ${PROJECT_SOURCE_DIR}/tests)
+target_link_libraries(check_oracle PUBLIC bosskit_check)
+
+bk_add_test(check_differential SOURCES differential.c LIBRARIES check_oracle)
 bk_add_test(check_cases SOURCES cases.c LIBRARIES bosskit_check bosskit_system)
 bk_add_test(check_platform SOURCES platform.c LIBRARIES bosskit_check bosskit_system)
 bk_add_test(check_from_memory SOURCES from_memory.c LIBRARIES bosskit_check)

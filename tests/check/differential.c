@@ -2,9 +2,10 @@
  *
  *   test_check_differential [FIRST_SEED COUNT]
  */
-#include "check/generate.h"
+#include "check/generate/generate.h"
 #include "check/intervals/reachability.h"
 #include "check/naive.h"
+#include "playback/values/symbols.h"
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -14,17 +15,18 @@
 
 #include <cmocka.h>
 
-enum { MOST_STATES = 6000, REACHABILITY_RUNS = 6 };
+enum { MOST_STATES = 6000, REACHABILITY_RUNS = 6, USUAL_SEEDS = 300 };
 
-static uint32_t first_seed = 1, seed_count = 250;
+static uint32_t first_seed = 1, seed_count = USUAL_SEEDS;
 
 typedef struct tally {
     uint32_t verdicts[BK_DEFECT_FAULT + 1], too_large, ruled_out, disagreements;
+    topic_set topics; /* of the scripts that were compared */
 } tally;
 
-static bk_program *compile(uint32_t seed, bool marked) {
+static bk_program *compile(uint32_t seed, bool marked, topic_set *topics) {
     bk_buffer text = {0};
-    generate_script(&text, seed, marked);
+    *topics |= generate_script(&text, seed, marked);
     bk_program *program = bk_compile_program("generated.boss", bk_buffer_text(&text), NULL);
     assert_non_null(program);
     if (!program->image) fail_msg("seed %u: %s%s", seed, program->sources.diagnostics, text.text);
@@ -46,8 +48,9 @@ static bool agrees(const naive_result *truth, const bk_check_result *result) {
 }
 
 static void compare_verdicts(tally *count, uint32_t seed, const naive_result *truth) {
-    bk_program *program = compile(seed, false);
-    bk_check_def def = {.calls = NAIVE_CALLS, .seed = seed, .prove = true};
+    bk_program *program = compile(seed, false, &count->topics);
+    bk_check_def def = {
+        .calls = NAIVE_CALLS, .seed = seed, .states = 50 * MOST_STATES, .prove = true};
     bk_check_result result;
     bk_problem problem;
     assert_true(bk_check(program, &def, &result, &problem));
@@ -78,9 +81,8 @@ static void compare_reachability(bk_region *region, tally *count, uint32_t seed,
                                  const bk_program *program, const naive_result *truth) {
     const bk_code_facts *code = bk_read_code(region, program, true);
     const bool *pinned = bk_take(region, code->symbol_count, sizeof *pinned);
-    bk_id bot = BK_NO_ID;
-    for (bk_id id = 1; id < code->symbol_count; id++)
-        if (code->symbols[id].kind == BK_BOT) bot = id;
+    bk_problem none;
+    bk_id bot = bk_find_symbol(program, BK_BOT, 0, "bot", "anyone", &none);
     const bk_host_model *host = bk_describe_host(region, code, bot, false, NAIVE_CALLS, pinned);
     bk_runner *runner = bk_new_runner(region, bk_build_model(region, code, host, NULL), false);
     for (uint32_t i = 0; i < truth->states.count;
@@ -108,7 +110,8 @@ static void compare(tally *count, uint32_t seed) {
     static bk_region region;
     region.out_of_memory = &out_of_memory;
     if (setjmp(out_of_memory)) fail_msg("out of memory");
-    bk_program *marked = compile(seed, true);
+    topic_set topics = 0;
+    bk_program *marked = compile(seed, true, &topics);
     naive_result truth = naive_search(&region, marked, MOST_STATES);
     if (truth.complete || truth.faults)
         compare_verdicts(count, seed, &truth);
@@ -131,6 +134,9 @@ static void agrees_with_a_naive_search(void **state) {
            count.verdicts[BK_DEFECT_UNWINNABLE], count.verdicts[BK_DEFECT_HANG],
            count.verdicts[BK_DEFECT_FAULT], count.too_large, count.ruled_out, count.disagreements);
     assert_int_equal(count.disagreements, 0);
+    for (uint32_t i = 0; topic_name(i) && seed_count >= USUAL_SEEDS; i++)
+        if (topic_is_usual(i) && !(count.topics >> i & 1))
+            fail_msg("no script of %s was compared", topic_name(i));
     assert_true(count.verdicts[BK_DEFECT_NONE] >= seed_count / 10);
     assert_true(count.verdicts[BK_DEFECT_STUCK] >= seed_count / 10);
 }

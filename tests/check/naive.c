@@ -1,50 +1,120 @@
 #include "check/naive.h"
 
 #include "runtime/actors.h"
+#include "runtime/columns.h"
 #include "runtime/fixed.h"
+#include "runtime/shots.h"
 #include "runtime/tracks.h"
 
+#include <stdio.h>
 #include <string.h>
 
-enum { BUCKETS = 4096, MAX_DRAWS = 10, KEY_BYTES = offsetof(naive_state, size) };
-
-/* The moves: a step, poke, or ping with either value. */
-enum { STEP, POKE, PING_0, PING_1, MOVE_COUNT };
+enum {
+    BUCKETS = 4096,
+    MAX_CHOICES = 16,
+    MAX_WORDS = 8,        /* of a value that the host gives */
+    MOVES_PER_STATE = 40, /* on average, past which it gives up */
+    KEY_BYTES = offsetof(naive_state, size)
+};
 
 typedef struct searcher {
     bk_region *region;
     const bk_program *program;
     bk_fight fight;
     bk_machine *m;
-    bk_id key, luck, entered, gone, won, bot;
+    bk_id symbol_count, luck, entered, gone, won, bot;
     naive_result result;
+    uint64_t moves_left;
     uint32_t buckets[BUCKETS];
     void *buffer;
     size_t buffer_size;
     /* The move in hand. */
     naive_state next;
     naive_edge edge;
-    uint32_t draws[MAX_DRAWS], lasts[MAX_DRAWS], draw_count, drawn;
+    uint32_t choices[MAX_CHOICES], lasts[MAX_CHOICES], choice_count, chosen;
 } searcher;
+
+/* Each move is made once for each way that its choices can go. */
+static uint32_t choose(searcher *s, uint32_t last) {
+    if (s->chosen == MAX_CHOICES) {
+        s->result.complete = false;
+        return last;
+    }
+    if (s->chosen == s->choice_count) s->choices[s->choice_count++] = 0;
+    s->lasts[s->chosen] = last;
+    return s->choices[s->chosen++];
+}
+
+static bool next_choices(searcher *s) {
+    s->choice_count = s->chosen;
+    while (s->choice_count && s->choices[s->choice_count - 1] == s->lasts[s->choice_count - 1])
+        s->choice_count--;
+    if (s->choice_count) s->choices[s->choice_count - 1]++;
+    s->chosen = 0;
+    s->result.complete &= s->moves_left-- > 0;
+    return s->choice_count > 0 && s->result.complete && !s->result.faults;
+}
+
+/* `words` must be zero. */
+static void choose_value(searcher *s, const bk_type *type, int32_t *words) {
+    const bk_field *fields = type->fields;
+    uint32_t field_count = type->field_count;
+    if (type->kind == BK_TYPE_BOOL) *words = (int32_t)choose(s, 1);
+    if (type->kind == BK_TYPE_INT && type->low == INT32_MIN)
+        *words = (int32_t)choose(s, 4) - 1;
+    else if (type->kind == BK_TYPE_INT)
+        *words = type->low + (int32_t)choose(s, (uint32_t)(type->high - type->low));
+    if (type->kind == BK_TYPE_ENUM) {
+        *words = (int32_t)choose(s, type->case_count - 1);
+        fields = type->cases[*words].fields;
+        field_count = type->cases[*words].field_count;
+    }
+    for (uint32_t i = 0; i < field_count; i++)
+        choose_value(s, fields[i].type, words + fields[i].offset);
+}
 
 static void decide(void *context, const bk_random_draw *draw, uint32_t *result) {
     searcher *s = context;
-    if (draw->stream == s->luck) return;
-    if (s->drawn == MAX_DRAWS) {
-        s->result.complete = false;
-        return;
-    }
-    if (s->drawn == s->draw_count) s->draws[s->draw_count++] = 0;
-    s->lasts[s->drawn] = draw->last;
-    *result = s->draws[s->drawn++]; /* one with no weight is refused, and repeats another */
+    /* An option with no weight is refused, and so repeats another. */
+    if (draw->stream != s->luck) *result = choose(s, draw->last);
 }
 
-static bool next_draws(searcher *s) {
-    s->draw_count = s->drawn;
-    while (s->draw_count && s->draws[s->draw_count - 1] == s->lasts[s->draw_count - 1])
-        s->draw_count--;
-    if (s->draw_count) s->draws[s->draw_count - 1]++;
-    return s->draw_count > 0;
+static void answer(void *context, bk_id id, bk_actor actor, const int32_t *args, int32_t *result) {
+    (void)actor;
+    (void)args;
+    searcher *s = context;
+    choose_value(s, s->program->symbol_types[id], result);
+}
+
+static const char *name_of(const searcher *s, bk_id id) {
+    return bk_string(s->m->image, s->m->symbols[id].name);
+}
+
+static bool is_named(const searcher *s, bk_id id, bk_name_kind kind, const char *start) {
+    return s->m->symbols[id].kind == (uint32_t)kind &&
+           strncmp(name_of(s, id), start, strlen(start)) == 0;
+}
+
+static void close_call(searcher *s, bk_call_id call) {
+    for (uint32_t i = 0; i < NAIVE_MAX_OPEN_CALLS; i++) {
+        if (s->next.open_calls[i].call != call) continue;
+        s->next.open_calls[i] = (naive_call){0};
+        s->edge.still_open &= (uint8_t) ~(1U << i);
+    }
+}
+
+/* A call is named after its track, since the runtime's own numbers would never repeat. */
+static void open_call(searcher *s, const bk_note *note) {
+    char done[64];
+    bk_call_id call = s->m->running->track;
+    ((int32_t *)note->values)[note->count] = (int32_t)call;
+    snprintf(done, sizeof done, "%s.done", name_of(s, note->id));
+    for (uint32_t i = 0; i < NAIVE_MAX_OPEN_CALLS; i++) {
+        if (s->next.open_calls[i].call) continue;
+        s->next.open_calls[i] = (naive_call){call, bk_find(&s->fight, BK_MESSAGE, done)};
+        return;
+    }
+    s->result.complete = false;
 }
 
 /* A defer that a cancel runs is on another track; the one being unwound has no frame. */
@@ -60,9 +130,7 @@ static bool is_leaving(const searcher *s, naive_block block, bool *by_itself) {
                                            : running->track == block.track;
 }
 
-static void observe(void *context, const bk_note *note) {
-    searcher *s = context;
-    if (note->kind != BK_NOTE_EVENT || (note->id != s->entered && note->id != s->gone)) return;
+static void follow_block(searcher *s, const bk_note *note) {
     for (uint32_t i = 0; i < NAIVE_MAX_BLOCKS; i++) {
         naive_block *block = &s->next.blocks[i];
         bool by_itself = false;
@@ -81,6 +149,19 @@ static void observe(void *context, const bk_note *note) {
     s->result.complete = false;
 }
 
+static void observe(void *context, const bk_note *note) {
+    searcher *s = context;
+    if (note->kind != BK_NOTE_EVENT) return;
+    bool hosted = is_named(s, note->id, BK_EVENT, "hosted_");
+    /* An extern act emits its event just before it asks whether stand-ins play. */
+    s->m->world->stand_ins = !hosted;
+    if (hosted && strchr(name_of(s, note->id), '.'))
+        close_call(s, note->call);
+    else if (hosted)
+        open_call(s, note);
+    if (note->id == s->entered || note->id == s->gone) follow_block(s, note);
+}
+
 static int32_t wake_sooner(void *context, const bk_machine *m, const bk_track_visit *visit) {
     (void)context;
     int32_t wake = m->heap[visit->track + BK_TRACK_WAKE];
@@ -97,7 +178,14 @@ static void turn_clock_back(bk_machine *m) {
             lane.wake[i] = lane.soonest[0] = lane.state->soonest = 0;
         }
     }
+    for (uint32_t kind = 0; kind < m->bullet_count; kind++) {
+        bk_pool pool = bk_pool_of(m, kind);
+        bk_columns columns = bk_columns_of(&pool);
+        for (uint32_t row = 0; row < bk_row_count(&columns); row++)
+            columns.born[row] -= m->world->now;
+    }
     m->world->now = 0;
+    m->world->stand_ins = true;
     m->world->event_end = m->world->event_next = m->world->event_step_end = 0;
     m->world->queued_calls = m->world->last_call = 0;
     memset(m->events, 0, 2 * bk_event_room(m->image) * sizeof *m->events);
@@ -124,115 +212,149 @@ static uint32_t find_state(searcher *s) {
     return *bucket - 1;
 }
 
-static bk_status make_move(searcher *s, int move) {
-    int32_t field = move == PING_1;
+static bool is_flagged(const searcher *s, bk_id id, bk_name_kind kind, uint32_t flag) {
+    return s->m->symbols[id].kind == (uint32_t)kind && s->m->symbols[id].flags & flag;
+}
+
+/* The next living actor that has a member, or BK_NO_ACTOR. */
+static bk_actor next_owner(const searcher *s, bk_id member, bk_actor_cursor *cursor) {
+    uint32_t family = bk_family_of(s->m, s->m->symbols[member].owner);
+    return bk_handle_of(s->m, bk_next_of(s->m, BK_REALM_RULES, family, cursor));
+}
+
+static void set_input(searcher *s, bk_actor actor, bk_id id) {
+    int32_t words[MAX_WORDS] = {0};
+    choose_value(s, s->program->symbol_types[id], words);
+    bk_set(&s->fight, actor, id, words, s->m->symbols[id].words);
+}
+
+static void set_inputs(searcher *s) {
+    for (bk_id id = 1; id < s->symbol_count && !s->bot; id++) {
+        bk_actor_cursor cursor = {0, 0};
+        if (!is_flagged(s, id, BK_VARIABLE, BK_IS_INPUT)) continue;
+        if (!s->m->symbols[id].owner) set_input(s, BK_NO_ACTOR, id);
+        for (bk_actor actor; s->m->symbols[id].owner && (actor = next_owner(s, id, &cursor));)
+            set_input(s, actor, id);
+    }
+}
+
+/* Each of these makes one of its calls, or chooses not to. */
+
+static bool end_a_call(searcher *s, bk_status *status) {
+    for (uint32_t i = 0; i < NAIVE_MAX_OPEN_CALLS; i++) {
+        naive_call open = s->next.open_calls[i];
+        int32_t words[MAX_WORDS] = {0};
+        if (!open.call || !choose(s, 1)) continue;
+        choose_value(s, s->program->symbol_types[open.done], words);
+        close_call(s, open.call);
+        *status = bk_end_call(&s->fight, BK_NO_ACTOR, open.done, open.call, words,
+                              s->m->symbols[open.done].words);
+        return true;
+    }
+    return false;
+}
+
+static bool post_or_spawn(searcher *s, bk_status *status) {
+    for (bk_id id = 1; id < s->symbol_count; id++) {
+        bk_actor_cursor cursor = {0, 0};
+        int32_t words[MAX_WORDS] = {0};
+        if (is_named(s, id, BK_ACTOR_KIND, "Guest") && choose(s, 1)) {
+            *status = bk_spawn(&s->fight, id, NULL);
+            return true;
+        }
+        if (!is_flagged(s, id, BK_MESSAGE, BK_IS_INPUT) || strchr(name_of(s, id), '.')) continue;
+        for (bk_actor actor; (actor = next_owner(s, id, &cursor));) {
+            if (!choose(s, 1)) continue;
+            choose_value(s, s->program->symbol_types[id], words);
+            *status = bk_post(&s->fight, actor, id, words, s->m->symbols[id].words);
+            return true;
+        }
+    }
+    return false;
+}
+
+static bk_status make_move(searcher *s) {
+    bk_status status = BK_OK;
+    set_inputs(s);
     if (!s->next.begun) {
         s->next.begun = true;
         return s->bot ? bk_start_bot(&s->fight, s->bot) : bk_start(&s->fight);
     }
-    s->next.calls = move == STEP ? 0 : s->next.calls + 1;
-    if (move == STEP) return bk_step(&s->fight);
-    return bk_post(&s->fight, BK_NO_ACTOR,
-                   bk_find(&s->fight, BK_MESSAGE, move == POKE ? "poke" : "ping"), &field,
-                   move != POKE);
+    if (end_a_call(s, &status)) return status;
+    if (!s->bot && s->next.calls < NAIVE_CALLS && post_or_spawn(s, &status)) {
+        s->next.calls++;
+        return status;
+    }
+    s->next.calls = 0;
+    return bk_step(&s->fight);
 }
 
-static void try_move(searcher *s, uint32_t from, int move, int32_t key) {
+/* Adds the new game that the save of the world in hand starts. No edge leads there. */
+static void restart(searcher *s) {
+    int32_t save[MAX_WORDS], *at = save;
+    for (bk_id id = 1; id < s->symbol_count; id++)
+        if (is_flagged(s, id, BK_VARIABLE, BK_IS_SAVED))
+            bk_get(&s->fight, BK_NO_ACTOR, id, at++, 1);
+    if (at == save) return;
+    bk_restore(&s->fight, s->result.states.items[0].snapshot, s->result.states.items[0].size);
+    at = save;
+    for (bk_id id = 1; id < s->symbol_count; id++)
+        if (is_flagged(s, id, BK_VARIABLE, BK_IS_SAVED))
+            bk_set(&s->fight, BK_NO_ACTOR, id, at++, 1);
+    s->next = (naive_state){0};
+    find_state(s);
+}
+
+static void try_move(searcher *s, uint32_t from) {
     naive_state *source = &s->result.states.items[from];
     s->next = (naive_state){0};
     memcpy(&s->next, source, KEY_BYTES);
     s->edge = (naive_edge){0};
     for (uint32_t i = 0; i < NAIVE_MAX_BLOCKS; i++)
         if (source->blocks[i].line) s->edge.stayed |= (uint8_t)(1U << i);
-    s->drawn = 0;
+    for (uint32_t i = 0; i < NAIVE_MAX_OPEN_CALLS; i++)
+        if (source->open_calls[i].call) s->edge.still_open |= (uint8_t)(1U << i);
     bk_restore(&s->fight, source->snapshot, source->size);
-    if (!s->bot) bk_set(&s->fight, BK_NO_ACTOR, s->key, &key, 1);
-    bk_status status = make_move(s, move);
+    bk_status status = make_move(s);
     if (status <= BK_FINISHED) source->can_leave |= s->edge.left;
     source->can_end |= status == BK_FINISHED;
     source->can_win |= status == BK_FINISHED && bk_ending(&s->fight) == s->won;
     s->result.faults |= status == BK_FAULTED && bk_get_fault(&s->fight).kind != BK_FAULT_ASSUMPTION;
-    if (status != BK_OK) return;
-    turn_clock_back(s->m);
-    s->edge.target = find_state(s);
-    BK_APPEND(s->region, s->result.states.items[from].edges) = s->edge;
+    if (status == BK_OK) {
+        turn_clock_back(s->m);
+        s->edge.target = find_state(s);
+        BK_APPEND(s->region, s->result.states.items[from].edges) = s->edge;
+    }
+    if (status <= BK_FINISHED) restart(s);
+}
+
+static void ask_if_winnable(searcher *s, naive_state *state, uint32_t condition) {
+    do {
+        int32_t holds = 0;
+        bk_restore(&s->fight, state->snapshot, state->size);
+        set_inputs(s);
+        bk_evaluate(s->m, condition, &holds);
+        state->must_be_winnable |= holds != 0;
+    } while (next_choices(s));
 }
 
 static void expand(searcher *s, uint32_t from) {
     naive_state *state = &s->result.states.items[from];
-    int32_t holds = 0;
-    bk_restore(&s->fight, state->snapshot, state->size);
-    if (s->program->winnable_count && state->begun && !state->calls)
-        bk_evaluate(s->m, s->program->winnable[0], &holds);
-    state->must_be_winnable = holds;
-    int moves = state->begun && !s->bot && state->calls < NAIVE_CALLS ? MOVE_COUNT : 1;
-    for (int move = 0; move < moves; move++) {
-        for (int32_t key = 0; key < (s->bot ? 1 : 2); key++) {
-            s->draw_count = 0;
-            do try_move(s, from, move, key);
-            while (!s->result.faults && next_draws(s));
-        }
-    }
+    for (uint32_t i = 0; i < s->program->winnable_count && state->begun && !state->calls; i++)
+        ask_if_winnable(s, state, s->program->winnable[i]);
+    do try_move(s, from);
+    while (next_choices(s));
 }
 
-static void spread_goals(const naive_result *result) {
-    for (bool changed = true; changed;) {
-        changed = false;
-        for (uint32_t i = result->states.count; i--;) {
-            naive_state *state = &result->states.items[i], before = *state;
-            for (uint32_t k = 0; k < state->edges.count; k++) {
-                const naive_state *target = &result->states.items[state->edges.items[k].target];
-                state->can_win |= target->can_win;
-                state->can_end |= target->can_end;
-                state->can_leave |= target->can_leave & state->edges.items[k].stayed;
-            }
-            changed |= before.can_win != state->can_win || before.can_end != state->can_end ||
-                       before.can_leave != state->can_leave;
-        }
-    }
-}
-
-/* Bits 0 to 7 are for the blocks. */
-enum { NO_ENDING = 1 << NAIVE_MAX_BLOCKS, NO_WIN = NO_ENDING << 1 };
-
-/* The troubles that some state has, and can have for ever. */
-static uint32_t lasting_defects(const searcher *s) {
-    const naive_result *result = &s->result;
-    uint32_t *defects = bk_take(s->region, result->states.count, sizeof *defects), all = 0;
-    for (uint32_t i = 0; i < result->states.count; i++) {
-        const naive_state *state = &result->states.items[i];
-        defects[i] = (uint8_t)~state->can_leave | (state->can_end ? 0U : NO_ENDING) |
-                     (state->can_win ? 0U : NO_WIN);
-    }
-    for (bool changed = true; changed;) {
-        changed = false;
-        all = 0;
-        for (uint32_t i = result->states.count; i--;) {
-            const naive_state *state = &result->states.items[i];
-            uint32_t kept = 0;
-            for (uint32_t k = 0; k < state->edges.count; k++)
-                kept |= defects[state->edges.items[k].target] &
-                        (state->edges.items[k].stayed | NO_ENDING | NO_WIN);
-            changed |= (defects[i] & ~kept) != 0;
-            all |= defects[i] &= kept;
-            result->states.items[i].can_last = defects[i] & NO_ENDING;
-        }
-    }
-    return all;
-}
-
-static void judge(searcher *s) {
-    spread_goals(&s->result);
-    uint32_t defects = lasting_defects(s);
-    bool has_ending = s->won || bk_find(&s->fight, BK_ENDING, "lost");
-    s->result.stuck = defects & (NO_ENDING - 1) || (has_ending && defects & NO_ENDING);
-    s->result.has_run = s->result.states.items[0].can_end || defects & NO_ENDING;
-    bool never_won = s->result.has_run && !s->result.states.items[0].can_win;
-    s->result.unwinnable = s->won && (defects & NO_WIN || never_won);
-    for (uint32_t i = 0; i < s->result.states.count; i++)
-        s->result.unwinnable |=
-            s->result.states.items[i].must_be_winnable && !s->result.states.items[i].can_win &&
-            (s->result.states.items[i].can_end || s->result.states.items[i].can_last);
+static void look_up_names(searcher *s) {
+    s->symbol_count = bk_count_of(s->m->image, BK_SECTION_SYMBOLS);
+    s->luck = bk_find(&s->fight, BK_STREAM, "luck");
+    s->entered = bk_find(&s->fight, BK_EVENT, "entered");
+    s->gone = bk_find(&s->fight, BK_EVENT, "gone");
+    s->won = bk_find(&s->fight, BK_ENDING, "won");
+    s->bot = bk_find(&s->fight, BK_BOT, "anyone");
+    for (bk_id id = 1; id < s->symbol_count; id++)
+        if (is_named(s, id, BK_EXTERN_FN, "hosted_")) s->fight.hooks.answer = answer;
 }
 
 naive_result naive_search(bk_region *region, const bk_program *program, uint32_t most) {
@@ -244,21 +366,18 @@ naive_result naive_search(bk_region *region, const bk_program *program, uint32_t
     s->buffer = bk_take(region, def.memory_size, 1);
     s->region = region;
     s->program = program;
+    s->moves_left = (uint64_t)most * MOVES_PER_STATE;
     s->result.complete = bk_init(&s->fight, &def) == BK_OK;
     s->m = bk_machine_of(&s->fight);
     s->m->strict = true;
-    s->key = bk_find(&s->fight, BK_VARIABLE, "key");
-    s->luck = bk_find(&s->fight, BK_STREAM, "luck");
-    s->entered = bk_find(&s->fight, BK_EVENT, "entered");
-    s->gone = bk_find(&s->fight, BK_EVENT, "gone");
-    s->won = bk_find(&s->fight, BK_ENDING, "won");
-    s->bot = bk_find(&s->fight, BK_BOT, "anyone");
+    look_up_names(s);
     find_state(s);
     for (uint32_t i = 0; i < s->result.states.count && s->result.complete && !s->result.faults;
          i++) {
         expand(s, i);
         s->result.complete &= s->result.states.count < most;
     }
-    if (s->result.complete && !s->result.faults) judge(s);
+    if (s->result.complete && !s->result.faults)
+        naive_judge(region, &s->result, s->won || bk_find(&s->fight, BK_ENDING, "lost"), s->won);
     return s->result;
 }

@@ -74,7 +74,8 @@ static void note(void *context, const bk_note *told) {
     }
     if (told->kind > BK_NOTE_PAUSE) return;
     bool by_host_bot = !runner->phase.guided && is_done_by_bot(runner->machine);
-    bk_input input = {.kind = kinds[told->kind], .id = told->id, .count = told->count};
+    bk_input input = {
+        .kind = kinds[told->kind], .id = told->id, .count = told->count, .call = told->call};
     if (input.kind != BK_INPUT_SPAWN) input.actor = bk_actor_number(&runner->fight, told->actor);
     /* An input is chosen when it is read, but a host sets it before the move. */
     bool early = input.kind == BK_INPUT_SET && !runner->phase.guided && !by_host_bot;

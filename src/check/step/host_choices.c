@@ -197,14 +197,18 @@ void bk_choose_answer(bk_runner *runner, uint32_t pc, uint32_t frame, uint32_t s
     bk_tell(m, BK_NOTE_ANSWER, ask->c, bk_handle_of(m, self), answer, ask->b);
 }
 
-bk_status bk_choose_post(bk_runner *runner, uint32_t actor, bk_id message) {
+const int32_t *bk_choose_fields(bk_runner *runner, bk_id message) {
     const bk_code_facts *code = runner->model->code;
     const bk_symbol *symbol = &code->symbols[message];
     wanted w = {runner, message, runner->fields, &runner->model->slice->messages[symbol->value],
                 0,      63};
     if (symbol->words) choose_value(&w, 0, code->program->symbol_types[message]);
-    return bk_post(&runner->fight, bk_handle_of(runner->machine, actor), message, runner->fields,
-                   symbol->words);
+    return runner->fields;
+}
+
+static bk_status post(bk_runner *runner, uint32_t actor, bk_id message) {
+    return bk_post(&runner->fight, bk_handle_of(runner->machine, actor), message,
+                   bk_choose_fields(runner, message), runner->model->code->symbols[message].words);
 }
 
 /* Counts the calls that the host could make now, and makes the one numbered `chosen`, from 1. */
@@ -218,7 +222,7 @@ static uint32_t offer_calls(bk_runner *runner, uint32_t chosen, bk_status *statu
         for (uint32_t i = 0; i < host->posts.count; i++) {
             if (!bk_is_kind(bk_owners_of(code, host->posts.items[i]), type)) continue;
             if (bk_realm_at(code, type) != BK_REALM_RULES || ++count != chosen) continue;
-            *status = bk_choose_post(runner, actor, host->posts.items[i]);
+            *status = post(runner, actor, host->posts.items[i]);
             return count;
         }
     }

@@ -20,10 +20,15 @@ static int32_t list_track(void *context, const bk_machine *m, const bk_track_vis
     const int32_t *track = m->heap + visit->track;
     if (BK_OPCODE_OF(visit->wait) != BK_OP_AWAIT || !ends_hosted_act(list->host, visit->wait->c))
         return 0;
-    bool has_ended = m->heap[(uint32_t)track[BK_TRACK_FRAME] + BK_OFFSET_OF(visit->wait->a)];
-    if (has_ended || list->count++ >= BK_MAX_OPEN_CALLS) return 0;
-    bk_open_call call = {visit->actor, visit->track, visit->wait->c, track[BK_TRACK_SINCE],
-                         list->count - 1};
+    /* The call's identity lies just before the word that says whether the message came. */
+    const int32_t *came = m->heap + track[BK_TRACK_FRAME] + BK_OFFSET_OF(visit->wait->a);
+    if (*came || list->count++ >= BK_MAX_OPEN_CALLS) return 0;
+    bk_open_call call = {.actor = visit->actor,
+                         .track = visit->track,
+                         .done = visit->wait->c,
+                         .call = (bk_call_id)came[-1],
+                         .since = track[BK_TRACK_SINCE],
+                         .place = list->count - 1};
     uint32_t at = call.place;
     for (; at && list->calls[at - 1].since > call.since; at--)
         list->calls[at] = list->calls[at - 1];
@@ -52,6 +57,10 @@ bool bk_choose_end_of_call(bk_runner *runner, bk_status *status) {
         count = BK_MAX_OPEN_CALLS;
     }
     uint32_t chosen = count ? bk_make_choice(runner, BK_CHOOSE_END_CALL, 0, count, 0) : 0;
-    if (chosen) *status = bk_choose_post(runner, calls[chosen - 1].actor, calls[chosen - 1].done);
-    return chosen != 0;
+    if (!chosen) return false;
+    const bk_open_call *call = &calls[chosen - 1];
+    *status = bk_end_call(&runner->fight, bk_handle_of(runner->machine, call->actor), call->done,
+                          call->call, bk_choose_fields(runner, call->done),
+                          runner->model->code->symbols[call->done].words);
+    return true;
 }

@@ -77,6 +77,7 @@ typedef struct bk_phase {
 typedef struct bk_open_call {
     uint32_t actor, track; /* addresses in the heap */
     bk_id done;
+    bk_call_id call;
     int32_t since;  /* the frame on which it began */
     uint32_t place; /* among the open calls, in running order */
 } bk_open_call;
@@ -193,8 +194,8 @@ bool bk_choose_call(bk_runner *runner, bk_status *status);
 /** Chooses the answer to the hosted extern fn that an ASK is about to call. */
 void bk_choose_answer(bk_runner *runner, uint32_t pc, uint32_t frame, uint32_t self);
 
-/** Posts a message, with fields that it chooses. */
-bk_status bk_choose_post(bk_runner *runner, uint32_t actor, bk_id message);
+/** Chooses the fields of a message that the host is about to post. They last until the next. */
+const int32_t *bk_choose_fields(bk_runner *runner, bk_id message);
 
 /** Lets the host end an open call. Returns BK_OK and false if it chooses not to. */
 bool bk_choose_end_of_call(bk_runner *runner, bk_status *status);

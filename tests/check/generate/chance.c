@@ -1,0 +1,40 @@
+/* Draws, and the work that a frame spends on them. */
+#include "check/generate/topic.h"
+
+static const phrase choices[] = {
+    {INSTANT, ANYWHERE, 5, "choose {\n1 => {\n$s}\n2 if flag => {\n$s}\n}"},
+    {INSTANT, ANYWHERE, 5, "choose no_repeat {\n1 => {\n$s}\n1 => {\n$s}\n}"},
+    {0},
+};
+const topic choices_topic = {.one_in = 3, .phrases = choices};
+
+/* A reroll draws from the stream `luck`, and changes nothing. */
+static const phrase rerolls[] = {
+    {TOP_LEVEL, ANYWHERE, 0, "stream luck"},
+    {INSTANT, ANYWHERE, 4, "while luck.random(0, 2) <= a {}"},
+    {0},
+};
+const topic rerolls_topic = {.one_in = 6, .rules_out = "budgets", .phrases = rerolls};
+
+/* The same defers may run for different reasons, and draw alike. */
+static const phrase drawing_defers[] = {
+    {BOSS_MEMBER, ANYWHERE, 0,
+     "track job = work()\nact good { wait 1; flag = true; a = b }\nact bad { wait 1; $(hp = b|stop "
+     "main|assert b == 0) }"},
+    {BOSS_MEMBER, ANYWHERE, 0,
+     "act work {\ndefer { repeat 2 { b = random(0, 1) } }\nwait $(1|2)\nif chance(0.5) { $(start "
+     "good() on job|finish won) } else { $(start bad() on job|stop job|finish lost) }\n}"},
+    {TIMED, ANYWHERE, 8, "defer { repeat $(2|3) { $v = random(0, 1) } }"},
+    {INSTANT, IN_BOSS | NOT_IN_DEFER, 4,
+     "if chance(0.5) { start work() on job next frame } else { start bad() on job next frame }"},
+    {0},
+};
+const topic drawing_defers_topic = {.one_in = 5, .phrases = drawing_defers};
+
+static const phrase budgets[] = {
+    {TOP_LEVEL, ANYWHERE, 0, "settings { budget: $(24|32|48) }"},
+    {INSTANT, ANYWHERE, 8, "repeat 3 { if $(|not )chance(0.5) { repeat $(4|7|10) { } } }"},
+    {INSTANT, ANYWHERE, 3, "repeat $(3|6) { orbit = twice(1) }"},
+    {0},
+};
+const topic budgets_topic = {.one_in = 8, .rules_out = "rerolls", .phrases = budgets};

@@ -1,0 +1,37 @@
+/* Values of more than one word, and ranges that fault. */
+#include "check/generate/topic.h"
+
+static const phrase structs[] = {
+    {TOP_LEVEL, ANYWHERE, 0, "struct Body { arm: 0..2 saturating = 0, spin: int = 0 }"},
+    {BOSS_MEMBER, ANYWHERE, 0, "var pair: [0..2 saturating; 2]\nvar body: Body"},
+    {VARIABLE, IN_BOSS, 8, "$(pair[0]|pair[int(flag)]|body.arm)"},
+    {INSTANT, IN_BOSS, 3, "body.spin = twice(body.spin + 1) % 3"},
+    {INSTANT, IN_BOSS, 2, "body = Body(arm: a)"},
+    {0},
+};
+const topic structs_topic = {.one_in = 3, .phrases = structs};
+
+static const phrase enums[] = {
+    {TOP_LEVEL, ANYWHERE, 0,
+     "enum Order { idle, rest(frames: 0..2), dash(far: bool) }\nvar order = Order.idle"},
+    {TOP_LEVEL, ANYWHERE, 0,
+     "enum Side { left, right }\nvar guard: [bool; Side]\nvar facing = Side.left"},
+    {CONDITION, ANYWHERE, 12,
+     "$(order is rest|order == Order.dash(true)|order != Order.idle|guard[facing])"},
+    {NUMBER, ANYWHERE, 3, "int(facing)"},
+    {INSTANT, ANYWHERE, 12, "order = $(Order.idle|Order.rest(a)|Order.dash(flag))"},
+    {INSTANT, ANYWHERE, 6,
+     "$(guard[facing] = flag|facing = Side(a % 2)|for each in Side { guard[each] = false })"},
+    {INSTANT, ANYWHERE, 5,
+     "match order {\nidle => {\n$s}\nrest(frames) => a = frames\ndash(far) => flag = far\n}"},
+    {TIMED, ANYWHERE, 6, "match order {\nrest(frames) => wait frames\nelse => {\n$s}\n}"},
+    {0},
+};
+const topic enums_topic = {.one_in = 5, .phrases = enums};
+
+static const phrase ranges[] = {
+    {TOP_LEVEL, ANYWHERE, 0, "var checked: 0..1 = 0"},
+    {INSTANT, ANYWHERE, 4, "$(checked = $v|orbit = 2 / $v|assert $c)"},
+    {0},
+};
+const topic ranges_topic = {.one_in = 8, .phrases = ranges};
