@@ -37,6 +37,8 @@ const bk_option *bk_cli_fight_options(bk_cli_fight *fight) {
         {"--save", "FILE", "read the saved variables from a file, and write them back",
          .text = &fight->save},
         {"--trace", "FILE", "write what happens as JSON Lines; - is stdout", .text = &fight->trace},
+        {"--trace-detail", NULL, "add actors, call identities and choices to the trace",
+         .flag = &fight->trace_detail},
         {"--dump-every", "K", "put every bullet's position in the trace every K frames",
          .whole = &fight->dump_every, .low = 1},
         {"--watch", "NAME", "print a variable each time it changes", .list = &fight->watches},
@@ -140,6 +142,8 @@ bk_program *bk_cli_load(const char *path) {
 }
 
 static bool options_agree(const bk_cli_fight *fight, bk_problem *problem) {
+    if (fight->trace_detail && !fight->trace)
+        return bk_fail(problem, "--trace-detail adds to a trace, so it needs --trace");
     if (fight->dump_every && !fight->trace)
         return bk_fail(problem, "--dump-every adds to a trace, so it needs --trace");
     return fight->program->symbol_types || !(fight->replay || fight->watches.count) ||
@@ -214,6 +218,7 @@ static bool open_outputs(bk_cli_fight *fight, bk_problem *problem) {
     bk_cli_outputs *out = fight->outputs;
     if (fight->trace && !bk_output_open(&out->trace, fight->trace, problem)) return false;
     if (fight->trace) fight->session->observe_scene = on_scene_note;
+    fight->session->detailed = fight->trace_detail;
     /* To carry a replay on in its own file loses nothing, which commit_outputs makes sure of. */
     bool carries_on =
         fight->frames > out->replay_frames && bk_same_file(fight->record, fight->replay);

@@ -15,11 +15,11 @@ typedef struct bk_cli_fight {
     bool frames_given;
     uint32_t seed, dump_every;
     double random_fraction;
-    bool seed_given, fixed_random, hash;
+    bool seed_given, fixed_random, hash, trace_detail;
     bk_option_list sets, watches;
     const char *bot, *record, *replay, *trace, *kernel, *save;
     bool keeps_save; /* yours to set: --save is read, and never written */
-    bk_option options[16];
+    bk_option options[20];
 
     bk_program *program; /* if you reload, put the new one here and free the old */
     bk_session *session;

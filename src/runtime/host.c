@@ -93,7 +93,8 @@ static bk_status find_variable(const bk_machine *m, bk_actor handle, const bk_sy
     if (space == BK_SPACE_SELF || space == BK_SPACE_LOOK_SELF)
         return find_member_actor(m, handle, symbol, actor);
     *actor = 0;
-    return handle ? BK_ERROR_WRONG_ACTOR : BK_OK;
+    /* An actor's saved variable is kept among the globals, so it needs no actor. */
+    return handle && !symbol->owner ? BK_ERROR_WRONG_ACTOR : BK_OK;
 }
 
 bk_status bk_set(bk_fight *fight, bk_actor handle, bk_id variable, const int32_t *values,
@@ -108,7 +109,7 @@ bk_status bk_set(bk_fight *fight, bk_actor handle, bk_id variable, const int32_t
         if (m->world->started) return BK_ERROR_ALREADY_STARTED;
     }
     status = bk_check_values(m, symbol, values, count);
-    if (status == BK_OK && symbol->owner) status = bk_start(fight);
+    if (status == BK_OK && symbol->owner && symbol->flags & BK_IS_INPUT) status = bk_start(fight);
     uint32_t actor = 0;
     if (status == BK_OK) status = find_variable(m, handle, symbol, &actor);
     if (status != BK_OK) return status;

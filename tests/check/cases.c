@@ -175,6 +175,24 @@ static void lint(void **state) {
         "`shut` is not set back if this act is cancelled",
         "var shut = false\ninput key: bool\nact guard { shut = true; wait 9; shut = false }\n"
         "act main { race { guard(); until key }; until not shut; finish won }");
+    expect_warning("`shut` is not set back if this act is cancelled",
+                   "var shut = false\ninput key: bool\nfn bolt { shut = true }\n"
+                   "fn close { bolt() }\nfn open { shut = false }\n"
+                   "act guard { close(); wait 9; open() }\n"
+                   "act main { race { guard(); until key }; until not shut; finish won }");
+    expect_warning(NULL, "var shut = false\ninput key: bool\nfn close { shut = true }\n"
+                         "fn open { shut = false }\nact guard { close(); wait 9; open() }\n"
+                         "act main { race { guard(); until key }; open(); until not shut }");
+    expect_warning(
+        "`withdrawn` is not set back if this act is cancelled",
+        "use battle.player\nextend enum Word { hide }\nactor Ghost extends Boss {\n"
+        "phases: [Phase(until_hp: 50, timeout: 10), Phase()]\n"
+        "const clips = BossClips(idle: Clip(\"a\", 9), death: Clip(\"b\", 9))\n"
+        "init { appear([hide]) }\n"
+        "fn phase_began(number: int) { if number == 1 { install([dash(99)]) } }\n"
+        "fn run(word: Word) { if word is hide { begin(fade) } else { super.run(word) } }\n"
+        "act fade { withdraw(); wait 60; rejoin() }\n}\n"
+        "act main { until not is_present(Ghost); finish won }");
     expect_warning("`shut` is not set back on every way out",
                    "var shut = false\ninput key: bool\nact guard { shut = true; wait 9; if key { "
                    "return }; shut = false }\n"

@@ -97,7 +97,8 @@ static void assume_params(const bk_check_context *context) {
         if (!pinned && !(symbol->flags & (BK_IS_PARAM | BK_IS_SAVED))) continue;
         if (line) bk_buffer_add(line, ", ");
         if (!line) line = assume(context, "it starts with ");
-        bk_buffer_print(line, "%s = ", bk_symbol_name(code->program, id));
+        bk_add_full_name(line, code->program, id);
+        bk_buffer_add(line, " = ");
         bk_add_value(line, (bk_typed_value){code->program, fight, code->program->symbol_types[id],
                                             bk_const_machine_of(fight)->heap + offset});
     }

@@ -138,6 +138,33 @@ static const bk_variable *flag_set_at(const linter *l, uint32_t pc, int32_t *val
     return flag && flag->type->kind == BK_TYPE_BOOL ? flag : NULL;
 }
 
+/* The instruction with which a fn such as `withdraw` sets a flag before it tests anything; or 0. */
+static uint32_t setter_in(const linter *l, uint32_t function) {
+    if (bk_function_of(l->code, function)->is_act) return 0;
+    int32_t value;
+    for (uint32_t pc = function + 1, next[2];; pc++) {
+        uint32_t inner = bk_op_at(l->code, pc) == BK_OP_CALL ? setter_in(l, l->code->at[pc].c) : 0;
+        if (inner || flag_set_at(l, pc, &value)) return inner ? inner : pc;
+        if (bk_successors(l->code, pc, next) != 1 || next[0] != pc + 1) return 0;
+    }
+}
+
+/* Says, by pc, which flag each instruction sets. A call of a setter counts in place of its body. */
+static void find_settings(const linter *l, const bk_variable **flags, int32_t *values) {
+    uint32_t *setters = bk_take(l->region, l->code->count, sizeof *setters); /* by function's pc */
+    for (uint32_t pc = 0; pc < l->code->count; pc++) {
+        if (!l->slice->needed[pc]) continue;
+        uint32_t callee = bk_op_at(l->code, pc) == BK_OP_CALL ? l->code->at[pc].c : 0;
+        if (callee && !setters[callee]) setters[callee] = setter_in(l, callee);
+        flags[pc] = flag_set_at(l, setters[callee] ? setters[callee] : pc, &values[pc]);
+    }
+    for (uint32_t pc = 0; pc < l->code->count; pc++) {
+        uint32_t setter = setters[bk_function_of(l->code, pc)->pc];
+        bool calls = bk_op_at(l->code, pc) == BK_OP_CALL;
+        if (setter && setter == (calls ? setters[l->code->at[pc].c] : pc)) flags[pc] = NULL;
+    }
+}
+
 typedef struct lock {
     const bk_variable *flag;
     int32_t held;
@@ -146,13 +173,15 @@ typedef struct lock {
     bool cleared_after_wait, returns, interrupted;
 } lock;
 
-/* Marks where the act clears the flag. False if other code or a defer does, which may be meant. */
+/* Marks where the act clears the flag. False if a defer or the script's other code does, which may
+ * be meant. The library's own acts cannot be relied on to follow. */
 static bool find_clears(const linter *l, lock *k, const bk_variable *const *flags,
                         const int32_t *values) {
     for (uint32_t pc = 0; pc < l->code->count; pc++) {
         if (flags[pc] != k->flag || values[pc] == k->held) continue;
         const bk_function *function = bk_function_of(l->code, pc);
         if (bk_same_position(bk_position_of(l->program, pc), k->flag->at) ||
+            l->program->sources.files[function->at.file].standard ||
             function->pc == l->code->image->start ||
             (function->actor_type >= 0 &&
              function->pc == l->code->types[function->actor_type].init))
@@ -191,8 +220,7 @@ static void follow_lock(const linter *l, lock *k, uint32_t first) {
 static void lint_locks(linter *l) {
     const bk_variable **flags = bk_take(l->region, l->code->count, sizeof(const bk_variable *));
     int32_t *values = bk_take(l->region, l->code->count, sizeof *values);
-    for (uint32_t pc = 0; pc < l->code->count; pc++)
-        if (l->slice->needed[pc]) flags[pc] = flag_set_at(l, pc, &values[pc]);
+    find_settings(l, flags, values);
     for (uint32_t pc = 0; pc < l->code->count; pc++) {
         lock k = {.flag = flags[pc], .held = values[pc], .act = bk_function_of(l->code, pc)};
         if (!k.flag || k.held < 0 || !k.act->is_act || k.act->realm != BK_REALM_RULES ||

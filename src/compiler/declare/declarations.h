@@ -48,6 +48,7 @@ typedef enum bk_namespace {
     BK_NAMES_PROPERTY,
     BK_EXTENDED_CASES,
     BK_EXTENDED_BASE,
+    BK_SAVED_COPIES,
     BK_CACHE_INSTANCE,
     BK_CACHE_CONSTANT,
     BK_CACHE_SELECTOR,
@@ -396,6 +397,15 @@ bk_entity *bk_main_act(bk_compiler *c, const bk_kind *kind);
 /** Gives variables their places, and everything that the host can name its symbol. */
 void bk_define_names(bk_compiler *c);
 const bk_type *bk_variable_type(bk_compiler *c, bk_entity *variable);
+
+/** Whether it is a `saved var` of an actor. */
+static inline bool bk_is_saved_member(const bk_entity *entity) {
+    return entity->owner && entity->node->flags & BK_FLAG_SAVED;
+}
+
+/** The global that outlasts a saved member of one kind of actor, and is all that the host sees of
+ * it; NULL if the kind is abstract. A new actor starts from it, and each assignment updates it. */
+bk_entity *bk_saved_copy(const bk_compiler *c, const bk_kind *kind, const bk_entity *member);
 
 /** A word of state that no script names: in each actor of a kind, or with NULL a global. */
 uint32_t bk_hidden_variable(bk_compiler *c, bk_kind *kind, bool cosmetic, const char *name,

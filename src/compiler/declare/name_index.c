@@ -16,6 +16,14 @@ static void index_alias(const bk_compiler *c, const bk_file_alias *alias, uint32
     c->name_sink->record(c->name_sink->context, &use);
 }
 
+static void index_alias_before(const bk_compiler *c, const bk_file_alias *alias, uint32_t start) {
+    const char *text = c->sources->files[alias->user].text;
+    uint32_t length = (uint32_t)strlen(alias->name);
+    while (start > length && strchr(". \t\n", text[start - 1])) start--;
+    if (start >= length && !strncmp(text + start - length, alias->name, length))
+        index_alias(c, alias, start - length);
+}
+
 void bk_index_name_in(const bk_compiler *c, const bk_node *node, bk_name_use use) {
     /* A node that the compiler made up spans no text. */
     if (!c->name_sink || !node->name || !node->end || strstr(node->name, BK_MISSING_NAME)) return;
@@ -23,7 +31,7 @@ void bk_index_name_in(const bk_compiler *c, const bk_node *node, bk_name_use use
     const bk_file_alias *alias =
         dot ? bk_find_alias(c->sources, node->at.file, node->name, (size_t)(dot - node->name))
             : NULL;
-    if (alias) index_alias(c, alias, (uint32_t)node->value);
+    if (alias) index_alias_before(c, alias, node->name_start);
     const char *name = alias ? dot + 1 : node->name;
     size_t length = strlen(name);
     assert(!strncmp(c->sources->files[node->at.file].text + node->name_start, name, length));

@@ -71,10 +71,10 @@ static void check_variable(bk_compiler *c, const bk_entity *variable) {
         bk_error(c->sources, BK_E_DUPLICATE_NAME, node->at,
                  "`pos: VALUE` in an actor gives its initial value",
                  "every actor already has `pos`");
-    if (node->flags & (BK_FLAG_SAVED | BK_FLAG_PARAM) && variable->owner)
-        bk_error(c->sources, BK_E_BAD_DECLARATION, node->at, "move it out of the actor",
-                 "a %s belongs at top level",
-                 node->flags & BK_FLAG_SAVED ? "saved variable" : "param");
+    if (bk_is_saved_member(variable) &&
+        (variable->owner->realm != BK_REALM_RULES || variable->cosmetic))
+        bk_error(c->sources, BK_E_BAD_DECLARATION, node->at, "move it to an actor of the rules",
+                 "a bullet or looks cannot have a saved variable");
     bool of_bullet = variable->owner && variable->owner->realm == BK_REALM_BULLET;
     if (bk_holds_timers(variable->type) &&
         (of_bullet ||
@@ -95,7 +95,7 @@ static void place_variable(bk_compiler *c, bk_entity *variable) {
     variable->operand = take_words(c, owner, variable->cosmetic, type->words, node->at);
     variable->variable = bk_add_variable(c, variable->name, type, variable->operand, node->at);
     c->program->variables[variable->variable].owner = owner ? (int32_t)owner->index : -1;
-    if (owner && owner->realm == BK_REALM_BULLET) return;
+    if (owner && (owner->realm == BK_REALM_BULLET || bk_is_saved_member(variable))) return;
     variable->symbol = bk_add_symbol(c, BK_VARIABLE, variable->name, owner, type, node->at);
     c->program->variables[variable->variable].symbol = variable->symbol;
     bk_symbol *symbol = &c->symbols[variable->symbol];
@@ -104,6 +104,37 @@ static void place_variable(bk_compiler *c, bk_entity *variable) {
     if (node->flags & BK_FLAG_PARAM) symbol->flags |= BK_IS_PARAM;
     if (node->flags & BK_FLAG_SAVED) symbol->flags |= BK_IS_SAVED;
     if (variable->cosmetic) symbol->flags |= BK_IS_COSMETIC;
+}
+
+bk_entity *bk_saved_copy(const bk_compiler *c, const bk_kind *kind, const bk_entity *member) {
+    return bk_map_get(c, BK_SAVED_COPIES, (uintptr_t)kind, (uintptr_t)member);
+}
+
+static void add_saved_copy(bk_compiler *c, bk_kind *kind, const bk_entity *member) {
+    if (kind->capacity > 1)
+        bk_error(c->sources, BK_E_BAD_DECLARATION, kind->at,
+                 "give it `capacity: 1`, or keep a saved array at top level",
+                 "a save has one `%s.%s`, but there can be %d of `%s`", kind->name, member->name,
+                 kind->capacity, kind->name);
+    bk_entity *copy = BK_NEW(c, bk_entity);
+    bk_position at = member->node->at;
+    *copy = *member;
+    copy->owner = NULL;
+    copy->operand = take_words(c, NULL, false, copy->type->words, at);
+    copy->symbol = bk_add_symbol(c, BK_VARIABLE, copy->name, kind, copy->type, at);
+    c->symbols[copy->symbol].value = copy->operand;
+    c->symbols[copy->symbol].flags = BK_IS_SAVED;
+    const char *name = bk_format(c->sources, "%s.%s", kind->name, member->name);
+    copy->variable = bk_add_variable(c, name, copy->type, copy->operand, at);
+    c->program->variables[copy->variable].symbol = copy->symbol;
+    *bk_map_slot(c, BK_SAVED_COPIES, (uintptr_t)kind, (uintptr_t)member) = copy;
+}
+
+static void add_saved_copies(bk_compiler *c, const bk_entity *member) {
+    for (uint32_t i = 0; i < member->owner->family; i++) {
+        bk_kind *kind = c->kinds[member->owner->index + i];
+        if (!kind->abstract) add_saved_copy(c, kind, member);
+    }
 }
 
 /* Every actor has `pos`; it is listed once for each family. */
@@ -277,6 +308,8 @@ void bk_define_names(bk_compiler *c) {
         for (uint32_t k = 0; k < kind->variables.count; k++)
             place_variable(c, kind->variables.items[k]);
     }
+    for (uint32_t i = 0; i < c->entities.count; i++)
+        if (bk_is_saved_member(c->entities.items[i])) add_saved_copies(c, c->entities.items[i]);
     for (uint32_t i = 0; i < c->declarations.count; i++)
         if (c->declarations.items[i]->kind == BK_NODE_LISTENER)
             attach_listener(c, c->declarations.items[i]);

@@ -35,6 +35,7 @@ static bool is_global(const bk_entity *entity, bool set_from_outside) {
 static void generate_defaults(bk_coder *f) {
     for (uint32_t i = 0; i < f->c->entities.count; i++) {
         bk_entity *variable = f->c->entities.items[i];
+        if (bk_is_saved_member(variable)) bk_set_saved_defaults(f, variable);
         if (!is_global(variable, true)) continue;
         const bk_node *given = variable->node->a;
         bk_value value = given ? bk_constant_expression(f->c, NULL, given, variable->type)

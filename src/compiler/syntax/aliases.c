@@ -58,7 +58,6 @@ void bk_parse_reference(bk_parser *parser, bk_node *node, const char *what) {
     bk_parse_name(parser, node, what);
     const char *whole = bk_format(parser->sources, "%s.%s", alias.name, node->name);
     node->name = bk_intern(parser->sources, whole, strlen(whole));
-    node->value = alias.name_start;
     node->at = alias.at;
     bk_end_node(parser, node);
 }

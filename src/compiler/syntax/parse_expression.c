@@ -205,7 +205,6 @@ static void parse_infix(bk_parser *parser, bk_node *node, precedence level) {
         bk_node *name = parse_reference(parser);
         node->name = name->name;
         node->name_start = name->name_start;
-        node->value = name->value;
         node->at = name->at;
     } else if (bk_accept(parser, BK_TOKEN_QUESTION)) {
         node->kind = BK_NODE_CONDITIONAL;

@@ -92,7 +92,7 @@ bool bk_is_bulletml_path(const char *path);
 /** Fills in the parser's aliases, before it has read anything. */
 void bk_scan_aliases(bk_parser *parser);
 /** bk_parse_name for a use of a top-level name, which may be `alias.name`. Then `name_start` is
- * that of the second word, and `value` that of the first. */
+ * that of the second word. */
 void bk_parse_reference(bk_parser *parser, bk_node *node, const char *what);
 /** bk_parse_name for a new variable or constant, whose members an alias of its name would hide. */
 void bk_parse_variable_name(bk_parser *parser, bk_node *node, const char *what);

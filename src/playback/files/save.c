@@ -15,7 +15,7 @@ enum { MOST_BYTES = 64 << 20 };
 
 typedef struct entry {
     bk_id id;
-    const char *name;
+    char *name; /* with its actor's, if it has one */
     int32_t *words;
     bool listed; /* the file has a line for it */
 } entry;
@@ -53,17 +53,21 @@ static bool list_variables(save *s) {
         const bk_symbol *symbol = bk_symbol_at(s->program, id);
         if (symbol->kind != BK_VARIABLE || !(symbol->flags & BK_IS_SAVED)) continue;
         int32_t *words = calloc(symbol->words + 1, sizeof *words);
-        if (!words) return bk_fail(s->problem, "out of memory");
+        bk_buffer name = {0};
+        bk_add_full_name(&name, s->program, id);
         s->by_name[s->count] = &s->entries[s->count];
-        s->entries[s->count++] =
-            (entry){.id = id, .name = bk_symbol_name(s->program, id), .words = words};
+        s->entries[s->count++] = (entry){.id = id, .name = name.text, .words = words};
+        if (!words || name.failed) return bk_fail(s->problem, "out of memory");
     }
     qsort((void *)s->by_name, s->count, sizeof *s->by_name, compare_names);
     return true;
 }
 
 static void free_save(save *s) {
-    for (uint32_t i = 0; i < s->count; i++) free(s->entries[i].words);
+    for (uint32_t i = 0; i < s->count; i++) {
+        free(s->entries[i].words);
+        free(s->entries[i].name);
+    }
     free(s->entries);
     free((void *)s->by_name);
     bk_buffer_free(&s->text);
@@ -74,7 +78,7 @@ static void free_save(save *s) {
 static void add_variable(save *s, const entry *variable) {
     const bk_type *type = bk_symbol_type(s->program, variable->id);
     bk_get(s->fight, BK_NO_ACTOR, variable->id, variable->words, type->words);
-    bk_buffer_print(&s->text, "%s = ", bk_symbol_name(s->program, variable->id));
+    bk_buffer_print(&s->text, "%s = ", variable->name);
     bk_add_value(&s->text, (bk_typed_value){s->program, s->fight, type, variable->words});
 }
 
@@ -127,7 +131,8 @@ static size_t name_length(const char *name) {
     for (const char *next = name; *next; end = next) {
         char meant;
         uint32_t c = bk_next_character(&next);
-        bool plain = c == '_' || (c >= '0' && c <= '9') || ((c | 32) >= 'a' && (c | 32) <= 'z');
+        bool plain =
+            c == '_' || c == '.' || (c >= '0' && c <= '9') || ((c | 32) >= 'a' && (c | 32) <= 'z');
         if (!plain && (c < 0x80 || bk_describe_lookalike(c, &meant))) break;
     }
     return (size_t)(end - name);
@@ -142,7 +147,7 @@ static bool read_variable(save *s, const char *line, const entry **known) {
     *known = variable;
     if (!variable) return true;
 
-    const char *name = bk_symbol_name(s->program, variable->id);
+    const char *name = variable->name;
     const bk_type *type = bk_symbol_type(s->program, variable->id);
     if (variable->listed) return bk_fail(s->problem, "`%s` is given twice", name);
     variable->listed = true;

@@ -1,6 +1,7 @@
 #include "playback/observe/trace.h"
 
 #include "playback/values/symbols.h"
+#include "runtime/machine.h"
 
 static void begin_line(bk_buffer *lines, uint32_t frame, const char *event) {
     bk_buffer_add(lines, "{\"frame\":");
@@ -86,6 +87,47 @@ static bool add_enter(bk_buffer *lines, const bk_session *session, const bk_note
     return true;
 }
 
+/* The note's id is the position that was picked, plus 1. */
+static bool add_choose(bk_buffer *lines, const bk_session *session, const bk_note *note) {
+    const bk_program *program = session->program;
+    const bk_machine *m = bk_const_machine_of(&session->fight);
+    /* An image does not say which draws are a `choose`. */
+    const bk_draw_source *source = program->facts ? &program->facts[m->pc]->draw : NULL;
+    if (!source || source->form != BK_WROTE_CHOOSE || (source->tentative && !note->id))
+        return false;
+    if (bk_symbol_at(program, m->listing[m->pc].c)->value < BK_STREAM_MAIN) return false;
+    bk_place place = bk_place_of(m, m->pc);
+    begin_line(lines, session->frame, "choose");
+    add_string(lines, "@file", place.file);
+    bk_buffer_print(lines, ",\"@line\":%u,\"@weights\":[", place.line);
+    for (uint32_t i = 0; i < note->count; i++) {
+        int32_t weight = note->values[i] > 0 ? note->values[i] : 0;
+        if (i > 0) bk_buffer_add(lines, ",");
+        if (source->fractional)
+            bk_add_num(lines, weight);
+        else
+            bk_buffer_add_int(lines, weight);
+    }
+    bk_buffer_add(lines, "],\"@picked\":");
+    if (note->id)
+        bk_buffer_add_int(lines, note->id - 1);
+    else
+        bk_buffer_add(lines, "null");
+    return true;
+}
+
+/* No field's name can start with `@`. */
+static void add_detail(bk_buffer *lines, const bk_session *session, const bk_note *note) {
+    const bk_machine *m = bk_const_machine_of(&session->fight);
+    bk_actor actor = note->kind == BK_NOTE_FINISH && m->running ? bk_handle_of(m, m->running->self)
+                                                                : note->actor;
+    bk_id kind = bk_actor_kind(&session->fight, actor);
+    if (kind != BK_NO_ID) add_string(lines, "@kind", bk_symbol_name(session->program, kind));
+    if (kind != BK_NO_ID && bk_realm_of(session->program, kind) == BK_REALM_RULES)
+        bk_buffer_print(lines, ",\"@actor\":%u", bk_actor_number(&session->fight, actor));
+    if (note->call) bk_buffer_print(lines, ",\"@call\":%u", note->call);
+}
+
 void bk_trace_note(bk_buffer *lines, const bk_session *session, const bk_note *note) {
     switch (note->kind) {
     case BK_NOTE_EVENT: add_event(lines, session, note); break;
@@ -98,8 +140,12 @@ void bk_trace_note(bk_buffer *lines, const bk_session *session, const bk_note *n
         begin_line(lines, session->frame, "finish");
         add_string(lines, "ending", bk_symbol_name(session->program, note->id));
         break;
+    case BK_NOTE_PICK:
+        if (!add_choose(lines, session, note)) return;
+        break;
     default: return;
     }
+    if (session->detailed) add_detail(lines, session, note);
     bk_buffer_add(lines, "}\n");
 }
 

@@ -175,6 +175,7 @@ static bool open_scene(bk_session *session, bk_played_scene *scene, const bk_buf
     if (!scene->session) return false;
     scene->session->state->scenes.outer = session;
     scene->session->state->scenes.lenient = state->scenes.lenient;
+    scene->session->detailed = session->detailed;
     if (outermost(session)->observe_scene)
         scene->session->hooks = (bk_hooks){.context = scene->session, .observe = pass_note_out};
     return true;

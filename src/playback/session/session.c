@@ -25,7 +25,7 @@ static bool add_set(bk_session *session, bk_replay *sets, const char *name, cons
             "`%s` is a plain variable; only a param, an input or a saved variable can be set",
             name);
     if (id == BK_NO_ID) return false;
-    if (bk_symbol_at(program, id)->owner != BK_NO_ID)
+    if (bk_symbol_at(program, id)->owner && !(bk_symbol_at(program, id)->flags & BK_IS_SAVED))
         return bk_fail(problem, "`%s` belongs to an actor, so a bot or the host must set it", name);
     const bk_type *type = bk_symbol_type(program, id);
     if (!bk_parse_value(program, type, value, session->state->scratch, problem))

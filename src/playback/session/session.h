@@ -30,13 +30,14 @@ typedef struct bk_session_def {
     bk_hooks hooks;
 } bk_session_def;
 
-/** Only `hooks`, `observe_scene`, and `fight` through its API, are yours to change. */
+/** Only `hooks`, `observe_scene`, `detailed`, and `fight` through its API, are yours to change. */
 typedef struct bk_session {
     bk_fight fight;
     const bk_program *program;
     bk_hooks hooks;
     /* Hears each note of the scenes started from now on, once, while `hooks` observes too. */
     void (*observe_scene)(void *context, const struct bk_session *scene, const bk_note *note);
+    bool detailed;    /* its hooks also hear BK_NOTE_PICK, and its trace has details */
     uint32_t frame;   /* steps taken, counting one that finished or faulted */
     uint32_t reached; /* the furthest it has been: notes while `frame` is less are repeats */
     bk_replay replay; /* but for what `def.bot` did, which bk_session_recording adds */

@@ -232,6 +232,7 @@ void bk_session_set_hooks(bk_session *session) {
     state->has_hosted = follows && frame_has(session, state->next_answer, BK_INPUT_HOSTED);
     bool observes = state->records || state->has_hosted || session->hooks.observe ||
                     state->scenes.request != BK_NO_ID;
+    bk_machine_of(&session->fight)->tells_picks = session->detailed;
     session->fight.hooks =
         (bk_hooks){.context = session,
                    .answer = answers ? on_question : NULL,

@@ -90,6 +90,7 @@ static bool restart(bk_session *session, const bk_program *program, bk_session_d
     fresh->state->bot_frame = session->state->bot_frame;
     fresh->state->scenes.lenient = true;
     fresh->observe_scene = session->observe_scene;
+    fresh->detailed = session->detailed;
     bk_session old = *session;
     *session = *fresh;
     *fresh = old;

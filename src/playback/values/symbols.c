@@ -56,7 +56,9 @@ bool bk_has_full_name(const bk_program *program, bk_id id, const char *name) {
     if (owner == BK_NO_ID) return strcmp(bk_symbol_name(program, id), name) == 0;
     const char *dot = strchr(name, '.');
     if (!dot || strcmp(bk_symbol_name(program, id), dot + 1) != 0) return false;
-    const bk_actor_type *type = actor_type(program, owner);
+    /* Each kind has a saved variable of its own. */
+    bool inherited = !(bk_symbol_at(program, id)->flags & BK_IS_SAVED);
+    const bk_actor_type *type = inherited ? actor_type(program, owner) : NULL;
     for (uint32_t i = 1; type && i < type->family; i++)
         if (starts_with_kind(program, type[i].symbol, name, (size_t)(dot - name))) return true;
     return starts_with_kind(program, owner, name, (size_t)(dot - name));

@@ -53,6 +53,9 @@ bk_value bk_length_of(bk_coder *f, bk_value array);
 
 /** A global, or the running actor's own variable, as a place. */
 bk_value bk_state_value(bk_coder *f, bk_entity *variable);
+
+/** The same variable of the actor whose handle is at `holder`. */
+bk_value bk_through_handle(bk_coder *f, bk_value value, uint32_t holder);
 bk_value bk_own_pos(bk_coder *f, const bk_node *node);
 
 /** The type that a NAME stands for, if no value hides it; else NULL. */

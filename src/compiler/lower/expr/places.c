@@ -198,6 +198,21 @@ bk_value bk_name_value(bk_coder *f, const bk_node *node, const bk_type *wanted) 
     return bk_no_value();
 }
 
+bk_value bk_through_handle(bk_coder *f, bk_value value, uint32_t holder) {
+    value.holder = holder;
+    uint32_t address = bk_frame_space(f, 1);
+    bk_opcode op =
+        BK_SPACE_OF(value.operand) == BK_SPACE_LOOK_SELF ? BK_OP_LOOK_FIELD : BK_OP_FIELD;
+    bk_emit(f, op, address, value.holder, BK_OFFSET_OF(value.operand))->accessed = value.variable;
+    bk_extent field = {.first = BK_OPERAND(op == BK_OP_FIELD ? BK_SPACE_SELF : BK_SPACE_LOOK_SELF,
+                                           BK_OFFSET_OF(value.operand)),
+                       .through_handle = true};
+    value.where = bk_state_fact(f, (bk_stated_fact){.extent = field});
+    value.form = BK_FORM_IN_HEAP;
+    value.operand = address;
+    return value;
+}
+
 static bk_value actor_member(bk_coder *f, bk_value handle, bk_kind *kind, const bk_node *node) {
     bk_entity *member = bk_member_for(f->c, BK_NAMES_VALUE, kind, node);
     if (member && member->node->kind == BK_NODE_CONST) {
@@ -224,18 +239,9 @@ static bk_value actor_member(bk_coder *f, bk_value handle, bk_kind *kind, const 
     bk_index_use(f, node, member ? member->node : NULL, value.type);
     if (handle.form == BK_FORM_DIRECT && handle.operand == BK_SELF(BK_ACTOR_HANDLE))
         return permit_reading(f, value, node);
-    value.holder = bk_operand(f, handle);
-    uint32_t address = bk_frame_space(f, 1);
+    uint32_t holder = bk_operand(f, handle);
     f->at = node->at;
-    bk_opcode op =
-        BK_SPACE_OF(value.operand) == BK_SPACE_LOOK_SELF ? BK_OP_LOOK_FIELD : BK_OP_FIELD;
-    bk_emit(f, op, address, value.holder, BK_OFFSET_OF(value.operand))->accessed = value.variable;
-    bk_extent field = {.first = BK_OPERAND(op == BK_OP_FIELD ? BK_SPACE_SELF : BK_SPACE_LOOK_SELF,
-                                           BK_OFFSET_OF(value.operand)),
-                       .through_handle = true};
-    value.where = bk_state_fact(f, (bk_stated_fact){.extent = field});
-    value.form = BK_FORM_IN_HEAP;
-    value.operand = address;
+    value = bk_through_handle(f, value, holder);
     return permit_reading(f, value, node);
 }
 

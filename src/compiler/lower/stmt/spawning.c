@@ -136,19 +136,26 @@ void bk_set_initial_value(bk_coder *f, bk_entity *variable, const bk_node *given
     f->top = top;
 }
 
+const bk_node *bk_initial_value_of(bk_compiler *c, const bk_kind *kind, const bk_entity *variable) {
+    const bk_node *property = bk_is_builtin_property(kind, variable->name)
+                                  ? NULL
+                                  : bk_find_property(c, kind, variable->name);
+    /* It may be meant for another file's private variable of this name. */
+    if (property && variable->node && bk_member_for(c, BK_NAMES_VALUE, kind, property) != variable)
+        property = NULL;
+    return property ? property->a : variable->node ? variable->node->a : NULL;
+}
+
 static void initialise_variable(bk_coder *f, bk_entity *variable) {
     const bk_instance *init = f->instance;
-    for (uint32_t i = 0; i < init->bound.count; i++)
-        if (init->bound.items[i] == variable) return;
-    const bk_node *property = bk_is_builtin_property(init->kind, variable->name)
-                                  ? NULL
-                                  : bk_find_property(f->c, init->kind, variable->name);
-    /* It may be meant for another file's private variable of this name. */
-    if (property && variable->node &&
-        bk_member_for(f->c, BK_NAMES_VALUE, init->kind, property) != variable)
-        property = NULL;
-    const bk_node *source = property ? property : variable->node;
-    bk_set_initial_value(f, variable, source ? source->a : NULL, NULL);
+    bool supplied = false;
+    for (uint32_t i = 0; i < init->bound.count; i++) supplied |= init->bound.items[i] == variable;
+    if (bk_is_saved_member(variable) && supplied)
+        bk_save_member(f, variable, BK_SELF(BK_ACTOR_HANDLE));
+    else if (bk_is_saved_member(variable))
+        bk_restore_member(f, variable);
+    else if (!supplied)
+        bk_set_initial_value(f, variable, bk_initial_value_of(f->c, init->kind, variable), NULL);
 }
 
 static void initialise_variables(bk_coder *f, const bk_kind *kind) {

@@ -103,6 +103,8 @@ static void assign(bk_coder *f, const bk_node *node) {
     f->assigned = -1;
     bk_require_alive(f, holder);
     bk_store(f, place, value);
+    if (place.root && bk_is_saved_member(place.root))
+        bk_save_member(f, place.root, holder ? holder : place.holder);
     if (f->mode == BK_MODE_BOT && place.access == BK_ACCESS_STATE)
         bk_emit(f, BK_OP_INPUT_SET, place.holder, 0, place.root->symbol);
 }

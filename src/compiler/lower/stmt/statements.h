@@ -113,4 +113,16 @@ void bk_choose(bk_coder *f, const bk_node *node);
 /** An expression that is a number of frames, for `what`. */
 bk_value bk_frame_count(bk_coder *f, const bk_node *node, const char *what);
 
+/** The expression that gives a variable its first value in a kind of actor, or NULL. */
+const bk_node *bk_initial_value_of(bk_compiler *c, const bk_kind *kind, const bk_entity *variable);
+
+/* ---- saved_members.c ---- */
+
+/** Gives the saved copies of an actor's `saved var` the values of a new game. */
+void bk_set_saved_defaults(bk_coder *f, const bk_entity *member);
+
+/** Copies one into the running actor; and back, from the actor whose handle is at `holder`. */
+void bk_restore_member(bk_coder *f, bk_entity *member);
+void bk_save_member(bk_coder *f, const bk_entity *member, uint32_t holder);
+
 #endif
