@@ -168,13 +168,29 @@ static int32_t wake_sooner(void *context, const bk_machine *m, const bk_track_vi
     return wake == BK_NEVER ? wake : wake > m->world->now ? wake - m->world->now : 0;
 }
 
+static void turn_timers_back(bk_machine *m, const bk_program *program, uint32_t actor) {
+    for (uint32_t i = 0; i < program->variable_count; i++) {
+        const bk_variable *variable = &program->variables[i];
+        uint32_t owner = (uint32_t)variable->owner;
+        bool has_it = actor ? variable->owner >= 0 &&
+                                  bk_type_index_of(m, actor) - owner < m->types[owner].family
+                            : BK_SPACE_OF(variable->operand) == BK_SPACE_GLOBAL;
+        if (!has_it || !bk_holds_timers(variable->type)) continue;
+        int32_t *word = m->heap + actor + BK_OFFSET_OF(variable->operand);
+        for (uint32_t left = variable->type->words; left--; word++)
+            *word = *word > m->world->now ? *word - m->world->now : 0;
+    }
+}
+
 /* Every frame is frame 0, and every actor gets a turn on it. */
-static void turn_clock_back(bk_machine *m) {
+static void turn_clock_back(bk_machine *m, const bk_program *program) {
+    turn_timers_back(m, program, 0);
     for (uint32_t index = 0; index < bk_count_of(m->image, BK_SECTION_LANES); index++) {
         bk_lane lane = bk_lane_at(m, index);
         for (uint32_t i = 0; i < lane.state->count; i++) {
             if (!bk_actor_in(m, &lane, i)) continue;
             bk_retime_tracks(m, bk_actor_in(m, &lane, i), wake_sooner, NULL);
+            turn_timers_back(m, program, bk_actor_in(m, &lane, i));
             lane.wake[i] = lane.soonest[0] = lane.state->soonest = 0;
         }
     }
@@ -321,7 +337,7 @@ static void try_move(searcher *s, uint32_t from) {
     source->can_win |= status == BK_FINISHED && bk_ending(&s->fight) == s->won;
     s->result.faults |= status == BK_FAULTED && bk_get_fault(&s->fight).kind != BK_FAULT_ASSUMPTION;
     if (status == BK_OK) {
-        turn_clock_back(s->m);
+        turn_clock_back(s->m, s->program);
         s->edge.target = find_state(s);
         BK_APPEND(s->region, s->result.states.items[from].edges) = s->edge;
     }

@@ -4,6 +4,9 @@
 static const phrase choices[] = {
     {INSTANT, ANYWHERE, 5, "choose {\n1 => {\n$s}\n2 if flag => {\n$s}\n}"},
     {INSTANT, ANYWHERE, 5, "choose no_repeat {\n1 => {\n$s}\n1 => {\n$s}\n}"},
+    {INSTANT, ANYWHERE, 2, "choose {\n0.5 => {\n$s}\n$v * $(0.25|200.5) => {\n$s}\n}"},
+    {INSTANT, ANYWHERE, 2,
+     "choose {\nfor each in [0, 1, 2] { each if $v != each => $v = each }\nelse => {}\n}"},
     {0},
 };
 const topic choices_topic = {.one_in = 3, .phrases = choices};

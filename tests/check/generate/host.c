@@ -72,6 +72,9 @@ static const phrase saves[] = {
      "$(|track intro = greet()\nact greet { if $(met|story == 2) { $(stop main|assert flag|hp = 0) "
      "}; wait 1; met = true })"},
     {VARIABLE, ANYWHERE, 5, "story"},
+    {BOSS_MEMBER, ANYWHERE, 0, "saved var scarred = false"},
+    {CONDITION, ANYWHERE, 2, "Boss.scarred"},
+    {INSTANT, ANYWHERE, 2, "Boss.scarred = $(true|flag)"},
     {CONDITION, ANYWHERE, 8, "$(|not )met"},
     {INSTANT, ANYWHERE, 8, "$(met = true|met = flag|story += 1)"},
     {TIMED, ANYWHERE, 3, "defer story += 1"},
