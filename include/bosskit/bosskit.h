@@ -181,7 +181,8 @@ typedef struct bk_fight {
  */
 BK_API size_t bk_memory_size(const bk_def *def);
 
-/** Verifies the image and makes a new world. There is nothing to free afterwards. */
+/** Verifies the image and makes a new world. There is nothing to free afterwards. If it
+ * fails, a fight that was already set up is left as it was. */
 BK_API bk_status bk_init(bk_fight *fight, const bk_def *def);
 
 /** Whether this build and this processor can run a kernel. */
@@ -290,7 +291,9 @@ BK_API bk_call_id bk_event_call(const bk_fight *fight, const bk_event *event);
 
 /* ---- Looking ---- */
 
-/** BK_OK, BK_FINISHED or BK_FAULTED. */
+/* Given NULL, or a fight whose bk_init failed, each call that only looks gives an empty answer. */
+
+/** BK_OK, BK_FINISHED or BK_FAULTED; BK_ERROR_NULL if the fight was not set up. */
 BK_API bk_status bk_get_status(const bk_fight *fight);
 
 /** The number of the next frame to run, from 0. */
@@ -356,7 +359,8 @@ typedef enum bk_fault_kind {
     BK_FAULT_DEFER,
     BK_FAULT_BUDGET,
     BK_FAULT_ASSUMPTION, /**< Only under the checker. */
-    BK_FAULT_CORRUPT     /**< The image or snapshot was not made by bosskit. */
+    BK_FAULT_CORRUPT,    /**< The image or snapshot was not made by bosskit. */
+    BK_FAULT_TOO_LONG    /**< The fight has had 2,147,483,645 frames, which is the most. */
 } bk_fault_kind;
 
 typedef struct bk_fault {

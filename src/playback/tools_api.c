@@ -5,6 +5,7 @@
 #include "playback/files/save.h"
 #include "playback/session/session.h"
 #include "playback/values/value_text.h"
+#include "runtime/machine.h"
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -34,6 +35,11 @@ static bool explain_memory(bk_live_error *error) {
 
 static bool explain_null(bk_live_error *error) {
     return explain_problem(error, &(bk_problem){"a pointer is null"});
+}
+
+/* A hook must not take away the world or the code that is running it. */
+static bool is_in_hook(const bk_live *live) {
+    return live->session && bk_const_machine_of(&live->session->fight)->busy;
 }
 
 static uint64_t stamp_files(const bk_live *live) {
@@ -86,7 +92,7 @@ bk_live *bk_live_open(const char *path, const bk_def *def, bk_live_error *error)
 }
 
 void bk_live_close(bk_live *live) {
-    if (!live) return;
+    if (!live || is_in_hook(live)) return;
     bk_session_close(live->session);
     keep(&live->program, NULL);
     keep(&live->rejected, NULL);
@@ -99,6 +105,7 @@ bk_fight *bk_live_fight(bk_live *live) {
 }
 
 bk_status bk_live_step(bk_live *live) {
+    if (live && is_in_hook(live)) return BK_ERROR_BUSY;
     return live ? bk_session_step(live->session) : BK_ERROR_NULL;
 }
 
@@ -120,6 +127,7 @@ static bk_hooks begin_silence(bk_session *session) {
 
 bk_status bk_live_rewind(bk_live *live, uint32_t frame) {
     if (!live) return BK_ERROR_NULL;
+    if (is_in_hook(live)) return BK_ERROR_BUSY;
     if (frame > live->session->frame) return BK_ERROR_OUT_OF_RANGE;
     bk_hooks hooks = begin_silence(live->session);
     bk_status status = bk_session_rewind(live->session, frame);
@@ -149,6 +157,7 @@ static bool change_program(bk_live *live, bk_program *program, bk_live_error *er
 
 bool bk_live_reload(bk_live *live, bk_live_error *error) {
     if (!live) return explain_null(error);
+    if (is_in_hook(live)) return explain(error, bk_status_text(BK_ERROR_BUSY));
     bk_program *program = compile(live, error);
     bool ok = program && change_program(live, program, error);
     live->files_stamp = stamp_files(live);

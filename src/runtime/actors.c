@@ -1,5 +1,6 @@
 #include "runtime/actors.h"
 
+#include "runtime/host.h"
 #include "runtime/tracks.h"
 #include "runtime/vm.h"
 
@@ -41,6 +42,7 @@ static uint32_t take_record(bk_machine *m, uint32_t index) {
         if (pool->used + type->words > type->capacity * type->words) return 0;
         actor = type->pool + pool->used;
         pool->used += type->words;
+        m->heap[actor + BK_ACTOR_PLACE] = 0;
     }
     pool->live++;
     return actor;
@@ -54,6 +56,19 @@ static void clear_record(bk_machine *m, const bk_actor_type *type, uint32_t acto
     for (uint32_t i = 0; i < type->track_count; i++) bk_idle_track(record + slots[i].offset);
     uint32_t looks = type->look_words ? bk_looks_of(m, actor) : 0;
     if (looks) bk_zero_words(m->heap + looks, type->look_words);
+}
+
+#define MOST_USES (UINT32_MAX >> BK_TYPE_BITS)
+
+static uint32_t new_handle(const bk_machine *m, uint32_t actor, uint32_t realm) {
+    uint32_t uses = ((uint32_t)m->heap[actor + BK_ACTOR_PLACE] >> BK_TYPE_BITS) + 1;
+    if (uses < MOST_USES && uses < BK_BY_NUMBER >> m->address_bits)
+        return uses << m->address_bits | actor;
+    /* Scripts cannot keep a handle to a bot or a bullet's actor, so those start their count again.
+     */
+    if (realm != BK_REALM_RULES && realm != BK_REALM_LOOKS) return 1U << m->address_bits | actor;
+    return BK_BY_NUMBER | (realm == BK_REALM_LOOKS ? BK_OF_LOOKS : 0) |
+           m->world->created[realm] % BK_OF_LOOKS;
 }
 
 uint32_t bk_create(bk_machine *m, uint32_t index) {
@@ -71,7 +86,7 @@ uint32_t bk_create(bk_machine *m, uint32_t index) {
     if (place % BK_LANE_BLOCK == 0) lane.soonest[place / BK_LANE_BLOCK] = BK_NEVER;
     uint32_t *created = &m->world->created[lane_type->realm];
     *created = *created % INT32_MAX + 1;
-    m->heap[actor + BK_ACTOR_HANDLE] = (int32_t)(*created << m->address_bits | actor);
+    m->heap[actor + BK_ACTOR_HANDLE] = (int32_t)new_handle(m, actor, lane_type->realm);
     m->heap[actor + BK_ACTOR_NUMBER] = (int32_t)*created;
     m->heap[actor + BK_ACTOR_PLACE] = (int32_t)(place << BK_TYPE_BITS | index);
     clear_record(m, type, actor);
@@ -106,6 +121,8 @@ void bk_destroy(bk_machine *m, uint32_t actor) {
         lane.address[place] = -(record[BK_ACTOR_NUMBER] & INT32_MAX);
         lane.state->gone++;
     }
+    uint32_t uses = handle < 0 ? MOST_USES : (uint32_t)handle >> m->address_bits;
+    record[BK_ACTOR_PLACE] = (int32_t)(uses << BK_TYPE_BITS | type);
     record[BK_ACTOR_HANDLE] = 0;
     m->pools[type].live--;
 
@@ -127,7 +144,8 @@ void bk_wake(bk_machine *m, uint32_t actor, int32_t when) {
     uint32_t index = bk_type_of(m, actor)->lane;
     bk_lane lane = bk_lane_at(m, index);
     uint32_t place = (uint32_t)m->heap[actor + BK_ACTOR_PLACE] >> BK_TYPE_BITS;
-    if (place >= lane.state->count || lane.wake[place] <= when) return;
+    if (!m->heap[actor + BK_ACTOR_HANDLE] || place >= lane.state->count || lane.wake[place] <= when)
+        return;
     lane.wake[place] = when;
     if (when < lane.soonest[place / BK_LANE_BLOCK]) lane.soonest[place / BK_LANE_BLOCK] = when;
     if (!BK_IS_SMALL) lane.state->busy_groups |= 1U << place / BK_LANE_GROUP % 32;
@@ -166,6 +184,21 @@ static uint32_t place_after(const bk_machine *m, const bk_lane *lane, uint32_t n
             high = middle;
     }
     return low;
+}
+
+uint32_t bk_record_by_number(const bk_machine *m, uint32_t handle) {
+    uint32_t realm = handle & BK_OF_LOOKS ? BK_REALM_LOOKS : BK_REALM_RULES;
+    for (uint32_t number = handle % BK_OF_LOOKS;
+         number <= m->world->created[realm] && number <= INT32_MAX; number += BK_OF_LOOKS) {
+        for (uint32_t index = 0; index < m->lane_count; index++) {
+            if (m->lane_types[index].realm != realm) continue;
+            bk_lane lane = bk_lane_at(m, index);
+            uint32_t after = place_after(m, &lane, number);
+            uint32_t actor = after ? bk_actor_in(m, &lane, after - 1) : 0;
+            if (actor && (uint32_t)m->heap[actor + BK_ACTOR_HANDLE] == handle) return actor;
+        }
+    }
+    return 0;
 }
 
 static bool lane_holds(const bk_machine *m, uint32_t lane, uint32_t types) {
@@ -240,6 +273,7 @@ void bk_deliver(bk_machine *m, uint32_t actor, bk_id message, const int32_t *fie
     /* The handler may replace the track whose frame holds the fields. */
     int32_t *kept = bk_push_words(m, fields, symbol->words);
     if (!kept) return;
+    if (symbol->flags & BK_IS_INPUT) bk_clear_leftovers(m, symbol, kept, symbol->words);
     for (const bk_activation *a = m->running; handler && a; a = a->outer)
         if (a->function == handler && a->self == actor) bk_raise(m, BK_FAULT_REENTERED, 0);
     if (handler && !m->halted) bk_call(m, actor, handler, kept, symbol->words, NULL);

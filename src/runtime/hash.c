@@ -54,6 +54,7 @@ static uint64_t fold_sum(uint64_t hash, uint64_t sum) {
 }
 
 uint64_t bk_hash(const bk_fight *fight) {
+    if (!bk_is_set_up(fight)) return 0;
     const bk_machine *m = bk_const_machine_of(fight);
     const bk_symbol *ending = bk_symbol_of(m, m->world->ending, BK_ENDING);
     uint64_t hash = bk_hash_word(3, (uint32_t)m->world->now);

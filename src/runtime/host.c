@@ -39,6 +39,27 @@ BK_ALWAYS_INLINE bk_status close_call(bk_machine *m, bk_status status) {
     return status == BK_OK ? status_of(m) : status;
 }
 
+/* Whether a word is in a case that its enum does not hold. `phase` is its place among the shapes.
+ */
+static bool is_leftover(const bk_word_shape *shape, uint32_t phase, const int32_t *word) {
+    while (shape->case_back && shape->case_back <= phase) {
+        uint32_t back = shape->case_back;
+        word -= back;
+        if (*word != shape->in_case) return true;
+        shape -= back;
+        phase -= back;
+    }
+    return false;
+}
+
+void bk_clear_leftovers(const bk_machine *m, const bk_symbol *symbol, int32_t *values,
+                        uint32_t count) {
+    const bk_word_shape *shapes = bk_section_of(m->image, BK_SECTION_SHAPES);
+    for (uint32_t i = 0, phase = 0; i < count;
+         i++, phase = phase + 1 < symbol->period ? phase + 1 : 0)
+        if (is_leftover(&shapes[symbol->shape + phase], phase, values + i)) values[i] = 0;
+}
+
 bk_status bk_check_values(const bk_machine *m, const bk_symbol *symbol, const int32_t *values,
                           uint32_t count) {
     if (count != symbol->words) return BK_ERROR_WRONG_SIZE;
@@ -48,6 +69,7 @@ bk_status bk_check_values(const bk_machine *m, const bk_symbol *symbol, const in
          i++, phase = phase + 1 < symbol->period ? phase + 1 : 0) {
         const bk_word_shape *shape = &shapes[symbol->shape + phase];
         int32_t value = values[i];
+        if (is_leftover(shape, phase, values + i)) continue;
         if (shape->kind == BK_WORD_HANDLE) {
             uint32_t actor = bk_record_of(m, (bk_actor)value);
             if (value && !actor) return BK_ERROR_STALE_ACTOR;
@@ -113,7 +135,9 @@ bk_status bk_set(bk_fight *fight, bk_actor handle, bk_id variable, const int32_t
     uint32_t actor = 0;
     if (status == BK_OK) status = find_variable(m, handle, symbol, &actor);
     if (status != BK_OK) return status;
-    bk_copy_words(m->heap + bk_address_of(m, actor, symbol), values, count);
+    int32_t *words = m->heap + bk_address_of(m, actor, symbol);
+    bk_copy_words(words, values, count);
+    bk_clear_leftovers(m, symbol, words, count);
     m->busy = true;
     if (m->hooks.observe) bk_tell_input(m, actor, variable);
     return close_call(m, BK_OK);
@@ -289,9 +313,10 @@ bk_status bk_abort(bk_fight *fight) {
 }
 
 bool bk_next_event(bk_fight *fight, bk_event *event) {
+    if (!bk_is_set_up(fight) || !event) return false;
     bk_machine *m = bk_machine_of(fight);
     bk_world *world = m->world;
-    if (!world || world->event_next + 2 > world->event_end) return false;
+    if (world->event_next + 2 > world->event_end) return false;
     const int32_t *words = m->events + world->event_next;
     const bk_symbol *symbol = bk_symbol_of(m, (bk_id)words[0], BK_EVENT);
     if (!symbol) return false;

@@ -18,4 +18,9 @@ bk_status bk_post_as_host(bk_machine *m, uint32_t actor, bk_id message, const in
 bk_status bk_spawn_as_host(bk_machine *m, uint32_t type, bk_actor *handle);
 bk_status bk_despawn_as_host(bk_machine *m, uint32_t actor);
 
+/** Zeroes the fields of the cases that the host's enums do not hold, as a script's own values have
+ * them, so that `==` and the hash see only what a replay records. */
+void bk_clear_leftovers(const bk_machine *m, const bk_symbol *symbol, int32_t *values,
+                        uint32_t count);
+
 #endif

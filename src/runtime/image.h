@@ -67,6 +67,10 @@ typedef enum bk_word_kind {
 typedef struct bk_word_shape {
     uint32_t kind;
     int32_t low, high;
+    /* A field of an enum's case counts only while the word `case_back` before it holds `in_case`.
+     * For any other word, `case_back` is 0. */
+    uint32_t case_back;
+    int32_t in_case;
 } bk_word_shape;
 
 /* A bk_id indexes these; entry 0 is blank. */

@@ -37,8 +37,8 @@ static bk_id find_name(const bk_machine *m, bk_name_kind kind, const char *name,
 }
 
 bk_id bk_find(const bk_fight *fight, bk_name_kind kind, const char *name) {
+    if (!bk_is_set_up(fight) || !name) return BK_NO_ID;
     const bk_machine *m = bk_const_machine_of(fight);
-    if (!name) return BK_NO_ID;
     for (bk_id id = 1; id < bk_count_of(m->image, BK_SECTION_SYMBOLS); id++) {
         const bk_symbol *actor = bk_symbol_of(m, id, BK_ACTOR_KIND);
         const char *rest = actor ? after_prefix(name, bk_string(m->image, actor->name)) : NULL;
@@ -48,6 +48,7 @@ bk_id bk_find(const bk_fight *fight, bk_name_kind kind, const char *name) {
 }
 
 bool bk_describe(const bk_fight *fight, bk_id id, bk_name *name) {
+    if (!bk_is_set_up(fight) || !name) return false;
     const bk_machine *m = bk_const_machine_of(fight);
     if (id == BK_NO_ID || id >= bk_count_of(m->image, BK_SECTION_SYMBOLS)) return false;
     const bk_symbol *symbol = &m->symbols[id];
@@ -60,6 +61,7 @@ bool bk_describe(const bk_fight *fight, bk_id id, bk_name *name) {
 }
 
 const char *bk_text(const bk_fight *fight, int32_t text) {
+    if (!bk_is_set_up(fight)) return "";
     const bk_machine *m = bk_const_machine_of(fight);
     if (text <= 0 || (uint32_t)text + BK_REF_CONTENT >= bk_count_of(m->image, BK_SECTION_CONSTANTS))
         return "";
@@ -69,18 +71,22 @@ const char *bk_text(const bk_fight *fight, int32_t text) {
 }
 
 bk_status bk_get_status(const bk_fight *fight) {
+    if (!bk_is_set_up(fight)) return BK_ERROR_NULL;
     return (bk_status)bk_const_machine_of(fight)->world->status;
 }
 
 uint32_t bk_frame(const bk_fight *fight) {
+    if (!bk_is_set_up(fight)) return 0;
     return (uint32_t)bk_const_machine_of(fight)->world->now;
 }
 
 bk_id bk_ending(const bk_fight *fight) {
+    if (!bk_is_set_up(fight)) return BK_NO_ID;
     return bk_const_machine_of(fight)->world->ending;
 }
 
 bk_actor bk_next_actor(const bk_fight *fight, bk_id kind, bk_actor after) {
+    if (!bk_is_set_up(fight)) return BK_NO_ACTOR;
     const bk_machine *m = bk_const_machine_of(fight);
     uint32_t family = bk_family_of(m, kind);
     uint32_t previous = bk_record_of(m, after);
@@ -95,12 +101,14 @@ bk_actor bk_next_actor(const bk_fight *fight, bk_id kind, bk_actor after) {
 }
 
 bk_id bk_actor_kind(const bk_fight *fight, bk_actor actor) {
+    if (!bk_is_set_up(fight)) return BK_NO_ID;
     const bk_machine *m = bk_const_machine_of(fight);
     uint32_t record = bk_record_of(m, actor);
     return record ? bk_type_of(m, record)->symbol : BK_NO_ID;
 }
 
 uint32_t bk_actor_number(const bk_fight *fight, bk_actor actor) {
+    if (!bk_is_set_up(fight)) return 0;
     const bk_machine *m = bk_const_machine_of(fight);
     uint32_t record = bk_record_of(m, actor);
     return record ? (uint32_t)m->heap[record + BK_ACTOR_NUMBER] : 0;
@@ -123,14 +131,20 @@ const char *bk_fault_text(bk_fault_kind kind) {
         [BK_FAULT_DEFER] = "a track was changed by its own defer",
         [BK_FAULT_BUDGET] = "the frame never ends: it ran past its budget",
         [BK_FAULT_ASSUMPTION] = "an assumption is false",
-        [BK_FAULT_CORRUPT] = "the image or snapshot is corrupt"};
+        [BK_FAULT_CORRUPT] = "the image or snapshot is corrupt",
+        [BK_FAULT_TOO_LONG] = "the fight has lasted as many frames as one can"};
     return words[kind];
 }
 
-static bk_fault describe_fault(const bk_fight *fight, const bk_fault_record *record) {
+static bk_fault no_fault(void) {
     bk_fault fault = {BK_FAULT_NONE, bk_fault_text(BK_FAULT_NONE), "", {"", 0, 0}, 0, 0};
+    return fault;
+}
+
+static bk_fault describe_fault(const bk_fight *fight, const bk_fault_record *record) {
+    bk_fault fault = no_fault();
     if (record->kind == BK_FAULT_NONE) return fault;
-    fault.kind = record->kind < BK_FAULT_CORRUPT ? (bk_fault_kind)record->kind : BK_FAULT_CORRUPT;
+    fault.kind = record->kind <= BK_FAULT_TOO_LONG ? (bk_fault_kind)record->kind : BK_FAULT_CORRUPT;
     fault.what = bk_fault_text(fault.kind);
     fault.place = bk_place_of(bk_const_machine_of(fight), record->pc);
     fault.frame = record->frame;
@@ -142,10 +156,12 @@ static bk_fault describe_fault(const bk_fight *fight, const bk_fault_record *rec
 }
 
 bk_fault bk_get_fault(const bk_fight *fight) {
+    if (!bk_is_set_up(fight)) return no_fault();
     return describe_fault(fight, &bk_const_machine_of(fight)->world->fault);
 }
 
 bk_fault bk_get_look_fault(const bk_fight *fight) {
+    if (!bk_is_set_up(fight)) return no_fault();
     return describe_fault(fight, &bk_const_machine_of(fight)->world->look_fault);
 }
 
@@ -214,6 +230,7 @@ static int32_t list_wait(void *context, const bk_machine *m, const bk_track_visi
 }
 
 uint32_t bk_get_waits(const bk_fight *fight, bk_wait *waits, uint32_t capacity) {
+    if (!bk_is_set_up(fight)) return 0;
     const bk_machine *m = bk_const_machine_of(fight);
     wait_list list = {fight, waits, waits ? capacity : 0, 0};
     bk_actor_cursor cursor = {0, 0};

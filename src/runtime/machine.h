@@ -71,10 +71,19 @@ BK_ALWAYS_INLINE bool bk_in_range(uint32_t range, uint32_t index) {
     return index - (range & 0xFFFFU) < range >> 16;
 }
 
+/** bk_record_of for a handle that has BK_BY_NUMBER. */
+uint32_t bk_record_by_number(const bk_machine *m, uint32_t handle);
+
 /** The address of a handle's actor, or 0 if it is gone. */
 BK_ALWAYS_INLINE uint32_t bk_record_of(const bk_machine *m, uint32_t handle) {
     uint32_t address = handle & m->address_mask;
-    return address < m->heap_limit && (uint32_t)m->heap[address] == handle ? address : 0;
+    if (address < m->heap_limit) return (uint32_t)m->heap[address] == handle ? address : 0;
+    return handle & BK_BY_NUMBER ? bk_record_by_number(m, handle) : 0;
+}
+
+/** Whether the host's pointer is to a fight that bk_init has made. */
+BK_ALWAYS_INLINE bool bk_is_set_up(const bk_fight *fight) {
+    return fight && bk_const_machine_of(fight)->world;
 }
 
 BK_ALWAYS_INLINE bk_actor bk_handle_of(const bk_machine *m, uint32_t actor) {

@@ -61,6 +61,8 @@ static void ask_host(bk_machine *m, const bk_instruction *in, bk_actor actor, in
     bk_tell(m, BK_NOTE_ANSWER, in->c, actor, io, in->b);
     if (bk_check_values(m, &m->symbols[in->c], io, in->b) != BK_OK)
         bk_raise(m, BK_FAULT_RANGE, *io);
+    else
+        bk_clear_leftovers(m, &m->symbols[in->c], io, in->b);
 }
 
 static void next_in_loop(const bk_machine *m, uint32_t types, int32_t *loop) {

@@ -310,6 +310,11 @@ BK_HOT void bk_run_frame(bk_machine *m) {
     bk_world *world = m->world;
     BK_ASSERT(!m->running && !m->in_looks);
     if (world->event_step_end) drop_old_events(m);
+    if (world->now >= BK_NEVER - 2) {
+        m->pc = m->code_count; /* no instruction is to blame */
+        bk_raise(m, BK_FAULT_TOO_LONG, 0);
+        return;
+    }
     uint32_t lane = run_lanes(m, 0, BK_REALM_BOT);
     if (m->halted) return;
     m->budget = m->image->budget;
@@ -320,7 +325,7 @@ BK_HOT void bk_run_frame(bk_machine *m) {
     world->event_step_end = world->event_end;
     world->queued_calls = 0;
     if (BK_UNLIKELY(m->holds_timers)) bk_delay_held_timers(m);
-    if (world->status != BK_FAULTED && world->now < BK_NEVER - 2) world->now++;
+    if (world->status != BK_FAULTED) world->now++;
 }
 
 void bk_finish(bk_machine *m, bk_id ending) {

@@ -204,10 +204,12 @@ BK_HOT void bk_step_bullets(bk_machine *m) {
 }
 
 uint32_t bk_bullet_kinds(const bk_fight *fight) {
+    if (!bk_is_set_up(fight)) return 0;
     return bk_const_machine_of(fight)->bullet_count;
 }
 
 bk_bullets bk_get_bullets(const bk_fight *fight, uint32_t index) {
+    if (!bk_is_set_up(fight)) return (bk_bullets){0};
     const bk_machine *m = bk_const_machine_of(fight);
     if (index >= m->bullet_count) return (bk_bullets){0};
     bk_pool pool = bk_pool_of(m, index);
@@ -215,6 +217,7 @@ bk_bullets bk_get_bullets(const bk_fight *fight, uint32_t index) {
 }
 
 uint32_t bk_hits(const bk_fight *fight, bk_id kind, int32_t x, int32_t y, int32_t radius) {
+    if (!bk_is_set_up(fight)) return 0;
     const bk_machine *m = bk_const_machine_of(fight);
     const bk_symbol *symbol = bk_symbol_of(m, kind, BK_BULLET_KIND);
     if (!symbol && kind != BK_NO_ID) return 0;

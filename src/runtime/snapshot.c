@@ -53,6 +53,7 @@ static void move_stretches(const bk_machine *m, const bk_world *header, transfer
 }
 
 size_t bk_snapshot_size(const bk_fight *fight) {
+    if (!bk_is_set_up(fight)) return 0;
     const bk_machine *m = bk_const_machine_of(fight);
     transfer t = {NULL, NULL, 0};
     move_stretches(m, m->world, &t);

@@ -64,8 +64,9 @@ uint32_t bk_list_near_rows(const bk_columns *columns, bk_scan *scan) {
 }
 
 void bk_judge_watch(const bk_columns *columns, uint32_t nearby) {
-    if (nearby > bk_row_count(columns) / CROWDED_SHARE)
-        columns->header[BK_POOL_WATCH_PAUSE] = WATCH_PAUSE;
+    if (nearby <= bk_row_count(columns) / CROWDED_SHARE) return;
+    columns->header[BK_POOL_WATCH_PAUSE] = WATCH_PAUSE;
+    columns->header[BK_POOL_WATCHING] = false; /* for the rest of this frame's queries too */
 }
 
 #endif

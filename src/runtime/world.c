@@ -11,6 +11,7 @@ typedef struct world_layout {
     uint32_t streams, pools, lanes, lane_words, events, heap, bullets, end;
 } world_layout;
 
+#define SEAL 0xB055F167U
 #define WORDS_OF(type) ((uint32_t)(sizeof(type) / sizeof(uint32_t)))
 
 static world_layout lay_out(const bk_image *image, bool looks) {
@@ -50,7 +51,7 @@ static void point_into_image(bk_machine *m, const bk_image *image) {
     m->bounds.right = bk_num_add(image->field_width, image->margin);
     m->bounds.bottom = bk_num_add(image->field_height, image->margin);
     while (image->heap_words >> m->address_bits) m->address_bits++;
-    m->address_mask = (1U << m->address_bits) - 1;
+    m->address_mask = ((1U << m->address_bits) - 1) | BK_BY_NUMBER; /* which no address has */
 }
 
 static void make_world(bk_machine *m, const bk_def *def) {
@@ -76,17 +77,26 @@ static void make_world(bk_machine *m, const bk_def *def) {
     }
 }
 
-bk_status bk_init(bk_fight *fight, const bk_def *def) {
-    if (!fight || !def) return BK_ERROR_NULL;
+static bk_status check_def(const bk_def *def) {
+    if (!def) return BK_ERROR_NULL;
     bk_status status = bk_verify(def->image, def->image_size);
     if (status != BK_OK) return status;
     if (!def->memory) return BK_ERROR_NULL;
     if (bk_misaligned(def->memory)) return BK_ERROR_MISALIGNED;
     if (def->memory_size < bk_memory_size(def)) return BK_ERROR_TOO_SMALL;
     if (!bk_has_kernel(def->kernel) || (BK_IS_SMALL && def->looks)) return BK_ERROR_UNSUPPORTED;
+    return BK_OK;
+}
 
-    for (size_t i = 0; i < sizeof *fight; i++) ((unsigned char *)fight)[i] = 0;
+bk_status bk_init(bk_fight *fight, const bk_def *def) {
+    if (!fight) return BK_ERROR_NULL;
     bk_machine *m = bk_machine_of(fight);
+    bk_status status = check_def(def);
+    /* After a failure, a fight that was running carries on, and any other reads as not set up. */
+    if (status != BK_OK && m->seal == SEAL) return status;
+    for (size_t i = 0; i < sizeof *fight; i++) ((unsigned char *)fight)[i] = 0;
+    if (status != BK_OK) return status;
+    m->seal = SEAL;
     m->kernel = def->kernel == BK_KERNEL_BEST ? bk_best_kernel() : def->kernel;
     m->lane = BK_NO_LANE;
     point_into_image(m, def->image);

@@ -14,13 +14,20 @@
 #define BK_NEVER INT32_MAX    /* the wake of what no frame will make due */
 #define BK_CLEANUP UINT32_MAX /* see bk_activation.function */
 
-/* An actor's record: these words, its variables, then each named track with its frame. A handle is
- * the record's address, with the low bits of the actor's number above it. */
+/* No two actors get the same handle, so one that is kept stays stale. A handle is the address of
+ * the actor's record, and above that a count of the actors that the record has held. Large pools
+ * leave few bits for the count. Once a record has used them up, its actors' handles are
+ * BK_BY_NUMBER with the low bits of the actor's number, and are found by a search of the lanes. */
+#define BK_BY_NUMBER 0x80000000U
+#define BK_OF_LOOKS 0x40000000U /* with BK_BY_NUMBER: looks number their actors apart */
+
+/* An actor's record: these words, its variables, then each named track with its frame. */
 enum {
     BK_ACTOR_HANDLE, /* 0 once it is gone */
     BK_ACTOR_NUMBER, /* counts up as actors are created; in a free record, the next free one */
-    BK_ACTOR_PLACE,  /* index in its lane << 10 | type */
-    BK_ACTOR_PAUSE,  /* turns to sit out. A bullet's actor has its bullet here: kind << 24 | row */
+    BK_ACTOR_PLACE, /* index in its lane << 10 | type. Once it is gone, the record's count of actors
+                       takes the index's place */
+    BK_ACTOR_PAUSE, /* turns to sit out. A bullet's actor has its bullet here: kind << 24 | row */
     BK_ACTOR_POS,
     BK_ACTOR_HEADER = BK_ACTOR_POS + 2,
     BK_ACTOR_BULLET = BK_ACTOR_PAUSE
@@ -120,6 +127,7 @@ struct BK_MAY_ALIAS bk_machine {
     bk_trap *trap;
     void (*draw_command)(void *context, const bk_event *command);
     void *draw_context;
+    uint32_t seal; /* tells a fight that bk_init made from stray bytes */
     uint32_t code_count, type_count, lane_count, bullet_count;
     uint32_t heap_limit; /* any address under this has image->reach words of heap after it */
     uint32_t address_bits, address_mask;

@@ -1,4 +1,5 @@
 /* What is shown of things that have no `draw`, and the hit shapes. */
+#include "runtime/machine.h"
 #include "runtime/world.h"
 #include "stage/builder.h"
 
@@ -115,7 +116,7 @@ static const bk_actor_type *type_of(const bk_stage *stage, bk_actor actor) {
 
 static bk_point position_of(const bk_stage *stage, bk_actor actor) {
     const bk_machine *machine = bk_machine_of(stage->fight);
-    return bk_point_2d(machine->heap + (actor & machine->address_mask) + BK_ACTOR_POS);
+    return bk_point_2d(machine->heap + bk_record_of(machine, actor) + BK_ACTOR_POS);
 }
 
 static const char *name_of(const bk_stage *stage, bk_id id) {

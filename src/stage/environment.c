@@ -157,6 +157,7 @@ static bk_point in_view(const bk_environment *environment, bk_point point) {
 }
 
 bool bk_project(const bk_environment *environment, const float point[3], float on_canvas[2]) {
+    if (!environment || !point || !on_canvas) return false;
     bk_point seen = in_view(environment, bk_point_from(point));
     if (seen.z > -1e-3F) return false;
     on_canvas[0] = environment->canvas[0] / 2 * (1 - environment->projection[0] * seen.x / seen.z);
@@ -179,6 +180,7 @@ static bool unproject_to_ground(const bk_environment *environment, const float o
 }
 
 bool bk_unproject(const bk_environment *environment, const float on_canvas[2], float in_field[2]) {
+    if (!environment || !on_canvas || !in_field) return false;
     if (environment->has_camera_3d) return unproject_to_ground(environment, on_canvas, in_field);
     const bk_placement *field = &environment->field;
     float area = field->x_axis[0] * field->y_axis[1] - field->x_axis[1] * field->y_axis[0];
@@ -191,14 +193,14 @@ bool bk_unproject(const bk_environment *environment, const float on_canvas[2], f
 }
 
 float bk_fog_at(const bk_environment *environment, float depth) {
-    if (environment->fog_most <= 0) return 0;
+    if (!environment || environment->fog_most <= 0) return 0;
     return environment->fog_most * bk_fraction((depth - environment->fog_near) /
                                                (environment->fog_far - environment->fog_near));
 }
 
 void bk_refraction_uv(const float on_screen[2], int32_t uv[2]) {
     static const int32_t pixels[2] = {512, 448};
-    for (int i = 0; i < 2; i++) {
+    for (int i = 0; on_screen && uv && i < 2; i++) {
         float pixel = fminf(fmaxf(on_screen[i], 0), 4096) * (float)pixels[i];
         uv[i] = 256 * (int32_t)pixel / pixels[i];
     }

@@ -1,4 +1,5 @@
 /* Collects a frame's commands, carries them out, and sorts the items. */
+#include "runtime/machine.h"
 #include "stage/builder.h"
 
 #include <assert.h>
@@ -269,7 +270,7 @@ static void free_pile(bk_pile *pile) {
 }
 
 const bk_draw_list *bk_stage_draw(bk_stage *stage, bk_fight *fight, uint32_t flags) {
-    if (!stage || !fight) return NULL;
+    if (!stage || !bk_is_set_up(fight)) return NULL;
     stage->fight = fight;
     stage->out_of_memory = false;
     visit_piles(stage, empty_pile);

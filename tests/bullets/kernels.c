@@ -177,6 +177,22 @@ static void watching_changes_no_answer(void **state) {
     }
 }
 
+/* Otherwise each of a frame's queries would list nearly every row. */
+static void a_crowded_watch_ends_at_its_first_query(void **state) {
+    (void)state;
+    static const bk_bounds bounds = {0, 0, BK_NUM(400), BK_NUM(400)};
+    const bk_bullet_type type = {.capacity = MOST_ROWS, .flags = 31, .radius = BK_NUM(3)};
+    if (!bk_has_kernel(BK_KERNEL_AVX2)) skip();
+    bk_pool pool = new_pool(&type, BK_KERNEL_AVX2);
+    for (int i = 0; i < 4000; i++) bk_pool_fire(&pool, BK_NUM(200), BK_NUM(200), 0, 0, 0);
+    bk_pool_touch(&pool, BK_TOUCH_GRAZE, BK_NUM(200), BK_NUM(200), BK_NUM(1));
+    bk_pool_step(&pool, &bounds);
+    assert_true(pool.words[BK_POOL_WATCHING]);
+    bk_pool_touch(&pool, BK_TOUCH_GRAZE, BK_NUM(200), BK_NUM(200), BK_NUM(1));
+    assert_false(pool.words[BK_POOL_WATCHING]);
+    free(pool.words);
+}
+
 /* Runs one loop over part of a pool in mid-flight. Hashes the rows listed and the pool. */
 static uint64_t run_loop(uint64_t seed, const bk_kernel_loops *loops) {
     static history h;
@@ -257,6 +273,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(kernels_and_snapshots_give_one_history),
         cmocka_unit_test(watching_changes_no_answer),
+        cmocka_unit_test(a_crowded_watch_ends_at_its_first_query),
         cmocka_unit_test(sixteen_lanes_agree_on_any_processor),
         cmocka_unit_test(sixteen_lanes_mark_the_far_rows),
         cmocka_unit_test(an_accepted_snapshot_is_safe_however_damaged)};

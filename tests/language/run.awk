@@ -8,7 +8,7 @@ function begin_case(new_command, new_options) {
     shown = " print finish "
     verdict = verdict_line = ""
     said_count = 0
-    status = 0
+    status = expects_warnings = 0
 }
 
 function fail(why) {
@@ -70,11 +70,12 @@ function compare_verdict(json,    got, line, said, i) {
 }
 
 # Each message is its first line, the excerpt and the hint.
-function compare_problems(    line, count, messages, matched, i, j) {
+function compare_problems(    line, count, counted, messages, matched, i, j) {
     count = 0
     while ((getline line < errors) > 0) {
-        if (line ~ /^[^ ].*(error|fault): /) messages[++count] = line
-        else if (count && line ~ /^ *hint: /) messages[count] = messages[count] "\n" line
+        if (line ~ /^[^ ]/) counted = line ~ /(error|fault): / || (expects_warnings && line ~ /warning: /)
+        if (line ~ /^[^ ]/ && counted) messages[++count] = line
+        else if (counted && line ~ /^ *hint: /) messages[count] = messages[count] "\n" line
     }
     close(errors)
     for (i = 1; i <= problem_count; i++) {
@@ -133,7 +134,8 @@ function read_directive(word, frame, text, number, follows_code) {
     } else {
         problem_text[++problem_count] = text
         problem_line[problem_count] = follows_code ? number : 0
-        status = word == "error" ? 2 : 1
+        if (word == "warning") expects_warnings = 1
+        else status = word == "error" ? 2 : 1
     }
 }
 
@@ -141,7 +143,7 @@ function read_directive(word, frame, text, number, follows_code) {
     path = $0
     cases_before = cases
     for (number = 1; (getline source < path) > 0; number++) {
-        if (!match(source, /\/\/ (run|check|show|expect( [0-9]+)?|error|fault|verdict|says):/)) continue
+        if (!match(source, /\/\/ (run|check|show|expect( [0-9]+)?|error|warning|fault|verdict|says):/)) continue
         split(substr(source, RSTART + 3, RLENGTH - 4), words, " ")
         read_directive(words[1], words[2], substr(source, RSTART + RLENGTH + 1), number,
                        substr(source, 1, RSTART - 1) ~ /[^ \t]/)

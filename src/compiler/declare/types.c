@@ -330,10 +330,15 @@ bk_word_shape bk_shape_at(const bk_type *type, uint32_t index) {
     if (type->kind == BK_TYPE_ARRAY)
         return bk_shape_at(type->element, index % type->element->words);
     const bk_field *field = field_holding(type->fields, type->field_count, index);
-    for (uint32_t i = 0; !field && i < type->case_count; i++)
-        field = field_holding(type->cases[i].fields, type->cases[i].field_count, index);
+    uint32_t cases = 0;
+    for (; !field && cases < type->case_count; cases++)
+        field = field_holding(type->cases[cases].fields, type->cases[cases].field_count, index);
     if (field) {
         bk_word_shape shape = bk_shape_at(field->type, index - field->offset);
+        if (cases && !shape.case_back) {
+            shape.case_back = index;
+            shape.in_case = (int32_t)cases - 1;
+        }
         /* The fields of the other cases are zero. */
         if (type->kind == BK_TYPE_ENUM && shape.kind == BK_WORD_PLAIN) {
             if (shape.low > 0) shape.low = 0;
@@ -341,9 +346,9 @@ bk_word_shape bk_shape_at(const bk_type *type, uint32_t index) {
         }
         return shape;
     }
-    if (type->kind == BK_TYPE_TIMER) return (bk_word_shape){BK_WORD_TIMER, 0, INT32_MAX};
+    if (type->kind == BK_TYPE_TIMER) return (bk_word_shape){BK_WORD_TIMER, 0, INT32_MAX, 0, 0};
     if (type->kind == BK_TYPE_TEXT || type->kind == BK_TYPE_TABLE || type->kind == BK_TYPE_MESH)
-        return (bk_word_shape){BK_WORD_REF, 0, INT32_MAX};
+        return (bk_word_shape){BK_WORD_REF, 0, INT32_MAX, 0, 0};
     return (bk_word_shape){type->kind == BK_TYPE_ACTOR ? BK_WORD_HANDLE : BK_WORD_PLAIN, type->low,
-                           type->high};
+                           type->high, 0, 0};
 }

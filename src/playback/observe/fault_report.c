@@ -15,6 +15,10 @@ static uint32_t find_file(const bk_program *program, bk_place place) {
 }
 
 static void add_place(bk_buffer *lines, const bk_program *program, bk_place place) {
+    if (!place.line) {
+        bk_buffer_add(lines, "bosskit");
+        return;
+    }
     uint32_t file = find_file(program, place);
     bk_buffer_print(lines, "%s:%u:%u",
                     file < program->sources.file_count ? program->sources.files[file].path
@@ -37,6 +41,20 @@ void bk_report_fault(bk_buffer *lines, const bk_program *program, const char *se
 
     bk_position at = {find_file(program, fault.place), fault.place.line, fault.place.column};
     if (at.file < program->sources.file_count) bk_report_source(lines, program, at);
+    if (fault.kind == BK_FAULT_EVENTS_FULL)
+        bk_buffer_print(lines,
+                        "  hint: a frame has room for %u words of events; `settings { events: %u "
+                        "}` doubles that\n",
+                        program->image->event_words, 2 * program->image->event_words);
+    if (fault.kind == BK_FAULT_BUDGET)
+        bk_buffer_print(lines,
+                        "  hint: a loop must wait or end; if this one only does much work, raise "
+                        "`settings { budget: %u }`\n",
+                        program->image->budget);
+    if (fault.kind == BK_FAULT_POOL_FULL)
+        bk_buffer_add(
+            lines,
+            "  hint: raise the actor's `capacity`, or use `try spawn`, which gives `none`\n");
 }
 
 static void add_wait(bk_buffer *lines, const bk_program *program, const bk_fight *fight,
