@@ -125,7 +125,8 @@ typedef enum bk_note_kind {
     BK_NOTE_PRINT,
     BK_NOTE_FINISH,
     BK_NOTE_START,
-    BK_NOTE_PICK /**< For bosskit's own traces; a game never gets it. */
+    BK_NOTE_PICK,  /**< For bosskit's own traces; a game never gets it. */
+    BK_NOTE_CANCEL /**< From the host: bk_cancel_bullets. Values: x, y, radius. */
 } bk_note_kind;
 
 typedef struct bk_note {
@@ -203,7 +204,8 @@ typedef enum bk_name_kind {
     BK_STREAM,
     BK_ENDING,
     BK_BOT,
-    BK_PRINT
+    BK_PRINT,
+    BK_BULLET_VARIABLE /**< Its owner is a kind of bullet. See bk_find_bullet_field. */
 } bk_name_kind;
 
 enum {
@@ -331,6 +333,93 @@ BK_API bk_bullets bk_get_bullets(const bk_fight *fight, uint32_t index);
 
 /** How many bullets touch a circle. `kind` includes those that extend it; BK_NO_ID is all. */
 BK_API uint32_t bk_hits(const bk_fight *fight, bk_id kind, int32_t x, int32_t y, int32_t radius);
+
+/* ---- Bullets, field by field ----
+ *
+ * A kind is named by its `index`, as for bk_get_bullets, and a bullet by its row. Rows and columns
+ * hold until the fight next changes. <bosskit/floats.h> copies fields into an array of floats.
+ * A BK_SMALL build has none of this: it finds no kinds and no bullets.
+ */
+
+typedef enum bk_bullet_shape {
+    BK_SHAPE_CAPSULE, /**< From its position along its angle; a circle if it has no length. */
+    BK_SHAPE_BOX,     /**< About its position: its length along its angle, two radii across. */
+    BK_SHAPE_ELLIPSE, /**< The same. With no length, either is as long as it is wide. */
+    BK_SHAPE_TRAIL,   /**< A curved laser, as is the next: see bk_bullet_points. */
+    BK_SHAPE_CURVE
+} bk_bullet_shape;
+
+typedef struct bk_bullet_kind {
+    bk_id id;
+    uint32_t count, capacity;
+    uint32_t dropped; /**< Shots lost so far to a full pool. */
+    bk_bullet_shape shape;
+    uint32_t most_points; /**< That bk_bullet_points can give for one bullet. */
+} bk_bullet_kind;
+
+/** Describes the kind at `index`; past the last, it returns false. */
+BK_API bool bk_describe_bullets(const bk_fight *fight, uint32_t index, bk_bullet_kind *kind);
+
+/** One word of each bullet. They are nums unless they say otherwise. */
+typedef enum bk_bullet_field {
+    BK_NO_FIELD = -1,
+    BK_FIELD_X,
+    BK_FIELD_Y,
+    BK_FIELD_ANGLE, /**< An angle. */
+    BK_FIELD_SPEED,
+    BK_FIELD_VELOCITY_X,
+    BK_FIELD_VELOCITY_Y,
+    BK_FIELD_RADIUS,
+    BK_FIELD_LENGTH,
+    BK_FIELD_AGE, /**< An int, as are the next two. Negative during a delay. */
+    BK_FIELD_WARN,
+    BK_FIELD_LIFE,
+    BK_FIELD_HARMFUL, /**< A bool: past its delay and warning, and not vanished. */
+    BK_FIELD_COLOR,   /**< 0xRRGGBBAA; 0 if the script gave none. */
+    /** In a `tracked` kind: a number above 0 that stays with the bullet, and no other has. */
+    BK_FIELD_ID,
+    /** In a `tracked` kind: where it was a step ago, or where it was fired. Else where it is. */
+    BK_FIELD_PREVIOUS_X,
+    BK_FIELD_PREVIOUS_Y,
+    BK_FIELD_VARIABLES = 256 /**< The first of the fields that bk_find_bullet_field gives. */
+} bk_bullet_field;
+
+/** The field of one of a kind's `var`s, or BK_NO_FIELD. A value of several words, such as a vec2,
+ * goes on in the fields after it. */
+BK_API int32_t bk_find_bullet_field(const bk_fight *fight, uint32_t index, const char *name);
+
+/** Copies a field of up to `count` bullets, from the row `first` on. Returns how many. */
+BK_API uint32_t bk_read_bullets(const bk_fight *fight, uint32_t index, int32_t field,
+                                uint32_t first, uint32_t count, int32_t *values);
+
+/** A field of every bullet, in place in the world. NULL if the kind keeps no such column, because
+ * the field is worked out or is the same for all; bk_read_bullets gives it even so. */
+BK_API const int32_t *bk_bullet_column(const bk_fight *fight, uint32_t index, int32_t field);
+
+/** The line along a bullet's middle, as x, y pairs: one point for a circle, two for a straight
+ * shape, and more for a curved laser, head first. Fills up to `capacity` points, and returns how
+ * many there are. */
+BK_API uint32_t bk_bullet_points(const bk_fight *fight, uint32_t index, uint32_t row,
+                                 int32_t *points, uint32_t capacity);
+
+typedef struct bk_bullet_ref {
+    uint32_t index, row;
+} bk_bullet_ref;
+
+/** Which bullets bk_hits counts. Fills up to `capacity` entries and returns how many there are. */
+BK_API uint32_t bk_list_hits(const bk_fight *fight, bk_id kind, int32_t x, int32_t y,
+                             int32_t radius, bk_bullet_ref *hits, uint32_t capacity);
+
+/** Finds a bullet by its BK_FIELD_ID, which is also what a script's handle to it holds. False once
+ * it is gone. `found` may be NULL. */
+BK_API bool bk_find_bullet(const bk_fight *fight, int32_t id, bk_bullet_ref *found);
+
+/** Removes at once the bullets that touch a circle, harmless ones too: a bomb. `kind` is as for
+ * bk_hits. `count`, which may be NULL, gets how many. Replays record the call. */
+BK_API bk_status bk_cancel_bullets(bk_fight *fight, bk_id kind, int32_t x, int32_t y,
+                                   int32_t radius, uint32_t *count);
+
+/* ---- Drawing ---- */
 
 /** Runs the script's `draw` blocks and hands you each command, as an event. Needs `looks`. */
 BK_API bk_status bk_draw(bk_fight *fight, void (*command)(void *context, const bk_event *command),

@@ -1,13 +1,19 @@
 /* Single bullets: firing, reading, changing and vanishing them. */
+#include "runtime/extras.h"
 #include "runtime/watch.h"
 
-uint32_t bk_pool_words(const bk_bullet_type *type) {
+uint32_t bk_own_pool_words(const bk_bullet_type *type) {
     uint32_t columns = bk_plain_columns(type->flags) + bk_change_columns(type->flags);
     uint32_t stride = bk_column_stride(type);
     return BK_POOL_HEADER + columns * stride + bk_mark_words(stride);
 }
 
+uint32_t bk_pool_words(const bk_bullet_type *type) {
+    return BK_HAS_EXTRAS(type) ? bk_extras_of(type)->end : bk_own_pool_words(type);
+}
+
 void bk_pool_init(const bk_pool *pool) {
+    if (BK_HAS_EXTRAS(pool->type)) bk_extras_init(pool);
     for (uint32_t i = 0; i < BK_POOL_HEADER; i++) pool->words[i] = 0;
 }
 
@@ -30,6 +36,7 @@ int32_t bk_pool_fire(const bk_pool *pool, int32_t x, int32_t y, int32_t angle, i
     if (columns.grazed) columns.grazed[row] = 0;
     bk_cache_velocity(&columns, row);
     bk_mark_row(&columns, row);
+    if (BK_HAS_EXTRAS(pool->type)) bk_extras_fire(pool, row);
     return (int32_t)row;
 }
 
@@ -141,19 +148,10 @@ void bk_pool_change_to(const bk_pool *pool, uint32_t row, bk_bullet_value value,
                        int32_t frames) {
     int32_t from = bk_pool_get(pool, row, value);
     int32_t gap = value == BK_BULLET_ANGLE ? bk_wrap_sub(target, from) : bk_num_sub(target, from);
-    if (frames <= 1 || frames == BK_FOREVER) {
-        start_change(pool, row, value, 1, frames <= 1 ? gap : 0, 0);
-        return;
-    }
-    int32_t step = gap / frames;
-    int32_t remainder = gap % frames;
-    if (remainder < 0) {
-        step--;
-        remainder += frames;
-    }
-    /* Rounded up, it carries exactly `remainder` times. */
-    uint64_t fraction = (((uint64_t)remainder << 32) + (uint32_t)frames - 1) / (uint32_t)frames;
-    start_change(pool, row, value, frames, step, (uint32_t)fraction);
+    int32_t plan[BK_CHANGE_COLUMNS];
+    bk_plan_change(gap, frames, plan);
+    start_change(pool, row, value, plan[BK_CHANGE_LEFT], plan[BK_CHANGE_STEP],
+                 (uint32_t)plan[BK_CHANGE_FRACTION]);
 }
 
 void bk_pool_change_by(const bk_pool *pool, uint32_t row, bk_bullet_value value, int32_t rate,

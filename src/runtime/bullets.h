@@ -40,6 +40,9 @@ bk_kernel bk_best_kernel(void);
 /** The size of a pool: a multiple of 16 words. The capacity is at most BK_MAX_BULLETS. */
 uint32_t bk_pool_words(const bk_bullet_type *type);
 
+/** The same, without the kind's extras. */
+uint32_t bk_own_pool_words(const bk_bullet_type *type);
+
 /** Makes an empty pool in memory of any content. */
 void bk_pool_init(const bk_pool *pool);
 
@@ -48,8 +51,11 @@ int32_t bk_pool_fire(const bk_pool *pool, int32_t x, int32_t y, int32_t angle, i
                      uint32_t owner);
 
 /** Moves every bullet, advances timed changes, and removes those that are done. `now` is the frame
- * that is ending. Nothing else moves a bullet to another row. */
+ * that is ending. Nothing else but bk_pool_remove moves a bullet to another row. */
 void bk_pool_step(const bk_pool *pool, const bk_bounds *bounds);
+
+/** Removes a bullet at once. Only its row and later ones change. No script may be running. */
+void bk_pool_remove(const bk_pool *pool, uint32_t row);
 
 /** The first row from `row` on whose bullet has not vanished, or -1. */
 int32_t bk_pool_next(const bk_pool *pool, uint32_t row);

@@ -1,4 +1,5 @@
-/* A saved pool is the header's fields, then the rows in use of each column. */
+/* A saved pool is the header's fields, then the rows in use of each column, then its extras. */
+#include "runtime/extras.h"
 #include "runtime/kernel.h"
 
 /* How many rows of the change columns are saved. */
@@ -6,9 +7,11 @@ static uint32_t changing_rows(const int32_t *header) {
     return (uint32_t)header[header[BK_POOL_JOINING] != 0 ? BK_POOL_COUNT : BK_POOL_STEERED];
 }
 
-static uint32_t saved_pool_words(uint32_t flags, const int32_t *header) {
-    return BK_POOL_FIELDS + bk_plain_columns(flags) * (uint32_t)header[BK_POOL_COUNT] +
-           bk_change_columns(flags) * changing_rows(header);
+static uint32_t saved_pool_words(const bk_bullet_type *type, const int32_t *header) {
+    uint32_t rows = (uint32_t)header[BK_POOL_COUNT];
+    return BK_POOL_FIELDS + bk_plain_columns(type->flags) * rows +
+           bk_change_columns(type->flags) * changing_rows(header) +
+           (BK_HAS_EXTRAS(type) ? bk_extras_saved_words(type, rows) : 0);
 }
 
 static uint32_t rows_in_use(const bk_columns *columns, const int32_t *column) {
@@ -16,7 +19,7 @@ static uint32_t rows_in_use(const bk_columns *columns, const int32_t *column) {
 }
 
 uint32_t bk_pool_saved_words(const bk_pool *pool) {
-    return saved_pool_words(pool->type->flags, pool->words);
+    return saved_pool_words(pool->type, pool->words);
 }
 
 /* A plain row's changes are stale, and equal pools must save equal words. */
@@ -38,7 +41,9 @@ uint32_t bk_pool_save(const bk_pool *pool, int32_t *to) {
         if (column >= columns.changes) blank_stale_changes(&columns, to + size, rows);
         size += rows;
     }
-    return size;
+    if (!BK_HAS_EXTRAS(pool->type)) return size;
+    bk_extras_save(pool, to + size);
+    return bk_pool_saved_words(pool);
 }
 
 /* Only the counts lead to addresses: any values in the columns are safe. */
@@ -51,7 +56,7 @@ uint32_t bk_pool_check_saved(const bk_pool *pool, const int32_t *from, uint32_t 
         (uint32_t)from[BK_POOL_JOINING] > most_steered ||
         (uint32_t)from[BK_POOL_VANISHED] > count || from[BK_POOL_DROPPED] < 0)
         return 0;
-    uint32_t size = saved_pool_words(flags, from);
+    uint32_t size = saved_pool_words(pool->type, from);
     return size <= available ? size : 0;
 }
 
@@ -67,7 +72,9 @@ uint32_t bk_pool_restore(const bk_pool *pool, const int32_t *from) {
         loops->copy(column, from + size, rows);
         size += rows;
     }
-    return size;
+    if (!BK_HAS_EXTRAS(pool->type)) return size;
+    bk_extras_restore(pool, from + size);
+    return bk_pool_saved_words(pool);
 }
 
 uint64_t bk_pool_hash(const bk_pool *pool) {

@@ -1,4 +1,5 @@
 /* A pool's frame: a kernel moves the rows, and those that it lists are settled here. */
+#include "runtime/extras.h"
 #include "runtime/watch.h"
 
 typedef struct pool_step {
@@ -20,6 +21,7 @@ static inline void copy_row(const pool_step *step, uint32_t to, uint32_t from, c
     if (to == from) return;
     for (int32_t *column = columns->x; column != end; column += columns->stride)
         column[to] = column[from];
+    if (BK_HAS_EXTRAS(step->pool->type)) bk_extras_copy_row(step->pool, to, from);
     bk_mark_row(columns, to);
     tell_owner(step, to, (int32_t)to);
 }
@@ -37,6 +39,11 @@ static void remove_row(const pool_step *step, uint32_t row) {
     copy_row(step, row, (uint32_t)--columns->header[BK_POOL_COUNT], columns->changes);
 }
 
+void bk_pool_remove(const bk_pool *pool, uint32_t row) {
+    const pool_step step = {pool, NULL, bk_columns_of(pool)};
+    remove_row(&step, row);
+}
+
 /* Exchanges a row that is to be plain with one that is to be steered. */
 static void exchange(const pool_step *step, uint32_t plain, uint32_t steered) {
     const bk_columns *columns = &step->columns;
@@ -48,6 +55,7 @@ static void exchange(const pool_step *step, uint32_t plain, uint32_t steered) {
         column[steered] = kept;
     }
     for (; column != columns->end; column += columns->stride) column[plain] = column[steered];
+    if (BK_HAS_EXTRAS(step->pool->type)) bk_extras_swap_rows(step->pool, plain, steered);
     bk_mark_row(columns, plain);
     bk_mark_row(columns, steered);
     tell_owner(step, plain, (int32_t)plain);
@@ -81,15 +89,12 @@ static void admit_joiners(const pool_step *step, const bk_kernel_loops *loops, b
     }
 }
 
-static bool beyond(int32_t a, int32_t b, int32_t low, int32_t high) {
-    return (a < low && b < low) || (a > high && b > high);
-}
-
 /* A laser has left once both its ends are beyond one edge. */
 static bool has_left(const pool_step *step, uint32_t row) {
     const bk_bullet_type *type = step->pool->type;
     const bk_bounds *bounds = step->bounds;
     if (!(type->flags & BK_BULLET_BOUNDED)) return false;
+    if (BK_HAS_EXTRAS(type)) return bk_shape_has_left(step->pool, row, bounds);
     int32_t x = step->columns.x[row];
     int32_t y = step->columns.y[row];
     int32_t tip[2] = {x, y};
@@ -98,8 +103,8 @@ static bool has_left(const pool_step *step, uint32_t row) {
         tip[0] = bk_num_add(tip[0], x);
         tip[1] = bk_num_add(tip[1], y);
     }
-    return beyond(x, tip[0], bounds->left, bounds->right) ||
-           beyond(y, tip[1], bounds->top, bounds->bottom);
+    return bk_both_beyond(x, tip[0], bounds->left, bounds->right) ||
+           bk_both_beyond(y, tip[1], bounds->top, bounds->bottom);
 }
 
 /* Redoes a move that may have wrapped, saturating. */
@@ -189,6 +194,7 @@ BK_NEVER_INLINE void settle_rows(const bk_pool *pool, const bk_bounds *bounds, c
 void bk_pool_step(const bk_pool *pool, const bk_bounds *bounds) {
     int32_t *header = pool->words;
     if (header[BK_POOL_COUNT] == 0) return;
+    if (BK_HAS_EXTRAS(pool->type) && bk_extras_step(pool, bounds)) return;
     bk_scan scan;
     if (header[BK_POOL_JOINING] != 0 || pool->type->life > 0) prepare_rows(pool, &scan);
     const bk_kernel_loops *loops = bk_loops_of(pool->kernel);

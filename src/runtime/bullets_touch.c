@@ -1,8 +1,8 @@
 /* Which bullets touch a circle: a kernel's box test, then an exact one for the few that pass. */
+#include "runtime/extras.h"
 #include "runtime/watch.h"
 
-/* Turns an offset from a laser's start into the offset from its nearest point. */
-static void offset_from_laser(int32_t angle, int32_t length, int32_t offset[2]) {
+void bk_offset_from_laser(int32_t angle, int32_t length, int32_t offset[2]) {
     int32_t unit[2];
     bk_polar(angle, BK_ONE, unit);
     int64_t along = bk_wide_mul(offset[0], unit[0]) + bk_wide_mul(offset[1], unit[1]);
@@ -24,7 +24,7 @@ static bool row_touches(const touch_query *query, uint32_t row) {
     const bk_bullet_type *type = query->pool->type;
     int32_t offset[2] = {bk_num_sub(query->x, columns->x[row]),
                          bk_num_sub(query->y, columns->y[row])};
-    if (type->length > 0) offset_from_laser(columns->angle[row], type->length, offset);
+    if (type->length > 0) bk_offset_from_laser(columns->angle[row], type->length, offset);
     if (!bk_shorter(offset[0], offset[1], 0, query->reach)) return false;
     if (type->warn > 0 && bk_wrap_sub(query->pool->now, columns->born[row]) < type->warn)
         return false;
@@ -76,6 +76,8 @@ static uint32_t try_marked(const touch_query *query, bk_scan *scan) {
 #endif
 
 uint32_t bk_pool_touch(const bk_pool *pool, bk_touch how, int32_t x, int32_t y, int32_t radius) {
+    if (bk_extras_are(pool->type, BK_EXTRAS_OWN_TOUCH))
+        return bk_shapes_touch(pool, how, x, y, radius);
     int32_t reach = bk_num_add(radius, pool->type->radius);
     if (pool->words[BK_POOL_COUNT] == 0 || reach <= 0) return 0;
     const bk_kernel_loops *loops = bk_loops_of(pool->kernel);

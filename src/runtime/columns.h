@@ -139,6 +139,30 @@ static inline void bk_cache_velocity(const bk_columns *columns, uint32_t row) {
     columns->vy[row] = velocity[1];
 }
 
+/** The change that covers `gap` in so many frames. */
+static inline void bk_plan_change(int32_t gap, int32_t frames, int32_t plan[BK_CHANGE_COLUMNS]) {
+    plan[BK_CHANGE_LEFT] = 1;
+    plan[BK_CHANGE_STEP] = frames <= 1 ? gap : 0;
+    plan[BK_CHANGE_FRACTION] = 0;
+    if (frames <= 1 || frames == BK_FOREVER) return;
+    int32_t remainder = gap % frames;
+    plan[BK_CHANGE_LEFT] = frames;
+    plan[BK_CHANGE_STEP] = gap / frames - (remainder < 0);
+    if (remainder < 0) remainder += frames;
+    /* Rounded up, it carries exactly `remainder` times. */
+    plan[BK_CHANGE_FRACTION] =
+        (int32_t)(uint32_t)((((uint64_t)remainder << 32) + (uint32_t)frames - 1) /
+                            (uint32_t)frames);
+}
+
+/** Whether two places are both below `low`, or both above `high`. */
+static inline bool bk_both_beyond(int32_t a, int32_t b, int32_t low, int32_t high) {
+    return (a < low && b < low) || (a > high && b > high);
+}
+
+/** Turns an offset from a laser's start into the offset from its nearest point. */
+void bk_offset_from_laser(int32_t angle, int32_t length, int32_t offset[2]);
+
 static inline bk_bullets bk_pool_view(const bk_pool *pool) {
     const bk_bullet_type *type = pool->type;
     const bk_columns c = bk_columns_of(pool);

@@ -1,6 +1,7 @@
 /* The hash of a fight's named state. Replays store it, so it depends on names and values alone:
  * not on addresses, the order of declarations, or variables that are all zero. */
 #include "runtime/actors.h"
+#include "runtime/anchors.h"
 #include "runtime/fixed.h"
 #include "runtime/host.h"
 #include "runtime/random.h"
@@ -12,6 +13,10 @@ static uint32_t portable_word(const bk_machine *m, const bk_word_shape *shape, i
         uint32_t actor = bk_record_of(m, (bk_actor)word);
         return actor ? (uint32_t)m->heap[actor + BK_ACTOR_NUMBER] : 0;
     }
+    /* Its id, less the kind, whose number depends on the order of declarations. */
+    if (!BK_IS_SMALL && shape->kind == BK_WORD_BULLET)
+        return bk_bullet_of_handle(m, word) < 0 ? 0
+                                                : (uint32_t)word >> bk_id_shift(m->bullet_count);
     if (shape->kind == BK_WORD_TIMER) return (uint32_t)bk_frames_left(m->world->now, word);
     if (shape->kind == BK_WORD_REF && (uint32_t)word < bk_count_of(m->image, BK_SECTION_CONSTANTS))
         return (uint32_t)m->constants[word + BK_REF_HASH];

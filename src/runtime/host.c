@@ -60,6 +60,16 @@ void bk_clear_leftovers(const bk_machine *m, const bk_symbol *symbol, int32_t *v
         if (is_leftover(&shapes[symbol->shape + phase], phase, values + i)) values[i] = 0;
 }
 
+bk_status bk_begin_host_change(bk_fight *fight) {
+    bk_status status = bk_start(fight);
+    if (status == BK_OK) open_call(fight);
+    return status;
+}
+
+bk_status bk_end_host_change(bk_fight *fight) {
+    return close_call(bk_machine_of(fight), BK_OK);
+}
+
 bk_status bk_check_values(const bk_machine *m, const bk_symbol *symbol, const int32_t *values,
                           uint32_t count) {
     if (count != symbol->words) return BK_ERROR_WRONG_SIZE;

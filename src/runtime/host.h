@@ -14,6 +14,10 @@ uint32_t bk_address_of(const bk_machine *m, uint32_t actor, const bk_symbol *var
 /** Notes the value that an input now has. */
 void bk_tell_input(const bk_machine *m, uint32_t actor, bk_id input);
 
+/** These two go round a public call that changes the fight, if the first gives BK_OK. */
+bk_status bk_begin_host_change(bk_fight *fight);
+bk_status bk_end_host_change(bk_fight *fight);
+
 bk_status bk_post_as_host(bk_machine *m, uint32_t actor, bk_id message, const int32_t *fields);
 bk_status bk_spawn_as_host(bk_machine *m, uint32_t type, bk_actor *handle);
 bk_status bk_despawn_as_host(bk_machine *m, uint32_t actor);

@@ -8,7 +8,7 @@
 
 #define BK_IMAGE_MAGIC 0x4D494B42U /* "BKIM" on a little-endian disk */
 #define BK_SWAPPED_IMAGE_MAGIC 0x424B494DU
-#define BK_IMAGE_VERSION 2U
+#define BK_IMAGE_VERSION 3U
 
 enum {
     BK_MAX_HEAP_WORDS = 1 << 24,
@@ -60,7 +60,8 @@ typedef enum bk_word_kind {
     BK_WORD_PLAIN,
     BK_WORD_HANDLE,
     BK_WORD_REF,
-    BK_WORD_TIMER
+    BK_WORD_TIMER,
+    BK_WORD_BULLET /* a handle to a bullet */
 } bk_word_kind;
 
 /* What one word of a value may hold. For an actor, low and high are types. */
@@ -150,7 +151,9 @@ enum {
     BK_BULLET_OWNED = 8, /* may run an act */
     BK_BULLET_GRAZED = 16,
     BK_BULLET_DRAWN = 32, /* the script has a `draw` for it */
-    BK_BULLET_PLAIN = 64  /* see bk_is_plain */
+    BK_BULLET_PLAIN = 64, /* see bk_is_plain */
+    /* It is plain but for variables that no script reads, which a BK_SMALL build does without. */
+    BK_BULLET_NEARLY_PLAIN = 128
 };
 
 typedef struct bk_bullet_type {
@@ -160,13 +163,22 @@ typedef struct bk_bullet_type {
     int32_t radius, length, warn, life;
     uint32_t actor_type; /* runs its acts, if it is OWNED */
     uint32_t offset;     /* of its pool, in words, among all the pools */
+    int32_t extras;      /* words from this record to its bk_extras in the constants; 0 if none */
 } bk_bullet_type;
 
 /** Whether a kind is bounded and few, with no other columns, length, warning or life. */
 static inline bool bk_is_plain(const bk_bullet_type *type) {
-    uint32_t flags = type->flags & ~(uint32_t)(BK_BULLET_DRAWN | BK_BULLET_PLAIN);
+    uint32_t flags =
+        type->flags & ~(uint32_t)(BK_BULLET_DRAWN | BK_BULLET_PLAIN | BK_BULLET_NEARLY_PLAIN);
     return flags == BK_BULLET_BOUNDED && !type->length && !type->warn && !type->life &&
            type->capacity <= INT16_MAX;
+}
+
+/** How many of the low bits of a bullet's id hold its kind. */
+static inline uint32_t bk_id_shift(uint32_t kinds) {
+    uint32_t shift = 0;
+    while (kinds > 1U << shift) shift++;
+    return shift;
 }
 
 typedef enum bk_section {
@@ -185,7 +197,12 @@ typedef enum bk_section {
     BK_SECTION_COUNT
 } bk_section;
 
-enum { BK_FEATURE_MESH = 1, BK_FEATURE_CALLS = 2 /* it calls an extern act */ };
+enum {
+    BK_FEATURE_MESH = 1,
+    BK_FEATURE_CALLS = 2,  /* it calls an extern act */
+    BK_FEATURE_LARGE = 4,  /* it calls a native that a BK_SMALL build lacks */
+    BK_FEATURE_SETTLES = 8 /* a kind of bullet needs bk_settle_extras */
+};
 
 /* The heap is all that instructions can address: the globals, the actor pools, the stack, and then,
  * if anyone watches, the looks' globals, pools and stack. */

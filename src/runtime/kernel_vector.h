@@ -293,6 +293,8 @@ BK_TARGET static void BK_V(copy)(int32_t *to, const int32_t *from, uint32_t word
 const bk_kernel_loops BK_V(loops) = {BK_V(move),       BK_V(steer), BK_V(find),
                                      BK_V(find_value), BK_V(copy),  true};
 
+#include "runtime/motion_lanes.h"
+
 #undef v_int
 #undef v_uint
 #undef v_pair

@@ -15,8 +15,9 @@
  *   vm, perform.c, stack.c, natives   the instructions and built-in functions
  *   shots                             bullets as scripts see them
  *   bullets*, columns.h               a pool of bullets
+ *   extras, motion*, shapes.c, anchors what a kind of bullet has only if the script asks
  *   kernel*, watch, lean_pool         faster ways through a pool, all with the same results
- *   fixed, arithmetic.h, random, mesh numbers and geometry
+ *   fixed, arithmetic.h, powers, random, mesh: numbers and geometry
  *
  * This file has what all of those need: the image's tables, checked addresses, faults and notes.
  */
@@ -26,7 +27,12 @@
 #include "runtime/portable.h"
 #include "runtime/world.h"
 
-enum { BK_TYPE_BITS = 10, BK_ROW_BITS = 24, BK_NO_LANE = BK_MAX_TYPES };
+enum {
+    BK_TYPE_BITS = 10,
+    BK_ROW_BITS = 24,
+    BK_ROW_MASK = (1 << BK_ROW_BITS) - 1,
+    BK_NO_LANE = BK_MAX_TYPES
+};
 
 BK_ALWAYS_INLINE const void *bk_section_of(const bk_image *image, bk_section section) {
     BK_ASSERT(section < BK_SECTION_COUNT);

@@ -1,6 +1,7 @@
 #include "runtime/natives.h"
 
 #include "runtime/fixed.h"
+#include "runtime/powers.h"
 
 #define NATIVE_WORDS(name, args, results) {args, results},
 #define MESH_NATIVE_WORDS(name, args, results) {(args) + 1, results},
@@ -59,6 +60,17 @@ MATH_NATIVE(normalize, normalize_vector(args, result))
 MATH_NATIVE(shorter, *result = bk_shorter(args[0], args[1], args[2], args[3]))
 MATH_NATIVE(dot, *result = dot_product(args))
 
+#ifdef BK_SMALL
+MATH_NATIVE(left_out, (void)args; (void)result) // NOLINT(readability-non-const-parameter)
+#define LARGE_FUNCTION(name, args, results) bk_native_left_out,
+#else
+MATH_NATIVE(pow, *result = bk_num_pow(args[0], args[1]))
+MATH_NATIVE(exp, *result = bk_num_exp(*args))
+MATH_NATIVE(log, *result = bk_num_log(*args))
+MATH_NATIVE(tan, *result = bk_tan(*args))
+#define LARGE_FUNCTION NATIVE_FUNCTION
+#endif
+
 #ifdef BK_NO_MESH
 static bk_fault_kind refuse_mesh(bk_machine *m, const int32_t *args,
                                  int32_t *result) { // NOLINT(readability-non-const-parameter)
@@ -91,5 +103,9 @@ BK_MESH_NATIVES(MESH_NATIVE)
 #endif
 
 #define NATIVE_FUNCTION(name, args, results) bk_native_##name,
-bk_native_function *const bk_natives[BK_NATIVE_COUNT] = {BK_MATH_NATIVES(
-    NATIVE_FUNCTION) BK_BULLET_NATIVES(NATIVE_FUNCTION) BK_MESH_NATIVES(MESH_FUNCTION)};
+/* clang-format off */
+bk_native_function *const bk_natives[BK_NATIVE_COUNT] = {
+    BK_BASIC_MATH_NATIVES(NATIVE_FUNCTION) BK_POWER_NATIVES(LARGE_FUNCTION)
+    BK_BASIC_BULLET_NATIVES(NATIVE_FUNCTION) BK_EXTRA_NATIVES(LARGE_FUNCTION)
+    BK_MESH_NATIVES(MESH_FUNCTION)};
+/* clang-format on */

@@ -1,11 +1,10 @@
 #include "runtime/shots.h"
 
 #include "runtime/actors.h"
+#include "runtime/anchors.h"
 #include "runtime/fixed.h"
 #include "runtime/lean_pool.h"
 #include "runtime/tracks.h"
-
-enum { ROW_MASK = (1 << BK_ROW_BITS) - 1 };
 
 /* Removing an actor runs its defers, which must not happen in the middle of a pool's step. So an
  * actor whose bullet has gone is put on the chain `lost_bullets`, and removed afterwards. */
@@ -14,7 +13,7 @@ static void owner_moved(void *context, uint32_t owner, int32_t row) {
     if (owner >= m->heap_limit) return;
     int32_t *bullet = &m->heap[owner + BK_ACTOR_BULLET];
     if (row >= 0) {
-        *bullet = (*bullet & ~ROW_MASK) | row;
+        *bullet = (*bullet & ~BK_ROW_MASK) | row;
     } else {
         *bullet = ~(int32_t)m->lost_bullets;
         m->lost_bullets = owner;
@@ -64,14 +63,14 @@ bool bk_locate_bullet(bk_machine *m, uint32_t actor) {
     uint32_t bullet = (uint32_t)m->heap[actor + BK_ACTOR_BULLET];
     if (bullet >> BK_ROW_BITS >= m->bullet_count) return false;
     bk_pool pool = bk_pool_of(m, bullet >> BK_ROW_BITS);
-    return bk_pool_locate(&pool, bullet & ROW_MASK, &m->heap[actor + BK_ACTOR_POS]);
+    return bk_pool_locate(&pool, bullet & BK_ROW_MASK, &m->heap[actor + BK_ACTOR_POS]);
 }
 
 void bk_disown_bullet(bk_machine *m, uint32_t actor) {
     uint32_t bullet = (uint32_t)m->heap[actor + BK_ACTOR_BULLET];
     if (bullet >> BK_ROW_BITS >= m->bullet_count) return;
     bk_pool pool = bk_pool_of(m, bullet >> BK_ROW_BITS);
-    bk_pool_disown(&pool, bullet & ROW_MASK);
+    bk_pool_disown(&pool, bullet & BK_ROW_MASK);
 }
 
 /* The pool of the bullet that a native's arguments start with; false if they name none. */
@@ -86,14 +85,14 @@ bk_fault_kind bk_native_bullet_get(bk_machine *m, const int32_t *args, int32_t *
     bk_pool pool;
     bool found = find_pool(m, args[0], args[1], &pool);
     *result =
-        found ? bk_pool_get(&pool, (uint32_t)args[0] & ROW_MASK, (bk_bullet_value)args[1]) : 0;
+        found ? bk_pool_get(&pool, (uint32_t)args[0] & BK_ROW_MASK, (bk_bullet_value)args[1]) : 0;
     return BK_FAULT_NONE;
 }
 
 #define CHANGE_NATIVE(name, value, call)                                                           \
     bk_fault_kind bk_native_bullet_##name(bk_machine *m, const int32_t *args, int32_t *result) {   \
         bk_pool pool;                                                                              \
-        uint32_t row = (uint32_t)args[0] & ROW_MASK;                                               \
+        uint32_t row = (uint32_t)args[0] & BK_ROW_MASK;                                            \
         (void)result;                                                                              \
         if (find_pool(m, args[0], value, &pool)) (call);                                           \
         return BK_FAULT_NONE;                                                                      \
@@ -112,7 +111,7 @@ CHANGE_NATIVE(vanish, 0, bk_pool_vanish(&pool, row))
 bk_fault_kind bk_native_next_bullet(bk_machine *m, const int32_t *args, int32_t *result) {
     uint32_t kinds = (uint32_t)args[2];
     uint32_t kind = args[0] < 0 ? kinds & 0xFFFFU : (uint32_t)args[0] >> BK_ROW_BITS;
-    uint32_t from = args[0] < 0 ? 0 : ((uint32_t)args[0] & ROW_MASK) + 1;
+    uint32_t from = args[0] < 0 ? 0 : ((uint32_t)args[0] & BK_ROW_MASK) + 1;
     int32_t rows = args[1];
     for (; kind < m->bullet_count && bk_in_range(kinds, kind); kind++, from = 0) {
         bk_pool pool = bk_pool_of(m, kind);
@@ -194,9 +193,14 @@ BK_HOT void bk_step_bullets(bk_machine *m) {
         else
             step_general_pool(m, type);
     }
+    if (BK_IS_SMALL) return;
+    if (m->image->features & BK_FEATURE_SETTLES) bk_settle_extras(m);
+    if (m->lost_bullets) bk_remove_lost_actors(m);
+}
+
+void bk_remove_lost_actors(bk_machine *m) {
     uint32_t actor = m->lost_bullets;
-    while (!BK_IS_SMALL && actor && actor < m->heap_limit && m->heap[actor + BK_ACTOR_HANDLE] &&
-           !m->halted) {
+    while (actor && actor < m->heap_limit && m->heap[actor + BK_ACTOR_HANDLE] && !m->halted) {
         uint32_t next = ~(uint32_t)m->heap[actor + BK_ACTOR_BULLET];
         bk_destroy(m, actor);
         actor = next;

@@ -24,4 +24,7 @@ void bk_disown_bullet(bk_machine *m, uint32_t actor);
 /** Moves all bullets, and removes the actors of those that go. */
 void bk_step_bullets(bk_machine *m);
 
+/** Removes the actors whose bullets have been removed since `lost_bullets` was last zeroed. */
+void bk_remove_lost_actors(bk_machine *m);
+
 #endif

@@ -1,6 +1,7 @@
 /* The verifier. What it cannot know before running (addresses and return addresses that come from
  * the heap) the VM checks as it goes. */
 #include "runtime/actors.h"
+#include "runtime/extras.h"
 #include "runtime/natives.h"
 
 #define OPERAND_ROLES(name, a, b, c, flags) {BK_ROLE_##a, BK_ROLE_##b, BK_ROLE_##c},
@@ -187,8 +188,10 @@ static bool code_is_sound(const bk_image *image) {
 }
 
 static bool symbol_is_sound(const bk_image *image, const bk_symbol *symbol) {
-    if (!is_string(image, symbol->name) || symbol->kind > BK_PRINT) return false;
-    if (symbol->owner && !symbol_of_kind(image, symbol->owner, BK_ACTOR_KIND)) return false;
+    if (!is_string(image, symbol->name) || symbol->kind > BK_BULLET_VARIABLE) return false;
+    if (symbol->owner && !symbol_of_kind(image, symbol->owner, BK_ACTOR_KIND) &&
+        !symbol_of_kind(image, symbol->owner, BK_BULLET_KIND))
+        return false;
     if (symbol->words > BK_MAX_HEAP_WORDS || (symbol->words && !symbol->period)) return false;
     if (!fits(symbol->shape, symbol->period, bk_count_of(image, BK_SECTION_SHAPES))) return false;
     switch (symbol->kind) {
@@ -245,17 +248,28 @@ static bool lanes_are_sound(const bk_image *image) {
     return true;
 }
 
+static bool extras_fit(const bk_image *image, const bk_bullet_type *type) {
+    const int32_t *constants = bk_section_of(image, BK_SECTION_CONSTANTS);
+    uint32_t first = (uint32_t)((const int32_t *)(const void *)type - constants);
+    return fits(first + (uint32_t)type->extras, sizeof(bk_extras) / sizeof(int32_t),
+                bk_count_of(image, BK_SECTION_CONSTANTS)) &&
+           bk_extras_are_sound(type);
+}
+
 static bool bullets_are_sound(const bk_image *image) {
     const bk_bullet_type *type = bk_section_of(image, BK_SECTION_BULLETS);
     uint32_t end = 0;
     for (uint32_t left = bk_count_of(image, BK_SECTION_BULLETS); left--; type++) {
-        if (type->capacity > BK_MAX_BULLETS || type->offset != end || type->radius < 0 ||
+        if (type->capacity > BK_MAX_BULLETS ||
+            !fits(end, type->offset - end, image->bullet_words) || type->radius < 0 ||
             type->length < 0 || type->warn < 0 || type->life < 0 ||
             type->symbol >= bk_count_of(image, BK_SECTION_SYMBOLS) ||
             type->actor_type >= bk_count_of(image, BK_SECTION_TYPES))
             return false;
-        if (type->flags & BK_BULLET_PLAIN && !bk_is_plain(type)) return false;
-        end += bk_pool_words(type);
+        if (type->flags & (BK_BULLET_PLAIN | BK_BULLET_NEARLY_PLAIN) && !bk_is_plain(type))
+            return false;
+        if (BK_HAS_EXTRAS(type) && !extras_fit(image, type)) return false;
+        end = type->offset + bk_pool_words(type);
         if (end > image->bullet_words) return false;
     }
     return true;
@@ -288,7 +302,9 @@ bk_status bk_verify(const void *bytes, size_t size) {
         return BK_ERROR_IMAGE_DAMAGED;
     const bk_bullet_type *bullets = bk_section_of(image, BK_SECTION_BULLETS);
     for (uint32_t i = 0; i < bk_count_of(image, BK_SECTION_BULLETS); i++)
-        if (!(bullets[i].flags & BK_BULLET_PLAIN) && BK_IS_SMALL) return BK_ERROR_UNSUPPORTED;
+        if (BK_IS_SMALL && !(bullets[i].flags & (BK_BULLET_PLAIN | BK_BULLET_NEARLY_PLAIN)))
+            return BK_ERROR_UNSUPPORTED;
+    if (BK_IS_SMALL && image->features & BK_FEATURE_LARGE) return BK_ERROR_UNSUPPORTED;
 #ifdef BK_NO_MESH
     if (image->features & BK_FEATURE_MESH) return BK_ERROR_UNSUPPORTED;
 #endif

@@ -169,20 +169,10 @@ static bool divides(uint32_t native) {
     return native == BK_NATIVE_ratio || native == BK_NATIVE_mul_div;
 }
 
-static bool touches_bullets(uint32_t native) {
-    return native >= BK_FIRST_BULLET_NATIVE && native < BK_FIRST_MESH_NATIVE;
-}
-
-static bool changes_bullets(uint32_t native) {
-    return touches_bullets(native) && native != BK_NATIVE_bullet_get &&
-           native != BK_NATIVE_next_bullet && native != BK_NATIVE_count_bullets &&
-           native != BK_NATIVE_hits;
-}
-
 static bool slice_native(slicer *s, uint32_t native, bool used) {
     if (used && native == BK_NATIVE_bullet_get) s->slice->bullet_values = true;
-    if (used && touches_bullets(native)) raise_flag(s, &s->slice->bullets);
-    return used || (s->slice->bullets && changes_bullets(native));
+    if (used && bk_native_touches_bullets(native)) raise_flag(s, &s->slice->bullets);
+    return used || (s->slice->bullets && bk_native_changes_bullets(native));
 }
 
 /* A `become` goes on in another function, which then gives this one's result. */
@@ -292,7 +282,7 @@ static bool is_effect(const slicer *s, const bk_instruction *in) {
     case BK_OP_DIV:
     case BK_OP_MOD:
     case BK_OP_NUM_DIV: return may_be_zero(s, in->c);
-    case BK_OP_NATIVE: return divides(BK_N_OF(in)) || changes_bullets(BK_N_OF(in));
+    case BK_OP_NATIVE: return divides(BK_N_OF(in)) || bk_native_changes_bullets(BK_N_OF(in));
     default: return !is_pure(op);
     }
 }

@@ -17,8 +17,9 @@ typedef enum bk_input_kind {
     BK_INPUT_DESPAWN,
     BK_INPUT_PAUSE, /* value: frames */
     BK_INPUT_ABORT,
-    BK_INPUT_START, /* bk_start; needed only before a SET that is to come after it */
-    BK_INPUT_BOT,   /* bk_start_bot */
+    BK_INPUT_CANCEL, /* bk_cancel_bullets; value: x, y, radius */
+    BK_INPUT_START,  /* bk_start; needed only before a SET that is to come after it */
+    BK_INPUT_BOT,    /* bk_start_bot */
     /* What the fight is told when it asks, during their frame. */
     BK_INPUT_ANSWER, /* to that actor's next call of the extern fn `id` */
     BK_INPUT_DRAW,   /* value: the result of the next draw from the stream `id` */

@@ -18,7 +18,7 @@ typedef struct verb {
     const char *noun; /* for its name, if it has one */
     bk_name_kind names;
     uint32_t flags;
-    enum { NO_VALUE, TYPED_VALUE, PLAIN_VALUE } value;
+    enum { NO_VALUE, TYPED_VALUE, PLAIN_VALUE, CIRCLE_VALUE } value;
 } verb;
 
 static const verb verbs[BK_INPUT_KIND_COUNT] = {
@@ -29,6 +29,7 @@ static const verb verbs[BK_INPUT_KIND_COUNT] = {
     [BK_INPUT_DESPAWN] = {.word = "despawn"},
     [BK_INPUT_PAUSE] = {.word = "pause", .value = PLAIN_VALUE},
     [BK_INPUT_ABORT] = {.word = "abort"},
+    [BK_INPUT_CANCEL] = {"cancel", "bullet", BK_BULLET_KIND, 0, CIRCLE_VALUE},
     [BK_INPUT_START] = {.word = "start"},
     [BK_INPUT_BOT] = {"bot", "bot", BK_BOT, 0, NO_VALUE},
     [BK_INPUT_ANSWER] = {"answer", "extern fn", BK_EXTERN_FN, 0, TYPED_VALUE},
@@ -40,9 +41,19 @@ static const verb verbs[BK_INPUT_KIND_COUNT] = {
 static const bk_type plain_type = {
     .kind = BK_TYPE_INT, .name = "int", .words = 1, .low = INT32_MIN, .high = INT32_MAX};
 
+static const bk_type num_type = {.kind = BK_TYPE_NUM, .name = "num", .words = 1};
+static bk_field circle_fields[] = {
+    {"x", &num_type, 0, NULL}, {"y", &num_type, 1, NULL}, {"radius", &num_type, 2, NULL}};
+static const bk_type circle_type = {.kind = BK_TYPE_STRUCT,
+                                    .name = "circle",
+                                    .words = 3,
+                                    .fields = circle_fields,
+                                    .field_count = 3};
+
 /* NULL if it takes no value. */
 static const bk_type *value_type(const bk_program *program, const bk_input *input) {
     if (verbs[input->kind].value == PLAIN_VALUE) return &plain_type;
+    if (verbs[input->kind].value == CIRCLE_VALUE) return &circle_type;
     const bk_type *type =
         verbs[input->kind].value == TYPED_VALUE ? bk_symbol_type(program, input->id) : NULL;
     return type && type->words > 0 ? type : NULL;
@@ -55,7 +66,7 @@ static void add_input(bk_buffer *buffer, const bk_replay *replay, const bk_progr
     bk_buffer_add_int(buffer, input->frame);
     bk_buffer_add(buffer, " ");
     bk_buffer_add(buffer, verbs[input->kind].word);
-    if (verbs[input->kind].noun) {
+    if (verbs[input->kind].noun && input->id != BK_NO_ID) {
         bk_buffer_add(buffer, " ");
         bk_add_full_name(buffer, program, input->id);
     }
@@ -247,7 +258,8 @@ static bool read_operands(reader *in, bk_input *input) {
 
 static bool read_input(reader *in, bk_input input) {
     const verb *action = &verbs[input.kind];
-    bool fits = !action->noun || (input.id = read_name(in, action)) != BK_NO_ID;
+    bool of_every_kind = input.kind == BK_INPUT_CANCEL && *in->at == '=';
+    bool fits = !action->noun || of_every_kind || (input.id = read_name(in, action)) != BK_NO_ID;
     const bk_type *type = fits ? value_type(in->program, &input) : NULL;
     if (type && !bk_reserve(&in->words, &in->word_capacity, type->words, sizeof *in->words))
         return bk_fail(in->problem, "out of memory");

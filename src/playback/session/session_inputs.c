@@ -48,10 +48,10 @@ static void record_call(bk_session *session, bk_input input, const int32_t *valu
 
 static void record(bk_session *session, const bk_note *note) {
     static const bk_input_kind kinds[] = {
-        [BK_NOTE_SET] = BK_INPUT_SET,      [BK_NOTE_POST] = BK_INPUT_POST,
-        [BK_NOTE_SPAWN] = BK_INPUT_SPAWN,  [BK_NOTE_DESPAWN] = BK_INPUT_DESPAWN,
-        [BK_NOTE_PAUSE] = BK_INPUT_PAUSE,  [BK_NOTE_ABORT] = BK_INPUT_ABORT,
-        [BK_NOTE_ANSWER] = BK_INPUT_ANSWER};
+        [BK_NOTE_SET] = BK_INPUT_SET,       [BK_NOTE_POST] = BK_INPUT_POST,
+        [BK_NOTE_SPAWN] = BK_INPUT_SPAWN,   [BK_NOTE_DESPAWN] = BK_INPUT_DESPAWN,
+        [BK_NOTE_PAUSE] = BK_INPUT_PAUSE,   [BK_NOTE_ABORT] = BK_INPUT_ABORT,
+        [BK_NOTE_ANSWER] = BK_INPUT_ANSWER, [BK_NOTE_CANCEL] = BK_INPUT_CANCEL};
     bk_input input = {
         .kind = kinds[note->kind], .id = note->id, .count = note->count, .call = note->call};
     if (input.kind != BK_INPUT_SPAWN) input.actor = bk_actor_number(&session->fight, note->actor);
@@ -67,7 +67,8 @@ static void on_note(void *context, const bk_note *note) {
     bk_session *session = context;
     if (session->state->has_hosted && note->kind == BK_NOTE_EVENT)
         choose_who_acts(session, note->id);
-    if (session->state->records && note->kind <= BK_NOTE_ANSWER) record(session, note);
+    if (session->state->records && (note->kind <= BK_NOTE_ANSWER || note->kind == BK_NOTE_CANCEL))
+        record(session, note);
     bk_scenes_note(session, note);
     if (session->hooks.observe) session->hooks.observe(session->hooks.context, note);
 }
@@ -98,6 +99,8 @@ static bk_status make_call(bk_session *session, const bk_input *input) {
     case BK_INPUT_DESPAWN: return bk_despawn(fight, actor);
     case BK_INPUT_PAUSE: return bk_pause(fight, actor, values[0]);
     case BK_INPUT_ABORT: return bk_abort(fight);
+    case BK_INPUT_CANCEL:
+        return bk_cancel_bullets(fight, input->id, values[0], values[1], values[2], NULL);
     case BK_INPUT_BOT: return bk_start_bot(fight, input->id);
     default: bk_start(fight); return BK_OK;
     }
