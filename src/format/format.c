@@ -19,7 +19,9 @@ static bool same_lists(bk_nodes a, bk_nodes b);
 
 static bool same_trees(const bk_node *a, const bk_node *b) {
     if (!a || !b) return a == b;
-    return a->kind == b->kind && a->op == b->op && a->flags == b->flags && a->value == b->value &&
+    bool holds_offset = a->name && strchr(a->name, '.'); /* of the `x` in a name such as `x.y` */
+    return a->kind == b->kind && a->op == b->op && a->flags == b->flags &&
+           (holds_offset || a->value == b->value) &&
            (a->name == b->name || (a->name && b->name && !strcmp(a->name, b->name))) &&
            same_trees(a->a, b->a) && same_trees(a->b, b->b) && same_trees(a->c, b->c) &&
            same_trees(a->type, b->type) && same_trees(a->body, b->body) &&

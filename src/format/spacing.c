@@ -58,8 +58,7 @@ static void learn_from_tree(const bk_page *page, const bk_node *node) {
     if (!node) return;
     bk_piece *name =
         node->name && node->kind != BK_NODE_TEXT ? piece_at(page, node->name_start) : NULL;
-    if (name && bk_is_word(name->token->kind) && name->token->name == node->name)
-        name->is_name = true;
+    if (name && bk_is_word(name->token->kind)) name->is_name = true;
     bk_piece *first = piece_at(page, node->start);
     if (first && node->kind == BK_NODE_UNARY && node->op != BK_OPERATOR_NOT)
         first->is_prefix = true;
