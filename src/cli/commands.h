@@ -9,6 +9,7 @@ int bk_check_command(int argc, char **argv);
 int bk_test_command(int argc, char **argv);
 int bk_import_command(int argc, char **argv);
 int bk_fmt_command(int argc, char **argv);
+int bk_lsp_command(int argc, char **argv);
 
 /* In bosskit-viewer. */
 int bk_play_command(int argc, char **argv);

@@ -26,7 +26,7 @@ static int deliver(const char *path, const bk_text_file *file, const bk_buffer *
         return same ? BK_EXIT_OK : BK_EXIT_FAULT;
     }
     bk_problem problem;
-    if ((same && strcmp(path, "-") != 0) || bk_write_file(path, text, formatted->length, &problem))
+    if ((same && strcmp(path, "-") != 0) || bk_update_file(path, text, formatted->length, &problem))
         return BK_EXIT_OK;
     return bk_complain("%s", problem.text);
 }

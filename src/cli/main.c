@@ -44,6 +44,7 @@ static const struct {
     {"import", "FILE.xml -o OUT", "turn BulletML into a script", bk_import_command},
     {"diff", "A B", "show where two traces first differ", bk_diff_command},
     {"fmt", "FILE...", "rewrite scripts in the standard style", bk_fmt_command},
+    {"lsp", "", "serve an editor: errors, completion, rename", bk_lsp_command},
 };
 
 enum { COMMAND_COUNT = sizeof commands / sizeof *commands };

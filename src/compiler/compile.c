@@ -31,6 +31,7 @@ static void compile(bk_compiler *c, const char *path, const char *text) {
     bool carries_on = c->sources->keeps_broken_code;
     if (*errors && !carries_on) return;
     c->sources->muted = is_beyond_judging(c->sources);
+    c->has_own_names = bk_allocate(c->sources, c->sources->file_count * sizeof(bool));
     bk_apply_extensions(c);
     if (*errors && !carries_on) return;
     bk_begin_tables(c);

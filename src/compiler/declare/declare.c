@@ -70,7 +70,6 @@ static void read_settings(bk_compiler *c) {
 }
 
 void bk_declare_script(bk_compiler *c) {
-    c->has_own_names = bk_allocate(c->sources, c->sources->file_count * sizeof(bool));
 
     for (uint32_t i = 0; i < c->declarations.count; i++)
         declare_top_level(c, c->declarations.items[i]);
