@@ -17,7 +17,10 @@ set(CMAKE_POSITION_INDEPENDENT_CODE ON)
 include_directories(${PROJECT_SOURCE_DIR}/include ${PROJECT_SOURCE_DIR}/src)
 
 # The runtime has no <assert.h>, so NDEBUG does not reach it: see BK_ASSERT.
-add_compile_definitions($<$<OR:$<CONFIG:Debug,None>,$<BOOL:${BOSSKIT_SANITIZE}>>:BK_ASSERTIONS>)
+add_compile_definitions($<$<CONFIG:Debug,None>:BK_ASSERTIONS>)
+if(BOSSKIT_SANITIZE)
+    add_compile_definitions(BK_ASSERTIONS)
+endif()
 
 if(CMAKE_C_COMPILER_ID MATCHES "GNU|Clang")
     add_compile_options(-Wall -Wextra -Wconversion -Wshadow -fno-semantic-interposition)

@@ -136,6 +136,16 @@ static const char *noun_of(bk_cue_kind kind) {
     return kind == BK_CUE_EMITTED ? "event" : kind == BK_CUE_ENTERED ? "act" : "ending";
 }
 
+/* `entered` counts the acts of that name in any kind, so the name means each of them. */
+static void index_subject(const bk_coder *f, const bk_node *name, bk_cue_kind kind) {
+    const bk_entities *all = &f->c->entities;
+    if (kind == BK_CUE_EMITTED)
+        bk_index_entity_use(f, name, bk_lookup(f->c, BK_NAMES_EVENT, NULL, name));
+    for (uint32_t i = 0; kind == BK_CUE_ENTERED && f->c->name_sink && i < all->count; i++)
+        if (all->items[i]->name == name->name && all->items[i]->node->flags & BK_FLAG_ACT)
+            bk_index_entity_use(f, name, all->items[i]);
+}
+
 /* The name is looked up by bk_check_cues, since an act or an ending has no symbol until the code
  * that uses it is compiled. */
 static bk_value ask_about_name(bk_coder *f, const bk_node *call, int variant) {
@@ -149,6 +159,7 @@ static bk_value ask_about_name(bk_coder *f, const bk_node *call, int variant) {
                      call->a->name, noun_of(cue.kind));
             return bk_no_value();
         }
+        index_subject(f, name, cue.kind);
         cue.text = name->name;
         cue.at = name->at;
     }
