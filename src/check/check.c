@@ -3,6 +3,7 @@
 #include "check/report/lint.h"
 #include "playback/values/symbols.h"
 
+#include <stdlib.h>
 #include <string.h>
 
 static bool open_session(bk_check_context *context, const bk_program *program,
@@ -91,8 +92,10 @@ static bool check(bk_check_context *context, const bk_program *program, bk_probl
 }
 
 static bool ran_out_of_memory(const bk_check_result *result) {
-    bool failed = result->message.failed || result->details.failed || result->warnings.failed ||
-                  result->checked.failed;
+    bool failed = result->message.failed || result->details.failed || result->warnings.failed;
+    for (uint32_t i = 0; i < result->obligation_count; i++)
+        failed |= result->obligations[i].reason.failed || result->obligations[i].advice.failed;
+    for (uint32_t i = 0; i < result->premise_count; i++) failed |= result->premises[i].failed;
     for (uint32_t i = 0; i < result->assumption_count; i++) failed |= result->assumptions[i].failed;
     return failed;
 }
@@ -125,7 +128,13 @@ void bk_free_check_result(bk_check_result *result) {
     bk_buffer_free(&result->warnings);
     for (uint32_t i = 0; i < result->warning_count; i++)
         bk_buffer_free(&result->warning_messages[i]);
-    bk_buffer_free(&result->checked);
+    for (uint32_t i = 0; i < result->obligation_count; i++) {
+        bk_buffer_free(&result->obligations[i].reason);
+        bk_buffer_free(&result->obligations[i].advice);
+    }
+    free(result->obligations);
+    for (uint32_t i = 0; i < result->premise_count; i++) bk_buffer_free(&result->premises[i]);
+    free(result->premises);
     for (uint32_t i = 0; i < result->assumption_count; i++) bk_buffer_free(&result->assumptions[i]);
     bk_replay_free(&result->replay);
     *result = (bk_check_result){0};

@@ -8,6 +8,7 @@
  *   obligations/ the table of what must be proved, and of what has been (obligations.h)
  *   step/        runs a model one move at a time (runner.h)
  *   intervals/   rules things out from the range of each variable (reachability.h)
+ *   bounds/      proves what it can from those ranges, with no search (bounds.h)
  *   exhaustive/  visits every world, which is what gives a proof (search.h)
  *   guided/      random play, for fights that are too large for that (explore.h)
  *   report/      turns what was found into a replay and into words (explain.h)
@@ -67,6 +68,18 @@ typedef enum bk_proof_method {
     BK_BY_SEARCH     /* on the worlds themselves */
 } bk_proof_method;
 
+/** One obligation, for all the copies that the compiler has made of its code. */
+typedef struct bk_listed_obligation {
+    bk_obligation_kind kind;
+    bk_obligation_status status;
+    bk_proof_method method; /* if it is proved: the costliest that any copy took */
+    bk_place location;
+    const char *claim; /* what is to be shown, as a clause that lasts for ever */
+    bool is_place;     /* it is about one place that can fault, and not about the whole script */
+    bk_buffer reason;  /* unless it is proved: what is in the way, or what is wrong */
+    bk_buffer advice;  /* what to do about that; it may be empty */
+} bk_listed_obligation;
+
 typedef struct bk_check_def {
     /* Where to start: a replay to follow to its end, or NULL; and "NAME=VALUE"s. */
     const bk_replay *replay;
@@ -107,7 +120,10 @@ typedef struct bk_check_result {
     bk_diagnostic warning_records[BK_MAX_LINT_WARNINGS]; /* the same, for tools */
     bk_buffer warning_messages[BK_MAX_LINT_WARNINGS];    /* holds the records' text */
     uint32_t warning_count;
-    bk_buffer checked; /* what was looked for */
+    bk_listed_obligation *obligations; /* by kind, and then in the order of the source */
+    uint32_t obligation_count;
+    bk_buffer *premises; /* the sentences that the proofs rely on */
+    uint32_t premise_count;
     bk_buffer assumptions[BK_MAX_ASSUMPTIONS];
     uint32_t assumption_count;
     bk_replay replay; /* for a fault or a suspect: leads there, and has been run */
@@ -125,10 +141,16 @@ const char *bk_verdict_name(bk_verdict verdict);
 /** "stuck", "unwinnable", "hang", "fault" or "". */
 const char *bk_defect_name(bk_defect kind);
 
+/** "fault", "hang", "must_end", "winnable", "ending" or "won". */
+const char *bk_obligation_name(bk_obligation_kind kind);
+
 /** Adds the report, for a person. */
 void bk_add_check_report(bk_buffer *lines, const bk_check_result *result);
 
 /** Adds the report as one line of JSON. */
 void bk_add_check_json(bk_buffer *line, const bk_check_result *result);
+
+/** Adds what was found, the warnings and the open obligations as a SARIF 2.1.0 log. */
+void bk_add_check_sarif(bk_buffer *log, const bk_program *program, const bk_check_result *result);
 
 #endif

@@ -5,6 +5,7 @@
  */
 #include "check/context.h"
 
+#include "check/bounds/bounds.h"
 #include "check/guided/shrink.h"
 #include "check/intervals/reachability.h"
 #include "check/report/explain.h"
@@ -32,9 +33,10 @@ typedef struct strategy {
 /* Writes a finding into the result. False if its replay does not show it. */
 static bool report(strategy *v, const bk_finding *finding) {
     bk_check_context *context = v->context;
-    bool shown =
-        bk_explain(v->region, &context->session->replay, context->root, finding, context->result);
-    context->unexplained |= !shown;
+    bk_explanation explanation = bk_explain(v->region, &context->session->replay, context->root,
+                                            finding, context->obligations, context->result);
+    bool shown = explanation == BK_EXPLAINED;
+    context->unexplained |= explanation == BK_NOT_BORNE_OUT;
     v->closed = shown && bk_is_certain(finding);
     return shown;
 }
@@ -213,6 +215,10 @@ void bk_run_searches(bk_check_context *context) {
     strategy v = {.context = context, .region = &context->region};
     bk_runner *runner = bk_new_runner(v.region, context->guided, false);
     bk_load_world(runner, context->root);
+    bk_prove_by_bounds(v.region, runner, context->obligations);
+    /* With an `assume`, a search must still show that there is a run at all. */
+    if (!context->code->has_assume) close_if_proved(&v);
+    if (v.closed) return;
     const bk_host_model *host = bk_with_restarts(v.region, context->host, context->root);
     context->search =
         bk_open_search(v.region, model_after(&v, runner, host), context->root, &context->budget);

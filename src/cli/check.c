@@ -16,12 +16,16 @@
 enum { DEFAULT_SECONDS = 20, DEFAULT_CALLS = 2, DEFAULT_MEGABYTES = 4096, MAX_CALLS = 1000 };
 
 typedef struct request {
-    const char *file, *replay, *record;
+    const char *file, *replay, *record, *sarif;
     bk_option_list sets;
     uint32_t states, megabytes;
     bool json, timed;
     bk_check_def def;
 } request;
+
+typedef struct outputs {
+    bk_output record, sarif;
+} outputs;
 
 static atomic_bool interrupted;
 
@@ -77,6 +81,8 @@ static bool parse(request *r, int argc, char **argv, int *status) {
          .high = BK_MAX_JOBS},
         {"--replay", "FILE", "start from the end of this replay", .text = &r->replay},
         {"--record", "FILE", "write a replay that leads to what is found", .text = &r->record},
+        {"--sarif", "FILE", "write findings, warnings and what is not proved, for code review",
+         .text = &r->sarif},
         {"--prove", NULL, "spend the time on a proof, and exit with 3 without one",
          .flag = &def->prove},
         {"--json", NULL, "print the result as one JSON object", .flag = &r->json},
@@ -109,27 +115,37 @@ static int exit_status(const request *r, bk_verdict verdict) {
     return verdict == BK_VERDICT_SUSPECTED || short_of_proof ? BK_EXIT_SUSPECTED : BK_EXIT_OK;
 }
 
-static int publish(const request *r, const bk_program *program, const bk_check_result *result,
-                   bk_output *record) {
-    bk_buffer text = {0};
-    bk_problem problem;
-    int status = exit_status(r, result->verdict);
-    fputs(bk_buffer_text(&result->warnings), stderr);
-    (r->json ? bk_add_check_json : bk_add_check_report)(&text, result);
-    fputs(bk_buffer_text(&text), record->file == stdout ? stderr : stdout);
-    if (r->record && result->verdict >= BK_VERDICT_SUSPECTED) {
-        bk_buffer_clear(&text);
-        bk_add_replay(&text, &result->replay, program);
-        fputs(bk_buffer_text(&text), record->file);
-        if (!text.failed && !bk_output_commit(record, &problem))
-            status = bk_complain("%s", problem.text);
-    }
-    if (text.failed) status = bk_complain("out of memory");
-    bk_buffer_free(&text);
-    return status;
+/* Writes a text as the whole of an output, and empties it. */
+static bool commit_text(bk_output *output, bk_buffer *text, bk_problem *problem) {
+    if (text->failed) return bk_fail(problem, "out of memory");
+    fputs(bk_buffer_text(text), output->file);
+    bk_buffer_clear(text);
+    return bk_output_commit(output, problem);
 }
 
-static int check(request *r, const bk_program *program, bk_output *record) {
+static int publish(const request *r, const bk_program *program, const bk_check_result *result,
+                   outputs *files) {
+    bk_buffer text = {0};
+    bk_problem problem;
+    bool takes_stdout = files->record.file == stdout || files->sarif.file == stdout;
+    fputs(bk_buffer_text(&result->warnings), stderr);
+    (r->json ? bk_add_check_json : bk_add_check_report)(&text, result);
+    fputs(bk_buffer_text(&text), takes_stdout ? stderr : stdout);
+    bool written = !text.failed || bk_fail(&problem, "out of memory");
+    bk_buffer_clear(&text);
+    if (written && r->record && result->verdict >= BK_VERDICT_SUSPECTED) {
+        bk_add_replay(&text, &result->replay, program);
+        written = commit_text(&files->record, &text, &problem);
+    }
+    if (written && r->sarif) {
+        bk_add_check_sarif(&text, program, result);
+        written = commit_text(&files->sarif, &text, &problem);
+    }
+    bk_buffer_free(&text);
+    return written ? exit_status(r, result->verdict) : bk_complain("%s", problem.text);
+}
+
+static int check(request *r, const bk_program *program, outputs *files) {
     bk_check_result result;
     bk_problem problem;
     bool shown = false;
@@ -141,7 +157,7 @@ static int check(request *r, const bk_program *program, bk_output *record) {
     r->def.context = NULL;
     if (shown) fputs("\r\033[K", stderr);
     if (!done) return bk_complain("%s", problem.text);
-    int status = publish(r, program, &result, record);
+    int status = publish(r, program, &result, files);
     bk_free_check_result(&result);
     return status;
 }
@@ -153,14 +169,16 @@ int bk_check_command(int argc, char **argv) {
     bk_program *program = bk_cli_load(r.file);
     if (!program) return BK_EXIT_USAGE;
     bk_replay replay = {0};
-    bk_output record = {0};
+    outputs files = {0};
     bk_problem problem;
     if (r.replay) r.def.replay = &replay;
     /* A path that cannot be written is refused now, not after the search. */
     bool ready = (!r.replay || bk_read_replay(&replay, program, r.replay, &problem)) &&
-                 (!r.record || bk_output_open(&record, r.record, &problem));
-    status = ready ? check(&r, program, &record) : bk_complain("%s", problem.text);
-    bk_output_discard(&record);
+                 (!r.record || bk_output_open(&files.record, r.record, &problem)) &&
+                 (!r.sarif || bk_output_open(&files.sarif, r.sarif, &problem));
+    status = ready ? check(&r, program, &files) : bk_complain("%s", problem.text);
+    bk_output_discard(&files.record);
+    bk_output_discard(&files.sarif);
     bk_replay_free(&replay);
     bk_free_program(program);
     return status;

@@ -5,6 +5,8 @@ target_include_directories(check_oracle PUBLIC ${PROJECT_SOURCE_DIR}/tests)
 target_link_libraries(check_oracle PUBLIC bosskit_check)
 
 bk_add_test(check_differential SOURCES differential.c LIBRARIES check_oracle)
+bk_add_test(check_bounds SOURCES bounds.c LIBRARIES check_oracle)
+bk_add_test(check_intervals SOURCES intervals.c LIBRARIES bosskit_check)
 bk_add_test(check_cases SOURCES cases.c LIBRARIES bosskit_check bosskit_system)
 bk_add_test(check_platform SOURCES platform.c LIBRARIES bosskit_check bosskit_system)
 bk_add_test(check_from_memory SOURCES from_memory.c LIBRARIES bosskit_check)

@@ -336,6 +336,7 @@ static void try_move(searcher *s, uint32_t from) {
     source->can_end |= status == BK_FINISHED;
     source->can_win |= status == BK_FINISHED && bk_ending(&s->fight) == s->won;
     s->result.faults |= status == BK_FAULTED && bk_get_fault(&s->fight).kind != BK_FAULT_ASSUMPTION;
+    if (s->result.faults) s->result.fault = s->m->world->fault;
     if (status == BK_OK) {
         turn_clock_back(s->m, s->program);
         s->edge.target = find_state(s);

@@ -15,6 +15,7 @@
 
 #include "check/support/region.h"
 #include "compiler/program.h"
+#include "runtime/world.h"
 
 enum { NAIVE_CALLS = 2, NAIVE_MAX_BLOCKS = 8, NAIVE_MAX_OPEN_CALLS = 4 };
 
@@ -50,6 +51,7 @@ typedef struct naive_state {
 
 typedef struct naive_result {
     bool complete, faults;
+    bk_fault_record fault;           /* if it faults: the one that it stopped at */
     bool has_run, stuck, unwinnable; /* if it is complete, and nothing faults */
     BK_LIST(naive_state) states;     /* from the new game on */
 } naive_result;

@@ -1,87 +1,108 @@
-/* The instructions that reach other actors and tracks, on intervals. */
+/* The instructions that reach other actors and tracks, on abstract words. */
 #include "check/intervals/interpreter.h"
 
-static bk_interval variable_of(const bk_abstract_state *state, const bk_abstract_actor *abstract,
-                               uint32_t word) {
-    return bk_interval_at(state->shared, abstract->first_word + word);
-}
-
-static void set_variable_of(bk_interpreter *interp, bk_abstract_state *state,
-                            const bk_abstract_actor *abstract, uint32_t word, bk_interval value) {
-    bk_set_interval(interp->scratch, state->shared, abstract->first_word + word, value);
-}
+typedef bk_abstract_step step;
 
 static bool is_watched(const bk_interpreter *interp, const bk_abstract_actor *abstract) {
     return interp->def.goal == BK_GOAL_EXIT && abstract->actor == interp->watched.actor;
 }
 
-/* The state that it returns has the callee's frame. */
-bk_abstract_state *bk_interp_call(bk_interpreter *interp, bk_visit *outer, bk_abstract_actor *self,
-                                  uint32_t function, bk_abstract_state *state,
-                                  bk_interval_array arguments) {
-    const bk_instruction *head = &interp->code->at[function];
-    bk_visit visit = {.outer = outer, .self = self, .function = function, .depth = 1};
-    if (outer) {
-        visit.depth += outer->depth;
-        visit.inside = outer->inside || outer->watched;
-    }
-    if (visit.depth > BK_MAX_CALL_DEPTH) return NULL;
-    bk_abstract_state *callee = bk_new_state(interp, state->shared, function);
-    for (uint32_t i = 0; i < BK_N_OF(head); i++)
-        bk_set_interval(interp->scratch, callee->frame, 1 + head->b + i,
-                        bk_interval_at(arguments, i));
-    bk_interp_follow(interp, &visit, callee, function + 1);
-    return visit.result;
+/* What the host does starts afresh, with no calls on the stack. */
+static uint32_t depth_under(const bk_interpreter *interp, const bk_visit *outer) {
+    if (!outer) return 0;
+    const bk_instruction *in = &interp->code->at[outer->pc];
+    bool as_host = BK_OPCODE_OF(in) == BK_OP_POST || BK_OPCODE_OF(in) == BK_OP_SPAWN;
+    return as_host ? 0 : outer->depth;
 }
 
-/* The caller's state after a call on the stack. */
-static bk_abstract_state *come_back(bk_abstract_state *state, const bk_abstract_state *callee) {
-    if (callee) state->shared = callee->shared;
-    return callee ? state : NULL;
+/* Gives the states at its returns, each still in the callee's frame. */
+static bk_abstract_states call_on_stack(bk_interpreter *interp, bk_visit *outer,
+                                        bk_abstract_actor *self, bk_abstract_word handle,
+                                        uint32_t function, bk_abstract_state *state,
+                                        bk_abstract_words arguments) {
+    const bk_instruction *head = &interp->code->at[function];
+    bk_visit visit = {.outer = outer,
+                      .self = self,
+                      .function = function,
+                      .depth = depth_under(interp, outer) + 1,
+                      .in_cleanup = outer && outer->in_cleanup,
+                      .inside = outer && (outer->inside || outer->watched)};
+    if (visit.depth > BK_MAX_CALL_DEPTH) return visit.results;
+    bk_abstract_state *callee = bk_push_frame(interp, state, function, handle);
+    for (uint32_t i = 0; i < BK_N_OF(head); i++)
+        bk_set_local(interp, callee, 1 + head->b + i, *bk_word_at(arguments, i));
+    bk_take_in_hand(interp, callee, self, bk_local_at(callee, BK_FRAME_SELF)->name);
+    bk_interp_follow(interp, &visit, callee, function + 1);
+    return visit.results;
+}
+
+static bk_abstract_state *come_back(bk_interpreter *interp, bk_abstract_states results,
+                                    const bk_abstract_state *caller) {
+    bk_abstract_state *after = NULL;
+    for (uint32_t i = 0; i < results.count; i++) {
+        bk_pop_frame(interp, results.items[i], caller);
+        after = bk_merge_states(interp, after, results.items[i]);
+    }
+    return after;
+}
+
+bk_abstract_state *bk_interp_call(bk_interpreter *interp, bk_visit *outer, bk_abstract_actor *self,
+                                  bk_abstract_word handle, uint32_t function,
+                                  bk_abstract_state *state) {
+    bk_abstract_words none = {0};
+    return come_back(interp, call_on_stack(interp, outer, self, handle, function, state, none),
+                     state);
 }
 
 bk_abstract_state *bk_interp_deliver(bk_interpreter *interp, bk_visit *outer, bk_abstract_actor *to,
-                                     bk_id message, bk_abstract_state *state,
-                                     bk_interval_array fields) {
+                                     bk_abstract_word handle, bk_id message,
+                                     bk_abstract_state *state, bk_abstract_words fields) {
     const bk_symbol *symbol = &interp->code->symbols[message];
     uint32_t handler = bk_method_in(interp->code, to->type, symbol->value);
     bk_bound *received = &to->messages[symbol->value];
+    /* Entering a handler again is a fault, if it is surely the same actor's. */
     for (const bk_visit *visit = outer; handler && visit; visit = visit->outer) {
         if (visit->function != handler || visit->self != to) continue;
         if (!bk_is_single(to, state)) bk_interp_give_up(interp);
         return NULL;
     }
     if (handler)
-        state = come_back(state, bk_interp_call(interp, outer, to, handler, state, fields));
+        state = come_back(interp, call_on_stack(interp, outer, to, handle, handler, state, fields),
+                          state);
     if (!state) return NULL;
     /* An `await`'s condition sees the variables as they are now, in the middle of a turn. */
-    if (interp->code->has_filter) bk_raise_bound(interp, &interp->common, state->shared);
+    if (interp->code->has_filter)
+        bk_share_with(interp, bk_fork_state(interp, state), &interp->common);
     if (!received->used) *received = bk_new_bound(interp, symbol->words);
     bk_raise_bound(interp, received, fields);
     return state;
 }
 
-static bool may_be_gone(const bk_interpreter *interp, const bk_abstract_state *state,
-                        uint64_t handles) {
-    bool gone = handles & 1;
-    for (const bk_abstract_actor *abstract; (abstract = bk_next_abstract_actor(interp, &handles));)
-        gone |= variable_of(state, abstract, BK_ABSTRACT_DIED).high > 0;
-    return gone;
+/* A track that has been cancelled goes no further, but what it has written stays. */
+static void go_on_unless_cut(const step *s, bk_abstract_state *state) {
+    if (state && s->visit->may_be_cut) bk_interp_share(s->interp, bk_fork_state(s->interp, state));
+    bk_interp_go_on(s, state);
 }
 
-static bk_abstract_state *invoke(bk_interpreter *interp, bk_visit *visit, bk_abstract_state *state,
-                                 const bk_instruction *in, bk_abstract_actor *abstract) {
+static void invoke(const step *s, bk_abstract_actor *abstract, bk_abstract_word handle) {
+    bk_interpreter *interp = s->interp;
+    const bk_instruction *in = s->in;
     bool direct = BK_OPCODE_OF(in) == BK_OP_INVOKE;
     uint32_t function = direct ? in->c : bk_method_in(interp->code, abstract->type, in->c);
-    if (!function) return NULL;
-    uint32_t results = interp->code->at[function].b;
-    bk_interval_array arguments =
-        bk_interp_read_all(interp, visit->self, state, in->a, results, BK_N_OF(in) - results);
-    bk_abstract_state *callee = bk_interp_call(interp, visit, abstract, function, state, arguments);
-    if (!come_back(state, callee)) return NULL;
-    for (uint32_t i = 0; i < results; i++)
-        bk_interp_write(interp, visit->self, state, in->a, i, bk_interval_at(callee->frame, 1 + i));
-    return state;
+    if (!function || !bk_is_kind(bk_kinds_at(interp->code, function), abstract->type)) return;
+    uint32_t words = interp->code->at[function].b;
+    bk_abstract_states results =
+        call_on_stack(interp, s->visit, abstract, handle, function, s->state,
+                      bk_read_words(s, in->a, words, BK_N_OF(in) - words));
+    for (uint32_t k = 0; k < results.count; k++) {
+        step after = *s;
+        bk_abstract_state callee = *results.items[k];
+        after.state = results.items[k];
+        bk_pop_frame(interp, after.state, s->state);
+        for (uint32_t i = 0; i < words; i++)
+            bk_write_operand(&after, in->a, i, *bk_local_at(&callee, 1 + i));
+        go_on_unless_cut(s, after.state);
+    }
 }
 
 static bool ends_watched_block(bk_interpreter *interp, const bk_visit *visit,
@@ -94,23 +115,16 @@ static bool ends_watched_block(bk_interpreter *interp, const bk_visit *visit,
     return true;
 }
 
-/* Runs in which the watched block is cancelled are of no interest, so they end here. */
-static bk_abstract_state *cancel(bk_interpreter *interp, bk_visit *visit, bk_abstract_state *state,
-                                 bk_abstract_actor *abstract, uint32_t track) {
-    bk_track_facts *facts = &abstract->tracks[track];
-    if (ends_watched_block(interp, visit, abstract, track)) return NULL;
-    bk_interp_raise(interp, &facts->cancelled);
-    if (facts->has_defers) bk_interp_share(interp, state);
-    for (bk_visit *running = visit; running; running = running->outer) {
-        if (running->facts != facts) continue;
-        bk_interp_unwind(interp, running, true);
-        break;
-    }
-    return state;
+/* Runs in which the watched block is cancelled are of no interest, so for them it gives false. */
+static bool cancel(const step *s, bk_abstract_actor *abstract, uint32_t track) {
+    if (ends_watched_block(s->interp, s->visit, abstract, track)) return false;
+    s->visit->place = *s->state;
+    bk_cancel_track(s->interp, s->visit, s->state, &abstract->tracks[track]);
+    return true;
 }
 
 static void add_track_start(bk_interpreter *interp, bk_abstract_actor *abstract, uint32_t track,
-                            uint32_t function, bk_interval_array arguments) {
+                            uint32_t function, bk_abstract_words arguments) {
     bk_track_start *track_start = NULL;
     for (uint32_t i = 0; i < interp->track_starts.count && !track_start; i++) {
         bk_track_start *known = interp->track_starts.items[i];
@@ -126,165 +140,212 @@ static void add_track_start(bk_interpreter *interp, bk_abstract_actor *abstract,
     bk_raise_bound(interp, &track_start->arguments, arguments);
 }
 
-/* Code that ends its own track goes no further, but what it has written stays. */
-static bk_abstract_state *unless_cut_off(bk_interpreter *interp, const bk_visit *visit,
-                                         bk_abstract_state *state, uint32_t track) {
-    if (!state || visit->facts != &visit->self->tracks[track]) return state;
-    bk_interp_share(interp, state);
-    return NULL;
+static void replace_track(const step *s) {
+    bk_interpreter *interp = s->interp;
+    const bk_instruction *in = s->in;
+    bk_abstract_actor *self = s->visit->self;
+    if (!self->handles || in->b >= interp->code->types[self->type].track_count) {
+        bk_interp_go_on(s, s->state);
+        return;
+    }
+    bk_abstract_words arguments = bk_read_words(s, in->a, 0, BK_N_OF(in));
+    /* The act that an actor is born with replaces nothing that has run. */
+    if (!bk_is_constructor(interp->code, s->pc) && !cancel(s, self, in->b)) return;
+    if (BK_OPCODE_OF(in) != BK_OP_STOP) add_track_start(interp, self, in->b, in->c, arguments);
+    if (s->visit->facts == &self->tracks[in->b])
+        bk_interp_end_turn(interp, s->state);
+    else
+        go_on_unless_cut(s, s->state);
 }
 
-static bk_abstract_state *replace_track(bk_interpreter *interp, bk_visit *visit,
-                                        bk_abstract_state *state, const bk_instruction *in) {
-    bk_abstract_actor *self = visit->self;
-    if (in->b >= interp->code->types[self->type].track_count) return state;
-    bk_interval_array arguments = bk_interp_read_all(interp, self, state, in->a, 0, BK_N_OF(in));
-    /* The act that an actor is born with replaces nothing. */
-    if (visit->function != interp->code->types[self->type].init || visit->self->actor)
-        state = cancel(interp, visit, state, self, in->b);
-    if (state && BK_OPCODE_OF(in) != BK_OP_STOP)
-        add_track_start(interp, self, in->b, in->c, arguments);
-    return unless_cut_off(interp, visit, state, in->b);
+/* Notes a spawn or a despawn, for the instruction and for every call that led to it. */
+static void note_population(const step *s, uint32_t type, bool spawns) {
+    bk_reachability *found = &s->interp->reachability;
+    if (s->visit->in_cleanup) bk_interp_raise(s->interp, &s->interp->defers_interrupt);
+    if (s->visit->in_cleanup)
+        *(spawns ? &found->defers_spawn : &found->defers_despawn) |= bk_type_bit(type);
+    for (const bk_visit *visit = s->visit; visit; visit = visit->outer) {
+        bk_instruction_effects *effects = bk_effects_at(s->interp, visit->pc);
+        if (effects) *(spawns ? &effects->spawns : &effects->despawns) |= bk_type_bit(type);
+    }
 }
 
-static bk_abstract_state *despawn(bk_interpreter *interp, bk_visit *visit, bk_abstract_state *state,
-                                  bk_abstract_actor *abstract) {
-    for (uint32_t i = 0; state && i < interp->code->types[abstract->type].track_count; i++)
-        state = cancel(interp, visit, state, abstract, i);
-    if (!state) return NULL;
-    bk_interval count =
-        bk_interval_cut(variable_of(state, abstract, BK_ABSTRACT_COUNT), 1, INT32_MAX);
-    if (bk_interval_is_empty(count)) return state;
-    set_variable_of(interp, state, abstract, BK_ABSTRACT_COUNT,
-                    bk_interval_of(count.low - 1, count.high - 1));
-    set_variable_of(interp, state, abstract, BK_ABSTRACT_DIED, bk_interval_one(1));
-    return state;
+static void despawn(const step *s, bk_abstract_actor *abstract, bk_abstract_word handle) {
+    bk_interpreter *interp = s->interp;
+    bool is_own = s->visit->facts && s->visit->self == abstract &&
+                  (bk_is_single(abstract, s->state) ||
+                   handle.name == bk_local_at(s->state, BK_FRAME_SELF)->name);
+    bool has_defers = false;
+    note_population(s, abstract->type, false);
+    for (uint32_t i = 0; i < interp->code->types[abstract->type].track_count; i++) {
+        if (!cancel(s, abstract, i)) return;
+        has_defers |= abstract->tracks[i].has_defers;
+    }
+    /* One of its defers may have removed it already. */
+    bk_abstract_state *gone =
+        has_defers && interp->defers_interrupt ? bk_fork_state(interp, s->state) : NULL;
+    bk_remove_abstract_actor(interp, s->state, abstract, handle.name);
+    bk_abstract_state *after = bk_merge_states(interp, s->state, gone);
+    if (is_own)
+        bk_interp_end_turn(interp, after);
+    else
+        go_on_unless_cut(s, after);
+}
+
+/* What a bot or a stand-in does as the host is refused if the event queue is half full. */
+static bool may_be_refused(const step *s) {
+    const bk_visit *root = s->visit;
+    while (root->outer) root = root->outer;
+    return !s->interp->def.bots_have_room || s->visit->in_cleanup || !root->self->handles ||
+           bk_realm_at(s->interp->code, root->self->type) != BK_REALM_BOT;
+}
+
+static void reach_one(const step *s, bk_abstract_actor *abstract, bk_abstract_word handle) {
+    const bk_instruction *in = s->in;
+    bk_instruction_effects *effects = bk_effects_at(s->interp, s->pc);
+    if (effects) effects->targets |= bk_type_bit(abstract->type);
+    s->visit->place = *s->state;
+    switch (BK_OPCODE_OF(in)) {
+    case BK_OP_INVOKE:
+    case BK_OP_METHOD: invoke(s, abstract, handle); break;
+    case BK_OP_DESPAWN: despawn(s, abstract, handle); break;
+    case BK_OP_PAUSE: bk_interp_go_on(s, s->state); break;
+    default:
+        go_on_unless_cut(s, bk_interp_deliver(s->interp, s->visit, abstract, handle, in->c,
+                                              s->state, bk_read_words(s, in->a, 0, BK_N_OF(in))));
+    }
 }
 
 /* Does something to each actor that a handle may stand for. */
-static bk_abstract_state *reach_each(bk_interpreter *interp, bk_visit *visit,
-                                     bk_abstract_state *state, const bk_instruction *in) {
-    bk_opcode op = BK_OPCODE_OF(in);
+static void reach_each(const step *s) {
+    bk_opcode op = BK_OPCODE_OF(s->in);
     bool calls = op == BK_OP_INVOKE || op == BK_OP_METHOD;
-    uint64_t all =
-        bk_interp_read(interp, visit->self, state, op == BK_OP_DESPAWN ? in->a : in->b, 0).small;
-    bk_kinds kinds = op == BK_OP_INVOKE ? bk_kinds_at(interp->code, in->c)
-                                        : (bk_kinds){0, interp->code->type_count};
-    uint64_t handles = bk_living(interp, state, all, kinds);
-    bk_abstract_state *after =
-        !calls && may_be_gone(interp, state, all) ? bk_fork_state(interp, state) : NULL;
-    for (bk_abstract_actor *abstract; (abstract = bk_next_abstract_actor(interp, &handles));) {
-        bk_abstract_state *one = handles ? bk_fork_state(interp, state) : state;
-        if (calls) {
-            one = invoke(interp, visit, one, in, abstract);
-        } else if (op == BK_OP_DESPAWN) {
-            one = despawn(interp, visit, one, abstract);
-        } else {
-            bk_interval_array fields =
-                bk_interp_read_all(interp, visit->self, one, in->a, 0, BK_N_OF(in));
-            one = bk_interp_deliver(interp, visit, abstract, in->c, one, fields);
-        }
-        after = bk_merge_states(interp, after, one);
+    bool as_host = op == BK_OP_POST || (op == BK_OP_DESPAWN && BK_N_OF(s->in));
+    bk_abstract_word handle =
+        bk_read_handle(s, op == BK_OP_DESPAWN || op == BK_OP_PAUSE ? s->in->a : s->in->b);
+    uint64_t handles = handle.set.small;
+    if (calls)
+        bk_note_operand(s, handle.set, handles & 1);
+    else if (handles & 1 || (as_host && may_be_refused(s)))
+        bk_interp_go_on(s, bk_fork_state(s->interp, s->state));
+    for (bk_abstract_actor *abstract; (abstract = bk_next_abstract_actor(s->interp, &handles));) {
+        step one = handles ? bk_fork_step(s) : *s;
+        reach_one(&one, abstract, bk_narrow_handle(&one, handle, abstract->handles));
     }
-    return after;
 }
 
-static bk_abstract_actor *create(bk_interpreter *interp, bk_abstract_state *state, uint32_t type) {
-    const bk_actor_type *kind = &interp->code->types[type];
+/* The abstract actor for a new actor of a type; NULL if its pool is surely full. */
+static bk_abstract_actor *find_room(bk_interpreter *interp, const bk_abstract_state *state,
+                                    uint32_t type) {
     bk_abstract_actor *summary = bk_summary_actor_of(interp, type);
-    if (!summary) return NULL;
-    int32_t most = (int32_t)kind->capacity - 1;
-    bk_interval count = bk_interval_cut(variable_of(state, summary, BK_ABSTRACT_COUNT), 0, most);
-    if (bk_interval_is_empty(count)) return NULL;
-    set_variable_of(interp, state, summary, BK_ABSTRACT_COUNT,
-                    bk_interval_of(count.low + 1, count.high + 1));
-    set_variable_of(interp, state, summary, BK_ACTOR_HANDLE, bk_interval_of_set(summary->handles));
-    uint32_t end = kind->track_count ? interp->code->tracks[kind->first_track].offset : kind->words;
-    for (uint32_t word = BK_ACTOR_POS; word < end; word++)
-        bk_interp_write(interp, summary, state, BK_OPERAND(BK_SPACE_SELF, word), 0,
-                        bk_interval_one(0));
-    return summary;
+    int32_t capacity = (int32_t)interp->code->types[type].capacity;
+    return summary && bk_header_of(state, summary, BK_ABSTRACT_COUNT).low < capacity ? summary
+                                                                                     : NULL;
 }
 
 bk_abstract_state *bk_interp_spawn_whole(bk_interpreter *interp, bk_visit *outer, uint32_t type,
-                                         bk_abstract_state *state) {
+                                         bk_abstract_state *state, bk_abstract_word *handle) {
     uint32_t init = interp->code->types[type].init;
-    bk_abstract_actor *summary = create(interp, state, type);
+    bk_abstract_actor *summary = find_room(interp, state, type);
     if (!summary) return NULL;
-    return init ? come_back(state, bk_interp_call(interp, outer, summary, init, state,
-                                                  (bk_interval_array){0}))
-                : state;
-}
-
-static bk_abstract_state *spawn(bk_interpreter *interp, bk_visit *visit, bk_abstract_state *state,
-                                const bk_instruction *in) {
-    bk_abstract_state *failed =
-        BK_N_OF(in) == BK_SPAWN_OR_FAULT ? NULL : bk_fork_state(interp, state);
-    if (failed) bk_interp_write(interp, visit->self, failed, in->a, 0, bk_interval_one(0));
-    if (BK_N_OF(in) == BK_SPAWN_AS_HOST)
-        state = bk_interp_spawn_whole(interp, visit, in->c, state);
-    else if (!create(interp, state, in->c))
-        state = NULL;
-    if (state)
-        bk_interp_write(interp, visit->self, state, in->a, 0,
-                        bk_interval_of_set(interp->summaries[in->c].handles));
-    return bk_merge_states(interp, state, failed);
-}
-
-/* A bullet moves and goes by itself, so its abstract actor is always a summary actor of any size,
- * anywhere. */
-static bk_abstract_state *fire_act(bk_interpreter *interp, bk_visit *visit,
-                                   bk_abstract_state *state, const bk_instruction *in) {
-    const bk_bullet_type *bullets = bk_section_of(interp->code->image, BK_SECTION_BULLETS);
-    bk_interval kind = bk_interp_read(interp, visit->self, state, in->b, 0);
-    bk_abstract_actor *summary =
-        bk_interval_is_one(kind) ? bk_summary_actor_of(interp, bullets[kind.low].actor_type) : NULL;
-    if (!summary) {
-        bk_interp_give_up(interp);
-        return NULL;
-    }
-    bk_interval any_number = bk_interval_of(0, INT32_MAX);
-    set_variable_of(interp, state, summary, BK_ABSTRACT_COUNT, any_number);
-    create(interp, state, summary->type);
-    set_variable_of(interp, state, summary, BK_ABSTRACT_COUNT, any_number);
-    set_variable_of(interp, state, summary, BK_ABSTRACT_DIED, bk_interval_of(0, 1));
-    for (uint32_t word = BK_ACTOR_BULLET; word < BK_ACTOR_HEADER; word++)
-        set_variable_of(interp, state, summary, word, bk_interval_any());
-    add_track_start(interp, summary, 0, in->c,
-                    bk_interp_read_all(interp, visit->self, state, in->b, BK_SHOT_WORDS,
-                                       BK_N_OF(in) - BK_SHOT_WORDS));
-    bk_interp_write(interp, visit->self, state, in->a, 0, bk_interval_any());
-    bk_interp_write(interp, visit->self, state, in->a, 1, bk_interval_of_set(summary->handles | 1));
+    bk_abstract_word created = bk_add_abstract_actor(interp, state, summary);
+    if (init) state = bk_interp_call(interp, outer, summary, created, init, state);
+    if (state && handle) *handle = bk_after_a_while(interp, state, created);
     return state;
 }
 
-static bk_abstract_state *finish(bk_interpreter *interp, bk_visit *visit, bk_abstract_state *state,
-                                 bk_id ending) {
-    bk_goal goal = interp->def.goal;
-    if (goal == BK_GOAL_ENDING || (goal == BK_GOAL_WON && ending == interp->code->won) ||
-        (goal == BK_GOAL_EXIT && (visit->inside || visit->watched)))
-        bk_interp_reach_goal(interp);
-    if (goal != BK_GOAL_NONE) return NULL;
-    /* With no goal, the question is what code may run, and now every defer does. */
-    bk_interp_raise(interp, &interp->finishes);
-    bk_interp_share(interp, state);
-    for (bk_visit *running = visit; running; running = running->outer)
-        bk_interp_unwind(interp, running, true);
-    return NULL;
+/* An actor that has gone keeps its place in the pool while any code still runs as it. */
+static bool may_be_full(const step *s, uint32_t type) {
+    uint64_t all = UINT64_MAX;
+    int64_t taken = 0;
+    bool died = false;
+    for (const bk_abstract_actor *abstract; (abstract = bk_next_abstract_actor(s->interp, &all));) {
+        if (abstract->type != type) continue;
+        taken += bk_header_of(s->state, abstract, BK_ABSTRACT_COUNT).high;
+        died |= bk_header_of(s->state, abstract, BK_ABSTRACT_DIED).high > 0;
+    }
+    if (died && s->visit->in_cleanup) return true;
+    for (const bk_visit *visit = s->visit; died && visit; visit = visit->outer)
+        taken += visit->self->handles && visit->self->type == type &&
+                 (!visit->outer || visit->outer->depth != visit->depth);
+    return taken >= s->interp->code->types[type].capacity;
 }
 
-bk_abstract_state *bk_interp_perform(bk_interpreter *interp, bk_visit *visit,
-                                     bk_abstract_state *state, uint32_t pc) {
-    const bk_instruction *in = &interp->code->at[pc];
-    visit->pc = pc;
-    visit->frame = state->frame;
-    switch (BK_OPCODE_OF(in)) {
-    case BK_OP_SPAWN: return spawn(interp, visit, state, in);
-    case BK_OP_FIRE_ACT: return fire_act(interp, visit, state, in);
-    case BK_OP_FINISH: return finish(interp, visit, state, in->c);
+static void spawn(const step *s) {
+    bk_interpreter *interp = s->interp;
+    const bk_instruction *in = s->in;
+    bool as_host = BK_N_OF(in) == BK_SPAWN_AS_HOST;
+    bool may_fail = may_be_full(s, in->c) || (as_host && may_be_refused(s));
+    bk_note_operand(s, bk_interval_none(), may_fail);
+    note_population(s, in->c, true);
+    if (may_fail && BK_N_OF(in) != BK_SPAWN_OR_FAULT) {
+        step failed = bk_fork_step(s);
+        bk_write_operand(&failed, in->a, 0, bk_handle_in(1));
+        bk_interp_go_on(s, failed.state);
+    }
+    step after = *s;
+    bk_abstract_word handle = bk_empty_word;
+    bk_abstract_actor *summary = find_room(interp, s->state, in->c);
+    if (!summary) return;
+    if (as_host)
+        after.state = bk_interp_spawn_whole(interp, s->visit, in->c, s->state, &handle);
+    else
+        handle = bk_add_abstract_actor(interp, s->state, summary);
+    if (after.state) bk_write_operand(&after, in->a, 0, handle);
+    go_on_unless_cut(s, after.state);
+}
+
+/* A bullet comes and goes by itself, so there may be any number of them at any time. */
+static void fire_kind(const step *s, uint32_t type) {
+    bk_interpreter *interp = s->interp;
+    const bk_instruction *in = s->in;
+    bk_abstract_actor *summary = bk_summary_actor_of(interp, type);
+    if (!summary) return;
+    if (s->visit->in_cleanup) bk_interp_raise(interp, &interp->defers_interrupt);
+    bk_interval any_number = bk_interval_of(0, (int32_t)interp->code->types[type].capacity);
+    add_track_start(interp, summary, 0, in->c,
+                    bk_read_words(s, in->b, BK_SHOT_WORDS, BK_N_OF(in) - BK_SHOT_WORDS));
+    bk_write_operand(s, in->a, 0, bk_word_in(bk_interval_any()));
+    step failed = bk_fork_step(s);
+    bk_write_operand(&failed, in->a, 1, bk_handle_in(1));
+    bk_interp_go_on(s, failed.state);
+    bk_set_header(interp, s->state, summary, BK_ABSTRACT_DIED, bk_interval_of(0, 1));
+    bk_write_operand(s, in->a, 1, bk_add_abstract_actor(interp, s->state, summary));
+    bk_set_header(interp, s->state, summary, BK_ABSTRACT_COUNT, any_number);
+    bk_interp_go_on(s, s->state);
+}
+
+static void fire_act(const step *s) {
+    const bk_image *image = s->interp->code->image;
+    const bk_bullet_type *bullets = bk_section_of(image, BK_SECTION_BULLETS);
+    bk_interval kinds = bk_read_set(s, s->in->b, 0);
+    if (!bk_interval_is_one(kinds) || (uint32_t)kinds.low >= bk_count_of(image, BK_SECTION_BULLETS))
+        bk_interp_give_up(s->interp);
+    else
+        fire_kind(s, bullets[kinds.low].actor_type);
+}
+
+static void finish(const step *s) {
+    bk_interpreter *interp = s->interp;
+    bk_goal goal = interp->def.goal;
+    if (goal == BK_GOAL_ENDING || (goal == BK_GOAL_WON && s->in->c == interp->code->won) ||
+        (goal == BK_GOAL_EXIT && (s->visit->inside || s->visit->watched)))
+        bk_interp_reach_goal(interp);
+    /* With no goal, the question is what code may run, and now every defer does. */
+    if (goal == BK_GOAL_NONE) bk_unwind_at_finish(interp, s->visit, s->state);
+}
+
+void bk_interp_perform(const step *s) {
+    s->visit->pc = s->pc;
+    s->visit->place = *s->state;
+    s->visit->may_be_cut = false;
+    switch (BK_OPCODE_OF(s->in)) {
+    case BK_OP_SPAWN: spawn(s); break;
+    case BK_OP_FIRE_ACT: fire_act(s); break;
+    case BK_OP_FINISH: finish(s); break;
     case BK_OP_START:
     case BK_OP_START_NEXT:
-    case BK_OP_STOP: return replace_track(interp, visit, state, in);
-    default: return reach_each(interp, visit, state, in);
+    case BK_OP_STOP: replace_track(s); break;
+    default: reach_each(s);
     }
 }

@@ -125,8 +125,6 @@ static bool counts(bk_interval counter, bk_interval step) {
 }
 
 static bk_interval sum(int64_t low, int64_t high, bk_interval b, bk_interval c) {
-    if ((low < INT32_MIN || high > INT32_MAX) && (counts(b, c) || counts(c, b)))
-        return saturated(low, high);
     return wrapped(low, high, common_divisor(b.step, c.step));
 }
 
@@ -196,6 +194,15 @@ bk_interval bk_interval_apply(bk_opcode op, bk_interval b, bk_interval c) {
     case BK_OP_SHR: return c.low >= 0 && c.high < 32 ? corners(op, b, c) : bk_interval_any();
     default: return bk_interval_any();
     }
+}
+
+bk_interval bk_interval_count(bk_opcode op, bk_interval b, bk_interval c) {
+    bk_interval exact = bk_interval_apply(op, b, c);
+    if ((op != BK_OP_ADD && op != BK_OP_SUB) || !bk_interval_same(exact, bk_interval_any()) ||
+        !(counts(b, c) || counts(c, b)))
+        return exact;
+    return op == BK_OP_ADD ? saturated((int64_t)b.low + c.low, (int64_t)b.high + c.high)
+                           : saturated((int64_t)b.low - c.high, (int64_t)b.high - c.low);
 }
 
 static bool test_equal(bk_interval *a, bk_interval *b) {

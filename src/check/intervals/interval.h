@@ -15,7 +15,7 @@ typedef struct bk_interval {
     uint64_t small;
 } bk_interval;
 
-/** A counter that moves by no more than this at a time is taken never to wrap round 32 bits. */
+/** For bk_interval_count: the most by which a counter moves at a time. */
 enum { BK_COUNTER_STEP = 1 << 14 };
 
 bk_interval bk_interval_of(int32_t low, int32_t high);
@@ -59,6 +59,9 @@ bk_interval bk_interval_cut(bk_interval set, int32_t low, int32_t high);
 
 /** What an arithmetic instruction may give. Empty if it must fault. */
 bk_interval bk_interval_apply(bk_opcode op, bk_interval b, bk_interval c);
+
+/** The same, but it takes a counter never to wrap round 32 bits, so no proof may rest on it. */
+bk_interval bk_interval_count(bk_opcode op, bk_interval b, bk_interval c);
 
 /** Narrows both sides of a conditional jump to the values for which it is, or is not, taken. False
  * if there are none. */

@@ -121,6 +121,22 @@ uint32_t bk_successors(const bk_code_facts *code, uint32_t pc, uint32_t next[2])
     return bk_successors_of(&code->at[pc], pc, assumptions, next);
 }
 
+bool bk_is_constructor(const bk_code_facts *code, uint32_t pc) {
+    const bk_function *function = bk_function_of(code, pc);
+    if (function->actor_type < 0 || function->is_act) return false;
+    bk_id kind = code->types[function->actor_type].symbol;
+    bk_position at = code->program->symbol_positions[kind];
+    return function->at.file == at.file && function->at.line == at.line &&
+           function->at.column == at.column &&
+           strcmp(function->name, bk_symbol_name(code->program, kind)) == 0;
+}
+
+uint32_t bk_branch_start(const bk_code_facts *code, uint32_t group, uint32_t index) {
+    uint32_t track = code->at[group].a + BK_OPERAND(0, index * BK_TRACK_WORDS), pc = group;
+    while (pc && (bk_op_at(code, pc) != BK_OP_BRANCH || code->at[pc].a != track)) pc--;
+    return code->at[pc].c;
+}
+
 const bk_span *bk_span_at(const bk_code_facts *code, bk_span_kind kind, uint32_t pc) {
     const bk_span *inner = NULL;
     for (uint32_t i = 0; i < code->program->span_count; i++) {

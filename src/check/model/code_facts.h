@@ -120,6 +120,12 @@ static inline bool bk_is_arithmetic(bk_opcode op) {
     return bk_opcode_is(op, BK_OPCODE_ARITHMETIC);
 }
 
+/** Whether an instruction is in code that gives a new actor its initial values and tracks. */
+bool bk_is_constructor(const bk_code_facts *code, uint32_t pc);
+
+/** The first instruction of a branch of the GROUP at `group`. */
+uint32_t bk_branch_start(const bk_code_facts *code, uint32_t group, uint32_t index);
+
 /** The innermost span of a kind around an instruction, or NULL. */
 const bk_span *bk_span_at(const bk_code_facts *code, bk_span_kind kind, uint32_t pc);
 

@@ -1,6 +1,7 @@
 /* What a verdict rests on. */
 #include "check/context.h"
 
+#include "check/report/outcomes.h"
 #include "check/report/source_names.h"
 #include "compiler/syntax/ast.h"
 #include "playback/values/symbols.h"
@@ -126,46 +127,6 @@ static void list_assumptions(bk_check_context *context) {
         assume(context, "no counter runs for so long that it wraps round 32 bits");
 }
 
-static void list_checked(bk_buffer *line, const bk_code_facts *code) {
-    bk_buffer_add(line, "no step faults and every frame ends");
-    if (code->has_must_end) bk_buffer_add(line, "; no track is shut in a must_end block for ever");
-    if (code->ending) bk_buffer_add(line, "; an ending stays within reach");
-    if (code->won) bk_buffer_add(line, "; so does `won`, while play can go on");
-    if (code->program->winnable_count) bk_buffer_add(line, "; and whenever `winnable while` holds");
-    if (!code->ending) bk_buffer_add(line, " (the script has no ending to reach)");
-}
-
-static void add_reason(bk_buffer *line, const bk_check_context *context) {
-    const bk_search *search = context->search;
-    bk_buffer_add(line, "no proof: ");
-    if (context->has_no_run) {
-        bk_buffer_add(line, "every run breaks an `assume`, which leaves no run to check");
-    } else if (bk_is_interrupted(&context->budget)) {
-        bk_buffer_add(line, "the check was interrupted");
-    } else if (context->unexplained) {
-        bk_buffer_add(line, "something was found that its replay did not show");
-    } else if (search->partial && search->sampled_input) {
-        bk_buffer_add(line, "`");
-        bk_add_full_name(line, context->code->program, search->sampled_input);
-        bk_buffer_add(
-            line,
-            "` has too many values to try; give it a range, or describe the host in `bot anyone`");
-    } else if (search->partial) {
-        bk_buffer_add(line,
-                      "some frame has too many draws, or a draw too many results, to try them all");
-    } else if (search->model->slice->clock) {
-        bk_buffer_add(line, "the rules read `now()`, so no world repeats");
-    } else if (search->status == BK_SEARCH_FULL) {
-        bk_buffer_add(line, "the memory ran out");
-    } else if (context->gave_up) {
-        bk_buffer_add(line, "there are too many states");
-    } else {
-        bool of_states = context->def->states && context->budget.states >= context->def->states;
-        bk_buffer_add(line, of_states ? "the limit of states was reached" : "the time ran out");
-    }
-    if (context->gave_up) bk_buffer_print(line, "; the search stopped early, %s", context->gave_up);
-}
-
 static bool was_reached(const bk_check_context *context, uint32_t pc) {
     return bk_has_reached(context->guided_search, context->guided->slice->next_needed[pc]);
 }
@@ -228,17 +189,15 @@ void bk_summarize_check(bk_check_context *context) {
     bk_check_result *result = context->result;
     result->states = context->budget.states;
     list_assumptions(context);
-    list_checked(&result->checked, context->code);
+    bk_list_outcomes(context);
     if (result->verdict >= BK_VERDICT_SUSPECTED) return;
     result->kind = BK_DEFECT_NONE;
     result->location = (bk_place){0};
     bk_buffer_clear(&result->message);
     bk_buffer_clear(&result->details);
-    if (result->verdict == BK_VERDICT_PROVED) {
+    bk_add_conclusion(&result->message, context);
+    if (result->verdict == BK_VERDICT_PROVED && context->search)
         result->states = context->search->states;
-        bk_buffer_add(&result->message, "every world that can be reached has been visited");
-        return;
-    }
-    add_reason(&result->message, context);
-    if (context->guided_search && !context->has_no_run) list_unreached(&result->details, context);
+    if (result->verdict != BK_VERDICT_PROVED && context->guided_search && !context->has_no_run)
+        list_unreached(&result->details, context);
 }

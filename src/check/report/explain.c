@@ -29,6 +29,7 @@ typedef struct explainer {
     bk_replayed_finding replayed;
     bk_replay replay;
     const bk_last_writes *writes;
+    bk_obligations *table;
     bk_check_result *result;
     /* The wait that most likely is the trouble; its track is 0 if there is none. */
     bk_track_visit wait;
@@ -378,13 +379,52 @@ static void fill_result(explainer *e) {
         longjmp(*e->region->out_of_memory, 1);
 }
 
+static bk_obligation *obligation_of_fault(const explainer *e) {
+    const bk_fault_record *fault = &bk_const_machine_of(&e->writes->session->fight)->world->fault;
+    switch (fault->kind) {
+    case BK_FAULT_BUDGET: return bk_limit_obligation(e->table, BK_HAZARD_BUDGET);
+    case BK_FAULT_EVENTS_FULL: return bk_limit_obligation(e->table, BK_HAZARD_EVENTS);
+    case BK_FAULT_REENTERED:
+    case BK_FAULT_TOO_DEEP:
+    case BK_FAULT_DEFER: return bk_limit_obligation(e->table, BK_HAZARD_NESTING);
+    default: return bk_obligation_at(e->table, fault->pc);
+    }
+}
+
+static bk_obligation *obligation_of(const explainer *e) {
+    const bk_finding *finding = e->finding;
+    if (finding->goal == BK_GOAL_NONE) return obligation_of_fault(e);
+    if (finding->goal == BK_GOAL_EXIT)
+        return bk_goal_obligation(e->table, BK_OBLIGATION_MUST_END, e->replayed.active_block.span);
+    if (finding->condition)
+        return bk_goal_obligation(e->table, BK_OBLIGATION_WINNABLE, finding->condition - 1);
+    return bk_goal_obligation(
+        e->table, finding->goal == BK_GOAL_WON ? BK_OBLIGATION_WON : BK_OBLIGATION_ENDING, 0);
+}
+
+static bk_explanation settle(explainer *e) {
+    bk_obligation *obligation = obligation_of(e);
+    bool certain = bk_is_certain(e->finding);
+    if (!certain && obligation && obligation->status == BK_OBLIGATION_PROVED)
+        return BK_ALREADY_PROVED;
+    fill_result(e);
+    const char *message = bk_buffer_text(&e->result->message);
+    if (certain)
+        bk_mark_failed(e->table, obligation, message);
+    else
+        bk_leave_open(
+            e->table, obligation, BK_BY_SEARCH, message,
+            "write the replay with --record, and see whether you can get out from its end");
+    return BK_EXPLAINED;
+}
+
 static void release(void *owned) {
     explainer *e = owned;
     bk_replay_free(&e->replay);
     bk_buffer_free(&e->text);
 }
 
-static bool explain(explainer *e, const bk_saved_world *root) {
+static bool replay_finding(explainer *e, const bk_saved_world *root) {
     bk_problem problem;
     bool faults = e->finding->goal == BK_GOAL_NONE;
     if (!bk_finding_to_replay(e->region, root, e->finding, &e->replay, &e->replayed)) return false;
@@ -399,14 +439,13 @@ static bool explain(explainer *e, const bk_saved_world *root) {
     }
     e->writes = bk_find_last_writes(e->region, e->finding->segments[0].model, &e->replay, watched,
                                     from, &problem);
-    if (!e->writes || !bears_out(e)) return false;
-    fill_result(e);
-    return true;
+    return e->writes && bears_out(e);
 }
 
-bool bk_explain(bk_region *region, const bk_replay *before, const bk_saved_world *root,
-                const bk_finding *finding, bk_check_result *result) {
-    if (!finding->segments[0].model) return false;
+bk_explanation bk_explain(bk_region *region, const bk_replay *before, const bk_saved_world *root,
+                          const bk_finding *finding, bk_obligations *table,
+                          bk_check_result *result) {
+    if (!finding->segments[0].model) return BK_NOT_BORNE_OUT;
     region = bk_subregion(region);
     explainer *e = bk_take(region, 1, sizeof *e);
     const bk_code_facts *code = finding->segments[0].model->code;
@@ -414,11 +453,12 @@ bool bk_explain(bk_region *region, const bk_replay *before, const bk_saved_world
                      .finding = finding,
                      .code = code,
                      .program = code->program,
+                     .table = table,
                      .result = result};
     region->release = release;
     region->owned = e;
     if (!bk_replay_copy(&e->replay, before)) longjmp(*region->out_of_memory, 1);
-    bool explained = explain(e, root);
+    bk_explanation explained = replay_finding(e, root) ? settle(e) : BK_NOT_BORNE_OUT;
     bk_region_close(region);
     return explained;
 }

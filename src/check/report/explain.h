@@ -3,17 +3,27 @@
  * to learn who last wrote each variable (last_writes.h), and adds the inputs that led there
  * (input_history.h).
  *
- * assumptions.c says what a verdict rests on, lint.h warns without any search, and print.c writes
- * the result for a person or as JSON.
+ * outcomes.h lists what is proved and what is not, assumptions.c says what a verdict rests on, and
+ * lint.h warns without any search. print.c writes the result for a person or as JSON, and sarif.c
+ * for code review.
  */
 #ifndef BK_CHECK_REPORT_EXPLAIN_H
 #define BK_CHECK_REPORT_EXPLAIN_H
 
+#include "check/obligations/obligations.h"
 #include "check/step/finding.h"
 
-/** `before` leads to `root`. False, with the result as it was, if the replay does not bear the
- * finding out. */
-bool bk_explain(bk_region *region, const bk_replay *before, const bk_saved_world *root,
-                const bk_finding *finding, bk_check_result *result);
+typedef enum bk_explanation {
+    BK_EXPLAINED,
+    /* These two leave the result as it was. */
+    BK_NOT_BORNE_OUT, /* by its replay */
+    BK_ALREADY_PROVED /* it is only a suspicion, and of something that is proved */
+} bk_explanation;
+
+/** Writes a finding into the result, and into the obligation that it is about. `before` leads to
+ * `root`. */
+bk_explanation bk_explain(bk_region *region, const bk_replay *before, const bk_saved_world *root,
+                          const bk_finding *finding, bk_obligations *table,
+                          bk_check_result *result);
 
 #endif

@@ -3,6 +3,10 @@
 
 #include "playback/values/value_text.h"
 
+#include <string.h>
+
+enum { MOST_OPEN_OF_A_KIND = 6 };
+
 const char *bk_verdict_name(bk_verdict verdict) {
     static const char *const names[] = {"none-found", "proved", "suspected", "fault"};
     return names[verdict];
@@ -11,6 +15,96 @@ const char *bk_verdict_name(bk_verdict verdict) {
 const char *bk_defect_name(bk_defect kind) {
     static const char *const names[] = {"", "stuck", "unwinnable", "hang", "fault"};
     return names[kind];
+}
+
+const char *bk_obligation_name(bk_obligation_kind kind) {
+    static const char *const names[] = {"fault", "hang", "must_end", "winnable", "ending", "won"};
+    return names[kind];
+}
+
+/* Obligations that the report counts, with a noun for one and for several; else NULL. */
+static const char *noun_of(const bk_listed_obligation *obligation, bool plural) {
+    if (obligation->is_place) return plural ? "places that can fault" : "place that can fault";
+    if (obligation->kind == BK_OBLIGATION_MUST_END)
+        return plural ? "must_end blocks" : "must_end block";
+    if (obligation->kind != BK_OBLIGATION_WINNABLE) return NULL;
+    return plural ? "`winnable while` conditions" : "`winnable while` condition";
+}
+
+/* The end of the run of obligations that share a line of the report with the one at `first`. */
+static uint32_t end_of_group(const bk_check_result *result, uint32_t first) {
+    const bk_listed_obligation *all = result->obligations;
+    uint32_t end = first + 1;
+    while (noun_of(&all[first], true) && end < result->obligation_count &&
+           all[end].kind == all[first].kind && all[end].is_place == all[first].is_place)
+        end++;
+    return end;
+}
+
+static void add_proved(bk_buffer *lines, const bk_check_result *result) {
+    const char *heading = "Proved:\n";
+    for (uint32_t first = 0, end = 0; first < result->obligation_count; first = end) {
+        const bk_listed_obligation *one = &result->obligations[first];
+        uint32_t proved = 0;
+        end = end_of_group(result, first);
+        for (uint32_t i = first; i < end; i++)
+            proved += result->obligations[i].status == BK_OBLIGATION_PROVED;
+        if (!proved) continue;
+        bk_buffer_add(lines, heading);
+        heading = "";
+        if (noun_of(one, true))
+            bk_buffer_print(lines, "  %u of %u %s\n", proved, end - first,
+                            noun_of(one, end - first > 1));
+        else
+            bk_buffer_print(lines, "  %s\n", one->claim);
+    }
+}
+
+static bool have_same_text(const bk_buffer *a, const bk_buffer *b) {
+    return strcmp(bk_buffer_text(a), bk_buffer_text(b)) == 0;
+}
+
+/* What would only repeat the obligation before it is left out. */
+static void add_open_one(bk_buffer *lines, const bk_listed_obligation *open,
+                         const bk_listed_obligation *before) {
+    const bk_place *at = &open->location;
+    bool repeats = before && have_same_text(&before->advice, &open->advice);
+    bk_buffer_add(lines, "  ");
+    if (noun_of(open, true)) bk_buffer_print(lines, "%s:%u:%u: ", at->file, at->line, at->column);
+    if (open->is_place)
+        bk_buffer_print(lines, "%s\n", bk_buffer_text(&open->reason));
+    else if (repeats && have_same_text(&before->reason, &open->reason))
+        bk_buffer_print(lines, "%s: likewise\n", open->claim);
+    else
+        bk_buffer_print(lines, "%s: %s\n", open->claim, bk_buffer_text(&open->reason));
+    if (open->advice.length && !repeats)
+        bk_buffer_print(lines, "    hint: %s\n", bk_buffer_text(&open->advice));
+}
+
+static void add_open(bk_buffer *lines, const bk_check_result *result) {
+    const bk_listed_obligation *before = NULL;
+    for (uint32_t first = 0, end = 0; first < result->obligation_count; first = end) {
+        uint32_t count = 0;
+        end = end_of_group(result, first);
+        for (uint32_t i = first; i < end; i++) {
+            const bk_listed_obligation *each = &result->obligations[i];
+            if (each->status == BK_OBLIGATION_PROVED || ++count > MOST_OPEN_OF_A_KIND) continue;
+            if (!before) bk_buffer_add(lines, "Not proved:\n");
+            add_open_one(lines, each, before);
+            before = each;
+        }
+        if (count <= MOST_OPEN_OF_A_KIND) continue;
+        count -= MOST_OPEN_OF_A_KIND;
+        bk_buffer_print(lines, "  and %u more %s: --json lists them all\n", count,
+                        noun_of(&result->obligations[first], count > 1));
+    }
+}
+
+static void add_sentences(bk_buffer *lines, const char *heading, const bk_buffer *sentences,
+                          uint32_t count) {
+    if (count) bk_buffer_add(lines, heading);
+    for (uint32_t i = 0; i < count; i++)
+        bk_buffer_print(lines, "  %s\n", bk_buffer_text(&sentences[i]));
 }
 
 /* Seconds to a thousandth, with a point in any locale. */
@@ -25,13 +119,14 @@ void bk_add_check_report(bk_buffer *lines, const bk_check_result *result) {
         bk_buffer_print(lines, "%s:%u:%u: %s: %s\n", at->file, at->line, at->column,
                         bk_defect_name(result->kind), bk_buffer_text(&result->message));
     if (result->details.length) bk_buffer_print(lines, "%s\n", bk_buffer_text(&result->details));
-    if (!at->file)
-        bk_buffer_print(lines, "%s that %s.\n",
-                        result->verdict == BK_VERDICT_PROVED ? "Checked" : "Tried to show",
-                        bk_buffer_text(&result->checked));
-    bk_buffer_add(lines, "Assumed that:\n");
-    for (uint32_t i = 0; i < result->assumption_count; i++)
-        bk_buffer_print(lines, "  %s\n", bk_buffer_text(&result->assumptions[i]));
+    /* Beside a defect, the rest is of little interest until that is mended. */
+    if (!at->file) {
+        add_proved(lines, result);
+        add_open(lines, result);
+        add_sentences(lines, "Relied on the premises that:\n", result->premises,
+                      result->premise_count);
+    }
+    add_sentences(lines, "Assumed that:\n", result->assumptions, result->assumption_count);
     bk_buffer_print(lines, "\n%s: %s (%llu state%s", bk_verdict_name(result->verdict),
                     at->file && result->kind != BK_DEFECT_FAULT ? bk_defect_name(result->kind)
                                                                 : bk_buffer_text(&result->message),
@@ -44,23 +139,57 @@ void bk_add_check_report(bk_buffer *lines, const bk_check_result *result) {
     bk_buffer_add(lines, ")\n");
 }
 
+static void add_json_location(bk_buffer *line, const bk_place *at) {
+    bk_buffer_add(line, ",\"location\":{\"file\":");
+    bk_add_json_string(line, at->file);
+    bk_buffer_print(line, ",\"line\":%u,\"column\":%u}", at->line, at->column);
+}
+
+static void add_json_text(bk_buffer *line, const char *key, const char *text) {
+    bk_buffer_print(line, ",\"%s\":", key);
+    bk_add_json_string(line, text);
+}
+
+static void add_json_sentences(bk_buffer *line, const char *key, const bk_buffer *sentences,
+                               uint32_t count) {
+    bk_buffer_print(line, ",\"%s\":[", key);
+    for (uint32_t i = 0; i < count; i++) {
+        if (i) bk_buffer_add(line, ",");
+        bk_add_json_string(line, bk_buffer_text(&sentences[i]));
+    }
+    bk_buffer_add(line, "]");
+}
+
+static void add_json_obligation(bk_buffer *line, const bk_listed_obligation *obligation) {
+    static const char *const statuses[] = {"open", "proved", "failed"};
+    static const char *const methods[] = {"", "bounds", "game", "search"};
+    bk_buffer_print(line, "{\"kind\":\"%s\"", bk_obligation_name(obligation->kind));
+    add_json_location(line, &obligation->location);
+    add_json_text(line, "claim", obligation->claim);
+    add_json_text(line, "status", statuses[obligation->status]);
+    if (obligation->status == BK_OBLIGATION_PROVED)
+        add_json_text(line, "method", methods[obligation->method]);
+    else
+        add_json_text(line, "reason", bk_buffer_text(&obligation->reason));
+    if (obligation->advice.length) add_json_text(line, "hint", bk_buffer_text(&obligation->advice));
+    bk_buffer_add(line, "}");
+}
+
 void bk_add_check_json(bk_buffer *line, const bk_check_result *result) {
-    const bk_place *at = &result->location;
     bk_buffer_print(line, "{\"version\":%d,\"verdict\":\"%s\"", BK_CHECK_JSON_VERSION,
                     bk_verdict_name(result->verdict));
-    if (at->file) {
-        bk_buffer_print(line,
-                        ",\"kind\":\"%s\",\"location\":{\"file\":", bk_defect_name(result->kind));
-        bk_add_json_string(line, at->file);
-        bk_buffer_print(line, ",\"line\":%u,\"column\":%u},\"frame\":%u", at->line, at->column,
-                        result->frame);
+    if (result->location.file) {
+        add_json_text(line, "kind", bk_defect_name(result->kind));
+        add_json_location(line, &result->location);
+        bk_buffer_print(line, ",\"frame\":%u", result->frame);
     }
-    bk_buffer_add(line, ",\"message\":");
-    bk_add_json_string(line, bk_buffer_text(&result->message));
-    bk_buffer_add(line, ",\"assumptions\":[");
-    for (uint32_t i = 0; i < result->assumption_count; i++) {
+    add_json_text(line, "message", bk_buffer_text(&result->message));
+    add_json_sentences(line, "assumptions", result->assumptions, result->assumption_count);
+    add_json_sentences(line, "premises", result->premises, result->premise_count);
+    bk_buffer_add(line, ",\"obligations\":[");
+    for (uint32_t i = 0; i < result->obligation_count; i++) {
         if (i) bk_buffer_add(line, ",");
-        bk_add_json_string(line, bk_buffer_text(&result->assumptions[i]));
+        add_json_obligation(line, &result->obligations[i]);
     }
     bk_buffer_print(line, "],\"warnings\":%u,\"states\":%llu,\"seconds\":", result->warning_count,
                     (unsigned long long)result->states);

@@ -203,3 +203,50 @@ bool bk_graph_path(bk_region *region, const bk_graph *graph, uint32_t from, cons
     bk_region_close(scratch);
     return head < tail;
 }
+
+/* Gabow's path-based algorithm, with a stack of its own. */
+typedef struct component_finder {
+    bk_region *scratch;
+    uint32_t *order, *component; /* by node; both count from 1 */
+    uint32_t *next_edge;
+    bk_numbers path, unplaced, roots;
+    uint32_t visited;
+} component_finder;
+
+static void enter_node(component_finder *f, uint32_t node) {
+    f->order[node] = ++f->visited;
+    BK_APPEND(f->scratch, f->path) = node;
+    BK_APPEND(f->scratch, f->unplaced) = node;
+    BK_APPEND(f->scratch, f->roots) = node;
+}
+
+static void leave_node(component_finder *f, uint32_t node) {
+    f->path.count--;
+    if (f->roots.items[f->roots.count - 1] != node) return;
+    f->roots.count--;
+    while (!f->component[node]) f->component[f->unplaced.items[--f->unplaced.count]] = node + 1;
+}
+
+uint32_t *bk_graph_components(bk_region *region, const bk_graph *graph) {
+    component_finder f = {.scratch = bk_subregion(region)};
+    BK_TAKE(region, f.component, graph->count);
+    BK_TAKE(f.scratch, f.order, graph->count);
+    BK_TAKE(f.scratch, f.next_edge, graph->count);
+    for (uint32_t first = 0; first < graph->count; first++) {
+        if (!f.order[first]) enter_node(&f, first);
+        while (f.path.count) {
+            uint32_t node = f.path.items[f.path.count - 1];
+            if (f.next_edge[node] == bk_degree(graph->edges[node])) {
+                leave_node(&f, node);
+                continue;
+            }
+            uint32_t target = graph->edges[node][++f.next_edge[node]];
+            if (!f.order[target]) enter_node(&f, target);
+            while (!f.component[target] &&
+                   f.order[f.roots.items[f.roots.count - 1]] > f.order[target])
+                f.roots.count--;
+        }
+    }
+    bk_region_close(f.scratch);
+    return f.component;
+}
