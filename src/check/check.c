@@ -77,6 +77,9 @@ static bool check(bk_check_context *context, const bk_program *program, bk_probl
         bk_describe_host(region, context->code, bot, !def->bot && !playing, def->calls, pinned);
     /* A replay asks about one run, and not about those that could start from its saves. */
     if (!context->is_new_game) host->saves.count = guided->saves.count = 0;
+    host->faults = guided->faults = def->host_faults;
+    host->spared = guided->spared = def->spared;
+    host->spared_count = guided->spared_count = def->spared_count;
     context->host = host;
     context->obligations = bk_list_obligations(region, context->code, bot);
     context->guided = bk_build_model(region, context->code,
@@ -86,7 +89,7 @@ static bool check(bk_check_context *context, const bk_program *program, bk_probl
     bk_load_world(runner, context->root);
     bk_lint(region, runner, context->result);
     bk_run_searches(context);
-    if (context->result->verdict == BK_VERDICT_PROVED) bk_add_caveats(context);
+    if (context->result->verdict == BK_VERDICT_PROVED && !def->host_faults) bk_add_caveats(context);
     bk_summarize_check(context);
     return true;
 }
@@ -135,6 +138,7 @@ void bk_free_check_result(bk_check_result *result) {
     free(result->obligations);
     for (uint32_t i = 0; i < result->premise_count; i++) bk_buffer_free(&result->premises[i]);
     free(result->premises);
+    for (uint32_t i = 0; i < result->harm_count; i++) bk_buffer_free(&result->harms[i].message);
     for (uint32_t i = 0; i < result->assumption_count; i++) bk_buffer_free(&result->assumptions[i]);
     bk_replay_free(&result->replay);
     *result = (bk_check_result){0};

@@ -80,6 +80,34 @@ typedef struct bk_listed_obligation {
     bk_buffer advice;  /* what to do about that; it may be empty */
 } bk_listed_obligation;
 
+/** What a game may get wrong. docs/checker.md has the details. */
+typedef enum bk_host_fault {
+    BK_HOST_LATE,    /* a call of an extern act takes longer than its stand-in */
+    BK_HOST_DOUBLED, /* a stray `done`, which names no call, ends one early */
+    BK_HOST_LOST,    /* a call never ends */
+    BK_HOST_PAUSE,
+    BK_HOST_DESPAWN,
+    BK_HOST_FAULT_COUNT
+} bk_host_fault;
+
+/** One such fault, at the call or to the kind of actor that is written at a place. */
+typedef struct bk_mishap {
+    bk_host_fault fault;
+    bk_position at;
+} bk_mishap;
+
+/** A mishap that spoils the fight, and how. */
+typedef struct bk_harm {
+    bk_host_fault fault;
+    bk_place place;
+    bk_verdict verdict;
+    bk_defect kind;
+    bk_place location;
+    bk_buffer message;
+} bk_harm;
+
+enum { BK_MAX_HARMS = 40 };
+
 typedef struct bk_check_def {
     /* Where to start: a replay to follow to its end, or NULL; and "NAME=VALUE"s. */
     const bk_replay *replay;
@@ -95,6 +123,11 @@ typedef struct bk_check_def {
     size_t bytes;  /* of memory to search with */
     uint32_t jobs; /* 0 is one */
     bool prove;    /* give nearly all the time to the exhaustive search */
+    /* A bit for each bk_host_fault, of which the host may make one in a play; but none of those
+     * spared. That one fault could also be a way out, so call bk_check_faulty_host with these. */
+    uint32_t host_faults;
+    const bk_mishap *spared;
+    uint32_t spared_count;
     /* Optional: the clock and the threads, such as bk_system_platform(). With NULL there is one job
      * and a counting clock: seconds then measure work done, and the same check always gives the
      * same report. */
@@ -127,11 +160,23 @@ typedef struct bk_check_result {
     bk_buffer assumptions[BK_MAX_ASSUMPTIONS];
     uint32_t assumption_count;
     bk_replay replay; /* for a fault or a suspect: leads there, and has been run */
+    /* From bk_check_faulty_host: each mishap that does harm, and the verdict on all the others. */
+    bk_harm harms[BK_MAX_HARMS];
+    uint32_t harm_count;
+    bk_verdict other_mishaps;
 } bk_check_result;
 
 /** Checks a program. False, with nothing to free, if the definition is wrong or memory ran out. */
 bool bk_check(const bk_program *program, const bk_check_def *def, bk_check_result *result,
               bk_problem *problem);
+
+/** Checks a program with a sound host and then, if nothing is wrong, with one that makes the faults
+ * in `def`. The result is that of the first harm found, and lists them all. */
+bool bk_check_faulty_host(const bk_program *program, const bk_check_def *def,
+                          bk_check_result *result, bk_problem *problem);
+
+/** "late", "doubled", "lost", "pause" or "despawn". */
+const char *bk_host_fault_name(bk_host_fault fault);
 
 void bk_free_check_result(bk_check_result *result);
 

@@ -6,6 +6,7 @@
 
 #include <signal.h>
 #include <stdio.h>
+#include <string.h>
 #include <unistd.h>
 
 #ifdef _WIN32
@@ -18,6 +19,7 @@ enum { DEFAULT_SECONDS = 20, DEFAULT_CALLS = 2, DEFAULT_MEGABYTES = 4096, MAX_CA
 typedef struct request {
     const char *file, *replay, *record, *sarif;
     bk_option_list sets;
+    const char *faults;
     uint32_t states, megabytes;
     bool json, timed;
     bk_check_def def;
@@ -62,6 +64,24 @@ static uint32_t default_megabytes(void) {
     return half > 0 && half < DEFAULT_MEGABYTES ? (uint32_t)half : DEFAULT_MEGABYTES;
 }
 
+static bool is_word(const char *text, size_t length, const char *word) {
+    return strlen(word) == length && strncmp(text, word, length) == 0;
+}
+
+static bool parse_faults(const char *list, uint32_t *faults) {
+    for (const char *at = list;; at++) {
+        at += strspn(at, " ");
+        size_t length = strcspn(at, ", ");
+        uint32_t named = is_word(at, length, "all") ? (1U << BK_HOST_FAULT_COUNT) - 1 : 0;
+        for (bk_host_fault fault = 0; fault < BK_HOST_FAULT_COUNT; fault++)
+            named |= (uint32_t)is_word(at, length, bk_host_fault_name(fault)) << fault;
+        if (!named) return false;
+        *faults |= named;
+        at += length;
+        if (!*at) return true;
+    }
+}
+
 static bool parse(request *r, int argc, char **argv, int *status) {
     bk_check_def *def = &r->def;
     const bk_option options[] = {
@@ -70,6 +90,9 @@ static bool parse(request *r, int argc, char **argv, int *status) {
          .text = &def->bot},
         {"--messages", "N", "with no bot, the most messages between two frames (default 2)",
          .whole = &def->calls, .high = MAX_CALLS},
+        {"--faulty-host", "LIST",
+         "also try a game's faults: all, or some of late,doubled,lost,pause,despawn",
+         .text = &r->faults},
         {"--seed", "S", "where the guided search goes; each seed is a shard of its own",
          .whole = &def->seed},
         {"--seconds", "T", "stop after this long (default 20, unless --states or --prove)",
@@ -100,6 +123,12 @@ static bool parse(request *r, int argc, char **argv, int *status) {
                           .interrupted = &interrupted};
     r->megabytes = default_megabytes();
     if (!bk_parse_options(&usage, argc, argv, status)) return false;
+    if (r->faults && !parse_faults(r->faults, &def->host_faults)) {
+        *status = bk_complain(
+            "--faulty-host takes `all`, or some of late,doubled,lost,pause,despawn; not `%s`",
+            r->faults);
+        return false;
+    }
     if (!r->timed && !r->states && !def->prove) def->seconds = DEFAULT_SECONDS;
     def->sets = r->sets.items;
     def->set_count = r->sets.count;
@@ -152,7 +181,7 @@ static int check(request *r, const bk_program *program, outputs *files) {
     if (isatty(STDERR_FILENO)) r->def.progress = show_progress;
     r->def.context = &shown;
     signal(SIGINT, interrupt);
-    bool done = bk_check(program, &r->def, &result, &problem);
+    bool done = (r->faults ? bk_check_faulty_host : bk_check)(program, &r->def, &result, &problem);
     signal(SIGINT, SIG_DFL);
     r->def.context = NULL;
     if (shown) fputs("\r\033[K", stderr);

@@ -57,7 +57,7 @@ struct bk_guided_search {
 static void begin_walk(explorer *e, const landmark *from, uint64_t seed) {
     bk_load_world(e->runner, from->world);
     (seed ? bk_play_randomly : bk_play_quietly)(&e->player, e->runner, seed);
-    e->player.restarts = seed % 2;
+    e->player.restarts = seed && bk_next_random(&seed) % 2;
 }
 
 /* Walks again from the root, since only the seeds are kept. */

@@ -61,6 +61,14 @@ static uint32_t choose_end_of_call(bk_random_player *player, const bk_choice *ch
     return player->quiet || bk_next_random(&player->state) % patience ? 0 : any(player, choice);
 }
 
+/* As with a restart, only a walk may make one, and not a play that looks for a way out. */
+static uint32_t choose_fault(bk_random_player *player, const bk_choice *choice) {
+    enum { RARITY_BITS = 14 };
+    uint32_t rarity = 1U << trait(player, BK_CHOOSE_FAULT, 1) % RARITY_BITS;
+    if (!player->restarts || player->quiet || bk_next_random(&player->state) % rarity) return 0;
+    return 1 + bk_next_random(&player->state) % choice->last;
+}
+
 static uint32_t choose(void *context, bk_choice_kind kind, bk_choice *choice, uint32_t natural) {
     bk_random_player *player = context;
     const bk_runner *runner = player->runner;
@@ -74,6 +82,7 @@ static uint32_t choose(void *context, bk_choice_kind kind, bk_choice *choice, ui
         return player->quiet ? 0 : by_bias(player, choice, natural);
     }
     if (kind == BK_CHOOSE_END_CALL) return choose_end_of_call(player, choice);
+    if (kind == BK_CHOOSE_FAULT) return choose_fault(player, choice);
     if (kind == BK_CHOOSE_RESTART)
         return player->restarts && bk_next_random(&player->state) % 4 == 0;
     if (player->quiet) return 0;

@@ -351,6 +351,7 @@ bk_reachability bk_find_reachability(bk_region *region, const bk_runner *runner,
     BK_TAKE(region, interp.reachability.effects, def.for_proof ? interp.code->count : 0);
     BK_TAKE(region, interp.reachability.most_alive, interp.code->type_count);
     if (def.goal == BK_GOAL_EXIT) interp.watched = runner->active_blocks.items[def.active_block];
+    if (bk_host_may_err(runner)) bk_interp_give_up(&interp);
     study_code(&interp);
     lay_out_actors(&interp);
     interp.common = bk_new_bound(&interp, interp.shared_words);

@@ -38,6 +38,10 @@ typedef struct bk_host_model {
     /* Ids of the other bots. A win by any of them clears a world of suspicion. Only the guides,
      * which do nothing that this host could not, may play a part of a finding. */
     bk_numbers players, guides;
+    /* As in bk_check_def. While a world's host has yet to make its one fault, only bk_make_move
+     * knows what can happen: the intervals, and any other summary, must give up. */
+    uint32_t faults, spared_count;
+    const struct bk_mishap *spared;
     bk_id *global_inputs; /* by word: the one of `inputs` that it belongs to, or BK_NO_ID */
     bk_id **field_inputs; /* the same, by actor type */
 } bk_host_model;

@@ -280,7 +280,7 @@ bk_model *bk_build_model(bk_region *region, const bk_code_facts *code, const bk_
     /* These conditions are tested on every frame, and a timer changes with no track due. */
     bool timers_watched =
         model->slice->timers && (code->image->invariant || code->program->winnable_count);
-    model->skips = !timers_watched && !host->calls && !model->slice->bullets &&
+    model->skips = !host->faults && !timers_watched && !host->calls && !model->slice->bullets &&
                    !model->slice->clock && !(host->inputs.count && code->image->invariant);
     /* Putting idle tracks to sleep changes which frames have a track due. If frames are skipped,
      * the sliced and the whole code would then skip different ones, so it is not done. */

@@ -56,6 +56,18 @@ static void assume_externs(const bk_check_context *context, bk_region *region) {
                         code->program->spans[context->lucky.items[i]].node->name);
 }
 
+static void assume_faults(const bk_check_context *context) {
+    bk_buffer *line = assume(context, "the host may also make one of these faults in a play:");
+    const char *before = " ";
+    for (bk_host_fault fault = 0; fault < BK_HOST_FAULT_COUNT; fault++) {
+        if (!(context->host->faults >> fault & 1)) continue;
+        bk_buffer_print(line, "%s%s", before, bk_host_fault_name(fault));
+        before = ", ";
+    }
+    if (context->host->faults & (1U << BK_HOST_LATE | 1U << BK_HOST_PAUSE))
+        assume(context, "such a delay or pause lasts a tenth of a second, or ten seconds");
+}
+
 static void assume_host(const bk_check_context *context, bk_region *region) {
     const bk_host_model *host = context->host;
     bk_numbers inputs = {0};
@@ -76,8 +88,11 @@ static void assume_host(const bk_check_context *context, bk_region *region) {
         bk_buffer_print(
             assume(context, "the host posts "), "%sat most %u time%s between two frames",
             host->spawns.count ? "or spawns " : "", host->calls, host->calls == 1 ? "" : "s");
+    if (host->faults) assume_faults(context);
     if (!host->bot)
-        assume(context, "the host does nothing else: it does not despawn, pause or abort");
+        assume(context, host->faults
+                            ? "the host does nothing else"
+                            : "the host does nothing else: it does not despawn, pause or abort");
     if (host->saves.count)
         add_names(
             assume(context, "the player may quit at any moment, and start again with the saved "),

@@ -33,11 +33,16 @@ static void add_draw(bk_buffer *lines, const bk_code_facts *code, uint32_t pc, i
 }
 
 static void add_call(bk_buffer *lines, const bk_code_facts *code, const bk_history_entry *call) {
-    static const char *const verbs[] = {
-        [BK_INPUT_SET] = "set ",      [BK_INPUT_POST] = "post ",
-        [BK_INPUT_SPAWN] = "spawn ",  [BK_INPUT_DESPAWN] = "despawn",
-        [BK_INPUT_PAUSE] = "pause",   [BK_INPUT_ABORT] = "quit, and start again from the save",
-        [BK_INPUT_ANSWER] = "answer "};
+    static const char *const verbs[] = {[BK_INPUT_SET] = "set ",
+                                        [BK_INPUT_POST] = "post ",
+                                        [BK_INPUT_SPAWN] = "spawn ",
+                                        [BK_INPUT_DESPAWN] = "despawn",
+                                        [BK_INPUT_PAUSE] = "pause",
+                                        [BK_INPUT_ABORT] = "quit, and start again from the save",
+                                        [BK_INPUT_ANSWER] = "answer ",
+                                        [BK_INPUT_DELAY] = "a call's `done` is put off",
+                                        [BK_INPUT_LOSE] = "a call's `done` is lost",
+                                        [BK_INPUT_CUT] = "a stray `done` ends a call"};
     const bk_input *input = &call->input;
     const bk_type *type = code->program->symbol_types[input->id];
     bk_id owner = code->symbols[input->id].owner;
@@ -46,6 +51,8 @@ static void add_call(bk_buffer *lines, const bk_code_facts *code, const bk_histo
     if (input->kind == BK_INPUT_SET || input->kind == BK_INPUT_ANSWER) bk_buffer_add(lines, " = ");
     if (input->count && type)
         bk_add_value(lines, (bk_typed_value){code->program, NULL, type, call->values});
+    if (input->kind == BK_INPUT_DELAY || input->kind == BK_INPUT_PAUSE)
+        bk_buffer_print(lines, " for %d frames", call->values[0]);
     if (input->actor && (owner || input->kind != BK_INPUT_ANSWER) &&
         (!owner || code->types[code->symbols[owner].value].capacity != 1))
         bk_buffer_print(lines, " (actor #%u)", input->actor);

@@ -1,6 +1,7 @@
 /* A result, for a person and as JSON. */
 #include "check/check.h"
 
+#include "check/report/harms.h"
 #include "playback/values/value_text.h"
 
 #include <string.h>
@@ -126,6 +127,7 @@ void bk_add_check_report(bk_buffer *lines, const bk_check_result *result) {
         add_sentences(lines, "Relied on the premises that:\n", result->premises,
                       result->premise_count);
     }
+    bk_add_harms(lines, result);
     add_sentences(lines, "Assumed that:\n", result->assumptions, result->assumption_count);
     bk_buffer_print(lines, "\n%s: %s (%llu state%s", bk_verdict_name(result->verdict),
                     at->file && result->kind != BK_DEFECT_FAULT ? bk_defect_name(result->kind)
@@ -184,6 +186,7 @@ void bk_add_check_json(bk_buffer *line, const bk_check_result *result) {
         bk_buffer_print(line, ",\"frame\":%u", result->frame);
     }
     add_json_text(line, "message", bk_buffer_text(&result->message));
+    bk_add_harms_json(line, result);
     add_json_sentences(line, "assumptions", result->assumptions, result->assumption_count);
     add_json_sentences(line, "premises", result->premises, result->premise_count);
     bk_buffer_add(line, ",\"obligations\":[");

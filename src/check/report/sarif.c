@@ -1,6 +1,7 @@
 /* A result as a SARIF 2.1.0 log, the form in which code review tools take findings. */
 #include "check/check.h"
 
+#include "check/report/harms.h"
 #include "check/report/source_names.h"
 #include "playback/values/value_text.h"
 
@@ -90,6 +91,15 @@ static void add_finding(sarif_log *log, const bk_check_result *result) {
                NULL);
 }
 
+static void add_harm(sarif_log *log, const bk_harm *harm) {
+    char rule[LONGEST_RULE];
+    snprintf(rule, sizeof rule, "faulty-host/%s", bk_host_fault_name(harm->fault));
+    bk_buffer_print(&log->text, "if %s: ", bk_describe_host_fault(harm->fault));
+    add_plain_text(&log->text, bk_buffer_text(&harm->message));
+    add_result(log, rule, harm->verdict == BK_VERDICT_FAULT ? "error" : "warning", harm->place,
+               NULL);
+}
+
 static void add_warnings(sarif_log *log, const bk_program *program, const bk_diagnostic *warnings,
                          uint32_t count) {
     for (uint32_t i = 0; i < count; i++) {
@@ -112,6 +122,7 @@ void bk_add_check_sarif(bk_buffer *log, const bk_program *program, const bk_chec
     uint32_t lints =
         result->warning_count < BK_MAX_LINT_WARNINGS ? result->warning_count : BK_MAX_LINT_WARNINGS;
     if (result->location.file) add_finding(&own, result);
+    for (uint32_t i = 0; i < result->harm_count; i++) add_harm(&own, &result->harms[i]);
     add_warnings(&own, program, program->sources.records, program->sources.record_count);
     add_warnings(&own, program, result->warning_records, lints);
     for (uint32_t i = 0; i < result->obligation_count; i++)

@@ -102,6 +102,11 @@ static void draw(void *context, bk_id stream, uint32_t result, bool forced) {
         ->told = was_choice && !of_bot && r->chosen <= r->cued;
 }
 
+static void mishandle(void *context, bk_input input, const int32_t *frames) {
+    recorder *r = context;
+    add(r, r->entries.count, input, frames, false)->told = true;
+}
+
 static void start_bot(void *context, bk_id bot) {
     recorder *r = context;
     add(r, r->entries.count, (bk_input){.kind = BK_INPUT_BOT, .id = bot}, NULL, false);
@@ -151,7 +156,7 @@ static bk_move_result move(recorder *r) {
 static void begin_segment(recorder *r, const bk_model *model, const bk_saved_world *from) {
     r->runner = bk_new_runner(r->region, model, true);
     bk_load_world(r->runner, from);
-    bk_drive(r->runner, (bk_driver){r, choose, note, draw, start_bot, quit});
+    bk_drive(r->runner, (bk_driver){r, choose, note, draw, start_bot, quit, mishandle});
 }
 
 static bk_move_result play_segments(recorder *r, const bk_saved_world *root,

@@ -204,6 +204,7 @@ static bk_status act(bk_runner *runner) {
     if (!runner->phase.begun) return begin(runner);
     if (runner->phase.guided && bk_make_choice(runner, BK_CHOOSE_GUIDE, 1, 1, 0))
         return bk_change_player(runner, BK_NO_ID);
+    if (bk_host_may_err(runner) && bk_choose_host_fault(runner, &status)) return status;
     if (runner->model->host->hosted_acts.count && bk_choose_end_of_call(runner, &status))
         return status;
     if (runner->phase.guided || runner->phase.calls >= runner->model->host->calls ||

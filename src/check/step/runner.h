@@ -18,6 +18,7 @@
 
 #include "check/model/model.h"
 #include "check/support/state_set.h"
+#include "playback/files/replay.h"
 #include "runtime/machine.h"
 
 enum {
@@ -40,6 +41,7 @@ typedef enum bk_choice_kind {
     BK_CHOOSE_VALUE, /* of an input, a message's field or an answer */
     BK_CHOOSE_DRAW,
     BK_CHOOSE_END_CALL, /* which open call to end, counted from the oldest; 0 is none */
+    BK_CHOOSE_FAULT,    /* which fault a faulty host makes now; 0 is none */
     BK_CHOOSE_RESTART   /* 1 quits, and starts again from the save that this move has changed */
 } bk_choice_kind;
 
@@ -68,7 +70,8 @@ _Static_assert(BK_FATE_CANCELLED <= UINT8_MAX, "a fate is kept in a byte");
 /** What a world does not say about where its fight stands. */
 typedef struct bk_phase {
     uint8_t begun, guided;
-    uint16_t calls : 15; /* since the last step */
+    uint16_t calls : 14; /* since the last step */
+    uint16_t erred : 1;  /* a faulty host has made its one fault */
     /* The last move left the oldest open call open. A play in which every move from some point on
      * does that is not one that the host may make. */
     uint16_t delays : 1;
@@ -101,6 +104,8 @@ typedef struct bk_driver {
     void (*draw)(void *context, bk_id stream, uint32_t result, bool forced);
     void (*start_bot)(void *context, bk_id bot);
     void (*quit)(void *context); /* before a restart, while the runner still has the old world */
+    /* A faulty host does this to a call. Its pauses and despawns are notes. */
+    void (*mishandle)(void *context, bk_input input, const int32_t *frames);
 } bk_driver;
 
 struct bk_runner {
@@ -199,6 +204,14 @@ const int32_t *bk_choose_fields(bk_runner *runner, bk_id message);
 
 /** Lets the host end an open call. Returns BK_OK and false if it chooses not to. */
 bool bk_choose_end_of_call(bk_runner *runner, bk_status *status);
+
+/** Whether a faulty host has yet to make its fault. */
+static inline bool bk_host_may_err(const bk_runner *runner) {
+    return runner->model->host->faults && !runner->phase.erred;
+}
+
+/** Lets it make that fault. Returns false if it chooses not to. */
+bool bk_choose_host_fault(bk_runner *runner, bk_status *status);
 
 /** The oldest open call; its track is 0 if there is none. */
 bk_open_call bk_oldest_open_call(const bk_runner *runner);

@@ -134,6 +134,7 @@ uint32_t bk_write_key(const bk_runner *runner, uint32_t *key) {
     at = put(at,
              (uint32_t)(phase.calls << 3 | (queued != 0) << 2 | phase.guided << 1 | phase.begun));
     if (queued) at = put(at, queued);
+    if (runner->model->host->faults) at = put(at, phase.erred);
     if (runner->model->host->hosted_acts.count) at = put_open_calls(runner, at);
     if (slice->clock) at = put(at, (uint32_t)m->world->now);
     at = put_words(&w, at, &runner->model->globals, m->heap);

@@ -18,8 +18,11 @@ typedef enum bk_input_kind {
     BK_INPUT_PAUSE, /* value: frames */
     BK_INPUT_ABORT,
     BK_INPUT_CANCEL, /* bk_cancel_bullets; value: x, y, radius */
-    BK_INPUT_START,  /* bk_start; needed only before a SET that is to come after it */
-    BK_INPUT_BOT,    /* bk_start_bot */
+    BK_INPUT_DELAY,  /* value: frames. This and the next two are a faulty host's: running_calls.h */
+    BK_INPUT_LOSE,
+    BK_INPUT_CUT,
+    BK_INPUT_START, /* bk_start; needed only before a SET that is to come after it */
+    BK_INPUT_BOT,   /* bk_start_bot */
     /* What the fight is told when it asks, during their frame. */
     BK_INPUT_ANSWER, /* to that actor's next call of the extern fn `id` */
     BK_INPUT_DRAW,   /* value: the result of the next draw from the stream `id` */
@@ -28,6 +31,10 @@ typedef enum bk_input_kind {
     BK_INPUT_KIND_COUNT
 } bk_input_kind;
 
+static inline bool bk_is_about_a_call(bk_input_kind kind) {
+    return kind == BK_INPUT_DELAY || kind == BK_INPUT_LOSE || kind == BK_INPUT_CUT;
+}
+
 typedef struct bk_input {
     uint32_t frame;
     bk_input_kind kind;
@@ -35,7 +42,7 @@ typedef struct bk_input {
     uint32_t actor;  /* its bk_actor_number, or 0 for BK_NO_ACTOR */
     uint32_t count;  /* of its values, in which actors are numbers too */
     size_t first;    /* where they are in the replay's words; set by bk_replay_add */
-    bk_call_id call; /* that a posted `done` names, or BK_NO_CALL */
+    bk_call_id call; /* that it is about, or BK_NO_CALL */
 } bk_input;
 
 typedef struct bk_frame_hash {

@@ -30,6 +30,9 @@ static const verb verbs[BK_INPUT_KIND_COUNT] = {
     [BK_INPUT_PAUSE] = {.word = "pause", .value = PLAIN_VALUE},
     [BK_INPUT_ABORT] = {.word = "abort"},
     [BK_INPUT_CANCEL] = {"cancel", "bullet", BK_BULLET_KIND, 0, CIRCLE_VALUE},
+    [BK_INPUT_DELAY] = {.word = "delay", .value = PLAIN_VALUE},
+    [BK_INPUT_LOSE] = {.word = "lose"},
+    [BK_INPUT_CUT] = {.word = "cut"},
     [BK_INPUT_START] = {.word = "start"},
     [BK_INPUT_BOT] = {"bot", "bot", BK_BOT, 0, NO_VALUE},
     [BK_INPUT_ANSWER] = {"answer", "extern fn", BK_EXTERN_FN, 0, TYPED_VALUE},
@@ -235,8 +238,9 @@ static bk_id read_name(reader *in, const verb *action) {
 
 static bool read_call(reader *in, bk_input *input) {
     next_word(in);
-    if (input->kind != BK_INPUT_POST ||
-        !bk_ends_call(bk_symbol_at(in->program, BK_NO_ID), input->id))
+    if (!bk_is_about_a_call(input->kind) &&
+        (input->kind != BK_INPUT_POST ||
+         !bk_ends_call(bk_symbol_at(in->program, BK_NO_ID), input->id)))
         return bk_fail(in->problem, "only the `done` of an `extern act` can name a call");
     const char *word = next_word(in), *what = "a call's number, from 1";
     return to_whole(in, word, what, &input->call) &&
@@ -248,6 +252,9 @@ static bool read_operands(reader *in, bk_input *input) {
         return false;
     if (strcspn(in->at, spaces) == 4 && !strncmp(in->at, "call", 4) && !read_call(in, input))
         return false;
+    if (bk_is_about_a_call(input->kind) && (!input->actor || !input->call))
+        return bk_fail(in->problem, "`%s` needs an actor and a call, as in `#1 call 3`",
+                       verbs[input->kind].word);
     const bk_type *type = value_type(in->program, input);
     if (!type) return at_line_end(in);
     if (*in->at != '=') return bk_fail_expecting(in->problem, "`=` and a value", in->at);

@@ -1,6 +1,7 @@
 /* Between a session's fight and its recording: notes become inputs, and inputs become calls. */
 #include "playback/session/session_state.h"
 
+#include "playback/session/running_calls.h"
 #include "playback/values/symbols.h"
 #include "playback/values/value_text.h"
 #include "runtime/vm.h"
@@ -84,6 +85,20 @@ static const int32_t *values_of(bk_session *session, const bk_input *input) {
     return session->state->scratch;
 }
 
+static bk_status mishandle_call(bk_fight *fight, bk_actor actor, const bk_input *input,
+                                int32_t frames) {
+    bk_machine *m = bk_machine_of(fight);
+    bk_running_call call;
+    if (frames < 0 || !bk_find_running_call(m, bk_record_of(m, actor), input->call, &call) ||
+        (input->kind != BK_INPUT_LOSE && !call.stand_in))
+        return BK_ERROR_OUT_OF_RANGE;
+    if (input->kind == BK_INPUT_CUT)
+        bk_cut_call(m, &call);
+    else
+        bk_delay_call(m, &call, frames);
+    return BK_OK;
+}
+
 static bk_status make_call(bk_session *session, const bk_input *input) {
     bk_fight *fight = &session->fight;
     if (input->actor != 0 && session->frame == 0) bk_start(fight);
@@ -101,6 +116,9 @@ static bk_status make_call(bk_session *session, const bk_input *input) {
     case BK_INPUT_ABORT: return bk_abort(fight);
     case BK_INPUT_CANCEL:
         return bk_cancel_bullets(fight, input->id, values[0], values[1], values[2], NULL);
+    case BK_INPUT_DELAY: return mishandle_call(fight, actor, input, values[0]);
+    case BK_INPUT_LOSE:
+    case BK_INPUT_CUT: return mishandle_call(fight, actor, input, BK_NEVER);
     case BK_INPUT_BOT: return bk_start_bot(fight, input->id);
     default: bk_start(fight); return BK_OK;
     }
