@@ -6,7 +6,7 @@ project(bosskit VERSION ${version} LANGUAGES C
         DESCRIPTION "Scripted boss fights that run the same everywhere")
 
 string(COMPARE NOTEQUAL "${CMAKE_CROSSCOMPILING}" TRUE native)
-option(BOSSKIT_TOOLS "Build the compiler and the bosskit command (expat, jansson, iconv)" ${native})
+option(BOSSKIT_TOOLS "Build the compiler and the bosskit command (expat, jansson, iconv, libcsv, libpng)" ${native})
 option(BOSSKIT_VIEWER "Build the viewer, if its libraries are found" ${PROJECT_IS_TOP_LEVEL})
 option(BOSSKIT_TESTS "Build the tests and examples, if cmocka is found" ${PROJECT_IS_TOP_LEVEL})
 option(BOSSKIT_BENCH "Build the benchmarks" OFF)

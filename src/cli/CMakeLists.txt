@@ -4,8 +4,8 @@ target_link_libraries(bosskit_options PUBLIC bosskit_playback PkgConfig::jansson
 
 add_executable(bosskit main.c run.c build.c diff.c check.c import.c)
 target_link_libraries(bosskit PRIVATE bosskit_options bosskit_check bosskit_system)
-target_sources(bosskit PRIVATE progress.c test.c)
-target_link_libraries(bosskit PRIVATE bosskit_testing)
+target_sources(bosskit PRIVATE progress.c test.c stats.c dodge.c)
+target_link_libraries(bosskit PRIVATE bosskit_testing bosskit_stats bosskit_dodge PNG::PNG)
 target_sources(bosskit PRIVATE fmt.c lsp.c protocol.c)
 target_link_libraries(bosskit PRIVATE bosskit_format bosskit_lsp)
 set_target_properties(bosskit PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})

@@ -7,6 +7,8 @@ int bk_build_command(int argc, char **argv);
 int bk_diff_command(int argc, char **argv);
 int bk_check_command(int argc, char **argv);
 int bk_test_command(int argc, char **argv);
+int bk_stats_command(int argc, char **argv);
+int bk_dodge_command(int argc, char **argv);
 int bk_import_command(int argc, char **argv);
 int bk_fmt_command(int argc, char **argv);
 int bk_lsp_command(int argc, char **argv);

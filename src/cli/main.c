@@ -40,6 +40,8 @@ static const struct {
     {"render", "FILE -o OUT", "draw it as a PNG or a GIF", hand_to_viewer},
     {"check", "FILE", "find a softlock, or prove that there is none", bk_check_command},
     {"test", "FILE...", "run its `test` blocks", bk_test_command},
+    {"stats", "FILE", "play many fights, and show how they went", bk_stats_command},
+    {"dodge", "FILE", "find a way through its bullets, or prove none", bk_dodge_command},
     {"build", "FILE -o OUT", "compile it for a game: an image, or C", bk_build_command},
     {"import", "FILE.xml -o OUT", "turn BulletML into a script", bk_import_command},
     {"diff", "A B", "show where two traces first differ", bk_diff_command},

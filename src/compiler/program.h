@@ -155,6 +155,7 @@ typedef enum bk_cue_kind {
     BK_CUE_FORCE, /* what a later draw from the stream `subject` is to give */
     /* The rest are questions. The test's next draws get the answer, a word at a time. */
     BK_CUE_TAKE_EVENT, /* whether the event `subject` has come, and if so its fields */
+    BK_CUE_NEXT_EVENT, /* the same, after putting back the one just taken */
     BK_CUE_EMITTED,    /* how often the event named `text` has been emitted */
     BK_CUE_ENTERED,    /* how often an act named `text` has begun */
     BK_CUE_ENDED       /* whether the fight has the ending named `text`, or with NULL any */

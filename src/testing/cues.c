@@ -41,12 +41,13 @@ static void give_answer(bk_test_run *run, int32_t answer) {
     run->answer_given = false;
 }
 
-static void take_event(bk_test_run *run, bk_id id) {
+static void take_event(bk_test_run *run, bk_id id, size_t first) {
     give_answer(run, false);
-    for (size_t i = 0; i < run->event_count; i++) {
+    for (size_t i = first; i < run->event_count; i++) {
         bk_kept_event *event = &run->events[i];
         if (event->id != id || event->taken) continue;
         event->taken = true;
+        run->last_taken = i;
         run->answer = true;
         run->answers_left += bk_symbol_at(run->program, id)->words;
         run->next_word = event->first;
@@ -98,7 +99,11 @@ static void hear_cue(bk_test_run *run, uint32_t index, const bk_note *note) {
         else
             run->out_of_memory = true;
         break;
-    case BK_CUE_TAKE_EVENT: take_event(run, cue->subject); break;
+    case BK_CUE_TAKE_EVENT: take_event(run, cue->subject, 0); break;
+    case BK_CUE_NEXT_EVENT:
+        run->events[run->last_taken].taken = false;
+        take_event(run, cue->subject, run->last_taken + 1);
+        break;
     case BK_CUE_EMITTED:
     case BK_CUE_ENTERED: give_answer(run, count_by_name(run, cue)); break;
     case BK_CUE_ENDED: give_answer(run, has_ended(run, cue->text)); break;

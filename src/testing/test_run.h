@@ -35,7 +35,7 @@ typedef struct bk_test_run {
     uint32_t *counts; /* by symbol: how often an event was emitted, or an act entered */
 
     bk_kept_event *events; /* of this frame and the one before */
-    size_t event_count, event_capacity;
+    size_t event_count, event_capacity, last_taken;
     int32_t *event_words;
     size_t word_count, word_capacity;
 

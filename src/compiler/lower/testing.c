@@ -228,7 +228,7 @@ void bk_wait_for_event(bk_coder *f, const bk_node *node, bk_label done) {
     uint32_t left = 0;
     if (node->b) {
         uint32_t top = f->top;
-        bk_value frames = bk_expression_as(f, node->b, &bk_type_int);
+        bk_value frames = bk_frame_count(f, node->b, "`timeout`");
         left = bk_keep_local(f, "(frames left)", frames, top, BK_ACCESS_LOCAL).operand;
     }
     uint32_t first = declare_fields(f, node, fields);
@@ -237,7 +237,10 @@ void bk_wait_for_event(bk_coder *f, const bk_node *node, bk_label done) {
     f->at = node->at;
     bk_emit(f, BK_OP_MARK, 0, 0, 0);
     bk_place_label(f, ask);
-    emit_cue(f, (bk_cue){BK_CUE_TAKE_EVENT, node->at, NULL, NULL, event ? event->symbol : 0}, 0);
+    bk_cue cue = {.kind = BK_CUE_TAKE_EVENT, .at = node->at, .subject = event ? event->symbol : 0};
+    emit_cue(f, cue, 0);
+    bk_label answered = bk_new_label(f);
+    bk_place_label(f, answered);
     uint32_t came = bk_frame_space(f, 1);
     emit_answer(f, came);
     bk_emit(f, BK_OP_JUMP_EQ, came, zero, none);
@@ -245,9 +248,12 @@ void bk_wait_for_event(bk_coder *f, const bk_node *node, bk_label done) {
     for (uint32_t i = 0; i < fields->words; i++) emit_answer(f, bk_operand_after(first, i));
     if (node->a) {
         bk_jump_if(f, node->a, true, done);
-        bk_emit(f, BK_OP_LOOP, 0, 0, ask);
+        cue.kind = BK_CUE_NEXT_EVENT;
+        emit_cue(f, cue, 0);
+        bk_emit(f, BK_OP_LOOP, 0, 0, answered);
+    } else {
+        bk_emit_jump(f, done);
     }
-    bk_emit_jump(f, done);
 
     bk_place_label(f, none);
     f->at = node->at;

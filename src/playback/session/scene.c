@@ -26,6 +26,10 @@ void bk_scenes_open(bk_session *session) {
     scenes->cancel = bk_find(fight, BK_EVENT, "play_scene.cancel");
 }
 
+bool bk_session_has_scenes(const bk_session *session) {
+    return session->state->scenes.request != BK_NO_ID;
+}
+
 static void drop_last(bk_scenes *scenes) {
     bk_played_scene *scene = &scenes->played[--scenes->count];
     bk_session_close(scene->session);

@@ -12,6 +12,10 @@
  * else `session`. Valid until `session` next changes. Step and seek only the outermost. */
 bk_session *bk_session_shown(bk_session *session);
 
+/** Whether the script can play scenes. If not, and nothing is recorded, bk_step does all that
+ * bk_session_step would. */
+bool bk_session_has_scenes(const bk_session *session);
+
 /** Why a scene could not be started, as whole lines; "" if all could. No step goes past it. */
 const char *bk_scene_failure(const bk_session *session);
 

@@ -1,0 +1,1 @@
+bk_add_command_test(stats_command tests/stats/command)
