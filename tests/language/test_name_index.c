@@ -200,6 +200,7 @@ static void broken_code_keeps_its_names(void **state) {
                                "    }\n"
                                "  act hurt {\n"
                                "    for i in 0..<3 4 { if hp > { print i } }\n"
+                               "    (1) timeout 2\n"
                                "    lost(); twice(1, 2, 3)\n"
                                "    hp = true\n"
                                "  }\n"

@@ -59,6 +59,7 @@ static bk_node *with_timeout(bk_parser *parser, bk_node *value) {
     if (value->kind != BK_NODE_CALL) {
         bk_parse_fail(parser, parser->token.at, "this cannot have a `timeout`",
                       "it follows a call of an act, an `until` or an `await`");
+        return value;
     }
     bk_node *node = bk_begin_node(parser, BK_NODE_TIMEOUT);
     node->a = value;

@@ -108,7 +108,8 @@ static void give_cooldowns(bk_coder *f, const choice *all) {
     }
 }
 
-static void weigh_option(bk_coder *f, option *each, uint32_t weight) {
+/* True if the weight is a `num`. */
+static bool weigh_option(bk_coder *f, option *each, uint32_t weight) {
     const bk_node *node = each->node;
     uint32_t top = f->top;
     bk_label closed = bk_new_label(f);
@@ -120,13 +121,14 @@ static void weigh_option(bk_coder *f, option *each, uint32_t weight) {
         f->top = top;
     }
     if (node->b) bk_jump_if(f, node->b, false, closed);
-    each->weight = bk_expression(f, node->a, &bk_type_int);
+    bk_value value = bk_expression(f, node->a, &bk_type_int);
     f->at = node->a->at;
-    if (each->weight.type->kind != BK_TYPE_NUM)
-        each->weight = bk_convert(f, each->weight, &bk_type_int, node->a);
+    bool fractional = value.type->kind == BK_TYPE_NUM;
+    each->weight = fractional ? value : bk_convert(f, value, &bk_type_int, node->a);
     bk_move(f, weight, each->weight);
     bk_place_label(f, closed);
     f->top = top;
+    return fractional;
 }
 
 /* If any weight is too great for PICK, all are scaled down, but none to nothing. */
@@ -194,8 +196,7 @@ static void weigh_and_pick(bk_coder *f, choice *all) {
     all->weights = bk_frame_space(f, all->count);
     for (uint32_t i = 0; i < all->count; i++) {
         f->locals = all->options[i].locals;
-        weigh_option(f, &all->options[i], bk_operand_after(all->weights, i));
-        all->fractional |= all->options[i].weight.type->kind == BK_TYPE_NUM;
+        all->fractional |= weigh_option(f, &all->options[i], bk_operand_after(all->weights, i));
     }
     f->locals = outer;
     f->at = all->node->at;
