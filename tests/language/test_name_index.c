@@ -223,7 +223,7 @@ static void broken_code_keeps_its_names(void **state) {
     for (uint32_t i = 0; i < broken->sources.record_count; i++) {
         const bk_diagnostic *record = &broken->sources.records[i];
         if (record->code == BK_E_SYNTAX) continue;
-        assert_int_equal(record->start.line, 11);
+        assert_int_equal(record->start.line, 12);
         later++;
     }
     assert_int_equal(later, 1);
