@@ -1,22 +1,18 @@
 /* Shares the time between the two searches. They take turns, each longer than the last. The
  * exhaustive search can prove a fight sound; the guided one finds defects that lie too deep for it.
- * When the guided search only suspects a world, a short exhaustive search from that world tries to
- * settle it.
+ * suspects.h follows up what that one finds.
  */
 #include "check/context.h"
 
 #include "check/bounds/bounds.h"
-#include "check/guided/shrink.h"
-#include "check/intervals/reachability.h"
 #include "check/report/explain.h"
-
-#include <assert.h>
+#include "check/suspects.h"
 
 /* All in seconds. */
 static const double first_turn = 0.1, longest_turn = 4;
 static const double head_start = 1.5;  /* for which the exhaustive search gets a larger share */
-static const double confirming = 1;    /* for the search that follows up a suspicion */
-static const double second_look = 0.5; /* to find something certain, once a suspicion is reported */
+static const double first_hunt = 0.5;  /* after which it asks if `won` is ever reached */
+static const double second_look = 15;  /* to find something certain, once there is a suspicion */
 static const double without_hope = 20; /* the limit if none was given and no proof is in sight */
 /* With no limit of time, the guided search gives up after this many moves that show nothing new. */
 enum { STALE_MOVES = 3 * 1000 * 1000 };
@@ -24,10 +20,10 @@ enum { STALE_MOVES = 3 * 1000 * 1000 };
 typedef struct strategy {
     bk_check_context *context;
     bk_region *region;
-    uint64_t judged;     /* how many states there were at the last judgement */
-    bool searched;       /* the exhaustive search can do no more */
-    bool closed;         /* the verdict is final */
-    double suspected_at; /* the seconds spent when a suspicion was reported */
+    uint64_t judged; /* how many states there were at the last judgement */
+    bool searched;   /* the exhaustive search can do no more */
+    bool closed;     /* the verdict is final */
+    bk_suspects suspects;
 } strategy;
 
 /* Writes a finding into the result. False if its replay does not show it. */
@@ -39,21 +35,6 @@ static bool report(strategy *v, const bk_finding *finding) {
     context->unexplained |= explanation == BK_NOT_BORNE_OUT;
     v->closed = shown && bk_is_certain(finding);
     return shown;
-}
-
-/* A model of what may follow the runner's world, which leaves out what only other code reads. */
-static const bk_model *model_after(const strategy *v, const bk_runner *runner,
-                                   const bk_host_model *host) {
-    bk_reachability reachability = {0};
-    bk_reachability_def from_any_save = {.any_params = host->new_game != NULL};
-    if (bk_get_status(&runner->fight) == BK_OK)
-        reachability = bk_find_reachability(v->region, runner, from_any_save);
-    bool *reachable = reachability.decided
-                          ? reachability.reachable
-                          : bk_take(v->region, v->context->code->count, sizeof(bool));
-    for (uint32_t pc = 0; !reachability.decided && pc < v->context->code->count; pc++)
-        reachable[pc] = true;
-    return bk_build_model(v->region, v->context->code, host, reachable);
 }
 
 /* To be called after any method has settled obligations. */
@@ -123,63 +104,17 @@ static void search_for(strategy *v, double seconds) {
     }
 }
 
-/* Leaves a runner where a finding ends, with the host in place of any guide. */
-static bk_runner *go_to_end(const strategy *v, bk_finding *finding) {
-    bk_path_segment *segment = &finding->segments[0];
-    assert(segment->model && !finding->segments[1].model);
-    bk_runner *runner = bk_new_runner(v->region, segment->model, false);
-    bk_load_world(runner, v->context->root);
-    for (uint32_t place = 0; place < segment->tape.count; bk_make_move(runner))
-        place = bk_load_move(runner, &segment->tape, place);
-    if (!runner->phase.guided) return runner;
-    runner->choices.count = 0;
-    BK_APPEND(v->region, runner->choices) = (bk_choice){.value = 1};
-    bk_make_move(runner);
-    segment->tape.items =
-        bk_take_copy(v->region, segment->tape.items, segment->tape.count, sizeof(uint32_t));
-    segment->tape.capacity = segment->tape.count;
-    bk_tape_move(v->region, &segment->tape, runner);
-    finding->dead_end_after++;
-    return runner;
-}
-
-/* Searches all that can follow a suspect. False if that clears it. */
-static bool confirm(strategy *v, bk_finding *suspect) {
-    bk_finding led = *suspect, found;
-
-    bk_runner *runner = go_to_end(v, &led);
-    const bk_model *model = model_after(v, runner, v->context->host);
-    const bk_saved_world *world = bk_save_world(v->region, runner);
-    bk_region *scratch = bk_subregion(v->region);
-    bk_search *search = bk_open_search(scratch, model, world, &v->context->budget);
-    bk_run_search(search, confirming);
-    bool confirmed = bk_find_dead_end(v->region, search, &found) && found.segments[0].model;
-    bool cleared = !confirmed && is_complete(search);
-    bk_region_close(scratch);
-    if (confirmed) {
-        found.segments[1] = found.segments[0];
-        found.segments[0] = led.segments[0];
-        found.dead_end_after += led.dead_end_after;
-        *suspect = found;
-    }
-    return !cleared;
+/* A finding with a place and a way there says more than that nothing is ever won, so that waits. */
+static void ask_if_ever_won(strategy *v) {
+    bk_finding finding;
+    if (!v->closed && asks_for_a_win(v->context) && bk_show_never_won(&v->suspects, &finding))
+        report(v, &finding);
 }
 
 static void explore_for(strategy *v, double seconds) {
-    bk_check_context *context = v->context;
     bk_finding finding;
-    if (context->result->verdict == BK_VERDICT_SUSPECTED && seconds > second_look)
-        seconds = second_look;
-    if (!context->guided_search)
-        context->guided_search =
-            bk_open_guided_search(v->region, context->guided, context->root, &context->budget);
-    if (!bk_explore(context->guided_search, seconds, &finding)) return;
-    if (finding.evidence != BK_TRIED)
-        bk_shrink(v->region, context->root, &finding, &context->budget);
-    if (!bk_is_certain(&finding) && !confirm(v, &finding)) return;
-    if (!report(v, &finding)) return;
-    bk_stop_suspecting(context->guided_search);
-    v->suspected_at = bk_seconds_spent(&context->budget);
+    if (bk_hunt(&v->suspects, seconds, &finding)) report(v, &finding);
+    if (v->suspects.hunting > first_hunt) ask_if_ever_won(v);
 }
 
 /* The part of a turn that the exhaustive search gets: less once it looks as if it cannot end. */
@@ -200,9 +135,9 @@ static bool is_worth_going_on(const strategy *v) {
              moves = context->guided_search ? bk_moves_explored(context->guided_search, &stale) : 0;
     if (v->closed || bk_must_stop(&context->budget)) return false;
     if (!hopeless) return true;
-    /* A suspicion is worth one more turn, which may bring certainty. */
-    if (context->result->verdict == BK_VERDICT_SUSPECTED)
-        return bk_seconds_spent(&context->budget) < v->suspected_at + second_look;
+    if (bk_suspicion(&v->suspects) &&
+        bk_seconds_spent(&context->budget) >= v->suspects.held_since + second_look)
+        return false;
     if (context->search->status == BK_SEARCH_DONE && stale > STALE_MOVES && stale > moves / 2)
         context->gave_up = "since random play had long stopped finding anything new";
     else if (context->def->seconds <= 0 && !context->def->states &&
@@ -212,7 +147,7 @@ static bool is_worth_going_on(const strategy *v) {
 }
 
 void bk_run_searches(bk_check_context *context) {
-    strategy v = {.context = context, .region = &context->region};
+    strategy v = {.context = context, .region = &context->region, .suspects.context = context};
     bk_runner *runner = bk_new_runner(v.region, context->guided, false);
     bk_load_world(runner, context->root);
     bk_prove_by_bounds(v.region, runner, context->obligations);
@@ -220,8 +155,8 @@ void bk_run_searches(bk_check_context *context) {
     if (!context->code->has_assume) close_if_proved(&v);
     if (v.closed) return;
     const bk_host_model *host = bk_with_restarts(v.region, context->host, context->root);
-    context->search =
-        bk_open_search(v.region, model_after(&v, runner, host), context->root, &context->budget);
+    context->search = bk_open_search(v.region, bk_model_after(v.region, context, runner, host),
+                                     context->root, &context->budget);
     double turn = first_turn;
     do {
         double share = share_of_search(&v);
@@ -230,4 +165,6 @@ void bk_run_searches(bk_check_context *context) {
         if (turn < longest_turn) turn *= 1.5;
     } while (is_worth_going_on(&v));
     if (!v.closed && !v.searched && context->search->states > v.judged) judge(&v);
+    ask_if_ever_won(&v);
+    if (!v.closed && bk_suspicion(&v.suspects)) report(&v, bk_suspicion(&v.suspects));
 }

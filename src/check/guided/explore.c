@@ -1,43 +1,30 @@
 #include "check/guided/explore.h"
 
 #include "check/guided/goal_probe.h"
-#include "check/guided/novelty.h"
-#include "check/guided/random_player.h"
+#include "check/guided/landmarks.h"
 #include "runtime/fixed.h"
 
-#include <assert.h>
 #include <string.h>
 
 enum {
-    SHORTEST_WALK_BITS = 5,
-    WALK_SIZES = 8,
     WALKS_BEFORE_LONG_IDLE = 4,
     FIRST_PATIENCE = 300, /* frames inside a block before it is probed */
-    ARCHIVE_BYTES = 256 << 20
+    LANDMARK_BYTES = 256 << 20,
+    STALE_MOVES = 200 * 1000 /* with nothing new, after which the walks are unlikely to win */
 };
-
-/* A world that showed something new, and the walk that led to it. */
-typedef struct landmark {
-    const struct landmark *parent;
-    uint64_t seed;
-    uint32_t moves, visits;
-    const bk_saved_world *world;
-    const int32_t *entered; /* by active block: the frame on which it was first seen */
-} landmark;
 
 typedef struct explorer {
     bk_guided_search *guided_search;
     jmp_buf out_of_memory;
-    bk_region *region, *archive, *scratch;
-    bk_runner *runner;
-    bk_novelty *novelty;
+    bk_region *region, *scratch;
+    bk_landmarks *marks;
+    bk_runner *runner; /* the landmarks' */
     bk_goal_probe probe;
-    bk_random_player player;
-    BK_LIST(landmark *) landmarks;
-    landmark here; /* the walk in hand */
+    bk_landmark here;               /* the walk in hand */
+    BK_LIST(bk_landmark *) unasked; /* the last landmark of each walk that has added any */
     int32_t entered[BK_MAX_ACTIVE_BLOCKS];
     int32_t *patience; /* by span: extra frames before a probe, which grow with each probe */
-    uint64_t random, walks, moves, novel_at;
+    uint64_t seed, walks, moves, novel_at;
     double walking, probing; /* seconds spent */
     bool found, failed;
     bk_finding finding;
@@ -49,26 +36,19 @@ struct bk_guided_search {
     bk_budget *budget;
     explorer *explorers[BK_MAX_JOBS];
     double deadline;
-    bool suspects;
+    bk_evidence weakest;
     atomic_bool found;
 };
 
-/* Seed 0 is the quiet walk. */
-static void begin_walk(explorer *e, const landmark *from, uint64_t seed) {
-    bk_load_world(e->runner, from->world);
-    (seed ? bk_play_randomly : bk_play_quietly)(&e->player, e->runner, seed);
-    e->player.restarts = seed && bk_next_random(&seed) % 2;
-}
-
 /* Walks again from the root, since only the seeds are kept. */
-static void tape_walks(explorer *e, const landmark *last) {
-    BK_LIST(const landmark *) chain = {0};
+static void tape_walks(explorer *e, const bk_landmark *last) {
+    BK_LIST(const bk_landmark *) chain = {0};
     for (; last->parent; last = last->parent) BK_APPEND(e->scratch, chain) = last;
     e->finding.segments[0] = (bk_path_segment){.model = e->runner->model};
     e->finding.dead_end_after = 0;
     while (chain.count) {
-        const landmark *walk = chain.items[--chain.count];
-        begin_walk(e, walk->parent, walk->seed);
+        const bk_landmark *walk = chain.items[--chain.count];
+        bk_begin_walk(e->marks, walk);
         for (uint32_t i = 0; i < walk->moves; i++, e->finding.dead_end_after++) {
             bk_play_move(e->runner);
             bk_tape_move(e->scratch, &e->finding.segments[0].tape, e->runner);
@@ -76,11 +56,10 @@ static void tape_walks(explorer *e, const landmark *last) {
     }
 }
 
-static bool report(explorer *e) {
-    if (!bk_is_certain(&e->finding) && !e->guided_search->suspects) return false;
+static void report(explorer *e) {
+    if (e->finding.evidence > e->guided_search->weakest) return;
     tape_walks(e, &e->here);
     e->guided_search->found = e->found = true;
-    return true;
 }
 
 /* A guide's own fault would not happen in a replay, which has only what it did. */
@@ -94,31 +73,13 @@ static void report_fault(explorer *e) {
     report(e);
 }
 
-static void add_landmark(explorer *e) {
-    size_t most = ARCHIVE_BYTES, cap = e->guided_search->budget->def->bytes;
-    if (cap && cap / 4 / bk_jobs_of(e->guided_search->budget) < most)
-        most = cap / 4 / bk_jobs_of(e->guided_search->budget);
+static bk_landmark *add_landmark(explorer *e) {
+    bk_landmark *mark = bk_add_landmark(e->marks, &e->here);
     e->novel_at = e->moves;
-    if (e->archive->bytes > most && e->landmarks.count) return;
-    landmark *mark = bk_take_copy(e->archive, &e->here, 1, sizeof *mark);
-    mark->world = bk_save_world(e->archive, e->runner);
-    mark->entered =
-        bk_take_copy(e->archive, e->entered, e->runner->active_blocks.count, sizeof *e->entered);
-    BK_APPEND(e->archive, e->landmarks) = mark;
-}
-
-/* The least visited of a few, which are often from the latest. */
-static landmark *pick_landmark(explorer *e) {
-    enum { CANDIDATES = 3, FRESH_STARTS = 24 };
-    assert(e->landmarks.count > 0); /* the root is always kept */
-    landmark *best = e->landmarks.items[0];
-    if (bk_next_random(&e->random) % FRESH_STARTS == 0) return best;
-    uint32_t count = e->landmarks.count, among = (count >> bk_next_random(&e->random) % 3 * 2) + 1;
-    for (int i = 0; i < CANDIDATES; i++) {
-        landmark *mark = e->landmarks.items[count - 1 - bk_next_random(&e->random) % among % count];
-        if (!i || mark->visits < best->visits) best = mark;
-    }
-    return best;
+    if (mark)
+        mark->entered = bk_take_copy(e->marks->region, e->entered, e->runner->active_blocks.count,
+                                     sizeof *e->entered);
+    return mark;
 }
 
 /* Notes how long each active block has lasted. Returns one that has lasted long enough to be worth
@@ -140,85 +101,137 @@ static uint32_t age_active_blocks(explorer *e) {
     return overdue;
 }
 
-/* Asks whether an active block can be left; or, with BK_FATE_OPEN, whether the fight can end. */
-static void probe_world(explorer *e, uint32_t active_block) {
-    const bk_runner *runner = e->runner;
-    const bk_saved_world *world = bk_save_world(e->scratch, runner);
-    double before = bk_seconds_spent(e->guided_search->budget);
-    bool found = false;
-    if (active_block == BK_FATE_OPEN) {
-        found = bk_probe_fight(&e->probe, world, &e->finding);
-    } else {
-        int32_t age = runner->machine->world->now - e->entered[active_block];
-        e->patience[runner->active_blocks.items[active_block].span] += FIRST_PATIENCE / 4;
-        found = bk_probe_block(&e->probe, world, active_block, age, &e->finding);
-    }
-    double spent = bk_seconds_spent(e->guided_search->budget) - before;
-    e->probing += spent;
-    e->walking -= spent;
-    /* A fight that has never been won is suspect from its first move. */
-    if (found && e->probe.from_start)
-        e->here = (landmark){.parent = e->landmarks.items[0], .seed = 0, .moves = 1};
-    e->probe.from_start = false;
-    if (found) report(e);
-}
-
 /* Probes get `share` times as long as walks do. */
 static bool may_probe(const explorer *e, uint32_t share) {
-    return e->probing <= e->walking * share && e->runner->phase.begun;
+    return e->probing <= e->walking * share;
+}
+
+static void count_as_probing(explorer *e, double since) {
+    double spent = bk_seconds_spent(e->guided_search->budget) - since;
+    e->probing += spent;
+    e->walking -= spent;
+}
+
+static void probe_block(explorer *e, uint32_t active_block) {
+    const bk_runner *runner = e->runner;
+    double since = bk_seconds_spent(e->guided_search->budget);
+    int32_t age = runner->machine->world->now - e->entered[active_block];
+    e->patience[runner->active_blocks.items[active_block].span] += FIRST_PATIENCE / 4;
+    if (bk_probe_block(&e->probe, bk_save_world(e->scratch, runner), active_block, age,
+                       &e->finding) == BK_PROBE_FOUND)
+        report(e);
+    count_as_probing(e, since);
+}
+
+/* What leads to a world that can be won can be won too, unless there is a restart on the way. */
+static void clear_way_here(explorer *e) {
+    for (bk_landmark *mark = e->here.parent; mark && !e->runner->model->host->new_game;
+         mark = mark->parent)
+        mark->asked = true;
+}
+
+/* The newest landmarks show the rarest things, so they are asked about first. */
+static const bk_landmark *next_to_ask(explorer *e) {
+    while (e->unasked.count) {
+        bk_landmark *mark = e->unasked.items[--e->unasked.count];
+        if (mark->asked || !mark->world->phase.begun) continue;
+        mark->asked = true;
+        return mark;
+    }
+    return NULL;
+}
+
+/* Asks whether the fight can still be won from a landmark; or from the walk's end, if that is
+ * given.
+ */
+static void probe_fight(explorer *e, const bk_saved_world *end, bool prefers_end) {
+    double since = bk_seconds_spent(e->guided_search->budget);
+    const bk_landmark *mark = end && prefers_end ? NULL : next_to_ask(e);
+    bk_probe_result result = BK_PROBE_UNSURE;
+    if (mark) e->here = *mark;
+    if (mark || end) result = bk_probe_fight(&e->probe, mark ? mark->world : end, &e->finding);
+    if (result == BK_PROBE_REACHED) clear_way_here(e);
+    if (result == BK_PROBE_FOUND) report(e);
+    bool stale = e->moves - e->novel_at > STALE_MOVES || e->moves > 10 * (uint64_t)STALE_MOVES;
+    if (!e->found && bk_probe_opening(&e->probe, stale, &e->finding) == BK_PROBE_FOUND) {
+        e->here = (bk_landmark){.parent = e->marks->all.items[0], .seed = 0, .moves = 1};
+        report(e);
+    }
+    count_as_probing(e, since);
+}
+
+/* Makes the moves of the walk in hand, unless it comes to a block that is worth a probe. */
+static bk_move_result make_moves(explorer *e, uint32_t length, uint32_t *overdue) {
+    bk_move_result result = BK_MOVED;
+    bk_landmark *newest = NULL;
+    *overdue = BK_FATE_OPEN;
+    bk_begin_walk(e->marks, &e->here);
+    memcpy(e->entered, e->here.parent->entered,
+           e->runner->active_blocks.count * sizeof *e->entered);
+    while (result == BK_MOVED && *overdue == BK_FATE_OPEN &&
+           (e->here.moves < length || e->runner->phase.calls)) {
+        result = bk_play_move(e->runner);
+        e->here.moves++;
+        e->moves++;
+        *overdue = age_active_blocks(e);
+        if (result != BK_MOVED || e->runner->phase.calls || !may_probe(e, 3))
+            *overdue = BK_FATE_OPEN;
+        if (result != BK_MOVED || !bk_is_novel(e->marks->novelty, true)) continue;
+        bk_landmark *mark = add_landmark(e);
+        if (mark) newest = mark;
+    }
+    if (newest) BK_APPEND(e->region, e->unasked) = newest;
+    if (newest && result == BK_MOVE_WON && !e->runner->model->host->new_game) newest->asked = true;
+    return result;
 }
 
 static void walk(explorer *e) {
-    landmark *from = pick_landmark(e);
-    const bk_code_facts *code = e->runner->model->code;
-    uint32_t length = 1U << (SHORTEST_WALK_BITS + bk_next_random(&e->random) % WALK_SIZES);
+    bk_players *players = &e->probe.players;
+    uint32_t length = 0, overdue = BK_FATE_OPEN;
+    e->here = bk_plan_walk(e->marks, &length);
     /* Once, the host does nothing for half an hour, in which any timer should run out. */
-    bool long_idle = e == e->guided_search->explorers[0] && e->walks++ == WALKS_BEFORE_LONG_IDLE;
+    bool long_idle = e->walks++ == WALKS_BEFORE_LONG_IDLE && e == e->guided_search->explorers[0];
     if (long_idle) {
-        from = e->landmarks.items[0];
+        e->here = (bk_landmark){.parent = e->marks->all.items[0]};
         length = 3 * BK_LONG_PLAY;
     }
-    from->visits++;
-    e->here = (landmark){.parent = from, .seed = long_idle ? 0 : e->random};
-    begin_walk(e, from, e->here.seed);
-    bk_is_novel(e->novelty, false);
-    memcpy(e->entered, from->entered, e->runner->active_blocks.count * sizeof *e->entered);
-    while (e->here.moves < length || e->runner->phase.calls) {
-        bk_move_result result = bk_play_move(e->runner);
-        e->here.moves++;
-        e->moves++;
-        e->probe.has_won |= result == BK_MOVE_WON;
-        if (result == BK_MOVE_FAULTED) report_fault(e);
-        uint32_t overdue = age_active_blocks(e);
-        if (result != BK_MOVED) return;
-        if (bk_is_novel(e->novelty, true)) add_landmark(e);
-        if (overdue == BK_FATE_OPEN || e->runner->phase.calls || !may_probe(e, 3)) continue;
-        probe_world(e, overdue);
-        return;
+    bk_move_result result = make_moves(e, length, &overdue);
+    if (result == BK_MOVE_WON || (result == BK_MOVE_ENDED && players->goal == BK_GOAL_ENDING)) {
+        players->has_won = players->host_has_won = true;
+        clear_way_here(e);
     }
-    if (code->ending && (long_idle || may_probe(e, 1))) probe_world(e, BK_FATE_OPEN);
+    if (result == BK_MOVE_FAULTED) {
+        report_fault(e);
+    } else if (overdue != BK_FATE_OPEN) {
+        probe_block(e, overdue);
+    } else if (e->runner->model->code->ending && (long_idle || may_probe(e, 1))) {
+        bool goes_on = result == BK_MOVED && e->runner->phase.begun;
+        probe_fight(e, goes_on ? bk_save_world(e->scratch, e->runner) : NULL,
+                    long_idle || e->walks % 3 == 0);
+    }
 }
 
 static void set_up(explorer *e) {
+    bk_budget *budget = e->guided_search->budget;
     const bk_model *model = e->guided_search->model;
     uint32_t spans = model->code->program->span_count;
-    e->archive = bk_subregion(e->region);
+    size_t share = budget->def->bytes / 4 / bk_jobs_of(budget);
     e->scratch = bk_subregion(e->region);
-    e->runner = bk_new_runner(e->region, model, false);
-    e->novelty = bk_new_novelty(e->runner);
+    e->marks = bk_open_landmarks(e->region, model,
+                                 share && share < LANDMARK_BYTES ? share : LANDMARK_BYTES, e->seed);
+    e->marks->restarts = true;
+    e->runner = e->marks->runner;
     e->probe.region = e->region;
-    e->probe.playouts =
-        (bk_playout_runner){e->runner, e->guided_search->budget, ~e->random, .timed = true};
-    BK_TAKE(e->region, e->probe.records, model->host->players.count + 1);
+    e->probe.players.playouts = (bk_playout_runner){e->runner, budget, ~e->seed, .timed = true};
     BK_TAKE(e->region, e->probe.longest_stay, spans);
     BK_TAKE(e->region, e->patience, spans);
     bk_load_world(e->runner, e->guided_search->root);
     for (uint32_t i = 0; i < e->runner->active_blocks.count; i++)
         e->entered[i] = e->runner->machine->world->now;
-    add_landmark(e);
-    begin_walk(e, e->landmarks.items[0], 0);
-    bk_play_move(e->runner);
-    e->probe.opening = bk_save_world(e->region, e->runner);
+    bk_begin_walk(e->marks, &(bk_landmark){.parent = add_landmark(e)});
+    e->probe.opening_probed = bk_play_move(e->runner) != BK_MOVED;
+    e->probe.players.opening = bk_save_world(e->region, e->runner);
+    bk_meet_players(&e->probe.players);
 }
 
 static void explore(void *argument, uint32_t index, const bk_monitor *monitor) {
@@ -232,15 +245,16 @@ static void explore(void *argument, uint32_t index, const bk_monitor *monitor) {
         return;
     }
     if (!e->runner) set_up(e);
+    e->probe.weakest = guided_search->weakest;
     do {
-        uint64_t before = e->moves + e->probe.playouts.moves;
+        uint64_t before = e->moves + e->probe.players.playouts.moves;
         bk_region_clear(e->scratch);
         double started = bk_seconds_spent(guided_search->budget);
         walk(e);
         bk_count_moves(guided_search->budget, e->here.moves);
         double ended = bk_seconds_spent(guided_search->budget);
         e->walking += ended - started;
-        guided_search->budget->states += e->moves + e->probe.playouts.moves - before;
+        guided_search->budget->states += e->moves + e->probe.players.playouts.moves - before;
         if (index == 0) bk_show_progress(guided_search->budget, ended);
     } while (!guided_search->found && !bk_must_stop(guided_search->budget) &&
              bk_seconds_spent(guided_search->budget) < guided_search->deadline);
@@ -252,23 +266,24 @@ bk_guided_search *bk_open_guided_search(bk_region *region, const bk_model *model
     guided_search->model = model;
     guided_search->root = root;
     guided_search->budget = budget;
-    guided_search->suspects = true;
     for (uint32_t i = 0; i < bk_jobs_of(budget); i++) {
         bk_region *own = bk_subregion(region);
         explorer *e = guided_search->explorers[i] = bk_take(own, 1, sizeof *e);
         e->guided_search = guided_search;
         e->region = own;
-        e->random = bk_hash_word(bk_hash_word(1, budget->def->seed), i);
+        e->seed = bk_hash_word(bk_hash_word(1, budget->def->seed), i);
         own->out_of_memory = &e->out_of_memory;
     }
     return guided_search;
 }
 
-bool bk_explore(bk_guided_search *guided_search, double seconds, bk_finding *finding) {
+bool bk_explore(bk_guided_search *guided_search, double seconds, bk_evidence weakest,
+                bk_finding *finding) {
     explorer *const *explorers = guided_search->explorers;
     uint32_t jobs = bk_jobs_of(guided_search->budget);
     guided_search->deadline = bk_seconds_spent(guided_search->budget) + seconds;
     guided_search->found = false;
+    guided_search->weakest = weakest;
     bk_run_jobs(&guided_search->budget->platform, jobs, explore, guided_search);
     const explorer *best = NULL;
     for (uint32_t i = 0; i < jobs; i++) {
@@ -280,8 +295,16 @@ bool bk_explore(bk_guided_search *guided_search, double seconds, bk_finding *fin
     return best != NULL;
 }
 
-void bk_stop_suspecting(bk_guided_search *guided_search) {
-    guided_search->suspects = false;
+bool bk_anyone_has_won(const bk_guided_search *guided_search) {
+    for (uint32_t i = 0; i < bk_jobs_of(guided_search->budget); i++)
+        if (guided_search->explorers[i]->probe.players.has_won) return true;
+    return false;
+}
+
+bool bk_host_has_won(const bk_guided_search *guided_search) {
+    for (uint32_t i = 0; i < bk_jobs_of(guided_search->budget); i++)
+        if (guided_search->explorers[i]->probe.players.host_has_won) return true;
+    return false;
 }
 
 bool bk_has_reached(const bk_guided_search *guided_search, uint32_t pc) {

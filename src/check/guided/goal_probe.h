@@ -1,38 +1,37 @@
-/* Asks of one world of a large fight whether its goals can still be reached. The interval analysis
- * may say no for certain; failing that, many playouts that all miss the goal make it a suspicion.
+/* Asks of one world of a large fight whether its goals can still be reached. A play that gets there
+ * settles it, and the interval analysis may say no for certain. Failing both, the world is doubted;
+ * or suspected, once a great many plays have missed the goal.
  */
 #ifndef BK_CHECK_GUIDED_GOAL_PROBE_H
 #define BK_CHECK_GUIDED_GOAL_PROBE_H
 
-#include "check/guided/playouts.h"
-
-/** How one way of playing has done from the start of the fight. */
-typedef struct bk_win_record {
-    uint32_t tries, wins;
-    int32_t longest_win;
-} bk_win_record;
+#include "check/guided/players.h"
 
 typedef struct bk_goal_probe {
     bk_region *region;
-    bk_playout_runner playouts;
-    const bk_saved_world *opening; /* the fight just after it began */
-    bk_win_record *records;        /* of the host, and then of each guide */
-    int32_t *longest_stay;         /* by span: the most frames after which a block has been left */
-    bool has_won;                  /* in any walk or playout */
-    bool start_probed;
-    bool from_start; /* the last finding is about the opening, not the world in question */
+    bk_players players;
+    int32_t *longest_stay; /* by span: the most frames after which a block has been left */
+    bk_evidence weakest;   /* that its caller has a use for */
+    bool opening_probed;
+    uint32_t unfair_wins; /* by bots that do more than the host may */
 } bk_goal_probe;
 
-/* Each fills in all of a finding but its moves, if it returns true. */
+typedef enum bk_probe_result {
+    BK_PROBE_REACHED, /* some play got to the goal */
+    BK_PROBE_UNSURE,
+    BK_PROBE_FOUND /* and all of the finding but its moves has been filled in */
+} bk_probe_result;
 
 /** About an active block that has lasted `age` frames. */
-bool bk_probe_block(bk_goal_probe *probe, const bk_saved_world *world, uint32_t active_block,
-                    int32_t age, bk_finding *finding);
+bk_probe_result bk_probe_block(bk_goal_probe *probe, const bk_saved_world *world,
+                               uint32_t active_block, int32_t age, bk_finding *finding);
 
 /** About `won`, or about any ending in a script that has no `won`. */
-bool bk_probe_fight(bk_goal_probe *probe, const bk_saved_world *world, bk_finding *finding);
+bk_probe_result bk_probe_fight(bk_goal_probe *probe, const bk_saved_world *world,
+                               bk_finding *finding);
 
-/** The `winnable while` that holds in the runner's world with quiet inputs, from 1; or 0. */
-uint32_t bk_quiet_condition(bk_runner *runner);
+/** About the opening, while no play has won. It is asked once: when `hero` has failed, or with no
+ * such bot, when the walks are `stale`. */
+bk_probe_result bk_probe_opening(bk_goal_probe *probe, bool stale, bk_finding *finding);
 
 #endif

@@ -3,8 +3,9 @@
 #include "check/guided/random_player.h"
 
 #include <assert.h>
+#include <string.h>
 
-enum { LASTING_PLAYOUTS = 8, MOVES_PER_LIMIT_CHECK = 1024 };
+enum { MOVES_PER_LIMIT_CHECK = 1024, MOVES_PER_PROGRESS_CHECK = 32 };
 
 static bool must_stop(bk_playout_runner *playouts) {
     if (++playouts->moves % MOVES_PER_LIMIT_CHECK) return false;
@@ -26,83 +27,97 @@ static void release_inputs(const bk_runner *runner) {
     }
 }
 
-static void hand_over(bk_runner *runner, bk_random_player *player, bk_id guide) {
+/* A playout in progress. */
+typedef struct play {
+    bk_playout_runner *playouts;
+    bk_playout def;
+    bk_random_player player;
+    uint32_t moves;
+    uint32_t fate; /* of its block, by the last move */
+    /* For finding a cycle, by Brent's method: the milestone moves on at each power of two. */
+    uint32_t milestone_fate;
+    bool was_prompt; /* some move since the milestone has not delayed */
+} play;
+
+static void hand_over(play *p, bk_id guide, uint64_t style, bool quiet) {
+    bk_runner *runner = p->playouts->runner;
+    uint64_t seed = (uint64_t)bk_next_random(&p->playouts->random) + 1;
+    p->playouts->style = style ? style : seed;
+    bk_play_in_style(&p->player, runner, p->playouts->style, seed);
+    p->player.dismiss = BK_NEVER;
+    p->player.quiet = quiet;
+    /* Draws that always fall the same way bring a cycle round soonest. */
+    p->player.fair = quiet ? !(p->def.seeks_cycle && p->def.opening) : p->player.fair || guide;
     if (guide) release_inputs(runner);
-    player->fair |= guide != BK_NO_ID;
     if (guide || runner->phase.guided) bk_change_player(runner, guide);
 }
 
-bk_playout_end bk_run_playout(bk_playout_runner *playouts, bk_playout playout, int32_t *frames) {
-    bk_runner *runner = playouts->runner;
-    bk_random_player player;
-    bk_load_world(runner, playout.from);
-    (playout.quiet ? bk_play_quietly : bk_play_randomly)(&player, runner,
-                                                         bk_next_random(&playouts->random));
-    player.dismiss = BK_NEVER;
-    hand_over(runner, &player, playout.opening ? playout.opener : playout.guide);
-    assert(playout.active_block < BK_MAX_ACTIVE_BLOCKS);
-    bk_move_result result = BK_MOVED;
+static bool has_come_round(play *p) {
+    bk_runner *runner = p->playouts->runner;
+    bk_numbers *milestone = &p->playouts->milestone;
+    uint32_t words = bk_write_key(runner, runner->key);
+    p->was_prompt |= !runner->phase.delays;
+    if (words && words == milestone->count && p->fate == p->milestone_fate && p->was_prompt &&
+        memcmp(runner->key, milestone->items, words * sizeof *runner->key) == 0)
+        return true;
+    if (p->moves & (p->moves - 1)) return false;
+    BK_RESERVE(runner->region, *milestone, words + 1);
+    memcpy(milestone->items, runner->key, words * sizeof *runner->key);
+    milestone->count = words;
+    p->milestone_fate = p->fate;
+    p->was_prompt = false;
+    return false;
+}
+
+static bool has_stalled(const play *p) {
+    return p->moves % MOVES_PER_PROGRESS_CHECK == 0 &&
+           p->playouts->runner->machine->world->now - bk_progress_until(p->playouts->progress) >
+               p->def.patience;
+}
+
+static bk_playout_end end_after(const play *p, bk_move_result result) {
+    if (p->def.goal == BK_GOAL_EXIT && p->fate == BK_FATE_LEFT) return BK_PLAYOUT_REACHED;
+    if (result != BK_MOVE_WON && result != BK_MOVE_ENDED) return BK_PLAYOUT_CUT_OFF;
+    bool reached =
+        p->def.goal == BK_GOAL_ENDING || (p->def.goal == BK_GOAL_WON && result == BK_MOVE_WON);
+    return reached ? BK_PLAYOUT_REACHED : BK_PLAYOUT_ENDED;
+}
+
+static bk_playout_end play_on(play *p, int32_t *frames) {
+    bk_runner *runner = p->playouts->runner;
     int32_t start = runner->machine->world->now;
-    uint32_t fate = playout.active_block;
-    for (*frames = 0; result == BK_MOVED && fate < BK_FATE_OPEN && *frames < playout.frames &&
-                      !must_stop(playouts);) {
-        if (playout.opening && *frames >= playout.opening) {
-            hand_over(runner, &player, playout.guide);
-            playout.opening = 0;
+    bool opens = p->def.opening != 0;
+    for (*frames = 0; *frames < p->def.frames;) {
+        if (must_stop(p->playouts)) return BK_PLAYOUT_CUT_OFF;
+        if (opens && *frames >= p->def.opening) {
+            hand_over(p, p->def.guide, p->def.style, p->def.quiet);
+            opens = false;
         }
-        result = bk_play_move(runner);
-        playouts->choices += runner->choices.count - runner->phase.guided;
-        if (playout.goal == BK_GOAL_EXIT) fate = runner->fates[fate];
+        bk_move_result result = bk_play_move(runner);
+        p->moves++;
+        p->playouts->choices += runner->choices.count - runner->phase.guided;
+        if (p->def.goal == BK_GOAL_EXIT) p->fate = runner->fates[p->fate];
         *frames = runner->machine->world->now - start;
+        if (result != BK_MOVED || p->fate >= BK_FATE_OPEN) return end_after(p, result);
+        if (p->def.seeks_cycle && has_come_round(p)) return BK_PLAYOUT_CYCLED;
+        if (p->def.patience && !opens && has_stalled(p)) return BK_PLAYOUT_STALLED;
     }
-    bk_drive(runner, (bk_driver){0});
-    bool won = result == BK_MOVE_WON, ended = won || result == BK_MOVE_ENDED;
-    if (playout.goal == BK_GOAL_EXIT  ? fate == BK_FATE_LEFT
-        : playout.goal == BK_GOAL_WON ? won
-                                      : ended)
-        return BK_PLAYOUT_REACHED;
-    bool lasted = result == BK_MOVED && fate < BK_FATE_OPEN && *frames >= playout.frames;
-    return lasted ? BK_PLAYOUT_LASTED : BK_PLAYOUT_CUT_OFF;
+    return BK_PLAYOUT_LASTED;
 }
 
-/* Plays a short stretch at a time, and after a loss goes back and plays differently. */
-static bool can_dodge(bk_playout_runner *playouts, const bk_saved_world *from, bk_goal goal) {
-    enum {
-        STRETCH = 100,
-        STRETCHES = BK_LONG_PLAY / STRETCH,
-        RETRIES = 6,
-        MOST_TRIES = 16 * STRETCHES
-    };
-    bk_region *scratch = bk_subregion(playouts->runner->region);
-    const bk_saved_world *worlds[STRETCHES + 1] = {from};
-    uint32_t losses[STRETCHES + 1] = {0}, at = 0;
-    for (uint32_t tries = 0; tries < MOST_TRIES && at < STRETCHES && losses[0] < 2 * RETRIES;
-         tries++) {
-        int32_t frames = 0;
-        uint64_t seed = playouts->random;
-        bk_playout_end end =
-            bk_run_playout(playouts, (bk_playout){worlds[at], goal, .frames = STRETCH}, &frames);
-        if (end == BK_PLAYOUT_REACHED || (playouts->timed && bk_must_stop(playouts->budget))) break;
-        if (end == BK_PLAYOUT_LASTED) {
-            worlds[++at] = bk_save_world(scratch, playouts->runner);
-            losses[at] = 0;
-            playouts->random = seed; /* a way of playing that survived may do so again */
-        }
-        while (end != BK_PLAYOUT_LASTED && ++losses[at] >= RETRIES && at) at--;
-    }
-    bk_region_close(scratch);
-    return at == STRETCHES;
-}
-
-bool bk_can_last(bk_playout_runner *playouts, const bk_saved_world *from, bk_goal goal,
-                 uint32_t active_block) {
-    const bk_numbers *guides = &playouts->runner->model->host->guides;
-    bk_playout playout = {from, goal, active_block, .frames = BK_LONG_PLAY};
-    for (uint32_t i = 0; i < LASTING_PLAYOUTS + guides->count; i++) {
-        int32_t frames = 0;
-        playout.quiet = i == 0;
-        playout.guide = i - 1 < guides->count ? guides->items[i - 1] : BK_NO_ID;
-        if (bk_run_playout(playouts, playout, &frames) == BK_PLAYOUT_LASTED) return true;
-    }
-    return goal != BK_GOAL_EXIT && can_dodge(playouts, from, goal);
+bk_playout_end bk_run_playout(bk_playout_runner *playouts, bk_playout playout, int32_t *frames) {
+    assert(playout.active_block < BK_MAX_ACTIVE_BLOCKS);
+    play p = {.playouts = playouts, .def = playout, .fate = playout.active_block};
+    bk_load_world(playouts->runner, playout.from);
+    if (playout.opening)
+        hand_over(&p, playout.opener, 0, false);
+    else
+        hand_over(&p, playout.guide, playout.style, playout.quiet);
+    if (playout.patience && !playouts->progress)
+        playouts->progress = bk_new_progress(playouts->runner);
+    if (playout.patience) bk_forget_progress(playouts->progress);
+    playouts->milestone.count = 0;
+    bk_playout_end end = play_on(&p, frames);
+    bk_drive(playouts->runner, (bk_driver){0});
+    return end;
 }

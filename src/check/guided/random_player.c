@@ -11,7 +11,7 @@ uint32_t bk_next_random(uint64_t *state) {
 }
 
 static uint32_t trait(const bk_random_player *player, uint32_t site, uint32_t salt) {
-    uint64_t state = bk_hash_word(bk_hash_word(player->seed, site), salt);
+    uint64_t state = bk_hash_word(bk_hash_word(player->style, site), salt);
     return bk_next_random(&state);
 }
 
@@ -91,16 +91,20 @@ static uint32_t choose(void *context, bk_choice_kind kind, bk_choice *choice, ui
                                    : by_bias(player, choice, any(player, choice));
 }
 
-void bk_play_randomly(bk_random_player *player, bk_runner *runner, uint64_t seed) {
+void bk_play_in_style(bk_random_player *player, bk_runner *runner, uint64_t style, uint64_t seed) {
     const bk_machine *m = runner->machine;
     *player =
-        (bk_random_player){.runner = runner, .seed = seed, .state = seed, .dismiss = BK_NEVER};
-    player->fair = bk_next_random(&player->state) % 3 != 0;
+        (bk_random_player){.runner = runner, .style = style, .state = seed, .dismiss = BK_NEVER};
+    player->fair = trait(player, UINT32_MAX, 0) % 3 != 0;
     if (bk_next_random(&player->state) % 2)
         player->dismiss = m->world->now + (int32_t)(bk_next_random(&player->state) % 64);
     for (uint32_t i = 0; i < m->image->streams * BK_STREAM_WORDS; i++)
         m->streams[i] = bk_next_random(&player->state);
     bk_drive(runner, (bk_driver){.context = player, .choose = choose});
+}
+
+void bk_play_randomly(bk_random_player *player, bk_runner *runner, uint64_t seed) {
+    bk_play_in_style(player, runner, seed, seed);
 }
 
 void bk_play_quietly(bk_random_player *player, bk_runner *runner, uint64_t seed) {

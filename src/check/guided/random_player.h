@@ -1,5 +1,6 @@
 /* A random player. Choices made by a fair coin hardly ever hold a button, or lose ten rolls in a
- * row, so each seed gives each place that chooses a bias of its own.
+ * row, so each place that chooses has a bias of its own. A number called the style decides all of
+ * those, so a style that has won once tends to win again.
  */
 #ifndef BK_CHECK_GUIDED_RANDOM_PLAYER_H
 #define BK_CHECK_GUIDED_RANDOM_PLAYER_H
@@ -8,7 +9,7 @@
 
 typedef struct bk_random_player {
     bk_runner *runner;
-    uint64_t seed, state;
+    uint64_t style, state;
     bool quiet;      /* the host does as little as it can */
     bool fair;       /* the rules' draws are left to their streams */
     bool restarts;   /* it may quit and start again from a save */
@@ -20,6 +21,9 @@ uint32_t bk_next_random(uint64_t *state);
 
 /** Drives a runner from the world that it has now. The same world and seed give the same moves. */
 void bk_play_randomly(bk_random_player *player, bk_runner *runner, uint64_t seed);
+
+/** The same, in a given style. With bk_play_randomly the seed is also the style. */
+void bk_play_in_style(bk_random_player *player, bk_runner *runner, uint64_t style, uint64_t seed);
 
 /** The same, for a host that does as little as it can, with fair draws. */
 void bk_play_quietly(bk_random_player *player, bk_runner *runner, uint64_t seed);

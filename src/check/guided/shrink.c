@@ -1,7 +1,6 @@
 #include "check/guided/shrink.h"
 
-#include "check/guided/goal_probe.h"
-#include "check/intervals/reachability.h"
+#include "check/guided/lasting.h"
 
 #include <assert.h>
 
@@ -18,6 +17,7 @@ typedef struct shrinker {
     double deadline;
     const bk_tape *tape;
     bk_finding *finding;
+    bk_goal_judge judge;
     uint32_t mark;               /* the pc of the fault, or the span of the block */
     bk_numbers moves, candidate; /* the shortest that show the finding, and the next to try */
 } shrinker;
@@ -40,7 +40,7 @@ static bk_move_result play(const shrinker *s, const bk_numbers *moves, uint32_t 
 static bool is_shut_in(const shrinker *s) {
     for (uint32_t i = 0; i < s->runner->active_blocks.count; i++) {
         if (s->runner->active_blocks.items[i].span != s->mark) continue;
-        if (!bk_rules_out(s->region, s->runner, BK_GOAL_EXIT, i)) continue;
+        if (!s->judge.rules_out(s->judge.context, s->runner, BK_GOAL_EXIT, i)) continue;
         s->finding->active_block = i;
         return true;
     }
@@ -55,8 +55,8 @@ static bool shows_it(const shrinker *s, const bk_numbers *moves, uint32_t *count
         return result == BK_MOVE_FAULTED && s->runner->machine->world->fault.pc == s->mark;
     if (result != BK_MOVED || !s->runner->phase.begun) return false;
     if (finding->goal == BK_GOAL_EXIT) return is_shut_in(s);
-    if (finding->condition && bk_quiet_condition(s->runner) != finding->condition) return false;
-    return bk_rules_out(s->region, s->runner, finding->goal, 0);
+    if (finding->condition && bk_sampled_condition(s->runner) != finding->condition) return false;
+    return s->judge.rules_out(s->judge.context, s->runner, finding->goal, 0);
 }
 
 static bool has_time(const shrinker *s) {
@@ -108,9 +108,13 @@ static void thin_out(shrinker *s) {
 static bool still_lasts(shrinker *s) {
     bk_playout_runner playouts = {s->runner, s->budget, .timed = false};
     if (!shows_it(s, &s->moves, &s->moves.count)) return false;
-    if (s->finding->goal == BK_GOAL_NONE || s->finding->condition) return true;
-    return bk_can_last(&playouts, bk_save_world(s->region, s->runner), s->finding->goal,
-                       s->finding->active_block);
+    const bk_finding *finding = s->finding;
+    if (finding->goal == BK_GOAL_NONE) return true;
+    const bk_saved_world *world = bk_save_world(s->region, s->runner);
+    if (finding->condition) return bk_is_on_a_run(&playouts, world);
+    bk_lasting needed =
+        finding->goal == BK_GOAL_WON && bk_is_certain(finding) ? BK_LASTS_FOR_EVER : BK_LASTS_LONG;
+    return bk_how_lasting(&playouts, world, finding->goal, finding->active_block, needed) >= needed;
 }
 
 static bk_tape write_tape(bk_region *region, const shrinker *s) {
@@ -124,11 +128,14 @@ static bk_tape write_tape(bk_region *region, const shrinker *s) {
 }
 
 void bk_shrink(bk_region *region, const bk_saved_world *root, bk_finding *finding,
-               bk_budget *budget) {
+               bk_goal_judge judge, bk_budget *budget) {
     assert(finding->segments[0].model && !finding->segments[1].model);
     bk_finding shrunk = *finding;
-    shrinker s = {
-        .region = bk_subregion(region), .root = root, .budget = budget, .finding = &shrunk};
+    shrinker s = {.region = bk_subregion(region),
+                  .root = root,
+                  .budget = budget,
+                  .finding = &shrunk,
+                  .judge = judge};
     s.tape = &finding->segments[0].tape;
     s.runner = bk_new_runner(s.region, finding->segments[0].model, false);
     for (uint32_t place = 0; place < s.tape->count; place += 1 + s.tape->items[place])

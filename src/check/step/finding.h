@@ -25,7 +25,8 @@ typedef enum bk_evidence {
     BK_BOUNDED,      /* by the values that variables can still take */
     /* The rest are suspicions. */
     BK_OUTLASTED, /* bounded too, but play has only been seen to go on for long, not for ever */
-    BK_TRIED      /* nothing that was tried got there */
+    BK_TRIED,     /* nothing that was tried got there */
+    BK_DOUBTED    /* a few plays did not: worth trying to confirm, but never worth reporting */
 } bk_evidence;
 
 typedef struct bk_finding {
@@ -38,6 +39,7 @@ typedef struct bk_finding {
     uint32_t active_block;   /* for BK_GOAL_EXIT: its place among those after the last move */
     uint32_t condition;      /* the `winnable while` that holds, counted from 1; or 0 */
     bool never_won;          /* no run at all reaches `won`, though all may end */
+    bool of_opening;         /* it is suspected only because no play has won yet */
     uint32_t tries;          /* for BK_TRIED */
 } bk_finding;
 

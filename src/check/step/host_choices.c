@@ -34,9 +34,8 @@ static uint32_t pick(const wanted *w, uint32_t word, uint32_t last) {
 /* Half are numbers that the script compares with, or next to one; the rest are of any size up to
  * `usual`. One that is far larger than that is likely to be of another type, and is passed over.
  * A field, such as damage, is negative only if the script itself suggests it. */
-static int32_t sample(const wanted *w, uint32_t word, uint32_t usual, bool evenly) {
+static int32_t from_seed(const wanted *w, uint32_t seed, uint32_t usual, bool evenly) {
     const bk_numbers *numbers = &w->runner->model->numbers;
-    uint32_t seed = pick(w, word, LAST_SEED);
     if (!seed) return 0;
     uint64_t bits = bk_hash_word(bk_hash_word(1, seed), seed);
     uint32_t high = (uint32_t)(bits >> 32);
@@ -49,6 +48,10 @@ static int32_t sample(const wanted *w, uint32_t word, uint32_t usual, bool evenl
         if (near >= -(int64_t)usual && near <= most) return near;
     }
     return (int32_t)((high % ((uint64_t)usual + 1)) >> (evenly ? 0 : (bits >> 1 & 0xFF) % 11));
+}
+
+static int32_t sample(const wanted *w, uint32_t word, uint32_t usual, bool evenly) {
+    return from_seed(w, pick(w, word, LAST_SEED), usual, evenly);
 }
 
 static int32_t choose_int(const wanted *w, uint32_t word, const bk_type *type) {
@@ -95,19 +98,44 @@ static void choose_case(const wanted *w, uint32_t word, const bk_type *type) {
     choose_fields(w, word, type->cases[which].fields, type->cases[which].field_count);
 }
 
-/* A position: anywhere on the field, or right on top of an actor. */
-static void choose_vector(const wanted *w, uint32_t word, const bk_type *type) {
-    enum { NOWHERE_IN_PARTICULAR = 4 };
-    const bk_machine *m = w->runner->machine;
-    const bk_image *image = m->image;
-    uint32_t seed = pick(w, word, LAST_SEED),
-             place = seed % NOWHERE_IN_PARTICULAR == 1 ? seed / NOWHERE_IN_PARTICULAR % 8 + 1 : 0;
-    for (uint32_t i = 0; i < type->words; i++) {
-        int32_t size = i == 0 ? image->field_width : image->field_height;
-        w->words[word + i] = sample(w, word + i, (uint32_t)size, true);
+/* The position of one of the actors that have been given one, or NULL. */
+static const int32_t *pick_position(const bk_machine *m, uint32_t bits) {
+    const int32_t *picked = NULL;
+    uint32_t count = 0;
+    for (uint32_t pass = 0; pass < 2 && (!pass || count); pass++) {
+        uint32_t wanted_one = pass ? bits % count : UINT32_MAX;
+        count = 0;
+        BK_EACH_ACTOR(m, actor) {
+            const int32_t *pos = m->heap + actor + BK_ACTOR_POS;
+            if ((pos[0] || pos[1]) && count++ == wanted_one) picked = pos;
+        }
     }
-    BK_EACH_ACTOR(m, actor) {
-        if (place && !--place) bk_copy_words(w->words + word, m->heap + actor + BK_ACTOR_POS, 2);
+    return picked;
+}
+
+/* A vector is taken to be a position or a stick. One seed gives all of it, and a seed that stands
+ * for a place by an actor goes on doing so as the actor moves. */
+static void choose_vector(const wanted *w, uint32_t word, const bk_type *type) {
+    enum { ANYWHERE = 3, STICK, ON_AN_ACTOR, WAYS = 8, FURTHEST_BITS = 9 };
+    const bk_machine *m = w->runner->machine;
+    int32_t *vector = w->words + word;
+    uint32_t axis = 0;
+    while (axis + 1 < type->words && !matters(w, word + axis)) axis++;
+    uint32_t seed = pick(w, word + axis, LAST_SEED), way = seed % WAYS;
+    for (uint32_t i = 0; i < type->words; i++) {
+        int32_t size = i == 0 ? m->image->field_width : m->image->field_height;
+        vector[i] = from_seed(w, seed ? seed * (i + 1) + i : 0, (uint32_t)size, true);
+    }
+    if (way <= ANYWHERE) return;
+    uint64_t bits = bk_hash_word(bk_hash_word(2, seed), seed);
+    const int32_t *pos = way == STICK ? NULL : pick_position(m, (uint32_t)(bits >> 48));
+    uint32_t scale = (uint32_t)(bits >> 40 & 0xFF) % FURTHEST_BITS;
+    for (uint32_t i = 0; i < type->words; i++) {
+        /* From -1 to 1, and often just one of those or 0. */
+        int32_t part = (int32_t)(bits >> 12 * i & 0xFFF);
+        int32_t unit = part % 2 ? (part / 2 % 3 - 1) * BK_ONE : (part - 0x800) * (BK_ONE / 0x800);
+        int32_t offset = !pos ? unit : way == ON_AN_ACTOR ? 0 : unit * (1 << scale);
+        vector[i] = bk_num_add(pos && i < 2 ? pos[i] : 0, offset);
     }
 }
 

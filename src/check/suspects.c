@@ -1,0 +1,174 @@
+#include "check/suspects.h"
+
+#include "check/guided/lasting.h"
+#include "check/guided/shrink.h"
+#include "check/intervals/reachability.h"
+
+#include <assert.h>
+
+/* In seconds, for each follow-up. */
+static const double first_look = 0.02, searching = 0.5;
+/* The part of the time that following up may take, before only suspicions are followed up. */
+static const double share_of_doubts = 0.3;
+
+typedef enum outcome { UNSETTLED, CLEARED, CONFIRMED } outcome;
+
+const bk_model *bk_model_after(bk_region *region, const bk_check_context *context,
+                               const bk_runner *runner, const bk_host_model *host) {
+    bk_reachability reachability = {0};
+    bk_reachability_def from_any_save = {.any_params = host->new_game != NULL};
+    if (bk_get_status(&runner->fight) == BK_OK)
+        reachability = bk_find_reachability(region, runner, from_any_save);
+    bool *reachable = reachability.decided ? reachability.reachable
+                                           : bk_take(region, context->code->count, sizeof(bool));
+    for (uint32_t pc = 0; !reachability.decided && pc < context->code->count; pc++)
+        reachable[pc] = true;
+    return bk_build_model(region, context->code, host, reachable);
+}
+
+/* Replays a finding's moves on a runner, and puts the host in place of any guide. */
+static bk_runner *go_to_end(bk_region *region, const bk_saved_world *root, bk_finding *finding) {
+    bk_path_segment *segment = &finding->segments[0];
+    assert(segment->model && !finding->segments[1].model);
+    bk_runner *runner = bk_new_runner(region, segment->model, false);
+    bk_load_world(runner, root);
+    for (uint32_t place = 0; place < segment->tape.count; bk_make_move(runner))
+        place = bk_load_move(runner, &segment->tape, place);
+    if (!runner->phase.guided) return runner;
+    runner->choices.count = 0;
+    BK_APPEND(region, runner->choices) = (bk_choice){.value = 1};
+    bk_make_move(runner);
+    bk_tape_move(region, &segment->tape, runner);
+    finding->dead_end_after++;
+    if (finding->goal == BK_GOAL_EXIT && runner->fates[finding->active_block] < BK_FATE_OPEN)
+        finding->active_block = runner->fates[finding->active_block];
+    return runner;
+}
+
+static void copy_tape(bk_region *region, bk_tape *tape) {
+    tape->items = bk_take_copy(region, tape->items, tape->count, sizeof *tape->items);
+    tape->capacity = tape->count;
+}
+
+/* Visits all that can follow the runner's world. Once some moves could only be sampled it can clear
+ * nothing, and is unlikely to confirm anything. */
+static outcome search_on(bk_region *region, bk_check_context *context, const bk_runner *runner,
+                         bk_finding *suspect) {
+    const bk_model *model = bk_model_after(region, context, runner, context->host);
+    bk_search *search =
+        bk_open_search(region, model, bk_save_world(region, runner), &context->budget);
+    bk_finding found;
+    if (bk_run_search(search, first_look) == BK_SEARCH_PAUSED && !search->partial)
+        bk_run_search(search, searching);
+    if (!bk_find_dead_end(region, search, &found) || !found.segments[0].model)
+        return search->status == BK_SEARCH_DONE && !search->partial ? CLEARED : UNSETTLED;
+    found.segments[1] = found.segments[0];
+    found.segments[0] = suspect->segments[0];
+    found.dead_end_after += suspect->dead_end_after;
+    *suspect = found;
+    return CONFIRMED;
+}
+
+static bool intervals_rule_out(void *context, const bk_runner *runner, bk_goal goal,
+                               uint32_t active_block) {
+    bk_check_context *check = context;
+    bk_count_moves(&check->budget, check->code->count);
+    return bk_rules_out(&check->region, runner, goal, active_block);
+}
+
+/* The shorter way may end in a world that breaks a `winnable while`, or that comes round again. */
+static void judge_again(bk_region *region, bk_check_context *context, const bk_runner *runner,
+                        bk_finding *suspect) {
+    bk_playout_runner playouts = {bk_new_runner(region, runner->model, false), &context->budget,
+                                  .timed = true};
+    bk_finding judged = *suspect;
+    if (bk_judge_lost_goal(&playouts, bk_save_world(region, runner), false, &judged))
+        *suspect = judged;
+}
+
+static outcome follow_up(bk_region *region, bk_check_context *context, bk_finding *suspect) {
+    bk_finding led = *suspect;
+    copy_tape(region, &led.segments[0].tape);
+    bk_runner *runner = go_to_end(region, context->root, &led);
+    if (led.evidence == BK_OUTLASTED) judge_again(region, context, runner, &led);
+    outcome result = bk_is_certain(&led) ? CONFIRMED : search_on(region, context, runner, &led);
+    if (result == CONFIRMED) *suspect = led;
+    return result;
+}
+
+const bk_finding *bk_suspicion(const bk_suspects *suspects) {
+    const bk_finding *held = &suspects->held;
+    bool refuted = held->of_opening && bk_anyone_has_won(suspects->context->guided_search);
+    return held->segments[0].model && !refuted ? held : NULL;
+}
+
+static void hold(bk_suspects *suspects, const bk_finding *finding) {
+    const bk_finding *held = bk_suspicion(suspects);
+    if (finding->evidence == BK_DOUBTED || (held && held->evidence <= finding->evidence)) return;
+    if (!held) suspects->held_since = bk_seconds_spent(&suspects->context->budget);
+    suspects->held = *finding;
+    copy_tape(&suspects->context->region, &suspects->held.segments[0].tape);
+}
+
+/* Whether a finding is certain, or can be made so. */
+static bool settle(bk_suspects *suspects, bk_finding *finding) {
+    bk_check_context *context = suspects->context;
+    bk_goal_judge by_intervals = {intervals_rule_out, context};
+    const bk_finding *held = bk_suspicion(suspects);
+    bool is_news = !held || finding->evidence < held->evidence;
+    if (finding->evidence <= BK_OUTLASTED && is_news)
+        bk_shrink(&context->region, context->root, finding, by_intervals, &context->budget);
+    if (bk_is_certain(finding)) return true;
+    bk_region *region = bk_subregion(&context->region);
+    outcome result = follow_up(region, context, finding);
+    if (result == CONFIRMED) return true; /* its moves are in that region */
+    if (result == UNSETTLED) hold(suspects, finding);
+    bk_region_close(region);
+    return false;
+}
+
+/* The weakest evidence that is worth hearing of now. */
+static bk_evidence weakest_wanted(const bk_suspects *suspects) {
+    const bk_finding *held = bk_suspicion(suspects);
+    if (suspects->confirming <= share_of_doubts * suspects->hunting) return BK_DOUBTED;
+    return held ? held->evidence - 1 : BK_TRIED;
+}
+
+bool bk_hunt(bk_suspects *suspects, double seconds, bk_finding *finding) {
+    bk_check_context *context = suspects->context;
+    bk_budget *budget = &context->budget;
+    if (!context->guided_search)
+        context->guided_search =
+            bk_open_guided_search(&context->region, context->guided, context->root, budget);
+    double now = bk_seconds_spent(budget), end = now + seconds;
+    bool certain = false;
+    do {
+        bool found =
+            bk_explore(context->guided_search, end - now, weakest_wanted(suspects), finding);
+        double began = now, explored = bk_seconds_spent(budget);
+        certain = found && settle(suspects, finding);
+        now = bk_seconds_spent(budget);
+        suspects->confirming += now - explored;
+        suspects->hunting += now - began;
+    } while (!certain && now < end && !bk_must_stop(budget));
+    return certain;
+}
+
+bool bk_show_never_won(bk_suspects *suspects, bk_finding *finding) {
+    bk_check_context *context = suspects->context;
+    bool has_won = context->guided_search && bk_host_has_won(context->guided_search);
+    if (suspects->asked_if_ever_won || has_won) return false;
+    suspects->asked_if_ever_won = true;
+    bk_region *scratch = bk_subregion(&context->region);
+    bk_playout_runner playouts = {bk_new_runner(scratch, context->guided, false), &context->budget,
+                                  .timed = false};
+    bk_load_world(playouts.runner, context->root);
+    bk_reachability_def from_any_save = {BK_GOAL_WON, .any_params = context->host->saves.count};
+    bk_reachability reachability = bk_find_reachability(scratch, playouts.runner, from_any_save);
+    bool never_won = reachability.decided && !reachability.reaches_goal &&
+                     bk_is_on_a_run(&playouts, context->root);
+    bk_region_close(scratch);
+    *finding = (bk_finding){BK_DEFECT_UNWINNABLE, BK_GOAL_WON, BK_BOUNDED,
+                            .segments[0].model = context->guided, .never_won = true};
+    return never_won;
+}
