@@ -2,6 +2,6 @@
 #   bosskit::bosskit, bosskit::bosskit_shared   the runtime
 #   bosskit::tools, bosskit::tools_shared       the runtime with bosskit/tools.h and bosskit/stage.h
 #   bosskit::command                            the `bosskit` program
-#   bosskit_add_script(TARGET SCRIPT [NAME name])
+#   bosskit_add_script(TARGET SCRIPT [NAME name] [STRIP] [NATIVE])
 include(${CMAKE_CURRENT_LIST_DIR}/bosskit-targets.cmake)
 include(${CMAKE_CURRENT_LIST_DIR}/bosskit-scripts.cmake)

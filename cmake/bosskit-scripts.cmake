@@ -1,7 +1,8 @@
-# bosskit_add_script(TARGET SCRIPT [NAME name])
+# bosskit_add_script(TARGET SCRIPT [NAME name] [STRIP] [NATIVE])
 #
 # Compiles a .boss script whenever it, or a file that it uses, changes. TARGET links the image, and
 # can include "name.h" for its typed names. The name is the script's own unless it is given.
+# STRIP and NATIVE are the options of `bosskit build`. NATIVE needs the language C to be enabled.
 #
 # When cross-compiling, set BOSSKIT_COMMAND to a `bosskit` that runs on the build machine.
 
@@ -9,9 +10,9 @@ cmake_policy(PUSH)
 cmake_policy(VERSION 3.21)
 
 function(bosskit_add_script target script)
-    cmake_parse_arguments(PARSE_ARGV 2 arg "" "NAME" "")
+    cmake_parse_arguments(PARSE_ARGV 2 arg "STRIP;NATIVE" "NAME" "")
     if(arg_UNPARSED_ARGUMENTS)
-        message(FATAL_ERROR "usage: bosskit_add_script(TARGET SCRIPT [NAME name])")
+        message(FATAL_ERROR "usage: bosskit_add_script(TARGET SCRIPT [NAME name] [STRIP] [NATIVE])")
     endif()
     get_filename_component(script ${script} ABSOLUTE)
     if(NOT arg_NAME)
@@ -25,12 +26,20 @@ function(bosskit_add_script target script)
         set(command ${BOSSKIT_COMMAND})
     endif()
 
+    set(options "")
+    if(arg_STRIP)
+        list(APPEND options --strip)
+    endif()
+    if(arg_NATIVE)
+        list(APPEND options --native)
+    endif()
+
     set(folder ${CMAKE_CURRENT_BINARY_DIR}/bosskit-scripts/${target})
     set(base ${folder}/${arg_NAME})
     file(MAKE_DIRECTORY ${folder})
     add_custom_command(
         OUTPUT ${base}.c ${base}.h
-        COMMAND ${command} build ${script} -o ${base}.c --depfile ${base}.d
+        COMMAND ${command} build ${script} -o ${base}.c --depfile ${base}.d ${options}
         DEPENDS ${script} ${command}
         DEPFILE ${base}.d
         VERBATIM)

@@ -24,7 +24,8 @@ add_custom_command(
     OUTPUT ${drop_in}
     COMMAND ${CMAKE_COMMAND} -DOUTPUT=${PROJECT_BINARY_DIR}/drop-in
             -P ${PROJECT_SOURCE_DIR}/cmake/drop_in.cmake
-    DEPENDS ${runtime_files} include/bosskit/bosskit.h cmake/drop_in.cmake LICENSE
+    DEPENDS ${runtime_files} include/bosskit/bosskit.h cmake/drop_in.cmake
+            cmake/join_runtime.cmake LICENSE
     VERBATIM)
 add_custom_target(drop_in DEPENDS ${drop_in})
 install(FILES ${drop_in} DESTINATION ${CMAKE_INSTALL_DATADIR}/bosskit/drop-in)

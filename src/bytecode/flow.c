@@ -15,7 +15,7 @@ enum {
 };
 
 #define OPCODE_FLAGS(name, a, b, c, flags) flags,
-static const unsigned opcode_flags[BK_OPCODE_COUNT] = {BK_OPCODES(OPCODE_FLAGS)};
+static const unsigned opcode_flags[] = {BK_OPCODES(OPCODE_FLAGS) BK_FUSED_OPCODES(OPCODE_FLAGS)};
 
 bool bk_opcode_is(bk_opcode op, unsigned flags) {
     return (opcode_flags[op] & flags) != 0;
@@ -39,6 +39,12 @@ bk_operands bk_operands_of(const bk_instruction *instruction) {
         operands.read[1] = (bk_words){instruction->b, bk_native_words[n][0]};
     }
     return operands;
+}
+
+bool bk_names_operand(const bk_instruction *instruction, int field) {
+    bk_operand_role role = (bk_operand_role)bk_operand_roles[BK_OPCODE_OF(instruction)][field];
+    return role == BK_ROLE_R || role == BK_ROLE_W || role == BK_ROLE_X || role == BK_ROLE_RN ||
+           role == BK_ROLE_WN || role == BK_ROLE_TRACKS || role == BK_ROLE_SPECIAL;
 }
 
 bool bk_ends_flow(const bk_instruction *instruction) {

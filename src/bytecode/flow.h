@@ -26,6 +26,9 @@ typedef struct bk_operands {
  * ASK are arguments that it reads (all count as written). */
 bk_operands bk_operands_of(const bk_instruction *instruction);
 
+/** Whether a field (0 for a, 1 for b, 2 for c) is an operand, rather than a number or unused. */
+bool bk_names_operand(const bk_instruction *instruction, int field);
+
 /** What a caller knows of how the code will be run. Each flag rules out some ways to go. */
 typedef enum bk_flow_assumption {
     BK_FLOW_ANY = 0,

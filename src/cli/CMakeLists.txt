@@ -2,10 +2,23 @@
 add_library(bosskit_options STATIC options.c fight.c)
 target_link_libraries(bosskit_options PUBLIC bosskit_playback PkgConfig::jansson)
 
+# The headers that `build --native` starts its C with.
+file(GLOB runtime_headers CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/src/runtime/*.h)
+add_custom_command(
+    OUTPUT native_prelude.c
+    COMMAND ${CMAKE_COMMAND} -DOUTPUT=native_prelude.c
+            -P ${PROJECT_SOURCE_DIR}/cmake/native_prelude.cmake
+    DEPENDS ${runtime_headers} ${PROJECT_SOURCE_DIR}/include/bosskit/bosskit.h
+            ${PROJECT_SOURCE_DIR}/cmake/native_prelude.cmake
+            ${PROJECT_SOURCE_DIR}/cmake/join_runtime.cmake
+    VERBATIM)
+add_library(bosskit_prelude STATIC native_prelude.c)
+
 add_executable(bosskit main.c run.c build.c diff.c check.c import.c)
 target_link_libraries(bosskit PRIVATE bosskit_options bosskit_check bosskit_system)
 target_sources(bosskit PRIVATE progress.c test.c stats.c dodge.c)
 target_link_libraries(bosskit PRIVATE bosskit_testing bosskit_stats bosskit_dodge PNG::PNG)
+target_link_libraries(bosskit PRIVATE bosskit_prelude)
 target_sources(bosskit PRIVATE fmt.c lsp.c protocol.c)
 target_link_libraries(bosskit PRIVATE bosskit_format bosskit_lsp)
 set_target_properties(bosskit PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})

@@ -2,6 +2,7 @@
 #include "base/path.h"
 #include "cli/commands.h"
 #include "cli/fight.h"
+#include "compiler/optimise/optimise.h"
 #include "playback/files/c_export.h"
 #include "playback/files/listing.h"
 #include "playback/files/make_rule.h"
@@ -14,6 +15,7 @@ enum { MAIN_FILE, HEADER_FILE, DEPENDENCY_FILE, LISTING_FILE, FILE_COUNT };
 
 typedef struct build {
     const char *script, *name;
+    bool strips, native;
     const char *paths[FILE_COUNT]; /* NULL for one that is not wanted */
     bk_buffer contents[FILE_COUNT];
     bk_buffer default_name, header_path;
@@ -43,18 +45,20 @@ static void make_contents(build *b, const bk_program *program) {
     const char *name = b->name ? b->name : bk_buffer_text(&b->default_name);
 
     if (ends_with(path, ".c")) {
-        bk_add_c_image(&b->contents[MAIN_FILE], program, name);
-        bk_add_c_header(&b->contents[HEADER_FILE], program, name);
+        if (b->native)
+            bk_add_c_native(&b->contents[MAIN_FILE], program, name, bk_native_prelude);
+        else
+            bk_add_c_image(&b->contents[MAIN_FILE], program, name);
+        bk_add_c_header(&b->contents[HEADER_FILE], program, name, b->native);
         bk_buffer_print(&b->header_path, "%.*sh", (int)strlen(path) - 1, path);
         b->paths[HEADER_FILE] = b->header_path.text;
     } else if (ends_with(path, ".h")) {
-        bk_add_c_header(&b->contents[MAIN_FILE], program, name);
+        bk_add_c_header(&b->contents[MAIN_FILE], program, name, b->native);
     } else {
         bk_buffer_add_bytes(&b->contents[MAIN_FILE], (const char *)program->image,
                             program->image_size);
     }
     if (b->paths[DEPENDENCY_FILE]) bk_add_make_rule(&b->contents[DEPENDENCY_FILE], path, program);
-    if (b->paths[LISTING_FILE]) bk_add_listing(&b->contents[LISTING_FILE], program);
 }
 
 /* Every file is written in full before any takes its place, so that the pair cannot disagree. */
@@ -83,7 +87,13 @@ static bool is_standard_output(const char *path) {
     return path && strcmp(path, "-") == 0;
 }
 
-static int build_program(build *b, const bk_program *program) {
+static int build_program(build *b, bk_program *program) {
+    if (b->paths[LISTING_FILE]) bk_add_listing(&b->contents[LISTING_FILE], program);
+    if (b->strips) {
+        program->image = bk_strip(program);
+        if (!program->image) return bk_complain("out of memory");
+        program->image_size = program->image->words * sizeof(uint32_t);
+    }
     make_contents(b, program);
     bk_problem problem;
     if (!write_files(b, &problem)) return bk_complain("%s", problem.text);
@@ -91,10 +101,12 @@ static int build_program(build *b, const bk_program *program) {
     bool piped = is_standard_output(b->paths[MAIN_FILE]) ||
                  is_standard_output(b->paths[DEPENDENCY_FILE]) ||
                  is_standard_output(b->paths[LISTING_FILE]);
-    fprintf(piped ? stderr : stdout,
-            "%s%s%s: the image is %zu bytes; a world needs at most %zu bytes, or %zu with looks\n",
-            b->paths[MAIN_FILE], header ? ", " : "", header ? header : "", program->image_size,
-            bk_world_size(program, false), bk_world_size(program, true));
+    FILE *report = piped ? stderr : stdout;
+    fprintf(report, "%s%s%s: ", b->paths[MAIN_FILE], header ? ", " : "", header ? header : "");
+    if (!b->native) fprintf(report, "the image is %zu bytes; ", program->image_size);
+    fprintf(report, "a world needs at most %zu bytes", bk_world_size(program, false));
+    if (!b->strips) fprintf(report, ", or %zu with looks", bk_world_size(program, true));
+    fputc('\n', report);
     return BK_EXIT_OK;
 }
 
@@ -105,6 +117,10 @@ int bk_build_command(int argc, char **argv) {
          .text = &b.paths[MAIN_FILE], .required = true, .alias = "-o"},
         {"--name", "NAME", "start the C identifiers with NAME (default: OUT's name)",
          .text = &b.name},
+        {"--strip", NULL, "leave out looks, bots, stand-ins and source positions",
+         .flag = &b.strips},
+        {"--native", NULL, "write the fight as C code, in place of an image to interpret",
+         .flag = &b.native},
         {"--depfile", "FILE", "write a make rule that lists the script's files",
          .text = &b.paths[DEPENDENCY_FILE]},
         {"--listing", "FILE", "write the compiled code as text, beside its source lines",
@@ -118,6 +134,9 @@ int bk_build_command(int argc, char **argv) {
                       .options = {options}};
     int status;
     if (!bk_parse_options(&usage, argc, argv, &status)) return status;
+    if (b.native && !ends_with(b.paths[MAIN_FILE], ".c") && !ends_with(b.paths[MAIN_FILE], ".h"))
+        return bk_complain("--native writes C, so the output must be NAME.c or NAME.h, not %s",
+                           b.paths[MAIN_FILE]);
     bk_program *program = bk_cli_load(b.script);
     if (!program) return BK_EXIT_USAGE;
     status = build_program(&b, program);

@@ -259,13 +259,18 @@ static void write_image(linker *l) {
         const void *items;
         uint32_t count;
         size_t width;
-    } parts[BK_SECTION_COUNT] = {
-        SECTION(l->code, l->code_count),          SECTION(l->sites, l->code_count),
-        SECTION(c->constants, c->constant_count), SECTION(c->symbols, c->symbol_count),
-        SECTION(c->shapes, c->shape_count),       SECTION(l->types, c->kind_count),
-        SECTION(l->tracks, l->track_count),       SECTION(methods, method_count),
-        SECTION(l->lanes, l->lane_count),         SECTION(l->bullets, c->bullet_count),
-        SECTION(files, sources->file_count),      {c->strings, c->string_size / 4, 4}};
+    } parts[BK_SECTION_COUNT] = {SECTION(l->code, l->code_count),
+                                 SECTION(l->sites, l->code_count),
+                                 SECTION(c->constants, c->constant_count),
+                                 SECTION(c->symbols, c->symbol_count),
+                                 SECTION(c->shapes, c->shape_count),
+                                 SECTION(l->types, c->kind_count),
+                                 SECTION(l->tracks, l->track_count),
+                                 SECTION(methods, method_count),
+                                 SECTION(l->lanes, l->lane_count),
+                                 SECTION(l->bullets, c->bullet_count),
+                                 SECTION(files, sources->file_count),
+                                 [BK_SECTION_STRINGS] = {c->strings, c->string_size / 4, 4}};
     bk_image *header = &c->header;
     header->magic = BK_IMAGE_MAGIC;
     header->version = BK_IMAGE_VERSION;

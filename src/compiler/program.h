@@ -203,6 +203,9 @@ typedef struct bk_program {
     /* Every text, and every table or mesh, as its reference; some may come twice. */
     int32_t *texts, *tables;
     uint32_t text_count, table_count;
+    /* Where each run of words that was added to the constants starts, in order. */
+    uint32_t *constant_runs;
+    uint32_t constant_run_count;
     /* Acts in the script's own files that nothing calls or starts. */
     const struct bk_node **unused_acts;
     uint32_t unused_act_count;

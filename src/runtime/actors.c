@@ -201,41 +201,69 @@ uint32_t bk_record_by_number(const bk_machine *m, uint32_t handle) {
     return 0;
 }
 
-static bool lane_holds(const bk_machine *m, uint32_t lane, uint32_t types) {
-    for (uint32_t type = types & 0xFFFFU; bk_in_range(types, type); type++)
-        if (m->types[type].lane == lane && m->pools[type].live) return true;
-    return false;
+/* The first lane of a realm, from `first` on, in which one of the types has an actor. */
+BK_ALWAYS_INLINE uint32_t lane_holding(const bk_machine *m, bk_realm realm, uint32_t types,
+                                       uint32_t first) {
+    uint32_t found = m->lane_count;
+    for (uint32_t type = types & 0xFFFFU, end = type + (types >> 16); type < end; type++) {
+        if (!m->pools[type].live) continue;
+        uint32_t lane = m->types[type].lane;
+        if (lane >= first && lane < found && m->lane_types[lane].realm == (uint32_t)realm)
+            found = lane;
+    }
+    return found;
 }
 
-uint32_t bk_next_of(const bk_machine *m, bk_realm realm, uint32_t types, bk_actor_cursor *cursor) {
-    for (; cursor->lane < m->lane_count; cursor->lane++, cursor->number = 0) {
-        if (m->lane_types[cursor->lane].realm != (uint32_t)realm) continue;
-        if (!lane_holds(m, cursor->lane, types)) continue;
-        bk_lane lane = bk_lane_at(m, cursor->lane);
-        for (uint32_t i = place_after(m, &lane, cursor->number); i < lane.state->count; i++) {
-            uint32_t actor = bk_actor_in(m, &lane, i);
-            if (!actor || !bk_in_range(types, bk_type_index_of(m, actor))) continue;
-            if ((uint32_t)m->heap[actor + BK_ACTOR_NUMBER] <= cursor->number) continue;
-            cursor->number = (uint32_t)m->heap[actor + BK_ACTOR_NUMBER];
-            return actor;
-        }
+/* The first actor of the types, from a place in the cursor's lane on, that is after the cursor. */
+BK_ALWAYS_INLINE uint32_t next_in_lane(const bk_machine *m, const bk_lane *lane, uint32_t place,
+                                       uint32_t types, bk_actor_cursor *cursor) {
+    for (; place < lane->state->count; place++) {
+        uint32_t actor = bk_actor_in(m, lane, place);
+        if (!actor || !bk_in_range(types, bk_type_index_of(m, actor))) continue;
+        if ((uint32_t)m->heap[actor + BK_ACTOR_NUMBER] <= cursor->number) continue;
+        cursor->number = (uint32_t)m->heap[actor + BK_ACTOR_NUMBER];
+        return actor;
     }
     return 0;
 }
 
-BK_HOT uint32_t bk_first_of(const bk_machine *m, uint32_t types) {
-    uint32_t first = types & 0xFFFFU;
-    if (types >> 16 == 0) return 0;
-    if (types >> 16 == 1 && m->types[first].capacity == 1)
-        return m->pools[first].live && m->pools[first].used ? m->types[first].pool : 0;
-    bk_actor_cursor cursor = {0, 0};
-    return bk_next_of(m, bk_realm_of_type(m, first), types, &cursor);
+uint32_t bk_next_of(const bk_machine *m, bk_realm realm, uint32_t types, bk_actor_cursor *cursor) {
+    for (; cursor->lane < m->lane_count; cursor->lane++, cursor->number = 0) {
+        if (!cursor->number || m->lane_types[cursor->lane].realm != (uint32_t)realm) {
+            cursor->number = 0;
+            cursor->lane = lane_holding(m, realm, types, cursor->lane);
+            if (cursor->lane == m->lane_count) break;
+        }
+        bk_lane lane = bk_lane_at(m, cursor->lane);
+        uint32_t actor =
+            next_in_lane(m, &lane, place_after(m, &lane, cursor->number), types, cursor);
+        if (actor) return actor;
+    }
+    return 0;
 }
 
-uint32_t bk_method_of(const bk_machine *m, uint32_t actor, uint32_t selector) {
-    const uint32_t *methods = bk_section_of(m->image, BK_SECTION_METHODS);
-    if (selector >= m->image->selectors) return 0;
-    return methods[bk_type_index_of(m, actor) * m->image->selectors + selector];
+void bk_next_in_loop(const bk_machine *m, uint32_t types, int32_t loop[3]) {
+    bk_actor_cursor cursor = {(uint32_t)loop[1], (uint32_t)loop[2]};
+    uint32_t actor = bk_record_of(m, (bk_actor)loop[0]);
+    /* While the last actor lives, it says where to go on from, and that saves a search. */
+    if (actor && m->heap[actor + BK_ACTOR_NUMBER] == loop[2] && cursor.lane < m->lane_count) {
+        bk_lane lane = bk_lane_at(m, cursor.lane);
+        uint32_t place = (uint32_t)m->heap[actor + BK_ACTOR_PLACE] >> BK_TYPE_BITS;
+        actor = next_in_lane(m, &lane, place + 1, types, &cursor);
+        if (!actor) cursor = (bk_actor_cursor){cursor.lane + 1, 0};
+    } else {
+        actor = 0;
+    }
+    if (!actor) actor = bk_next_of(m, bk_realm_of_type(m, types & 0xFFFFU), types, &cursor);
+    loop[0] = (int32_t)bk_handle_of(m, actor);
+    loop[1] = (int32_t)cursor.lane;
+    loop[2] = (int32_t)cursor.number;
+}
+
+uint32_t bk_search_for_first(const bk_machine *m, uint32_t types) {
+    if (types >> 16 == 0) return 0;
+    bk_actor_cursor cursor = {0, 0};
+    return bk_next_of(m, bk_realm_of_type(m, types & 0xFFFFU), types, &cursor);
 }
 
 typedef struct delivery {

@@ -55,7 +55,7 @@ void bk_wake(bk_machine *m, uint32_t actor, int32_t when);
 void bk_pause_actor(bk_machine *m, uint32_t actor, int32_t turns);
 
 /** The address of an actor's cosmetic variables; 0 if it has none or nobody watches. */
-uint32_t bk_looks_of(const bk_machine *m, uint32_t actor);
+BK_FOR_NATIVE uint32_t bk_looks_of(const bk_machine *m, uint32_t actor);
 
 /* Where a walk over actors stands; zero at first. It stays good if actors are removed. */
 typedef struct bk_actor_cursor {
@@ -65,11 +65,32 @@ typedef struct bk_actor_cursor {
 /** The next actor of a realm, among a range of types, in running order; 0 after the last. */
 uint32_t bk_next_of(const bk_machine *m, bk_realm realm, uint32_t types, bk_actor_cursor *cursor);
 
-/** The first actor among a range of types, or 0. */
-uint32_t bk_first_of(const bk_machine *m, uint32_t types);
+/** Steps a script's loop over a range of types: a handle, and then a cursor. */
+BK_FOR_NATIVE void bk_next_in_loop(const bk_machine *m, uint32_t types, int32_t loop[3]);
+
+/** The first actor among a range of types, or 0. bk_first_of is quicker where it can only be one.
+ */
+BK_FOR_NATIVE uint32_t bk_search_for_first(const bk_machine *m, uint32_t types);
+
+BK_ALWAYS_INLINE uint32_t bk_first_of(const bk_machine *m, uint32_t types) {
+    uint32_t first = types & 0xFFFFU;
+    if (types >> 16 != 1 || m->types[first].capacity != 1) return bk_search_for_first(m, types);
+    return m->pools[first].live && m->pools[first].used ? m->types[first].pool : 0;
+}
+
+static inline int32_t bk_count_actors(const bk_machine *m, uint32_t types) {
+    uint32_t count = 0;
+    for (uint32_t type = types & 0xFFFFU; bk_in_range(types, type); type++)
+        count += m->pools[type].live;
+    return (int32_t)count;
+}
 
 /** An actor's function for a selector, or 0. */
-uint32_t bk_method_of(const bk_machine *m, uint32_t actor, uint32_t selector);
+static inline uint32_t bk_method_of(const bk_machine *m, uint32_t actor, uint32_t selector) {
+    const uint32_t *methods = bk_section_of(m->image, BK_SECTION_METHODS);
+    if (selector >= m->image->selectors) return 0;
+    return methods[bk_type_index_of(m, actor) * m->image->selectors + selector];
+}
 
 /** Runs an actor's handler for a message, then wakes its tracks that await it. Given a call, it
  * wakes only the track that runs that one. */

@@ -4,8 +4,7 @@
 
 #include "runtime/portable.h"
 
-#include <stdbool.h>
-#include <stdint.h>
+#include <bosskit/bosskit.h>
 
 enum { BK_ONE = 65536, BK_EIGHTH_TURN = 1 << 29, BK_QUARTER_TURN = 1 << 30 };
 
@@ -88,7 +87,7 @@ static inline int32_t bk_num_mul(int32_t a, int32_t b) {
 int32_t bk_mul_div(int32_t a, int32_t b, int32_t c);
 
 /** Toward zero and saturated. b is not 0. */
-int32_t bk_num_div(int32_t a, int32_t b);
+BK_FOR_NATIVE int32_t bk_num_div(int32_t a, int32_t b);
 
 /** Rounded to nearest; 0 for a negative number. */
 int32_t bk_num_sqrt(int32_t x);
@@ -99,7 +98,7 @@ int32_t bk_cos(int32_t angle);
 
 /** The vector of a length along an angle, as every bullet kernel works it out: the length times
  * bk_cos and bk_sin, with halves rounded away from zero. */
-void bk_polar(int32_t angle, int32_t length, int32_t vector[2]);
+BK_FOR_NATIVE void bk_polar(int32_t angle, int32_t length, int32_t vector[2]);
 
 /** The angle of a vector, within 2^-25 of a turn and exact along the axes and diagonals; 0 for the
  * zero vector. */

@@ -193,15 +193,21 @@ typedef enum bk_section {
     BK_SECTION_LANES,     /* bk_lane_type */
     BK_SECTION_BULLETS,   /* bk_bullet_type */
     BK_SECTION_FILES,     /* offsets into the strings */
+    BK_SECTION_OPTIMISED, /* bk_optimised; may be empty: see optimised.h */
+    BK_SECTION_ENTRIES,   /* by pc, a place in the optimised code; empty if that is */
     BK_SECTION_STRINGS,   /* words of bytes in memory order; each string ends with a zero */
     BK_SECTION_COUNT
 } bk_section;
 
+/** The bytes of one item of each section. */
+extern const unsigned char bk_section_widths[BK_SECTION_COUNT];
+
 enum {
     BK_FEATURE_MESH = 1,
-    BK_FEATURE_CALLS = 2,  /* it calls an extern act */
-    BK_FEATURE_LARGE = 4,  /* it calls a native that a BK_SMALL build lacks */
-    BK_FEATURE_SETTLES = 8 /* a kind of bullet needs bk_settle_extras */
+    BK_FEATURE_CALLS = 2,          /* it calls an extern act */
+    BK_FEATURE_LARGE = 4,          /* it calls a native that a BK_SMALL build lacks */
+    BK_FEATURE_SETTLES = 8,        /* a kind of bullet needs bk_settle_extras */
+    BK_FEATURE_LOST_STAND_INS = 64 /* it had stand-ins, which were stripped */
 };
 
 /* The heap is all that instructions can address: the globals, the actor pools, the stack, and then,
@@ -238,6 +244,9 @@ uint32_t bk_image_stamp(const bk_image *image);
 
 /** Checks the header alone: enough to size a world. */
 bk_status bk_verify_header(const void *bytes, size_t size);
+
+/** Whether this build of the runtime has all that a sound image needs. */
+bool bk_is_supported(const bk_image *image);
 
 /** Checks that no instruction or table can lead outside the image or the world. */
 bk_status bk_verify(const void *bytes, size_t size);

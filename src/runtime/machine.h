@@ -52,6 +52,18 @@ static inline void bk_copy_words(int32_t *to, const int32_t *from, uint32_t coun
     while (count--) *to++ = *from++;
 }
 
+/** The same, for the word or two that most runs are: a vectorised loop would be all overhead. */
+BK_ALWAYS_INLINE void bk_copy_run(int32_t *to, const int32_t *from, uint32_t count) {
+    if (count == 1) {
+        to[0] = from[0];
+    } else if (count == 2) {
+        to[0] = from[0];
+        to[1] = from[1];
+    } else {
+        while (count--) *(volatile int32_t *)to++ = *from++;
+    }
+}
+
 BK_ALWAYS_INLINE void bk_zero_words(int32_t *to, uint32_t count) {
     while (count--) *to++ = 0;
 }
@@ -78,7 +90,7 @@ BK_ALWAYS_INLINE bool bk_in_range(uint32_t range, uint32_t index) {
 }
 
 /** bk_record_of for a handle that has BK_BY_NUMBER. */
-uint32_t bk_record_by_number(const bk_machine *m, uint32_t handle);
+BK_FOR_NATIVE uint32_t bk_record_by_number(const bk_machine *m, uint32_t handle);
 
 /** The address of a handle's actor, or 0 if it is gone. */
 BK_ALWAYS_INLINE uint32_t bk_record_of(const bk_machine *m, uint32_t handle) {
@@ -113,7 +125,7 @@ BK_ALWAYS_INLINE int32_t bk_later(const bk_machine *m, int32_t frames) {
 }
 
 /** Stops the rules, or the looks if they are running, at the machine's pc. */
-void bk_raise(bk_machine *m, bk_fault_kind kind, int32_t value);
+BK_FOR_NATIVE void bk_raise(bk_machine *m, bk_fault_kind kind, int32_t value);
 
 /** A kind of fault in words. */
 const char *bk_fault_text(bk_fault_kind kind);
@@ -129,8 +141,8 @@ static inline bool bk_spend(bk_machine *m) {
 }
 
 /** Tells the `observe` hook, if there is one. */
-void bk_tell(const bk_machine *m, bk_note_kind kind, bk_id id, bk_actor actor,
-             const int32_t *values, uint32_t count);
+BK_FOR_NATIVE void bk_tell(const bk_machine *m, bk_note_kind kind, bk_id id, bk_actor actor,
+                           const int32_t *values, uint32_t count);
 
 /** The same, for a note that is about a call. */
 static inline void bk_tell_note(const bk_machine *m, const bk_note *note) {

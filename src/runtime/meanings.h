@@ -35,20 +35,21 @@ BK_ALWAYS_INLINE void bk_save_place(bk_machine *m, int32_t *track, uint32_t pc, 
     track[BK_TRACK_FRAME] = (int32_t)frame;
 }
 
-BK_ALWAYS_INLINE bool bk_spans(uint32_t limit, uint32_t first, uint32_t count) {
-    return first <= limit && count <= limit - first;
+BK_ALWAYS_INLINE void bk_sleep(int32_t *track, int32_t until, uint32_t pc, uint32_t frame) {
+    track[BK_TRACK_WAKE] = until;
+    track[BK_TRACK_PC] = (int32_t)pc;
+    track[BK_TRACK_FRAME] = (int32_t)frame;
 }
 
-/** As bk_copy_words. Most runs are a word or two, for which a vectorised loop is all overhead. */
-BK_ALWAYS_INLINE void bk_copy_run(int32_t *to, const int32_t *from, uint32_t count) {
-    if (count == 1) {
-        to[0] = from[0];
-    } else if (count == 2) {
-        to[0] = from[0];
-        to[1] = from[1];
-    } else {
-        while (count--) *(volatile int32_t *)to++ = *from++;
-    }
+static inline void bk_sleep_for(const bk_machine *m, int32_t *track, int32_t frames, uint32_t pc,
+                                uint32_t frame) {
+    int32_t now = m->world->now, until = bk_later(m, frames);
+    track[BK_TRACK_SINCE] = now;
+    bk_sleep(track, until, pc, frame);
+}
+
+BK_ALWAYS_INLINE bool bk_spans(uint32_t limit, uint32_t first, uint32_t count) {
+    return first <= limit && count <= limit - first;
 }
 
 /** The CALL before a return address that was read from a frame; NULL if it cannot be one. */
@@ -75,19 +76,18 @@ BK_DIVISIONS(BK_RESULT_FUNCTION)
 /* After anything that may have cancelled this track, ended the fight or faulted. */
 #define BK_CARRY_ON() if (BK_UNLIKELY(m->halted || m->running->cancelled)) BK_LEAVE(BK_CUT_OFF)
 
-#define BK_SPEND() if (BK_UNLIKELY(m->budget == 0)) BK_FAIL(BK_FAULT_BUDGET, 0); m->budget--
+#define BK_SPEND() \
+    if (BK_UNLIKELY(m->budget == 0)) BK_FAIL(BK_FAULT_BUDGET, 0); \
+    m->budget--
 
 #define BK_SLEEP(until) \
-    BK_TRACK[BK_TRACK_WAKE] = (until); \
-    BK_TRACK[BK_TRACK_PC] = (int32_t)BK_PC + 1; \
-    BK_TRACK[BK_TRACK_FRAME] = (int32_t)BK_FRAME; \
+    bk_sleep(BK_TRACK, until, BK_PC + 1, BK_FRAME); \
     BK_LEAVE(BK_WAITS)
 
 #define BK_SLEEP_FOR(frames) \
     if ((frames) > 0) { \
-        int32_t until = bk_later(m, (frames)); \
-        BK_TRACK[BK_TRACK_SINCE] = m->world->now; \
-        BK_SLEEP(until); \
+        bk_sleep_for(m, BK_TRACK, frames, BK_PC + 1, BK_FRAME); \
+        BK_LEAVE(BK_WAITS); \
     }
 
 #define BK_PERFORMED(a, b, c, n) BK_PERFORM(a, b);
@@ -198,16 +198,24 @@ BK_DIVISIONS(BK_RESULT_FUNCTION)
     (a) = actor && bk_in_range(c, bk_type_index_of(m, actor)) ? (b) : 0;
 
 #define BK_DO_FIRST(a, b, c, n) (a) = (int32_t)bk_handle_of(m, bk_first_of(m, c));
-#define BK_DO_NEXT BK_PERFORMED
-#define BK_DO_COUNT BK_PERFORMED
-#define BK_DO_INVOKE BK_PERFORMED
-#define BK_DO_METHOD BK_PERFORMED
+#define BK_DO_NEXT(a, b, c, n) bk_next_in_loop(m, c, &(a));
+#define BK_DO_COUNT(a, b, c, n) (a) = bk_count_actors(m, c);
+
+/* `function` may name `actor`. */
+#define BK_CALL_THROUGH(words, handle, function, n) \
+    BK_FIND_ACTOR(handle); \
+    BK_SAVE(); \
+    bk_invoke(m, actor, function, &(words), n); \
+    BK_CARRY_ON();
+
+#define BK_DO_INVOKE(a, b, c, n) BK_CALL_THROUGH(a, b, c, n)
+#define BK_DO_METHOD(a, b, c, n) BK_CALL_THROUGH(a, b, bk_method_of(m, actor, c), n)
 #define BK_DO_SEND BK_PERFORMED
 #define BK_DO_POST BK_PERFORMED
 #define BK_DO_SPAWN BK_PERFORMED
 #define BK_DO_DESPAWN BK_PERFORMED
 #define BK_DO_PAUSE BK_PERFORMED
-#define BK_DO_INPUT_SET BK_PERFORMED
+#define BK_DO_INPUT_SET(a, b, c, n) if (m->hooks.observe) { BK_PERFORM(a, b); }
 
 /* ---- Bullets ---- */
 
@@ -233,8 +241,11 @@ BK_DIVISIONS(BK_RESULT_FUNCTION)
 #define BK_DO_START BK_PERFORMED
 #define BK_DO_START_NEXT BK_PERFORMED
 #define BK_DO_STOP BK_PERFORMED
-#define BK_DO_RUNNING BK_PERFORMED
 #define BK_DO_CANCEL BK_PERFORMED
+
+#define BK_DO_RUNNING(a, b, c, n) \
+    uint32_t named = bk_find_named_track(m, m->running->self, b); \
+    (a) = named && m->heap[named + BK_TRACK_PC];
 
 #define BK_DO_WAIT(a, b, c, n) int32_t frames = (a); BK_SLEEP_FOR(frames)
 #define BK_DO_WAIT_FOREVER(a, b, c, n) BK_TRACK[BK_TRACK_SINCE] = m->world->now; BK_SLEEP(BK_NEVER);
@@ -293,6 +304,31 @@ BK_DIVISIONS(BK_RESULT_FUNCTION)
 #define BK_DO_PRINT BK_PERFORMED
 #define BK_DO_DRAW BK_PERFORMED
 #define BK_DO_FINISH BK_PERFORMED
+
+/* ---- Only in optimised code: see optimised.h ---- */
+
+#define BK_DO_SPEND(a, b, c, n) BK_SPEND();
+#define BK_DO_JUMP_UNANSWERED(a, b, c, n) if (!m->hooks.answer) BK_JUMP(c);
+#define BK_DO_MOVE_K(a, b, c, n) BK_DO_MOVE(a, (int32_t)(b), c, n)
+#define BK_DO_ADD_K(a, b, c, n) BK_DO_ADD(a, b, (int32_t)(c), n)
+#define BK_DO_MUL_K(a, b, c, n) BK_DO_MUL(a, b, (int32_t)(c), n)
+#define BK_DO_DIV_K(a, b, c, n) (a) = (b) / (int32_t)(c);
+#define BK_DO_MOD_K(a, b, c, n) (a) = (b) % (int32_t)(c);
+#define BK_DO_JUMP_EQ_K(a, b, c, n) BK_DO_JUMP_EQ(a, (int32_t)(b), c, n)
+#define BK_DO_JUMP_NE_K(a, b, c, n) BK_DO_JUMP_NE(a, (int32_t)(b), c, n)
+#define BK_DO_JUMP_LT_K(a, b, c, n) BK_DO_JUMP_LT(a, (int32_t)(b), c, n)
+#define BK_DO_JUMP_GT_K(a, b, c, n) BK_DO_JUMP_LT((int32_t)(b), a, c, n)
+#define BK_DO_JUMP_LIVE(a, b, c, n) if (bk_record_of(m, (uint32_t)(a))) BK_JUMP(c);
+#define BK_DO_JUMP_GONE(a, b, c, n) if (!bk_record_of(m, (uint32_t)(a))) BK_JUMP(c);
+#define BK_DO_GET_FIELD(a, b, c, n) BK_FIND_ACTOR(b); bk_copy_run(&(a), m->heap + actor + (c), n);
+
+#define BK_DO_GET_FIRST(a, b, c, n) \
+    uint32_t actor = bk_first_of(m, c); \
+    if (BK_UNLIKELY(!actor)) BK_FAIL(BK_FAULT_GONE, 0); \
+    bk_copy_run(&(a), m->heap + actor + (b), n);
+
+#define BK_DO_GET_ELEMENT(a, b, c, n) BK_CHECK_INDEX(c, n); (a) = (&(b))[c];
+#define BK_DO_SET_ELEMENT(a, b, c, n) BK_CHECK_INDEX(c, n); (&(a))[c] = (b);
 
 /* clang-format on */
 

@@ -35,7 +35,7 @@ static int32_t dot_product(const int32_t *args) {
 }
 
 #define MATH_NATIVE(name, statement)                                                               \
-    static bk_fault_kind bk_native_##name(bk_machine *m, const int32_t *args, int32_t *result) {   \
+    bk_fault_kind bk_native_##name(bk_machine *m, const int32_t *args, int32_t *result) {          \
         (void)m;                                                                                   \
         statement;                                                                                 \
         return BK_FAULT_NONE;                                                                      \
@@ -95,7 +95,7 @@ static bk_fault_kind ask_mesh(const bk_machine *m, mesh_query *query, const int3
 }
 
 #define MESH_NATIVE(name, arg_words, result_words)                                                 \
-    static bk_fault_kind bk_native_##name(bk_machine *m, const int32_t *args, int32_t *result) {   \
+    bk_fault_kind bk_native_##name(bk_machine *m, const int32_t *args, int32_t *result) {          \
         return ask_mesh(m, bk_mesh_##name, args, result, result_words);                            \
     }
 BK_MESH_NATIVES(MESH_NATIVE)

@@ -100,8 +100,8 @@ extern const unsigned char bk_native_words[BK_NATIVE_COUNT][2];
 typedef bk_fault_kind bk_native_function(bk_machine *m, const int32_t *args, int32_t *result);
 extern bk_native_function *const bk_natives[BK_NATIVE_COUNT];
 
-#define BK_DECLARE_NATIVE(name, args, results) bk_native_function bk_native_##name;
-BK_BULLET_NATIVES(BK_DECLARE_NATIVE)
+#define BK_DECLARE_NATIVE(name, args, results) BK_FOR_NATIVE bk_native_function bk_native_##name;
+BK_NATIVES(BK_DECLARE_NATIVE)
 
 /** Runs a math native; false if it divides by zero. */
 static inline bool bk_math_native(bk_native native, const int32_t *args, int32_t *result) {

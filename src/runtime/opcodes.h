@@ -270,7 +270,7 @@ typedef enum bk_operand_role {
     BK_ROLE_SPECIAL
 } bk_operand_role;
 
-/** The roles of a, b and c, by opcode. */
-extern const unsigned char bk_operand_roles[BK_OPCODE_COUNT][3];
+/** The roles of a, b and c, by opcode. The opcodes of optimised.h follow the others. */
+extern const unsigned char bk_operand_roles[][3];
 
 #endif

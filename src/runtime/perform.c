@@ -6,21 +6,6 @@
 #include "runtime/shots.h"
 #include "runtime/tracks.h"
 
-static void call_through_handle(bk_machine *m, const bk_instruction *in, int32_t *io,
-                                bk_actor handle) {
-    uint32_t actor = bk_record_of(m, handle);
-    if (!actor) {
-        bk_raise(m, BK_FAULT_GONE, 0);
-        return;
-    }
-    uint32_t function = BK_OPCODE_OF(in) == BK_OP_INVOKE ? in->c : bk_method_of(m, actor, in->c);
-    uint32_t results = m->code[function].b;
-    if (!function || results > BK_N_OF(in))
-        bk_raise(m, BK_FAULT_CORRUPT, 0);
-    else
-        bk_call(m, actor, function, io + results, BK_N_OF(in) - results, io);
-}
-
 static void spawn_actor(bk_machine *m, const bk_instruction *in, int32_t *handle) {
     bk_actor actor = BK_NO_ACTOR;
     if (BK_N_OF(in) == BK_SPAWN_AS_HOST)
@@ -65,28 +50,11 @@ static void ask_host(bk_machine *m, const bk_instruction *in, bk_actor actor, in
         bk_clear_leftovers(m, &m->symbols[in->c], io, in->b);
 }
 
-static void next_in_loop(const bk_machine *m, uint32_t types, int32_t *loop) {
-    bk_actor_cursor cursor = {(uint32_t)loop[1], (uint32_t)loop[2]};
-    uint32_t actor = bk_next_of(m, bk_realm_of_type(m, types & 0xFFFFU), types, &cursor);
-    loop[0] = (int32_t)bk_handle_of(m, actor);
-    loop[1] = (int32_t)cursor.lane;
-    loop[2] = (int32_t)cursor.number;
-}
-
-static int32_t count_actors(const bk_machine *m, uint32_t types) {
-    uint32_t count = 0;
-    for (uint32_t type = types & 0xFFFFU; bk_in_range(types, type); type++)
-        count += m->pools[type].live;
-    return (int32_t)count;
-}
-
-static void perform_on_track(bk_machine *m, const bk_instruction *in, int32_t *a) {
+static void perform_on_track(bk_machine *m, const bk_instruction *in, const int32_t *a) {
     uint32_t self = m->running->self;
     uint32_t track = bk_find_named_track(m, self, in->b);
     bk_opcode op = BK_OPCODE_OF(in);
-    if (op == BK_OP_RUNNING) {
-        *a = track && m->heap[track + BK_TRACK_PC];
-    } else if (op == BK_OP_STOP) {
+    if (op == BK_OP_STOP) {
         if (track) bk_cancel(m, self, track);
     } else {
         int32_t when = m->world->now + (op == BK_OP_START_NEXT);
@@ -98,8 +66,6 @@ void bk_perform(bk_machine *m, const bk_instruction *in, int32_t *a, const int32
     uint32_t self = m->running->self;
     uint32_t n = BK_N_OF(in);
     switch (BK_OPCODE_OF(in)) {
-    case BK_OP_INVOKE:
-    case BK_OP_METHOD: call_through_handle(m, in, a, (bk_actor)*b); break;
     case BK_OP_SEND: {
         uint32_t actor = bk_record_of(m, (bk_actor)*b);
         if (actor) bk_deliver(m, actor, in->c, a, BK_NO_CALL);
@@ -119,15 +85,12 @@ void bk_perform(bk_machine *m, const bk_instruction *in, int32_t *a, const int32
         bk_pause_actor(m, bk_record_of(m, (bk_actor)*a), *b);
         break;
     case BK_OP_INPUT_SET: bk_tell_input(m, bk_record_of(m, (bk_actor)*a), in->c); break;
-    case BK_OP_NEXT: next_in_loop(m, in->c, a); break;
-    case BK_OP_COUNT: *a = count_actors(m, in->c); break;
     case BK_OP_FIRE_ACT:
         if (!BK_IS_SMALL) bk_fire_act(m, b, n, in->c, a);
         break;
     case BK_OP_START:
     case BK_OP_START_NEXT:
-    case BK_OP_STOP:
-    case BK_OP_RUNNING: perform_on_track(m, in, a); break;
+    case BK_OP_STOP: perform_on_track(m, in, a); break;
     case BK_OP_CANCEL:
         for (uint32_t i = 0; i < n; i++)
             bk_cancel(m, self, (uint32_t)(a - m->heap) + i * BK_TRACK_WORDS);

@@ -11,6 +11,13 @@
 #define BK_IS_SMALL 0
 #endif
 
+/* BK_NATIVE_ONLY leaves out the interpreters and the verifier, for a game whose fights are all
+ * built with `--native`. */
+
+/* Marks a function that is no part of the API, but that native fights call: a shared library must
+ * export it. */
+#define BK_FOR_NATIVE BK_API
+
 /* BK_ASSERT states what the runtime's own code guarantees, whatever the script, image, snapshot or
  * host does: bad input gets a status or a fault, never an assertion. It is nothing unless the build
  * defines BK_ASSERTIONS, as debug and sanitizer builds do. A false one then stops the program. */

@@ -179,7 +179,7 @@ BK_NEVER_INLINE uint32_t take_simple_turns(bk_machine *m, const bk_lane *lane, u
         if (due) prefetch_actor(m, lane->address[base + lowest_bit(due)]);
         m->lane_cursor = place + 1;
         m->turn = running.self = actor;
-        outcome = bk_interpret(m, pc, frame);
+        outcome = bk_run_code(m, pc, frame);
         eventful = (outcome != BK_WAITS) | m->woke_itself | m->lane_changed | running.release_self;
         if (!eventful) lane->wake[place] = track[BK_TRACK_WAKE];
     }

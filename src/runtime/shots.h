@@ -8,7 +8,7 @@
 bk_pool bk_pool_of(const bk_machine *m, uint32_t kind);
 
 /** Fires `shot` (kind, x, y, angle, speed) and returns the bullet, or -1. */
-int32_t bk_fire(bk_machine *m, const int32_t *shot, uint32_t owner);
+BK_FOR_NATIVE int32_t bk_fire(bk_machine *m, const int32_t *shot, uint32_t owner);
 
 /** Fires a bullet that runs an act on the arguments after `shot`. Gives the bullet and its actor.
  */

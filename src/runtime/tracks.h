@@ -11,7 +11,7 @@ BK_ALWAYS_INLINE void bk_idle_track(int32_t *track) {
 }
 
 /** The address of an actor's named track, or 0 if it has no such track. */
-uint32_t bk_find_named_track(const bk_machine *m, uint32_t actor, uint32_t index);
+BK_FOR_NATIVE uint32_t bk_find_named_track(const bk_machine *m, uint32_t actor, uint32_t index);
 
 /** Puts an act on an idle named track, due on the frame `when`. */
 void bk_begin_track(bk_machine *m, uint32_t actor, uint32_t track, uint32_t function,
@@ -32,7 +32,7 @@ BK_ALWAYS_INLINE bk_outcome bk_resume(bk_machine *m, uint32_t self, uint32_t tra
 
 /** Runs the due branches of the running track. Returns whether their group is over; if it is not,
  * and the track was not cut off, the track is set to wake with the soonest of them. */
-bool bk_join(bk_machine *m, uint32_t first, uint32_t count);
+BK_FOR_NATIVE bool bk_join(bk_machine *m, uint32_t first, uint32_t count);
 
 /** Runs a track's pending defers, its branches' first, and leaves it idle. */
 void bk_cancel(bk_machine *m, uint32_t self, uint32_t track);

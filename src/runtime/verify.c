@@ -5,7 +5,8 @@
 #include "runtime/natives.h"
 
 #define OPERAND_ROLES(name, a, b, c, flags) {BK_ROLE_##a, BK_ROLE_##b, BK_ROLE_##c},
-const unsigned char bk_operand_roles[BK_OPCODE_COUNT][3] = {BK_OPCODES(OPERAND_ROLES)};
+const unsigned char bk_operand_roles[][3] = {BK_OPCODES(OPERAND_ROLES)
+                                                 BK_FUSED_OPCODES(OPERAND_ROLES)};
 
 enum { MAX_WORDS = 1 << 28, HEADER_WORDS = sizeof(bk_image) / sizeof(uint32_t) };
 
@@ -28,14 +29,16 @@ uint32_t bk_image_stamp(const bk_image *image) {
     return stamp;
 }
 
+const unsigned char bk_section_widths[BK_SECTION_COUNT] = {
+    sizeof(bk_instruction), sizeof(bk_site),        sizeof(int32_t),       sizeof(bk_symbol),
+    sizeof(bk_word_shape),  sizeof(bk_actor_type),  sizeof(bk_track_slot), sizeof(uint32_t),
+    sizeof(bk_lane_type),   sizeof(bk_bullet_type), sizeof(uint32_t),      sizeof(bk_optimised),
+    sizeof(uint32_t),       sizeof(uint32_t)};
+
 static bool sections_fit(const bk_image *image) {
-    static const unsigned char widths[BK_SECTION_COUNT] = {
-        sizeof(bk_instruction), sizeof(bk_site),        sizeof(int32_t),       sizeof(bk_symbol),
-        sizeof(bk_word_shape),  sizeof(bk_actor_type),  sizeof(bk_track_slot), sizeof(uint32_t),
-        sizeof(bk_lane_type),   sizeof(bk_bullet_type), sizeof(uint32_t),      sizeof(uint32_t)};
     for (int i = 0; i < BK_SECTION_COUNT; i++)
-        if (!rows_fit(image->sections[i].offset, image->sections[i].count, widths[i] / 4U,
-                      image->words))
+        if (!rows_fit(image->sections[i].offset, image->sections[i].count,
+                      bk_section_widths[i] / 4U, image->words))
             return false;
     uint32_t types = bk_count_of(image, BK_SECTION_TYPES);
     return types - 1 < BK_MAX_TYPES && bk_count_of(image, BK_SECTION_LANES) <= BK_MAX_TYPES &&
@@ -103,8 +106,9 @@ static const bk_symbol *symbol_of_kind(const bk_image *image, bk_id id, bk_name_
     return found ? &symbols[id] : NULL;
 }
 
-static bool role_holds(const bk_image *image, uint32_t pc, uint32_t n, bk_operand_role role,
-                       uint32_t value) {
+/* `pc` is the instruction's place in code that is `length` long. */
+static bool role_holds(const bk_image *image, uint32_t pc, uint32_t length, uint32_t n,
+                       bk_operand_role role, uint32_t value) {
     uint32_t types = bk_count_of(image, BK_SECTION_TYPES);
     switch (role) {
     case BK_ROLE_NO: return value == 0;
@@ -114,8 +118,8 @@ static bool role_holds(const bk_image *image, uint32_t pc, uint32_t n, bk_operan
     case BK_ROLE_RN: return operand_fits(image, value, n, false);
     case BK_ROLE_WN: return operand_fits(image, value, n, true);
     case BK_ROLE_TRACKS: return n > 0 && frame_operand_fits(image, value, n * BK_TRACK_WORDS);
-    case BK_ROLE_AHEAD: return value > pc && value < bk_count_of(image, BK_SECTION_CODE);
-    case BK_ROLE_PC: return value < bk_count_of(image, BK_SECTION_CODE);
+    case BK_ROLE_AHEAD: return value > pc && value < length;
+    case BK_ROLE_PC: return value < length;
     case BK_ROLE_FN: return is_function(image, value);
     case BK_ROLE_ID: return value < bk_count_of(image, BK_SECTION_SYMBOLS);
     case BK_ROLE_TYPE: return value < types;
@@ -130,9 +134,10 @@ static bool names_words(const bk_image *image, bk_id id, bk_name_kind kind, uint
 }
 
 /* What the operands' roles do not say. */
-static bool particulars_hold(const bk_image *image, uint32_t pc, const bk_instruction *in) {
+static bool particulars_hold(const bk_image *image, uint32_t pc, uint32_t length,
+                             const bk_instruction *in) {
     uint32_t n = BK_N_OF(in);
-    switch (BK_OPCODE_OF(in)) {
+    switch ((uint32_t)BK_OPCODE_OF(in)) {
     case BK_OP_FUNCTION: return in->a <= image->reach && in->a > 0 && fits(in->b, n, in->a - 1);
     case BK_OP_NATIVE:
         return n < BK_NATIVE_COUNT && operand_fits(image, in->b, bk_native_words[n][0], false) &&
@@ -153,8 +158,7 @@ static bool particulars_hold(const bk_image *image, uint32_t pc, const bk_instru
         return n > 0 && frame_operand_fits(image, in->a, n) &&
                names_words(image, in->c, BK_MESSAGE, n - 1);
     case BK_OP_ASK:
-        return in->b <= n && names_words(image, in->c, BK_EXTERN_FN, in->b) &&
-               pc + 2 < bk_count_of(image, BK_SECTION_CODE);
+        return in->b <= n && names_words(image, in->c, BK_EXTERN_FN, in->b) && pc + 2 < length;
     case BK_OP_RANDOM:
     case BK_OP_PICK: return n <= UINT8_MAX && symbol_of_kind(image, in->c, BK_STREAM) != NULL;
     case BK_OP_EMIT:
@@ -164,8 +168,41 @@ static bool particulars_hold(const bk_image *image, uint32_t pc, const bk_instru
     case BK_OP_PRINT: return names_words(image, in->c, BK_PRINT, n);
     case BK_OP_DRAW: return names_words(image, in->c, BK_DRAW_COMMAND, n);
     case BK_OP_TRAP: return false;
+    case BK_OP_DIV_K:
+    case BK_OP_MOD_K: return (int32_t)in->c > 0;
+    case BK_OP_GET_FIELD: return fits(in->c, n, image->reach);
+    case BK_OP_GET_FIRST: return fits(in->b, n, image->reach);
     default: return true;
     }
+}
+
+static bool instruction_is_sound(const bk_image *image, uint32_t pc, uint32_t length,
+                                 const bk_instruction *in) {
+    const unsigned char *roles = bk_operand_roles[BK_OPCODE_OF(in)];
+    const uint32_t operands[3] = {in->a, in->b, in->c};
+    /* A branch's start is a pc in either code, and is checked when the branch runs. */
+    for (int i = 0; i < (BK_OPCODE_OF(in) == BK_OP_BRANCH ? 2 : 3); i++)
+        if (!role_holds(image, pc, length, BK_N_OF(in), (bk_operand_role)roles[i], operands[i]))
+            return false;
+    return particulars_hold(image, pc, length, in);
+}
+
+static bool optimised_code_is_sound(const bk_image *image) {
+    const bk_optimised *code = bk_section_of(image, BK_SECTION_OPTIMISED);
+    const uint32_t *entries = bk_section_of(image, BK_SECTION_ENTRIES);
+    uint32_t count = bk_count_of(image, BK_SECTION_OPTIMISED);
+    uint32_t pcs = bk_count_of(image, BK_SECTION_CODE);
+    if (!count) return true;
+    if (bk_count_of(image, BK_SECTION_ENTRIES) != pcs) return false;
+    for (uint32_t pc = 0; pc < pcs; pc++)
+        if (entries[pc] >= count) return false;
+    for (uint32_t place = 0; place < count; place++) {
+        const bk_instruction *in = &code[place].fields;
+        if ((uint32_t)BK_OPCODE_OF(in) >= BK_OPTIMISED_OPCODE_COUNT || code[place].pc >= pcs ||
+            !instruction_is_sound(image, place, count, in))
+            return false;
+    }
+    return BK_OPCODE_OF(&code[count - 1].fields) == BK_OP_RETURN;
 }
 
 static bool code_is_sound(const bk_image *image) {
@@ -174,15 +211,11 @@ static bool code_is_sound(const bk_image *image) {
     uint32_t count = bk_count_of(image, BK_SECTION_CODE);
     for (uint32_t pc = 0; pc < count; pc++) {
         const bk_instruction *in = &code[pc];
-        if (BK_OPCODE_OF(in) >= BK_OPCODE_COUNT) return false;
-        const unsigned char *roles = bk_operand_roles[BK_OPCODE_OF(in)];
-        const uint32_t operands[3] = {in->a, in->b, in->c};
-        for (int i = 0; i < 3; i++)
-            if (!role_holds(image, pc, BK_N_OF(in), (bk_operand_role)roles[i], operands[i]))
-                return false;
-        if (!particulars_hold(image, pc, in)) return false;
+        if (BK_OPCODE_OF(in) >= BK_OPCODE_COUNT || !instruction_is_sound(image, pc, count, in))
+            return false;
         if (sites[pc].cleanup % BK_MAX_FILES >= bk_count_of(image, BK_SECTION_FILES)) return false;
     }
+    if (!optimised_code_is_sound(image)) return false;
     /* "No function" is 0, and nothing runs off the end. */
     return is_function(image, 0) && BK_OPCODE_OF(&code[count - 1]) == BK_OP_RETURN;
 }
@@ -294,19 +327,24 @@ static bool tables_are_sound(const bk_image *image) {
            is_function(image, image->invariant) && is_function(image, image->draw);
 }
 
+bool bk_is_supported(const bk_image *image) {
+    const bk_bullet_type *bullets = bk_section_of(image, BK_SECTION_BULLETS);
+    for (uint32_t i = 0; i < bk_count_of(image, BK_SECTION_BULLETS); i++)
+        if (BK_IS_SMALL && !(bullets[i].flags & (BK_BULLET_PLAIN | BK_BULLET_NEARLY_PLAIN)))
+            return false;
+    if (BK_IS_SMALL && image->features & BK_FEATURE_LARGE) return false;
+#ifdef BK_NO_MESH
+    if (image->features & BK_FEATURE_MESH) return false;
+#endif
+    return true;
+}
+
 bk_status bk_verify(const void *bytes, size_t size) {
     bk_status status = bk_verify_header(bytes, size);
     if (status != BK_OK) return status;
     const bk_image *image = bytes;
     if (image->stamp != bk_image_stamp(image) || !code_is_sound(image) || !tables_are_sound(image))
         return BK_ERROR_IMAGE_DAMAGED;
-    const bk_bullet_type *bullets = bk_section_of(image, BK_SECTION_BULLETS);
-    for (uint32_t i = 0; i < bk_count_of(image, BK_SECTION_BULLETS); i++)
-        if (BK_IS_SMALL && !(bullets[i].flags & (BK_BULLET_PLAIN | BK_BULLET_NEARLY_PLAIN)))
-            return BK_ERROR_UNSUPPORTED;
-    if (BK_IS_SMALL && image->features & BK_FEATURE_LARGE) return BK_ERROR_UNSUPPORTED;
-#ifdef BK_NO_MESH
-    if (image->features & BK_FEATURE_MESH) return BK_ERROR_UNSUPPORTED;
-#endif
-    return BK_OK;
+    if (BK_IS_SMALL && !bk_count_of(image, BK_SECTION_OPTIMISED)) return BK_ERROR_UNSUPPORTED;
+    return bk_is_supported(image) ? BK_OK : BK_ERROR_UNSUPPORTED;
 }

@@ -1,4 +1,5 @@
-/* The interpreter: it finds each instruction's operands, and expands its meaning. */
+/* The interpreters, of plain and of optimised code. Each finds an instruction's operands, and
+ * expands its meaning. */
 #include "runtime/meanings.h"
 
 /* Byte `index` of a word, counted from the least significant. */
@@ -24,8 +25,8 @@ BK_ALWAYS_INLINE int32_t *place_of(const uintptr_t *bases, const uint32_t *opera
 #define SET_FRAME(address) SET_BASE(BK_SPACE_FRAME, m->heap + (frame = (address)))
 
 /* A field as its meaning takes it, by role. */
-#define WORD(field) (*place_of(bases, &in->field))
-#define NUMBER(field) (in->field)
+#define WORD(field) (*place_of(bases, &FIELDS.field))
+#define NUMBER(field) (FIELDS.field)
 #define FIELD_NO NUMBER
 #define FIELD_R WORD
 #define FIELD_W WORD
@@ -45,7 +46,7 @@ BK_ALWAYS_INLINE int32_t *place_of(const uintptr_t *bases, const uint32_t *opera
 /* Where it can, each instruction jumps straight to the code of the next. */
 #if defined(__GNUC__) && !defined(__wasm__)
 #define CASE_ADDRESS(name, a, b, c, flags) __extension__ &&do_##name,
-#define DISPATCH() __extension__({ goto *cases[byte_of(&in->op, 0)]; })
+#define DISPATCH() __extension__({ goto *cases[byte_of(&FIELDS.op, 0)]; })
 #else
 #define CASE_JUMP(name, a, b, c, flags)                                                            \
     case BK_OP_##name:                                                                             \
@@ -55,32 +56,34 @@ BK_ALWAYS_INLINE int32_t *place_of(const uintptr_t *bases, const uint32_t *opera
 
 #define NEXT()                                                                                     \
     do {                                                                                           \
-        in = next++;                                                                               \
+        GO_ON();                                                                                   \
         DISPATCH();                                                                                \
     } while (0)
 
-#define CASE(name, role_a, role_b, role_c, flags)                                                  \
-    do_##name : {BK_DO_##name(FIELD_##role_a(a), FIELD_##role_b(b), FIELD_##role_c(c),             \
-                              BK_N_OF(in))} NEXT();
+/* clang-format off */
+#define CASE(name, role_a, role_b, role_c, flags) \
+    do_##name: { \
+        BK_DO_##name(FIELD_##role_a(a), FIELD_##role_b(b), FIELD_##role_c(c), BK_N_OF(&FIELDS)) \
+    } \
+    NEXT();
+/* clang-format on */
 
 /* What meanings.h asks for. */
 #define BK_TRACK track
 #define BK_FRAME frame
-#define BK_PC ((uint32_t)(next - m->code) - 1)
-#define BK_SKIP() BK_JUMP(BK_PC + 2)
 #define BK_LEAVE(outcome) return (outcome)
-#define BK_CALL_NATIVE(n) bk_natives[byte_of(&in->op, 1)]
+#define BK_CALL_NATIVE(n) bk_natives[byte_of(&FIELDS.op, 1)]
 #define BK_PERFORM(a, b) goto perform
 
 #define BK_JUMP(place)                                                                             \
     do {                                                                                           \
-        next = m->code + (place);                                                                  \
-        NEXT();                                                                                    \
+        GO_TO(place);                                                                              \
+        DISPATCH();                                                                                \
     } while (0)
 
 #define BK_DESCEND(at, function)                                                                   \
     SET_FRAME(frame + (at));                                                                       \
-    BK_JUMP((function) + 1)
+    BK_JUMP(ENTRY((function) + 1))
 
 #define BK_ASCEND()                                                                                \
     uint32_t back = (uint32_t)m->heap[frame];                                                      \
@@ -88,7 +91,7 @@ BK_ALWAYS_INLINE int32_t *place_of(const uintptr_t *bases, const uint32_t *opera
     const bk_instruction *call = bk_call_before(m, back, frame);                                   \
     if (!call) BK_FAIL(BK_FAULT_CORRUPT, 0);                                                       \
     SET_FRAME(frame - call->a);                                                                    \
-    BK_JUMP(back)
+    BK_JUMP(ENTRY(back))
 
 #define BK_FAIL(kind, value)                                                                       \
     do {                                                                                           \
@@ -97,13 +100,6 @@ BK_ALWAYS_INLINE int32_t *place_of(const uintptr_t *bases, const uint32_t *opera
         goto fail;                                                                                 \
     } while (0)
 
-#define BK_DO_TRAP(a, b, c, n)                                                                     \
-    if (!m->trap) BK_FAIL(BK_FAULT_CORRUPT, 0);                                                    \
-    BK_SAVE();                                                                                     \
-    in = m->trap(m->hooks.context, m, BK_PC, frame, m->running->self);                             \
-    if (m->halted) return BK_CUT_OFF;                                                              \
-    DISPATCH();
-
 void bk_run_looks(bk_machine *m, uint32_t pc, uint32_t frame) {
     uint32_t self = m->running->self;
     bk_allowance rules = bk_begin_work(m, true);
@@ -111,48 +107,44 @@ void bk_run_looks(bk_machine *m, uint32_t pc, uint32_t frame) {
     bk_end_work(m, &rules);
 }
 
-/* The verifier has checked every operand, and the frame and the actor are under the heap's limit.
- */
-// NOLINTNEXTLINE(readability-function-size): one function keeps the machine in registers
-BK_HOT bk_outcome bk_interpret(bk_machine *m, uint32_t pc, uint32_t frame) {
-    BK_ASSERT(m->running && pc < m->code_count && frame < m->heap_limit);
-    int32_t *const track = m->heap + m->running->track;
-    const bk_instruction *next = m->code + pc;
-    const bk_instruction *in;
-    bk_fault_kind fault;
-    int32_t fault_value;
-    uintptr_t bases[BK_SPACE_COUNT];
-    SET_FRAME(frame);
-    SET_BASE(BK_SPACE_SELF, m->heap + m->running->self);
-    SET_BASE(BK_SPACE_GLOBAL, m->heap);
-    SET_BASE(BK_SPACE_CONST, m->constants);
-    if (!BK_IS_SMALL && BK_UNLIKELY(m->in_looks)) {
-        SET_BASE(BK_SPACE_LOOK_SELF, m->heap + bk_looks_of(m, m->running->self));
-        SET_BASE(BK_SPACE_LOOK_GLOBAL, m->heap + m->image->rule_words);
-    } else {
-        SET_BASE(BK_SPACE_LOOK_SELF, m->heap);
-        SET_BASE(BK_SPACE_LOOK_GLOBAL, m->heap);
-    }
-#ifdef CASE_ADDRESS
-    static const void *const cases[] = {BK_OPCODES(CASE_ADDRESS)};
-    NEXT();
-#else
-    NEXT();
-dispatch:
-    switch (BK_OPCODE_OF(in)) {
-        BK_OPCODES(CASE_JUMP)
-    default: goto do_FUNCTION;
-    }
-#endif
-    BK_OPCODES(CASE)
-perform:
-    BK_SAVE();
-    bk_perform(m, in, &WORD(a),
-               bk_operand_roles[byte_of(&in->op, 0)][1] == BK_ROLE_I ? NULL : &WORD(b));
-    BK_CARRY_ON();
-    NEXT();
-fail:
-    BK_SAVE();
-    bk_raise(m, fault, fault_value);
+bk_outcome bk_fail_at(bk_machine *m, uint32_t pc, uint32_t frame, bk_fault_kind kind,
+                      int32_t value) {
+    bk_save_place(m, m->heap + m->running->track, pc, frame);
+    bk_raise(m, kind, value);
     return BK_CUT_OFF;
 }
+
+#if !defined(BK_SMALL) && !defined(BK_NATIVE_ONLY)
+/* A TRAP puts another instruction in `in`, so the pc is kept apart from it. */
+#define INTERPRETER bk_interpret
+#define DECLARE_PLACE const bk_instruction *in, *next
+#define FIELDS (*in)
+#define GO_TO(place) (next = m->code + (place), GO_ON())
+#define GO_ON() (in = next++)
+#define ENTRY(pc) (pc)
+#define EACH_OPCODE BK_OPCODES
+#define BK_PC ((uint32_t)(next - m->code) - 1)
+#define BK_SKIP() BK_JUMP(BK_PC + 2)
+#define BK_DO_TRAP(a, b, c, n)                                                                     \
+    if (!m->trap) BK_FAIL(BK_FAULT_CORRUPT, 0);                                                    \
+    BK_SAVE();                                                                                     \
+    in = m->trap(m->hooks.context, m, BK_PC, frame, m->running->self);                             \
+    if (m->halted) return BK_CUT_OFF;                                                              \
+    DISPATCH();
+
+#include "runtime/interpreter.h"
+#endif
+
+#ifndef BK_NATIVE_ONLY
+#define INTERPRETER bk_interpret_optimised
+#define DECLARE_PLACE const bk_optimised *in
+#define FIELDS (in->fields)
+#define GO_TO(place) (in = m->optimised + (place))
+#define GO_ON() (in++)
+#define ENTRY(pc) (m->entries[pc])
+#define EACH_OPCODE(OP) BK_OPCODES(OP) BK_FUSED_OPCODES(OP)
+#define BK_PC (in->pc)
+#define BK_SKIP() NEXT()
+#define BK_DO_TRAP BK_DO_FUNCTION
+#include "runtime/interpreter.h"
+#endif

@@ -4,17 +4,15 @@
 
 #include "runtime/actors.h"
 
-/* Why the interpreter stopped. */
-typedef enum bk_outcome {
-    BK_WAITS,      /* the track is asleep */
-    BK_ENDS,       /* its code is over */
-    BK_ENDS_GROUP, /* it was a branch, and the others of its group must be cancelled */
-    BK_UNWINDS,    /* a function's defers are done, and its caller's come next */
-    BK_CUT_OFF     /* by a cancel, an ending or a fault */
-} bk_outcome;
+bk_code_runner bk_interpret, bk_interpret_optimised;
 
-/** Runs the innermost activation from an instruction, in a frame under the heap's limit. */
-bk_outcome bk_interpret(bk_machine *m, uint32_t pc, uint32_t frame);
+/** Runs the innermost activation on the machine's fastest code, unless a tool has set traps. */
+BK_ALWAYS_INLINE bk_outcome bk_run_code(bk_machine *m, uint32_t pc, uint32_t frame) {
+#if !defined(BK_SMALL) && !defined(BK_NATIVE_ONLY)
+    if (BK_UNLIKELY(m->trap)) return bk_interpret(m, pc, frame);
+#endif
+    return m->run(m, pc, frame);
+}
 
 /** Runs code on a track until it waits or ends. `function` is given for a call on the stack. */
 BK_ALWAYS_INLINE bk_outcome bk_execute(bk_machine *m, uint32_t self, uint32_t track,
@@ -27,7 +25,7 @@ BK_ALWAYS_INLINE bk_outcome bk_execute(bk_machine *m, uint32_t self, uint32_t tr
     bk_activation running = {m->running, self, track, function, false, false};
     m->running = &running;
     m->nesting++;
-    bk_outcome outcome = bk_interpret(m, pc, frame);
+    bk_outcome outcome = bk_run_code(m, pc, frame);
     BK_ASSERT(m->running == &running && m->nesting > 0);
     m->nesting--;
     m->running = running.outer;
@@ -35,12 +33,20 @@ BK_ALWAYS_INLINE bk_outcome bk_execute(bk_machine *m, uint32_t self, uint32_t tr
     return outcome;
 }
 
+/** Raises a fault of the running track, at an instruction and in a frame. Gives BK_CUT_OFF. */
+BK_FOR_NATIVE bk_outcome bk_fail_at(bk_machine *m, uint32_t pc, uint32_t frame, bk_fault_kind kind,
+                                    int32_t value);
+
 /** Runs the cosmetic block at `pc`, in the middle of the rules and in their frame. */
-void bk_run_looks(bk_machine *m, uint32_t pc, uint32_t frame);
+BK_FOR_NATIVE void bk_run_looks(bk_machine *m, uint32_t pc, uint32_t frame);
 
 /** Calls a function on the stack. `result`, which may be NULL, has room for what it gives. */
 void bk_call(bk_machine *m, uint32_t self, uint32_t function, const int32_t *args, uint32_t count,
              int32_t *result);
+
+/** bk_call for a script: `count` words are room for the result, and then the arguments. */
+BK_FOR_NATIVE void bk_invoke(bk_machine *m, uint32_t actor, uint32_t function, int32_t *words,
+                             uint32_t count);
 
 /** Copies words on to the stack, for the caller to take off. NULL after the fault of no room. */
 int32_t *bk_push_words(bk_machine *m, const int32_t *words, uint32_t count);
@@ -50,6 +56,7 @@ int32_t *bk_push_words(bk_machine *m, const int32_t *words, uint32_t count);
 bool bk_evaluate(bk_machine *m, uint32_t function, int32_t *result);
 
 /** Runs an instruction that reaches outside the running code, given its first two operands. */
-void bk_perform(bk_machine *m, const bk_instruction *instruction, int32_t *a, const int32_t *b);
+BK_FOR_NATIVE void bk_perform(bk_machine *m, const bk_instruction *instruction, int32_t *a,
+                              const int32_t *b);
 
 #endif

@@ -1,5 +1,6 @@
 /* Sizes a world, and makes one in the host's memory. */
 #include "runtime/fixed.h"
+#include "runtime/native_fight.h"
 #include "runtime/random.h"
 #include "runtime/shots.h"
 #include "runtime/vm.h"
@@ -29,15 +30,49 @@ static world_layout lay_out(const bk_image *image, bool looks) {
     return at;
 }
 
+/* The code of a native fight, if that is what the host gave as its image. */
+static const bk_native_code *native_code_of(const bk_def *def) {
+    const bk_native_fight *fight = def->image;
+    if (!fight || def->image_size < sizeof *fight || !bk_can_be_native(fight)) return NULL;
+    return fight->magic == BK_NATIVE_MAGIC && fight->self == fight ? fight->code : NULL;
+}
+
+/* Gives the image of a def. Unless `wholly`, only its header is checked. */
+static bk_status find_image(const bk_def *def, bool wholly, const bk_image **image) {
+    const bk_native_code *native = native_code_of(def);
+    *image = native ? native->image : def->image;
+    if (native) {
+        if (((const bk_native_fight *)def->image)->version != BK_IMAGE_VERSION ||
+            native->machine_size != sizeof(bk_machine))
+            return BK_ERROR_IMAGE_VERSION;
+        bool runs = bk_is_supported(*image) && (BK_IS_SMALL || !native->small);
+        return runs || !wholly ? BK_OK : BK_ERROR_UNSUPPORTED;
+    }
+#ifdef BK_NATIVE_ONLY
+    return def->image ? BK_ERROR_UNSUPPORTED : BK_ERROR_NULL;
+#else
+    return (wholly ? bk_verify : bk_verify_header)(def->image, def->image_size);
+#endif
+}
+
 size_t bk_memory_size(const bk_def *def) {
-    if (!def || bk_verify_header(def->image, def->image_size) != BK_OK) return 0;
-    return (size_t)lay_out(def->image, def->looks).end * sizeof(uint32_t);
+    const bk_image *image = NULL;
+    if (!def || find_image(def, false, &image) != BK_OK) return 0;
+    return (size_t)lay_out(image, def->looks).end * sizeof(uint32_t);
 }
 
 static void point_into_image(bk_machine *m, const bk_image *image) {
     m->image = image;
     m->code = m->listing = bk_section_of(image, BK_SECTION_CODE);
     m->code_count = bk_count_of(image, BK_SECTION_CODE);
+    m->optimised = bk_section_of(image, BK_SECTION_OPTIMISED);
+    m->entries = bk_section_of(image, BK_SECTION_ENTRIES);
+#ifndef BK_NATIVE_ONLY
+    m->run = bk_interpret_optimised;
+#endif
+#if !defined(BK_SMALL) && !defined(BK_NATIVE_ONLY)
+    if (!bk_count_of(image, BK_SECTION_OPTIMISED)) m->run = bk_interpret;
+#endif
     m->constants = bk_section_of(image, BK_SECTION_CONSTANTS);
     m->symbols = bk_section_of(image, BK_SECTION_SYMBOLS);
     m->types = bk_section_of(image, BK_SECTION_TYPES);
@@ -77,21 +112,24 @@ static void make_world(bk_machine *m, const bk_def *def) {
     }
 }
 
-static bk_status check_def(const bk_def *def) {
+static bk_status check_def(const bk_def *def, const bk_image **image) {
     if (!def) return BK_ERROR_NULL;
-    bk_status status = bk_verify(def->image, def->image_size);
+    bk_status status = find_image(def, true, image);
     if (status != BK_OK) return status;
     if (!def->memory) return BK_ERROR_NULL;
     if (bk_misaligned(def->memory)) return BK_ERROR_MISALIGNED;
     if (def->memory_size < bk_memory_size(def)) return BK_ERROR_TOO_SMALL;
     if (!bk_has_kernel(def->kernel) || (BK_IS_SMALL && def->looks)) return BK_ERROR_UNSUPPORTED;
+    if (def->stand_ins && (*image)->features & BK_FEATURE_LOST_STAND_INS)
+        return BK_ERROR_UNSUPPORTED;
     return BK_OK;
 }
 
 bk_status bk_init(bk_fight *fight, const bk_def *def) {
     if (!fight) return BK_ERROR_NULL;
     bk_machine *m = bk_machine_of(fight);
-    bk_status status = check_def(def);
+    const bk_image *image = NULL;
+    bk_status status = check_def(def, &image);
     /* After a failure, a fight that was running carries on, and any other reads as not set up. */
     if (status != BK_OK && m->seal == SEAL) return status;
     for (size_t i = 0; i < sizeof *fight; i++) ((unsigned char *)fight)[i] = 0;
@@ -99,7 +137,8 @@ bk_status bk_init(bk_fight *fight, const bk_def *def) {
     m->seal = SEAL;
     m->kernel = def->kernel == BK_KERNEL_BEST ? bk_best_kernel() : def->kernel;
     m->lane = BK_NO_LANE;
-    point_into_image(m, def->image);
+    point_into_image(m, image);
+    if (native_code_of(def)) m->run = native_code_of(def)->run;
     make_world(m, def);
     bk_begin_work(m, false);
     if (m->image->defaults) bk_evaluate(m, m->image->defaults, NULL);

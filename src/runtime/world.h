@@ -9,6 +9,7 @@
 #define BK_RUNTIME_WORLD_H
 
 #include "runtime/bullets.h"
+#include "runtime/optimised.h"
 #include "runtime/portable.h"
 
 #define BK_NEVER INT32_MAX    /* the wake of what no frame will make due */
@@ -101,6 +102,18 @@ typedef struct bk_activation {
 
 typedef struct bk_machine bk_machine;
 
+/* Why running code stopped. */
+typedef enum bk_outcome {
+    BK_WAITS,      /* the track is asleep */
+    BK_ENDS,       /* its code is over */
+    BK_ENDS_GROUP, /* it was a branch, and the others of its group must be cancelled */
+    BK_UNWINDS,    /* a function's defers are done, and its caller's come next */
+    BK_CUT_OFF     /* by a cancel, an ending or a fault */
+} bk_outcome;
+
+/** Runs the innermost activation from a pc, in a frame under the heap's limit. */
+typedef bk_outcome bk_code_runner(bk_machine *m, uint32_t pc, uint32_t frame);
+
 /** For tools: gives the instruction to run in place of the TRAP at `pc`. */
 typedef const bk_instruction *bk_trap(void *context, bk_machine *machine, uint32_t pc,
                                       uint32_t frame, uint32_t self);
@@ -112,6 +125,9 @@ struct BK_MAY_ALIAS bk_machine {
     const bk_image *image;
     const bk_instruction *code;    /* what runs: a tool may point it at a copy with TRAPs */
     const bk_instruction *listing; /* the image's own code, which has no TRAPs */
+    const bk_optimised *optimised;
+    const uint32_t *entries;
+    bk_code_runner *run; /* one of the interpreters, or a native fight's code */
     const int32_t *constants;
     const bk_symbol *symbols;
     const bk_actor_type *types;
@@ -124,7 +140,7 @@ struct BK_MAY_ALIAS bk_machine {
     bk_lane_state *lanes;
     int32_t *lane_words, *events, *heap, *bullets;
     bk_activation *running; /* its track's pc and frame are up to date whenever a hook is called */
-    bk_trap *trap;
+    bk_trap *trap;          /* while it is set, only `code` runs */
     void (*draw_command)(void *context, const bk_event *command);
     void *draw_context;
     uint32_t seal; /* tells a fight that bk_init made from stray bytes */

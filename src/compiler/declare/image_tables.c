@@ -54,6 +54,7 @@ uint32_t bk_add_constant(bk_compiler *c, const int32_t *words, uint32_t count) {
             return 0;
         }
         *offset = c->constant_count;
+        BK_PUSH(c->sources, c->program->constant_runs, c->program->constant_run_count) = *offset;
         for (uint32_t i = 0; i < count; i++)
             BK_PUSH(c->sources, c->constants, c->constant_count) = words[i];
         return *offset;

@@ -49,6 +49,7 @@ bk_evaluation bk_evaluate_now(bk_compiler *c, bk_instance *instance, const int32
     bk_machine m = {.image = &image,
                     .code = c->build_code,
                     .listing = c->build_code,
+                    .run = bk_interpret,
                     .code_count = c->build_code_count,
                     .constants = c->constants,
                     .world = &world,

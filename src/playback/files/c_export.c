@@ -1,6 +1,8 @@
 #include "playback/files/c_export.h"
 
+#include "playback/files/c_native.h"
 #include "playback/values/symbols.h"
+#include "runtime/native_fight.h"
 
 #include <stdarg.h>
 #include <stdio.h>
@@ -291,7 +293,16 @@ static void free_writer(writer *w) {
     free(w->types);
 }
 
-void bk_add_c_header(bk_buffer *header, const bk_program *program, const char *name) {
+/* In a native build, the image's name is that of a bk_native_fight. As an array of one, it is used
+ * just as the array of words is. */
+static void add_native_declaration(bk_buffer *out, const char *array) {
+    bk_buffer_print(out,
+                    "struct %s {\n    uint32_t magic, version;\n    const void *self, *code;\n};\n"
+                    "extern const struct %s %s[1];\n\n",
+                    array, array, array);
+}
+
+void bk_add_c_header(bk_buffer *header, const bk_program *program, const char *name, bool native) {
     writer w = {.program = program, .out = header, .name = name};
     const char *guard = coin(&w, UPPER, "boss_h");
     bk_buffer_print(header, BK_GENERATED_MARK "#ifndef %s\n#define %s\n\n", guard, guard);
@@ -299,8 +310,11 @@ void bk_add_c_header(bk_buffer *header, const bk_program *program, const char *n
                   "#ifndef BOSSKIT_BOSSKIT_H /* with the drop-in bosskit.h, include that first */\n"
                   "#include <bosskit/bosskit.h>\n#endif\n\n"
                   "#ifdef __cplusplus\nextern \"C\" {\n#endif\n\n");
-    bk_buffer_print(header, "extern const uint32_t %s[%u];\n\n", coin(&w, LOWER, "image"),
-                    program->image->words);
+    const char *array = coin(&w, LOWER, "image");
+    if (native)
+        add_native_declaration(header, array);
+    else
+        bk_buffer_print(header, "extern const uint32_t %s[%u];\n\n", array, program->image->words);
     bk_buffer_print(header, "/* The bytes that a world needs at worst. */\n#define %s %zuU\n",
                     coin(&w, UPPER, "memory_size"), bk_world_size(program, false));
     bk_buffer_print(header, "#define %s %zuU\n", coin(&w, UPPER, "memory_size_with_looks"),
@@ -312,36 +326,83 @@ void bk_add_c_header(bk_buffer *header, const bk_program *program, const char *n
 
 /* ---- The image ---- */
 
-static const char image_preamble[] =
-    BK_GENERATED_MARK "#include <stdint.h>\n\n"
-                      "/* Four bytes of the image's strings, which lie in memory order. */\n"
-                      "#if defined(__BYTE_ORDER__) && __BYTE_ORDER__ == __ORDER_BIG_ENDIAN__\n"
-                      "#define BK_BYTES(a, b, c, d) 0x##a##b##c##d\n"
-                      "#else\n"
-                      "#define BK_BYTES(a, b, c, d) 0x##d##c##b##a\n"
-                      "#endif\n\n";
+static const char bytes_macro[] =
+    "/* Four bytes of the image's strings, which lie in memory order. */\n"
+    "#if defined(__BYTE_ORDER__) && __BYTE_ORDER__ == __ORDER_BIG_ENDIAN__\n"
+    "#define BK_BYTES(a, b, c, d) 0x##a##b##c##d\n"
+    "#else\n"
+    "#define BK_BYTES(a, b, c, d) 0x##d##c##b##a\n"
+    "#endif\n\n";
+
+/* The rest of an array's definition: a header, and the sections that it counts. */
+static void add_words(bk_buffer *source, const bk_image *header, const bk_image *image) {
+    uint32_t written = 0;
+    for (int section = -1; section < BK_SECTION_COUNT; section++) {
+        const uint32_t *words =
+            section < 0 ? (const void *)header : bk_section_of(image, (bk_section)section);
+        size_t size = section < 0
+                          ? sizeof *header
+                          : (size_t)header->sections[section].count * bk_section_widths[section];
+        bool is_text = section == BK_SECTION_STRINGS;
+        for (const uint32_t *word = words; word < words + size / sizeof *words; word++) {
+            const unsigned char *bytes = (const unsigned char *)word;
+            bk_buffer_add(source, written++ % (is_text ? 4 : 8) == 0 ? "\n    " : " ");
+            if (is_text)
+                bk_buffer_print(source, "BK_BYTES(%02X,%02X,%02X,%02X),", bytes[0], bytes[1],
+                                bytes[2], bytes[3]);
+            else
+                bk_buffer_print(source, "0x%X,", *word);
+        }
+    }
+    bk_buffer_add(source, "\n};\n\n#undef BK_BYTES\n");
+}
 
 void bk_add_c_image(bk_buffer *source, const bk_program *program, const char *name) {
     writer w = {.program = program, .out = source, .name = name};
     const bk_image *image = program->image;
     const char *array = coin(&w, LOWER, "image");
-    bk_buffer_add(source, image_preamble);
+    bk_buffer_print(source, BK_GENERATED_MARK "#include <stdint.h>\n\n%s", bytes_macro);
     bk_buffer_print(source,
                     "#ifdef __cplusplus\nextern \"C\" const uint32_t %s[%u];\n#endif\n\n"
                     "const uint32_t %s[%u] = {",
                     array, image->words, array, image->words);
-    const uint32_t *words = (const uint32_t *)image;
-    uint32_t strings = image->sections[BK_SECTION_STRINGS].offset;
-    for (uint32_t i = 0; i < image->words; i++) {
-        const unsigned char *bytes = (const unsigned char *)&words[i];
-        bool is_text = i - strings < image->sections[BK_SECTION_STRINGS].count;
-        bk_buffer_add(source, i % (is_text ? 4 : 8) == 0 ? "\n    " : " ");
-        if (is_text)
-            bk_buffer_print(source, "BK_BYTES(%02X,%02X,%02X,%02X),", bytes[0], bytes[1], bytes[2],
-                            bytes[3]);
-        else
-            bk_buffer_print(source, "0x%X,", words[i]);
+    add_words(source, image, image);
+    free_writer(&w);
+}
+
+/* The stamp stays, so that the image and the native code take each other's snapshots. */
+static bk_image without_optimised_code(const bk_image *image) {
+    bk_image header = *image;
+    header.sections[BK_SECTION_OPTIMISED].count = header.sections[BK_SECTION_ENTRIES].count = 0;
+    header.words = sizeof header / sizeof(uint32_t);
+    for (int i = 0; i < BK_SECTION_COUNT; i++) {
+        header.sections[i].offset = header.words;
+        header.words +=
+            header.sections[i].count * bk_section_widths[i] / (uint32_t)sizeof(uint32_t);
     }
-    bk_buffer_add(source, "\n};\n\n#undef BK_BYTES\n");
+    return header;
+}
+
+void bk_add_c_native(bk_buffer *source, const bk_program *program, const char *name,
+                     const char *prelude) {
+    writer w = {.program = program, .out = source, .name = name};
+    const bk_image header = without_optimised_code(program->image);
+    const char *array = coin(&w, LOWER, "image");
+    bk_buffer_add(source, BK_GENERATED_MARK);
+    bk_buffer_add(source, prelude);
+    bk_buffer_print(source, "\n/* ======== the fight ======== */\n\n%s", bytes_macro);
+    bk_buffer_print(source, "static const uint32_t %s_words[%u] = {", array, header.words);
+    add_words(source, &header, program->image);
+    bk_buffer_add(source, "\n");
+    bk_add_native_code(source, program->image, array, &header);
+    bk_buffer_print(
+        source,
+        "\nstatic const bk_native_code %s_code = {%s_words, %s_run, sizeof(bk_machine), "
+        "BK_IS_SMALL};\n\n",
+        array, array, array);
+    add_native_declaration(source, array);
+    bk_buffer_print(
+        source, "const struct %s %s[1] = {{BK_NATIVE_MAGIC, BK_IMAGE_VERSION, %s, &%s_code}};\n",
+        array, array, array, array);
     free_writer(&w);
 }

@@ -10,7 +10,16 @@
 
 /** `name` starts every identifier in them; any text will do. */
 void bk_add_c_image(bk_buffer *source, const bk_program *program, const char *name);
-void bk_add_c_header(bk_buffer *header, const bk_program *program, const char *name);
+void bk_add_c_header(bk_buffer *header, const bk_program *program, const char *name, bool native);
+
+/** An optimised program as code, in place of bk_add_c_image. It starts with `prelude`, which is
+ * bk_native_prelude unless that is in the file already. */
+void bk_add_c_native(bk_buffer *source, const bk_program *program, const char *name,
+                     const char *prelude);
+
+/** The text of runtime/native_prelude.h and all that it includes. It is in the library
+ * bosskit_prelude, which the build writes. */
+extern const char bk_native_prelude[];
 
 /** The bytes that the program's world needs at worst. */
 size_t bk_world_size(const bk_program *program, bool looks);

@@ -2,6 +2,7 @@
 
 #include "base/text_file.h"
 #include "bulletml/import.h"
+#include "compiler/optimise/optimise.h"
 #include "runtime/fixed.h"
 
 #include <fcntl.h>
@@ -11,8 +12,11 @@
 #include <unistd.h>
 
 bk_program *bk_compile_file_from(const bk_files *files, const char *path) {
-    return bk_compile(
-        &(bk_compile_def){.path = path, .files = files, .importer = bk_import_bulletml});
+    bk_program *program =
+        bk_compile(&(bk_compile_def){.path = path, .files = files, .importer = bk_import_bulletml});
+    if (!program || !program->image || bk_optimise(program)) return program;
+    bk_free_program(program);
+    return NULL;
 }
 
 bk_program *bk_compile_file(const char *path) {

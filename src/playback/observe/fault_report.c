@@ -20,6 +20,10 @@ static void add_place(bk_buffer *lines, const bk_program *program, bk_place plac
         return;
     }
     uint32_t file = find_file(program, place);
+    if (!*place.file) {
+        bk_buffer_add(lines, "(stripped)");
+        return;
+    }
     bk_buffer_print(lines, "%s:%u:%u",
                     file < program->sources.file_count ? program->sources.files[file].path
                                                        : place.file,

@@ -73,12 +73,13 @@ static bool splice_sets(bk_replay *replay, const bk_replay *base, const bk_repla
 }
 
 static bool make_replay(bk_session *session, const bk_session_def *def, bk_problem *problem) {
-    bk_replay blank = {.script_hash = session->program->source_hash,
-                       .seed = def->seed,
-                       .stand_ins = !def->no_stand_ins,
-                       .fixed_random = def->fixed_random,
-                       .random_fraction =
-                           (uint32_t)llround(def->random_fraction * BK_STEPS_PER_FRACTION)};
+    bk_replay blank = {
+        .script_hash = session->program->source_hash,
+        .seed = def->seed,
+        .stand_ins =
+            !def->no_stand_ins && !(session->program->image->features & BK_FEATURE_LOST_STAND_INS),
+        .fixed_random = def->fixed_random,
+        .random_fraction = (uint32_t)llround(def->random_fraction * BK_STEPS_PER_FRACTION)};
     bk_replay sets = {0};
     bool ok = true;
     for (uint32_t i = 0; ok && i < def->set_count; i++)

@@ -1,0 +1,188 @@
+#include "playback/files/c_native.h"
+
+#include "bytecode/flow.h"
+#include "runtime/meanings.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#define OPCODE_NAME(name, a, b, c, flags) #name,
+static const char *const opcode_names[] = {BK_OPCODES(OPCODE_NAME) BK_FUSED_OPCODES(OPCODE_NAME)};
+
+#define NATIVE_NAME(name, args, results) #name,
+static const char *const native_names[] = {BK_NATIVES(NATIVE_NAME)};
+
+/* Each meaning as text, to see whether it comes down to BK_PERFORM. */
+#define QUOTE(...) #__VA_ARGS__
+#define EXPAND_AND_QUOTE(...) QUOTE(__VA_ARGS__)
+#define MEANING_TEXT(name, role_a, role_b, role_c, flags)                                          \
+    EXPAND_AND_QUOTE(BK_DO_##name(a, b, c, n)),
+#define BK_DO_TRAP BK_DO_FUNCTION
+static const char *const meanings[] = {BK_OPCODES(MEANING_TEXT) BK_FUSED_OPCODES(MEANING_TEXT)};
+
+/* What is known of a place in the optimised code. */
+typedef struct place_facts {
+    uint32_t head; /* the pc of its function */
+    uint32_t pc;   /* a pc whose entry it is, or 0 */
+    bool labelled;
+} place_facts;
+
+typedef struct writer {
+    bk_buffer *out;
+    const char *prefix;
+    const bk_instruction *listing;
+    const bk_optimised *code;
+    const uint32_t *entries;
+    uint32_t pc_count, count, constants_offset;
+    place_facts *places;
+} writer;
+
+static bool is_head(const writer *w, uint32_t pc) {
+    return pc + 1 < w->pc_count && BK_OPCODE_OF(&w->listing[pc]) == BK_OP_FUNCTION;
+}
+
+static bool jumps(const bk_instruction *in) {
+    bk_operand_role role = (bk_operand_role)bk_operand_roles[BK_OPCODE_OF(in)][2];
+    return (role == BK_ROLE_AHEAD || role == BK_ROLE_PC) && BK_OPCODE_OF(in) != BK_OP_BRANCH;
+}
+
+/* A function's code runs from the entry of its first pc to where another's starts. */
+static void survey(const writer *w) {
+    for (uint32_t pc = 1; pc < w->pc_count; pc++) {
+        place_facts *place = &w->places[w->entries[pc]];
+        place->labelled = true;
+        if (is_head(w, pc - 1)) place->pc = pc;
+    }
+    for (uint32_t i = 1; i < w->count; i++)
+        w->places[i].head = w->places[i].pc ? w->places[i].pc - 1 : w->places[i - 1].head;
+    for (uint32_t i = 1; i < w->count; i++)
+        if (jumps(&w->code[i].fields)) w->places[w->code[i].fields.c].labelled = true;
+}
+
+static void add_operand(const writer *w, uint32_t operand) {
+    static const char *const spaces[] = {"frame",     "self",      "global",
+                                         "constants", "look_self", "look_global"};
+    bk_buffer_print(w->out, "%s[%u]", spaces[BK_SPACE_OF(operand)], BK_OFFSET_OF(operand));
+}
+
+static void add_field(const writer *w, uint32_t place, int field) {
+    const bk_instruction *in = &w->code[place].fields;
+    uint32_t value = field == 0 ? in->a : field == 1 ? in->b : in->c;
+    if (bk_names_operand(in, field))
+        add_operand(w, value);
+    else if (field == 2 && BK_OPCODE_OF(in) == BK_OP_CALL)
+        bk_buffer_print(w->out, "BK_CALLEE(%s_%u, %u)", w->prefix, value, value + 1);
+    else if (field < 2 || !jumps(in))
+        bk_buffer_print(w->out, "%uU", value);
+    else if (w->places[value].head == w->places[place].head)
+        bk_buffer_print(w->out, "goto at_%u", value);
+    else
+        bk_buffer_print(w->out, "BK_BECOME(%uU)", w->places[value].pc);
+}
+
+static void add_fields(const writer *w, const bk_instruction *in) {
+    bk_buffer_print(w->out, "BK_FIELDS(0x%XU, 0x%XU, 0x%XU, 0x%XU", in->op, in->a, in->b, in->c);
+    for (int field = 0; field < 2; field++) {
+        bk_buffer_add(w->out, bk_names_operand(in, field) ? ", &" : ", NULL");
+        if (bk_names_operand(in, field)) add_operand(w, field ? in->b : in->a);
+    }
+    bk_buffer_add(w->out, ") ");
+}
+
+static void add_instruction(const writer *w, uint32_t place) {
+    const bk_instruction *in = &w->code[place].fields;
+    bk_opcode op = BK_OPCODE_OF(in);
+    if (w->places[place].labelled) bk_buffer_print(w->out, "at_%u:\n", place);
+    bk_buffer_print(w->out, "    BK_AT(%u, ", w->code[place].pc);
+    if (strstr(meanings[op], "BK_PERFORM(")) add_fields(w, in);
+    bk_buffer_print(w->out, "BK_DO_%s(", opcode_names[op]);
+    for (int field = 0; field < 3; field++) {
+        add_field(w, place, field);
+        bk_buffer_add(w->out, ", ");
+    }
+    if (op == BK_OP_NATIVE)
+        bk_buffer_print(w->out, "%s))\n", native_names[BK_N_OF(in)]);
+    else
+        bk_buffer_print(w->out, "%uU))\n", BK_N_OF(in));
+}
+
+/* One bit for each space that the code of a function names. */
+static uint32_t spaces_of(const writer *w, uint32_t first, uint32_t end) {
+    uint32_t spaces = 0;
+    for (const bk_optimised *at = w->code + first; at < w->code + end; at++) {
+        const uint32_t fields[3] = {at->fields.a, at->fields.b, at->fields.c};
+        for (int i = 0; i < 3; i++)
+            if (bk_names_operand(&at->fields, i)) spaces |= 1U << BK_SPACE_OF(fields[i]);
+    }
+    return spaces;
+}
+
+/* The next pc after `pc` that is an entry of the function at `head`, or 0. */
+static uint32_t next_entry(const writer *w, uint32_t head, uint32_t pc) {
+    while (++pc < w->pc_count && (pc == head + 1 || !is_head(w, pc - 1)))
+        if (w->entries[pc]) return pc;
+    return 0;
+}
+
+static void add_function(const writer *w, uint32_t head) {
+    uint32_t first = w->entries[head + 1], end = first + 1;
+    while (end < w->count && w->places[end].head == head) end++;
+    uint32_t spaces = spaces_of(w, first, end);
+    bk_buffer_print(w->out, "\nBK_FUNCTION(%s_%u) {\n    BK_BEGIN();\n", w->prefix, head);
+    if (spaces & 1U << BK_SPACE_CONST)
+        bk_buffer_print(w->out,
+                        "    const int32_t *const constants = (const int32_t *)%s_words + %u;\n"
+                        "    (void)constants;\n",
+                        w->prefix, w->constants_offset);
+    if (spaces >= 1U << BK_SPACE_LOOK_SELF) bk_buffer_add(w->out, "    BK_FIND_LOOKS();\n");
+    bk_buffer_add(w->out, "    switch (pc) {\n");
+    for (uint32_t pc = head + 1; (pc = next_entry(w, head, pc));)
+        bk_buffer_print(w->out, "    case %u: goto at_%u;\n", pc, w->entries[pc]);
+    bk_buffer_print(w->out, "    default: goto at_%u;\n    }\n", first);
+    for (uint32_t place = first; place < end; place++) add_instruction(w, place);
+    bk_buffer_add(w->out, "    goto fail;\n    BK_END();\n}\n");
+}
+
+static void add_runner(const writer *w) {
+    bk_buffer_print(w->out,
+                    "\nstatic bk_outcome %s_run(bk_machine *m, uint32_t pc, uint32_t frame) {\n"
+                    "    int32_t *const heap = m->heap, *const self = heap + m->running->self;\n"
+                    "    for (int outcome;; bk_go_on(m, outcome, &pc, &frame)) {\n"
+                    "        switch (pc) {\n",
+                    w->prefix);
+    for (uint32_t head = 0; head < w->pc_count; head++) {
+        if (!is_head(w, head)) continue;
+        bk_buffer_add(w->out, "       ");
+        for (uint32_t pc = head; (pc = next_entry(w, head, pc));)
+            bk_buffer_print(w->out, " case %u:", pc);
+        bk_buffer_print(w->out, " outcome = %s_%u(m, pc, heap + frame, self); break;\n", w->prefix,
+                        head);
+    }
+    bk_buffer_add(w->out, "        default: return bk_fail_at(m, pc, frame, BK_FAULT_CORRUPT, 0);\n"
+                          "        }\n"
+                          "        if (outcome < BK_RETURNS) return (bk_outcome)outcome;\n"
+                          "    }\n}\n");
+}
+
+void bk_add_native_code(bk_buffer *source, const bk_image *image, const char *prefix,
+                        const bk_image *header) {
+    /* The last instruction is only there for the verifier. */
+    writer w = {.out = source,
+                .prefix = prefix,
+                .listing = bk_section_of(image, BK_SECTION_CODE),
+                .code = bk_section_of(image, BK_SECTION_OPTIMISED),
+                .entries = bk_section_of(image, BK_SECTION_ENTRIES),
+                .pc_count = bk_count_of(image, BK_SECTION_CODE),
+                .count = bk_count_of(image, BK_SECTION_OPTIMISED) - 1,
+                .constants_offset = header->sections[BK_SECTION_CONSTANTS].offset};
+    w.places = calloc(w.count, sizeof *w.places);
+    source->failed |= !w.places;
+    if (!w.places) return;
+    survey(&w);
+    for (uint32_t head = 0; head < w.pc_count; head++)
+        if (is_head(&w, head)) bk_buffer_print(source, "BK_FUNCTION(%s_%u);\n", prefix, head);
+    for (uint32_t head = 0; head < w.pc_count; head++)
+        if (is_head(&w, head)) add_function(&w, head);
+    add_runner(&w);
+    free(w.places);
+}

@@ -1,0 +1,99 @@
+/* What meanings.h needs, for the C that `bosskit build --native` writes. That file starts with this
+ * one and all that it includes; the runtime itself does not use it.
+ *
+ * Each function of the script is a C function, which starts at any of its entries. A CALL is a call
+ * in C, and a wait returns through all of them. A track then resumes in its innermost function, so
+ * when that returns, its caller is found from the return address, as the interpreter would.
+ */
+#ifndef BK_RUNTIME_NATIVE_PRELUDE_H
+#define BK_RUNTIME_NATIVE_PRELUDE_H
+
+#include "runtime/meanings.h"
+#include "runtime/native_fight.h"
+
+/* Besides a bk_outcome, a function may give these. After BK_BECOMES, the track says where to go. */
+enum { BK_RETURNS = BK_CUT_OFF + 1, BK_BECOMES };
+
+/* clang-format off */
+
+/* The runtime may have kernels that this file is not compiled for, and then keeps marks that the
+ * shortcuts would not. */
+#define bk_is_lean(type) ((void)(type), BK_IS_SMALL)
+
+#define BK_FUNCTION(name) static int name(bk_machine *m, uint32_t pc, int32_t *frame, int32_t *self)
+
+#define BK_BEGIN() \
+    int32_t *const global = m->heap; \
+    bk_fault_kind fault = BK_FAULT_CORRUPT; \
+    int32_t fault_value = 0; \
+    (void)self
+
+#define BK_FIND_LOOKS() \
+    int32_t *const look_self = global + (m->in_looks ? bk_looks_of(m, m->running->self) : 0); \
+    int32_t *const look_global = global + (m->in_looks ? m->image->rule_words : 0); \
+    (void)look_self, (void)look_global
+
+#define BK_END() fail: return (int)bk_fail_at(m, pc, BK_FRAME, fault, fault_value)
+
+/* One instruction, which belongs to that pc. */
+#define BK_AT(at, body) { enum { BK_HERE = (at) }; body }
+
+/* The instruction itself and its first two operands, for bk_perform. */
+#define BK_FIELDS(op, a, b, c, first, second) \
+    static const bk_instruction fields = {op, a, b, c}; \
+    int32_t *const first_operand = (int32_t *)(first); \
+    const int32_t *const second_operand = (second);
+
+#define BK_TRACK (global + m->running->track)
+#define BK_FRAME ((uint32_t)(frame - global))
+#define BK_PC ((uint32_t)BK_HERE)
+#define BK_JUMP(place) place /* NOLINT(bugprone-macro-parentheses): a statement */
+#define BK_SKIP() (void)0
+#define BK_LEAVE(outcome) return (outcome)
+#define BK_ASCEND() return frame[0] ? (int)BK_RETURNS : (int)BK_ENDS
+#define BK_CALL_NATIVE(name) bk_native_##name
+
+/* The callee is given as a call of it, to which the frame is added here. */
+#define BK_CALLEE(function, entry) function(m, entry, callee_frame, self)
+#define BK_DESCEND(at, call) \
+    int32_t *const callee_frame = frame + (at); \
+    int outcome = (call); \
+    if (outcome != BK_RETURNS) return outcome
+
+#define BK_BECOME(entry) \
+    do { \
+        bk_save_place(m, BK_TRACK, (entry) - 1, BK_FRAME); \
+        return BK_BECOMES; \
+    } while (0)
+
+#define BK_FAIL(kind, value) \
+    do { \
+        fault_value = (value); \
+        fault = (kind); \
+        pc = BK_PC; \
+        goto fail; \
+    } while (0)
+
+#define BK_PERFORM(a, b) \
+    BK_SAVE(); \
+    bk_perform(m, &fields, first_operand, second_operand); \
+    BK_CARRY_ON()
+
+/* clang-format on */
+
+/** After a function has given BK_RETURNS or BK_BECOMES, finds where the track goes on. If there is
+ * no such place, the pc becomes 0, which no function starts at. */
+BK_ALWAYS_INLINE void bk_go_on(const bk_machine *m, int outcome, uint32_t *pc, uint32_t *frame) {
+    if (outcome == BK_BECOMES) {
+        const int32_t *track = m->heap + m->running->track;
+        *pc = (uint32_t)track[BK_TRACK_PC];
+        *frame = (uint32_t)track[BK_TRACK_FRAME];
+        return;
+    }
+    uint32_t back = (uint32_t)m->heap[*frame];
+    const bk_instruction *call = bk_call_before(m, back, *frame);
+    *pc = call ? back : 0;
+    if (call) *frame -= call->a;
+}
+
+#endif
