@@ -26,7 +26,7 @@ set_target_properties(bosskit PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINA
 # `play` and `render` are a program of their own, which `bosskit` hands over to, so that the other
 # commands start on a machine with no SDL or OpenGL.
 if(TARGET bosskit_viewer)
-    add_executable(bosskit-viewer viewer_main.c play.c render.c)
+    add_executable(bosskit-viewer viewer_main.c play.c render.c map_option.c)
     target_link_libraries(bosskit-viewer PRIVATE bosskit_options bosskit_viewer)
     set_target_properties(bosskit-viewer PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
 endif()

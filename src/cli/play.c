@@ -1,6 +1,7 @@
 /* `bosskit play`: the viewer. */
 #include "cli/commands.h"
 #include "cli/fight.h"
+#include "cli/map_option.h"
 #include "playback/files/save.h"
 #include "playback/values/symbols.h"
 #include "viewer/viewer.h"
@@ -60,8 +61,11 @@ int bk_play_command(int argc, char **argv) {
     bool frame_given = false;
     bool paused = false;
     double speed = 1;
+    const char *map_path = NULL;
+    char map[PATH_MAX];
     const bk_option own[] = {
         {"--frame", "N", "open at this frame", .whole = &first_frame, .given = &frame_given},
+        {"--map", "FILE", "lay a map from `bosskit dodge -o` over the field", .text = &map_path},
         {"--paused", NULL, "open paused", .flag = &paused},
         {"--speed", "X", "open at this speed, to the nearest power of two", .number = &speed,
          .low = ldexp(1, BK_SLOWEST), .high = ldexp(1, BK_FASTEST)},
@@ -77,6 +81,7 @@ int bk_play_command(int argc, char **argv) {
         .options = {own, bk_cli_fight_options(&fight)}};
     int status = BK_EXIT_OK;
     if (!bk_parse_options(&usage, argc, argv, &status)) return status;
+    if (map_path && !bk_find_map(map_path, map)) return BK_EXIT_USAGE;
     if (!bk_cli_fight_open(&fight, (bk_session_def){.looks = true, .seeks = true})) {
         return BK_EXIT_USAGE;
     }
@@ -89,6 +94,7 @@ int bk_play_command(int argc, char **argv) {
     bk_viewer_open(&viewer, &watched);
     if (frame_given) bk_transport_seek(&viewer.transport, first_frame);
     viewer.paused |= paused;
+    viewer.map = map_path ? map : NULL;
     viewer.speed = (int)lround(log2(speed));
     viewer.stop_at = fight.frames_given ? fight.frames : BK_STAYS_OPEN;
     bool shown = bk_viewer_run(&viewer);

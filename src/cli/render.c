@@ -1,7 +1,9 @@
 /* bosskit render: a fight as a PNG or a GIF, with no display. */
 #include "cli/commands.h"
 #include "cli/fight.h"
+#include "cli/map_option.h"
 #include "playback/session/scene.h"
+#include "stage/map.h"
 #include "viewer/display.h"
 #include "viewer/picture_file.h"
 #include "viewer/renderer.h"
@@ -20,7 +22,7 @@ enum {
 };
 
 typedef struct request {
-    const char *out;
+    const char *out, *map;
     uint32_t frame, from, to, every, width, samples;
     bool frame_given, from_given, to_given, hit_shapes, is_gif;
 } request;
@@ -31,6 +33,7 @@ typedef struct studio {
     bk_display display;
     bk_renderer *renderer;
     bk_stage *stage;
+    char map[PATH_MAX];
     bk_gif *gif;
     int width, height;
     bk_area area; /* of the canvas in the picture: a scene may have other proportions */
@@ -184,6 +187,7 @@ static bool run_studio(studio *work) {
     if (!bk_open_offscreen(&work->display)) return false;
     work->renderer = bk_create_renderer(work->fight.file);
     work->stage = bk_create_stage();
+    if (work->stage && work->wanted.map) bk_stage_set_map(work->stage, work->map);
     bool done = work->renderer && film(work);
     if (work->renderer && !done) bk_complain("%s", work->problem.text);
     free(work->samples);
@@ -213,6 +217,7 @@ int bk_render_command(int argc, char **argv) {
          .low = 1, .high = LARGEST_SIDE},
         {"--samples", "N", "smooth edges with N x N samples (default 2, or 1 for a .gif)",
          .whole = &wanted->samples, .low = 1, .high = 4},
+        {"--map", "FILE", "lay a map from `bosskit dodge -o` over the field", .text = &wanted->map},
         {"--hit-shapes", NULL, "outline bullets and mark actors", .flag = &wanted->hit_shapes},
         {0}};
     const bk_usage usage = {.command = "render",
@@ -224,6 +229,7 @@ int bk_render_command(int argc, char **argv) {
     int status = BK_EXIT_USAGE;
     if (!bk_parse_options(&usage, argc, argv, &status)) return status;
     if (!check_request(wanted, &work.problem)) return bk_complain("%s", work.problem.text);
+    if (wanted->map && !bk_find_map(wanted->map, work.map)) return BK_EXIT_USAGE;
     work.fight.keeps_save = true;
     if (!bk_cli_fight_open(&work.fight, (bk_session_def){.looks = true})) return BK_EXIT_USAGE;
     settle_frames(&work);

@@ -34,6 +34,7 @@ struct bk_stage {
     bk_pile commands; /* words: the id, the actor, then the fields */
     bk_pile items, keys, sorted, vertices, strings, sounds, outer_groups, waits;
     bool out_of_memory;
+    const char *map; /* see map.h */
     bk_draw_group group;
     bool has_canvas, has_background, has_camera_2d, has_default_looks;
     bk_camera_2d_command camera_2d;
@@ -94,6 +95,7 @@ void bk_begin_environment(bk_stage *stage);
 void bk_settle_environment(bk_stage *stage);
 
 void bk_add_default_looks(bk_stage *stage);
+void bk_add_map(bk_stage *stage);
 void bk_add_hit_shapes(bk_stage *stage);
 
 #endif

@@ -281,6 +281,7 @@ const bk_draw_list *bk_stage_draw(bk_stage *stage, bk_fight *fight, uint32_t fla
     (void)bk_draw(fight, take_command, stage);
     bk_settle_environment(stage);
     run_commands(stage);
+    if (stage->map) bk_add_map(stage);
     bk_add_default_looks(stage);
     if (flags & BK_STAGE_HIT_SHAPES) bk_add_hit_shapes(stage);
     return finish_list(stage) ? &stage->list : NULL;

@@ -5,6 +5,8 @@
 #include <ctype.h>
 #include <string.h>
 
+enum { EMOJI_JOINER = 0x200D };
+
 static const char digits[] = "0123456789";
 
 void bk_add_tidy_cell(bk_buffer *tidy, const char *cell) {
@@ -16,7 +18,7 @@ void bk_add_tidy_cell(bk_buffer *tidy, const char *cell) {
         bool is_lookalike = bk_describe_lookalike(character, &meant) != NULL;
         if (character <= ' ' || character == 0x7F || (is_lookalike && meant == ' ')) {
             gap = begun;
-        } else if (!is_lookalike || meant) {
+        } else if (!is_lookalike || meant || character == EMOJI_JOINER) {
             if (gap) bk_buffer_add(tidy, " ");
             bk_buffer_add_bytes(tidy, start, (size_t)(cell - start));
             begun = true;

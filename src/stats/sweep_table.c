@@ -143,11 +143,13 @@ static bool read_row(table *t) {
                            cell_at(t, i), t->separator);
         has_value |= t->columns[i] != BK_NO_ID;
     }
-    if (!has_value && *label)
-        bk_buffer_print(t->warnings, "%s:%u: warning: the row `%s` sets nothing, and is left out\n",
-                        t->path, t->line, label);
-    if (!has_value || count_named_params(t) == t->named)
-        return true; /* or it is the header again */
+    bool is_total = bk_cell_spells(label, "total") || bk_cell_spells(label, "totals") ||
+                    bk_cell_spells(label, "sum") || bk_cell_spells(label, "grand_total");
+    if (is_total || (!has_value && *label))
+        bk_buffer_print(t->warnings, "%s:%u: warning: the row `%s` %s, and is left out\n", t->path,
+                        t->line, label, is_total ? "looks like a total" : "sets nothing");
+    bool is_header_again = count_named_params(t) == t->named;
+    if (!has_value || is_total || is_header_again) return true;
     bk_sweep_row *row = bk_add_sweep_row(&t->rows, label, t->problem);
     bool ok = row != NULL;
     for (uint32_t i = 0; ok && i < t->column_count; i++)

@@ -70,6 +70,7 @@ typedef struct bk_viewer {
     const bk_program *bound; /* the program that `controls` was last bound to */
     bk_sound *sound;         /* NULL until there is a window */
     bk_replay_finding finding;
+    const char *map;  /* a picture to lay over the field, or NULL */
     uint32_t stop_at; /* quits on this frame, or at the ending */
 
     bool paused, quit;

@@ -1,4 +1,5 @@
 /* The viewer's window: its layout, its title and its loop. */
+#include "stage/map.h"
 #include "viewer/display.h"
 #include "viewer/viewer.h"
 
@@ -76,6 +77,7 @@ static bool paint(window *shown, bk_viewer *viewer) {
     }
 
     uint32_t flags = viewer->hit_shapes ? BK_STAGE_HIT_SHAPES : 0;
+    bk_stage_set_map(shown->stage, session == viewer->transport.session ? viewer->map : NULL);
     const bk_draw_list *list = bk_stage_draw(shown->stage, &session->fight, flags);
     if (!list) return false;
     bk_bind_sounds(viewer->sound, list);

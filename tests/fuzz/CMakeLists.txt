@@ -1,8 +1,8 @@
 # With libFuzzer (see ./run) each target is a fuzzer. Without, it is a test of its past findings.
 add_library(fuzz_support STATIC support.c exercise.c)
-target_link_libraries(fuzz_support PUBLIC bosskit_playback)
+target_link_libraries(fuzz_support PUBLIC bosskit_playback bosskit_stats bosskit_testing)
 
-foreach(target source bulletml image snapshot replay save obj mesh)
+foreach(target source bulletml image snapshot replay save obj mesh sweep)
     add_executable(fuzz_${target} ${target}.c)
     target_link_libraries(fuzz_${target} PRIVATE fuzz_support)
     if(BOSSKIT_SANITIZE MATCHES fuzzer)

@@ -1,0 +1,1 @@
+bk_add_bench(dodge SOURCES dodge.c LIBRARIES bosskit_dodge bosskit_system)
