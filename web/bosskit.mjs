@@ -151,8 +151,9 @@ export class Fight {
   events() {
     const events = [];
     while (this.c.bk_next_event(this.at, this.struct)) {
-      const event = this.event(this.struct);
+      // The call comes first, since looking up the event's name reuses `struct`.
       const call = this.c.bk_event_call(this.at, this.struct);
+      const event = this.event(this.struct);
       // It is not enumerable, so that events still print and compare as they did without it.
       events.push(call ? Object.defineProperty(event, "call", { value: call }) : event);
     }

@@ -63,6 +63,18 @@ async function tryHosting() {
   console.log("ok: the wrapper hosts a fight");
 }
 
+async function tryCalls() {
+  const fight = await create("two-swings");
+  const step = () => fight.step() && fight.events().map(({ name, call }) => `${name} ${call}`);
+  assert.deepEqual(step(), ["swing 1"]);
+  assert.deepEqual(step(), ["swing.cancel 1", "swing 2"]);
+  fight.endCall("swing.done", 1, [5]);
+  assert.deepEqual(step(), []);
+  fight.endCall("swing.done", 2, [7]);
+  assert.deepEqual([step(), ...fight.get("got")], [false, 7]);
+  console.log("ok: the wrapper ends a call by its identity");
+}
+
 async function tryMistakes() {
   await assert.rejects(Fight.create(runtime, new Uint8Array(300)), /image/);
   await assert.rejects(Fight.create(runtime, new Uint8Array(0)), /image/);
@@ -89,6 +101,7 @@ async function main() {
   for (const name of fights)
     for (const kernel of ["scalar", "simd128"]) await playTape(name, kernel);
   await tryHosting();
+  await tryCalls();
   await tryMistakes();
 }
 
