@@ -1,6 +1,7 @@
 /* The compiler's passes, in order. */
 #include "compiler/declare/tests.h"
 #include "compiler/link.h"
+#include "compiler/lower/expr/terms.h"
 #include "compiler/lower/passes.h"
 #include "compiler/syntax/syntax.h"
 #include "runtime/fixed.h"
@@ -46,6 +47,7 @@ static void compile(bk_compiler *c, const char *path, const char *text) {
     bk_define_tests(c);
     bk_check_cues(c);
     bk_check_unused(c);
+    bk_warn_of_lost_turns(c);
     bk_index_declarations(c);
     if (!*errors) bk_link(c);
 

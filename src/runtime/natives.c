@@ -2,6 +2,7 @@
 
 #include "runtime/fixed.h"
 #include "runtime/powers.h"
+#include "runtime/wide.h"
 
 #define NATIVE_WORDS(name, args, results) {args, results},
 #define MESH_NATIVE_WORDS(name, args, results) {(args) + 1, results},
@@ -59,6 +60,8 @@ MATH_NATIVE(length, *result = bk_length(args[0], args[1], args[2]))
 MATH_NATIVE(normalize, normalize_vector(args, result))
 MATH_NATIVE(shorter, *result = bk_shorter(args[0], args[1], args[2], args[3]))
 MATH_NATIVE(dot, *result = dot_product(args))
+MATH_NATIVE(lerp, *result = bk_lerp(args[0], args[1], args[2]))
+MATH_NATIVE(wide, bk_run_wide(args, result))
 
 #ifdef BK_SMALL
 MATH_NATIVE(left_out, (void)args; (void)result) // NOLINT(readability-non-const-parameter)

@@ -24,7 +24,9 @@
     X(length, 3, 1)                                                                                \
     X(normalize, 3, 3)                                                                             \
     X(shorter, 4, 1)                                                                               \
-    X(dot, 6, 1)
+    X(dot, 6, 1)                                                                                   \
+    X(lerp, 3, 1)                                                                                  \
+    X(wide, 5, 2) /* see wide.h */
 #define BK_POWER_NATIVES(X) X(pow, 2, 1) X(exp, 1, 1) X(log, 1, 1) X(tan, 1, 1)
 
 /* These read or change bullets, and nothing else but when bullets' acts wake. None can fault.

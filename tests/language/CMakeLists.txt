@@ -1,4 +1,5 @@
 bk_add_test(front SOURCES test_front.c LIBRARIES bosskit_compiler)
+bk_add_test(arithmetic SOURCES test_arithmetic.c LIBRARIES bosskit_compiler)
 bk_add_test(name_index SOURCES test_name_index.c LIBRARIES bosskit_compiler)
 bk_add_command_test(language tests/language/run tests/language)
 bk_add_command_test(manual tests/language/manual)

@@ -148,7 +148,7 @@ static bool run_native(const bk_abstract_step *s) {
                       native == BK_NATIVE_truncate;
         bool divides = native == BK_NATIVE_ratio || native == BK_NATIVE_mul_div;
         if (divides) bk_note_operand(s, args[count - 1], bk_interval_has(args[count - 1], 0));
-        if (known || rounds || (divides && args[count - 1].low > 0))
+        if (known || rounds || native == BK_NATIVE_lerp || (divides && args[count - 1].low > 0))
             return run_at_corners(s, native, args);
     }
     for (uint32_t i = 0; i < bk_native_words[native][1]; i++)

@@ -14,6 +14,7 @@ static bk_hazard hazard_of_fault(bk_fault_kind kind) {
     switch (kind) {
     case BK_FAULT_ASSUMPTION:
     case BK_FAULT_CORRUPT: return BK_HAZARD_NONE;
+    case BK_FAULT_DIVISION: return BK_HAZARD_DIVISION;
     case BK_FAULT_GONE: return BK_HAZARD_GONE;
     case BK_FAULT_NO_CHOICE: return BK_HAZARD_NO_CHOICE;
     default: return BK_HAZARD_ASSERT;

@@ -50,6 +50,7 @@ typedef enum bk_namespace {
     BK_EXTENDED_BASE,
     BK_SAVED_COPIES,
     BK_CACHE_INSTANCE,
+    BK_CACHE_ANGLES,
     BK_CACHE_CONSTANT,
     BK_CACHE_SELECTOR,
     BK_CACHE_SHAPE,
@@ -191,6 +192,7 @@ struct bk_compiler {
     uint32_t chain, nesting; /* definitions, and statements and expressions, in progress */
     uint32_t instruction_count, work;
     uint32_t open_constants; /* uses so far of constants that an abstract kind leaves open */
+    struct bk_angle_scaling *angle_scalings; /* for lost_turns.c */
     bk_name_table script_names, library_names, builtin_names;
     bk_name_table host_names; /* the script's that a host or a replay knows, from all its files */
     bool *has_own_names;      /* by file */

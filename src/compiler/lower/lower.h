@@ -15,6 +15,7 @@
 #include "compiler/lower/coder.h"
 #include "compiler/lower/expr/calls.h"
 #include "compiler/lower/expr/expressions.h"
+#include "compiler/lower/expr/terms.h"
 #include "compiler/lower/instances.h"
 #include "compiler/lower/name_uses.h"
 #include "compiler/lower/stmt/statements.h"

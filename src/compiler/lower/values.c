@@ -227,6 +227,7 @@ static bk_value int_as_num(bk_coder *f, bk_value value, const bk_node *node) {
                  "%d does not fit a `num`", *value.words);
         return bk_no_value();
     }
+    bk_warn_if_saturating(f, bk_term_of(f, value));
     return bk_operate(f, BK_OP_NUM_SCALE, &bk_type_num, bk_constant(f, &bk_type_num, BK_NUM(1)),
                       value);
 }
@@ -244,8 +245,11 @@ static bk_value convert_elements(bk_coder *f, bk_value array, const bk_type *typ
         if (!element.words) return bk_no_value();
         memcpy(words + (size_t)i * to->words, element.words, to->words * sizeof *words);
     }
-    if (type->kind == BK_TYPE_ARRAY) return bk_constant_words(type, words);
-    return bk_constant(f, type, bk_add_table(f->c, to, words, length));
+    bk_value converted = type->kind == BK_TYPE_ARRAY
+                             ? bk_constant_words(type, words)
+                             : bk_constant(f, type, bk_add_table(f->c, to, words, length));
+    converted.origin = array.origin;
+    return converted;
 }
 
 static const char *conversion_hint(bk_coder *f, const bk_type *from, const bk_type *to) {

@@ -48,6 +48,8 @@
     X(FLAG_LEFT_SET, "flag-left-set") /* an act can end without setting back a flag that it set */ \
     X(LUCKY_STAND_IN, "lucky-stand-in") /* a way out needs a stand-in's draws to fall right */ \
     X(ONLY_CANCELLED, "only-cancelled") /* a must_end block may have no way out but being cancelled */ \
+    X(LOST_TURNS, "lost-turns") /* an angle is scaled after it has lost its whole turns */ \
+    X(SATURATES, "saturates") /* a value does not fit a num, and so stops at its limit */ \
     X(UNREACHED_ACT, "unreached-act") /* nothing calls or starts an act */
 
 typedef enum bk_diagnostic_code {

@@ -87,6 +87,12 @@ static void bind_code(bk_coder *f, const bk_node *node, const bk_field *field,
     parameters->bound->items[index] = entity;
 }
 
+static void build_field(bk_coder *f, bk_builder *builder, uint32_t offset, const bk_field *field,
+                        bk_value value) {
+    bk_note_angle_stored(f, field->declaration, value);
+    bk_build_part(f, builder, offset + field->offset, value);
+}
+
 void bk_build_arguments(bk_coder *f, const bk_node *call, bk_parameters parameters,
                         bk_builder *builder, uint32_t offset) {
     bool *given = bk_allocate(f->c->sources, parameters.count);
@@ -111,8 +117,7 @@ void bk_build_arguments(bk_coder *f, const bk_node *call, bk_parameters paramete
         if (field->type->kind == BK_TYPE_CODE)
             bind_code(f, argument->a, field, &parameters, builder);
         else
-            bk_build_part(f, builder, offset + field->offset,
-                          bk_expression_as(f, argument->a, field->type));
+            build_field(f, builder, offset, field, bk_expression_as(f, argument->a, field->type));
     }
     for (uint32_t i = 0; i < parameters.count && !mismatched; i++) {
         const bk_field *field = &parameters.fields[i];
@@ -120,8 +125,7 @@ void bk_build_arguments(bk_coder *f, const bk_node *call, bk_parameters paramete
         if (field->type->kind == BK_TYPE_CODE && field->declaration->a)
             bind_code(f, field->declaration->a, field, &parameters, builder);
         else
-            bk_build_part(f, builder, offset + field->offset,
-                          default_argument(f, call, field, &parameters));
+            build_field(f, builder, offset, field, default_argument(f, call, field, &parameters));
     }
     f->at = call->at;
 }
@@ -162,15 +166,22 @@ bool bk_check_argument_count(bk_coder *f, const bk_node *call, uint32_t count) {
     return false;
 }
 
-bool bk_plain_arguments(bk_coder *f, const bk_node *call, bk_value *values, uint32_t count) {
+bool bk_open_arguments(bk_coder *f, const bk_node *call, bk_value *values, uint32_t count) {
     if (!bk_check_argument_count(f, call, count)) return false;
     bool fine = true;
     for (uint32_t i = 0; i < count; i++) {
-        values[i] = bk_expression(f, call->list.items[i]->a, NULL);
+        values[i] = bk_open_expression(f, call->list.items[i]->a, NULL);
         for (uint32_t later = i + 1; later < count; later++)
             values[i] = bk_left_operand(f, values[i], call->list.items[later]);
         fine &= !bk_failed(values[i]);
     }
     f->at = call->at;
     return fine;
+}
+
+bool bk_plain_arguments(bk_coder *f, const bk_node *call, bk_value *values, uint32_t count) {
+    if (!bk_open_arguments(f, call, values, count)) return false;
+    for (uint32_t i = 0; i < count; i++) values[i] = bk_settle(f, values[i]);
+    f->at = call->at;
+    return true;
 }

@@ -10,26 +10,46 @@ static const bk_node *argument(const bk_node *call, uint32_t index) {
     return call->list.items[index]->a;
 }
 
+/* Whether the arguments mix ints with nums, and so may be too large for a num. If not, settles
+ * them. */
+static bool stay_open(bk_coder *f, bk_value *v, uint32_t count) {
+    bool numbers = true, mixed = false;
+    for (uint32_t i = 0; i < count; i++) {
+        numbers &= bk_is_number(v[i].type);
+        mixed |= v[i].term || v[i].type->kind != v[0].type->kind;
+    }
+    for (uint32_t i = 0; i < count && !(numbers && mixed); i++) v[i] = bk_settle(f, v[i]);
+    return numbers && mixed;
+}
+
 static bk_value min_or_max(bk_coder *f, const bk_node *call, int op) {
     bk_value v[2];
-    const bk_type *type =
-        bk_plain_arguments(f, call, v, 2) ? bk_unify_ordered(f, v, 2, call) : NULL;
+    if (!bk_open_arguments(f, call, v, 2)) return bk_no_value();
+    if (stay_open(f, v, 2))
+        return bk_open_value(f, op == BK_OP_MIN ? BK_WIDE_MIN : BK_WIDE_MAX, v[0], v[1]);
+    const bk_type *type = bk_unify_ordered(f, v, 2, call);
     return type ? bk_operate(f, (bk_opcode)op, type, v[0], v[1]) : bk_no_value();
 }
 
 static bk_value clamp(bk_coder *f, const bk_node *call, int unused) {
     (void)unused;
     bk_value v[3];
-    const bk_type *type =
-        bk_plain_arguments(f, call, v, 3) ? bk_unify_ordered(f, v, 3, call) : NULL;
+    if (!bk_open_arguments(f, call, v, 3)) return bk_no_value();
+    if (stay_open(f, v, 3))
+        return bk_open_value(f, BK_WIDE_MIN, bk_open_value(f, BK_WIDE_MAX, v[0], v[1]), v[2]);
+    const bk_type *type = bk_unify_ordered(f, v, 3, call);
     return type ? bk_operate(f, BK_OP_MIN, type, bk_operate(f, BK_OP_MAX, type, v[0], v[1]), v[2])
                 : bk_no_value();
 }
 
 static bk_value abs_or_sign(bk_coder *f, const bk_node *call, int sign) {
     bk_value x;
-    const bk_type *type =
-        bk_plain_arguments(f, call, &x, 1) ? bk_unify_ordered(f, &x, 1, call) : NULL;
+    if (!bk_open_arguments(f, call, &x, 1)) return bk_no_value();
+    if (!sign && x.term && x.term->has_large_int && x.type == &bk_type_num)
+        return bk_open_value(f, BK_WIDE_MAX, x,
+                             bk_open_value(f, BK_WIDE_SUB, bk_constant(f, x.type, 0), x));
+    x = bk_settle(f, x);
+    const bk_type *type = bk_unify_ordered(f, &x, 1, call);
     if (!type) return bk_no_value();
     const bk_type *whole = &bk_type_int;
     if (sign)
@@ -43,10 +63,10 @@ static bk_value abs_or_sign(bk_coder *f, const bk_node *call, int sign) {
 
 static bk_value to_int(bk_coder *f, const bk_node *call, int raw) {
     bk_value x;
-    if (!bk_plain_arguments(f, call, &x, 1)) return bk_no_value();
+    if (!bk_open_arguments(f, call, &x, 1)) return bk_no_value();
     bk_type_kind kind = x.type->kind;
-    if (kind == BK_TYPE_NUM && !raw)
-        return bk_call_native(f, BK_NATIVE_truncate, &bk_type_int, &x, 1);
+    if (kind == BK_TYPE_NUM && !raw) return bk_settle_as_int(f, x, BK_AS_INT);
+    x = bk_settle(f, x);
     if (kind == BK_TYPE_INT || (raw ? kind == BK_TYPE_NUM || kind == BK_TYPE_ANGLE
                                     : kind == BK_TYPE_BOOL || kind == BK_TYPE_ENUM))
         return bk_retype(bk_part(x, &bk_type_int, 0), &bk_type_int);
@@ -58,18 +78,57 @@ static bk_value to_int(bk_coder *f, const bk_node *call, int raw) {
 
 static bk_value from_int(bk_coder *f, const bk_node *call, int kind) {
     if (!bk_check_argument_count(f, call, 1)) return bk_no_value();
-    bk_value x =
-        bk_expression_as(f, argument(call, 0), kind == BK_TYPE_VOID ? &bk_type_num : &bk_type_int);
+    if (kind == BK_TYPE_VOID) {
+        bk_value number = bk_open_expression(f, argument(call, 0), &bk_type_num);
+        f->at = call->at;
+        if (number.type->kind == BK_TYPE_INT)
+            return bk_open_value(f, BK_WIDE_MUL, bk_constant(f, &bk_type_num, BK_ONE), number);
+        return bk_retype(bk_convert(f, number, &bk_type_num, argument(call, 0)), &bk_type_num);
+    }
+    bk_value x = bk_expression_as(f, argument(call, 0), &bk_type_int);
     return bk_retype(x, kind == BK_TYPE_ANGLE ? &bk_type_angle : &bk_type_num);
+}
+
+/* Axis by axis, for nums or vectors. */
+static bk_value lerp_numbers(bk_coder *f, bk_value v[3]) {
+    const bk_type *type = v[0].type, *num = &bk_type_num;
+    if (bk_failed(v[1]) || bk_failed(v[2])) return bk_no_value();
+    for (int i = 0; i < 3; i++) {
+        v[i] = bk_load_value(f, v[i], false);
+        v[i].access = BK_ACCESS_FIXED;
+    }
+    if (type == num) return bk_call_native(f, BK_NATIVE_lerp, num, v, 3);
+    bk_builder builder = bk_begin_building(f, type->words);
+    for (uint32_t i = 0, top = f->top; i < type->words; i++, f->top = top) {
+        bk_value axis[] = {bk_part(v[0], num, i), bk_part(v[1], num, i), v[2]};
+        bk_build_part(f, &builder, i, bk_call_native(f, BK_NATIVE_lerp, num, axis, 3));
+    }
+    return bk_built_value(f, &builder, type);
+}
+
+static bool is_large(bk_coder *f, bk_value number) {
+    return !bk_fits_word(bk_term_of(f, number)->possible) && bk_term_of(f, number)->has_large_int;
 }
 
 static bk_value lerp(bk_coder *f, const bk_node *call, int unused) {
     (void)unused;
     bk_value v[3];
-    if (!bk_plain_arguments(f, call, v, 3)) return bk_no_value();
-    for (int i = 0; i < 3; i++)
-        if (v[i].type->kind == BK_TYPE_INT || i == 2)
-            v[i] = bk_convert(f, v[i], &bk_type_num, argument(call, (uint32_t)i));
+    if (!bk_open_arguments(f, call, v, 3)) return bk_no_value();
+    v[2] = bk_convert(f, bk_settle(f, v[2]), &bk_type_num, argument(call, 2));
+    if (bk_is_number(v[0].type) && bk_is_number(v[1].type) && !bk_failed(v[2]) &&
+        (is_large(f, v[0]) || is_large(f, v[1]))) {
+        bk_value span = bk_open_value(f, BK_WIDE_SUB, v[1], v[0]);
+        return bk_open_value(f, BK_WIDE_ADD, v[0], bk_open_value(f, BK_WIDE_MUL, span, v[2]));
+    }
+    for (uint32_t i = 0; i < 2; i++) {
+        v[i] = bk_settle(f, v[i]);
+        if (v[i].type->kind == BK_TYPE_INT)
+            v[i] = bk_convert(f, v[i], &bk_type_num, argument(call, i));
+    }
+    if (v[0].type->kind == BK_TYPE_NUM || v[0].type->kind == BK_TYPE_VECTOR) {
+        v[1] = bk_convert(f, v[1], v[0].type, argument(call, 1));
+        return lerp_numbers(f, v);
+    }
     v[0] = bk_load_value(f, v[0], false);
     v[0].access = BK_ACCESS_FIXED;
     bk_value span =

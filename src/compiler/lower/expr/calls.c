@@ -165,6 +165,17 @@ bk_instance *bk_prepare_act(bk_coder *f, const bk_node *call, bk_kind *bullet, b
     return bk_instance_of(f->c, &wanted);
 }
 
+/* The argument need not fit a num, as long as the result fits an int. */
+static bk_value round_to_int(bk_coder *f, const bk_node *argument, bk_native native) {
+    bk_value x = bk_open_expression(f, argument, &bk_type_num);
+    if (x.type->kind == BK_TYPE_INT) return bk_retype(x, &bk_type_int);
+    x = bk_convert(f, x, &bk_type_num, argument);
+    return bk_settle_as_int(f, x,
+                            native == BK_NATIVE_floor  ? BK_AS_FLOOR
+                            : native == BK_NATIVE_ceil ? BK_AS_CEILING
+                                                       : BK_AS_ROUNDED);
+}
+
 static bk_value call_native(bk_coder *f, const bk_node *node, bk_entity *function) {
 #define NATIVE_NAME(name, args, results) #name,
     static const char *const names[] = {BK_NATIVES(NATIVE_NAME)};
@@ -177,6 +188,11 @@ static bk_value call_native(bk_coder *f, const bk_node *node, bk_entity *functio
                  "the runtime has no such native function");
         return bk_no_value();
     }
+    bool rounds =
+        native == BK_NATIVE_floor || native == BK_NATIVE_ceil || native == BK_NATIVE_round;
+    if (rounds && node->list.count == 1 && !node->list.items[0]->name &&
+        bk_is_standard(f->c, function->node))
+        return round_to_int(f, node->list.items[0]->a, (bk_native)native);
     bk_builder builder = bk_begin_building(f, function->type->words);
     bk_build_arguments(f, node, parameters, &builder, 0);
     if (native >= BK_FIRST_MESH_NATIVE) {

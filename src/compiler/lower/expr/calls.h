@@ -44,6 +44,9 @@ bool bk_check_argument_count(bk_coder *f, const bk_node *call, uint32_t count);
 /** Works out a built-in's arguments, in order; false after an error. */
 bool bk_plain_arguments(bk_coder *f, const bk_node *call, bk_value *values, uint32_t count);
 
+/** The same, but numbers and angles may be left open: see terms.h. */
+bool bk_open_arguments(bk_coder *f, const bk_node *call, bk_value *values, uint32_t count);
+
 /** A call of the steering function `name` on the bullet in the operand `bullet`. */
 bk_value bk_steer(bk_coder *f, const bk_node *call, const char *name, uint32_t bullet,
                   bk_kind *kind);

@@ -77,14 +77,14 @@ static verdict negated(verdict result) {
 }
 
 static verdict equality(bk_coder *f, const bk_node *node, bool when, bk_label label) {
-    bk_value a = bk_left_operand(f, bk_expression(f, node->a, NULL), node->b);
-    if (bk_failed(a)) return JUMPS;
-    bk_value b = bk_expression(f, node->b, a.type);
-    if (bk_failed(b)) return JUMPS;
-    if (a.type->kind == BK_TYPE_INT && b.type->kind == BK_TYPE_NUM)
-        a = bk_convert(f, a, b.type, node->a);
-    else if (a.type->kind != b.type->kind ||
-             (a.type->kind != BK_TYPE_INT && a.type->kind != BK_TYPE_ACTOR))
+    bk_value sides[2] = {bk_left_operand(f, bk_open_expression(f, node->a, NULL), node->b)};
+    if (bk_failed(sides[0])) return JUMPS;
+    sides[1] = bk_open_expression(f, node->b, sides[0].type);
+    if (bk_failed(sides[1])) return JUMPS;
+    bk_settle_sides(f, node->op, sides);
+    bk_value a = sides[0], b = sides[1];
+    if (a.type->kind != b.type->kind ||
+        (a.type->kind != BK_TYPE_INT && a.type->kind != BK_TYPE_ACTOR))
         b = bk_convert(f, b, a.type, node->b);
     if (a.type == &bk_type_void) BK_ERROR(f, BK_E_NO_VALUE, node->a, NULL, "this gives no value");
     if (bk_failed(a) || bk_failed(b)) return JUMPS;
@@ -94,8 +94,9 @@ static verdict equality(bk_coder *f, const bk_node *node, bool when, bk_label la
 
 static verdict ordering(bk_coder *f, const bk_node *node, bool when, bk_label label) {
     bk_value sides[2];
-    sides[0] = bk_left_operand(f, bk_expression(f, node->a, NULL), node->b);
-    sides[1] = bk_expression(f, node->b, NULL);
+    sides[0] = bk_left_operand(f, bk_open_expression(f, node->a, NULL), node->b);
+    sides[1] = bk_open_expression(f, node->b, NULL);
+    bk_settle_sides(f, node->op, sides);
     if (!bk_unify_ordered(f, sides, 2, node)) return JUMPS;
     bool swap = node->op == BK_OPERATOR_GT || node->op == BK_OPERATOR_GE;
     bool strict = node->op == BK_OPERATOR_LT || node->op == BK_OPERATOR_GT;

@@ -42,10 +42,14 @@ static bk_value array_literal(bk_coder *f, const bk_node *node, const bk_type *w
     const bk_type *type = bk_array_type(f->c, element, node->list.count, node->at);
     if (type == &bk_type_error) return bk_no_value();
     bk_builder builder = bk_begin_building(f, type->words);
-    for (uint32_t i = 0, top = f->top; i < node->list.count; i++, f->top = top)
-        bk_build_part(f, &builder, i * element->words,
-                      bk_expression_as(f, node->list.items[i], element));
-    return bk_built_value(f, &builder, type);
+    for (uint32_t i = 0, top = f->top; i < node->list.count; i++, f->top = top) {
+        bk_value item = bk_expression_as(f, node->list.items[i], element);
+        bk_note_angle_stored(f, node, item);
+        bk_build_part(f, &builder, i * element->words, item);
+    }
+    bk_value array = bk_built_value(f, &builder, type);
+    array.origin = node;
+    return array;
 }
 
 static bk_value filled_array(bk_coder *f, const bk_node *node, const bk_type *wanted) {
@@ -142,16 +146,27 @@ bk_value bk_expression(bk_coder *f, const bk_node *node, const bk_type *wanted) 
     return bk_read_timers(f, bk_place_expression(f, node, wanted));
 }
 
-bk_value bk_place_expression(bk_coder *f, const bk_node *node, const bk_type *wanted) {
+static bk_value place_or_open_value(bk_coder *f, const bk_node *node, const bk_type *wanted,
+                                    bool open) {
     bk_enter_node(f, node);
     bk_value value = value_of(f, node, wanted);
-    if (f->check) bk_show_value(f, node, value);
+    if (!open) value = bk_settle(f, value);
+    bool is_plain = !value.term || (value.term->is_constant && bk_fits_word(value.term->possible));
+    if (f->check && is_plain) bk_show_value(f, node, value);
     bk_index_expression(f, node, value, wanted);
     /* To name a large array costs nothing; to make one does. */
     bool made =
         node->kind == BK_NODE_ARRAY || node->kind == BK_NODE_FILLED || node->kind == BK_NODE_CALL;
     bk_leave_node(f, node, made ? value.type->words : 0);
     return value;
+}
+
+bk_value bk_place_expression(bk_coder *f, const bk_node *node, const bk_type *wanted) {
+    return place_or_open_value(f, node, wanted, false);
+}
+
+bk_value bk_open_expression(bk_coder *f, const bk_node *node, const bk_type *wanted) {
+    return bk_read_timers(f, place_or_open_value(f, node, wanted, true));
 }
 
 bk_value bk_expression_as(bk_coder *f, const bk_node *node, const bk_type *type) {

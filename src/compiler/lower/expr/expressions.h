@@ -20,6 +20,9 @@ bk_value bk_read_owner(bk_coder *f, const bk_node *member);
 /** bk_store for such a place. */
 void bk_start_timers(bk_coder *f, bk_value place, bk_value frames);
 
+/** The same, but a number or an angle may be left open: see terms.h. */
+bk_value bk_open_expression(bk_coder *f, const bk_node *node, const bk_type *wanted);
+
 /** An expression, converted to `type`. */
 bk_value bk_expression_as(bk_coder *f, const bk_node *node, const bk_type *type);
 
@@ -76,13 +79,27 @@ bool bk_is_for_looks(bk_coder *f, const bk_node *statement);
 /** One arithmetic instruction, or its result if both sides are constants. */
 bk_value bk_operate(bk_coder *f, bk_opcode op, const bk_type *type, bk_value a, bk_value b);
 
-/** The same on each axis of a vector; `b` is a vector or a scalar. */
+/** The same for values that nothing else needs: the result may take their place. */
+bk_value bk_operate_last(bk_coder *f, bk_opcode op, const bk_type *type, bk_value a, bk_value b);
+
+/** A num divided by an int. */
+bk_value bk_divide_num(bk_coder *f, bk_value a, bk_value b);
+
+static inline bool bk_is_number(const bk_type *type) {
+    return type->kind == BK_TYPE_INT || type->kind == BK_TYPE_NUM;
+}
+
+/** bk_operate on each axis of a vector; `b` is a vector or a scalar. */
 bk_value bk_operate_on_axes(bk_coder *f, bk_opcode op, bk_value a, bk_value b);
 
 /** Keeps a value from being changed by what `right` may call. */
 bk_value bk_left_operand(bk_coder *f, bk_value value, const bk_node *right);
+
+/** These two may give an open value. */
 bk_value bk_unary(bk_coder *f, const bk_node *node, const bk_type *wanted);
 bk_value bk_binary(bk_coder *f, const bk_node *node);
+
+/** An operator on values, which may be open. The result is not. */
 bk_value bk_apply(bk_coder *f, bk_operator op, bk_value a, bk_value b, const bk_node *node);
 
 /** A constant angle with its whole turns, from and to 32.32. */

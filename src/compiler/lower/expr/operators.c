@@ -2,9 +2,26 @@
 #include "compiler/lower/lower.h"
 #include "runtime/arithmetic.h"
 
+/* For an instruction on two constants. */
+static void warn_if_saturating(bk_coder *f, bk_opcode op, int64_t a, int64_t b,
+                               const bk_type *type) {
+    int64_t exact = op == BK_OP_NUM_ADD     ? a + b
+                    : op == BK_OP_NUM_SUB   ? a - b
+                    : op == BK_OP_NUM_MUL   ? bk_wide_calculate(BK_WIDE_MUL, a, b)
+                    : op == BK_OP_NUM_DIV   ? bk_wide_calculate(BK_WIDE_DIV, a, b)
+                    : op == BK_OP_NUM_SCALE ? a * b
+                                            : 0;
+    if (type != &bk_type_num) return;
+    bk_warn_if_saturating(f, &(bk_term){.at = f->at,
+                                        .is_constant = true,
+                                        .is_foreseen = true,
+                                        .foreseen = {(double)exact, (double)exact}});
+}
+
 bk_value bk_operate(bk_coder *f, bk_opcode op, const bk_type *type, bk_value a, bk_value b) {
     if (bk_failed(a) || bk_failed(b)) return bk_no_value();
     if (a.form == BK_FORM_CONSTANT && b.form == BK_FORM_CONSTANT) {
+        warn_if_saturating(f, op, *a.words, *b.words, type);
         if (!bk_divides(op) || *b.words)
             return bk_constant(f, type, bk_calculate(op, *a.words, *b.words));
         /* In code it may be guarded by a test, so it stays a fault for the run to find. */
@@ -25,14 +42,29 @@ static bool on_top(const bk_coder *f, bk_value value) {
            value.operand == BK_OPERAND(BK_SPACE_FRAME, f->top - 1);
 }
 
-/* bk_operate for values that nothing else needs: the result may take their place. */
-static bk_value operate_last(bk_coder *f, bk_opcode op, const bk_type *type, bk_value a,
-                             bk_value b) {
+bk_value bk_operate_last(bk_coder *f, bk_opcode op, const bk_type *type, bk_value a, bk_value b) {
     a = bk_load_value(f, a, false);
     b = bk_load_value(f, b, false);
     if (on_top(f, b)) f->top--;
     if (on_top(f, a)) f->top--;
     return bk_operate(f, op, type, a, b);
+}
+
+/* DIV wraps where a num must saturate, which is only for the lowest num over -1. */
+bk_value bk_divide_num(bk_coder *f, bk_value a, bk_value b) {
+    const bk_type *num = &bk_type_num;
+    bk_term_bounds divisor = bk_term_of(f, b)->possible;
+    bool may_be_lowest = a.form != BK_FORM_CONSTANT || *a.words == INT32_MIN;
+    if (!may_be_lowest || divisor.low > -BK_ONE || divisor.high < -BK_ONE)
+        return bk_operate_last(f, BK_OP_DIV, num, a, b);
+    if (b.form == BK_FORM_CONSTANT)
+        return bk_operate_last(f, BK_OP_NUM_SUB, num, bk_constant(f, num, 0), a);
+    bk_label end = bk_new_label(f);
+    bk_value quotient = bk_operate(f, BK_OP_DIV, num, a, b);
+    bk_emit(f, BK_OP_JUMP_NE, bk_operand(f, b), bk_constant_operand(f, -1), end);
+    bk_emit(f, BK_OP_NUM_SUB, quotient.operand, bk_constant_operand(f, 0), bk_operand(f, a));
+    bk_place_label(f, end);
+    return quotient;
 }
 
 bk_value bk_constant_angle(bk_coder *f, int64_t wide) {
@@ -61,42 +93,44 @@ static bk_value fold_angles(bk_coder *f, bk_operator op, bk_value a, bk_value b)
                                           (uint64_t)(((wide & 0xFFFF) * by + BK_ONE / 2) >> 16)));
 }
 
-static bk_value scale_angle(bk_coder *f, bk_operator op, bk_value a, bk_value by) {
-    bool whole = by.type->kind == BK_TYPE_INT;
-    if (a.form == BK_FORM_CONSTANT && by.form == BK_FORM_CONSTANT &&
-        (op == BK_OPERATOR_MUL || *by.words))
-        return fold_angles(f, op, a, by);
-    if (op == BK_OPERATOR_MUL && whole) return operate_last(f, BK_OP_MUL, &bk_type_angle, a, by);
-    /* A constant of half a turn or more is scaled down to fit a word, and the result up again. */
-    int shift = 0;
-    if (a.form == BK_FORM_CONSTANT && a.turns) {
-        int64_t wide = bk_wide_angle(a);
-        for (; wide != (int32_t)(uint32_t)wide; shift++) wide /= 2;
-        a = bk_constant_angle(f, wide);
-    }
-    bk_value result;
-    if (op == BK_OPERATOR_MUL) {
-        result = operate_last(f, BK_OP_ANGLE_MUL, &bk_type_angle, a, by);
-    } else if (whole) {
-        result = operate_last(f, BK_OP_DIV, &bk_type_angle, a, by);
-    } else {
-        /* A quotient past half a turn must wrap, so the 16.16 division is done in two steps. */
-        by = bk_load_value(f, by, false);
-        a = bk_load_value(f, a, false);
-        bk_value high =
-            bk_operate(f, BK_OP_SHL, &bk_type_int, bk_operate(f, BK_OP_DIV, &bk_type_int, a, by),
-                       bk_constant(f, &bk_type_int, 16));
-        bk_value low = bk_operate(f, BK_OP_NUM_DIV, &bk_type_int,
-                                  bk_operate(f, BK_OP_MOD, &bk_type_int, a, by), by);
-        result = bk_operate(f, BK_OP_ADD, &bk_type_angle, high, low);
-    }
-    return shift ? operate_last(f, BK_OP_SHL, &bk_type_angle, result,
-                                bk_constant(f, &bk_type_int, shift))
-                 : result;
+static bk_wide_op wide_op(bk_operator op) {
+    static const bk_wide_op ops[] = {BK_WIDE_ADD, BK_WIDE_SUB, BK_WIDE_MUL, BK_WIDE_DIV,
+                                     BK_WIDE_MOD};
+    return ops[op - BK_OPERATOR_ADD];
 }
 
-static bool is_number(const bk_type *type) {
-    return type->kind == BK_TYPE_INT || type->kind == BK_TYPE_NUM;
+static bool divides_by_zero(bk_operator op, bk_value b) {
+    return op >= BK_OPERATOR_DIV && b.form == BK_FORM_CONSTANT && !*b.words;
+}
+
+static bk_value scale_angle(bk_coder *f, bk_operator op, bk_value a, bk_value by) {
+    bk_position at = f->at;
+    if (by.form == BK_FORM_CONSTANT || !by.term || !by.term->has_large_int) by = bk_settle(f, by);
+    if (divides_by_zero(op, by))
+        return bk_operate(f, BK_OP_DIV, &bk_type_angle, bk_settle(f, a), by);
+    f->at = at;
+    bool whole = by.type->kind == BK_TYPE_INT;
+    if (op == BK_OPERATOR_DIV || (!whole && (by.form != BK_FORM_CONSTANT || *by.words % BK_ONE)))
+        bk_note_angle_scaled(f, bk_term_of(f, a));
+    if (a.form == BK_FORM_CONSTANT && by.form == BK_FORM_CONSTANT) return fold_angles(f, op, a, by);
+    if (!a.turns || (op == BK_OPERATOR_MUL && whole)) return bk_open_value(f, wide_op(op), a, by);
+    /* A constant of half a turn or more is scaled down to fit a word, and the result up again. */
+    int32_t factor = 1;
+    int64_t wide = bk_wide_angle(a);
+    for (; wide != (int32_t)(uint32_t)wide; factor *= 2) wide /= 2;
+    return bk_open_value(f, BK_WIDE_MUL,
+                         bk_open_value(f, wide_op(op), bk_constant_angle(f, wide), by),
+                         bk_constant(f, &bk_type_int, factor));
+}
+
+/* A sum with a variable in it wraps at once, so that `(goal - heading) / 2` goes the short way. */
+static bk_value add_angles(bk_coder *f, bk_operator op, bk_value a, bk_value b) {
+    if (a.form == BK_FORM_CONSTANT && b.form == BK_FORM_CONSTANT) return fold_angles(f, op, a, b);
+    const bk_term *left = bk_term_of(f, a), *right = bk_term_of(f, b);
+    bool negates = b.term && left->is_constant && !left->constant;
+    bk_value sum = bk_open_value(f, wide_op(op), a, b);
+    return negates || !(left->has_variable_angle || right->has_variable_angle) ? sum
+                                                                               : bk_settle(f, sum);
 }
 
 static bk_opcode int_opcode(bk_operator op) {
@@ -124,8 +158,12 @@ bk_value bk_operate_on_axes(bk_coder *f, bk_opcode op, bk_value a, bk_value b) {
     bk_builder builder = bk_begin_building(f, a.type->words);
     for (uint32_t i = 0, top = f->top; i < a.type->words; i++, f->top = top) {
         bk_value right = b.type->kind == BK_TYPE_VECTOR ? bk_part(b, &bk_type_num, i) : b;
+        bk_value left = bk_part(a, &bk_type_num, i);
+        /* The scalar serves every axis, so nothing may take its place. */
+        if (op == BK_OP_DIV) left.access = right.access = BK_ACCESS_FIXED;
         bk_build_part(f, &builder, i,
-                      bk_operate(f, op, &bk_type_num, bk_part(a, &bk_type_num, i), right));
+                      op == BK_OP_DIV ? bk_divide_num(f, left, right)
+                                      : bk_operate(f, op, &bk_type_num, left, right));
     }
     return bk_built_value(f, &builder, a.type);
 }
@@ -145,86 +183,107 @@ static bk_value mismatch(bk_coder *f, bk_operator op, bk_value a, bk_value b, co
     return bk_no_value();
 }
 
-bk_value bk_apply(bk_coder *f, bk_operator op, bk_value a, bk_value b, const bk_node *node) {
+static bk_value apply_openly(bk_coder *f, bk_operator op, bk_value a, bk_value b,
+                             const bk_node *node) {
     if (bk_failed(a) || bk_failed(b)) return bk_no_value();
     f->at = node->at;
     bool adds = op == BK_OPERATOR_ADD || op == BK_OPERATOR_SUB;
     bool scales = op == BK_OPERATOR_MUL || op == BK_OPERATOR_DIV;
-    if (a.type->kind == BK_TYPE_INT && b.type->kind == BK_TYPE_INT)
-        return operate_last(f, int_opcode(op), &bk_type_int, a, b);
+    if (a.type->kind == BK_TYPE_INT && b.type->kind == BK_TYPE_INT) {
+        bk_value result = bk_operate_last(f, int_opcode(op), &bk_type_int, a, b);
+        bk_bound_int(&result, op, a, b);
+        return result;
+    }
     bool scaled_on_right = b.type->kind == BK_TYPE_ANGLE || b.type->kind == BK_TYPE_VECTOR ||
                            (a.type->kind == BK_TYPE_INT && b.type->kind == BK_TYPE_NUM);
-    if (op == BK_OPERATOR_MUL && is_number(a.type) && scaled_on_right)
-        return bk_apply(f, op, b, a, node);
-    if (is_number(a.type) && is_number(b.type) && op >= BK_OPERATOR_ADD) {
-        a = bk_convert(f, a, &bk_type_num, node);
-        if (!scales) b = bk_convert(f, b, &bk_type_num, node);
-        return operate_last(f, num_opcode(op, b.type), &bk_type_num, a, b);
+    if (op == BK_OPERATOR_MUL && bk_is_number(a.type) && scaled_on_right)
+        return apply_openly(f, op, b, a, node);
+    if (bk_is_number(a.type) && bk_is_number(b.type) && op >= BK_OPERATOR_ADD) {
+        bool has_int = a.term || b.term || a.type->kind != b.type->kind;
+        if (has_int && !divides_by_zero(op, b)) return bk_open_value(f, wide_op(op), a, b);
+        a = bk_settle(f, a);
+        b = bk_settle(f, b);
+        return bk_operate_last(f, num_opcode(op, b.type), &bk_type_num, a, b);
     }
-    if (a.type->kind == BK_TYPE_ANGLE && b.type == a.type && adds) {
-        if (a.form == BK_FORM_CONSTANT && b.form == BK_FORM_CONSTANT)
-            return fold_angles(f, op, a, b);
-        return operate_last(f, int_opcode(op), &bk_type_angle, a, b);
-    }
-    if (a.type->kind == BK_TYPE_ANGLE && is_number(b.type) && scales)
+    if (a.type->kind == BK_TYPE_ANGLE && b.type == a.type && adds) return add_angles(f, op, a, b);
+    if (a.type->kind == BK_TYPE_ANGLE && bk_is_number(b.type) && scales)
         return scale_angle(f, op, a, b);
-    if (a.type->kind == BK_TYPE_VECTOR && (adds ? b.type == a.type : scales && is_number(b.type)))
-        return bk_operate_on_axes(f, num_opcode(op, b.type), a, b);
+    if (a.type->kind == BK_TYPE_VECTOR &&
+        (adds ? b.type == a.type : scales && bk_is_number(b.type)))
+        return bk_operate_on_axes(f, num_opcode(op, b.type), a, bk_settle(f, b));
     return mismatch(f, op, a, b, node);
 }
 
+bk_value bk_apply(bk_coder *f, bk_operator op, bk_value a, bk_value b, const bk_node *node) {
+    return bk_settle(f, apply_openly(f, op, a, b, node));
+}
+
 bk_value bk_left_operand(bk_coder *f, bk_value value, const bk_node *right) {
+    if (value.term) return bk_keep_leaves(f, value, right);
     /* A call may change anything outside this frame, so such a value is copied first. That holds
      * too for one that was converted, and so no longer counts as a place. */
     bool own =
         value.operand == BK_SELF(BK_ACTOR_HANDLE) || value.operand == BK_SELF(BK_ACTOR_BULLET);
     bool changeable =
         value.form != BK_FORM_DIRECT || (BK_SPACE_OF(value.operand) != BK_SPACE_FRAME && !own);
-    return changeable && bk_may_call(f, right) ? bk_load_value(f, value, true) : value;
+    if (!changeable || !bk_may_call(f, right)) return value;
+    bk_value copy = bk_load_value(f, value, true);
+    copy.origin = value.origin;
+    return copy;
 }
 
-/* `360deg * i / n` divides first: the product alone would lose its whole turns. */
+/* `360deg * i / n` divides first, which needs no more than a word. Replays depend on its rounding.
+ */
 static bk_value share_of_angle(bk_coder *f, const bk_node *node) {
     const bk_node *product = node->a;
-    bk_value a = bk_left_operand(f, bk_expression(f, product->a, NULL), node);
-    bk_value b = bk_left_operand(f, bk_expression(f, product->b, NULL), node->b);
+    bk_value a = bk_left_operand(f, bk_open_expression(f, product->a, NULL), node);
+    bk_value b = bk_left_operand(f, bk_open_expression(f, product->b, NULL), node->b);
     bool swapped = b.type == &bk_type_angle;
     bk_value angle = swapped ? b : a;
     bk_value times = swapped ? a : b;
-    if (angle.type != &bk_type_angle || angle.form != BK_FORM_CONSTANT || !is_number(times.type)) {
-        a = bk_apply(f, BK_OPERATOR_MUL, a, b, product);
-        return bk_apply(f, BK_OPERATOR_DIV, a, bk_expression(f, node->b, NULL), node);
+    if (angle.type != &bk_type_angle || angle.form != BK_FORM_CONSTANT ||
+        !bk_is_number(times.type)) {
+        a = apply_openly(f, BK_OPERATOR_MUL, a, b, product);
+        return apply_openly(f, BK_OPERATOR_DIV, a, bk_open_expression(f, node->b, NULL), node);
     }
-    bk_value parts = bk_expression(f, node->b, NULL);
-    if (!is_number(parts.type) || times.form == BK_FORM_CONSTANT)
-        return bk_apply(f, BK_OPERATOR_DIV, bk_apply(f, BK_OPERATOR_MUL, angle, times, product),
-                        parts, node);
-    if (times.type->kind == BK_TYPE_NUM || parts.type->kind == BK_TYPE_NUM)
-        return bk_apply(f, BK_OPERATOR_MUL, angle, bk_apply(f, BK_OPERATOR_DIV, times, parts, node),
-                        product);
-    return bk_apply(f, BK_OPERATOR_MUL, bk_apply(f, BK_OPERATOR_DIV, angle, parts, node), times,
-                    product);
+    bk_value parts = bk_open_expression(f, node->b, NULL);
+    if (!bk_is_number(parts.type) || times.form == BK_FORM_CONSTANT ||
+        divides_by_zero(BK_OPERATOR_DIV, parts))
+        return apply_openly(f, BK_OPERATOR_DIV,
+                            apply_openly(f, BK_OPERATOR_MUL, angle, times, product), parts, node);
+    if (times.type->kind == BK_TYPE_NUM || parts.type->kind == BK_TYPE_NUM) {
+        /* The script did not write this quotient, so it must not saturate even if both are nums. */
+        f->at = node->at;
+        bk_value share = bk_open_value(f, BK_WIDE_DIV, times, parts);
+        bk_term *exact = BK_NEW(f->c, bk_term);
+        *exact = *share.term;
+        exact->has_large_int = true;
+        share.term = exact;
+        return apply_openly(f, BK_OPERATOR_MUL, angle, share, product);
+    }
+    return apply_openly(f, BK_OPERATOR_MUL, apply_openly(f, BK_OPERATOR_DIV, angle, parts, node),
+                        times, product);
 }
 
 bk_value bk_binary(bk_coder *f, const bk_node *node) {
     if (node->op == BK_OPERATOR_DIV && node->a->kind == BK_NODE_BINARY &&
         node->a->op == BK_OPERATOR_MUL)
         return share_of_angle(f, node);
-    bk_value a = bk_left_operand(f, bk_expression(f, node->a, NULL), node->b);
-    return bk_apply(f, node->op, a, bk_expression(f, node->b, NULL), node);
+    bk_value a = bk_left_operand(f, bk_open_expression(f, node->a, NULL), node->b);
+    return apply_openly(f, node->op, a, bk_open_expression(f, node->b, NULL), node);
 }
 
 bk_value bk_unary(bk_coder *f, const bk_node *node, const bk_type *wanted) {
-    bk_value value = bk_expression(f, node->a, wanted);
+    bk_value value = bk_open_expression(f, node->a, wanted);
     if (bk_failed(value)) return value;
     bk_type_kind kind = value.type->kind;
     if (node->op == BK_OPERATOR_BIT_NOT && kind == BK_TYPE_INT)
-        return operate_last(f, BK_OP_XOR, &bk_type_int, value, bk_constant(f, &bk_type_int, -1));
+        return bk_operate_last(f, BK_OP_XOR, &bk_type_int, value, bk_constant(f, &bk_type_int, -1));
     if (node->op == BK_OPERATOR_NEGATE &&
-        (is_number(value.type) || kind == BK_TYPE_ANGLE || kind == BK_TYPE_VECTOR))
-        return bk_apply(f, BK_OPERATOR_SUB,
-                        bk_default_value(f, kind == BK_TYPE_INT ? &bk_type_int : value.type), value,
-                        node);
+        (bk_is_number(value.type) || kind == BK_TYPE_ANGLE || kind == BK_TYPE_VECTOR))
+        return apply_openly(f, BK_OPERATOR_SUB,
+                            bk_default_value(f, kind == BK_TYPE_INT ? &bk_type_int : value.type),
+                            value, node);
     BK_ERROR(f, BK_E_TYPE_MISMATCH, node, kind == BK_TYPE_BOOL ? "use `not`" : NULL,
              "`%s` does not work on `%s`", node->op == BK_OPERATOR_NEGATE ? "-" : "~",
              value.type->name);
@@ -236,7 +295,7 @@ const bk_type *bk_unify_ordered(bk_coder *f, bk_value *values, uint32_t count,
     const bk_type *type = &bk_type_int;
     for (uint32_t i = 0; i < count; i++) {
         if (bk_failed(values[i])) return NULL;
-        if (!is_number(values[i].type) && values[i].type != &bk_type_angle) {
+        if (!bk_is_number(values[i].type) && values[i].type != &bk_type_angle) {
             BK_ERROR(f, BK_E_TYPE_MISMATCH, node, "this needs an `int`, a `num` or an `angle`",
                      "`%s` has no order", values[i].type->name);
             return NULL;

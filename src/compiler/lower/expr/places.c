@@ -43,6 +43,7 @@ bk_value bk_state_value(bk_coder *f, bk_entity *variable) {
     bk_value value = bk_direct(type, variable->operand);
     value.access = BK_ACCESS_STATE;
     value.root = variable;
+    value.origin = variable->node;
     value.variable = variable->variable;
     value.cosmetic = variable->cosmetic;
     value.holder = variable->owner ? BK_SELF(BK_ACTOR_HANDLE) : BK_OPERAND(BK_SPACE_CONST, 0);
@@ -53,6 +54,8 @@ bk_value bk_state_value(bk_coder *f, bk_entity *variable) {
 static bk_value indexed(bk_coder *f, const bk_node *node, const bk_node *declaration,
                         bk_value value) {
     bk_index_use(f, node, declaration, value.type);
+    if (!value.turns) bk_note_angle_stored(f, declaration, value);
+    value.origin = declaration;
     return value;
 }
 
@@ -236,7 +239,7 @@ static bk_value actor_member(bk_coder *f, bk_value handle, bk_kind *kind, const 
         return bk_no_value();
     }
     bk_value value = member ? bk_state_value(f, member) : pos_of(f, kind, kind->realm);
-    bk_index_use(f, node, member ? member->node : NULL, value.type);
+    value = indexed(f, node, member ? member->node : NULL, value);
     if (handle.form == BK_FORM_DIRECT && handle.operand == BK_SELF(BK_ACTOR_HANDLE))
         return permit_reading(f, value, node);
     uint32_t holder = bk_operand(f, handle);

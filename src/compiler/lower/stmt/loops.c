@@ -57,6 +57,7 @@ static void counted_loop(bk_coder *f, const bk_node *node, bk_value first, bk_va
     bk_label head = label_here(f);
     bk_block_mark mark = bk_open_scope(f);
     if (array) {
+        bk_note_angle_stored(f, node, *array);
         bk_keep_local(f, node->name, bk_element(f, *array, index, node), mark.top, BK_ACCESS_FIXED);
         bk_index_newest_local(f, node);
     }
@@ -101,7 +102,9 @@ static void range_loop(bk_coder *f, const bk_node *node) {
 static void array_loop(bk_coder *f, const bk_node *node, bk_value array, uint32_t top) {
     bool in_place = array.type->kind == BK_TYPE_ARRAY && array.form == BK_FORM_DIRECT &&
                     array.access != BK_ACCESS_TEMPORARY && f->top == top;
+    const bk_node *origin = array.origin;
     if (!in_place) array = bk_keep_local(f, "(array)", array, top, BK_ACCESS_FIXED);
+    array.origin = origin;
     top = f->top;
     bk_value end = bk_keep_local(f, "(end)", bk_length_of(f, array), top, BK_ACCESS_FIXED);
     counted_loop(f, node, bk_constant(f, &bk_type_int, 0), end, &bk_type_int, &array);

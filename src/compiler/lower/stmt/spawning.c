@@ -25,6 +25,7 @@ void bk_supply_variable(bk_coder *f, bk_kind *kind, const bk_node *argument,
     bk_value value =
         bk_load_value(f, bk_expression_as(f, argument->a, bk_variable_type(f->c, variable)), true);
     bk_index_entity_use(f, argument, variable);
+    bk_note_angle_stored(f, variable->node, value);
     uint32_t count = supplies->variables.count;
     BK_PUSH(f->c->sources, supplies->values, count) = value;
     BK_ADD(f->c, supplies->variables) = variable;
@@ -122,15 +123,17 @@ void bk_set_initial_value(bk_coder *f, bk_entity *variable, const bk_node *given
     bk_value place = bk_state_value(f, variable);
     const bk_node *at = given ? given : variable->node;
     bk_value fallback = value ? *value : given ? bk_no_value() : bk_default_value(f, place.type);
+    if (at) f->at = at->at;
+    bk_note_angle_stored(f, variable->node, fallback);
     if (is_zero(fallback)) return;
     uint32_t top = f->top;
     bool apart = variable->cosmetic && f->mode != BK_MODE_LOOKS;
     bk_looks_block looks = {0};
-    if (at) f->at = at->at;
     if (apart) looks = bk_begin_looks(f, at);
     f->assigned = variable->variable;
     bk_value initial = given ? bk_expression_as(f, given, place.type) : fallback;
     f->assigned = -1;
+    if (given) bk_note_angle_stored(f, variable->node, initial);
     if (!is_zero(initial)) bk_store(f, place, initial);
     if (apart) bk_end_looks(f, looks);
     f->top = top;

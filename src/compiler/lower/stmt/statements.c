@@ -31,6 +31,7 @@ static void declare_local(bk_coder *f, const bk_node *node) {
         BK_ERROR(f, BK_E_BAD_DECLARATION, node, "use `let`", "a bullet cannot be kept in a `var`");
     if (type && node->a) value = bk_convert(f, value, type, node->a);
     if (bk_failed(value) && type && type->kind != BK_TYPE_ERROR) value = bk_direct(type, 0);
+    bk_note_angle_stored(f, node, value);
     bk_keep_local(f, node->name, value, top,
                   node->flags & BK_FLAG_MUTABLE ? BK_ACCESS_LOCAL : BK_ACCESS_FIXED);
     bk_index_newest_local(f, node);
@@ -95,12 +96,13 @@ static void assign(bk_coder *f, const bk_node *node) {
                                              : bk_expression(f, node->b, type);
     } else {
         value = bk_left_operand(f, bk_read_timers(f, place), node->b);
-        value = bk_apply(f, node->op, value, bk_expression(f, node->b, NULL), node);
+        value = bk_apply(f, node->op, value, bk_open_expression(f, node->b, NULL), node);
     }
     f->at = node->at;
     f->assigned = place.variable;
     value = bk_convert(f, value, type, node->b);
     f->assigned = -1;
+    bk_note_angle_stored(f, place.origin, value);
     bk_require_alive(f, holder);
     bk_store(f, place, value);
     if (place.root && bk_is_saved_member(place.root))
