@@ -4,9 +4,11 @@
 #define BK_BASE_JSON_H
 
 #include "base/buffer.h"
+#include "base/text_file.h"
 
 #include <jansson.h>
 #include <stdlib.h>
+#include <string.h>
 
 /** Each of these two takes over `value`. If that or the container is NULL, or memory runs out, the
  * container is freed and becomes NULL. */
@@ -31,6 +33,22 @@ static inline void bk_add_json_line(bk_buffer *buffer, json_t *value) {
         buffer->failed = true;
     free(text);
     json_decref(value);
+}
+
+/** A string of text that may quote a path that is not UTF-8, or be cut short in a character. */
+static inline json_t *bk_json_message(const char *message) {
+    bk_text_file decoded = {0};
+    bk_decode_text_from(&decoded, "UTF-8", message, strlen(message));
+    json_t *string = json_string(decoded.text);
+    free(decoded.text);
+    return string;
+}
+
+/** A member that is a string with no zero byte in it, or NULL. */
+static inline const char *bk_json_text(const json_t *object, const char *key) {
+    const json_t *member = json_object_get(object, key);
+    const char *text = json_string_value(member);
+    return text && strlen(text) == json_string_length(member) ? text : NULL;
 }
 
 #endif

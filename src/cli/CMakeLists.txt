@@ -19,8 +19,8 @@ target_link_libraries(bosskit PRIVATE bosskit_options bosskit_check bosskit_syst
 target_sources(bosskit PRIVATE progress.c test.c stats.c dodge.c)
 target_link_libraries(bosskit PRIVATE bosskit_testing bosskit_stats bosskit_dodge PNG::PNG)
 target_link_libraries(bosskit PRIVATE bosskit_prelude)
-target_sources(bosskit PRIVATE fmt.c lsp.c protocol.c)
-target_link_libraries(bosskit PRIVATE bosskit_format bosskit_lsp)
+target_sources(bosskit PRIVATE fmt.c lsp.c dap.c protocol.c)
+target_link_libraries(bosskit PRIVATE bosskit_format bosskit_lsp bosskit_dap)
 set_target_properties(bosskit PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
 
 # `play` and `render` are a program of their own, which `bosskit` hands over to, so that the other

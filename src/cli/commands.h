@@ -12,6 +12,7 @@ int bk_dodge_command(int argc, char **argv);
 int bk_import_command(int argc, char **argv);
 int bk_fmt_command(int argc, char **argv);
 int bk_lsp_command(int argc, char **argv);
+int bk_dap_command(int argc, char **argv);
 
 /* In bosskit-viewer. */
 int bk_play_command(int argc, char **argv);

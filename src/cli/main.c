@@ -47,6 +47,7 @@ static const struct {
     {"diff", "A B", "show where two traces first differ", bk_diff_command},
     {"fmt", "FILE...", "rewrite scripts in the standard style", bk_fmt_command},
     {"lsp", "", "serve an editor: errors, completion, rename", bk_lsp_command},
+    {"dap", "", "serve an editor a debugger that also runs backward", bk_dap_command},
 };
 
 enum { COMMAND_COUNT = sizeof commands / sizeof *commands };

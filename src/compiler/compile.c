@@ -1,6 +1,7 @@
 /* The compiler's passes, in order. */
 #include "compiler/declare/tests.h"
 #include "compiler/link.h"
+#include "compiler/lower/coder.h"
 #include "compiler/lower/expr/terms.h"
 #include "compiler/lower/passes.h"
 #include "compiler/syntax/syntax.h"
@@ -49,7 +50,9 @@ static void compile(bk_compiler *c, const char *path, const char *text) {
     bk_check_unused(c);
     bk_warn_of_lost_turns(c);
     bk_index_declarations(c);
+    const bk_instance *query = c->query && !*errors ? bk_compile_query(c) : NULL;
     if (!*errors) bk_link(c);
+    if (query) c->program->answer.pc = query->pc;
 
     c->program->source_hash = hash_sources(c->sources);
 }
@@ -77,6 +80,7 @@ bk_program *bk_compile(const bk_compile_def *def) {
     program->compiler = c;
     *c = (bk_compiler){.program = program, .sources = &program->sources, .name_sink = def->names};
     c->with_tests = def->tests;
+    c->query = def->query;
     bool fitted = compile_within_memory(c, def->path, def->text);
     program->sources.out_of_memory = NULL;
     c->name_sink = NULL;

@@ -85,6 +85,11 @@ static void link_code(linker *l) {
         local->first_pc += c->instances.items[local->function]->pc;
         local->end_pc += c->instances.items[local->function]->pc;
     }
+    for (uint32_t i = 0; i < program->fixed_local_count; i++) {
+        bk_variable *local = &program->fixed_locals[i];
+        local->first_pc += c->instances.items[local->function]->pc;
+        local->end_pc += c->instances.items[local->function]->pc;
+    }
     for (uint32_t i = 0; i < c->winnable.count; i++)
         BK_PUSH(c->sources, program->winnable, program->winnable_count) = c->winnable.items[i]->pc;
     c->header.defaults = pc_of(c->defaults);

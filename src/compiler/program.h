@@ -76,6 +76,7 @@ typedef struct bk_variable {
     int32_t function;          /* for a local, else -1 */
     uint32_t first_pc, end_pc; /* a local's scope */
     bk_position at;
+    const int32_t *constant; /* of one of the program's `fixed_locals`; else NULL */
 } bk_variable;
 
 /* A source function is compiled once for each actor type, realm and set of act arguments. */
@@ -179,6 +180,22 @@ static inline bk_name_kind bk_kind_asked_about(bk_cue_kind kind) {
                                     : 0;
 }
 
+/** An expression that a debugger wants the value of, in some frame of a stopped fight. */
+typedef struct bk_query {
+    const char *text;
+    uint32_t file;          /* whose names it sees */
+    int32_t actor_type;     /* of the actor that runs the frame, or -1 */
+    const uint32_t *locals; /* for bk_local_variable; a later one hides an earlier */
+    uint32_t local_count;
+} bk_query;
+
+/** The function that works out a query. Its arguments are the stopped frame's words from word 1 on,
+ * and it leaves the value at `offset` in its own frame. */
+typedef struct bk_answer {
+    uint32_t pc, offset;
+    const bk_type *type;
+} bk_answer;
+
 typedef struct bk_program {
     bk_sources sources;
     const bk_image *image; /* NULL if there were errors: see sources.diagnostics */
@@ -213,6 +230,10 @@ typedef struct bk_program {
     bk_test *tests;
     bk_cue *cues;
     uint32_t test_count, cue_count;
+    /* For debuggers: each `let` of a constant, which takes no place in its frame. */
+    bk_variable *fixed_locals;
+    uint32_t fixed_local_count;
+    bk_answer answer;             /* only in a build with a query */
     struct bk_compiler *compiler; /* all that was declared, for editors and debuggers */
 } bk_program;
 
@@ -226,6 +247,7 @@ typedef struct bk_compile_def {
     /* Optional, for editors: is told what each name in the script means. The compiler then carries
      * on after syntax errors, so that the rest of the script still has names and types. */
     const bk_name_sink *names;
+    const bk_query *query; /* optional: is compiled too, and gives the program's `answer` */
 } bk_compile_def;
 
 /** Compiles a script. Returns NULL only when out of memory. */
@@ -235,6 +257,12 @@ bk_program *bk_compile(const bk_compile_def *def);
 bk_program *bk_compile_program(const char *path, const char *text, bk_importer *importer);
 
 void bk_free_program(bk_program *program);
+
+/** One of `variables`, or past their count one of `fixed_locals`. */
+static inline bk_variable bk_local_variable(const bk_program *program, uint32_t index) {
+    uint32_t count = program->variable_count;
+    return index < count ? program->variables[index] : program->fixed_locals[index - count];
+}
 
 /** The source position of an instruction. */
 bk_position bk_position_of(const bk_program *program, uint32_t pc);

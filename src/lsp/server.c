@@ -27,14 +27,6 @@ void bk_ask(bk_lsp *server, const char *method, json_t *params) {
                                    "method", method, "params", params));
 }
 
-json_t *bk_json_message(const char *message) {
-    bk_text_file decoded = {0};
-    bk_decode_text_from(&decoded, "UTF-8", message, strlen(message));
-    json_t *string = json_string(decoded.text);
-    free(decoded.text);
-    return string;
-}
-
 void bk_log(bk_lsp *server, const char *message) {
     enum { INFO = 3 };
     bk_notify(server, "window/logMessage",
@@ -57,12 +49,6 @@ json_t *bk_refuse(bk_request *request, int error, const char *format, ...) {
     va_end(arguments);
     request->error = error;
     return NULL;
-}
-
-const char *bk_json_text(const json_t *object, const char *key) {
-    const json_t *member = json_object_get(object, key);
-    const char *text = json_string_value(member);
-    return text && strlen(text) == json_string_length(member) ? text : NULL;
 }
 
 /* ---- Starting and stopping ---- */

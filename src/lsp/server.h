@@ -2,6 +2,7 @@
 #ifndef BK_LSP_SERVER_H
 #define BK_LSP_SERVER_H
 
+#include "base/json.h"
 #include "compiler/source/std_files.h"
 #include "lsp/analysis.h"
 #include "lsp/lsp.h"
@@ -82,12 +83,6 @@ void bk_notify(bk_lsp *server, const char *method, json_t *params);
 void bk_ask(bk_lsp *server, const char *method, json_t *params);
 
 void bk_log(bk_lsp *server, const char *message);
-
-/** A string of text that may quote a path that is not UTF-8, or be cut short in a character. */
-json_t *bk_json_message(const char *message);
-
-/** A member that is a string with no zero byte in it, or NULL. */
-const char *bk_json_text(const json_t *object, const char *key);
 
 /* ---- documents.c ---- */
 

@@ -163,6 +163,7 @@ struct bk_compiler {
     bk_nodes declarations;
     bk_nodes tests;  /* see tests.h */
     bool with_tests; /* they are compiled */
+    const bk_query *query;
     bk_map_entry *map;
     uint32_t map_size, map_count;
     bk_entities entities;

@@ -118,7 +118,7 @@ bk_id bk_add_symbol(bk_compiler *c, bk_name_kind kind, const char *name, const b
 
 int32_t bk_add_variable(bk_compiler *c, const char *name, const bk_type *type, uint32_t operand,
                         bk_position at) {
-    bk_variable variable = {name, type, operand, BK_NO_ID, -1, -1, 0, 0, at};
+    bk_variable variable = {name, type, operand, BK_NO_ID, -1, -1, 0, 0, at, NULL};
     BK_PUSH(c->sources, c->program->variables, c->program->variable_count) = variable;
     return (int32_t)c->program->variable_count - 1;
 }

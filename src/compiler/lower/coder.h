@@ -126,6 +126,7 @@ typedef struct bk_local {
     bk_entity *bound;   /* of an `act`, `fn` or `bullet` parameter */
     bool owns_variable; /* the tools know it as `value.variable`, whose scope ends with its own */
     const bk_node *declaration; /* NULL if the compiler made it */
+    uint32_t fixed_local;       /* one more than its index in the program's `fixed_locals`, or 0 */
 } bk_local;
 
 typedef enum bk_exit_kind {

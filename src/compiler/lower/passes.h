@@ -19,4 +19,7 @@ void bk_check_cues(bk_compiler *c);
 /** Checks the types in the script's own functions that nothing calls. */
 void bk_check_unused(bk_compiler *c);
 
+/** Compiles `c->query`. NULL after a syntax error in it. */
+bk_instance *bk_compile_query(bk_compiler *c);
+
 #endif

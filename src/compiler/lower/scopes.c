@@ -39,11 +39,27 @@ bk_value bk_frame_local(bk_coder *f, const char *name, const bk_type *type, uint
     return value;
 }
 
+static void note_fixed_local(bk_coder *f, bk_local *local) {
+    bk_program *program = f->c->program;
+    bk_mode mode = f->instance->mode;
+    if (bk_failed(local->value) || mode == BK_MODE_TYPES_ONLY || mode == BK_MODE_BUILD) return;
+    BK_PUSH(f->c->sources, program->fixed_locals, program->fixed_local_count) =
+        (bk_variable){.name = local->name,
+                      .type = local->value.type,
+                      .owner = -1,
+                      .function = (int32_t)f->instance->index,
+                      .first_pc = f->instance->line_count,
+                      .at = f->at,
+                      .constant = local->value.words};
+    local->fixed_local = program->fixed_local_count;
+}
+
 bk_value bk_keep_local(bk_coder *f, const char *name, bk_value value, uint32_t top,
                        bk_value_access access) {
     if (bk_failed(value) || (value.form == BK_FORM_CONSTANT && access == BK_ACCESS_FIXED)) {
         f->top = top;
-        return bk_name_local(f, name, value)->value;
+        note_fixed_local(f, bk_name_local(f, name, value));
+        return value;
     }
     if (value.form == BK_FORM_OF_BULLET) value = bk_load_value(f, value, false);
     f->top = top;
@@ -78,9 +94,13 @@ void bk_close_scope(bk_coder *f, bk_block_mark mark) {
         if (f->reachable) run_defer(f, f->scopes);
         f->cleanup = f->scopes->outer_cleanup;
     }
-    for (; f->locals != mark.locals; f->locals = f->locals->outer)
+    for (; f->locals != mark.locals; f->locals = f->locals->outer) {
         if (f->locals->owns_variable)
             f->c->program->variables[f->locals->value.variable].end_pc = bk_next_line(f);
+        if (f->locals->fixed_local)
+            f->c->program->fixed_locals[f->locals->fixed_local - 1].end_pc =
+                f->instance->line_count;
+    }
     f->top = mark.top;
 }
 

@@ -1,0 +1,1 @@
+bk_add_bench(editing SOURCES editing.c LIBRARIES bosskit_lsp)
