@@ -29,8 +29,7 @@ typedef struct strategy {
 /* Writes a finding into the result. False if its replay does not show it. */
 static bool report(strategy *v, const bk_finding *finding) {
     bk_check_context *context = v->context;
-    bk_explanation explanation = bk_explain(v->region, &context->session->replay, context->root,
-                                            finding, context->obligations, context->result);
+    bk_explanation explanation = bk_explain(context, finding);
     bool shown = explanation == BK_EXPLAINED;
     context->unexplained |= explanation == BK_NOT_BORNE_OUT;
     v->closed = shown && bk_is_certain(finding);

@@ -1,6 +1,7 @@
 #include "check/report/explain.h"
 
 #include "check/guided/playouts.h"
+#include "check/report/cause.h"
 #include "check/report/input_history.h"
 #include "check/report/last_writes.h"
 #include "check/report/source_names.h"
@@ -29,7 +30,9 @@ typedef struct explainer {
     bk_replayed_finding replayed;
     bk_replay replay;
     const bk_last_writes *writes;
+    bk_check_context *context;
     bk_obligations *table;
+    bk_cause cause;
     bk_check_result *result;
     /* The wait that most likely is the trouble; its track is 0 if there is none. */
     bk_track_visit wait;
@@ -201,11 +204,7 @@ static void add_wait(bk_buffer *lines, const explainer *e) {
 
 static void add_last_change(bk_buffer *lines, const explainer *e, const bk_variable *variable,
                             uint32_t address) {
-    bk_change last = {0};
-    for (uint32_t i = 0; i < variable->type->words; i++) {
-        bk_change change = e->writes->changes[address + i];
-        if (change.pc && change.frame >= last.frame) last = change;
-    }
+    bk_change last = bk_last_change_of(e->writes, variable, address);
     if (last.pc && variable->function < 0 &&
         bk_function_of(e->code, last.pc)->pc == e->code->image->start) {
         bk_buffer_add(lines, ", its initial value");
@@ -236,8 +235,20 @@ static bool still_holds(const explainer *e, bk_reading reading) {
            reading.base == (uint32_t)m->heap[e->wait.track + BK_TRACK_FRAME];
 }
 
-static void add_value(bk_buffer *lines, explainer *e, bk_reading reading) {
+static void add_words(bk_buffer *lines, explainer *e, const bk_type *type, const int32_t *value) {
     const bk_fight *fight = &e->writes->session->fight;
+    int32_t *words = bk_take_copy(e->region, value, type->words, sizeof *words);
+    for (uint32_t i = 0; bk_holds_timers(type) && i < type->words; i++)
+        words[i] = bk_frames_left(bk_const_machine_of(fight)->world->now, words[i]);
+    bk_buffer_clear(&e->text);
+    bk_add_value(&e->text, (bk_typed_value){e->program, fight, type, words});
+    const char *text = bk_buffer_text(&e->text);
+    size_t length = e->text.length < LONGEST_VALUE ? e->text.length : LONGEST_VALUE;
+    while ((text[length] & 0xC0) == 0x80) length--;
+    bk_buffer_print(lines, "%.*s%s", (int)length, text, text[length] ? "..." : "");
+}
+
+static void add_value(bk_buffer *lines, explainer *e, bk_reading reading) {
     const bk_variable *variable = reading.variable;
     uint32_t address = reading.base + BK_OFFSET_OF(variable->operand);
     bk_buffer_add(lines, "  ");
@@ -245,20 +256,39 @@ static void add_value(bk_buffer *lines, explainer *e, bk_reading reading) {
         add_actor(lines, e, reading.base);
         bk_buffer_add(lines, ".");
     }
-    bk_buffer_clear(&e->text);
-    const bk_machine *m = bk_const_machine_of(fight);
-    int32_t *words =
-        bk_take_copy(e->region, m->heap + address, variable->type->words, sizeof *words);
-    for (uint32_t i = 0; bk_holds_timers(variable->type) && i < variable->type->words; i++)
-        words[i] = bk_frames_left(m->world->now, words[i]);
-    bk_add_value(&e->text, (bk_typed_value){e->program, fight, variable->type, words});
-    const char *text = bk_buffer_text(&e->text);
-    size_t length = e->text.length < LONGEST_VALUE ? e->text.length : LONGEST_VALUE;
-    while ((text[length] & 0xC0) == 0x80) length--;
-    bk_buffer_print(lines, "%s = %.*s%s", variable->name, (int)length, text,
-                    text[length] ? "..." : "");
+    bk_buffer_print(lines, "%s = ", variable->name);
+    add_words(lines, e, variable->type,
+              bk_const_machine_of(&e->writes->session->fight)->heap + address);
     if (address < e->code->image->stack) add_last_change(lines, e, variable, address);
     bk_buffer_add(lines, "\n");
+}
+
+static void add_cause(bk_buffer *lines, explainer *e) {
+    const bk_cause *cause = &e->cause;
+    const bk_variable *variable = cause->reading.variable;
+    bool wins = e->finding->goal == BK_GOAL_WON;
+    if (!variable) return;
+    uint32_t address = cause->reading.base + BK_OFFSET_OF(variable->operand);
+    uint32_t caller = bk_last_change_of(e->writes, variable, address).caller;
+    bk_buffer_print(lines, "\nWhat blocks the %s:\n", wins ? "win" : "ending");
+    add_value(lines, e, cause->reading);
+    if (caller) {
+        bk_buffer_print(lines, "  That was called from `%s` at ",
+                        bk_function_of(e->code, caller)->name);
+        bk_add_position(lines, e->program, bk_position_of(e->program, caller));
+        bk_buffer_add(lines, ".\n");
+    }
+    bk_buffer_add(lines, "  Were it still ");
+    add_words(lines, e, variable->type, cause->was);
+    bk_buffer_print(lines, ", the fight could %s.%s\n", wins ? "be won" : "end",
+                    cause->blockers.count ? " As it is, the way is barred here:" : "");
+    for (uint32_t i = 0; i < cause->blockers.count; i++) {
+        bk_position at = bk_position_of(e->program, cause->blockers.items[i]);
+        bk_buffer_add(lines, "  ");
+        bk_add_position(lines, e->program, at);
+        bk_buffer_add(lines, ":\n");
+        bk_report_source(lines, e->program, at);
+    }
 }
 
 static bool was_read(const explainer *e, bk_reading reading) {
@@ -330,13 +360,14 @@ static void add_values(bk_buffer *lines, explainer *e) {
     for (uint32_t i = first; i < e->writes->readings.count; i++)
         if (still_holds(e, e->writes->readings.items[i]))
             add_value(lines, e, e->writes->readings.items[i]);
-    if (!faults) add_other_values(lines, e);
+    if (!faults && !e->cause.reading.variable) add_other_values(lines, e);
 }
 
 static void add_details(bk_buffer *lines, explainer *e) {
     bk_report_source(lines, e->program, e->at);
     add_wait(lines, e);
     add_evidence(lines, e);
+    add_cause(lines, e);
     add_values(lines, e);
     if (e->finding->goal != BK_GOAL_NONE) {
         bk_buffer_print(lines, "\nThe tracks on frame %u:\n", e->replay.frames);
@@ -345,7 +376,7 @@ static void add_details(bk_buffer *lines, explainer *e) {
         for (const char *line = bk_buffer_text(&e->text); *line; line += strcspn(line, "\n") + 1)
             bk_buffer_print(lines, "  %.*s\n", (int)strcspn(line, "\n"), line);
     }
-    bk_add_input_history(lines, e->code, &e->replayed);
+    bk_add_input_history(e->region, lines, e->code, &e->replayed);
 }
 
 static bool bears_out(const explainer *e) {
@@ -407,6 +438,9 @@ static bk_explanation settle(explainer *e) {
     bool certain = bk_is_certain(e->finding);
     if (!certain && obligation && obligation->status == BK_OBLIGATION_PROVED)
         return BK_ALREADY_PROVED;
+    if (e->finding->goal == BK_GOAL_WON || e->finding->goal == BK_GOAL_ENDING)
+        e->cause =
+            bk_find_cause(e->region, e->context, e->replayed.runner, e->writes, e->finding->goal);
     fill_result(e);
     const char *message = bk_buffer_text(&e->result->message);
     if (certain)
@@ -442,23 +476,22 @@ static bool replay_finding(explainer *e, const bk_saved_world *root) {
     return e->writes && bears_out(e);
 }
 
-bk_explanation bk_explain(bk_region *region, const bk_replay *before, const bk_saved_world *root,
-                          const bk_finding *finding, bk_obligations *table,
-                          bk_check_result *result) {
+bk_explanation bk_explain(bk_check_context *context, const bk_finding *finding) {
     if (!finding->segments[0].model) return BK_NOT_BORNE_OUT;
-    region = bk_subregion(region);
+    bk_region *region = bk_subregion(&context->region);
     explainer *e = bk_take(region, 1, sizeof *e);
     const bk_code_facts *code = finding->segments[0].model->code;
     *e = (explainer){.region = region,
                      .finding = finding,
                      .code = code,
                      .program = code->program,
-                     .table = table,
-                     .result = result};
+                     .context = context,
+                     .table = context->obligations,
+                     .result = context->result};
     region->release = release;
     region->owned = e;
-    if (!bk_replay_copy(&e->replay, before)) longjmp(*region->out_of_memory, 1);
-    bk_explanation explained = replay_finding(e, root) ? settle(e) : BK_NOT_BORNE_OUT;
+    if (!bk_replay_copy(&e->replay, &context->session->replay)) longjmp(*region->out_of_memory, 1);
+    bk_explanation explained = replay_finding(e, context->root) ? settle(e) : BK_NOT_BORNE_OUT;
     bk_region_close(region);
     return explained;
 }

@@ -1,7 +1,7 @@
 /* report/ turns what a search found into something that a designer can act on. Start at bk_explain.
  * It makes the finding's moves again on the whole script to get a replay (to_replay.h), plays that
- * to learn who last wrote each variable (last_writes.h), and adds the inputs that led there
- * (input_history.h).
+ * to learn who last wrote each variable (last_writes.h), looks for the one to blame (cause.h), and
+ * adds the inputs that led there (input_history.h).
  *
  * outcomes.h lists what is proved and what is not, assumptions.c says what a verdict rests on, and
  * lint.h warns without any search. print.c writes the result for a person or as JSON, and sarif.c
@@ -10,8 +10,7 @@
 #ifndef BK_CHECK_REPORT_EXPLAIN_H
 #define BK_CHECK_REPORT_EXPLAIN_H
 
-#include "check/obligations/obligations.h"
-#include "check/step/finding.h"
+#include "check/context.h"
 
 typedef enum bk_explanation {
     BK_EXPLAINED,
@@ -20,10 +19,7 @@ typedef enum bk_explanation {
     BK_ALREADY_PROVED /* it is only a suspicion, and of something that is proved */
 } bk_explanation;
 
-/** Writes a finding into the result, and into the obligation that it is about. `before` leads to
- * `root`. */
-bk_explanation bk_explain(bk_region *region, const bk_replay *before, const bk_saved_world *root,
-                          const bk_finding *finding, bk_obligations *table,
-                          bk_check_result *result);
+/** Writes a finding into the result, and into the obligation that it is about. */
+bk_explanation bk_explain(bk_check_context *context, const bk_finding *finding);
 
 #endif

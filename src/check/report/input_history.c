@@ -7,7 +7,7 @@
 
 #include <string.h>
 
-enum { MAX_LINES = 12 };
+enum { FEW_LINES = 12, MOST_LINES = 24 };
 
 static void add_draw(bk_buffer *lines, const bk_code_facts *code, uint32_t pc, int32_t result) {
     const bk_instruction *draw = &code->at[pc];
@@ -58,50 +58,107 @@ static void add_call(bk_buffer *lines, const bk_code_facts *code, const bk_histo
         bk_buffer_print(lines, " (actor #%u)", input->actor);
 }
 
-static bool is_repeat(const bk_history_entry *a, const bk_history_entry *b) {
-    if (a->input.kind != b->input.kind || a->input.id != b->input.id ||
-        a->input.actor != b->input.actor)
-        return false;
-    if (a->input.kind == BK_INPUT_DRAW && a->pc != b->pc) return false;
-    return !a->input.count || memcmp(a->values, b->values, a->input.count * sizeof *a->values) == 0;
+/* Whether two are the same post, input or draw, whatever their values. */
+static bool is_same_sort(const bk_history_entry *a, const bk_history_entry *b) {
+    return a->input.kind == b->input.kind && a->input.id == b->input.id &&
+           a->input.actor == b->input.actor && (a->input.kind != BK_INPUT_DRAW || a->pc == b->pc);
 }
 
-/* A run of the same thing takes one line. */
-static void add_run(bk_buffer *lines, const bk_code_facts *code, const bk_history_entry *first,
-                    uint32_t count) {
-    uint32_t last_frame = first[count - 1].input.frame;
-    if (last_frame == first->input.frame)
-        bk_buffer_print(lines, "  frame %u: ", last_frame);
+static bool is_repeat(const bk_history_entry *a, const bk_history_entry *b) {
+    return is_same_sort(a, b) &&
+           (!a->input.count ||
+            memcmp(a->values, b->values, a->input.count * sizeof *a->values) == 0);
+}
+
+/* Entries that take one line: a run of the same thing, or all but the last of a common sort. */
+typedef struct group {
+    const bk_history_entry *first, *last;
+    uint32_t count;
+    uint32_t sort; /* the first group of that sort */
+    uint32_t runs; /* in that one: how many groups the sort has */
+    bool varies, is_merged;
+} group;
+
+typedef BK_LIST(group) groups;
+
+static void add_group(bk_buffer *lines, const bk_code_facts *code, const group *g) {
+    if (g->last->input.frame == g->first->input.frame)
+        bk_buffer_print(lines, "  frame %u: ", g->last->input.frame);
     else
-        bk_buffer_print(lines, "  frames %u to %u: ", first->input.frame, last_frame);
-    if (first->input.kind == BK_INPUT_DRAW)
-        add_draw(lines, code, first->pc, first->values[0]);
+        bk_buffer_print(lines, "  frames %u to %u: ", g->first->input.frame, g->last->input.frame);
+    if (g->first->input.kind == BK_INPUT_DRAW)
+        add_draw(lines, code, g->first->pc, g->first->values[0]);
     else
-        add_call(lines, code, first);
-    if (count > 1) bk_buffer_print(lines, ", %u times", count);
+        add_call(lines, code, g->first);
+    if (g->count > 1)
+        bk_buffer_print(lines, g->varies ? ", and %u more with other values" : ", %u times",
+                        g->count - g->varies);
     bk_buffer_add(lines, "\n");
 }
 
-static void add_latest(bk_buffer *lines, const bk_code_facts *code, const bk_history *entries,
-                       const char *of_the_rest) {
-    const bk_history_entry *history = entries->items;
-    uint32_t count = entries->count, first = count;
-    for (uint32_t runs = 0; first && runs < MAX_LINES; runs++)
-        for (first--; first && is_repeat(&history[first - 1], &history[first]);) first--;
-    if (first) bk_buffer_print(lines, "  (%u more before these%s)\n", first, of_the_rest);
-    for (uint32_t end = first; first < count; first = end) {
-        while (end < count && is_repeat(&history[first], &history[end])) end++;
-        add_run(lines, code, &history[first], end - first);
+static groups group_runs(bk_region *region, const bk_history *history) {
+    groups all = {0};
+    bk_numbers sorts = {0};
+    for (uint32_t i = 0; i < history->count; i++) {
+        const bk_history_entry *entry = &history->items[i];
+        if (i && is_repeat(entry - 1, entry)) {
+            all.items[all.count - 1].last = entry;
+            all.items[all.count - 1].count++;
+            continue;
+        }
+        uint32_t known = 0;
+        while (known < sorts.count && !is_same_sort(all.items[sorts.items[known]].first, entry))
+            known++;
+        if (known == sorts.count) BK_APPEND(region, sorts) = all.count;
+        BK_APPEND(region, all) = (group){entry, entry, 1, .sort = sorts.items[known]};
+        all.items[sorts.items[known]].runs++;
     }
+    return all;
 }
 
-void bk_add_input_history(bk_buffer *lines, const bk_code_facts *code,
+/* Returns how many lines that saves; 0 once no sort is common. */
+static uint32_t merge_commonest(groups all) {
+    group *into = all.items;
+    for (uint32_t i = 1; i < all.count; i++)
+        if (all.items[i].runs > into->runs) into = &all.items[i];
+    if (into->runs <= 2) return 0;
+    uint32_t saved = into->runs - 2, left = saved;
+    for (group *each = into + 1; left; each++) {
+        if (each->sort != into->sort) continue;
+        into->varies |= !is_repeat(into->first, each->first);
+        into->last = each->last;
+        into->count += each->count;
+        each->is_merged = true;
+        left--;
+    }
+    into->runs = 2;
+    return saved;
+}
+
+/* What happens seldom says most, so it is what is common that gives up its lines. */
+static void add_entries(bk_region *region, bk_buffer *lines, const bk_code_facts *code,
+                        const bk_history *history, const char *of_the_rest) {
+    groups all = group_runs(region, history);
+    uint32_t count = all.count, first = 0, left_out = 0;
+    for (uint32_t saved = 1; count > FEW_LINES && saved; count -= saved)
+        saved = merge_commonest(all);
+    for (; count > MOST_LINES; first++) {
+        if (all.items[first].is_merged) continue;
+        left_out += all.items[first].count;
+        count--;
+    }
+    if (left_out) bk_buffer_print(lines, "  (%u more before these%s)\n", left_out, of_the_rest);
+    for (uint32_t i = first; i < all.count; i++)
+        if (!all.items[i].is_merged) add_group(lines, code, &all.items[i]);
+}
+
+void bk_add_input_history(bk_region *region, bk_buffer *lines, const bk_code_facts *code,
                           const bk_replayed_finding *replayed) {
     if (replayed->before_save.count) {
         bk_buffer_add(lines, "\nIt starts from a save. How that save came about:\n");
-        add_latest(lines, code, &replayed->before_save, "");
+        add_entries(region, lines, code, &replayed->before_save, "");
     }
     bk_buffer_add(lines, replayed->history.count ? "\nHow to get there:\n"
                                                  : "\nIt takes no input to get there.\n");
-    add_latest(lines, code, &replayed->history, ": --record keeps them all");
+    add_entries(region, lines, code, &replayed->history, ": --record keeps them all");
 }

@@ -4,8 +4,8 @@
 
 #include "check/report/to_replay.h"
 
-/** Adds the last few, under a heading. */
-void bk_add_input_history(bk_buffer *lines, const bk_code_facts *code,
+/** Adds them under a heading, in a few lines however many they are. */
+void bk_add_input_history(bk_region *region, bk_buffer *lines, const bk_code_facts *code,
                           const bk_replayed_finding *replayed);
 
 #endif

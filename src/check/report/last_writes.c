@@ -19,10 +19,27 @@ typedef struct write_tracker {
     int32_t *old;
 } write_tracker;
 
+static uint32_t outermost_call(const bk_machine *m, uint32_t frame) {
+    uint32_t call = 0;
+    for (; m->heap[frame]; frame -= m->listing[call].a) call = (uint32_t)m->heap[frame] - 1;
+    return call;
+}
+
 static void settle_write(write_tracker *a, const bk_machine *m) {
-    for (uint32_t i = 0; i < a->count; i++)
-        if (m->heap[a->address + i] != a->old[i]) a->writes.changes[a->address + i] = a->change;
+    for (uint32_t i = 0; i < a->count; i++) {
+        if (m->heap[a->address + i] == a->old[i]) continue;
+        a->change.old = a->old[i];
+        a->writes.changes[a->address + i] = a->change;
+    }
     a->count = 0;
+}
+
+bk_change bk_last_change_of(const bk_last_writes *writes, const bk_variable *variable,
+                            uint32_t address) {
+    bk_change last = {0};
+    for (uint32_t i = 0; i < variable->type->words; i++)
+        if (writes->changes[address + i].order > last.order) last = writes->changes[address + i];
+    return last;
 }
 
 static void note_write(write_tracker *a, const bk_machine *m, uint32_t pc, uint32_t frame,
@@ -36,8 +53,13 @@ static void note_write(write_tracker *a, const bk_machine *m, uint32_t pc, uint3
         a->count = BK_N_OF(in);
     }
     if (a->address >= m->image->stack || a->count > m->image->stack - a->address) a->count = 0;
-    a->change = (bk_change){pc, (uint32_t)m->world->now};
-    if (a->count) memcpy(a->old, m->heap + a->address, a->count * sizeof *a->old);
+    if (!a->count) return;
+    bool is_local =
+        BK_OPCODE_OF(in) != BK_OP_STORE && BK_SPACE_OF(written.operand) == BK_SPACE_FRAME;
+    uint32_t order = a->change.order + (a->change.order < UINT32_MAX);
+    a->change =
+        (bk_change){pc, (uint32_t)m->world->now, order, is_local ? 0 : outermost_call(m, frame), 0};
+    memcpy(a->old, m->heap + a->address, a->count * sizeof *a->old);
 }
 
 static void add_reading(write_tracker *a, bk_reading reading) {
