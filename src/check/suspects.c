@@ -71,9 +71,7 @@ static outcome search_on(bk_region *region, bk_check_context *context, const bk_
 
 static bool intervals_rule_out(void *context, const bk_runner *runner, bk_goal goal,
                                uint32_t active_block) {
-    bk_check_context *check = context;
-    bk_count_moves(&check->budget, check->code->count);
-    return bk_rules_out(&check->region, runner, goal, active_block);
+    return bk_intervals_rule_out(context, runner, goal, active_block);
 }
 
 /* The shorter way may end in a world that breaks a `winnable while`, or that comes round again. */
@@ -113,7 +111,7 @@ static void hold(bk_suspects *suspects, const bk_finding *finding) {
 /* Whether a finding is certain, or can be made so. */
 static bool settle(bk_suspects *suspects, bk_finding *finding) {
     bk_check_context *context = suspects->context;
-    bk_goal_judge by_intervals = {intervals_rule_out, context};
+    bk_goal_judge by_intervals = {intervals_rule_out, &context->budget};
     const bk_finding *held = bk_suspicion(suspects);
     bool is_news = !held || finding->evidence < held->evidence;
     if (finding->evidence <= BK_OUTLASTED && is_news)

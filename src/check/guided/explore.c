@@ -221,7 +221,6 @@ static void set_up(explorer *e) {
                                  share && share < LANDMARK_BYTES ? share : LANDMARK_BYTES, e->seed);
     e->marks->restarts = true;
     e->runner = e->marks->runner;
-    e->probe.region = e->region;
     e->probe.players.playouts = (bk_playout_runner){e->runner, budget, ~e->seed, .timed = true};
     BK_TAKE(e->region, e->probe.longest_stay, spans);
     BK_TAKE(e->region, e->patience, spans);

@@ -2,7 +2,6 @@
 
 #include "check/guided/landmarks.h"
 #include "check/guided/lasting.h"
-#include "check/intervals/reachability.h"
 
 #include <assert.h>
 
@@ -27,8 +26,7 @@ static bool rules_out(bk_goal_probe *probe, const bk_saved_world *world, bk_goal
                       uint32_t active_block) {
     bk_playout_runner *playouts = playouts_of(probe);
     bk_load_world(playouts->runner, world);
-    bk_count_moves(playouts->budget, playouts->runner->model->code->count);
-    return bk_rules_out(probe->region, playouts->runner, goal, active_block);
+    return bk_intervals_rule_out(playouts->budget, playouts->runner, goal, active_block);
 }
 
 /* Every other try is by one of the known players in turn, and the rest are in new styles. */

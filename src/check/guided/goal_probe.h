@@ -8,7 +8,6 @@
 #include "check/guided/players.h"
 
 typedef struct bk_goal_probe {
-    bk_region *region;
     bk_players players;
     int32_t *longest_stay; /* by span: the most frames after which a block has been left */
     bk_evidence weakest;   /* that its caller has a use for */

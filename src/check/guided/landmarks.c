@@ -42,7 +42,10 @@ static bk_landmark *pick_landmark(bk_landmarks *marks) {
 bk_landmark bk_plan_walk(bk_landmarks *marks, uint32_t *length) {
     bk_landmark *from = pick_landmark(marks);
     from->visits++;
-    *length = 1U << (SHORTEST_WALK_BITS + bk_next_random(&marks->random) % WALK_SIZES);
+    /* The longest walks would take most of the time, so they are rarer. */
+    uint32_t size = bk_next_random(&marks->random) % WALK_SIZES,
+             other = bk_next_random(&marks->random) % (2 * WALK_SIZES);
+    *length = 1U << (SHORTEST_WALK_BITS + (other < size ? other : size));
     return (bk_landmark){.parent = from, .seed = marks->random};
 }
 
@@ -51,6 +54,7 @@ void bk_begin_walk(bk_landmarks *marks, const bk_landmark *walk) {
     (walk->seed ? bk_play_randomly : bk_play_quietly)(&marks->player, marks->runner, walk->seed);
     uint64_t seed = walk->seed;
     marks->player.restarts = marks->restarts && seed && bk_next_random(&seed) % 2;
+    marks->player.wants_guide = seed && bk_next_random(&seed) % 4 == 0;
     bk_is_novel(marks->novelty, false);
 }
 

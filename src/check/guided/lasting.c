@@ -1,8 +1,16 @@
 #include "check/guided/lasting.h"
 
 #include "check/guided/random_player.h"
+#include "check/intervals/reachability.h"
 
 enum { RANDOM_PLAYS = 8, LONGEST_OPENING_BITS = 9, INPUT_SAMPLES = 32 };
+
+bool bk_intervals_rule_out(bk_budget *budget, const bk_runner *runner, bk_goal goal,
+                           uint32_t active_block) {
+    enum { MOVES_PER_INSTRUCTION = 4 }; /* about as long as it takes */
+    bk_count_moves(budget, (uint64_t)MOVES_PER_INSTRUCTION * runner->model->code->count);
+    return bk_rules_out(runner->region, runner, goal, active_block);
+}
 
 /* Plays a short stretch at a time, and after a loss goes back and plays differently. */
 static bool can_dodge(bk_playout_runner *playouts, const bk_saved_world *from, bk_goal goal) {

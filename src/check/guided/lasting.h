@@ -7,6 +7,10 @@
 
 #include "check/guided/playouts.h"
 
+/** bk_rules_out, with its work counted against a budget. */
+bool bk_intervals_rule_out(bk_budget *budget, const bk_runner *runner, bk_goal goal,
+                           uint32_t active_block);
+
 typedef enum bk_lasting {
     BK_DOES_NOT_LAST, /* in any play that was tried */
     BK_LASTS_LONG,    /* for BK_LONG_PLAY frames */

@@ -8,6 +8,7 @@ struct bk_novelty {
     bk_runner *runner;
     uint64_t *seen;
     int32_t *before; /* the heap's words, as of the last look */
+    bool *was_large; /* by address */
     uint32_t waits[MAX_WAITS], wait_count;
     uint32_t reached_count;
     bool moved, found;
@@ -18,6 +19,7 @@ bk_novelty *bk_new_novelty(bk_runner *runner) {
     novelty->runner = runner;
     BK_TAKE(runner->region, novelty->seen, SEEN_BITS / 64);
     BK_TAKE(runner->region, novelty->before, runner->machine->image->stack);
+    BK_TAKE(runner->region, novelty->was_large, runner->machine->image->stack);
     bk_measure_coverage(runner);
     return novelty;
 }
@@ -36,6 +38,11 @@ static uint32_t range_of(int32_t value) {
     return (shift * EXACT_VALUES + (size >> shift)) * 2 + (value < 0);
 }
 
+static void see_at_each_wait(bk_novelty *novelty, uint32_t what, int32_t value) {
+    for (uint32_t wait = 0; wait < novelty->wait_count; wait++)
+        see(novelty, what, (uint32_t)value, novelty->waits[wait]);
+}
+
 static void see_words(bk_novelty *novelty, const bk_key_layout *layout, uint32_t base,
                       uint32_t owner) {
     const int32_t *heap = novelty->runner->machine->heap;
@@ -44,14 +51,16 @@ static void see_words(bk_novelty *novelty, const bk_key_layout *layout, uint32_t
         int32_t value =
             bk_laid_out_word(layout, i, heap + base, novelty->runner->machine->world->now);
         int32_t old = novelty->before[base + offset];
+        /* A count that rests at its last point is where a step too far is made. */
+        if (value == old && value == 1 && novelty->moved && novelty->was_large[base + offset])
+            see_at_each_wait(novelty, what, value);
         if (value == old) continue;
+        novelty->was_large[base + offset] |= value >= EXACT_VALUES && !(layout->words[i] & 1);
         novelty->before[base + offset] = value;
         if (!novelty->moved) continue;
         if (layout->words[i] & 1) value = value != 0;
         see(novelty, what, range_of(value), 0);
-        if ((uint32_t)(value | old) >= FLAG_VALUES) continue;
-        for (uint32_t wait = 0; wait < novelty->wait_count; wait++)
-            see(novelty, what, (uint32_t)value, novelty->waits[wait]);
+        if ((uint32_t)(value | old) < FLAG_VALUES) see_at_each_wait(novelty, what, value);
     }
 }
 

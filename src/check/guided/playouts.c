@@ -12,21 +12,6 @@ static bool must_stop(bk_playout_runner *playouts) {
     return playouts->timed ? bk_must_stop(playouts->budget) : bk_is_interrupted(playouts->budget);
 }
 
-/* A bot that knows nothing of some button must not find it held down. */
-static void release_inputs(const bk_runner *runner) {
-    const bk_code_facts *code = runner->model->code;
-    const bk_host_model *host = runner->model->host;
-    for (bk_id id = 1; id < code->symbol_count; id++) {
-        const bk_symbol *symbol = &code->symbols[id];
-        uint32_t offset = BK_OFFSET_OF(symbol->value);
-        if (symbol->kind != BK_VARIABLE || !(symbol->flags & BK_IS_INPUT) ||
-            BK_SPACE_OF(symbol->value) != BK_SPACE_GLOBAL)
-            continue;
-        if (host->bot || host->global_inputs[offset])
-            bk_copy_words(runner->machine->heap + offset, runner->defaults + offset, symbol->words);
-    }
-}
-
 /* A playout in progress. */
 typedef struct play {
     bk_playout_runner *playouts;
@@ -48,7 +33,6 @@ static void hand_over(play *p, bk_id guide, uint64_t style, bool quiet) {
     p->player.quiet = quiet;
     /* Draws that always fall the same way bring a cycle round soonest. */
     p->player.fair = quiet ? !(p->def.seeks_cycle && p->def.opening) : p->player.fair || guide;
-    if (guide) release_inputs(runner);
     if (guide || runner->phase.guided) bk_change_player(runner, guide);
 }
 
@@ -95,7 +79,6 @@ static bk_playout_end play_on(play *p, int32_t *frames) {
         }
         bk_move_result result = bk_play_move(runner);
         p->moves++;
-        p->playouts->choices += runner->choices.count - runner->phase.guided;
         if (p->def.goal == BK_GOAL_EXIT) p->fate = runner->fates[p->fate];
         *frames = runner->machine->world->now - start;
         if (result != BK_MOVED || p->fate >= BK_FATE_OPEN) return end_after(p, result);
@@ -118,6 +101,7 @@ bk_playout_end bk_run_playout(bk_playout_runner *playouts, bk_playout playout, i
     if (playout.patience) bk_forget_progress(playouts->progress);
     playouts->milestone.count = 0;
     bk_playout_end end = play_on(&p, frames);
+    playouts->choices += p.player.choices;
     bk_drive(playouts->runner, (bk_driver){0});
     return end;
 }

@@ -69,11 +69,19 @@ static uint32_t choose_fault(bk_random_player *player, const bk_choice *choice) 
     return 1 + bk_next_random(&player->state) % choice->last;
 }
 
+static uint32_t choose_guide(bk_random_player *player, const bk_choice *choice) {
+    if (choice->site == BK_GUIDE_OUT) return player->runner->machine->world->now >= player->dismiss;
+    if (choice->site == BK_GUIDE_FIRST) return player->quiet ? 0 : any(player, choice);
+    if (!player->wants_guide) return 0;
+    player->wants_guide = false;
+    return 1 + bk_next_random(&player->state) % choice->last;
+}
+
 static uint32_t choose(void *context, bk_choice_kind kind, bk_choice *choice, uint32_t natural) {
     bk_random_player *player = context;
     const bk_runner *runner = player->runner;
-    if (kind == BK_CHOOSE_GUIDE && choice->site)
-        return runner->machine->world->now >= player->dismiss;
+    if (kind == BK_CHOOSE_GUIDE) return choose_guide(player, choice);
+    player->choices++;
     if (kind == BK_CHOOSE_DRAW) {
         const bk_code_facts *code = runner->model->code;
         bool of_host = code->symbols[code->at[choice->site].c].value == BK_STREAM_BOT;
@@ -87,8 +95,7 @@ static uint32_t choose(void *context, bk_choice_kind kind, bk_choice *choice, ui
         return player->restarts && bk_next_random(&player->state) % 4 == 0;
     if (player->quiet) return 0;
     if (kind == BK_CHOOSE_CALL) return choose_call(player, choice);
-    return kind == BK_CHOOSE_GUIDE ? any(player, choice)
-                                   : by_bias(player, choice, any(player, choice));
+    return by_bias(player, choice, any(player, choice));
 }
 
 void bk_play_in_style(bk_random_player *player, bk_runner *runner, uint64_t style, uint64_t seed) {
@@ -97,7 +104,8 @@ void bk_play_in_style(bk_random_player *player, bk_runner *runner, uint64_t styl
         (bk_random_player){.runner = runner, .style = style, .state = seed, .dismiss = BK_NEVER};
     player->fair = trait(player, UINT32_MAX, 0) % 3 != 0;
     if (bk_next_random(&player->state) % 2)
-        player->dismiss = m->world->now + (int32_t)(bk_next_random(&player->state) % 64);
+        player->dismiss =
+            m->world->now + (int32_t)(1U << bk_next_random(&player->state) % LONGEST_HOLD_BITS) - 1;
     for (uint32_t i = 0; i < m->image->streams * BK_STREAM_WORDS; i++)
         m->streams[i] = bk_next_random(&player->state);
     bk_drive(runner, (bk_driver){.context = player, .choose = choose});

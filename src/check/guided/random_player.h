@@ -10,10 +10,12 @@
 typedef struct bk_random_player {
     bk_runner *runner;
     uint64_t style, state;
-    bool quiet;      /* the host does as little as it can */
-    bool fair;       /* the rules' draws are left to their streams */
-    bool restarts;   /* it may quit and start again from a save */
-    int32_t dismiss; /* the frame on which a guide is sent away */
+    bool quiet;       /* the host does as little as it can */
+    bool fair;        /* the rules' draws are left to their streams */
+    bool restarts;    /* it may quit and start again from a save */
+    bool wants_guide; /* it hands over to one, once */
+    uint64_t choices; /* how many it has made, but for those about guides */
+    int32_t dismiss;  /* the frame on which a guide is sent away */
 } bk_random_player;
 
 /** The next of a sequence of random numbers. */

@@ -13,6 +13,16 @@ static int32_t greater(int32_t a, int32_t b) {
     return a > b ? a : b;
 }
 
+static bk_tie join_ties(const bk_tie *a, const bk_tie *b) {
+    if (!a->name || a->name != b->name) return (bk_tie){0};
+    return (bk_tie){a->name, lesser(a->low, b->low), greater(a->high, b->high),
+                    lesser(a->least, b->least), greater(a->most, b->most)};
+}
+
+static bool are_same_ties(const bk_tie *a, const bk_tie *b) {
+    return a->name == b->name && (!a->name || memcmp(a, b, sizeof *a) == 0);
+}
+
 bk_abstract_word bk_join_words(const bk_abstract_word *a, const bk_abstract_word *b) {
     if (bk_interval_is_empty(a->set)) return *b;
     if (bk_interval_is_empty(b->set)) return *a;
@@ -26,6 +36,8 @@ bk_abstract_word bk_join_words(const bk_abstract_word *a, const bk_abstract_word
         both.least_move = lesser(a->least_move, b->least_move);
         both.most_move = greater(a->most_move, b->most_move);
     }
+    both.part = join_ties(&a->part, &b->part);
+    both.room = join_ties(&a->room, &b->room);
     both.tables = a->tables && b->tables ? a->tables | b->tables : 0;
     both.floor = lesser(a->floor, b->floor);
     both.ceiling = greater(a->ceiling, b->ceiling);
@@ -35,7 +47,7 @@ bk_abstract_word bk_join_words(const bk_abstract_word *a, const bk_abstract_word
 }
 
 bk_abstract_word bk_widen_word(const bk_abstract_word *old, bk_abstract_word grown, bool guesses) {
-    grown.origin = 0;
+    grown.origin = grown.part.name = grown.room.name = 0;
     if (!grown.calculated || grown.use != BK_HOLDS_NUMBER || bk_interval_same(old->set, grown.set))
         return grown;
     bk_interval wide = bk_interval_widen(old->set, grown.set);
@@ -51,6 +63,7 @@ static bool mean_the_same(const bk_abstract_word *a, const bk_abstract_word *b) 
     if (!bk_interval_same(a->set, b->set) || a->name != b->name || a->origin != b->origin ||
         a->tables != b->tables || a->use != b->use)
         return false;
+    if (!are_same_ties(&a->part, &b->part) || !are_same_ties(&a->room, &b->room)) return false;
     return !a->origin || (a->least_move == b->least_move && a->most_move == b->most_move);
 }
 

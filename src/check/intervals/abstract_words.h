@@ -15,6 +15,13 @@ typedef enum bk_word_use {
     BK_HOLDS_ADDRESS
 } bk_word_use;
 
+/** How a difference stands to one of the words that it was worked out from. */
+typedef struct bk_tie {
+    uint32_t name;       /* of that word, or 0 for no tie */
+    int32_t low, high;   /* its bounds */
+    int32_t least, most; /* the bounds of the outcome */
+} bk_tie;
+
 typedef struct bk_abstract_word {
     bk_interval set; /* empty for a word that holds nothing yet */
     /* Words with the same name, other than 0, are equal. So a test of a copy narrows the rest. */
@@ -23,6 +30,9 @@ typedef struct bk_abstract_word {
     /* If not 0, it is the word of that name plus something from `least_move` to `most_move`. */
     uint32_t origin;
     int32_t least_move, most_move;
+    /* What `hp -= hp - kept` and `hp += min(gain, most - hp)` need. The outcome of `part` is the
+     * tied word minus this one, and that of `room` is the tied word plus this one. */
+    bk_tie part, room;
     /* If not 0, it is one of the program's tables whose bits are set. */
     uint32_t tables;
     /* Guesses at how far it can grow, from the tests that it has passed. Widening tries them first.
@@ -50,7 +60,7 @@ static inline bk_abstract_word bk_handle_in(uint64_t actors) {
 
 /** The same values, with nothing known of how they relate to other words. */
 static inline bk_abstract_word bk_unnamed(bk_abstract_word word) {
-    word.name = word.home = word.origin = 0;
+    word.name = word.home = word.origin = word.part.name = word.room.name = 0;
     return word;
 }
 
@@ -59,6 +69,10 @@ bk_abstract_word bk_join_words(const bk_abstract_word *a, const bk_abstract_word
 /** A word that covers `grown`, which covers `old`, and cannot go on growing for long unless it
  * `guesses`. */
 bk_abstract_word bk_widen_word(const bk_abstract_word *old, bk_abstract_word grown, bool guesses);
+
+/** Narrows the result of `b op c` by its operands' ties, and gives it its own. */
+void bk_follow_ties(bk_abstract_word *result, bk_opcode op, const bk_abstract_word *b,
+                    const bk_abstract_word *c);
 
 enum { BK_CHUNK_WORDS = 8 };
 

@@ -319,6 +319,7 @@ static void fire_act(const step *s) {
     const bk_image *image = s->interp->code->image;
     const bk_bullet_type *bullets = bk_section_of(image, BK_SECTION_BULLETS);
     bk_interval kinds = bk_read_set(s, s->in->b, 0);
+    bk_interp_note_shot(s);
     if (!bk_interval_is_one(kinds) || (uint32_t)kinds.low >= bk_count_of(image, BK_SECTION_BULLETS))
         bk_interp_give_up(s->interp);
     else

@@ -71,6 +71,7 @@ bk_abstract_word bk_calculate_word(const bk_interpreter *interp, bk_opcode op, b
     case BK_OP_MOD: result.ceiling = c.set.high > 0 ? c.set.high - 1 : INT32_MIN; break;
     default: break;
     }
+    bk_follow_ties(&result, op, &b, &c);
     return result;
 }
 
@@ -133,6 +134,26 @@ static bk_interval any_result(const bk_image *image, bk_native native) {
     }
 }
 
+/* Whether a native counts bullets of kinds of which there are none, and never will be. */
+static bool finds_no_bullet(const bk_abstract_step *s, bk_native native) {
+    if (native != BK_NATIVE_count_bullets && native != BK_NATIVE_hits &&
+        native != BK_NATIVE_absorb && native != BK_NATIVE_grazes)
+        return false;
+    bk_interval range = bk_read_set(s, s->in->b, bk_native_words[native][0] - 1U);
+    bk_kinds kinds = bk_kinds_of_operand((uint32_t)range.low);
+    for (uint32_t kind = kinds.first; kind < BK_MAX_BULLET_KINDS && bk_is_kind(kinds, kind); kind++)
+        if (s->interp->has_bullets[kind]) return false;
+    return bk_interval_is_one(range);
+}
+
+void bk_interp_note_shot(const bk_abstract_step *s) {
+    bk_interval kinds = BK_OPCODE_OF(s->in) == BK_OP_SHOOT
+                            ? bk_interval_one((int32_t)BK_N_OF(s->in))
+                            : bk_read_set(s, s->in->b, 0);
+    for (int32_t kind = 0; kind < BK_MAX_BULLET_KINDS; kind++)
+        if (bk_interval_has(kinds, kind)) bk_interp_raise(s->interp, &s->interp->has_bullets[kind]);
+}
+
 static bool run_native(const bk_abstract_step *s) {
     bk_native native = (bk_native)BK_N_OF(s->in);
     uint32_t count = bk_native_words[native][0];
@@ -152,7 +173,9 @@ static bool run_native(const bk_abstract_step *s) {
             return run_at_corners(s, native, args);
     }
     for (uint32_t i = 0; i < bk_native_words[native][1]; i++)
-        give(s, i, any_result(s->interp->code->image, native));
+        give(s, i,
+             finds_no_bullet(s, native) ? bk_interval_one(0)
+                                        : any_result(s->interp->code->image, native));
     return true;
 }
 

@@ -215,7 +215,7 @@ static void call(const step *s, const resumption *from) {
         bk_pop_frame(interp, after, s->state);
         for (uint32_t word = 1; word <= head->b; word++)
             bk_set_local(interp, after, in->a + word, *bk_local_at(&inner, word));
-        bk_interp_go_on(s, after);
+        if (bk_note_result(s, s->state, after)) bk_interp_go_on(s, after);
     }
 }
 
@@ -401,6 +401,7 @@ static void finish_walk(bk_interpreter *interp, bk_visit *visit) {
             bk_interp_give_up(interp);
         if (leaves_watched_block(&s)) bk_interp_reach_goal(interp);
         interp->reachability.reachable[s.pc] = true;
+        bk_review_last_call(&s);
         if (interp->loop_heads[s.pc]) s.state = enter_loop(interp, w, s.pc, s.state);
         if (s.state && !interp->done) execute(&s);
     }

@@ -66,6 +66,9 @@ typedef struct bk_track_start {
 typedef struct bk_abstract_state {
     bk_abstract_words shared, stack;
     uint32_t frame;
+    /* The function that this frame last called, or 0; and what it gave. See repeated_calls.c. */
+    uint32_t last_called;
+    bk_interval last_result;
 } bk_abstract_state;
 
 typedef BK_LIST(bk_abstract_state *) bk_abstract_states;
@@ -112,6 +115,7 @@ typedef struct bk_interpreter {
     bk_abstract_actor *actors[BK_MAX_ABSTRACT_ACTORS], *summaries, nobody;
     uint32_t actor_count, shared_words;
     uint64_t bullet_handles;
+    bool has_bullets[BK_MAX_BULLET_KINDS]; /* by kind: the world has some, or may fire some */
     BK_LIST(bk_input_word) inputs;
     /* What tracks leave for each other. The defers find the other two, which no other code sees: as
      * a track is cancelled in the middle of a turn, and once the fight is finished. */
@@ -120,6 +124,7 @@ typedef struct bk_interpreter {
     bk_bound *locals;         /* by function: what its branches leave for each other, */
     uint64_t **shared_locals; /* and in which words */
     BK_LIST(bk_track_start *) track_starts;
+    uint8_t *steadiness;           /* by function: see repeated_calls.c */
     bool *loop_heads, *groups_cut; /* by pc */
     uint32_t *wait_of;             /* by pc: the start of the wait that it is part of, or 0 */
     uint64_t **deciders;           /* by pc: see deciders.c */
@@ -272,6 +277,8 @@ bool bk_decide_differently(const bk_interpreter *interp, uint32_t pc, const bk_a
 
 /** arithmetic.c: a = b op c, and natives. */
 void bk_interp_calculate(const bk_abstract_step *s);
+/** Notes the kinds of bullet that a FIRE, SHOOT or FIRE_ACT may fire. */
+void bk_interp_note_shot(const bk_abstract_step *s);
 /** values.c: any other that only works on values. */
 void bk_interp_compute(const bk_abstract_step *s);
 /** actors.c: one that reaches other actors or tracks. */
@@ -295,6 +302,15 @@ bk_abstract_state *bk_interp_deliver(bk_interpreter *interp, bk_visit *outer, bk
 /** Creates an actor as the host does. `handle` is optional. */
 bk_abstract_state *bk_interp_spawn_whole(bk_interpreter *interp, bk_visit *outer, uint32_t type,
                                          bk_abstract_state *state, bk_abstract_word *handle);
+
+/* repeated_calls.c */
+
+/** Before any instruction: forgets the last call, unless the instruction can change nothing. */
+void bk_review_last_call(const bk_abstract_step *s);
+/** After a CALL has returned in the state `after`, with `before` as it was at the call. False if
+ * that result cannot be. */
+bool bk_note_result(const bk_abstract_step *s, const bk_abstract_state *before,
+                    bk_abstract_state *after);
 
 /* flow.c */
 

@@ -185,6 +185,7 @@ static void study_code(bk_interpreter *interp) {
     const bk_code_facts *code = interp->code;
     const bk_program *program = code->program;
     BK_TAKE(interp->region, interp->loop_heads, code->count);
+    BK_TAKE(interp->region, interp->steadiness, program->function_count);
     BK_TAKE(interp->region, interp->groups_cut, code->count);
     BK_TAKE(interp->region, interp->wait_of, code->count);
     BK_TAKE(interp->region, interp->locals, program->function_count);
@@ -354,6 +355,8 @@ bk_reachability bk_find_reachability(bk_region *region, const bk_runner *runner,
     if (bk_host_may_err(runner)) bk_interp_give_up(&interp);
     study_code(&interp);
     lay_out_actors(&interp);
+    for (uint32_t kind = 0; kind < bk_bullet_kinds(&runner->fight); kind++)
+        interp.has_bullets[kind] = bk_get_bullets(&runner->fight, kind).count > 0;
     interp.common = bk_new_bound(&interp, interp.shared_words);
     interp.finished = bk_new_bound(&interp, interp.shared_words);
     interp.cancelling = bk_new_bound(&interp, interp.shared_words);

@@ -7,6 +7,8 @@
  * the last of these, widening stops trying its guesses. */
 enum { PATIENCE = 2, PATIENCE_WITH_CASES = 10, PATIENCE_WITH_GUESSES = 20 };
 
+enum { HIGH_FLOOR = 256, FLOOR_STEP = 4 };
+
 void bk_interp_raise(bk_interpreter *interp, bool *flag) {
     interp->changed |= !*flag;
     *flag = true;
@@ -56,7 +58,14 @@ static bk_abstract_word widen_in_time(void *context, uint32_t index, const bk_ab
     raise->bound->last_pass[index] = raise->interp->pass;
     if ((fresh || creeps || !cases) && *growths < UINT8_MAX) ++*growths;
     if (*growths <= (cases ? PATIENCE_WITH_CASES : PATIENCE)) return grown;
-    return bk_widen_word(old, grown, *growths <= PATIENCE_WITH_GUESSES);
+    bool guesses = *growths <= PATIENCE_WITH_GUESSES;
+    bk_abstract_word wide = bk_widen_word(old, grown, guesses);
+    /* Whether a goal is in reach often turns on a floor under some health, so that falls by steps.
+     */
+    if (guesses && raise->interp->def.goal && grown.set.low > HIGH_FLOOR &&
+        wide.set.low < grown.set.low / FLOOR_STEP)
+        wide.set = bk_interval_of(grown.set.low / FLOOR_STEP, wide.set.high);
+    return wide;
 }
 
 void bk_raise_bound(bk_interpreter *interp, bk_bound *bound, bk_abstract_words words) {
@@ -74,8 +83,9 @@ bk_abstract_state *bk_new_state(bk_interpreter *interp, bk_abstract_words shared
 
 bk_abstract_state *bk_fork_state(bk_interpreter *interp, const bk_abstract_state *state) {
     bk_abstract_state *copy = bk_take(interp->scratch, 1, sizeof *copy);
-    *copy = (bk_abstract_state){bk_fork_words(interp->scratch, state->shared),
-                                bk_fork_words(interp->scratch, state->stack), state->frame};
+    *copy = *state;
+    copy->shared = bk_fork_words(interp->scratch, state->shared);
+    copy->stack = bk_fork_words(interp->scratch, state->stack);
     return copy;
 }
 
@@ -83,6 +93,9 @@ bk_abstract_state *bk_merge_states(bk_interpreter *interp, bk_abstract_state *in
                                    bk_abstract_state *from) {
     if (!into || !from) return into ? into : from;
     assert(into->frame == from->frame);
+    if (into->last_called != from->last_called) into->last_called = 0;
+    if (into->last_called)
+        into->last_result = bk_interval_join(into->last_result, from->last_result);
     bk_cover_words(interp->scratch, into->shared, from->shared, NULL, NULL);
     bk_cover_words(interp->scratch, into->stack, from->stack, NULL, NULL);
     return into;
@@ -92,8 +105,9 @@ bk_abstract_state *bk_push_frame(bk_interpreter *interp, const bk_abstract_state
                                  uint32_t pc, bk_abstract_word self) {
     bk_abstract_state *callee = bk_take(interp->scratch, 1, sizeof *callee);
     uint32_t frame = bk_room_of(state->stack), end = frame + bk_frame_words_at(interp->code, pc);
-    *callee = (bk_abstract_state){state->shared,
-                                  bk_resize_words(interp->scratch, state->stack, end), frame};
+    *callee = (bk_abstract_state){.shared = state->shared,
+                                  .stack = bk_resize_words(interp->scratch, state->stack, end),
+                                  .frame = frame};
     if (!self.name) self.name = ++interp->last_name;
     bk_set_local(interp, callee, BK_FRAME_SELF, self);
     return callee;
@@ -103,6 +117,7 @@ void bk_pop_frame(bk_interpreter *interp, bk_abstract_state *state,
                   const bk_abstract_state *caller) {
     state->stack = bk_resize_words(interp->scratch, state->stack, state->frame);
     state->frame = caller->frame;
+    state->last_called = 0;
 }
 
 bk_abstract_word bk_after_a_while(const bk_interpreter *interp, const bk_abstract_state *state,

@@ -258,6 +258,9 @@ static void compute_words(const step *s) {
         break;
     case BK_OP_FIRE:
     case BK_OP_SHOOT:
+        bk_interp_note_shot(s);
+        give_anything(s, 0);
+        break;
     case BK_OP_EMIT:
     case BK_OP_DRAW: give_anything(s, 0); break;
     default:

@@ -1,6 +1,7 @@
 #include "check/step/runner.h"
 
 #include "runtime/actors.h"
+#include "runtime/host.h"
 #include "runtime/vm.h"
 
 #include <assert.h>
@@ -148,11 +149,27 @@ static bk_status start_host_bot(bk_runner *runner) {
 
 static bk_status begin(bk_runner *runner) {
     const bk_numbers *guides = &runner->model->host->guides;
-    uint32_t guide = bk_make_choice(runner, BK_CHOOSE_GUIDE, 0, guides->count, 0);
+    uint32_t guide = bk_make_choice(runner, BK_CHOOSE_GUIDE, BK_GUIDE_FIRST, guides->count, 0);
     runner->phase = (bk_phase){.begun = true, .guided = guide != 0};
     bk_status status = bk_start(&runner->fight);
     if (status != BK_OK) return status;
     return guide ? bk_start_bot(&runner->fight, guides->items[guide - 1]) : start_host_bot(runner);
+}
+
+/* A bot that knows nothing of some button must not find it held down. */
+static void release_inputs(const bk_runner *runner) {
+    const bk_code_facts *code = runner->model->code;
+    const bk_host_model *host = runner->model->host;
+    for (bk_id id = 1; id < code->symbol_count; id++) {
+        const bk_symbol *symbol = &code->symbols[id];
+        uint32_t offset = BK_OFFSET_OF(symbol->value);
+        if (symbol->kind != BK_VARIABLE || !(symbol->flags & BK_IS_INPUT) ||
+            BK_SPACE_OF(symbol->value) != BK_SPACE_GLOBAL)
+            continue;
+        if (!host->bot && !host->global_inputs[offset]) continue;
+        bk_copy_words(runner->machine->heap + offset, runner->defaults + offset, symbol->words);
+        if (runner->machine->hooks.observe) bk_tell_input(runner->machine, 0, id);
+    }
 }
 
 bk_status bk_change_player(bk_runner *runner, bk_id guide) {
@@ -163,6 +180,7 @@ bk_status bk_change_player(bk_runner *runner, bk_id guide) {
         if (bk_realm_of_type(m, bk_type_index_of(m, actor)) == BK_REALM_BOT) bk_destroy(m, actor);
     }
     runner->phase.guided = guide != BK_NO_ID;
+    if (guide) release_inputs(runner);
     return guide ? bk_start_bot(&runner->fight, guide) : start_host_bot(runner);
 }
 
@@ -202,8 +220,13 @@ static bk_status step(bk_runner *runner) {
 static bk_status act(bk_runner *runner) {
     bk_status status = BK_OK;
     if (!runner->phase.begun) return begin(runner);
-    if (runner->phase.guided && bk_make_choice(runner, BK_CHOOSE_GUIDE, 1, 1, 0))
+    const bk_numbers *guides = &runner->model->host->guides;
+    if (runner->phase.guided && bk_make_choice(runner, BK_CHOOSE_GUIDE, BK_GUIDE_OUT, 1, 0))
         return bk_change_player(runner, BK_NO_ID);
+    if (guides->count && !runner->phase.guided && !runner->phase.calls) {
+        uint32_t guide = bk_make_choice(runner, BK_CHOOSE_GUIDE, BK_GUIDE_IN, guides->count, 0);
+        if (guide) return bk_change_player(runner, guides->items[guide - 1]);
+    }
     if (bk_host_may_err(runner) && bk_choose_host_fault(runner, &status)) return status;
     if (runner->model->host->hosted_acts.count && bk_choose_end_of_call(runner, &status))
         return status;

@@ -8,7 +8,7 @@
  *   choice        a number that decides an input, a host's call or a random draw within a move;
  *                 what a move does depends on the world and on its choices alone
  *   quiet         with every choice 0, so that the host does as little as it can
- *   guide         a bot that plays first, to lead a search deep into the fight
+ *   guide         a bot that plays for a while, to lead a search deep into the fight
  *   open call     a call of a hosted extern act that the host has not ended yet
  *   active block  a must_end block that a track is inside now
  *   fate          what a move did to an active block
@@ -36,7 +36,7 @@ typedef enum bk_move_result {
 } bk_move_result;
 
 typedef enum bk_choice_kind {
-    BK_CHOOSE_GUIDE, /* a bot to begin with, and then when to send it away */
+    BK_CHOOSE_GUIDE, /* its site is one of those below */
     BK_CHOOSE_CALL,  /* 0 is a step */
     BK_CHOOSE_VALUE, /* of an input, a message's field or an answer */
     BK_CHOOSE_DRAW,
@@ -44,6 +44,10 @@ typedef enum bk_choice_kind {
     BK_CHOOSE_FAULT,    /* which fault a faulty host makes now; 0 is none */
     BK_CHOOSE_RESTART   /* 1 quits, and starts again from the save that this move has changed */
 } bk_choice_kind;
+
+/* A guide to begin with; whether to send the one that plays away; and one to take over. 0 is none.
+ */
+enum { BK_GUIDE_FIRST, BK_GUIDE_OUT, BK_GUIDE_IN };
 
 typedef struct bk_choice {
     uint32_t value, last; /* the value is from 0 to `last` */

@@ -35,3 +35,27 @@ static const phrase ranges[] = {
     {0},
 };
 const topic ranges_topic = {.one_in = 8, .phrases = ranges};
+
+/* Sums in which a variable cancels out. */
+static const phrase differences[] = {
+    {TOP_LEVEL, ANYWHERE, 0, "var pool: -3..3 saturating = $(0|2|3)"},
+    {CONDITION, ANYWHERE, 10, "pool $(==|<|>=) $(-1|0|1|2|3)"},
+    {INSTANT, ANYWHERE, 8, "pool -= $(max|min)(pool - $n, $n)"},
+    {INSTANT, ANYWHERE, 8, "pool += $(min|max)($n, $n - pool)"},
+    {INSTANT, ANYWHERE, 4, "pool += clamp($n, 0, 2 - pool)"},
+    {INSTANT, ANYWHERE, 4, "if true { let gap = pool - a; $(pool|a|b) = $n; pool -= gap }"},
+    {0},
+};
+const topic differences_topic = {.one_in = 6, .phrases = differences};
+
+/* Functions that may, or may not, give the same answer twice running. */
+static const phrase questions[] = {
+    {TOP_LEVEL, ANYWHERE, 0,
+     "fn is_calm -> bool { $(||a += 1; )return $(a == b|a < b or flag|chance(0.5)) }"},
+    {CONDITION, ANYWHERE, 8, "$(|not )is_calm()"},
+    {TIMED, ANYWHERE, 12,
+     "if true { until is_calm(); $(||b = $n; |wait 1; |send Boss.poke(); )if not is_calm() { "
+     "finish won } }"},
+    {0},
+};
+const topic questions_topic = {.one_in = 6, .phrases = questions};
