@@ -3,6 +3,7 @@
  *   test_check_differential [FIRST_SEED COUNT]
  */
 #include "check/generate/generate.h"
+#include "check/guided/explore.h"
 #include "check/intervals/reachability.h"
 #include "check/naive.h"
 #include "playback/values/symbols.h"
@@ -16,11 +17,12 @@
 #include <cmocka.h>
 
 enum { MOST_STATES = 6000, REACHABILITY_RUNS = 6, USUAL_SEEDS = 300 };
+enum { SEEDS_PER_GUIDED_RUN = 5, GUIDED_STATES = 20000 };
 
 static uint32_t first_seed = 1, seed_count = USUAL_SEEDS;
 
 typedef struct tally {
-    uint32_t verdicts[BK_DEFECT_FAULT + 1], too_large, ruled_out, disagreements;
+    uint32_t verdicts[BK_DEFECT_FAULT + 1], too_large, ruled_out, found_by_play, disagreements;
     topic_set topics; /* of the scripts that were compared */
 } tally;
 
@@ -76,14 +78,19 @@ static bool can_leave(const bk_runner *runner, const naive_state *state, uint32_
     return true;
 }
 
+static const bk_host_model *describe_host(bk_region *region, const bk_code_facts *code,
+                                          bool guided) {
+    const bool *pinned = bk_take(region, code->symbol_count, sizeof *pinned);
+    bk_problem none;
+    bk_id bot = bk_find_symbol(code->program, BK_BOT, 0, "bot", "anyone", &none);
+    return bk_describe_host(region, code, bot, guided, NAIVE_CALLS, pinned);
+}
+
 /* What the intervals rule out must be out of reach. */
 static void compare_reachability(bk_region *region, tally *count, uint32_t seed,
                                  const bk_program *program, const naive_result *truth) {
     const bk_code_facts *code = bk_read_code(region, program, true);
-    const bool *pinned = bk_take(region, code->symbol_count, sizeof *pinned);
-    bk_problem none;
-    bk_id bot = bk_find_symbol(program, BK_BOT, 0, "bot", "anyone", &none);
-    const bk_host_model *host = bk_describe_host(region, code, bot, false, NAIVE_CALLS, pinned);
+    const bk_host_model *host = describe_host(region, code, false);
     bk_runner *runner = bk_new_runner(region, bk_build_model(region, code, host, NULL), false);
     for (uint32_t i = 0; i < truth->states.count;
          i += 1 + truth->states.count / REACHABILITY_RUNS) {
@@ -105,6 +112,27 @@ static void compare_reachability(bk_region *region, tally *count, uint32_t seed,
     }
 }
 
+/* What random play is sure of must be so, though it has guides and may start from saves. */
+static void compare_guided(bk_region *region, tally *count, uint32_t seed,
+                           const bk_program *program, const naive_result *truth) {
+    const bk_code_facts *code = bk_read_code(region, program, true);
+    const bk_host_model *host = describe_host(region, code, true);
+    const bk_runner *fresh = bk_new_runner(region, bk_build_model(region, code, host, NULL), true);
+    const bk_saved_world *root = bk_save_world(region, fresh);
+    const bk_model *model =
+        bk_build_model(region, code, bk_with_restarts(region, host, root), NULL);
+    bk_check_def def = {.seed = seed, .states = GUIDED_STATES};
+    bk_budget budget;
+    bk_finding finding;
+    bk_start_budget(&budget, &def);
+    if (!bk_explore(bk_open_guided_search(region, model, root, &budget), 1, BK_BOUNDED, &finding))
+        return;
+    count->found_by_play++;
+    bool is_so = (finding.kind == BK_DEFECT_STUCK && truth->stuck) ||
+                 (finding.kind == BK_DEFECT_UNWINNABLE && truth->unwinnable);
+    if (!is_so) disagree(count, seed, "random play is sure of a defect that is not there", program);
+}
+
 static void compare(tally *count, uint32_t seed) {
     jmp_buf out_of_memory;
     static bk_region region;
@@ -118,6 +146,8 @@ static void compare(tally *count, uint32_t seed) {
     else
         count->too_large++;
     if (truth.complete && !truth.faults) compare_reachability(&region, count, seed, marked, &truth);
+    if (truth.complete && !truth.faults && seed % SEEDS_PER_GUIDED_RUN == 0)
+        compare_guided(&region, count, seed, marked, &truth);
     bk_region_clear(&region);
     region.out_of_memory = NULL;
     bk_free_program(marked);
@@ -129,10 +159,11 @@ static void agrees_with_a_naive_search(void **state) {
     for (uint32_t seed = first_seed; seed < first_seed + seed_count; seed++) compare(&count, seed);
     printf("%u scripts: %u proved, %u stuck, %u unwinnable, %u hang, %u fault, %u too large to "
            "compare; "
-           "%u goals ruled out; %u disagreements\n",
+           "%u goals ruled out; %u found by play; %u disagreements\n",
            seed_count, count.verdicts[BK_DEFECT_NONE], count.verdicts[BK_DEFECT_STUCK],
            count.verdicts[BK_DEFECT_UNWINNABLE], count.verdicts[BK_DEFECT_HANG],
-           count.verdicts[BK_DEFECT_FAULT], count.too_large, count.ruled_out, count.disagreements);
+           count.verdicts[BK_DEFECT_FAULT], count.too_large, count.ruled_out, count.found_by_play,
+           count.disagreements);
     assert_int_equal(count.disagreements, 0);
     for (uint32_t i = 0; topic_name(i) && seed_count >= USUAL_SEEDS; i++)
         if (topic_is_usual(i) && !(count.topics >> i & 1))

@@ -9,8 +9,6 @@
 /* A value with too many options is made from a seed up to this. Seed 0 gives zero. */
 enum { LAST_SEED = 0xFFFFF };
 
-enum { FAR_LARGER = 1000 };
-
 /* A value that is being chosen, word by word. */
 typedef struct wanted {
     bk_runner *runner;
@@ -32,8 +30,7 @@ static uint32_t pick(const wanted *w, uint32_t word, uint32_t last) {
 }
 
 /* Half are numbers that the script compares with, or next to one; the rest are of any size up to
- * `usual`. One that is far larger than that is likely to be of another type, and is passed over.
- * A field, such as damage, is negative only if the script itself suggests it. */
+ * `usual`. A field, such as damage, is negative only if the script itself suggests it. */
 static int32_t from_seed(const wanted *w, uint32_t seed, uint32_t usual, bool evenly) {
     const bk_numbers *numbers = &w->runner->model->numbers;
     if (!seed) return 0;
@@ -44,8 +41,8 @@ static int32_t from_seed(const wanted *w, uint32_t seed, uint32_t usual, bool ev
     if (bits & 1 && numbers->count) {
         int32_t number = (int32_t)numbers->items[high % numbers->count];
         int32_t near = bk_wrap_add(number, (int32_t)((bits >> 1 & 0xFF) % 3) - (number != 0));
-        int64_t most = (int64_t)usual * (evenly ? 1 : FAR_LARGER);
-        if (near >= -(int64_t)usual && near <= most) return near;
+        bool is_usual = near >= -(int64_t)usual && near <= (int64_t)usual;
+        if (is_usual || (!evenly && bits >> 16 & 1 && (is_input || near > 0))) return near;
     }
     return (int32_t)((high % ((uint64_t)usual + 1)) >> (evenly ? 0 : (bits >> 1 & 0xFF) % 11));
 }
