@@ -1,6 +1,7 @@
 /* Where can a player stand still? */
 #include "dodge/grid.h"
 
+#include <assert.h>
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
@@ -81,6 +82,7 @@ static void try_one_by_one(const bk_grid *grid, bk_standing_map *map) {
  * of the field and a spot that is hit have none. `way` is 1 from the top left, and -1 back. */
 static void sweep_depths(const bk_standing_map *map, uint32_t *depths, int way) {
     size_t count = (size_t)map->columns * map->rows;
+    assert(map->columns > 0);
     for (size_t n = 0; n < count; n++) {
         size_t i = way > 0 ? n : count - 1 - n;
         const uint32_t *own = depths + i;
@@ -123,7 +125,7 @@ void bk_map_standing(bk_trial *trial, bk_standing_map *map) {
                              .columns = (uint32_t)((trial->field.x - 1) / spacing + 1),
                              .rows = (uint32_t)((trial->field.y - 1) / spacing + 1)};
     size_t count = (size_t)map->columns * map->rows;
-    map->first_hit = malloc(count * sizeof *map->first_hit);
+    map->first_hit = calloc(count, sizeof *map->first_hit);
     if (!map->first_hit) {
         trial->out_of_memory = true;
         return;

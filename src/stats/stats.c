@@ -137,7 +137,7 @@ static void run_job(void *argument, uint32_t index, const bk_monitor *monitor) {
             if (fighter && bk_play_fight(fighter, run, &row->outcomes[run], &problem)) continue;
             if (!atomic_exchange(&w->failed, true)) *w->problem = problem;
         }
-        uint32_t done = w->done += fight - first;
+        uint32_t done = atomic_fetch_add(&w->done, fight - first) + (fight - first);
         if (index == 0 && def->progress) def->progress(def->context, done, w->total);
     }
     hand_in(w, fighter, row, monitor);

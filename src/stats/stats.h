@@ -30,6 +30,7 @@ typedef struct bk_sweep_row {
     char *label;
     char **sets; /* "NAME=VALUE" */
     uint32_t set_count;
+    size_t set_capacity;
 } bk_sweep_row;
 
 /** Sets of params. Starts out zeroed, which means one row that sets nothing. */

@@ -26,10 +26,12 @@ static bool add_set(bk_sweep_row *row, const char *set, bk_problem *problem) {
     for (uint32_t i = 0; i < row->set_count; i++)
         if (strncmp(row->sets[i], set, name + 1) == 0)
             return bk_fail(problem, "`%.*s` is swept twice", (int)name, set);
-    char **sets = realloc(row->sets, (row->set_count + 1) * sizeof *sets);
-    if (sets) row->sets = sets;
-    char *copy = sets ? bk_copy_text(set, strlen(set)) : NULL;
-    if (!copy) return bk_fail(problem, "out of memory");
+    char *copy = bk_copy_text(set, strlen(set));
+    if (!copy ||
+        !bk_reserve(&row->sets, &row->set_capacity, row->set_count + 1, sizeof *row->sets)) {
+        free(copy);
+        return bk_fail(problem, "out of memory");
+    }
     row->sets[row->set_count++] = copy;
     return true;
 }
@@ -52,6 +54,15 @@ bool bk_add_sweep_set(bk_sweep_row *row, const bk_program *program, bk_id variab
     }
     free(words);
     return ok;
+}
+
+bool bk_label_by_sets(bk_sweep_row *row, bk_problem *problem) {
+    bk_buffer label = {0};
+    for (uint32_t i = 0; i < row->set_count; i++)
+        bk_buffer_print(&label, "%s%s", i ? " " : "", row->sets[i]);
+    free(row->label);
+    row->label = label.text;
+    return !label.failed || bk_fail(problem, "out of memory");
 }
 
 static bool add_pair(bk_sweep *pairs, const bk_sweep_row *a, const bk_sweep_row *b,
@@ -96,7 +107,6 @@ static size_t length_of_value(const char *text) {
     return length;
 }
 
-/* The row is labelled by its one set, as that was understood. */
 static bool add_listed_value(bk_sweep *values, const bk_program *program, bk_id variable,
                              const char *text, size_t length, bk_problem *problem) {
     char *value = bk_copy_text(text, length);
@@ -104,10 +114,7 @@ static bool add_listed_value(bk_sweep *values, const bk_program *program, bk_id 
     bk_sweep_row *row = bk_add_sweep_row(values, "", problem);
     bool ok = row && bk_add_sweep_set(row, program, variable, value, problem);
     free(value);
-    if (!ok) return false;
-    free(row->label);
-    row->label = bk_copy_text(row->sets[0], strlen(row->sets[0]));
-    return row->label || bk_fail(problem, "out of memory");
+    return ok && bk_label_by_sets(row, problem);
 }
 
 bool bk_sweep_list(bk_sweep *sweep, const bk_program *program, const char *list,

@@ -13,6 +13,9 @@ bk_sweep_row *bk_add_sweep_row(bk_sweep *sweep, const char *label, bk_problem *p
 bool bk_add_sweep_set(bk_sweep_row *row, const bk_program *program, bk_id variable,
                       const char *value, bk_problem *problem);
 
+/** Labels a row that sets something by what it sets, as that was understood. */
+bool bk_label_by_sets(bk_sweep_row *row, bk_problem *problem);
+
 /** Pairs each row of `sweep` with each of `more`, which it then frees. */
 bool bk_cross_sweeps(bk_sweep *sweep, bk_sweep *more, bk_problem *problem);
 

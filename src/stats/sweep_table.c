@@ -123,15 +123,6 @@ static bool add_cell(table *t, bk_sweep_row *row, uint32_t column) {
     return ok;
 }
 
-static bool label_by_sets(bk_sweep_row *row, bk_problem *problem) {
-    bk_buffer label = {0};
-    for (uint32_t i = 0; i < row->set_count; i++)
-        bk_buffer_print(&label, "%s%s", i ? " " : "", row->sets[i]);
-    free(row->label);
-    row->label = label.text;
-    return !label.failed || bk_fail(problem, "out of memory");
-}
-
 static bool read_row(table *t) {
     const char *label = t->label_column < 0 ? "" : cell_at(t, (uint32_t)t->label_column);
     bool has_value = false;
@@ -154,7 +145,7 @@ static bool read_row(table *t) {
     bool ok = row != NULL;
     for (uint32_t i = 0; ok && i < t->column_count; i++)
         if (t->columns[i] && *cell_at(t, i)) ok = add_cell(t, row, i);
-    return ok && (*label || label_by_sets(row, t->problem));
+    return ok && (*label || bk_label_by_sets(row, t->problem));
 }
 
 static void on_cell(void *text, size_t length, void *context) {
