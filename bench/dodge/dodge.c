@@ -4,6 +4,7 @@
 #include "dodge/dodge.h"
 #include "base/system_platform.h"
 #include "harness.h"
+#include "playback/files/load.h"
 
 #include <ftw.h>
 #include <stdio.h>
@@ -21,7 +22,8 @@ static int try_file(const char *path, const struct stat *about, int type, struct
     if (type != FTW_F || !extension || strcmp(extension, ".xml") != 0 || file_count == MOST_FILES)
         return 0;
     double start = bk_bench_clock();
-    bk_program *program = bk_bench_compile(path, NULL);
+    bk_program *program = bk_compile_file(path);
+    if (!program || !program->image) bk_bench_fail("cannot compile %s", path);
     bk_dodge_def def = bk_default_dodge_def();
     bk_dodge_result result;
     bk_problem problem;

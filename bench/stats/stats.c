@@ -2,6 +2,7 @@
 #include "stats/stats.h"
 #include "base/system_platform.h"
 #include "harness.h"
+#include "playback/files/load.h"
 
 #include <stdio.h>
 
@@ -61,7 +62,9 @@ static void compare(const char *name, uint32_t runs) {
     char path[64], work[64];
     snprintf(path, sizeof path, "examples/%s/%s.boss", name, name);
     contest one = {.runs = runs, .jobs = 1};
-    bk_open_arena(&one.arena, bk_bench_compile(path, NULL));
+    bk_program *program = bk_compile_file(path); /* optimised, as the command has it */
+    if (!program || !program->image) bk_bench_fail("cannot compile %s", path);
+    bk_open_arena(&one.arena, program);
     bk_side sides[] = {{.name = "stats", .run = gather_stats, .context = &one},
                        {.name = "bk_step", .run = step_only, .context = &one}};
     bk_take_turns(sides, 2, ROUNDS);

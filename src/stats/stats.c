@@ -149,6 +149,7 @@ static bool play_all(const bk_stats_plan *plan, bk_stats_row *rows, size_t count
     const bk_stats_def *def = plan->def;
     work w = {.plan = plan, .rows = rows, .total = (uint32_t)count * def->runs, .problem = problem};
     uint32_t jobs = def->platform && def->jobs ? def->jobs : 1;
+    if (w.total == 0) return true;
     if (jobs > w.total) jobs = w.total;
     w.batch = w.total / jobs / BATCHES_FOR_A_JOB + 1;
     if (w.batch > LARGEST_BATCH) w.batch = LARGEST_BATCH;
@@ -186,7 +187,7 @@ json_t *bk_stats(const bk_program *program, const bk_stats_def *def, bk_problem 
         if (!rows[i].outcomes || rows[i].tally.out_of_memory)
             ok = bk_fail(problem, "out of memory");
     }
-    ok = ok && play_all(&plan, rows, count, problem);
+    ok = ok && rows && play_all(&plan, rows, count, problem);
     json_t *stats = ok ? bk_summarize(&plan, rows, count) : NULL;
     if (ok && !stats) bk_fail(problem, "out of memory");
     for (size_t i = 0; rows && i < count; i++) {
