@@ -24,14 +24,17 @@ static inline void bk_json_append(json_t **array, json_t *value) {
     *array = NULL;
 }
 
+/* jansson overlooks some failed writes, so the buffer is left to remember them. */
+static inline int bk_add_json_piece(const char *piece, size_t length, void *buffer) {
+    bk_buffer_add_bytes(buffer, piece, length);
+    return 0;
+}
+
 /** Adds a value as one line, and frees it. NULL makes the buffer fail. */
 static inline void bk_add_json_line(bk_buffer *buffer, json_t *value) {
-    char *text = value ? json_dumps(value, JSON_COMPACT | JSON_REAL_PRECISION(15)) : NULL;
-    if (text)
-        bk_buffer_print(buffer, "%s\n", text);
-    else
-        buffer->failed = true;
-    free(text);
+    size_t flags = JSON_COMPACT | JSON_REAL_PRECISION(15);
+    if (json_dump_callback(value, bk_add_json_piece, buffer, flags) != 0) buffer->failed = true;
+    bk_buffer_add(buffer, "\n");
     json_decref(value);
 }
 
