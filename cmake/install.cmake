@@ -35,6 +35,7 @@ set(manual "")
 if(BOSSKIT_TOOLS)
     bk_install_pc(bosskit-tools "bosskit's runtime with its compiler, replays and stage"
                   ${tool_libraries})
+    bk_install_pc(bosskit-binding "bosskit for other languages and engines" ${tool_libraries} jansson)
     set_target_properties(bosskit PROPERTIES EXPORT_NAME command)
     install(TARGETS bosskit EXPORT bosskit)
     set(programs bosskit)

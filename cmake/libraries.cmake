@@ -1,12 +1,26 @@
 # The libraries that games link, made of the parts' objects. They have the same names here as in the
-# installed package: bosskit::bosskit and bosskit::tools, and each again with _shared.
+# installed package: bosskit::bosskit, ::tools and ::binding, and each again with _shared.
+
+# The parts that define public functions are compiled again for a Windows DLL, as NAME_dll. Were the
+# static libraries to export them, so would every program that links one.
+function(bk_objects_of result)
+    set(objects "")
+    foreach(part IN LISTS ARGN)
+        if(part MATCHES "^(.*)_dll$" AND NOT TARGET bosskit_${part})
+            set(original bosskit_${CMAKE_MATCH_1})
+            get_target_property(sources ${original} SOURCES)
+            add_library(bosskit_${part} OBJECT ${sources})
+            target_link_libraries(bosskit_${part} PRIVATE ${original})
+            target_compile_definitions(bosskit_${part} PRIVATE BK_BUILD_DLL)
+        endif()
+        list(APPEND objects $<TARGET_OBJECTS:bosskit_${part}>)
+    endforeach()
+    set(${result} ${objects} PARENT_SCOPE)
+endfunction()
 
 function(bk_add_library name file_name)
     cmake_parse_arguments(PARSE_ARGV 2 arg "" "" "PARTS;LIBRARIES")
-    set(objects "")
-    foreach(part IN LISTS arg_PARTS)
-        list(APPEND objects $<TARGET_OBJECTS:bosskit_${part}>)
-    endforeach()
+    bk_objects_of(objects ${arg_PARTS})
     get_property(can_share GLOBAL PROPERTY TARGET_SUPPORTS_SHARED_LIBS)
     foreach(kind STATIC SHARED)
         if(kind STREQUAL SHARED)
@@ -16,6 +30,10 @@ function(bk_add_library name file_name)
             string(APPEND name _shared)
         endif()
         set(target bosskit_lib_${name})
+        if(WIN32 AND kind STREQUAL SHARED)
+            list(TRANSFORM arg_PARTS REPLACE "^(runtime|playback|stage|binding)$" "\\1_dll")
+            bk_objects_of(objects ${arg_PARTS})
+        endif()
         add_library(${target} ${kind} ${objects})
         add_library(bosskit::${name} ALIAS ${target})
         target_include_directories(${target} INTERFACE
@@ -42,5 +60,8 @@ if(BOSSKIT_TOOLS)
     bk_add_library(tools bosskit-tools
                    PARTS runtime base obj bytecode compiler bulletml playback stage
                    LIBRARIES ${tool_libraries})
+    bk_add_library(binding bosskit-binding
+                   PARTS runtime base obj bytecode compiler bulletml playback check binding
+                   LIBRARIES ${tool_libraries} jansson)
     add_executable(bosskit::command ALIAS bosskit)
 endif()

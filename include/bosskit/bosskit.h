@@ -47,8 +47,11 @@ extern "C" {
 
 #define BK_VERSION "0.1.0"
 
+/* To make a Windows DLL that exports the API and nothing else, define BK_BUILD_DLL. */
 #ifndef BK_API
-#if defined(__GNUC__) && !defined(_WIN32)
+#if defined(_WIN32) && defined(BK_BUILD_DLL)
+#define BK_API __declspec(dllexport)
+#elif defined(__GNUC__) && !defined(_WIN32)
 #define BK_API __attribute__((visibility("default")))
 #else
 #define BK_API

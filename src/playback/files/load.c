@@ -68,16 +68,25 @@ bool bk_is_image_file(const char *path) {
            (extension && strcmp(extension, ".bki") == 0);
 }
 
-static bool adopt_image(bk_program *program, const bk_text_file *file) {
+static bool adopt_image(bk_program *program, const void *image, size_t size) {
     jmp_buf out_of_memory;
     program->sources.out_of_memory = &out_of_memory;
     if (setjmp(out_of_memory) == 0) {
-        program->image =
-            memcpy(bk_allocate(&program->sources, file->length + 1), file->text, file->length);
-        program->image_size = file->length;
+        program->image = memcpy(bk_allocate(&program->sources, size + 1), image, size);
+        program->image_size = size;
     }
     program->sources.out_of_memory = NULL;
     return program->image != NULL;
+}
+
+bk_program *bk_program_from_image(const void *image, size_t size, bk_problem *problem) {
+    bk_program *program = calloc(1, sizeof *program);
+    bool copied = program && adopt_image(program, image ? image : "", image ? size : 0);
+    bk_status status = copied ? bk_verify(program->image, program->image_size) : BK_OK;
+    if (copied && status == BK_OK) return program;
+    bk_fail(problem, "%s", copied ? bk_status_text(status) : "out of memory");
+    if (program) bk_free_program(program);
+    return NULL;
 }
 
 bk_program *bk_load_image(const char *path, bk_problem *problem) {
@@ -87,12 +96,8 @@ bk_program *bk_load_image(const char *path, bk_problem *problem) {
         bk_fail(problem, "cannot read %s: %s", path, file.problem);
         return NULL;
     }
-    bk_status status = bk_verify(file.text, file.length);
-    bk_program *program = status == BK_OK ? calloc(1, sizeof *program) : NULL;
-    bool ok = program && adopt_image(program, &file);
+    bk_program *program = bk_program_from_image(file.text, file.length, problem);
     free(file.text);
-    if (ok) return program;
-    bk_fail(problem, "%s: %s", path, status == BK_OK ? "out of memory" : bk_status_text(status));
-    if (program) bk_free_program(program);
-    return NULL;
+    if (!program) bk_fail(problem, "%s: %s", path, problem->text);
+    return program;
 }

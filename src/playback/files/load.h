@@ -27,4 +27,7 @@ bool bk_is_image_file(const char *path);
 /** Reads and verifies such an image, as a program with no types or source. */
 bk_program *bk_load_image(const char *path, bk_problem *problem);
 
+/** The same from a copy of an image in memory, which need not be aligned. */
+bk_program *bk_program_from_image(const void *image, size_t size, bk_problem *problem);
+
 #endif

@@ -165,7 +165,7 @@ static void choose_who_acts(bk_session *session, bk_id event) {
 }
 
 /* The hook is asked every question of a frame, if the replay answers any. */
-static void ask_stand_in(bk_session *session, const int32_t *args, int32_t *result) {
+void bk_session_ask_stand_in(bk_session *session, const int32_t *args, int32_t *result) {
     bk_machine *m = bk_machine_of(&session->fight);
     bk_hooks hooks = m->hooks;
     uint32_t function = m->pc;
@@ -195,7 +195,7 @@ static void on_question(void *context, bk_id id, bk_actor actor, const int32_t *
         .kind = BK_INPUT_ANSWER, .id = id, .actor = bk_actor_number(&session->fight, actor)};
     const bk_input *answer = take_input(session, &session->state->next_answer, wanted);
     if (!answer) answer = latest_answer(session, id);
-    if (!answer && session->replay.stand_ins) ask_stand_in(session, args, result);
+    if (!answer && session->replay.stand_ins) bk_session_ask_stand_in(session, args, result);
     if (!answer) return;
     memcpy(result, session->replay.words + answer->first, answer->count * sizeof *result);
     bk_actors_to_handles(&session->fight, bk_symbol_type(session->program, id), result);

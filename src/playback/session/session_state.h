@@ -44,6 +44,9 @@ void bk_session_set_hooks(bk_session *session);
 /** Makes the recorded calls of this frame that are yet to be made, but none from index `end` on. */
 void bk_session_feed(bk_session *session, size_t end);
 
+/** From within an `answer` hook: lets the extern fn's stand-in give the answer. */
+void bk_session_ask_stand_in(bk_session *session, const int32_t *args, int32_t *result);
+
 /** Drops all that was recorded after this moment, also in the session of which it is a scene. */
 void bk_session_cut(bk_session *session);
 

@@ -1,0 +1,1 @@
+bk_add_test(binding SOURCES binding.c LIBRARIES bosskit::binding_shared)
