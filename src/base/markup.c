@@ -16,7 +16,7 @@ void bk_add_markup_text(bk_buffer *buffer, const char *text) {
         if (character < 0x80 && strchr("<>&\"'\n\r", (int)character))
             bk_buffer_print(buffer, "&#%u;", character);
         else if (fits_xml(character) && (character < 0x80 || (unsigned char)*start >= 0xC2))
-            bk_buffer_add_bytes(buffer, start, (size_t)(text - start));
+            bk_add_valid_text(buffer, start, (size_t)(text - start));
         else
             bk_buffer_add(buffer, "\xEF\xBF\xBD");
     }

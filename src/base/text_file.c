@@ -101,8 +101,8 @@ static bool finish_text(bk_text_file *file) {
     return true;
 }
 
-bool bk_decode_text_from(bk_text_file *file, const char *encoding, const char *bytes,
-                         size_t length) {
+static bool convert_to_utf8(bk_text_file *file, const char *encoding, const char *bytes,
+                            size_t length) {
     /* By way of UTF-16, because from UTF-8 to UTF-8 glibc lets numbers past U+10FFFF through. A
      * byte becomes at most one unit of UTF-16, and a unit at most three bytes of UTF-8. */
     size_t first_invalid = SIZE_MAX;
@@ -114,13 +114,29 @@ bool bk_decode_text_from(bk_text_file *file, const char *encoding, const char *b
     bool converted =
         convert(file, "UTF-8", "UTF-16LE", wide, file->length, file->length / 2 * 3, NULL);
     free(wide);
-    return converted && finish_text(file);
+    return converted;
+}
+
+bool bk_decode_text_from(bk_text_file *file, const char *encoding, const char *bytes,
+                         size_t length) {
+    return convert_to_utf8(file, encoding, bytes, length) && finish_text(file);
 }
 
 static bool is_ascii(const char *bytes, size_t length) {
     uint8_t all = 0;
     for (size_t i = 0; i < length; i++) all |= (uint8_t)bytes[i];
     return all < 0x80;
+}
+
+void bk_add_valid_text(bk_buffer *buffer, const char *bytes, size_t length) {
+    bk_text_file valid = {0};
+    if (is_ascii(bytes, length))
+        bk_buffer_add_bytes(buffer, bytes, length);
+    else if (convert_to_utf8(&valid, "UTF-8", bytes, length))
+        bk_buffer_add_bytes(buffer, valid.text, valid.length);
+    else
+        buffer->failed = true;
+    free(valid.text);
 }
 
 /* Tells apart the encodings that docs/formats.md promises. */

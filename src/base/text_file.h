@@ -3,6 +3,8 @@
 #ifndef BK_BASE_TEXT_FILE_H
 #define BK_BASE_TEXT_FILE_H
 
+#include "base/buffer.h"
+
 #include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
@@ -38,6 +40,9 @@ bool bk_decode_text(bk_text_file *file, const char *bytes, size_t length);
 /** The same for bytes whose encoding is known, by iconv's name for it. */
 bool bk_decode_text_from(bk_text_file *file, const char *encoding, const char *bytes,
                          size_t length);
+
+/** Adds bytes that need not be UTF-8, such as a file's name, with U+FFFD for those that are not. */
+void bk_add_valid_text(bk_buffer *buffer, const char *bytes, size_t length);
 
 /** bk_read_bytes, then bk_decode_text. */
 bool bk_read_text(bk_text_file *file, const char *path, size_t limit);

@@ -4,6 +4,7 @@
 #include "compiler/lower/coder.h"
 #include "compiler/lower/expr/terms.h"
 #include "compiler/lower/passes.h"
+#include "compiler/lower/warnings.h"
 #include "compiler/syntax/syntax.h"
 #include "runtime/fixed.h"
 
@@ -55,6 +56,7 @@ static void compile(bk_compiler *c, const char *path, const char *text) {
     if (query) c->program->answer.pc = query->pc;
 
     c->program->source_hash = hash_sources(c->sources);
+    if (!*errors) bk_check_unused_kinds(c);
 }
 
 static bool compile_within_memory(bk_compiler *c, const char *path, const char *text) {

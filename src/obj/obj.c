@@ -100,6 +100,9 @@ static bool parse_corner(const parser *p, bk_obj_word word, bk_obj_corner *corne
         long long written = strtoll(at, &after, 10);
         if (after == at) break;
         at = after;
+        /* Some exporters number normals or texture coordinates that they never write. */
+        if (i > 0 && (written == 0 || written > counts[i] || written < -(long long)counts[i]))
+            continue;
         if (!resolve(p, written, names[i], counts[i], &indices[i])) return false;
     }
     if (at != end || indices[0] == BK_OBJ_NONE) {
@@ -144,14 +147,23 @@ static bool parse_face(parser *p) {
     return true;
 }
 
+/* Gives a name's index, which for a new name is the next. */
+static bool look_up(const parser *p, bk_name_table *table, bk_obj_word name, uint32_t *index) {
+    *index = bk_name_table_find(table, name.text, name.length);
+    if (*index != BK_NO_SUCH_NAME) return true;
+    *index = (uint32_t)table->count;
+    return bk_name_table_add(table, name.text, name.length, *index) ||
+           bk_obj_fail(&p->reader, "out of memory");
+}
+
 /* Reads a name and gives its index in a list, to which it is added if it is new. */
-static bool parse_name(parser *p, char ***names, uint32_t *count, uint32_t *index) {
+static bool parse_name(parser *p, char ***names, uint32_t *count, bk_name_table *table,
+                       uint32_t *index) {
     bk_obj_word name = bk_obj_rest(&p->reader);
     *index = BK_OBJ_NONE;
     if (name.length == 0) return true;
-    for (*index = 0; *index < *count; ++*index) {
-        if (bk_obj_word_is(name, (*names)[*index])) return true;
-    }
+    if (!look_up(p, table, name, index)) return false;
+    if (*index < *count) return true;
     char **grown = (char **)grow(p, (void *)*names, *count, sizeof *grown);
     if (grown == NULL) return false;
     *names = grown;
@@ -161,16 +173,17 @@ static bool parse_name(parser *p, char ***names, uint32_t *count, uint32_t *inde
 
 static bool parse_object(parser *p) {
     p->group = BK_OBJ_NONE;
-    return parse_name(p, &p->obj->parts, &p->obj->part_count, &p->object);
+    return parse_name(p, &p->obj->parts, &p->obj->part_count, &p->obj->part_names, &p->object);
 }
 
 static bool parse_group(parser *p) {
-    return parse_name(p, &p->obj->parts, &p->obj->part_count, &p->group);
+    return parse_name(p, &p->obj->parts, &p->obj->part_count, &p->obj->part_names, &p->group);
 }
 
 static bool parse_library(parser *p) {
     uint32_t index = 0;
-    return parse_name(p, &p->obj->libraries, &p->obj->library_count, &index);
+    return parse_name(p, &p->obj->libraries, &p->obj->library_count, &p->obj->library_names,
+                      &index);
 }
 
 static bool parse_material(parser *p) {
@@ -178,9 +191,8 @@ static bool parse_material(parser *p) {
     bk_obj_word name = bk_obj_rest(&p->reader);
     p->material = BK_OBJ_NONE;
     if (name.length == 0) return true;
-    for (p->material = 0; p->material < obj->material_count; p->material++) {
-        if (bk_obj_word_is(name, obj->materials[p->material].name)) return true;
-    }
+    if (!look_up(p, &obj->material_names, name, &p->material)) return false;
+    if (p->material < obj->material_count) return true;
     bk_obj_material *materials = grow(p, obj->materials, obj->material_count, sizeof *materials);
     if (materials == NULL) return false;
     obj->materials = materials;
@@ -249,10 +261,8 @@ bool bk_obj_read(bk_obj *obj, const bk_files *files, const char *path, bk_obj_er
 }
 
 uint32_t bk_obj_find_part(const bk_obj *obj, const char *name) {
-    for (uint32_t i = 0; i < obj->part_count; i++) {
-        if (strcmp(obj->parts[i], name) == 0) return i;
-    }
-    return BK_OBJ_NONE;
+    uint32_t index = bk_name_table_find(&obj->part_names, name, strlen(name));
+    return index == BK_NO_SUCH_NAME ? BK_OBJ_NONE : index;
 }
 
 void bk_obj_free(bk_obj *obj) {
@@ -262,6 +272,9 @@ void bk_obj_free(bk_obj *obj) {
     }
     for (uint32_t i = 0; i < obj->part_count; i++) free(obj->parts[i]);
     for (uint32_t i = 0; i < obj->library_count; i++) free(obj->libraries[i]);
+    bk_name_table_free(&obj->part_names);
+    bk_name_table_free(&obj->library_names);
+    bk_name_table_free(&obj->material_names);
     free(obj->vertices);
     free(obj->uvs);
     free(obj->normals);

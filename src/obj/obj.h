@@ -5,6 +5,7 @@
 #define BK_OBJ_OBJ_H
 
 #include "base/files.h"
+#include "base/name_table.h"
 
 #include <stdbool.h>
 #include <stddef.h>
@@ -48,6 +49,7 @@ typedef struct bk_obj {
     char **libraries; /* what follows each `mtllib` */
     uint32_t vertex_count, uv_count, normal_count, triangle_count;
     uint32_t material_count, part_count, library_count;
+    bk_name_table part_names, library_names, material_names; /* give indexes into those lists */
 } bk_obj;
 
 typedef struct bk_obj_error {

@@ -69,20 +69,22 @@ static bool parse_property(bk_obj_reader *reader, bk_obj_word keyword, bk_obj_ma
 }
 
 static bk_obj_material *find_material(const bk_obj *obj, bk_obj_word name) {
-    for (uint32_t i = 0; i < obj->material_count; i++) {
-        if (bk_obj_word_is(name, obj->materials[i].name)) return &obj->materials[i];
-    }
-    return NULL;
+    uint32_t index = bk_name_table_find(&obj->material_names, name.text, name.length);
+    return index == BK_NO_SUCH_NAME ? NULL : &obj->materials[index];
 }
 
 static bool parse_library(const bk_obj *obj, bk_obj_reader *reader) {
     bk_obj_material *material = NULL;
+    bool has_opacity = false;
     do {
         bk_obj_word keyword = bk_obj_next_word(reader);
         if (bk_obj_word_is(keyword, "newmtl")) {
             material = find_material(obj, bk_obj_rest(reader));
-        } else if (material != NULL && !parse_property(reader, keyword, material)) {
-            return false;
+            has_opacity = false;
+        } else if (material != NULL && !(has_opacity && bk_obj_word_is(keyword, "Tr"))) {
+            /* `d` wins, because exporters disagree on which way `Tr` goes. */
+            has_opacity |= bk_obj_word_is(keyword, "d");
+            if (!parse_property(reader, keyword, material)) return false;
         }
     } while (bk_obj_next_line(reader));
     return true;

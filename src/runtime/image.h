@@ -12,7 +12,9 @@
 
 enum {
     BK_MAX_HEAP_WORDS = 1 << 24,
-    BK_MAX_SPACE_WORDS = 1 << 22, /* of the globals, the constants, an actor or a frame */
+    BK_MAX_SPACE_WORDS = 1 << 22, /* of the globals, an actor or a frame */
+    BK_MAX_CONSTANT_WORDS =
+        (1 << 24) - 1, /* all that an operand can reach: two of the largest meshes */
     BK_MAX_BULLETS = 1 << 24,
     BK_MAX_BULLET_KINDS = 127,
     BK_MAX_TYPES = 1024,

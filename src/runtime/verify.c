@@ -82,7 +82,9 @@ static bool operand_fits(const bk_image *image, uint32_t operand, uint32_t words
                      : space == BK_SPACE_CONST ? bk_count_of(image, BK_SECTION_CONSTANTS)
                                                : image->reach;
     if (space >= BK_SPACE_COUNT || (written && space == BK_SPACE_CONST)) return false;
-    if (operand % 4 || BK_OFFSET_OF(operand) >= BK_MAX_SPACE_WORDS) return false;
+    if (operand % 4 ||
+        (BK_OFFSET_OF(operand) >= BK_MAX_SPACE_WORDS && BK_SPACE_OF(operand) != BK_SPACE_CONST))
+        return false;
     return fits(BK_OFFSET_OF(operand), words, limit);
 }
 

@@ -26,11 +26,18 @@ static int64_t wide_product(int64_t a, int64_t b) {
     return with_wide_sign((high << 48) + (middle << 16) + (low >> 16), negative);
 }
 
+/* x % y. A 68000 game need not supply a routine for that, and `volatile` stops the compiler from
+ * seeing that this is one. */
+static uint64_t wide_remainder(uint64_t x, uint64_t y) {
+    volatile uint64_t quotient = x / y;
+    return x - quotient * y;
+}
+
 static int64_t wide_quotient(int64_t a, int64_t b) {
     bool negative = (a < 0) != (b < 0);
     uint64_t x = wide_magnitude(a), y = wide_magnitude(b);
     if (y % BK_ONE == 0) return with_wide_sign(x / (y >> 16), negative);
-    uint64_t quotient = x / y, rest = x % y;
+    uint64_t quotient = x / y, rest = wide_remainder(x, y);
     if (quotient >> 46) return with_wide_sign(WIDE_LIMIT, negative);
     for (int bit = 0; bit < 16; bit++) {
         rest *= 2;
@@ -48,7 +55,8 @@ int64_t bk_wide_calculate(bk_wide_op op, int64_t a, int64_t b) {
     case BK_WIDE_SUB: return hold_in_limits(a - b);
     case BK_WIDE_MUL: return wide_product(a, b);
     case BK_WIDE_DIV: return b ? wide_quotient(a, b) : 0;
-    case BK_WIDE_MOD: return b ? a % b : 0;
+    case BK_WIDE_MOD:
+        return b ? with_wide_sign(wide_remainder(wide_magnitude(a), wide_magnitude(b)), a < 0) : 0;
     case BK_WIDE_MIN: return a < b ? a : b;
     default: return a > b ? a : b;
     }

@@ -116,7 +116,6 @@ static void names_the_line_and_cause_of_a_fault(void **state) {
         {CORNERS "f 0 1 2\n", "a.obj:4: there is no vertex 0: they count from 1"},
         {CORNERS "f 1 2 4\n", "a.obj:4: the face uses vertex 4, but the file has 3 so far"},
         {CORNERS "f 1 2 -4\n", "a.obj:4: the face uses vertex -4, but the file has 3 so far"},
-        {CORNERS "f 1//1 2 3\n", "a.obj:4: the face uses normal 1, but the file has 0 so far"},
         {CORNERS "f 1 2 3.0\n",
          "a.obj:4: expected a corner such as 1, 1/2, 1//3 or 1/2/3, but found `3.0`"}};
     for (size_t i = 0; i < sizeof cases / sizeof *cases; i++) {
@@ -126,6 +125,22 @@ static void names_the_line_and_cause_of_a_fault(void **state) {
         assert_string_equal(error.message, cases[i][1]);
         assert_null(obj.vertices);
     }
+}
+
+static void forgives_what_exporters_get_wrong(void **state) {
+    (void)state;
+    bk_obj obj =
+        parse("mtllib both.mtl\nusemtl a\nusemtl b\nusemtl c\n" CORNERS "f 1//1 2/0/2 3/7\n");
+    for (int i = 0; i < 3; i++) {
+        assert_int_equal(obj.triangles[0].corners[i].normal, BK_OBJ_NONE);
+        assert_int_equal(obj.triangles[0].corners[i].uv, BK_OBJ_NONE);
+    }
+    bk_write_scratch("both.mtl", "newmtl a\nd 1\nTr 1\nnewmtl b\nTr 1\nd 1\nnewmtl c\nTr 0.25\n");
+    bk_obj_error error;
+    assert_true(bk_obj_read_materials(&obj, &bk_disk_files, bk_scratch_path("a.obj"), &error));
+    for (int i = 0; i < 3; i++)
+        assert_float_equal(obj.materials[i].colour[3], i < 2 ? 1 : 0.75F, 0);
+    bk_obj_free(&obj);
 }
 
 static void reports_a_missing_model_and_a_bad_material(void **state) {
@@ -144,9 +159,11 @@ static void reports_a_missing_model_and_a_bad_material(void **state) {
 
 int main(void) {
     const struct CMUnitTest tests[] = {
-        cmocka_unit_test(reads_a_blender_export), cmocka_unit_test(reads_numbers_exactly),
+        cmocka_unit_test(reads_a_blender_export),
+        cmocka_unit_test(reads_numbers_exactly),
         cmocka_unit_test(cuts_a_concave_face_inside_its_outline),
         cmocka_unit_test(names_the_line_and_cause_of_a_fault),
+        cmocka_unit_test(forgives_what_exporters_get_wrong),
         cmocka_unit_test(reports_a_missing_model_and_a_bad_material)};
     return cmocka_run_group_tests(tests, bk_make_scratch, bk_remove_scratch);
 }

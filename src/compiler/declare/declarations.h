@@ -89,6 +89,8 @@ typedef struct bk_entity {
     bk_id begin_symbol, cancel_symbol, done_symbol; /* of an extern; a fn has only the last */
     const bk_node *posted;                          /* where a bot sends this message */
     bk_nodes listeners;                             /* an event's `cosmetic on` blocks */
+    const struct bk_instance
+        *set_by; /* the last that was compiled to give a variable its initial value */
     bk_builtin *builtin;
     int variant;
 } bk_entity;
@@ -193,6 +195,7 @@ struct bk_compiler {
     uint32_t chain, nesting; /* definitions, and statements and expressions, in progress */
     uint32_t instruction_count, work;
     uint32_t open_constants; /* uses so far of constants that an abstract kind leaves open */
+    bk_position latest;      /* of the statement or expression last begun */
     struct bk_angle_scaling *angle_scalings; /* for lost_turns.c */
     bk_name_table script_names, library_names, builtin_names;
     bk_name_table host_names; /* the script's that a host or a replay knows, from all its files */

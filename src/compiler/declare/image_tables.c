@@ -48,9 +48,9 @@ uint32_t bk_add_constant(bk_compiler *c, const int32_t *words, uint32_t count) {
         if (*offset && !memcmp(c->constants + *offset, words, count * sizeof *words))
             return *offset;
         if (*offset) continue;
-        if (c->constant_count + count > BK_MAX_SPACE_WORDS) {
-            bk_error(c->sources, BK_E_TOO_LARGE, (bk_position){c->sources->main_file, 0, 0}, NULL,
-                     "the script has over %d words of constants", BK_MAX_SPACE_WORDS);
+        if (c->constant_count + count > BK_MAX_CONSTANT_WORDS) {
+            bk_error(c->sources, BK_E_TOO_LARGE, c->latest, "tables and meshes count",
+                     "the script has over %d words of constants", BK_MAX_CONSTANT_WORDS);
             return 0;
         }
         *offset = c->constant_count;

@@ -210,6 +210,34 @@ static void define_extern(bk_compiler *c, bk_entity *entity) {
     c->symbols[entity->cancel_symbol].value = BK_EVENT_CANCELS_CALL;
 }
 
+static bool reads_the_same(const bk_compiler *c, const bk_node *a, const bk_node *b) {
+    const bk_source_file *files = c->sources->files;
+    return a->end - a->start == b->end - b->start &&
+           memcmp(files[a->at.file].text + a->start, files[b->at.file].text + b->start,
+                  a->end - a->start) == 0;
+}
+
+/* A call through a handle takes names and defaults from the handle's type, not the actor's own. */
+static void warn_of_mismatched_parameters(bk_compiler *c, const bk_entity *entity) {
+    const bk_type *own = entity->type, *old = entity->replaced->type;
+    const char *hint =
+        bk_format(c->sources, "so a call through a `%s` differs from one through a `%s`",
+                  entity->replaced->owner->name, entity->owner->name);
+    for (uint32_t i = 0; i < own->field_count; i++) {
+        const bk_node *mine = own->fields[i].declaration, *theirs = old->fields[i].declaration;
+        if (!mine || !theirs) continue;
+        if (mine->name != theirs->name && bk_find_field(old->fields, old->field_count, mine->name))
+            bk_warning(c->sources, BK_W_MISMATCHED_PARAMETER, mine->at, hint,
+                       "`%s` is in another position in the `%s` that this replaces", mine->name,
+                       entity->name);
+        else if (mine->a && theirs->a && !(entity->node->flags & BK_FLAG_ACT) &&
+                 !reads_the_same(c, mine->a, theirs->a))
+            bk_warning(c->sources, BK_W_MISMATCHED_PARAMETER, mine->at, hint,
+                       "`%s` has another default in the `%s` that this replaces", mine->name,
+                       entity->name);
+    }
+}
+
 static void check_replacement(bk_compiler *c, bk_entity *entity) {
     bk_entity *old = entity->replaced;
     bk_resolve_signature(c, old);
@@ -219,7 +247,9 @@ static void check_replacement(bk_compiler *c, bk_entity *entity) {
                 bk_same_type(old->result, entity->result);
     for (uint32_t i = 0; same && i < old->type->field_count; i++)
         same = bk_same_type(old->type->fields[i].type, entity->type->fields[i].type);
-    if (!same)
+    if (same)
+        warn_of_mismatched_parameters(c, entity);
+    else
         bk_error(c->sources, BK_E_BAD_DECLARATION, entity->node->at,
                  bk_format(c->sources, "that one is at %s", bk_file_and_line(c, old->node->at)),
                  "`%s` must take and give the same types as the one that it replaces in `%s`",

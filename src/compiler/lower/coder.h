@@ -68,6 +68,9 @@ struct bk_instance {
     uint32_t own_words, frame_words; /* its frame; the largest among all that it may become */
     uint32_t own_branches, branches; /* how deep its tracks nest; with all that it may become */
     bk_id symbol;
+    bk_entities mentions;           /* the variables that it names, each time that it does */
+    const bk_instance *searched_by; /* for bk_warn_of_early_uses */
+    bool initialiser_has_called;    /* so a variable that is not set yet may no longer be zero */
     bk_code_line *lines;
     uint32_t line_count;
     uint32_t *labels;

@@ -30,6 +30,7 @@ void bk_begin_coder(bk_compiler *c, bk_coder *f, bk_instance *instance, bk_kind 
 }
 
 void bk_enter_node(bk_coder *f, const bk_node *node) {
+    f->c->latest = node->at;
     if (++f->c->nesting > BK_MAX_TOTAL_NESTING)
         bk_give_up(f->c, node->at, NULL,
                    BK_FORMAT(f,

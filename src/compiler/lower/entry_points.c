@@ -160,6 +160,7 @@ static void add_declared_entry_points(bk_compiler *c, bk_nodes nodes, bk_kind *k
             BK_ADD(c, c->winnable) = test;
         } else if (node->kind == BK_NODE_HANDLER) {
             bk_entity *handler = bk_find_member(c, BK_NAMES_MESSAGE, kind, node->name);
+            if (!handler) continue; /* it was refused, as a bullet's is */
             if (handler->type->words > c->pushed_words) c->pushed_words = handler->type->words;
             if (handler->node == node && node->body)
                 bk_add_method(c, kind, c->symbols[handler->symbol].value,

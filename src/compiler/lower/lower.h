@@ -21,5 +21,6 @@
 #include "compiler/lower/stmt/statements.h"
 #include "compiler/lower/testing.h"
 #include "compiler/lower/values.h"
+#include "compiler/lower/warnings.h"
 
 #endif

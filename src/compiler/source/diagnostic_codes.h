@@ -48,6 +48,10 @@
     X(FLAG_LEFT_SET, "flag-left-set") /* an act can end without setting back a flag that it set */ \
     X(LUCKY_STAND_IN, "lucky-stand-in") /* a way out needs a stand-in's draws to fall right */ \
     X(ONLY_CANCELLED, "only-cancelled") /* a must_end block may have no way out but being cancelled */ \
+    X(BROKEN_UNUSED_CODE, "broken-unused-code") /* code that nothing runs has an error */ \
+    X(INSTANT_BRANCH, "instant-branch") /* a branch of a `race` or an `all` never waits */ \
+    X(MISMATCHED_PARAMETER, "mismatched-parameter") /* a call means two things, by the type of its handle */ \
+    X(USED_BEFORE_SET, "used-before-set") /* an initial value uses a variable that is set later */ \
     X(LOST_TURNS, "lost-turns") /* an angle is scaled after it has lost its whole turns */ \
     X(SATURATES, "saturates") /* a value does not fit a num, and so stops at its limit */ \
     X(UNREACHED_ACT, "unreached-act") /* nothing calls or starts an act */

@@ -187,3 +187,17 @@ void bk_error(bk_sources *sources, bk_diagnostic_code code, bk_position at, cons
     add_record(sources, code, at, 0, hint, format, arguments);
     va_end(arguments);
 }
+
+void bk_demote_errors(bk_sources *sources, bk_diagnostic_code code) {
+    for (uint32_t i = 0; i < sources->record_count; i++) {
+        bk_diagnostic *record = &sources->records[i];
+        if (record->severity != BK_SEVERITY_ERROR) continue;
+        record->severity = BK_SEVERITY_WARNING;
+        record->code = code;
+        bk_render_diagnostic(&sources->state->warning_text, sources, record);
+        if (sources->state->warning_text.failed) longjmp(*sources->out_of_memory, 1);
+        sources->warnings = bk_buffer_text(&sources->state->warning_text);
+    }
+    sources->error_count = 0;
+    sources->diagnostics = NULL;
+}

@@ -154,6 +154,9 @@ __attribute__((format(printf, 5, 6))) void bk_error(bk_sources *sources, bk_diag
                                                     const char *format, ...);
 #define bk_warning bk_error /* the code gives the severity */
 
+/** Turns every error so far into a warning with this code. */
+void bk_demote_errors(bk_sources *sources, bk_diagnostic_code code);
+
 /** A record that is not added to the sources, for tools that find faults in a finished program. */
 bk_diagnostic bk_make_diagnostic(const bk_sources *sources, bk_diagnostic_code code, bk_position at,
                                  uint32_t end, const char *hint, const char *message);

@@ -1,5 +1,6 @@
 #include "playback/files/c_export.h"
 
+#include "base/name_table.h"
 #include "playback/files/c_native.h"
 #include "playback/values/symbols.h"
 #include "runtime/native_fight.h"
@@ -9,19 +10,14 @@
 #include <stdlib.h>
 #include <string.h>
 
-typedef struct declared_type {
-    const bk_type *type;
-    char *name;
-} declared_type;
-
 typedef struct writer {
     const bk_program *program;
     bk_buffer *out;
     const char *name;
     char **identifiers; /* all that have been given out */
     size_t identifier_count, identifier_capacity;
-    declared_type *types;
-    size_t type_count, type_capacity;
+    bk_name_table taken; /* the same, by name */
+    bk_name_table types; /* by the bytes of a type's address: the index of its identifier */
 } writer;
 
 typedef enum letter_case { AS_WRITTEN, LOWER, UPPER } letter_case;
@@ -47,10 +43,16 @@ static void add_identifier(bk_buffer *out, const char *text, letter_case letters
     }
 }
 
-static bool is_taken(const writer *w, const char *identifier) {
-    for (size_t i = 0; i < w->identifier_count; i++)
-        if (strcmp(w->identifiers[i], identifier) == 0) return true;
-    return false;
+static bool is_taken(const bk_name_table *taken, const bk_buffer *identifier) {
+    return !identifier->failed && bk_name_table_find(taken, bk_buffer_text(identifier),
+                                                     identifier->length) != BK_NO_SUCH_NAME;
+}
+
+/* Adds underscores until an identifier is new, and takes it. */
+static bool take(bk_name_table *taken, bk_buffer *identifier) {
+    while (is_taken(taken, identifier)) bk_buffer_add(identifier, "_");
+    return !identifier->failed &&
+           bk_name_table_add(taken, bk_buffer_text(identifier), identifier->length, 0);
 }
 
 /* A new identifier at file scope. Names that C cannot tell apart get underscores until it can. */
@@ -67,18 +69,26 @@ __attribute__((format(printf, 3, 4))) static char *coin(writer *w, letter_case l
     add_identifier(&identifier, w->name, letters);
     bk_buffer_add(&identifier, "_");
     add_identifier(&identifier, words, letters);
-    while (!identifier.failed && is_taken(w, identifier.text)) bk_buffer_add(&identifier, "_");
-    if (!identifier.failed && bk_reserve(&w->identifiers, &w->identifier_capacity,
-                                         w->identifier_count + 1, sizeof(char *)))
+    if (take(&w->taken, &identifier) && bk_reserve(&w->identifiers, &w->identifier_capacity,
+                                                   w->identifier_count + 1, sizeof(char *)))
         return w->identifiers[w->identifier_count++] = identifier.text;
     bk_buffer_free(&identifier);
     w->out->failed = true;
     return none;
 }
 
+/* `words` has a space before and after each. */
+static bool is_among(const char *words, const char *name) {
+    for (const char *at = words + 1; *name && (at = strstr(at, name)); at++)
+        if (at[-1] == ' ' && at[strlen(name)] == ' ') return true;
+    return false;
+}
+
 /* C's and C++'s keywords, and macros of common headers. */
 static bool is_reserved(const char *name) {
     static const char words[] =
+        " _Alignas _Alignof _Atomic _BitInt _Bool _Complex _Generic _Imaginary _Noreturn _Pragma"
+        " _Static_assert _Thread_local typeof_unqual"
         " NULL alignas alignof and and_eq asm auto bitand bitor bool break case catch char char8_t"
         " char16_t char32_t class co_await co_return co_yield compl complex concept const"
         " const_cast consteval constexpr constinit continue decltype default delete do double"
@@ -88,9 +98,18 @@ static bool is_reserved(const char *name) {
         " return short signed sizeof static static_assert static_cast stderr stdin stdout struct"
         " switch template this thread_local throw true try typedef typeid typename typeof union"
         " unix unsigned using virtual void volatile wchar_t while xor xor_eq bk_actor ";
-    for (const char *at = words + 1; *name && (at = strstr(at, name)); at++)
-        if (at[-1] == ' ' && at[strlen(name)] == ' ') return true;
-    return false;
+    return is_among(words, name) || strncmp(name, "__", 2) == 0;
+}
+
+/* Whether a name may be a macro, depending on what the game has included. One that takes arguments
+ * does no harm to a member, so the common ones of those are let through. */
+static bool may_be_macro(const char *name) {
+    static const char others[] = " cdecl environ h_addr h_errno i386 imaginary interface "
+                                 "math_errhandling noreturn pascal s6_addr small sun ";
+    if (is_among(" ABS CLAMP MAX MIN RGB SIGN ", name)) return false;
+    return (*name >= 'A' && *name <= 'Z') || *name == '_' || is_among(others, name) ||
+           strncmp(name, "st_", 3) == 0 || strncmp(name, "sa_", 3) == 0 ||
+           strncmp(name, "si_", 3) == 0;
 }
 
 /* ---- Types ---- */
@@ -101,9 +120,9 @@ static bool is_record(const bk_type *type) {
 }
 
 static const char *find_type(const writer *w, const bk_type *type) {
-    for (size_t i = 0; i < w->type_count; i++)
-        if (w->types[i].type == type) return w->types[i].name;
-    return NULL;
+    uintptr_t key = (uintptr_t)type;
+    uint32_t index = bk_name_table_find(&w->types, (const char *)&key, sizeof key);
+    return index == BK_NO_SUCH_NAME ? NULL : w->identifiers[index];
 }
 
 static const char *c_type(const writer *w, const bk_type *type) {
@@ -112,12 +131,10 @@ static const char *c_type(const writer *w, const bk_type *type) {
 }
 
 static void add_member(writer *w, const char *name, const bk_type *type, bool beside_fields) {
-    if (type->words == 0) return;
     const bk_type *element = type;
     while (element->kind == BK_TYPE_ARRAY) element = element->element;
     bk_buffer_print(w->out, "%s%s ", beside_fields ? "        " : "    ", c_type(w, element));
-    add_identifier(w->out, name, AS_WRITTEN);
-    if (is_reserved(name)) bk_buffer_add(w->out, "_");
+    bk_buffer_add(w->out, name);
     for (const bk_type *array = type; array != element; array = array->element)
         bk_buffer_print(w->out, "[%u]", array->length);
     bk_buffer_add(w->out, ";");
@@ -127,13 +144,40 @@ static void add_member(writer *w, const char *name, const bk_type *type, bool be
     bk_buffer_add(w->out, "\n");
 }
 
+/* A field keeps its name if C allows. Otherwise it gets underscores until it is like no other. */
+static void add_fields(writer *w, const bk_field *fields, uint32_t count, bool beside_fields) {
+    bk_name_table taken = {0};
+    bk_buffer name = {0};
+    for (uint32_t i = 0; i < count; i++) {
+        bk_buffer_clear(&name);
+        bk_buffer_add(&name, fields[i].name);
+        w->out->failed |= !take(&taken, &name);
+    }
+    for (uint32_t i = 0; i < count && !w->out->failed; i++) {
+        if (fields[i].type->words == 0) continue;
+        bk_buffer_clear(&name);
+        add_identifier(&name, fields[i].name, AS_WRITTEN);
+        bool changed = strcmp(bk_buffer_text(&name), fields[i].name) != 0;
+        if (changed || is_reserved(fields[i].name)) w->out->failed |= !take(&taken, &name);
+        bool unsure = may_be_macro(bk_buffer_text(&name));
+        if (unsure) bk_buffer_print(w->out, "#ifndef %s\n", bk_buffer_text(&name));
+        add_member(w, bk_buffer_text(&name), fields[i].type, beside_fields);
+        if (!unsure) continue;
+        w->out->failed |= !take(&taken, &name);
+        bk_buffer_add(w->out, "#else\n");
+        add_member(w, bk_buffer_text(&name), fields[i].type, beside_fields);
+        bk_buffer_add(w->out, "#endif\n");
+    }
+    bk_buffer_free(&name);
+    bk_name_table_free(&taken);
+}
+
 static void add_case_members(writer *w, const bk_case *option) {
     uint32_t words = 0;
     for (uint32_t i = 0; i < option->field_count; i++) words += option->fields[i].type->words;
     if (words == 0) return;
     bk_buffer_add(w->out, "    struct {\n");
-    for (uint32_t i = 0; i < option->field_count; i++)
-        add_member(w, option->fields[i].name, option->fields[i].type, true);
+    add_fields(w, option->fields, option->field_count, true);
     bk_buffer_add(w->out, "    } as_");
     add_identifier(w->out, option->name, AS_WRITTEN);
     bk_buffer_add(w->out, ";\n");
@@ -159,12 +203,13 @@ static void declare(writer *w, const bk_type *type, const char *name) {
     if (type->words == 0 || find_type(w, type) || !(is_record(type) || type->kind == BK_TYPE_ENUM))
         return;
     declare_parts(w, type);
-    if (!bk_reserve(&w->types, &w->type_capacity, w->type_count + 1, sizeof *w->types)) {
+    char *identifier = coin(w, LOWER, "%s", name);
+    uintptr_t key = (uintptr_t)type;
+    if (w->out->failed || !bk_name_table_add(&w->types, (const char *)&key, sizeof key,
+                                             (uint32_t)w->identifier_count - 1)) {
         w->out->failed = true;
         return;
     }
-    char *identifier = coin(w, LOWER, "%s", name);
-    w->types[w->type_count++] = (declared_type){type, identifier};
     for (uint32_t i = 0; i < type->case_count; i++)
         bk_buffer_print(w->out, "%s    %s%s", i == 0 ? "enum {\n" : ",\n",
                         coin(w, UPPER, "%s_%s", name, type->cases[i].name),
@@ -175,8 +220,7 @@ static void declare(writer *w, const bk_type *type, const char *name) {
     if (type->kind == BK_TYPE_ARRAY) add_member(w, "at", type, false);
     if (type->kind == BK_TYPE_ENUM) bk_buffer_add(w->out, "    int32_t which;\n");
     for (uint32_t i = 0; i < type->case_count; i++) add_case_members(w, &type->cases[i]);
-    for (uint32_t i = 0; i < type->field_count; i++)
-        add_member(w, type->fields[i].name, type->fields[i].type, false);
+    add_fields(w, type->fields, type->field_count, false);
     bk_buffer_print(w->out, "} %s;\n", identifier);
 }
 
@@ -290,7 +334,8 @@ static void add_symbols(writer *w) {
 static void free_writer(writer *w) {
     for (size_t i = 0; i < w->identifier_count; i++) free(w->identifiers[i]);
     free(w->identifiers);
-    free(w->types);
+    bk_name_table_free(&w->taken);
+    bk_name_table_free(&w->types);
 }
 
 /* In a native build, the image's name is that of a bk_native_fight. As an array of one, it is used

@@ -2,6 +2,7 @@
 #include "playback/values/value_text.h"
 
 #include "base/decimal.h"
+#include "base/text_file.h"
 #include "playback/values/symbols.h"
 
 typedef enum style { AS_SCRIPT, AS_JSON } style;
@@ -21,7 +22,7 @@ void bk_add_json_string(bk_buffer *buffer, const char *text) {
     for (const char *plain = text;; text++) {
         unsigned char c = (unsigned char)*text;
         if (c >= ' ' && c != '"' && c != '\\') continue;
-        bk_buffer_add_bytes(buffer, plain, (size_t)(text - plain));
+        bk_add_valid_text(buffer, plain, (size_t)(text - plain));
         if (c == '\0') break;
         if (c == '\n' || c == '\t')
             bk_buffer_add(buffer, c == '\n' ? "\\n" : "\\t");

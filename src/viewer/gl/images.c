@@ -21,6 +21,7 @@ bool bk_load_png(bk_texture *texture, const char *path, char *why, size_t why_si
     glGetIntegerv(GL_MAX_TEXTURE_SIZE, &largest);
     uint32_t limit = largest < LARGEST_IMAGE ? (uint32_t)largest : LARGEST_IMAGE;
     image.format = PNG_FORMAT_RGBA;
+    image.flags |= PNG_IMAGE_FLAG_16BIT_sRGB; /* else libpng takes 16 bits to be linear light */
     bool fits = image.width <= limit && image.height <= limit;
     uint8_t *rgba = fits ? malloc((size_t)image.width * image.height * 4) : NULL;
     bool loaded = rgba && png_image_finish_read(&image, NULL, rgba, 0, NULL);

@@ -59,7 +59,7 @@ typedef struct topic {
 /* clang-format off */
 #define TOPICS(X) \
     /* core.c */    X(values) X(control) X(tracks) X(promises) \
-    /* values.c */  X(structs) X(enums) X(ranges) X(differences) X(questions) \
+    /* values.c */  X(structs) X(enums) X(ranges) X(large_numbers) X(differences) X(questions) \
     /* chance.c */  X(choices) X(rerolls) X(drawing_defers) X(budgets) \
     /* actors.c */  X(handles) X(inheritance) X(handle_arrays) \
     /* bullets.c */ X(bullets) X(bullet_acts) \

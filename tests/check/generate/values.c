@@ -59,3 +59,15 @@ static const phrase questions[] = {
     {0},
 };
 const topic questions_topic = {.one_in = 6, .phrases = questions};
+
+/* Each takes the code that works in words for some values, and the 64-bit code for others. */
+static const phrase large_numbers[] = {
+    {NUMBER, ANYWHERE, 3, "(int($v * 40000 * 0.7) / 27999)"},
+    {NUMBER, ANYWHERE, 2, "round($v * 60000 / 30000.0 / 2)"},
+    {NUMBER, ANYWHERE, 2, "floor(lerp(-30000.0, 30000.0, $v * 0.5) / 15000)"},
+    {CONDITION, ANYWHERE, 3, "$v * 30000 $(<=|>|==) $v * 60000 * 0.5"},
+    {CONDITION, ANYWHERE, 2, "$v $(<|>=) 1.5"},
+    {CONDITION, ANYWHERE, 2, "90deg * $v * 3 / ($v + 1) > 0deg"},
+    {0},
+};
+const topic large_numbers_topic = {.one_in = 6, .phrases = large_numbers};

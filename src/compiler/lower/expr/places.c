@@ -166,6 +166,7 @@ static bk_value entity_value(bk_coder *f, bk_entity *entity, const bk_node *node
                  node->name);
         return bk_no_value();
     }
+    BK_ADD(f->c, f->instance->mentions) = entity;
     return permit_reading(f, bk_state_value(f, entity), node);
 }
 

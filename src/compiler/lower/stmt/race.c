@@ -71,6 +71,7 @@ bk_value bk_branches(bk_coder *f, const bk_node *node) {
         BK_ERROR(f, BK_E_MISSING_DEFINITION, node, NULL, "%s needs a branch", what);
         return bk_no_value();
     }
+    bk_warn_of_instant_branches(f, node);
     bk_branch_group group = {bk_frame_space(f, 1), NULL, 0};
     bk_block_mark mark = bk_open_scope(f);
     bk_emit_copy(f, group.outcome, bk_constant_operand(f, 0), 1);

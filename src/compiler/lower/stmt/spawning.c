@@ -125,7 +125,10 @@ void bk_set_initial_value(bk_coder *f, bk_entity *variable, const bk_node *given
     bk_value fallback = value ? *value : given ? bk_no_value() : bk_default_value(f, place.type);
     if (at) f->at = at->at;
     bk_note_angle_stored(f, variable->node, fallback);
+    bk_instance *setter = f->instance;
+    if (!given) variable->set_by = setter;
     if (is_zero(fallback)) return;
+    uint32_t first_line = setter->line_count, first_mention = setter->mentions.count;
     uint32_t top = f->top;
     bool apart = variable->cosmetic && f->mode != BK_MODE_LOOKS;
     bk_looks_block looks = {0};
@@ -133,8 +136,13 @@ void bk_set_initial_value(bk_coder *f, bk_entity *variable, const bk_node *given
     f->assigned = variable->variable;
     bk_value initial = given ? bk_expression_as(f, given, place.type) : fallback;
     f->assigned = -1;
-    if (given) bk_note_angle_stored(f, variable->node, initial);
-    if (!is_zero(initial)) bk_store(f, place, initial);
+    if (given) {
+        bk_note_angle_stored(f, variable->node, initial);
+        bk_warn_of_early_uses(f, given, first_line, first_mention);
+        variable->set_by = setter;
+        setter->initialiser_has_called |= initial.form != BK_FORM_CONSTANT && bk_may_call(f, given);
+    }
+    if (!is_zero(initial) || setter->initialiser_has_called) bk_store(f, place, initial);
     if (apart) bk_end_looks(f, looks);
     f->top = top;
 }
