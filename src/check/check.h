@@ -122,7 +122,10 @@ typedef struct bk_check_def {
     uint64_t states;
     size_t bytes;  /* of memory to search with */
     uint32_t jobs; /* 0 is one */
-    bool prove;    /* give nearly all the time to the exhaustive search */
+    /* For tests: BK_BY_GAME uses nothing else, and summarises even small values at first;
+     * BK_BY_SEARCH does without it. */
+    bk_proof_method method;
+    bool prove; /* give nearly all the time to the exhaustive search */
     /* A bit for each bk_host_fault, of which the host may make one in a play; but none of those
      * spared. That one fault could also be a way out, so call bk_check_faulty_host with these. */
     uint32_t host_faults;

@@ -4,7 +4,9 @@
 
 #include "check/exhaustive/search.h"
 #include "check/guided/explore.h"
+#include "check/guided/premises.h"
 #include "check/obligations/obligations.h"
+#include "check/prover/prover.h"
 
 typedef struct bk_check_context {
     bk_region region;
@@ -19,6 +21,7 @@ typedef struct bk_check_context {
     const bk_model *guided;     /* of all the code, with both */
     bool is_new_game;           /* that world has not started */
     bk_obligations *obligations;
+    bk_prover *prover;               /* NULL until its first turn */
     bk_search *search;               /* the exhaustive one */
     bk_guided_search *guided_search; /* NULL until its first turn */
     bool unexplained;                /* something was found, and its replay did not show it */
@@ -32,6 +35,9 @@ void bk_run_searches(bk_check_context *context);
 
 /** Warns of what a proof allows, though a designer may not want it. */
 void bk_add_caveats(bk_check_context *context);
+
+/** Warns of each premise that real play has not borne out. */
+void bk_warn_of_premises(bk_check_context *context, const bk_tested_premises *tested);
 
 /** Says what was looked for and assumed; and with no verdict, why, and what was never reached. */
 void bk_summarize_check(bk_check_context *context);

@@ -1,6 +1,6 @@
-/* Shares the time between the two searches. They take turns, each longer than the last. The
- * exhaustive search can prove a fight sound; the guided one finds defects that lie too deep for it.
- * suspects.h follows up what that one finds.
+/* Shares the time between the prover and the two searches. They take turns, each longer than the
+ * last. The exhaustive search settles a small fight either way, the prover proves a large one, and
+ * the guided search finds defects in it. suspects.h follows up what that one finds.
  */
 #include "check/context.h"
 
@@ -14,6 +14,7 @@ static const double head_start = 1.5;  /* for which the exhaustive search gets a
 static const double first_hunt = 0.5;  /* after which it asks if `won` is ever reached */
 static const double second_look = 15;  /* to find something certain, once there is a suspicion */
 static const double without_hope = 20; /* the limit if none was given and no proof is in sight */
+static const double hunt_before_premises = 2;
 /* With no limit of time, the guided search gives up after this many moves that show nothing new. */
 enum { STALE_MOVES = 3 * 1000 * 1000 };
 
@@ -22,6 +23,7 @@ typedef struct strategy {
     bk_region *region;
     uint64_t judged; /* how many states there were at the last judgement */
     bool searched;   /* the exhaustive search can do no more */
+    bool summarised; /* nor can the prover */
     bool closed;     /* the verdict is final */
     bk_suspects suspects;
 } strategy;
@@ -42,10 +44,6 @@ static void close_if_proved(strategy *v) {
     bk_replay_free(&v->context->result->replay);
     v->context->result->verdict = BK_VERDICT_PROVED;
     v->closed = true;
-}
-
-static bool is_complete(const bk_search *search) {
-    return search->status == BK_SEARCH_DONE && !search->partial;
 }
 
 /* A replay that ends in a lost cause is no defect, unless it records that none was ever won. */
@@ -78,7 +76,7 @@ static void judge(strategy *v) {
     if (bk_find_dead_end(v->region, search, &finding)) {
         report(v, &finding);
         v->searched = true;
-    } else if (is_complete(search) && !v->context->unexplained) {
+    } else if (bk_has_seen_all(search) && !v->context->unexplained) {
         conclude(v);
     }
 }
@@ -116,6 +114,46 @@ static void explore_for(strategy *v, double seconds) {
     if (v->suspects.hunting > first_hunt) ask_if_ever_won(v);
 }
 
+/* A premise can be the very bug, and a proof would put an end to the hunt for it. */
+static bool waits_for_hunt(const strategy *v) {
+    const bk_check_context *context = v->context;
+    double most = context->def->seconds > 0 ? context->def->seconds / 5 : hunt_before_premises;
+    return context->code->has_premise && context->def->method != BK_BY_GAME &&
+           v->suspects.hunting < (most < hunt_before_premises ? most : hunt_before_premises);
+}
+
+static const bool *trust_premises(strategy *v) {
+    bk_check_context *context = v->context;
+    if (!context->code->has_premise || bk_suspicion(&v->suspects)) return NULL;
+    bk_tested_premises tested =
+        bk_test_premises(v->region, context->guided, context->root, &context->budget);
+    bk_warn_of_premises(context, &tested);
+    return tested.trusted;
+}
+
+static void prove_for(strategy *v, double seconds) {
+    bk_check_context *context = v->context;
+    const bk_host_model *host = context->search->model->host;
+    if (!context->prover && waits_for_hunt(v)) return;
+    if (!context->prover)
+        context->prover = bk_open_prover(
+            v->region, (bk_prover_def){context->code, host, context->root, context->obligations,
+                                       &context->budget, asks_for_a_win(context), trust_premises(v)});
+    if (!v->summarised) v->summarised = !bk_run_prover(context->prover, seconds);
+    if (bk_prover_awaits_a_win(context->prover) &&
+        (bk_has_a_win(context->search) ||
+         (context->guided_search && bk_host_has_won(context->guided_search))))
+        bk_tell_prover_of_win(context->prover);
+    if (bk_prover_has_shown_a_run(context->prover)) close_if_proved(v);
+}
+
+/* How long the prover's turn is, beside the searches' together. */
+static double share_of_prover(const strategy *v) {
+    const bk_check_context *context = v->context;
+    if (!context->prover || context->def->prove) return context->def->prove ? 2 : 1;
+    return bk_prover_is_promising(context->prover) && !bk_suspicion(&v->suspects) ? 3 : 0.25;
+}
+
 /* The part of a turn that the exhaustive search gets: less once it looks as if it cannot end. */
 static double share_of_search(const strategy *v) {
     const bk_search *search = v->context->search;
@@ -137,6 +175,7 @@ static bool is_worth_going_on(const strategy *v) {
     if (bk_suspicion(&v->suspects) &&
         bk_seconds_spent(&context->budget) >= v->suspects.held_since + second_look)
         return false;
+    if (!v->summarised && share_of_prover(v) >= 1) return true;
     if (context->search->status == BK_SEARCH_DONE && stale > STALE_MOVES && stale > moves / 2)
         context->gave_up = "since random play had long stopped finding anything new";
     else if (context->def->seconds <= 0 && !context->def->states &&
@@ -145,25 +184,37 @@ static bool is_worth_going_on(const strategy *v) {
     return !context->gave_up;
 }
 
+static void take_turns(strategy *v) {
+    /* A faulty host retimes tracks, which summaries cannot follow. */
+    bool proves = v->context->def->method != BK_BY_SEARCH && !v->context->host->faults;
+    double turn = first_turn;
+    v->summarised = !proves;
+    do {
+        double share = share_of_search(v);
+        if (share > 0) search_for(v, turn * share);
+        if (proves && is_worth_going_on(v)) prove_for(v, turn * share_of_prover(v));
+        if (is_worth_going_on(v)) explore_for(v, turn * (1 - share));
+        if (turn < longest_turn) turn *= 1.5;
+    } while (is_worth_going_on(v));
+    if (!v->closed && !v->searched && v->context->search->states > v->judged) judge(v);
+    ask_if_ever_won(v);
+    if (!v->closed && bk_suspicion(&v->suspects)) report(v, bk_suspicion(&v->suspects));
+}
+
 void bk_run_searches(bk_check_context *context) {
     strategy v = {.context = context, .region = &context->region, .suspects.context = context};
     bk_runner *runner = bk_new_runner(v.region, context->guided, false);
+    bk_proof_method method = context->def->method;
     bk_load_world(runner, context->root);
-    bk_prove_by_bounds(v.region, runner, context->obligations);
+    if (method != BK_BY_GAME) bk_prove_by_bounds(v.region, runner, context->obligations);
     /* With an `assume`, a search must still show that there is a run at all. */
     if (!context->code->has_assume) close_if_proved(&v);
     if (v.closed) return;
     const bk_host_model *host = bk_with_restarts(v.region, context->host, context->root);
     context->search = bk_open_search(v.region, bk_model_after(v.region, context, runner, host),
                                      context->root, &context->budget);
-    double turn = first_turn;
-    do {
-        double share = share_of_search(&v);
-        if (share > 0) search_for(&v, turn * share);
-        if (is_worth_going_on(&v)) explore_for(&v, turn * (1 - share));
-        if (turn < longest_turn) turn *= 1.5;
-    } while (is_worth_going_on(&v));
-    if (!v.closed && !v.searched && context->search->states > v.judged) judge(&v);
-    ask_if_ever_won(&v);
-    if (!v.closed && bk_suspicion(&v.suspects)) report(&v, bk_suspicion(&v.suspects));
+    if (method != BK_BY_GAME) take_turns(&v);
+    while (method == BK_BY_GAME && !v.summarised && !bk_must_stop(&context->budget))
+        prove_for(&v, longest_turn);
+    if (context->prover) bk_explain_unfinished_proof(context->prover);
 }

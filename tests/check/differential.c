@@ -51,8 +51,11 @@ static bool agrees(const naive_result *truth, const bk_check_result *result) {
 
 static void compare_verdicts(tally *count, uint32_t seed, const naive_result *truth) {
     bk_program *program = compile(seed, false, &count->topics);
-    bk_check_def def = {
-        .calls = NAIVE_CALLS, .seed = seed, .states = 50 * MOST_STATES, .prove = true};
+    bk_check_def def = {.calls = NAIVE_CALLS,
+                        .seed = seed,
+                        .states = 50 * MOST_STATES,
+                        .method = BK_BY_SEARCH,
+                        .prove = true};
     bk_check_result result;
     bk_problem problem;
     assert_true(bk_check(program, &def, &result, &problem));

@@ -9,7 +9,7 @@ syntax keyword bossType angle bool int mesh num text timer vec2 vec3
 syntax match bossType /\<\u\w*\>/
 
 " These are names after a dot, and before a colon, an assignment, a dot or empty brackets.
-for s:word in split("abstract actor all as assert assume bot bullet cosmetic despawn draw enum event"
+for s:word in split("abstract actor all as assert assume premise bot bullet cosmetic despawn draw enum event"
       \ . " extend extends extern fire forever frame from init input invariant message must_end"
       \ . " native next no_repeat on param print race repeat saturating saved settings start stop"
       \ . " stream struct timeout track use wait winnable test private cooldown with")

@@ -93,4 +93,9 @@ static inline const uint8_t *bk_fates_along(const uint32_t *edges, uint32_t edge
     return (const uint8_t *)(bk_spans_at(edges) + blocks) + edge * blocks;
 }
 
+/** Whether it has visited every world, with every choice. */
+static inline bool bk_has_seen_all(const bk_search *search) {
+    return search->status == BK_SEARCH_DONE && !search->partial;
+}
+
 #endif

@@ -42,7 +42,7 @@ static bool does_nothing(const bk_code_facts *code, const bk_slice *slice, uint3
     bk_opcode op = bk_op_at(code, pc);
     bk_words written = code->operands[pc].written;
     uint32_t cleanup = bk_cleanup_at(code, pc);
-    if (code->exits[pc]) return false;
+    if (code->exits[pc] || code->premises[pc]) return false;
     if (cleanup && bk_op_at(code, slice->next_needed[cleanup]) != BK_OP_END) return false;
     if (!slice->needed[pc]) return op != BK_OP_FUNCTION;
     if (written.count &&

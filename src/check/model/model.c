@@ -255,6 +255,7 @@ static uint8_t reasons_to_trap(const bk_model *model, const bool *reachable, uin
     if (reads_input(model, pc)) reasons |= BK_TRAP_INPUT;
     if (may_end_block(code, pc)) reasons |= BK_TRAP_BLOCKS;
     if (reachable && !reachable[pc] && op != BK_OP_FUNCTION) reasons |= BK_TRAP_UNREACHABLE;
+    if (code->premises[pc]) reasons |= BK_TRAP_PREMISE;
     if (op == BK_OP_ASK && code->hosted[pc]) reasons |= BK_TRAP_ANSWER;
     if (as_host && model->host->guides.count) reasons |= BK_TRAP_GUIDE;
     return (uint8_t)reasons;

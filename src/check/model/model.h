@@ -43,7 +43,8 @@ enum {
     BK_TRAP_UNREACHABLE = 4, /* the model was built on the belief that it never runs */
     BK_TRAP_ANSWER = 8,      /* it asks a hosted extern fn, whose answer the search must choose */
     BK_TRAP_GUIDE = 16,      /* a guide may post or spawn here, and no more often than the host */
-    BK_TRAP_CLEANUP = 32     /* the defers of a cancelled track may begin here */
+    BK_TRAP_CLEANUP = 32,    /* the defers of a cancelled track may begin here */
+    BK_TRAP_PREMISE = 64     /* a premise is tested, or is found false */
 };
 
 /** Code for the machine, and what to run in place of its TRAPs. */

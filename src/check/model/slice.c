@@ -203,7 +203,7 @@ static bool matters(slicer *s, const bk_instruction *in, bool used) {
         return used;
     default:
         if (bk_is_test(op)) return s->slice->next_needed[s->pc + 1] != s->slice->next_needed[in->c];
-        return used || !is_pure(op);
+        return used || !is_pure(op) || s->code->premises[s->pc];
     }
 }
 
@@ -283,7 +283,7 @@ static bool is_effect(const slicer *s, const bk_instruction *in) {
     case BK_OP_MOD:
     case BK_OP_NUM_DIV: return may_be_zero(s, in->c);
     case BK_OP_NATIVE: return divides(BK_N_OF(in)) || bk_native_changes_bullets(BK_N_OF(in));
-    default: return !is_pure(op);
+    default: return !is_pure(op) || s->code->premises[s->pc];
     }
 }
 

@@ -7,10 +7,20 @@
 #include "check/report/lint.h"
 #include "compiler/syntax/ast.h"
 
+#include <stdio.h>
+
 enum {
     LONG_FREEZE = 600,   /* frames */
     FEWEST_STATES = 5000 /* for a search with a stand-in's draws held */
 };
+
+static void warn_of_freeze(bk_check_context *context, uint32_t span, const char *certainty) {
+    const bk_program *program = context->code->program;
+    bk_add_warning(context->result, program, BK_W_ONLY_CANCELLED, program->spans[span].node->at,
+                   "a track ", certainty,
+                   " be in this must_end block with no way out but being cancelled, and is frozen "
+                   "until then");
+}
 
 /* A block is often cut off just before it would have ended. That is worth no warning, so it must be
  * one that could never end, or that the track stays in for long. */
@@ -34,11 +44,7 @@ static void warn_if_frozen(bk_region *region, bk_check_context *context, const b
     if (!bk_rules_out(region, runner, BK_GOAL_EXIT, way->active_block) &&
         bk_run_playout(&playouts, stay, &frames) != BK_PLAYOUT_LASTED)
         return;
-    const bk_program *program = context->code->program;
-    bk_add_warning(context->result, program, BK_W_ONLY_CANCELLED, program->spans[span].node->at,
-                   "a track can be in this must_end block with no way out but being cancelled, "
-                   "and is frozen until then",
-                   "", "");
+    warn_of_freeze(context, span, "can");
 }
 
 static void warn_of_frozen_blocks(bk_region *region, bk_check_context *context) {
@@ -47,6 +53,9 @@ static void warn_of_frozen_blocks(bk_region *region, bk_check_context *context) 
     while (!bk_is_interrupted(&context->budget) &&
            bk_find_shut_in(region, context->search, known, &way))
         warn_if_frozen(region, context, &way, known);
+    for (uint32_t span = 0; context->prover && span < context->code->program->span_count; span++)
+        if (!known[span] && !bk_has_seen_all(context->search) && bk_may_freeze_in(context->prover, span))
+            warn_of_freeze(context, span, "may");
 }
 
 /* Whether the fight locks if the marked draws always fall the same way. The worlds of such a search
@@ -90,6 +99,18 @@ static const bool *draws_of(bk_region *region, const bk_check_context *context, 
     return any ? draws : NULL;
 }
 
+static void warn_if_proof_was_lucky(bk_check_context *context, uint32_t index, const bool *draws) {
+    const bk_node *stand_in = context->code->program->spans[index].node;
+    for (uint32_t pc = 0; context->prover && pc < context->code->count; pc++) {
+        if (!draws[pc] || !bk_needed_luck_at(context->prover, pc)) continue;
+        bk_add_warning(context->result, context->code->program, BK_W_LUCKY_STAND_IN, stand_in->at,
+                       "a way out relies on `", stand_in->name,
+                       "`: the proof needs the draws of its stand-in sometimes to fall right");
+        BK_APPEND(&context->region, context->lucky) = index;
+        return;
+    }
+}
+
 static void warn_of_luck(bk_region *region, bk_check_context *context, uint32_t index) {
     static const char *const endings[] = {
         "` sometimes being slow, or its draws otherwise falling right: the fight can lock if each "
@@ -101,6 +122,10 @@ static void warn_of_luck(bk_region *region, bk_check_context *context, uint32_t 
     const bk_program *program = context->code->program;
     const bk_node *stand_in = program->spans[index].node;
     const bool *draws = draws_of(region, context, index);
+    if (draws && !bk_has_seen_all(context->search)) {
+        warn_if_proof_was_lucky(context, index, draws);
+        return;
+    }
     for (uint32_t i = 0; draws && i < sizeof halves / sizeof *halves; i++) {
         if (!locks_with(region, context, (bk_held_draws){draws, halves[i]})) continue;
         bk_add_warning(context->result, program, BK_W_LUCKY_STAND_IN, stand_in->at,
@@ -120,4 +145,19 @@ void bk_add_caveats(bk_check_context *context) {
             !bk_is_hosted(context->code, program->spans[i].node->at))
             warn_of_luck(scratch, context, i);
     bk_region_close(scratch);
+}
+
+void bk_warn_of_premises(bk_check_context *context, const bk_tested_premises *tested) {
+    for (uint32_t i = 0; i < tested->doubts.count; i++) {
+        const bk_doubted_premise *doubt = &tested->doubts.items[i];
+        char frame[16];
+        (void)snprintf(frame, sizeof frame, "%d", doubt->frame);
+        bool is_never_true = doubt->frame < 0;
+        bk_add_warning(context->result, context->code->program, BK_W_DOUBTED_PREMISE,
+                       doubt->premise->node->at,
+                       is_never_true ? "no play that was tried made this premise true"
+                                     : "nothing that was tried made this premise true after frame ",
+                       is_never_true ? "" : frame,
+                       is_never_true ? ", so no proof uses it" : " of one play, so no proof uses it");
+    }
 }

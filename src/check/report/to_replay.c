@@ -156,7 +156,8 @@ static bk_move_result move(recorder *r) {
 static void begin_segment(recorder *r, const bk_model *model, const bk_saved_world *from) {
     r->runner = bk_new_runner(r->region, model, true);
     bk_load_world(r->runner, from);
-    bk_drive(r->runner, (bk_driver){r, choose, note, draw, start_bot, quit, mishandle});
+    bk_drive(r->runner,
+             (bk_driver){r, choose, note, draw, start_bot, quit, .mishandle = mishandle});
 }
 
 static bk_move_result play_segments(recorder *r, const bk_saved_world *root,

@@ -136,8 +136,20 @@ static void choose_vector(const wanted *w, uint32_t word, const bk_type *type) {
     }
 }
 
+static bool leave_to_driver(const wanted *w, uint32_t word, const bk_type *type) {
+    const bk_driver *driver = &w->runner->driver;
+    bool is_number = type->kind == BK_TYPE_INT || type->kind == BK_TYPE_NUM ||
+                     type->kind == BK_TYPE_ANGLE || type->kind == BK_TYPE_VECTOR ||
+                     type->kind == BK_TYPE_BOOL;
+    if (!driver->choose_number || !is_number) return false;
+    for (uint32_t i = 0; i < type->words; i++)
+        w->words[word + i] = driver->choose_number(driver->context, w->id, type, i);
+    return true;
+}
+
 static void choose_value(const wanted *w, uint32_t word, const bk_type *type) {
     int32_t *value = &w->words[word];
+    if (leave_to_driver(w, word, type)) return;
     const bk_numbers *classes = &w->runner->model->classes[w->id];
     if (classes->count) {
         *value = (int32_t)classes->items[pick(w, word, classes->count - 1)];

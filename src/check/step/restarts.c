@@ -23,7 +23,7 @@ void bk_note_save(bk_runner *runner) {
 }
 
 /* A save that differs only in what nothing reads starts the same fight as one that was offered. */
-static bool save_has_changed(const bk_runner *runner) {
+bool bk_save_has_changed(const bk_runner *runner) {
     EACH_SAVED_WORD(runner->model, word) {
         if (runner->save[word] != runner->machine->heap[word] &&
             bk_bit(runner->model->slice->globals, word))
@@ -34,7 +34,7 @@ static bool save_has_changed(const bk_runner *runner) {
 
 bool bk_choose_restart(bk_runner *runner) {
     const bk_model *model = runner->model;
-    if (!save_has_changed(runner) || !bk_make_choice(runner, BK_CHOOSE_RESTART, 0, 1, 0))
+    if (!bk_save_has_changed(runner) || !bk_make_choice(runner, BK_CHOOSE_RESTART, 0, 1, 0))
         return false;
     if (runner->driver.quit) runner->driver.quit(runner->driver.context);
     bk_note_save(runner);

@@ -9,6 +9,9 @@
 /* A skip is no longer than this, and a fight no older, so that no wake ever saturates. */
 enum { MAX_SKIP = 1 << 16, MAX_AGE = 1 << 29 };
 
+/* A larger world is saved as a snapshot, which takes longer but less memory. */
+enum { MOST_FLAT_WORDS = 320 };
+
 /* Abandons a move as a broken `assume` does, so that it counts as no move at all. */
 static const bk_instruction cut_short = {BK_OP_FAULT, BK_FAULT_ASSUMPTION, 0, 0};
 static const bk_instruction skipped = {BK_OP_NOP, 0, 0, 0};
@@ -88,6 +91,7 @@ static const bk_instruction *trap(void *context, bk_machine *machine, uint32_t p
     if (reasons & BK_TRAP_INPUT && !runner->phase.guided) bk_choose_inputs(runner, pc, frame, self);
     if (reasons & BK_TRAP_BLOCKS) bk_watch_active_blocks(runner, pc, frame, self);
     if (reasons & BK_TRAP_ANSWER) bk_choose_answer(runner, pc, frame, self);
+    if (reasons & BK_TRAP_PREMISE && runner->premise_runs) runner->premise_runs[pc]++;
     if (reasons & BK_TRAP_CLEANUP) runner->cleanup_began = runner->chosen;
     if (reasons & BK_TRAP_GUIDE && runner->phase.guided &&
         runner->guide_calls++ >= runner->model->host->calls)
@@ -113,7 +117,8 @@ bk_runner *bk_new_runner(bk_region *region, const bk_model *model, bool whole) {
     if (!whole) runner->machine->image = model->image;
     runner->machine->trap = trap;
     runner->machine->strict = true;
-    runner->flat_words = bk_flat_words(runner);
+    if (!whole && !model->slice->bullets)
+        runner->flat_words = bk_flat_words(runner, MOST_FLAT_WORDS);
     BK_TAKE(region, runner->key, BK_MAX_KEY_WORDS);
     uint32_t longest = 0;
     for (bk_id id = 1; id < model->code->symbol_count; id++) {
@@ -204,6 +209,7 @@ static int32_t idle_frames(const bk_machine *m) {
 static bk_status step(bk_runner *runner) {
     bk_world *world = runner->machine->world;
     runner->phase.calls = 0;
+    if (runner->driver.step) return runner->driver.step(runner->driver.context);
     bk_status status = bk_step(&runner->fight);
     bool skips = status == BK_OK && runner->model->skips && !bk_oldest_open_call(runner).track;
     int32_t idle = skips ? idle_frames(runner->machine) : 0;
@@ -220,6 +226,7 @@ static bk_status step(bk_runner *runner) {
 static bk_status act(bk_runner *runner) {
     bk_status status = BK_OK;
     if (!runner->phase.begun) return begin(runner);
+    if (runner->must_step) return step(runner);
     const bk_numbers *guides = &runner->model->host->guides;
     if (runner->phase.guided && bk_make_choice(runner, BK_CHOOSE_GUIDE, BK_GUIDE_OUT, 1, 0))
         return bk_change_player(runner, BK_NO_ID);
@@ -276,7 +283,7 @@ bk_move_result bk_make_move(bk_runner *runner) {
     return faulted ? BK_MOVE_FAULTED : BK_MOVE_VOID;
 }
 
-bool bk_holds(bk_runner *runner, uint32_t condition) {
+int32_t bk_evaluate_condition(bk_runner *runner, uint32_t condition) {
     bk_world *world = runner->machine->world;
     bk_world before = *world;
     int32_t result = 0;
@@ -284,5 +291,9 @@ bool bk_holds(bk_runner *runner, uint32_t condition) {
     bk_evaluate(runner->machine, runner->model->code->program->winnable[condition], &result);
     runner->choices.count = runner->chosen;
     *world = before; /* a condition that faults, as on a gone actor, does not hold */
-    return result != 0;
+    return result;
+}
+
+bool bk_holds(bk_runner *runner, uint32_t condition) {
+    return bk_evaluate_condition(runner, condition) != 0;
 }

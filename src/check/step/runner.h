@@ -110,6 +110,10 @@ typedef struct bk_driver {
     void (*quit)(void *context); /* before a restart, while the runner still has the old world */
     /* A faulty host does this to a call. Its pauses and despawns are notes. */
     void (*mishandle)(void *context, bk_input input, const int32_t *frames);
+    /* Gives the word for a number that the host sets, posts or answers, in place of a choice.
+     * `axis` counts the words of a vector. */
+    int32_t (*choose_number)(void *context, bk_id id, const bk_type *type, uint32_t axis);
+    bk_status (*step)(void *context); /* runs a frame, or a part of one, in place of bk_step */
 } bk_driver;
 
 struct bk_runner {
@@ -124,6 +128,7 @@ struct bk_runner {
     uint32_t chosen;            /* how many it has used */
     bool sampled;               /* stays set: some choice could not be tried in full, so no proof */
     bool left_model;            /* stays set: it came to code that the model rules out */
+    bool must_step;             /* the driver's step has stopped in the middle of a frame */
     bool restarted;             /* the last move ended with a restart */
     uint32_t guide_calls;       /* posts and spawns by a guide, in this move */
     uint32_t cleanup_began;     /* how many choices it had used when defers last began to run */
@@ -136,6 +141,7 @@ struct bk_runner {
     uint8_t fates[BK_MAX_ACTIVE_BLOCKS]; /* and what became of each */
     bool *reached;                       /* by pc, if it measures coverage */
     uint32_t reached_count;
+    uint64_t *premise_runs; /* by pc, if not NULL: counts the runs of each that marks a premise */
     bk_instruction *own_code;
     const int32_t *defaults; /* the globals of a new world */
     uint32_t flat_words;     /* of each world that it saves, or 0 if they are snapshots */
@@ -163,6 +169,9 @@ uint32_t bk_list_open_calls(const bk_runner *runner, bk_open_call calls[BK_MAX_O
 
 /** Whether a `winnable while` condition holds, with the runner's choices for any inputs. */
 bool bk_holds(bk_runner *runner, uint32_t condition);
+
+/** The same, as the word that the condition gives. */
+int32_t bk_evaluate_condition(bk_runner *runner, uint32_t condition);
 
 /** Takes the next choice, from 0 to `last`. */
 uint32_t bk_make_choice(bk_runner *runner, bk_choice_kind kind, uint32_t site, uint32_t last,
@@ -192,7 +201,8 @@ uint32_t bk_write_key(const bk_runner *runner, uint32_t *key);
 
 /* For the runner's own files. */
 
-uint32_t bk_flat_words(const bk_runner *runner);
+/** What `flat_words` may be if no world has bullets; 0 if that is over `most`. */
+uint32_t bk_flat_words(const bk_runner *runner, uint32_t most);
 
 /** Chooses each input that an instruction is about to read for the first time in this move. */
 void bk_choose_inputs(bk_runner *runner, uint32_t pc, uint32_t frame, uint32_t self);
@@ -222,6 +232,8 @@ bk_open_call bk_oldest_open_call(const bk_runner *runner);
 
 /** Notes the saved variables, before a move. */
 void bk_note_save(bk_runner *runner);
+
+bool bk_save_has_changed(const bk_runner *runner);
 
 /** After a move that changed the save: lets the host start again from it, and says if it did. */
 bool bk_choose_restart(bk_runner *runner);

@@ -5,17 +5,16 @@
 #include <assert.h>
 #include <string.h>
 
-enum { MOST_FLAT_WORDS = 320, HEADER_WORDS = sizeof(bk_saved_world) / sizeof(uint32_t) };
+enum { HEADER_WORDS = sizeof(bk_saved_world) / sizeof(uint32_t) };
 
 static uint32_t words_before_events(const bk_machine *m) {
     return (uint32_t)(m->events - (const int32_t *)m->world);
 }
 
-uint32_t bk_flat_words(const bk_runner *runner) {
+uint32_t bk_flat_words(const bk_runner *runner, uint32_t most) {
     const bk_machine *m = runner->machine;
     uint32_t words = HEADER_WORDS + words_before_events(m) + m->image->stack;
-    bool no_bullets = runner->code == &runner->model->sliced && !runner->model->slice->bullets;
-    return no_bullets && words <= MOST_FLAT_WORDS ? words : 0;
+    return words <= most ? words : 0;
 }
 
 static uint32_t snapshot_words(const bk_fight *fight) {

@@ -192,6 +192,7 @@ struct bk_coder {
     uint32_t newest, high_before_newest; /* the operand of the latest space taken */
     uint32_t defers, branches;           /* how many of each this code is inside */
     uint32_t settled;                    /* lines before this are not to be rewritten */
+    bool in_premise;
     bool in_filter;                      /* the code is the `if` of an `await` */
     bool reachable;                      /* if not, instructions are dropped */
     bool constant;                       /* the value is wanted now, so calls are run at once */

@@ -162,6 +162,12 @@ bool bk_permit(bk_coder *f, const bk_node *node, bk_permission right, const char
         "it only reads the rules",
         "it runs when the script is built, and reads constants only"};
     if (f->mode == BK_MODE_TYPES_ONLY || (uint32_t)right >> f->mode & 1U) return true;
+    if (f->in_premise) {
+        BK_ERROR(f, BK_E_NOT_ALLOWED_HERE, node,
+                 "it only reads: keep the result in a `let`, and state the premise about that",
+                 "a `premise` cannot %s", what);
+        return false;
+    }
     if (f->in_filter) {
         BK_ERROR(f, BK_E_NOT_ALLOWED_HERE, node,
                  "it is tested as each message comes, and only reads",

@@ -47,6 +47,7 @@
     X(ENDLESS_WAIT, "endless-wait") /* nothing can end a wait */ \
     X(FLAG_LEFT_SET, "flag-left-set") /* an act can end without setting back a flag that it set */ \
     X(LUCKY_STAND_IN, "lucky-stand-in") /* a way out needs a stand-in's draws to fall right */ \
+    X(DOUBTED_PREMISE, "doubted-premise") /* real play does not bear a premise out */ \
     X(ONLY_CANCELLED, "only-cancelled") /* a must_end block may have no way out but being cancelled */ \
     X(BROKEN_UNUSED_CODE, "broken-unused-code") /* code that nothing runs has an error */ \
     X(INSTANT_BRANCH, "instant-branch") /* a branch of a `race` or an `all` never waits */ \

@@ -57,6 +57,7 @@ typedef enum bk_node_kind {
     BK_NODE_DESPAWN,     /* despawn [a] */
     BK_NODE_FINISH,      /* finish name */
     BK_NODE_ASSERT,      /* assert a [, b: TEXT]; also a declaration */
+    BK_NODE_PREMISE,     /* premise a */
     BK_NODE_ASSUME,      /* assume a */
     BK_NODE_MUST_END,    /* must_end body */
     BK_NODE_PRINT,       /* print list */

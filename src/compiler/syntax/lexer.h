@@ -23,7 +23,7 @@
     X(STRUCT, "struct") X(TIMEOUT, "timeout") X(TRACK, "track") \
     X(USE, "use") X(WAIT, "wait") X(WINNABLE, "winnable") \
     X(WITH, "with") X(TEST, "test") X(PRIVATE, "private") \
-    X(COOLDOWN, "cooldown")
+    X(COOLDOWN, "cooldown") X(PREMISE, "premise")
 
 #define BK_RESERVED_WORDS(X) \
     X(ACT, "act") X(AND, "and") X(AWAIT, "await") \

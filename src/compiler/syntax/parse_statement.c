@@ -243,7 +243,7 @@ static void parse_send(bk_parser *parser, bk_node *node) {
     node->a = message->a;
 }
 
-static void parse_assume(bk_parser *parser, bk_node *node) {
+static void parse_just_condition(bk_parser *parser, bk_node *node) {
     node->a = bk_parse_condition(parser);
 }
 
@@ -346,6 +346,7 @@ static const statement_rule rules[BK_TOKEN_KIND_COUNT] = {
     [BK_KEYWORD_WITH] = {BK_NODE_WITH, WORD, parse_with},
     [BK_KEYWORD_START] = {BK_NODE_START, WORD, parse_start},
     [BK_KEYWORD_STOP] = {BK_NODE_STOP, WORD, bk_parse_just_name},
+    [BK_KEYWORD_PREMISE] = {BK_NODE_PREMISE, WORD, parse_just_condition},
     [BK_KEYWORD_RACE] = {BK_NODE_RACE, BRACE, parse_tracks},
     [BK_KEYWORD_ALL] = {BK_NODE_ALL, BRACE, parse_tracks},
     [BK_KEYWORD_MUST_END] = {BK_NODE_MUST_END, BRACE, bk_parse_just_block},
@@ -354,7 +355,7 @@ static const statement_rule rules[BK_TOKEN_KIND_COUNT] = {
     [BK_KEYWORD_REPEAT] = {BK_NODE_REPEAT, VALUE, parse_repeat},
     [BK_KEYWORD_DESPAWN] = {BK_NODE_DESPAWN, VALUE, parse_optional_value},
     [BK_KEYWORD_ASSERT] = {BK_NODE_ASSERT, VALUE, parse_claim},
-    [BK_KEYWORD_ASSUME] = {BK_NODE_ASSUME, VALUE, parse_assume},
+    [BK_KEYWORD_ASSUME] = {BK_NODE_ASSUME, VALUE, parse_just_condition},
     [BK_KEYWORD_PRINT] = {BK_NODE_PRINT, VALUE, parse_print},
 };
 

@@ -67,6 +67,7 @@ typedef struct topic {
                     X(hosted_fns) X(saves) X(host_bot) X(guides) \
     /* time.c */    X(timers) X(act_results) X(filters) \
     /* hazards.c */ X(guards) X(crowds) \
+    /* wide.c */    X(counters) X(long_waits) X(lines) X(planes) \
     /* claims.c */  X(assumes) X(winnables) X(invariants)
 /* clang-format on */
 

@@ -191,6 +191,26 @@ static void must_end(bk_coder *f, const bk_node *node) {
     bk_add_span(f, BK_SPAN_MUST_END, first, node);
 }
 
+/* It changes nothing in a game. The two NOPs are for the checker to stop at. */
+static void premise(bk_coder *f, const bk_node *node) {
+    bk_label holds = bk_new_label(f);
+    uint32_t first = bk_next_line(f);
+    const bk_coder outer = *f;
+    if (!bk_permit(f, node, BK_MAY_SEND, "state a premise")) return;
+    bk_emit(f, BK_OP_NOP, 0, 0, 0);
+    if (f->mode != BK_MODE_TYPES_ONLY) f->mode = BK_MODE_INVARIANT;
+    f->no_waiting = "in a `premise`";
+    f->in_premise = true;
+    bk_jump_if(f, node->a, true, holds);
+    f->in_premise = false;
+    f->no_waiting = outer.no_waiting;
+    f->mode = outer.mode;
+    f->at = node->at;
+    bk_emit(f, BK_OP_NOP, 0, 0, 0);
+    bk_add_span(f, BK_SPAN_PREMISE, first, node);
+    bk_place_label(f, holds);
+}
+
 static void plain_statement(bk_coder *f, const bk_node *node) {
     switch (node->kind) {
     case BK_NODE_BLOCK: bk_block(f, node); break;
@@ -208,6 +228,7 @@ static void plain_statement(bk_coder *f, const bk_node *node) {
     case BK_NODE_BECOME: become_statement(f, node); break;
     case BK_NODE_ASSERT: bk_assertion(f, node, BK_FAULT_ASSERT); break;
     case BK_NODE_ASSUME: bk_assertion(f, node, BK_FAULT_ASSUMPTION); break;
+    case BK_NODE_PREMISE: premise(f, node); break;
     case BK_NODE_MUST_END: must_end(f, node); break;
     case BK_NODE_WAIT:
     case BK_NODE_UNTIL: bk_wait_statement(f, node); break;

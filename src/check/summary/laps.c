@@ -1,0 +1,47 @@
+/* A loop that draws until it likes the result has no last pass to unroll to. Once it is back where
+ * it was, with the same values, all that can follow has already been tried. */
+#include "check/summary/internal.h"
+
+static bool is_live(const bk_summarizer *s, uint32_t pc, uint32_t word) {
+    const bk_slice *slice = s->model->slice;
+    uint32_t cleanup = bk_cleanup_at(s->code, pc);
+    return bk_bit(slice->live[pc], word) ||
+           (slice->beside[pc] && bk_bit(slice->beside[pc], word)) ||
+           (cleanup && bk_bit(slice->live[cleanup], word));
+}
+
+static bool is_same_lap(bk_summarizer *s, const bk_trapped *at, const bk_lap *lap) {
+    for (uint32_t word = 0; word < bk_frame_words_at(s->code, at->pc); word++) {
+        int32_t then = s->lap_words.items[lap->words + word],
+                now = s->machine->heap[at->frame + word];
+        if (then == now || !is_live(s, at->pc, word)) continue;
+        bk_sum before = bk_sum_of_word(&s->run, then), after = bk_sum_of_word(&s->run, now);
+        if (!bk_same_sum(&before, &after)) return false;
+    }
+    return true;
+}
+
+bool bk_repeats_itself(bk_summarizer *s, const bk_trapped *at) {
+    enum { MOST_LAPS = 64 };
+    uint16_t traits = s->traits[at->pc];
+    if (traits & BK_TRAIT_HEADS_LOCAL_LOOP && !s->came_round) {
+        /* A loop of a callee's may be entered in each of its caller's laps, whose frame is lower.
+         */
+        while (s->laps.count && s->laps.items[s->laps.count - 1].frame >= at->frame)
+            s->lap_words.count = s->laps.items[--s->laps.count].words;
+    }
+    s->came_round = traits & BK_TRAIT_GOES_ROUND;
+    if (!(traits & BK_TRAIT_COUNTS_LAPS)) return false;
+    for (uint32_t i = 0; i < s->laps.count; i++) {
+        const bk_lap *lap = &s->laps.items[i];
+        if (lap->pc != at->pc || lap->frame != at->frame || !is_same_lap(s, at, lap)) continue;
+        s->repeated_from = lap->forks;
+        return true;
+    }
+    if (s->laps.count == MOST_LAPS) return false;
+    BK_APPEND(s->region, s->laps) =
+        (bk_lap){at->pc, at->frame, s->run.forks_used, s->lap_words.count};
+    for (uint32_t word = 0; word < bk_frame_words_at(s->code, at->pc); word++)
+        BK_APPEND(s->region, s->lap_words) = s->machine->heap[at->frame + word];
+    return false;
+}

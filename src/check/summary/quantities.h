@@ -1,0 +1,113 @@
+/* The things about which a summary can be more or less precise, and how precise it now is.
+ *
+ * A *quantity* is one word of a variable, the time left in one wait, an input, and so on. All its
+ * copies, in every actor and world, are summarised alike. Its number is what a fork blames.
+ */
+#ifndef BK_CHECK_SUMMARY_QUANTITIES_H
+#define BK_CHECK_SUMMARY_QUANTITIES_H
+
+#include "check/model/code_facts.h"
+#include "check/support/word_table.h"
+#include "check/symbolic/symbolic.h"
+
+enum {
+    BK_FEW_VALUES = 4,
+    BK_MOST_CUTS = 24,
+    BK_LONGEST_TIMED_WAIT = 1 << 30 /* frames; a longer wait may be one that never ends */
+};
+
+typedef enum bk_quantity_kind {
+    BK_QUANTITY_VARIABLE,  /* `owner` indexes the program's variables, and `part` is the word */
+    BK_QUANTITY_TEMPORARY, /* the word `part` of the frame of the function at the pc `owner` */
+    BK_QUANTITY_WAIT,      /* the frames left in the wait at the pc `owner` */
+    BK_QUANTITY_PAUSE,     /* the turns that an actor of the type `owner` has to sit out */
+    BK_QUANTITY_INPUT,     /* the input, the message's fields or the answer whose id is `owner` */
+    BK_QUANTITY_DRAW,      /* at the pc `owner` */
+    BK_QUANTITY_LUCK,      /* the same, in a stand-in */
+    BK_QUANTITY_PREMISE,   /* whether the player may count on the premise at the pc `owner` */
+    BK_QUANTITY_OUTSIDE    /* what the instruction at `owner` learns of bullets, time or a mesh */
+} bk_quantity_kind;
+
+/** An input or a draw starts as FORGOTTEN, and has witnesses from REGIONS on. A stand-in's draw is
+ * the adversary's while it is FORGOTTEN. */
+typedef enum bk_precision {
+    BK_EXACT_WHILE_FEW, /* until it has had more than BK_FEW_VALUES values; then FORGOTTEN */
+    BK_FORGOTTEN,       /* any value that it has been seen to have */
+    BK_IN_REGIONS,      /* the stretch between two cuts; a wait is just running */
+    BK_EXACT            /* wherever the value is known, or is one of a modest number */
+} bk_precision;
+
+typedef struct bk_quantity {
+    bk_quantity_kind kind;
+    uint32_t owner, part;
+    bk_precision precision;
+    bool is_fractional; /* a num or an angle */
+    bool is_name;       /* no number at all, such as an enum's case */
+    bool is_input;
+    bk_precision if_needed; /* what it goes back to, if it was forgotten only to save room */
+    bool is_extra;          /* it was */
+    bool costs_too_much;    /* to be made any more precise, for now */
+    bk_bounds64 declared;   /* only a hint: no proof rests on it */
+    bk_bounds64 seen;       /* holds every value so far; empty at first */
+    bk_bounds64 plain;      /* the same, of just the values that were known exactly */
+    double spread;          /* how many values its regions have, added up over the current graph */
+    uint32_t growths[2];    /* of each end of `seen` */
+    int32_t values[BK_FEW_VALUES];
+    int32_t cuts[BK_MOST_CUTS]; /* in order; each is the lowest value of a region */
+    uint32_t value_count, cut_count;
+} bk_quantity;
+
+/** The distance between two points whose coordinates are words of the heap. */
+typedef struct bk_gap {
+    struct {
+        uint32_t plus, minus; /* addresses, or 0 */
+        int32_t constant;
+    } axes[2];
+} bk_gap;
+
+/** Starts out zeroed, but for its region and code. */
+typedef struct bk_quantities {
+    bk_region *region;
+    const bk_code_facts *code;
+    bk_word_table numbers;
+    BK_LIST(bk_quantity) all;
+    BK_LIST(bk_gap) gaps; /* those that are followed as counters */
+    /* Is set when anything above changes. Worlds from before and after cannot be compared, so a
+     * graph is judged only if it was built with no change. */
+    bool changed;
+    bool starts_rough; /* for tests: even a number with few values starts out forgotten */
+} bk_quantities;
+
+/** The number of a quantity, which is added if it is new. */
+uint32_t bk_number_quantity(bk_quantities *quantities, bk_quantity_kind kind, uint32_t owner,
+                            uint32_t part);
+
+static inline bk_blame bk_blame_quantity(uint32_t number) {
+    return number < 0xFFFF ? number + 1 : 0;
+}
+
+/** Runs the statement after it with `number` as each quantity that is blamed. */
+#define BK_EACH_BLAMED(blame, number)                                                              \
+    for (uint64_t rest_ = (blame), (number); (number) = (rest_ & 0xFFFF) - 1, rest_; rest_ >>= 16)
+
+void bk_set_precision(bk_quantities *quantities, bk_quantity *quantity, bk_precision precision);
+
+/** Forgets each number that is exact only because it has had few values, and each input that a bot
+ * sets. False if there were none. */
+bool bk_forget_extras(bk_quantities *quantities);
+
+/** Forgets the values and cuts that have been seen, as rougher summaries may have invented them. */
+void bk_unlearn_values(bk_quantities *quantities);
+
+/** For a quantity that is exact while few: notes a value, which may be one too many. */
+void bk_count_value(bk_quantities *quantities, bk_quantity *quantity, int32_t value);
+
+/** Makes `seen` hold some values. An end that keeps moving is moved far. */
+void bk_see_values(bk_quantities *quantities, bk_quantity *quantity, bk_bounds64 values);
+
+/** Makes a value the first of a region, if there is room for another. */
+void bk_add_cut(bk_quantities *quantities, bk_quantity *quantity, int64_t value);
+
+void bk_add_gap(bk_quantities *quantities, bk_gap gap);
+
+#endif
