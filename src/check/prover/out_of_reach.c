@@ -43,7 +43,7 @@ static bool find_way_out(bk_region *region, const bk_summary_graph *graph, uint3
 static bool may_reach(bk_region *region, const bk_summary_graph *graph, bk_goal goal,
                       uint32_t block, bk_diagnosis *diagnosis) {
     if (graph->is_incomplete) {
-        const bk_mishap *stop = &graph->mishaps.items[graph->mishaps.count - 1];
+        const bk_setback *stop = &graph->setbacks.items[graph->setbacks.count - 1];
         *diagnosis = bk_diagnose_move(region, graph, stop->world, stop->blame);
         return true;
     }

@@ -32,9 +32,10 @@ static void refine_for(judge *j, const bk_diagnosis *diagnosis) {
     j->prover->gropes = !diagnosis->obstacles.count;
 }
 
-static const bk_mishap *mishap_of(const bk_summary_graph *graph, const bk_obligation *obligation) {
-    for (uint32_t i = 0; i < graph->mishaps.count; i++)
-        if (graph->mishaps.items[i].obligation == obligation) return &graph->mishaps.items[i];
+static const bk_setback *setback_of(const bk_summary_graph *graph,
+                                    const bk_obligation *obligation) {
+    for (uint32_t i = 0; i < graph->setbacks.count; i++)
+        if (graph->setbacks.items[i].obligation == obligation) return &graph->setbacks.items[i];
     return NULL;
 }
 
@@ -51,10 +52,10 @@ static bool may_fail_unseen(const bk_summarizer *s, const bk_obligation *obligat
 }
 
 static void judge_hazard(judge *j, bk_obligation *obligation) {
-    const bk_mishap *mishap = mishap_of(j->graph, obligation);
-    if (mishap) {
+    const bk_setback *setback = setback_of(j->graph, obligation);
+    if (setback) {
         bk_diagnosis diagnosis =
-            bk_diagnose_move(j->region, j->graph, mishap->world, mishap->blame);
+            bk_diagnose_move(j->region, j->graph, setback->world, setback->blame);
         bk_explain_diagnosis(j->graph, obligation, &diagnosis);
         refine_for(j, &diagnosis);
     } else if (!may_fail_unseen(j->graph->summarizer, obligation)) {
@@ -155,7 +156,7 @@ static bool shows_a_run(judge *j) {
 static void judge_graph(judge *j) {
     bk_obligations *table = j->prover->table;
     if (j->graph->is_incomplete) {
-        const bk_mishap *stop = mishap_of(j->graph, NULL);
+        const bk_setback *stop = setback_of(j->graph, NULL);
         bk_diagnosis diagnosis = bk_diagnose_move(j->region, j->graph, stop->world, stop->blame);
         bk_explain_obstacle(j->graph, stop, &diagnosis);
         if (stop->obstacle != BK_OBSTACLE_BULLET_CODE) refine_for(j, &diagnosis);

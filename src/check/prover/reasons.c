@@ -180,7 +180,7 @@ void bk_explain_unseen(const bk_summary_graph *graph, bk_obligation *obligation)
                   NULL);
 }
 
-void bk_explain_obstacle(const bk_summary_graph *graph, const bk_mishap *stop,
+void bk_explain_obstacle(const bk_summary_graph *graph, const bk_setback *stop,
                          const bk_diagnosis *diagnosis) {
     static const char *const reasons[] = {
         [BK_OBSTACLE_LONG_LOOP] = "the proof finds no end, within a frame, to the loop",

@@ -17,7 +17,7 @@ void bk_name_premises(const bk_summary_graph *graph);
 /* The rest are for all that are open. */
 
 /** The graph is incomplete. */
-void bk_explain_obstacle(const bk_summary_graph *graph, const bk_mishap *stop,
+void bk_explain_obstacle(const bk_summary_graph *graph, const bk_setback *stop,
                          const bk_diagnosis *diagnosis);
 
 /** It could not show that any run keeps to every `assume`. */

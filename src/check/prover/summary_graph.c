@@ -11,19 +11,19 @@ typedef struct branch {
     bool can_end; /* the player can get to the end of the move, whatever the adversary answers */
 } branch;
 
-static void add_mishap(bk_summary_graph *g, bk_mishap mishap) {
-    for (uint32_t i = 0; i < g->mishaps.count; i++)
-        if (g->mishaps.items[i].obligation == mishap.obligation) return;
+static void add_setback(bk_summary_graph *g, bk_setback setback) {
+    for (uint32_t i = 0; i < g->setbacks.count; i++)
+        if (g->setbacks.items[i].obligation == setback.obligation) return;
     if (g->is_incomplete) return;
-    mishap.world = g->current ? g->current->number : BK_NO_WORLD;
-    g->is_incomplete = !mishap.obligation;
-    BK_APPEND(g->region, g->mishaps) = mishap;
+    setback.world = g->current ? g->current->number : BK_NO_WORLD;
+    g->is_incomplete = !setback.obligation;
+    BK_APPEND(g->region, g->setbacks) = setback;
 }
 
 static void give_up(bk_summary_graph *g, bk_obstacle obstacle, uint32_t pc) {
     const bk_summarizer *s = g->summarizer;
     bk_blame blame = bk_join_blame(s->stop_blame, bk_latest_blame(&s->run));
-    add_mishap(g, (bk_mishap){.obstacle = obstacle, .pc = pc, .blame = blame});
+    add_setback(g, (bk_setback){.obstacle = obstacle, .pc = pc, .blame = blame});
 }
 
 static uint32_t number_blocks(bk_summary_graph *g) {
@@ -90,7 +90,7 @@ static uint32_t note_fault(bk_summary_graph *g) {
     }
     if (!broken) give_up(g, BK_OBSTACLE_UNSUPPORTED, fault->pc);
     if (broken && broken->status == BK_OBLIGATION_PROVED) return BK_VERTEX_INFEASIBLE;
-    add_mishap(g, (bk_mishap){broken, .pc = fault->pc, .blame = bk_latest_blame(&s->run)});
+    add_setback(g, (bk_setback){broken, .pc = fault->pc, .blame = bk_latest_blame(&s->run)});
     return BK_VERTEX_DEAD_END;
 }
 
@@ -184,7 +184,7 @@ static bk_edge add_fork(bk_summary_graph *g, const bk_fork *fork, uint32_t first
 static bool note_loops(bk_summary_graph *g, uint32_t depth, bool can_end) {
     bk_obligation *budget = bk_limit_obligation(g->obligations, BK_HAZARD_BUDGET);
     if (g->repeated_to[depth] && !can_end && budget->status != BK_OBLIGATION_PROVED)
-        add_mishap(g, (bk_mishap){budget, .pc = g->repeated_at, .blame = g->repeat_blame});
+        add_setback(g, (bk_setback){budget, .pc = g->repeated_at, .blame = g->repeat_blame});
     g->repeated_to[depth] = false;
     return can_end;
 }

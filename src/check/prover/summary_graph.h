@@ -33,12 +33,12 @@ typedef struct bk_graph_world {
 } bk_graph_world;
 
 /** A run that faulted, went round for ever or was stopped. */
-typedef struct bk_mishap {
+typedef struct bk_setback {
     bk_obligation *obligation; /* that it breaks; NULL if it leaves the graph incomplete */
     bk_obstacle obstacle;
     uint32_t pc, world;
     bk_blame blame;
-} bk_mishap;
+} bk_setback;
 
 typedef struct bk_pending_world {
     uint32_t number;
@@ -56,8 +56,8 @@ typedef struct bk_summary_graph {
      * bk_change for each counter. Label 0 is empty. */
     bk_word_table labels;
     BK_LIST(bk_graph_world) worlds; /* the root is the first */
-    BK_LIST(bk_mishap) mishaps;     /* the first for each obligation */
-    bool is_incomplete;             /* some run was stopped; the last mishap says why */
+    BK_LIST(bk_setback) setbacks;   /* the first for each obligation */
+    bool is_incomplete;             /* some run was stopped; the last setback says why */
     bool may_break_assumption;
     uint32_t first_to[BK_VERTEX_DEAD_END]; /* the first world with a move to each ending, if any */
     bk_blame blame_to[BK_VERTEX_DEAD_END];
