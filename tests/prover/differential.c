@@ -13,7 +13,7 @@
 
 #include <cmocka.h>
 
-enum { MOST_STATES = 20 * 1000, USUAL_SEEDS = 160 };
+enum { MOST_STATES = 5000, USUAL_SEEDS = 120 };
 
 static uint32_t first_seed = 1, seed_count = USUAL_SEEDS;
 

@@ -233,7 +233,13 @@ static bool has_match(trial t, const bk_saved_world *world) {
     bk_load_world(t.before, world);
     if (bk_summarize_world(s, world) != BK_SUMMARY_MOVED) return true;
     bk_summary from = bk_keep_summary(t.region, s);
-    bool found = find_match(&t, &from);
+    bool found = false;
+    /* A change adds forks, so that ways are missed. The prover judges no such pass either. */
+    do {
+        s->quantities->changed = false;
+        t.changes.count = 0;
+        found = find_match(&t, &from);
+    } while (!found && s->quantities->changed);
     tally.matched += found;
     tally.passed_over += !found && t.is_unknown;
     return found || t.is_unknown;
