@@ -162,7 +162,7 @@ static void put_number(const finder *f, uint32_t address, uint32_t number) {
     }
     bk_bounds64 region = {value.constant, value.constant};
     if (value.count || quantity->precision == BK_IN_REGIONS) {
-        if (bk_depends_on(&s->run, value, BK_UNKNOWN_PLAYERS)) value = bk_settle(&s->run, value);
+        if (bk_depends_on(&s->run, value, BK_UNKNOWN_PLAYERS)) value = bk_hand_over(&s->run, value);
         if (quantity->kind != BK_QUANTITY_PAUSE) learn_cuts(f, address, quantity, &value);
         region = find_region(s, quantity, value);
         add_cell(s, address, number, BK_CELL_COUNTER, region, value);

@@ -230,7 +230,7 @@ bk_sum bk_commit(bk_run *run, bk_sum sum);
 
 /** Readies a sum to outlast the run. It commits the player's unknowns, but for a lone one that has
  * no witness: the player may still pick which side of a test that one falls on. */
-bk_sum bk_settle(bk_run *run, bk_sum sum);
+bk_sum bk_hand_over(bk_run *run, bk_sum sum);
 
 /** Commits just enough that the sum is either a single unknown of the player's, or has none. */
 bk_sum bk_unmix(bk_run *run, bk_sum sum);

@@ -106,7 +106,7 @@ bk_sum bk_unmix(bk_run *run, bk_sum sum) {
     return sum.count < 2 ? sum : bk_commit(run, sum);
 }
 
-bk_sum bk_settle(bk_run *run, bk_sum sum) {
+bk_sum bk_hand_over(bk_run *run, bk_sum sum) {
     if (sum.count == 1) {
         const bk_unknown *unknown = &run->unknowns.items[sum.terms[0].unknown];
         if (is_open(unknown) && witness_of(run, unknown) == BK_WITNESS_NONE) return sum;
