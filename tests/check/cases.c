@@ -88,7 +88,9 @@ static void hosts(void **state) {
            "input key: bool\nact main { until key; finish won }\nbot anyone { key = false }");
     expect("proved",
            "actor Guest { capacity: 1 }\nact main { until count(Guest) > 0; finish won }");
-    expect("none-found", "input at: vec2\nact main { until at.x > 100; finish won }");
+    const char *wide = "input at: vec2\nact main { until at.x > 100; finish won }";
+    expect("proved", wide);
+    expect_with("none-found", (bk_check_def){.states = STATES, .method = BK_BY_SEARCH}, wide);
     assert_says(&result.message, "`at` has too many values");
     expect("fault", "input x: int\nact main { loop { assert x != 777; wait 1 } }");
 }
@@ -110,7 +112,7 @@ static void endless_counters(void **state) {
     expect("stuck", "var n = 3\nact main { if chance(0.5) { n = -1 }; while n != 0 { n -= 1; wait "
                     "1 }; finish won }");
     assert_says(&result.details, "No values that the variables can still take");
-    expect("none-found",
+    expect("proved",
            "var n = 0\nact main { while n < 900_000 { n += 1; wait 1 }; finish won }");
 }
 

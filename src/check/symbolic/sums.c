@@ -120,6 +120,20 @@ bool bk_same_sum(const bk_sum *a, const bk_sum *b) {
     return a->constant == b->constant && (a->count ? bk_parallel_sums(a, b) == 1 : !b->count);
 }
 
+/* Whether a fact is about a sum's unknowns, and any others have one value left. Another that has a
+ * source is not looked into, since that source may be the very sum whose bounds are wanted. */
+static bool may_bear_on(const bk_run *run, const bk_sum *fact, const bk_sum *sum) {
+    uint32_t shared = 0;
+    for (uint32_t i = 0; i < fact->count; i++) {
+        const bk_unknown *unknown = &run->unknowns.items[fact->terms[i].unknown];
+        if (shared < sum->count && fact->terms[i].unknown == sum->terms[shared].unknown)
+            shared++;
+        else if (unknown->low != unknown->high || unknown->kind == BK_UNKNOWN_DERIVED)
+            return false;
+    }
+    return shared == sum->count;
+}
+
 bk_bounds64 bk_bounds_of(const bk_run *run, bk_sum sum) {
     if (!sum.count) return (bk_bounds64){sum.constant, sum.constant};
     if (sum.count > 1) sum = bk_simplify(run, sum);
@@ -140,7 +154,7 @@ bk_bounds64 bk_bounds_of(const bk_run *run, bk_sum sum) {
     }
     /* What is known of a single unknown is already in its own bounds. */
     for (uint32_t i = 0; sum.count > 1 && i < run->facts.count; i++) {
-        if (run->facts.items[i].count < 2) continue;
+        if (!may_bear_on(run, &run->facts.items[i], &sum)) continue;
         bk_sum fact = bk_simplify(run, run->facts.items[i]);
         int sign = bk_parallel_sums(&sum, &fact);
         int64_t edge = sum.constant - sign * fact.constant;
