@@ -136,9 +136,10 @@ static void prove_for(strategy *v, double seconds) {
     const bk_host_model *host = context->search->model->host;
     if (!context->prover && waits_for_hunt(v)) return;
     if (!context->prover)
-        context->prover = bk_open_prover(
-            v->region, (bk_prover_def){context->code, host, context->root, context->obligations,
-                                       &context->budget, asks_for_a_win(context), trust_premises(v)});
+        context->prover =
+            bk_open_prover(v->region, (bk_prover_def){context->code, host, context->root,
+                                                      context->obligations, &context->budget,
+                                                      asks_for_a_win(context), trust_premises(v)});
     if (!v->summarised) v->summarised = !bk_run_prover(context->prover, seconds);
     if (bk_prover_awaits_a_win(context->prover) &&
         (bk_has_a_win(context->search) ||

@@ -95,8 +95,8 @@ typedef enum bk_span_kind {
     BK_SPAN_BRANCH, /* one track of a race, all or with */
     BK_SPAN_LOOP,
     BK_SPAN_PREMISE, /* a NOP, the test, and a NOP that is run only if the test fails */
-    BK_SPAN_DEFER, /* one copy of a defer's code */
-    BK_SPAN_WAIT   /* a whole wait, until or await, bar its `else` */
+    BK_SPAN_DEFER,   /* one copy of a defer's code */
+    BK_SPAN_WAIT     /* a whole wait, until or await, bar its `else` */
 } bk_span_kind;
 
 typedef struct bk_span {

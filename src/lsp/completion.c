@@ -15,7 +15,8 @@ enum { FIELD_ICON = 5, MODULE_ICON = 9, VALUE_ICON = 12 };
 static const char value_words[] = "true false none self not spawn try";
 static const char statement_words[] =
     "let var if else match choose loop while repeat for break continue return become defer emit "
-    "send fire spawn despawn finish assert assume premise must_end print wait until await race all with "
+    "send fire spawn despawn finish assert assume premise must_end print wait until await race all "
+    "with "
     "start stop cosmetic";
 static const char member_words[] =
     "var const fn act on message input track init draw invariant assert cosmetic extern private";
@@ -384,7 +385,7 @@ json_t *bk_complete(bk_request *request) {
         offer_keywords_at(&offers, text, start);
     json_t *items = json_array(), *item;
     const char *key;
-    json_object_foreach(offers.items, key, item) json_array_append(items, item);
+    json_object_foreach (offers.items, key, item) json_array_append(items, item);
     json_decref(offers.items);
     bk_free_analysis(analysis);
     return items;

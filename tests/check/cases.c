@@ -112,8 +112,7 @@ static void endless_counters(void **state) {
     expect("stuck", "var n = 3\nact main { if chance(0.5) { n = -1 }; while n != 0 { n -= 1; wait "
                     "1 }; finish won }");
     assert_says(&result.details, "No values that the variables can still take");
-    expect("proved",
-           "var n = 0\nact main { while n < 900_000 { n += 1; wait 1 }; finish won }");
+    expect("proved", "var n = 0\nact main { while n < 900_000 { n += 1; wait 1 }; finish won }");
 }
 
 static void rerolls(void **state) {

@@ -68,8 +68,9 @@ static void every_way_of_running_jobs_gives_the_proof(void **state) {
     backwards.run_jobs = run_backwards;
     const bk_platform *platforms[] = {NULL, &backwards, bk_system_platform()};
     for (size_t i = 0; i < sizeof platforms / sizeof(const bk_platform *); i++) {
-        bk_check_result result =
-            check(grid, (bk_check_def){.jobs = 3, .method = BK_BY_SEARCH, .prove = true, .platform = platforms[i]});
+        bk_check_result result = check(
+            grid, (bk_check_def){
+                      .jobs = 3, .method = BK_BY_SEARCH, .prove = true, .platform = platforms[i]});
         assert_int_equal(result.verdict, BK_VERDICT_PROVED);
         assert_true(result.states >= 40000);
         bk_free_check_result(&result);

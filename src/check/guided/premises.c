@@ -3,11 +3,11 @@
 #include "check/guided/playouts.h"
 
 enum {
-    PLAYS = 8,           /* from the start, to find worlds to try from */
-    SAMPLES = 5,         /* in each, further and further apart */
-    FIRST_GAP = 100,     /* frames */
-    TRIES = 24,          /* from each sample */
-    STRETCH = 200,       /* frames of a try between looks at the premise */
+    PLAYS = 8,       /* from the start, to find worlds to try from */
+    SAMPLES = 5,     /* in each, further and further apart */
+    FIRST_GAP = 100, /* frames */
+    TRIES = 24,      /* from each sample */
+    STRETCH = 200,   /* frames of a try between looks at the premise */
     STRETCHES = 30
 };
 
@@ -29,7 +29,8 @@ static uint64_t times_true(const tester *t) {
 
 /* The script's own bots take turns with the host's random play. */
 static bk_id player_for(const tester *t, uint32_t turn) {
-    return turn % 2 || !t->players->count ? BK_NO_ID : t->players->items[turn / 2 % t->players->count];
+    return turn % 2 || !t->players->count ? BK_NO_ID
+                                          : t->players->items[turn / 2 % t->players->count];
 }
 
 /* Plays on, and gives the world after that; or NULL if the fight is over. */
@@ -80,10 +81,11 @@ bk_tested_premises bk_test_premises(bk_region *region, const bk_model *model,
     bool *trusted = bk_take(region, code->count, sizeof *trusted);
     bk_tested_premises tested = {.trusted = trusted};
     bk_region *scratch = bk_subregion(region);
-    tester t = {.region = scratch,
-                .worlds = {bk_subregion(scratch), bk_subregion(scratch)},
-                .playouts = {bk_new_runner(scratch, model, false), budget, budget->def->seed + 1ULL, true},
-                .players = &model->host->players};
+    tester t = {
+        .region = scratch,
+        .worlds = {bk_subregion(scratch), bk_subregion(scratch)},
+        .playouts = {bk_new_runner(scratch, model, false), budget, budget->def->seed + 1ULL, true},
+        .players = &model->host->players};
     BK_TAKE(scratch, t.playouts.runner->premise_runs, code->count);
     bk_load_world(t.playouts.runner, root);
     if (!root->phase.begun && bk_make_move(t.playouts.runner) == BK_MOVED)
@@ -97,7 +99,8 @@ bk_tested_premises bk_test_premises(bk_region *region, const bk_model *model,
         if (bk_must_stop(budget)) break;
         trusted[t.first] = t.was_ever_true && !frame;
         if (!trusted[t.first] && times_tested(&t))
-            BK_APPEND(region, tested.doubts) = (bk_doubted_premise){premise, t.was_ever_true ? frame : -1};
+            BK_APPEND(region, tested.doubts) =
+                (bk_doubted_premise){premise, t.was_ever_true ? frame : -1};
     }
     bk_region_close(scratch);
     return tested;

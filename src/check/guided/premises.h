@@ -15,8 +15,9 @@ typedef struct bk_tested_premises {
     BK_LIST(bk_doubted_premise) doubts;
 } bk_tested_premises;
 
-/** A premise is trusted if play has made it true, and could make it true again from each of a sample
- * of worlds, wherever the fight went on and kept testing it. That is evidence, and no proof. */
+/** A premise is trusted if play has made it true, and could make it true again from each of a
+ * sample of worlds, wherever the fight went on and kept testing it. That is evidence, and no proof.
+ */
 bk_tested_premises bk_test_premises(bk_region *region, const bk_model *model,
                                     const bk_saved_world *root, bk_budget *budget);
 

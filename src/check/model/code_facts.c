@@ -102,7 +102,8 @@ bk_code_facts *bk_read_code(bk_region *region, const bk_program *program, bool s
     for (uint32_t i = 0; i < program->span_count; i++)
         if (program->spans[i].kind == BK_SPAN_MUST_END) find_exits(code, &program->spans[i]);
     BK_TAKE(region, code->premises, code->count);
-    for (const bk_span *span = program->spans; span < program->spans + program->span_count; span++) {
+    for (const bk_span *span = program->spans; span < program->spans + program->span_count;
+         span++) {
         if (span->kind != BK_SPAN_PREMISE) continue;
         code->premises[span->first_pc] = code->premises[span->end_pc - 1] = span;
         code->has_premise = true;

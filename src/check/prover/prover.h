@@ -18,7 +18,7 @@ typedef struct bk_prover_def {
     const bk_saved_world *root;
     bk_obligations *obligations;
     bk_budget *budget;
-    bool needs_a_win; /* `won` holds only if some run reaches it */
+    bool needs_a_win;    /* `won` holds only if some run reaches it */
     const bool *trusted; /* by pc: the premises that a proof may use; or NULL */
 } bk_prover_def;
 

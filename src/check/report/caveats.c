@@ -54,7 +54,8 @@ static void warn_of_frozen_blocks(bk_region *region, bk_check_context *context) 
            bk_find_shut_in(region, context->search, known, &way))
         warn_if_frozen(region, context, &way, known);
     for (uint32_t span = 0; context->prover && span < context->code->program->span_count; span++)
-        if (!known[span] && !bk_has_seen_all(context->search) && bk_may_freeze_in(context->prover, span))
+        if (!known[span] && !bk_has_seen_all(context->search) &&
+            bk_may_freeze_in(context->prover, span))
             warn_of_freeze(context, span, "may");
 }
 
@@ -153,11 +154,11 @@ void bk_warn_of_premises(bk_check_context *context, const bk_tested_premises *te
         char frame[16];
         (void)snprintf(frame, sizeof frame, "%d", doubt->frame);
         bool is_never_true = doubt->frame < 0;
-        bk_add_warning(context->result, context->code->program, BK_W_DOUBTED_PREMISE,
-                       doubt->premise->node->at,
-                       is_never_true ? "no play that was tried made this premise true"
-                                     : "nothing that was tried made this premise true after frame ",
-                       is_never_true ? "" : frame,
-                       is_never_true ? ", so no proof uses it" : " of one play, so no proof uses it");
+        bk_add_warning(
+            context->result, context->code->program, BK_W_DOUBTED_PREMISE, doubt->premise->node->at,
+            is_never_true ? "no play that was tried made this premise true"
+                          : "nothing that was tried made this premise true after frame ",
+            is_never_true ? "" : frame,
+            is_never_true ? ", so no proof uses it" : " of one play, so no proof uses it");
     }
 }

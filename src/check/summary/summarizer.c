@@ -27,7 +27,8 @@ static const bk_instruction *trap(void *context, bk_machine *machine, uint32_t p
     if (s->model->traps[pc]) at.in = s->runners_trap(context, machine, pc, frame, self);
     if (s->traits[pc] & BK_TRAITS_OF_LAPS && bk_repeats_itself(s, &at))
         return bk_cut_short(s, BK_SUMMARY_REPEATED);
-    bk_treatment *treat = s->code->premises[pc] ? bk_meet_premise : bk_treatment_of(BK_OPCODE_OF(at.in));
+    bk_treatment *treat =
+        s->code->premises[pc] ? bk_meet_premise : bk_treatment_of(BK_OPCODE_OF(at.in));
     const bk_instruction *in = treat ? treat(s, &at) : at.in;
     if (s->traits[pc] & BK_TRAIT_ENDS_LOOP) follow_counters_since(s, forks);
     if (!s->run.trouble) return in;

@@ -126,9 +126,9 @@ typedef struct bk_summarizer {
     bk_numbers options;       /* of a pick */
     BK_LIST(bk_lap) laps;
     BK_LIST(int32_t) lap_words;
-    bool came_round;        /* a loop has just jumped back to its head */
-    uint32_t input_number;  /* the run's, for the number or vector that is being chosen */
-    bool inputs_given_away; /* for the rest of this move, the adversary sets the inputs */
+    bool came_round;           /* a loop has just jumped back to its head */
+    uint32_t input_number;     /* the run's, for the number or vector that is being chosen */
+    bool inputs_given_away;    /* for the rest of this move, the adversary sets the inputs */
     const bk_span *counted_on; /* the last premise to begin, if the player counts on it */
 } bk_summarizer;
 

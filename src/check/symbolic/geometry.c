@@ -91,7 +91,7 @@ static bk_sum length_of(bk_run *run, bk_sum *axes) {
 /* The vector whose direction an angle is, if the run worked it out from one. */
 static bool find_way(const bk_run *run, const bk_sum *angle, bk_way *way) {
     for (uint32_t i = 0; angle->count && i < run->answers.count; i++) {
-        const bk_answer *answer = &run->answers.items[i];
+        const bk_given_answer *answer = &run->answers.items[i];
         if (answer->native != BK_NATIVE_direction ||
             !bk_same_sum(angle, &run->sums.items[answer->results]))
             continue;

@@ -178,7 +178,7 @@ static uint32_t count_varying(bk_run *run, bk_sum *arguments, uint32_t count, ui
 bool bk_recall_answer(const bk_run *run, bk_native native, const bk_sum *arguments,
                       bk_sum *results) {
     for (uint32_t i = 0; i < run->answers.count; i++) {
-        const bk_answer *answer = &run->answers.items[i];
+        const bk_given_answer *answer = &run->answers.items[i];
         bool same = answer->native == (uint32_t)native;
         for (uint32_t k = 0; same && k < bk_native_words[native][0]; k++) {
             bk_sum asked = bk_simplify(run, run->sums.items[answer->arguments + k]);
@@ -197,7 +197,7 @@ void bk_remember_answer(bk_run *run, bk_native native, const bk_sum *arguments,
     uint32_t first = run->sums.count, count = bk_native_words[native][0];
     for (uint32_t i = 0; i < count; i++) bk_keep_sum(run, arguments[i]);
     for (uint32_t i = 0; i < bk_native_words[native][1]; i++) bk_keep_sum(run, results[i]);
-    BK_APPEND(run->region, run->answers) = (bk_answer){native, first, first + count};
+    BK_APPEND(run->region, run->answers) = (bk_given_answer){native, first, first + count};
 }
 
 static bool answer_roughly(bk_run *run, bk_native native, bk_sum *arguments, bk_sum *results) {

@@ -103,10 +103,10 @@ typedef struct bk_far_way {
 } bk_far_way;
 
 /** A native's answer, kept so that asking again gives the same. */
-typedef struct bk_answer {
+typedef struct bk_given_answer {
     uint32_t native;
     uint32_t arguments, results; /* where each begins among the run's `sums` */
-} bk_answer;
+} bk_given_answer;
 
 /** Starts out zeroed, but for its region and `first_tag`. */
 typedef struct bk_run {
@@ -122,7 +122,7 @@ typedef struct bk_run {
     BK_LIST(bk_monotone) maps;
     BK_LIST(bk_sum) facts; /* each is at most 0, as a fork has decided */
     BK_LIST(bk_witness) witnesses;
-    BK_LIST(bk_answer) answers;
+    BK_LIST(bk_given_answer) answers;
     BK_LIST(bk_way) measured; /* the vectors, or differences, whose size the run has asked about */
     BK_LIST(bk_stride) strides;
     BK_LIST(bk_far_way) far_ways;

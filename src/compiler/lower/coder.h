@@ -193,10 +193,10 @@ struct bk_coder {
     uint32_t defers, branches;           /* how many of each this code is inside */
     uint32_t settled;                    /* lines before this are not to be rewritten */
     bool in_premise;
-    bool in_filter;                      /* the code is the `if` of an `await` */
-    bool reachable;                      /* if not, instructions are dropped */
-    bool constant;                       /* the value is wanted now, so calls are run at once */
-    int32_t assigned;                    /* the variable that a range check is for, or -1 */
+    bool in_filter;   /* the code is the `if` of an `await` */
+    bool reachable;   /* if not, instructions are dropped */
+    bool constant;    /* the value is wanted now, so calls are run at once */
+    int32_t assigned; /* the variable that a range check is for, or -1 */
     bk_position at;
     bk_code_line dropped; /* what bk_emit gives for an instruction that it drops */
 };
