@@ -119,7 +119,10 @@ void bk_find_changes(bk_summarizer *s) {
         if (cell->form == BK_CELL_FORGOTTEN) continue;
         const bk_sum *before = counter_before(s, cell->address);
         uint32_t ways = before ? ways_between(&s->run, before, &s->after.items[i]) : ANY_WAY;
-        if (cell->form == BK_CELL_WAIT) ways &= ~(uint32_t)BK_SURELY_RISES;
+        /* Running off to the end of a word would take years. That is for ever, and no progress. */
+        if (cell->low < -BK_LONGEST_TIMED_WAIT) ways &= ~(uint32_t)BK_SURELY_FALLS;
+        if (cell->high > BK_LONGEST_TIMED_WAIT || cell->form == BK_CELL_WAIT)
+            ways &= ~(uint32_t)BK_SURELY_RISES;
         if (ways)
             BK_APPEND(s->region, s->changes) =
                 (bk_change){cell->address, (uint32_t)bk_blame_quantity(cell->quantity), ways};
