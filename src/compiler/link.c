@@ -18,6 +18,8 @@ typedef struct linker {
     bk_lane_type *lanes;
     uint32_t lane_count;
     bk_bullet_type *bullets;
+    bk_extras *extras;
+    uint32_t extras_count;
     uint64_t heap; /* the next free address */
 } linker;
 
@@ -49,16 +51,16 @@ static void link_instance(linker *l, bk_instance *instance) {
     for (uint32_t i = 0; i < instance->line_count; i++) link_line(l, instance, i);
     bool host = instance->mode == BK_MODE_BOT || instance->mode == BK_MODE_STAND_IN;
     bool looks = instance->mode == BK_MODE_LOOKS || instance->mode == BK_MODE_DRAW;
-    BK_PUSH(c->sources, program->functions, program->function_count) =
-        (bk_function){instance->name,
-                      instance->pc,
-                      instance->pc + instance->line_count,
-                      instance->kind ? (int32_t)instance->kind->index : -1,
-                      host    ? BK_REALM_BOT
-                      : looks ? BK_REALM_LOOKS
-                              : BK_REALM_RULES,
-                      instance->is_act,
-                      instance->lines[0].at};
+    BK_PUSH(c->sources, program->functions, program->function_count) = (bk_function){
+        instance->name,
+        instance->pc,
+        instance->pc + instance->line_count,
+        instance->kind && !instance->given_bullet ? (int32_t)instance->kind->index : -1,
+        host    ? BK_REALM_BOT
+        : looks ? BK_REALM_LOOKS
+                : BK_REALM_RULES,
+        instance->is_act,
+        instance->lines[0].at};
     for (uint32_t i = 0; i < instance->span_count; i++) {
         bk_span span = instance->spans[i];
         span.first_pc += instance->pc;
@@ -225,6 +227,35 @@ static bool has_modest_field(const bk_image *header) {
            header->field_height < most;
 }
 
+static bool needs_extras(const bk_extras *extras) {
+    return extras->wanted || extras->flags & ~(uint32_t)BK_EXTRAS_OUTLIVES_PARENT ||
+           extras->shape != BK_SHAPE_CAPSULE || extras->initial[BK_EXTRA_COLOR] ||
+           extras->initial[BK_EXTRA_BOUNCES] != BK_FOREVER;
+}
+
+/* Returns the size of the kind's pool. */
+static uint32_t lay_out_extras(linker *l, const bk_kind *kind, bk_bullet_type *type) {
+    bk_compiler *c = l->c;
+    const uint32_t settled = BK_EXTRA_BIT(BK_EXTRA_PARENT) | BK_EXTRA_BIT(BK_EXTRA_TARGET) |
+                             BK_EXTRA_BIT(BK_EXTRA_PREVIOUS);
+    bk_extras extras = kind->extras;
+    if (c->notes_origins) extras.wanted |= BK_EXTRA_BIT(BK_EXTRA_ORIGIN);
+    if (!needs_extras(&extras)) return bk_own_pool_words(type);
+    extras.kind = kind->bullets & 0xFFFFU;
+    extras.id_shift = bk_id_shift(c->bullet_count);
+    if (extras.wanted & BK_EXTRA_BIT(BK_EXTRA_LIFE)) type->life = 0;
+    if (!bk_lay_out_extras(type, &extras)) return UINT32_MAX;
+    if (extras.wanted & settled || extras.flags & BK_EXTRAS_TIMED)
+        c->header.features |= BK_FEATURE_SETTLES;
+    bool only_for_hosts = !(extras.wanted & ~BK_EXTRA_BIT(BK_EXTRA_VARIABLES)) && !extras.flags;
+    if (type->flags & BK_BULLET_PLAIN)
+        type->flags ^= BK_BULLET_PLAIN | (only_for_hosts ? BK_BULLET_NEARLY_PLAIN : 0U);
+    size_t bytes = (c->bullet_count - extras.kind) * sizeof *type + l->extras_count * sizeof extras;
+    type->extras = (int32_t)(bytes / sizeof(int32_t));
+    BK_PUSH(c->sources, l->extras, l->extras_count) = extras;
+    return extras.end;
+}
+
 static uint64_t lay_out_bullets(linker *l) {
     bk_compiler *c = l->c;
     uint64_t words = 0;
@@ -239,7 +270,7 @@ static uint64_t lay_out_bullets(linker *l) {
         type->actor_type = i;
         type->offset = (uint32_t)words;
         if (bk_is_plain(type) && has_modest_field(&c->header)) type->flags |= BK_BULLET_PLAIN;
-        words += bk_pool_words(type);
+        words += lay_out_extras(l, kind, type);
     }
     c->header.bullet_words = (uint32_t)words;
     return words;
@@ -264,18 +295,20 @@ static void write_image(linker *l) {
         const void *items;
         uint32_t count;
         size_t width;
-    } parts[BK_SECTION_COUNT] = {SECTION(l->code, l->code_count),
-                                 SECTION(l->sites, l->code_count),
-                                 SECTION(c->constants, c->constant_count),
-                                 SECTION(c->symbols, c->symbol_count),
-                                 SECTION(c->shapes, c->shape_count),
-                                 SECTION(l->types, c->kind_count),
-                                 SECTION(l->tracks, l->track_count),
-                                 SECTION(methods, method_count),
-                                 SECTION(l->lanes, l->lane_count),
-                                 SECTION(l->bullets, c->bullet_count),
-                                 SECTION(files, sources->file_count),
-                                 [BK_SECTION_STRINGS] = {c->strings, c->string_size / 4, 4}};
+    } parts[BK_SECTION_COUNT] = {
+        SECTION(l->code, l->code_count),
+        SECTION(l->sites, l->code_count),
+        SECTION(c->constants, c->constant_count),
+        SECTION(c->symbols, c->symbol_count),
+        SECTION(c->shapes, c->shape_count),
+        SECTION(l->types, c->kind_count),
+        SECTION(l->tracks, l->track_count),
+        SECTION(methods, method_count),
+        SECTION(l->lanes, l->lane_count),
+        SECTION(l->bullets, c->bullet_count),
+        SECTION((int32_t *)l->extras, l->extras_count * (sizeof(bk_extras) / sizeof(int32_t))),
+        SECTION(files, sources->file_count),
+        [BK_SECTION_STRINGS] = {c->strings, c->string_size / 4, 4}};
     bk_image *header = &c->header;
     header->magic = BK_IMAGE_MAGIC;
     header->version = BK_IMAGE_VERSION;

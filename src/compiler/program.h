@@ -20,11 +20,12 @@ typedef enum bk_type_kind {
     BK_TYPE_ARRAY,
     BK_TYPE_TABLE, /* [T]: a reference into the constants */
     BK_TYPE_MESH,
-    BK_TYPE_ACTOR,   /* a handle to one of the actor types low..high */
-    BK_TYPE_BULLET,  /* kind << 24 | row */
-    BK_TYPE_BULLETS, /* bullet kinds: first | count << 16 */
-    BK_TYPE_TIMER,   /* see runtime/timers.h; only a variable or its elements can be one */
-    BK_TYPE_CODE     /* an `act` or `fn` parameter; takes no words */
+    BK_TYPE_ACTOR,      /* a handle to one of the actor types low..high */
+    BK_TYPE_BULLET,     /* a handle to a bullet of one of the kinds low..high: its id */
+    BK_TYPE_BULLET_ROW, /* the same as kind << 24 | row, which is never kept across a wait */
+    BK_TYPE_BULLETS,    /* bullet kinds: first | count << 16 */
+    BK_TYPE_TIMER,      /* see runtime/timers.h; only a variable or its elements can be one */
+    BK_TYPE_CODE        /* an `act` or `fn` parameter; takes no words */
 } bk_type_kind;
 
 typedef struct bk_type bk_type;
@@ -264,6 +265,8 @@ static inline bk_variable bk_local_variable(const bk_program *program, uint32_t 
     uint32_t count = program->variable_count;
     return index < count ? program->variables[index] : program->fixed_locals[index - count];
 }
+/** What word `index` of a value may hold. */
+bk_word_shape bk_shape_at(const bk_type *type, uint32_t index);
 
 /** The source position of an instruction. */
 bk_position bk_position_of(const bk_program *program, uint32_t pc);

@@ -55,7 +55,8 @@ static const int32_t *table_content(const bk_program *program, const bk_type *ty
 static bool is_printable(const bk_program *program, const bk_type *type, const int32_t *words) {
     if (type->words > MOST_SHOWN_WORDS || type->kind == BK_TYPE_TABLE ||
         type->kind == BK_TYPE_MESH || type->kind == BK_TYPE_BULLET ||
-        type->kind == BK_TYPE_BULLETS || bk_holds_timers(type) || type->length > MOST_SHOWN_WORDS)
+        type->kind == BK_TYPE_BULLET_ROW || type->kind == BK_TYPE_BULLETS ||
+        bk_holds_timers(type) || type->length > MOST_SHOWN_WORDS)
         return false;
     const bk_field *fields = type->fields;
     uint32_t count = type->field_count;
@@ -223,7 +224,7 @@ static void show_parts(walk *w) {
     if (type->element) show_elements(w);
     if (type->kind == BK_TYPE_ACTOR && bk_record_of(w->m, first))
         show_state(w, bk_record_of(w->m, first));
-    if (type->kind == BK_TYPE_BULLET)
+    if (type->kind == BK_TYPE_BULLET_ROW)
         show_bullet(w, first >> BK_ROW_BITS, first & ((1U << BK_ROW_BITS) - 1));
     const bk_case *chosen =
         type->kind == BK_TYPE_ENUM && first < type->case_count ? &type->cases[first] : NULL;

@@ -5,7 +5,7 @@
 
 enum { MOST_EXTRA_WORDS = 1 << 28 };
 
-static uint32_t columns_taken(const bk_extras *extras, bk_extra extra) {
+uint32_t bk_columns_taken(const bk_extras *extras, bk_extra extra) {
     switch (extra) {
     case BK_EXTRA_TARGET: return BK_ANCHOR_COLUMNS;
     case BK_EXTRA_PARENT: return BK_ANCHOR_COLUMNS + 1;
@@ -56,7 +56,7 @@ bool bk_lay_out_extras(const bk_bullet_type *type, bk_extras *extras) {
     uint64_t next = extras->state + BK_STATE_WORDS;
     for (int extra = 0; extra < BK_EXTRA_COUNT; extra++) {
         uint32_t count =
-            extras->wanted & BK_EXTRA_BIT(extra) ? columns_taken(extras, (bk_extra)extra) : 0;
+            extras->wanted & BK_EXTRA_BIT(extra) ? bk_columns_taken(extras, (bk_extra)extra) : 0;
         extras->columns[extra] = count ? (uint32_t)next : 0;
         extras->column_count += count;
         next += (uint64_t)count * bk_column_stride(type);
@@ -246,7 +246,7 @@ int32_t bk_extras_get(const bk_pool *pool, uint32_t row, uint32_t value) {
     return velocity[value - BK_VALUE_VELOCITY];
 }
 
-static int32_t within_limits(uint32_t value, int32_t wanted) {
+int32_t bk_limit_value(uint32_t value, int32_t wanted) {
     switch (value - BK_VALUE_EXTRAS) {
     case BK_EXTRA_RADIUS:
     case BK_EXTRA_LENGTH: return bk_clamp(wanted, 0, BK_MAX_BULLET_SIZE);
@@ -274,7 +274,7 @@ void bk_extras_set(const bk_pool *pool, uint32_t row, uint32_t value, int32_t to
     int32_t *column = bk_value_column(pool, value);
     if (!column || row >= (uint32_t)pool->words[BK_POOL_COUNT]) return;
     if (value == BK_VALUE_EXTRAS + BK_EXTRA_ID) return;
-    column[row] = within_limits(value, to);
+    column[row] = bk_limit_value(value, to);
     int32_t *change = size_change(pool, value);
     if (change) change[row] = 0;
     if (value == BK_VALUE_EXTRAS + BK_EXTRA_HOMING)
@@ -291,10 +291,10 @@ void bk_extras_change_to(const bk_pool *pool, uint32_t row, uint32_t value, int3
         *size == BK_MAX_BULLET_SIZE) {
         bk_spine spine;
         bk_find_spine(pool, row, &spine);
-        *size = within_limits(value, bk_spine_length(&spine));
+        *size = bk_limit_value(value, bk_spine_length(&spine));
     }
     int32_t plan[BK_CHANGE_COLUMNS];
-    bk_plan_change(bk_num_sub(within_limits(value, target), *size), frames, plan);
+    bk_plan_change(bk_num_sub(bk_limit_value(value, target), *size), frames, plan);
     for (size_t i = 0; i < BK_CHANGE_COLUMNS; i++)
         change[i * bk_column_stride(pool->type) + row] = plan[i];
 }

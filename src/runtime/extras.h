@@ -78,7 +78,7 @@ enum {
 
 enum { BK_MAX_BULLET_SIZE = 8192 * BK_ONE, BK_MAX_TIME_SCALE = 8 * BK_ONE };
 
-/* A kind's description of its extras, among the image's constants. */
+/* A kind's description of its extras, in the image. */
 typedef struct bk_extras {
     uint32_t wanted; /* a BK_EXTRA_BIT for each */
     uint32_t flags;
@@ -138,6 +138,9 @@ static inline int32_t bk_extra_value(const bk_pool *pool, bk_extra extra, uint32
 /** Adds what the wanted extras depend on, and gives each its place. False if they are too large. */
 bool bk_lay_out_extras(const bk_bullet_type *type, bk_extras *extras);
 
+/** How many columns an extra has, in a kind that has it. */
+uint32_t bk_columns_taken(const bk_extras *extras, bk_extra extra);
+
 /** For the verifier: whether they are laid out as bk_lay_out_extras would. */
 bool bk_extras_are_sound(const bk_bullet_type *type);
 
@@ -159,6 +162,9 @@ int32_t bk_extras_get(const bk_pool *pool, uint32_t row, uint32_t value);
 void bk_extras_set(const bk_pool *pool, uint32_t row, uint32_t value, int32_t to);
 void bk_extras_change_to(const bk_pool *pool, uint32_t row, uint32_t value, int32_t target,
                          int32_t frames);
+
+/** The nearest to `wanted` that one of the BK_VALUE_ numbers can be. */
+int32_t bk_limit_value(uint32_t value, int32_t wanted);
 
 /** The row of the bullet with this id, or -1 if it is gone or has vanished. */
 int32_t bk_row_of_id(const bk_pool *pool, int32_t id);

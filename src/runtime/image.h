@@ -165,7 +165,7 @@ typedef struct bk_bullet_type {
     int32_t radius, length, warn, life;
     uint32_t actor_type; /* runs its acts, if it is OWNED */
     uint32_t offset;     /* of its pool, in words, among all the pools */
-    int32_t extras;      /* words from this record to its bk_extras in the constants; 0 if none */
+    int32_t extras;      /* words from this record to its bk_extras; 0 if none */
 } bk_bullet_type;
 
 /** Whether a kind is bounded and few, with no other columns, length, warning or life. */
@@ -194,6 +194,7 @@ typedef enum bk_section {
     BK_SECTION_METHODS,   /* a function or 0, at type * selectors + selector */
     BK_SECTION_LANES,     /* bk_lane_type */
     BK_SECTION_BULLETS,   /* bk_bullet_type */
+    BK_SECTION_EXTRAS,    /* words of bk_extras. It must follow the bullets directly */
     BK_SECTION_FILES,     /* offsets into the strings */
     BK_SECTION_OPTIMISED, /* bk_optimised; may be empty: see optimised.h */
     BK_SECTION_ENTRIES,   /* by pc, a place in the optimised code; empty if that is */

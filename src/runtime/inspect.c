@@ -146,7 +146,7 @@ static bk_fault describe_fault(const bk_fight *fight, const bk_fault_record *rec
     if (record->kind == BK_FAULT_NONE) return fault;
     fault.kind = record->kind <= BK_FAULT_TOO_LONG ? (bk_fault_kind)record->kind : BK_FAULT_CORRUPT;
     fault.what = bk_fault_text(fault.kind);
-    if (!BK_IS_SMALL && fault.kind == BK_FAULT_GONE && record->value)
+    if (!BK_IS_SMALL && fault.kind == BK_FAULT_GONE && record->value == BK_GONE_BULLET)
         fault.what = "the bullet is gone";
     fault.place = bk_place_of(bk_const_machine_of(fight), record->pc);
     fault.frame = record->frame;

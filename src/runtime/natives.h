@@ -48,6 +48,8 @@
     X(extra_get, 2, 1) /* as bullet_get and the next two, for the BK_VALUE_ numbers */             \
     X(extra_set, 3, 0)                                                                             \
     X(extra_change_to, 4, 0)                                                                       \
+    X(variable_get, 2, 1)  /* bullet, a word of its variables */                                   \
+    X(variable_set, 3, 0)  /* ..., the new value */                                                \
     X(bullet_find, 1, 1)   /* handle -> its bullet, or -1 */                                       \
     X(bullet_owner, 1, 1)  /* bullet -> the handle of the actor that runs its act, or 0 */         \
     X(bullet_anchor, 6, 0) /* bullet, whether as its parent or else its target, an anchor */       \
@@ -82,6 +84,7 @@ static inline bool bk_native_changes_bullets(uint32_t native) {
     case BK_NATIVE_count_bullets:
     case BK_NATIVE_hits:
     case BK_NATIVE_extra_get:
+    case BK_NATIVE_variable_get:
     case BK_NATIVE_bullet_find:
     case BK_NATIVE_bullet_owner:
     case BK_NATIVE_bullet_point: return false;

@@ -252,6 +252,9 @@ typedef enum bk_spawn_way { BK_SPAWN_OR_FAULT, BK_SPAWN_OR_NONE, BK_SPAWN_AS_HOS
 
 enum { BK_SHOT_WORDS = 5 };
 
+/* The b of a FAULT whose kind is BK_FAULT_GONE, when what is gone is a bullet. */
+enum { BK_GONE_BULLET = 1 };
+
 typedef enum bk_operand_role {
     BK_ROLE_NO,
     BK_ROLE_R,

@@ -59,6 +59,25 @@ ROW_NATIVE(bullet_delay, hold_back(m, &pool, row, args[1]))
 ROW_NATIVE(bullet_owner, *result = owner_of_row(m, &pool, row))
 ROW_NATIVE(bullet_point, point_of_row(&pool, row, args[1], result))
 
+/* One word of a bullet's variables, or NULL. Scripts ask often, so this goes straight there. */
+BK_ALWAYS_INLINE int32_t *variable_word(const bk_machine *m, const int32_t *args) {
+    uint32_t kind = (uint32_t)args[0] >> BK_ROW_BITS, row = (uint32_t)args[0] & BK_ROW_MASK;
+    if (kind >= m->bullet_count || !m->bullet_types[kind].extras) return NULL;
+    const bk_bullet_type *type = &m->bullet_types[kind];
+    const bk_extras *extras = bk_extras_of(type);
+    int32_t *pool = m->bullets + type->offset;
+    uint32_t first = extras->columns[BK_EXTRA_VARIABLES], word = (uint32_t)args[1];
+    if (!first || word >= extras->variable_words || row >= (uint32_t)pool[BK_POOL_COUNT])
+        return NULL;
+    return pool + first + (size_t)word * bk_column_stride(type) + row;
+}
+
+bk_fault_kind bk_native_variable_get(bk_machine *m, const int32_t *args, int32_t *result) {
+    const int32_t *word = variable_word(m, args);
+    *result = word ? *word : 0;
+    return BK_FAULT_NONE;
+}
+
 bk_fault_kind bk_native_bullet_find(bk_machine *m, const int32_t *args, int32_t *result) {
     *result = bk_bullet_of_handle(m, args[0]);
     return BK_FAULT_NONE;
@@ -86,6 +105,13 @@ bk_fault_kind bk_native_next_touching(bk_machine *m, const int32_t *args, int32_
 }
 
 /* NOLINTBEGIN(readability-non-const-parameter): all natives have one signature */
+
+bk_fault_kind bk_native_variable_set(bk_machine *m, const int32_t *args, int32_t *result) {
+    int32_t *word = variable_word(m, args);
+    (void)result;
+    if (word) *word = args[2];
+    return BK_FAULT_NONE;
+}
 
 bk_fault_kind bk_native_time_scale(bk_machine *m, const int32_t *args, int32_t *result) {
     (void)result;

@@ -32,8 +32,8 @@ uint32_t bk_image_stamp(const bk_image *image) {
 const unsigned char bk_section_widths[BK_SECTION_COUNT] = {
     sizeof(bk_instruction), sizeof(bk_site),        sizeof(int32_t),       sizeof(bk_symbol),
     sizeof(bk_word_shape),  sizeof(bk_actor_type),  sizeof(bk_track_slot), sizeof(uint32_t),
-    sizeof(bk_lane_type),   sizeof(bk_bullet_type), sizeof(uint32_t),      sizeof(bk_optimised),
-    sizeof(uint32_t),       sizeof(uint32_t)};
+    sizeof(bk_lane_type),   sizeof(bk_bullet_type), sizeof(int32_t),       sizeof(uint32_t),
+    sizeof(bk_optimised),   sizeof(uint32_t),       sizeof(uint32_t)};
 
 static bool sections_fit(const bk_image *image) {
     for (int i = 0; i < BK_SECTION_COUNT; i++)
@@ -284,10 +284,10 @@ static bool lanes_are_sound(const bk_image *image) {
 }
 
 static bool extras_fit(const bk_image *image, const bk_bullet_type *type) {
-    const int32_t *constants = bk_section_of(image, BK_SECTION_CONSTANTS);
-    uint32_t first = (uint32_t)((const int32_t *)(const void *)type - constants);
+    const int32_t *words = bk_section_of(image, BK_SECTION_EXTRAS);
+    uint32_t first = (uint32_t)((const int32_t *)(const void *)type - words);
     return fits(first + (uint32_t)type->extras, sizeof(bk_extras) / sizeof(int32_t),
-                bk_count_of(image, BK_SECTION_CONSTANTS)) &&
+                bk_count_of(image, BK_SECTION_EXTRAS)) &&
            bk_extras_are_sound(type);
 }
 

@@ -194,7 +194,8 @@ static limited find_limited(const sieve *s, const cycle *c) {
         each.counts = each.rises || step_of(s, each.pc, false) > 0;
         if (BK_OPCODE_OF(in) == BK_OP_NEXT)
             each.times = steps_over_actors(s, c, each.pc);
-        else if (BK_OPCODE_OF(in) == BK_OP_NATIVE && BK_N_OF(in) == BK_NATIVE_next_bullet)
+        else if (BK_OPCODE_OF(in) == BK_OP_NATIVE &&
+                 (BK_N_OF(in) == BK_NATIVE_next_bullet || BK_N_OF(in) == BK_NATIVE_next_touching))
             each.times = steps_over_bullets(s, c, each.pc);
         else if (BK_OPCODE_OF(in) == BK_OP_SPAWN)
             each.times = steps_of_spawn(s, c, each.pc);

@@ -11,10 +11,21 @@ typedef struct builder {
     bk_model *model;
     const bk_code_facts *code;
     bool *handles; /* by word of what is being laid out */
+    bool *bullets; /* the same for handles to bullets; NULL if there are none */
     uint32_t words;
     const bool *last_waits; /* by pc: the waits to sleep at for ever; or NULL */
     bool *called;           /* by function: it is the target of a CALL or a `become` */
 } builder;
+
+static void mark_bullets(builder *b, const bk_type *type, uint32_t offset) {
+    for (uint32_t i = 0;
+         b->code->image->features & BK_FEATURE_LARGE && i < type->words && offset + i < b->words;
+         i++) {
+        if (bk_shape_at(type, i).kind != BK_WORD_BULLET) continue;
+        if (!b->bullets) BK_TAKE(b->region, b->bullets, b->words);
+        b->bullets[offset + i] = true;
+    }
+}
 
 static void mark_handle(void *context, uint32_t offset) {
     builder *b = context;
@@ -23,11 +34,13 @@ static void mark_handle(void *context, uint32_t offset) {
 
 static void begin_layout(builder *b, bk_region *scratch, uint32_t words) {
     b->words = words;
+    b->bullets = NULL;
     BK_TAKE(scratch, b->handles, words);
 }
 
 static void mark_handles(builder *b, const bk_variable *variable) {
     bk_each_handle(variable->type, BK_OFFSET_OF(variable->operand), mark_handle, b);
+    mark_bullets(b, variable->type, BK_OFFSET_OF(variable->operand));
 }
 
 /* Inputs that the host may set to anything are chosen afresh whenever they are read. */
@@ -58,8 +71,10 @@ static bk_key_layout shared_layout(builder *b, bk_region *scratch, bk_space spac
     uint32_t others = words.count;
     for (uint32_t word = 0; word < b->words; word++)
         if (is_timer[word] && bk_bit(read, word)) BK_APPEND(b->region, words) = word << 1;
-    return (bk_key_layout){
-        .words = words.items, .count = words.count, .timers = words.count - others};
+    return (bk_key_layout){.words = words.items,
+                           .count = words.count,
+                           .timers = words.count - others,
+                           .bullets = b->bullets};
 }
 
 static void mark_locals(builder *b, uint32_t resume) {
@@ -71,8 +86,9 @@ static void mark_locals(builder *b, uint32_t resume) {
         if (variable->function >= 0 && site >= variable->first_pc && site < variable->end_pc)
             mark_handles(b, variable);
     }
-    if (BK_OPCODE_OF(wait) == BK_OP_AWAIT && program->symbol_types[wait->c])
-        bk_each_handle(program->symbol_types[wait->c], BK_OFFSET_OF(wait->a) + 1, mark_handle, b);
+    if (BK_OPCODE_OF(wait) != BK_OP_AWAIT || !program->symbol_types[wait->c]) return;
+    bk_each_handle(program->symbol_types[wait->c], BK_OFFSET_OF(wait->a) + 1, mark_handle, b);
+    mark_bullets(b, program->symbol_types[wait->c], BK_OFFSET_OF(wait->a) + 1);
 }
 
 static bk_key_layout frame_layout(builder *b, bk_region *scratch, uint32_t resume) {
@@ -100,8 +116,8 @@ static bk_key_layout frame_layout(builder *b, bk_region *scratch, uint32_t resum
             (!branch || bk_span_holds(branch, span->first_pc)))
             BK_APPEND(b->region, blocks) = i;
     }
-    return (bk_key_layout){words.items, words.count, b->called[code->function_of[resume]], blocks,
-                           0};
+    return (bk_key_layout){words.items, words.count, b->called[code->function_of[resume]],
+                           blocks,      0,           b->bullets};
 }
 
 /* Whether a sleeping track, or a caller in it, can be due to resume just after this instruction. */

@@ -24,9 +24,10 @@ enum { BK_MAX_CHOICES = 2048 };
 typedef struct bk_key_layout {
     const uint32_t *words; /* offset << 1 | whether it is a handle */
     uint32_t count;
-    bool may_be_called; /* for a frame: else its act is always the first on its track */
-    bk_numbers blocks;  /* for a frame: the spans of the must_end blocks that it is in */
-    uint32_t timers;    /* how many of the words, at the end, are timers */
+    bool may_be_called;  /* for a frame: else its act is always the first on its track */
+    bk_numbers blocks;   /* for a frame: the spans of the must_end blocks that it is in */
+    uint32_t timers;     /* how many of the words, at the end, are timers */
+    const bool *bullets; /* by offset: it is a handle to a bullet. NULL if none is */
 } bk_key_layout;
 
 /** The value of a layout's word `index` on the frame `now`: for a timer, the frames left. */

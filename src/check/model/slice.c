@@ -171,6 +171,8 @@ static bool divides(uint32_t native) {
 
 static bool slice_native(slicer *s, uint32_t native, bool used) {
     if (used && native == BK_NATIVE_bullet_get) s->slice->bullet_values = true;
+    if (used && native == BK_NATIVE_variable_get) raise_flag(s, &s->slice->bullet_variables);
+    if (native == BK_NATIVE_variable_set) return s->slice->bullet_variables;
     if (used && bk_native_touches_bullets(native)) raise_flag(s, &s->slice->bullets);
     return used || (s->slice->bullets && bk_native_changes_bullets(native));
 }

@@ -26,6 +26,7 @@ typedef struct bk_slice {
     bool clock;         /* or on the frame number */
     bool timers;        /* or on a timer */
     bool bullet_values; /* or on a single bullet's values, such as its age */
+    bool bullet_variables; /* or on the columns of their variables */
 } bk_slice;
 
 /** `reachable`, by pc, says what may run; NULL is everything. An instruction that is thought

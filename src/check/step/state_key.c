@@ -5,7 +5,7 @@
 #include "check/step/runner.h"
 
 #include "runtime/actors.h"
-#include "runtime/columns.h"
+#include "runtime/anchors.h"
 #include "runtime/shots.h"
 
 #include <string.h>
@@ -39,12 +39,19 @@ static uint32_t place_of_handle(const bk_machine *m, uint32_t handle) {
     return 1 + lane + rank * bk_count_of(m->image, BK_SECTION_LANES);
 }
 
+/* Ids never repeat, so a key has a bullet's row in their place. */
+static uint32_t place_of_bullet(const bk_machine *m, uint32_t handle) {
+    return (uint32_t)bk_bullet_of_handle(m, (int32_t)handle) + 1;
+}
+
 static inline uint8_t *put_words(writer *w, uint8_t *at, const bk_key_layout *layout,
                                  const int32_t *base) {
     if (!has_room(w, at, layout->count)) return at;
     const uint32_t *word = layout->words;
     for (const uint32_t *end = word + layout->count - layout->timers; word < end; word++) {
         uint32_t value = (uint32_t)base[*word >> 1];
+        if (BK_UNLIKELY(layout->bullets) && layout->bullets[*word >> 1])
+            value = place_of_bullet(w->m, value);
         at = put(at, BK_UNLIKELY(*word & 1) ? place_of_handle(w->m, value) : value);
     }
     for (uint32_t left = layout->timers; left--; word++)
@@ -92,15 +99,78 @@ static uint8_t *put_actor(writer *w, uint8_t *at, uint32_t actor) {
     return at;
 }
 
+/* What a word of a kind's variables holds. */
+static bk_word_kind kind_of_variable_word(const bk_machine *m, uint32_t kind, uint32_t word) {
+    const bk_word_shape *shapes = bk_section_of(m->image, BK_SECTION_SHAPES);
+    for (bk_id id = 1; id < bk_count_of(m->image, BK_SECTION_SYMBOLS); id++) {
+        const bk_symbol *variable = &m->symbols[id];
+        if (variable->kind == BK_BULLET_VARIABLE && word - variable->value < variable->words &&
+            bk_in_range(m->symbols[variable->owner].value, kind))
+            return (bk_word_kind)
+                shapes[variable->shape + (word - variable->value) % variable->period]
+                    .kind;
+    }
+    return BK_WORD_PLAIN;
+}
+
+/* Puts one column of an extra. `part` is which of that extra's columns it is. */
+static uint8_t *put_extra(writer *w, uint8_t *at, const bk_pool *pool, bk_extra extra,
+                          uint32_t part) {
+    const int32_t *first = bk_extra_column(pool, extra);
+    const int32_t *column = first + (size_t)part * bk_column_stride(pool->type);
+    bool is_anchor = extra == BK_EXTRA_PARENT || extra == BK_EXTRA_TARGET;
+    if (is_anchor && part >= BK_ANCHOR_COLUMNS) return at;
+    bk_word_kind holds = extra == BK_EXTRA_VARIABLES
+                             ? kind_of_variable_word(w->m, bk_extras_of(pool->type)->kind, part)
+                             : BK_WORD_PLAIN;
+    for (uint32_t row = 0; row < bk_pool_rows(pool) && has_room(w, at, 1); row++) {
+        uint32_t value = (uint32_t)column[row];
+        int32_t sort = is_anchor && part == BK_ANCHOR_WHICH ? first[row] : BK_ANCHOR_NONE;
+        if (holds == BK_WORD_HANDLE || sort == BK_ANCHOR_ACTOR)
+            value = place_of_handle(w->m, value);
+        if (holds == BK_WORD_BULLET || sort == BK_ANCHOR_BULLET)
+            value = place_of_bullet(w->m, value);
+        at = put(at, value);
+    }
+    return at;
+}
+
+static uint8_t *put_extras(writer *w, uint8_t *at, const bk_pool *pool) {
+    const bk_extras *extras = bk_extras_of(pool->type);
+    if (!has_room(w, at, 0)) return at;
+    at = put(at, (uint32_t)bk_extras_state(pool)[BK_STATE_SCALE]);
+    at = put(at, (uint32_t)bk_extras_state(pool)[BK_STATE_PHASE]);
+    for (bk_extra extra = 0; extra < BK_EXTRA_COUNT && bk_pool_rows(pool) > 0; extra++) {
+        bool unread = extra == BK_EXTRA_ID || extra == BK_EXTRA_ORIGIN ||
+                      (extra == BK_EXTRA_VARIABLES && !w->model->slice->bullet_variables) ||
+                      (extra == BK_EXTRA_PREVIOUS && !(extras->flags & BK_EXTRAS_SWEPT));
+        uint32_t parts = extras->columns[extra] && !unread ? bk_columns_taken(extras, extra) : 0;
+        for (uint32_t part = 0; part < parts; part++) at = put_extra(w, at, pool, extra, part);
+    }
+    return at;
+}
+
+/* The age past which nothing can tell a bullet's ages apart. */
+static int32_t oldest_that_shows(const writer *w, const bk_pool *pool) {
+    /* A script may set a warning or a life at any time, and so bring any age into play. */
+    if (pool->type->life || w->model->slice->bullet_values ||
+        bk_extra_column(pool, BK_EXTRA_WARN) || bk_extra_column(pool, BK_EXTRA_LIFE))
+        return INT32_MAX;
+    const int32_t *ends = bk_extra_column(pool, BK_EXTRA_HOMING_END);
+    int32_t oldest = pool->type->warn;
+    for (uint32_t row = 0; ends && row < bk_pool_rows(pool); row++)
+        if (ends[row] != BK_FOREVER && ends[row] > oldest) oldest = ends[row];
+    return oldest;
+}
+
 /* A bullet's actor says which row is its own, so the owners are left out. */
 static uint8_t *put_bullets(writer *w, uint8_t *at, uint32_t kind) {
     bk_pool pool = bk_pool_of(w->m, kind);
     bk_columns columns = bk_columns_of(&pool);
-    /* Past its warning, a bullet's age shows only in a life, or to code that asks. */
-    int32_t oldest =
-        pool.type->life || w->model->slice->bullet_values ? INT32_MAX : pool.type->warn;
+    int32_t oldest = oldest_that_shows(w, &pool);
     if (!has_room(w, at, 0)) return at;
     at = put(put(at, bk_row_count(&columns)), bk_steered_count(&columns));
+    if (pool.type->extras) at = put_extras(w, at, &pool);
     for (const int32_t *column = columns.x; column != columns.end; column += columns.stride) {
         uint32_t rows =
             column < columns.changes ? bk_row_count(&columns) : bk_steered_count(&columns);

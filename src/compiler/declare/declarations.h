@@ -13,6 +13,7 @@
 
 #include "compiler/program.h"
 #include "compiler/syntax/ast.h"
+#include "runtime/extras.h"
 #include "runtime/machine.h"
 
 enum {
@@ -78,12 +79,13 @@ typedef struct bk_entity {
     bool resolving, resolved;   /* its type is being worked out; has been */
     bool cosmetic;              /* it belongs to the looks */
     bool compiled;              /* a function that has at least one instance with code */
-    bool used;                  /* a function that is called; a message that a rule sends */
+    bool used; /* a function that is called; a message that a rule sends; a column that is read */
     /* A variable's or a type's type; the fields of an event or message; a function's parameters. */
     const bk_type *type;
     const bk_type *result;
     bk_kind *kind;    /* that it names */
     uint32_t operand; /* where a variable is stored */
+    uint32_t column;  /* the first of a bullet's variable, among those of its kind's variables */
     int32_t variable; /* indexes the program's variables, or -1 */
     bk_id symbol;
     bk_id begin_symbol, cancel_symbol, done_symbol; /* of an extern; a fn has only the last */
@@ -134,6 +136,14 @@ struct bk_kind {
     bk_instance *init, *draw;
     uint32_t bullets; /* the range of concrete bullet kinds in its family */
     bk_bullet_type bullet;
+    /* The rest are for bullets too: see lower/bullets/bullets.h. */
+    bk_extras extras;
+    bk_type row;             /* the type of a loop's bullet */
+    bool is_value, is_fired; /* the script may keep the kind in a variable; has a `fire` of it */
+    bool has_target;         /* some code gives one a target */
+    const bk_node *homes_at; /* an argument that makes one home, or NULL */
+    uint32_t *targets;       /* the operands of the variables that are its targets */
+    uint32_t target_count;
 };
 
 /* What an actor of one type runs for a selector: the number of a message, or of a fn that is called
@@ -202,8 +212,10 @@ struct bk_compiler {
     bool *has_own_names;      /* by file */
     const bk_name_sink *name_sink; /* NULL unless a tool wants the name index */
     bool fns_need_kind;            /* a top-level `fn` uses `self`, `no_repeat` or `cooldown` */
-    bool starts_timers;            /* some code does */
-    jmp_buf too_large;             /* where bk_give_up goes */
+    bool found_kind_values;
+    bool notes_origins; /* each bullet keeps the line that fired it */
+    bool starts_timers; /* some code does */
+    jmp_buf too_large;  /* where bk_give_up goes */
 };
 
 #define BK_SELF(word) BK_OPERAND(BK_SPACE_SELF, word) /* a word of the running actor */
@@ -323,6 +335,9 @@ const bk_type *bk_resolve_variable_type(bk_compiler *c, bk_kind *scope, const bk
 /** The type as which a variable is read and written: its own, with an `int` for each timer. */
 const bk_type *bk_counted_type(bk_compiler *c, const bk_type *type);
 
+/** A type that std/prelude.boss declares. */
+const bk_type *bk_prelude_type(bk_compiler *c, const char *name);
+
 /** The type that a struct's, enum's or kind's name stands for. */
 const bk_type *bk_type_named(bk_compiler *c, bk_entity *entity);
 
@@ -352,9 +367,6 @@ int32_t bk_find_case(const bk_type *type, const char *name);
 
 /** What a variable holds when it is given no value. */
 void bk_default_words(bk_compiler *c, const bk_type *type, int32_t *words);
-
-/** What word `index` of a value may hold. */
-bk_word_shape bk_shape_at(const bk_type *type, uint32_t index);
 
 /** Guards a definition against depending on itself; false after reporting. */
 bool bk_begin_definition(bk_compiler *c, bool *busy, const bk_node *node);
@@ -390,6 +402,9 @@ int32_t bk_add_variable(bk_compiler *c, const char *name, const bk_type *type, u
 void bk_declare_script(bk_compiler *c);
 void bk_declare_kinds(bk_compiler *c);
 
+/** Sets `is_value` in each kind of bullet, if that has not been done. */
+void bk_find_kinds_used_as_values(bk_compiler *c);
+
 /** Works out each kind's properties, tracks and messages. */
 void bk_define_kinds(bk_compiler *c);
 
@@ -403,6 +418,9 @@ bk_entity *bk_main_act(bk_compiler *c, const bk_kind *kind);
 /** Gives variables their places, and everything that the host can name its symbol. */
 void bk_define_names(bk_compiler *c);
 const bk_type *bk_variable_type(bk_compiler *c, bk_entity *variable);
+
+/** Whether a variable is a bullet's, and is kept in columns. Those of imported BulletML are not. */
+bool bk_has_columns(const bk_compiler *c, const bk_entity *variable);
 
 /** Whether it is a `saved var` of an actor. */
 static inline bool bk_is_saved_member(const bk_entity *entity) {

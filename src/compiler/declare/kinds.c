@@ -69,6 +69,8 @@ static void number_family(bk_compiler *c, const kind_list *all, bk_kind *kind) {
     kind->handle.words = 1;
     kind->handle.low = (int32_t)kind->index;
     kind->handle.high = (int32_t)c->kind_count - 1;
+    kind->row = kind->handle;
+    kind->row.kind = BK_TYPE_BULLET_ROW;
     if (c->bullet_count > BK_MAX_BULLET_KINDS && first_bullet <= BK_MAX_BULLET_KINDS)
         bk_error(c->sources, BK_E_TOO_LARGE, kind->at, NULL, "there are over %d kinds of bullet",
                  BK_MAX_BULLET_KINDS);
@@ -105,7 +107,7 @@ static void inherit(bk_compiler *c, bk_namespace names, bk_entity *member) {
 
 static bool suits_bullet(const bk_node *node) {
     switch (node->kind) {
-    case BK_NODE_HANDLER:
+    case BK_NODE_HANDLER: return !node->body && !(node->flags & BK_FLAG_INPUT);
     case BK_NODE_TRACK:
     case BK_NODE_INVARIANT:
     case BK_NODE_INIT: return false;
@@ -117,7 +119,8 @@ static bool suits_bullet(const bk_node *node) {
 static void declare_member(bk_compiler *c, bk_kind *kind, const bk_node *node) {
     if (kind->realm == BK_REALM_BULLET && !suits_bullet(node)) {
         bk_error(c->sources, BK_E_BAD_DECLARATION, node->at,
-                 "a bullet has properties, `var`, `const`, `fn`, `act`, `assert` and `draw`",
+                 "a bullet has properties, `var`, `const`, `fn`, `act`, `message`, `assert` and "
+                 "`draw`",
                  "a bullet cannot have this");
         return;
     }
@@ -158,6 +161,42 @@ static void scan_for_spawns_and_self(bk_compiler *c, const bk_node *node, bool i
         if (children[i]) scan_for_spawns_and_self(c, children[i], in_fn);
     for (uint32_t i = 0; i < node->list.count; i++)
         scan_for_spawns_and_self(c, node->list.items[i], in_fn);
+}
+
+/* Whether a node only says which bullets to look at, as in `hits(at, 2, Ball)`. */
+static bool is_query(const bk_compiler *c, const bk_node *node) {
+    static const char *const queries[] = {"hits",  "absorb", "grazes",
+                                          "clear", "count",  "time_scale"};
+    if (node->kind != BK_NODE_CALL || node->a->kind != BK_NODE_NAME) return false;
+    const bk_entity *callee = bk_lookup(c, BK_NAMES_CODE, NULL, node->a);
+    for (size_t i = 0; i < sizeof queries / sizeof *queries; i++)
+        if (!strcmp(node->a->name, queries[i]))
+            return !callee || !callee->node || bk_is_standard(c, callee->node);
+    return false;
+}
+
+/* Notes the kinds of bullet that may end up in a variable, for a `fire` of one. A kind that is
+ * only looked at, looped over or extended cannot. */
+static void scan_for_kinds_as_values(bk_compiler *c, const bk_node *node, bool only_named) {
+    if (node->kind == BK_NODE_NAME && !only_named) {
+        const bk_entity *entity = bk_lookup(c, BK_NAMES_TYPE, NULL, node);
+        if (entity && entity->kind && entity->kind->realm == BK_REALM_BULLET)
+            entity->kind->is_value = true;
+    }
+    bool names_a = node->kind == BK_NODE_FOR || node->kind == BK_NODE_MEMBER ||
+                   node->kind == BK_NODE_CALL || node->kind == BK_NODE_SEND ||
+                   node->kind == BK_NODE_ACTOR || (node->kind == BK_NODE_ARGUMENT && only_named);
+    const bk_node *const children[] = {node->a, node->b, node->c, node->body};
+    for (int i = 0; i < 4; i++)
+        if (children[i]) scan_for_kinds_as_values(c, children[i], i == 0 && names_a);
+    for (uint32_t i = 0; i < node->list.count; i++)
+        scan_for_kinds_as_values(c, node->list.items[i], is_query(c, node));
+}
+
+void bk_find_kinds_used_as_values(bk_compiler *c) {
+    for (uint32_t i = 0; !c->found_kind_values && i < c->declarations.count; i++)
+        scan_for_kinds_as_values(c, c->declarations.items[i], false);
+    c->found_kind_values = true;
 }
 
 static void create_kind(bk_compiler *c, kind_list *all, const bk_node *node) {

@@ -7,6 +7,13 @@ static const char *const actor_properties[] = {"priority", "capacity", NULL};
 static const char *const bullet_properties[] = {"capacity", "radius",  "length", "warn",
                                                 "life",     "bounded", NULL};
 
+/* A variable of the same name takes the place of any of these. lower/bullets/shot_values.c works
+ * out those from `color` on. */
+static const char *const extra_properties[] = {
+    "shape",  "points", "swept",  "tracked", "outlives_parent", "color", "drag",  "cruise",
+    "orbit",  "homing", "bounce", "wrap",    "bounces",         "reach", "drift", "gravity",
+    "target", "delay",  NULL};
+
 const bk_node *bk_find_property(bk_compiler *c, const bk_kind *kind, const char *name) {
     const bk_node *found = NULL;
     for (; kind && !found; kind = kind->base)
@@ -41,6 +48,11 @@ static void check_property(bk_compiler *c, bk_kind *kind, const bk_node *node) {
     bk_index_entity(c, node, member);
     if (member && member->node->kind == BK_NODE_VARIABLE) return;
     bk_suggestion suggestion = {node->name, NULL, 0};
+    for (const char *const *extra = extra_properties; kind->realm == BK_REALM_BULLET && *extra;
+         extra++) {
+        if (!strcmp(*extra, node->name)) return;
+        bk_suggest(&suggestion, *extra);
+    }
     const char *const *known =
         kind->realm == BK_REALM_BULLET ? bullet_properties : actor_properties;
     while (*known) bk_suggest(&suggestion, *known++);
@@ -53,14 +65,61 @@ static void check_property(bk_compiler *c, bk_kind *kind, const bk_node *node) {
              "`%s` has no property or variable named `%s`", kind->name, node->name);
 }
 
+static int32_t extra_property(bk_compiler *c, bk_kind *kind, const char *name, const bk_type *type,
+                              int32_t low, int32_t high, int32_t fallback) {
+    const bk_entity *member = bk_find_member(c, BK_NAMES_VALUE, kind, bk_intern_name(c, name));
+    bool hidden = member && member->node->kind == BK_NODE_VARIABLE;
+    return hidden ? fallback : property(c, kind, name, type, low, high, fallback);
+}
+
+/* An abstract kind has these too, since its code may name its `points`. */
+static void define_shape(bk_compiler *c, bk_kind *kind) {
+    enum { UNSET = 0, USUAL_POINTS = 32 };
+    bk_extras *extras = &kind->extras;
+    extras->shape = (uint32_t)extra_property(c, kind, "shape", bk_prelude_type(c, "BulletShape"), 0,
+                                             BK_SHAPE_CURVE, BK_SHAPE_CAPSULE);
+    int32_t points = extra_property(c, kind, "points", &bk_type_int, 2, BK_MAX_POINTS, UNSET);
+    if (extras->shape >= BK_SHAPE_TRAIL)
+        extras->point_count = points ? (uint32_t)points : USUAL_POINTS;
+    else if (points && !kind->abstract)
+        bk_error(c->sources, BK_E_BAD_DECLARATION,
+                 bk_find_property(c, kind, bk_intern_name(c, "points"))->at,
+                 "give it `shape: trail` or `shape: curve`", "only a curved laser has `points`");
+}
+
+static void define_extras(bk_compiler *c, bk_kind *kind) {
+    bk_extras *extras = &kind->extras;
+    const bk_bullet_type *bullet = &kind->bullet;
+    extras->initial[BK_EXTRA_RADIUS] = bullet->radius;
+    extras->initial[BK_EXTRA_LENGTH] = bullet->length;
+    extras->initial[BK_EXTRA_WARN] = bullet->warn;
+    extras->initial[BK_EXTRA_LIFE] = bullet->life;
+    extras->initial[BK_EXTRA_HOMING_END] = extras->initial[BK_EXTRA_BOUNCES] = BK_FOREVER;
+    if (extra_property(c, kind, "tracked", &bk_type_bool, 0, 1, 0))
+        extras->wanted |= BK_EXTRA_BIT(BK_EXTRA_ID) | BK_EXTRA_BIT(BK_EXTRA_PREVIOUS);
+    if (extra_property(c, kind, "outlives_parent", &bk_type_bool, 0, 1, 0))
+        extras->flags |= BK_EXTRAS_OUTLIVES_PARENT;
+    if (extra_property(c, kind, "swept", &bk_type_bool, 0, 1, 0)) extras->flags |= BK_EXTRAS_SWEPT;
+    if (extras->shape < BK_SHAPE_TRAIL) return;
+    if (extras->shape == BK_SHAPE_CURVE && extras->flags & BK_EXTRAS_SWEPT)
+        bk_error(c->sources, BK_E_BAD_DECLARATION, kind->at, NULL,
+                 "`%s` is a `curve`, which cannot be `swept`", kind->name);
+    /* A curved laser's length is a limit, which it lacks unless the script gives one. */
+    extras->initial[BK_EXTRA_LENGTH] =
+        property(c, kind, "length", &bk_type_num, 0, BK_MAX_BULLET_SIZE, BK_MAX_BULLET_SIZE);
+    kind->bullet.length = 0;
+}
+
 static void define_bullet(bk_compiler *c, bk_kind *kind) {
     bk_bullet_type *bullet = &kind->bullet;
-    kind->capacity = property(c, kind, "capacity", &bk_type_int, 0, BK_MAX_ACTORS, 1024);
+    kind->capacity = property(c, kind, "capacity", &bk_type_int, 0, BK_MAX_ACTORS,
+                              kind->extras.shape >= BK_SHAPE_TRAIL ? 128 : 1024);
     bullet->radius = property(c, kind, "radius", &bk_type_num, 0, BK_NUM(8192), BK_NUM(4));
     bullet->length = property(c, kind, "length", &bk_type_num, 0, BK_NUM(8192), 0);
     bullet->warn = property(c, kind, "warn", &bk_type_int, 0, INT32_MAX, 0);
     bullet->life = property(c, kind, "life", &bk_type_int, 0, INT32_MAX, 0);
     if (property(c, kind, "bounded", &bk_type_bool, 0, 1, 1)) bullet->flags |= BK_BULLET_BOUNDED;
+    define_extras(c, kind);
 }
 
 static void define_actor(bk_compiler *c, bk_kind *kind) {
@@ -146,6 +205,7 @@ void bk_define_kinds(bk_compiler *c) {
             if (kind->members.items[k]->kind == BK_NODE_PROPERTY)
                 check_property(c, kind, kind->members.items[k]);
         define_tracks(c, kind, main_track);
+        if (bullet) define_shape(c, kind);
         if (kind->abstract) continue;
         check_complete(c, kind);
         if (bullet)

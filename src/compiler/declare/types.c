@@ -150,11 +150,7 @@ static const bk_type *resolve_type(bk_compiler *c, bk_kind *scope, const bk_node
     bk_entity *entity = bk_require(c, BK_NAMES_TYPE, NULL, node, "type");
     const bk_type *type = entity ? bk_type_named(c, entity) : &bk_type_error;
     bk_index_entity(c, node, entity);
-    if (type->kind != BK_TYPE_BULLET) return type;
-    bk_error(c->sources, BK_E_BAD_DECLARATION, node->at,
-             "`for b in KIND` visits bullets; the type `bullet` takes a kind",
-             "a bullet cannot be kept in a variable");
-    return &bk_type_error;
+    return type;
 }
 
 static const bk_type *refuse_timers(bk_compiler *c, const bk_type *type, const bk_node *node) {
@@ -251,6 +247,12 @@ static const bk_type *resolve_enum(bk_compiler *c, const bk_node *node) {
     return type;
 }
 
+const bk_type *bk_prelude_type(bk_compiler *c, const char *name) {
+    bk_entity *entity = bk_map_get(c, BK_NAMES_TYPE, (uintptr_t)&c->library_names,
+                                   (uintptr_t)bk_intern_name(c, name));
+    return entity ? bk_type_named(c, entity) : &bk_type_error;
+}
+
 const bk_type *bk_type_named(bk_compiler *c, bk_entity *entity) {
     if (entity->kind) return &entity->kind->handle;
     if (entity->resolved) return entity->type;
@@ -285,6 +287,7 @@ bool bk_same_type(const bk_type *a, const bk_type *b) {
 
 const bk_type *bk_inferred_type(bk_compiler *c, const bk_type *type, const bk_node *at) {
     if (type->kind == BK_TYPE_INT) return &bk_type_int;
+    if (type->kind == BK_TYPE_BULLET_ROW) return &c->kinds[type->low]->handle;
     if (type != &bk_type_none && type != &bk_type_void) return type;
     if (type == &bk_type_void)
         bk_error(c->sources, BK_E_NO_VALUE, at->at, NULL, "this gives no value");
@@ -346,6 +349,8 @@ bk_word_shape bk_shape_at(const bk_type *type, uint32_t index) {
         }
         return shape;
     }
+    /* The only bullet that a host can give is `none`. */
+    if (type->kind == BK_TYPE_BULLET) return (bk_word_shape){BK_WORD_BULLET, 0, 0, 0, 0};
     if (type->kind == BK_TYPE_TIMER) return (bk_word_shape){BK_WORD_TIMER, 0, INT32_MAX, 0, 0};
     if (type->kind == BK_TYPE_TEXT || type->kind == BK_TYPE_TABLE || type->kind == BK_TYPE_MESH)
         return (bk_word_shape){BK_WORD_REF, 0, INT32_MAX, 0, 0};

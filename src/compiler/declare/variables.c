@@ -85,6 +85,26 @@ static void check_variable(bk_compiler *c, const bk_entity *variable) {
     if (node->flags & (BK_FLAG_SAVED | BK_FLAG_PARAM) && holds_kind(variable->type, BK_WORD_HANDLE))
         bk_error(c->sources, BK_E_BAD_DECLARATION, node->at, "it is set before any actor exists",
                  "`%s` cannot hold an actor", node->name);
+    if (node->flags & (BK_FLAG_SAVED | BK_FLAG_PARAM | BK_FLAG_INPUT) &&
+        holds_kind(variable->type, BK_WORD_BULLET))
+        bk_error(c->sources, BK_E_BAD_DECLARATION, node->at, "only the rules can pick out a bullet",
+                 "`%s` is set from outside, so it cannot hold a bullet", node->name);
+}
+
+bool bk_has_columns(const bk_compiler *c, const bk_entity *variable) {
+    if (!variable->owner || variable->owner->realm != BK_REALM_BULLET) return false;
+    const bk_source_file *file = &c->sources->files[variable->node->at.file];
+    return !file->standard && !file->imported;
+}
+
+static void place_columns(bk_compiler *c, bk_entity *variable) {
+    bk_kind *owner = variable->owner;
+    variable->column = owner->extras.variable_words;
+    if (variable->column + variable->type->words <= BK_MAX_SPACE_WORDS)
+        owner->extras.variable_words += variable->type->words;
+    bk_id id = bk_add_symbol(c, BK_BULLET_VARIABLE, variable->name, owner, variable->type,
+                             variable->node->at);
+    c->symbols[id].value = variable->column;
 }
 
 static void place_variable(bk_compiler *c, bk_entity *variable) {
@@ -95,6 +115,7 @@ static void place_variable(bk_compiler *c, bk_entity *variable) {
     variable->operand = take_words(c, owner, variable->cosmetic, type->words, node->at);
     variable->variable = bk_add_variable(c, variable->name, type, variable->operand, node->at);
     c->program->variables[variable->variable].owner = owner ? (int32_t)owner->index : -1;
+    if (bk_has_columns(c, variable)) place_columns(c, variable);
     if (owner && (owner->realm == BK_REALM_BULLET || bk_is_saved_member(variable))) return;
     variable->symbol = bk_add_symbol(c, BK_VARIABLE, variable->name, owner, type, node->at);
     c->program->variables[variable->variable].symbol = variable->symbol;
@@ -335,6 +356,7 @@ void bk_define_names(bk_compiler *c) {
         bk_kind *kind = c->kinds[i];
         kind->words = kind->base ? kind->base->words : BK_ACTOR_HEADER;
         kind->look_words = kind->base ? kind->base->look_words : 0;
+        kind->extras.variable_words = kind->base ? kind->base->extras.variable_words : 0;
         for (uint32_t k = 0; k < kind->variables.count; k++)
             place_variable(c, kind->variables.items[k]);
     }

@@ -62,6 +62,8 @@ struct bk_instance {
     bk_instances becomes;  /* those that it may `become`, and so shares its frame with */
     bool is_act, compiling, compiled;
     bool is_entry_point, on_stack; /* called by the runtime; called on another actor */
+    bool given_bullet;             /* its last argument is the row of a bullet of `kind` */
+    bool sets_up_shot;             /* the bullet whose variables it sets is new, and has no act */
     uint32_t index;
     /* A frame is the return address, the result, the arguments, and then locals and temporaries. */
     uint32_t result_words, argument_words;
@@ -86,7 +88,7 @@ typedef enum bk_value_form {
     BK_FORM_DIRECT,   /* at `operand` */
     BK_FORM_IN_HEAP,  /* `offset` past the address in `operand` */
     BK_FORM_IN_TABLE, /* the same, in the constants */
-    BK_FORM_OF_BULLET /* the bk_bullet_value `offset` of the bullet in `operand` */
+    BK_FORM_OF_BULLET /* the BK_VALUE_ number `offset` of the bullet whose row is in `operand` */
 } bk_value_form;
 
 /* Whether a value can be assigned to, and what else might change it. */
@@ -114,6 +116,7 @@ struct bk_value {
     const bk_entity *root;       /* the state that it is, or is part of */
     uint32_t holder;             /* an operand with the handle of that state's actor */
     bk_kind *bullet;             /* the kind of an OF_BULLET */
+    uint32_t moved_on;           /* an operand with words to add to its `offset`, or 0 */
     const bk_stated_fact *where; /* the extent of an IN_HEAP */
     const bk_term *term;         /* of an open value, which has no code yet: see expr/terms.h */
     const bk_node
@@ -184,11 +187,13 @@ struct bk_coder {
     bk_local *locals;
     bk_exit_scope *scopes;
     bk_label cleanup;
-    const char *no_waiting;  /* if it cannot wait here, words such as "in a `fn`" */
-    const bk_node *act_call; /* the one expression that may call acts: see bk_may_call_act */
-    const bk_node *check;    /* the statement whose condition is shown to a test's runner */
-    uint32_t bullet;         /* an operand with this code's own bullet, or 0 */
-    uint32_t top, high;      /* the words of the frame in use now; the most so far */
+    const char *no_waiting;   /* if it cannot wait here, words such as "in a `fn`" */
+    const bk_node *act_call;  /* the one expression that may call acts: see bk_may_call_act */
+    const bk_node *check;     /* the statement whose condition is shown to a test's runner */
+    uint32_t bullet;          /* an operand with this code's own bullet, or 0 */
+    const bk_node *assigning; /* the place of the assignment being compiled */
+    bk_label after_assigning; /* where that goes if a bullet is gone; 0 if it cannot be */
+    uint32_t top, high;       /* the words of the frame in use now; the most so far */
     uint32_t newest, high_before_newest; /* the operand of the latest space taken */
     uint32_t defers, branches;           /* how many of each this code is inside */
     uint32_t settled;                    /* lines before this are not to be rewritten */

@@ -27,6 +27,7 @@ void bk_begin_coder(bk_compiler *c, bk_coder *f, bk_instance *instance, bk_kind 
     f->assigned = -1;
     f->top = f->high = 1 + instance->result_words + instance->argument_words;
     if (instance->realm == BK_REALM_BULLET) f->bullet = BK_SELF(BK_ACTOR_BULLET);
+    if (instance->given_bullet) f->bullet = BK_OPERAND(BK_SPACE_FRAME, f->top - 1);
 }
 
 void bk_enter_node(bk_coder *f, const bk_node *node) {

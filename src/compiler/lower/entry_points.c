@@ -212,6 +212,7 @@ void bk_compile_entry_points(bk_compiler *c) {
                 add_entry_point(c, "draw", generate_own_draw, BK_MODE_DRAW, kind, kind->node);
     }
     for (uint32_t i = 0; i < c->instances.count; i++) bk_compile_instance(c, c->instances.items[i]);
+    bk_finish_bullets(c);
     mark_host_messages(c);
 }
 

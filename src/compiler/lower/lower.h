@@ -7,11 +7,12 @@
  * bk_block (stmt/statements.c) and bk_expression (expr/expressions.c). The way in from compile.c is
  * passes.h.
  *
- * Expressions, statements and instances all call one another, so the files of lower/, expr/ and
- * stmt/ include this header, which gathers the others. */
+ * Expressions, statements and instances all call one another, so the files of lower/, expr/,
+ * stmt/ and bullets/ include this header, which gathers the others. */
 #ifndef BK_COMPILER_LOWER_LOWER_H
 #define BK_COMPILER_LOWER_LOWER_H
 
+#include "compiler/lower/bullets/bullets.h"
 #include "compiler/lower/coder.h"
 #include "compiler/lower/expr/calls.h"
 #include "compiler/lower/expr/expressions.h"

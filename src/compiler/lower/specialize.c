@@ -16,7 +16,7 @@ bk_instance *bk_new_instance(bk_compiler *c, const bk_instance *wanted) {
 
 static bool same_instance(const bk_instance *a, const bk_instance *b) {
     return a->mode == b->mode && a->realm == b->realm && a->generate == b->generate &&
-           a->bound.count == b->bound.count &&
+           a->given_bullet == b->given_bullet && a->bound.count == b->bound.count &&
            (!a->bound.count || !b->bound.items ||
             !memcmp(a->bound.items, b->bound.items, a->bound.count * sizeof(bk_entity *)));
 }
@@ -38,7 +38,7 @@ bk_instance *bk_instance_of(bk_compiler *c, const bk_instance *wanted) {
         filled.generate = bk_generate_function;
         filled.is_act = function->node->flags & BK_FLAG_ACT;
         filled.result_words = function->result->words;
-        filled.argument_words = function->type->words;
+        filled.argument_words = function->type->words + filled.given_bullet;
     }
     if (filled.mode == BK_MODE_TYPES_ONLY) return bk_new_instance(c, &filled);
     bk_instance *first =
@@ -248,7 +248,7 @@ void bk_generate_block(bk_coder *f) {
     bk_kind *kind = f->instance->kind;
     f->scope_kind = kind && kind->realm != BK_REALM_BOT ? kind : NULL;
     if (f->instance->argument_words)
-        f->bullet = bk_frame_local(f, "(bullet)", &kind->handle, BK_OPERAND(BK_SPACE_FRAME, 1),
+        f->bullet = bk_frame_local(f, "(bullet)", &kind->row, BK_OPERAND(BK_SPACE_FRAME, 1),
                                    BK_ACCESS_FIXED)
                         .operand;
     bk_block(f, f->instance->node->body);

@@ -141,16 +141,6 @@ static bool all_zero(bk_value constant) {
     return true;
 }
 
-static void read_bullet(bk_coder *f, uint32_t to, bk_value value) {
-    for (uint32_t i = 0; i < value.type->words; i++) {
-        bk_value args[] = {bk_direct(&bk_type_int, value.operand),
-                           bk_constant(f, &bk_type_int, (int32_t)(value.offset + i))};
-        args[0].access = BK_ACCESS_FIXED;
-        bk_move(f, bk_operand_after(to, i),
-                bk_call_native(f, BK_NATIVE_bullet_get, &bk_type_int, args, 2));
-    }
-}
-
 void bk_move(bk_coder *f, uint32_t to, bk_value value) {
     uint32_t words = value.type->words;
     if (bk_failed(value) || words == 0) return;
@@ -160,28 +150,13 @@ void bk_move(bk_coder *f, uint32_t to, bk_value value) {
         load->accessed = value.variable;
         if (op == BK_OP_LOAD) load->fact = value.where;
     } else if (value.form == BK_FORM_OF_BULLET && !is_own_pos(value)) {
-        read_bullet(f, to, value);
+        bk_read_bullet(f, to, value);
     } else if (value.form == BK_FORM_CONSTANT && words > 1 && all_zero(value)) {
         bk_emit_n(f, BK_OP_ZERO, words, to, 0, 0);
     } else if (value.form != BK_FORM_DIRECT || value.access != BK_ACCESS_TEMPORARY ||
                to == value.operand || !redirect(f, to, value.operand, words)) {
         bk_emit_copy(f, to, bk_operand(f, value), words);
     }
-}
-
-static void write_bullet(bk_coder *f, bk_value place, bk_value value) {
-    value = bk_load_value(f, value, true);
-    if (value.form == BK_FORM_DIRECT) value.access = BK_ACCESS_FIXED;
-    if (place.offset >= BK_BULLET_DRIFT_X)
-        bk_need_columns(f, place.bullet, BK_BULLET_DRIFTS | BK_BULLET_STEERED);
-    for (uint32_t i = 0; i < place.type->words; i++) {
-        bk_value args[] = {bk_direct(&bk_type_int, place.operand),
-                           bk_constant(f, &bk_type_int, (int32_t)(place.offset + i)),
-                           bk_part(value, &bk_type_int, i)};
-        args[0].access = BK_ACCESS_FIXED;
-        bk_call_native(f, BK_NATIVE_bullet_set, &bk_type_void, args, 3);
-    }
-    if (is_own_pos(place)) bk_move(f, BK_SELF(BK_ACTOR_POS + place.offset), value);
 }
 
 void bk_store(bk_coder *f, bk_value place, bk_value value) {
@@ -191,7 +166,8 @@ void bk_store(bk_coder *f, bk_value place, bk_value value) {
     } else if (place.form == BK_FORM_DIRECT) {
         bk_move(f, place.operand, value);
     } else if (place.form == BK_FORM_OF_BULLET) {
-        write_bullet(f, place, value);
+        bk_write_bullet(f, place, value);
+        return;
     } else {
         uint32_t from = bk_operand(f, value);
         bk_code_line *store =
@@ -199,6 +175,7 @@ void bk_store(bk_coder *f, bk_value place, bk_value value) {
         store->accessed = place.variable;
         store->fact = place.where;
     }
+    bk_update_column(f, place);
 }
 
 static bk_value fit_range(bk_coder *f, bk_value value, const bk_type *type, const bk_node *node) {
@@ -262,7 +239,13 @@ static const char *conversion_hint(bk_coder *f, const bk_type *from, const bk_ty
         return "`degrees(a)` gives a number";
     if (from == &bk_type_vec3 && to == &bk_type_vec2) return "`.xy` leaves out z";
     if (from == &bk_type_vec2 && to == &bk_type_vec3) return "`vec3(v, 0)` adds z";
-    if (from->kind == BK_TYPE_ACTOR && to->kind == BK_TYPE_BOOL) return "compare it: `x != none`";
+    if (from == &bk_type_bullets && to->kind == BK_TYPE_BULLET)
+        return "that is a kind; `fire` gives one bullet of it";
+    if (bk_is_bullet(from) && to->kind == BK_TYPE_BULLET && to->low >= from->low &&
+        to->high <= from->high)
+        return BK_FORMAT(f, "`%s(x)` is the same bullet as a `%s`, or `none`", to->name, to->name);
+    if ((from->kind == BK_TYPE_ACTOR || bk_is_bullet(from)) && to->kind == BK_TYPE_BOOL)
+        return "compare it: `x != none`";
     if (from->kind == BK_TYPE_ARRAY && to->kind == BK_TYPE_TABLE)
         return "only a constant array can be a table";
     if (from->kind == BK_TYPE_ACTOR && to->kind == BK_TYPE_ACTOR && to->low >= from->low &&
@@ -282,6 +265,11 @@ bk_value bk_convert(bk_coder *f, bk_value value, const bk_type *type, const bk_n
     if (from->kind == BK_TYPE_ACTOR && type->kind == BK_TYPE_ACTOR &&
         (from == &bk_type_none || (from->low >= type->low && from->high <= type->high)))
         return bk_retype(value, type);
+    if (type->kind == BK_TYPE_BULLET &&
+        (from == &bk_type_none ||
+         (bk_is_bullet(from) && from->low >= type->low && from->high <= type->high)))
+        return bk_retype(from->kind == BK_TYPE_BULLET_ROW ? bk_handle_of_row(f, value) : value,
+                         type);
     if (from->kind == BK_TYPE_ARRAY && value.form == BK_FORM_CONSTANT &&
         (type->kind == BK_TYPE_TABLE ||
          (type->kind == BK_TYPE_ARRAY && type->length == from->length)))
@@ -340,6 +328,14 @@ static bk_value fold_native(bk_coder *f, const bk_builder *builder, bk_native na
     return bk_no_value();
 }
 
+void bk_note_native(bk_coder *f, bk_native native) {
+    /* A console does without looks, and without columns that only a host could read. */
+    bool runs_there = f->mode != BK_MODE_TYPES_ONLY && f->mode != BK_MODE_BUILD &&
+                      f->mode != BK_MODE_LOOKS && f->mode != BK_MODE_DRAW;
+    if (runs_there && bk_native_is_large(native) && native != BK_NATIVE_variable_set)
+        f->c->header.features |= BK_FEATURE_LARGE;
+}
+
 bk_value bk_built_native(bk_coder *f, bk_builder *builder, bk_native native,
                          const bk_type *result) {
     if (builder->failed) return bk_no_value();
@@ -348,6 +344,7 @@ bk_value bk_built_native(bk_coder *f, bk_builder *builder, bk_native native,
         f->top = top;
         return fold_native(f, builder, native, result);
     }
+    bk_note_native(f, native);
     bk_type all = {.kind = BK_TYPE_STRUCT, .words = builder->count};
     uint32_t args = bk_operand(f, bk_built_value(f, builder, &all));
     /* Arguments that were copied whole can be read where they came from. */

@@ -52,6 +52,9 @@ bk_value bk_built_value(bk_coder *f, bk_builder *builder, const bk_type *type);
 /** Makes sure that all the words are in the frame, and gives their operand. */
 uint32_t bk_built_operand(bk_coder *f, bk_builder *builder);
 
+/** Notes in the image what this code's call of a native needs of the runtime. */
+void bk_note_native(bk_coder *f, bk_native native);
+
 /** Runs a native on what was built, or on a list of values. */
 bk_value bk_built_native(bk_coder *f, bk_builder *builder, bk_native native, const bk_type *result);
 bk_value bk_call_native(bk_coder *f, bk_native native, const bk_type *result, const bk_value *args,

@@ -145,8 +145,12 @@ static void note_name(bool *named, const bk_instruction *in) {
     if (op == BK_OP_FUNCTION || bk_operand_roles[op][2] == BK_ROLE_ID) named[in->c] = true;
 }
 
+static bool owner_is_gone(const bk_stripper *s, const bk_symbol *symbols, bk_id owner) {
+    return symbols[owner].kind == BK_ACTOR_KIND && !bk_type_is_kept(s, symbols[owner].value);
+}
+
 static bool is_of_rules(const bk_stripper *s, const bk_symbol *symbols, const bk_symbol *symbol) {
-    if (symbol->owner && !bk_type_is_kept(s, symbols[symbol->owner].value)) return false;
+    if (owner_is_gone(s, symbols, symbol->owner)) return false;
     switch (symbol->kind) {
     case BK_ACTOR_KIND: return bk_type_is_kept(s, symbol->value);
     case BK_VARIABLE:
@@ -174,7 +178,7 @@ static void strip_symbols(bk_stripper *s, packer *p) {
     for (bk_id id = 1; id < count; id++) {
         bk_symbol *symbol = &symbols[id];
         if (!named[id] && !is_of_rules(s, old, symbol)) *symbol = (bk_symbol){0};
-        if (symbol->owner && !bk_type_is_kept(s, old[symbol->owner].value)) symbol->owner = 0;
+        if (owner_is_gone(s, old, symbol->owner)) symbol->owner = 0;
         symbol->name = keep_string(p, symbol->name);
         uint32_t *end = &shape_ends[symbol->shape];
         if (symbol->period && !*end) {

@@ -55,6 +55,7 @@
     X(USED_BEFORE_SET, "used-before-set") /* an initial value uses a variable that is set later */ \
     X(LOST_TURNS, "lost-turns") /* an angle is scaled after it has lost its whole turns */ \
     X(SATURATES, "saturates") /* a value does not fit a num, and so stops at its limit */ \
+    X(UNREAD_INITIAL_VALUE, "unread-initial-value") /* a shot with no act skips an initial value that has effects */ \
     X(UNREACHED_ACT, "unreached-act") /* nothing calls or starts an act */
 
 typedef enum bk_diagnostic_code {

@@ -53,7 +53,7 @@ typedef enum bk_node_kind {
     BK_NODE_DEFER,       /* defer body */
     BK_NODE_EMIT,        /* emit name[(list of ARGUMENT)] */
     BK_NODE_SEND,        /* send [a.]name[(list of ARGUMENT)] */
-    BK_NODE_FIRE,        /* fire name[(list of ARGUMENT)] */
+    BK_NODE_FIRE,        /* fire name|a [(list of ARGUMENT)] */
     BK_NODE_DESPAWN,     /* despawn [a] */
     BK_NODE_FINISH,      /* finish name */
     BK_NODE_ASSERT,      /* assert a [, b: TEXT]; also a declaration */

@@ -1,6 +1,8 @@
 /* Expressions and types. */
 #include "compiler/syntax/parser.h"
 
+#include <string.h>
+
 typedef enum precedence {
     NO_OPERATOR,
     CONDITIONAL,
@@ -116,7 +118,45 @@ static bk_node *parse_reference(bk_parser *parser) {
     return node;
 }
 
+static bk_node *parse_postfix(bk_parser *parser);
+
+void bk_parse_shot(bk_parser *parser, bk_node *node) {
+    if (!bk_is_name(parser->token.kind) ||
+        (parser->next.kind != BK_TOKEN_OPEN_BRACKET && parser->next.kind != BK_TOKEN_DOT)) {
+        bk_parse_reference(parser, node, "a name");
+        node->list = bk_parse_parenthesised(parser, bk_parse_argument);
+        return;
+    }
+    bk_node *kind = parse_postfix(parser);
+    if (kind->kind == BK_NODE_CALL) {
+        node->list = kind->list;
+        kind = kind->a;
+    }
+    node->at = kind->at;
+    node->name = kind->kind == BK_NODE_NAME ? kind->name : NULL;
+    node->name_start = kind->name_start;
+    node->a = kind->kind == BK_NODE_NAME ? NULL : kind;
+}
+
+/* `fire (KIND)(...)` reads as a call of a call, which could mean nothing else. */
+static void recognise_fire(bk_node *call) {
+    const bk_node *inner = call->a;
+    if (inner->kind != BK_NODE_CALL || inner->a->kind != BK_NODE_NAME || !inner->a->name ||
+        strcmp(inner->a->name, "fire") != 0 || inner->list.count != 1 || inner->list.items[0]->name)
+        return;
+    call->kind = BK_NODE_FIRE;
+    call->a = inner->list.items[0]->a;
+}
+
 static bk_node *parse_primary(bk_parser *parser) {
+    if (bk_sees(parser, BK_KEYWORD_FIRE) && parser->next.kind == BK_TOKEN_NAME &&
+        !parser->next.starts_line) {
+        bk_node *node = bk_begin_keyword(parser, BK_NODE_FIRE);
+        bk_nest(parser);
+        bk_parse_shot(parser, node);
+        parser->depth--;
+        return bk_end_node(parser, node);
+    }
     if (bk_is_name(parser->token.kind)) return parse_reference(parser);
     switch (parser->token.kind) {
     case BK_TOKEN_LITERAL: return parse_literal(parser);
@@ -149,6 +189,7 @@ static bk_node *parse_postfix(bk_parser *parser) {
             node = wrap(parser, BK_NODE_CALL, node, start);
             node->at = node->a->at;
             node->list = bk_parse_parenthesised(parser, bk_parse_argument);
+            recognise_fire(node);
         } else if (bk_sees(parser, BK_TOKEN_OPEN_BRACKET)) {
             node = wrap(parser, BK_NODE_INDEX, node, start);
             open_bracket(parser);

@@ -120,6 +120,8 @@ bk_node *bk_parse_expression(bk_parser *parser);
 bk_node *bk_parse_condition(bk_parser *parser);
 bk_node *bk_parse_range_or_expression(bk_parser *parser);
 bk_node *bk_parse_argument(bk_parser *parser);
+/** What follows `fire`: the kind, and the arguments. */
+void bk_parse_shot(bk_parser *parser, bk_node *node);
 bk_node *bk_parse_act_call(bk_parser *parser);
 bk_node *bk_parse_type(bk_parser *parser);
 bk_node *bk_parse_text(bk_parser *parser, const char *what);

@@ -276,6 +276,7 @@ static bool read_value(reader *in, const bk_type *type, int32_t *words) {
     case BK_TYPE_ENUM: return read_case(in, type, words);
     case BK_TYPE_ARRAY: return read_array(in, type, words);
     case BK_TYPE_TABLE: return read_table(in, type->element, words);
+    case BK_TYPE_BULLET: /* of which the runtime accepts only `none` */
     case BK_TYPE_ACTOR: return read_actor(in, words);
     case BK_TYPE_VECTOR:
     case BK_TYPE_STRUCT:

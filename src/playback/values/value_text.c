@@ -124,6 +124,15 @@ static void add_actor(bk_buffer *buffer, bk_typed_value value, style as) {
     bk_buffer_add_int(buffer, number);
 }
 
+/* A bullet shows as its id, which a host can look up. */
+static void add_bullet(bk_buffer *buffer, bk_typed_value value, style as) {
+    int32_t id = value.words[0];
+    if (id == 0 || (value.fight && !bk_find_bullet(value.fight, id, NULL)))
+        bk_buffer_add(buffer, as == AS_JSON ? "null" : "none");
+    else
+        bk_buffer_print(buffer, as == AS_JSON ? "%ld" : "bullet %ld", (long)id);
+}
+
 static void add_styled(bk_buffer *buffer, bk_typed_value value, style as) {
     switch (value.type->kind) {
     case BK_TYPE_NUM: bk_add_num(buffer, value.words[0]); break;
@@ -139,6 +148,7 @@ static void add_styled(bk_buffer *buffer, bk_typed_value value, style as) {
     case BK_TYPE_ARRAY: add_elements(buffer, value, value.type->length, as); break;
     case BK_TYPE_TABLE: add_table(buffer, value, as); break;
     case BK_TYPE_ACTOR: add_actor(buffer, value, as); break;
+    case BK_TYPE_BULLET: add_bullet(buffer, value, as); break;
     default:
         if (value.type->words > 0)
             bk_buffer_add_int(buffer, value.words[0]);

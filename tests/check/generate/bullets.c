@@ -23,3 +23,48 @@ static const phrase bullet_acts[] = {
     {0},
 };
 const topic bullet_acts_topic = {.one_in = 14, .needs = "bullets", .phrases = bullet_acts};
+
+/* Each shot has a new id, so a naive search finishes only if there are few. */
+static const phrase bullet_handles[] = {
+    {TOP_LEVEL, ANYWHERE, 0,
+     "var thrown: 0..2 = 0\nvar held: Token\nbullet Token {\ncapacity: 2\nlife: $(3|5)\n"
+     "var worth: 0..2 = $(0|1)\nvar owner: Boss\nmessage go(by: int)\n"
+     "fn doubled -> int { return worth * 2 }"},
+    {TOP_LEVEL, ANYWHERE, 0,
+     "act wait_for_go { $(|defer b = worth; )$(await go(by); a = by|until worth == 2|wait 2; worth "
+     "= "
+     "2); flag = true }\n}\nbullet Spare { capacity: 1, life: 2 }"},
+    {CONDITION, ANYWHERE, 14,
+     "$(held == none|held != none and held.worth > 0|held is Token and held.doubled() == 4|"
+     "held != none and held.owner == Boss)"},
+    {INSTANT, ANYWHERE, 24,
+     "if thrown < 2 { thrown += 1; $(held = |held = |)fire Token(speed: 4$(|, worth: 2|, owner: "
+     "Boss|, act: wait_for_go|, act: wait_for_go|, parent: Boss|, parent: held)) }"},
+    {INSTANT, ANYWHERE, 4, "if thrown < 2 { thrown += 1; fire (flag ? Token : Spare)(speed: 4) }"},
+    {INSTANT, ANYWHERE, 20,
+     "$(held.worth = 2|held.worth += 1|held.vanish()|a = held.worth|send Token.go(2)|send "
+     "held.go(1)|"
+     "for token in $(hits|absorb|grazes)(vec2(8, 0), 3, Token) { $(held = token|b = token.worth) "
+     "})"},
+    {0},
+};
+const topic bullet_handles_topic = {.one_in = 12, .phrases = bullet_handles};
+
+static const phrase bullet_motions[] = {
+    {TOP_LEVEL, ANYWHERE, 0,
+     "var mark = vec2(0, 9)\nbullet Wisp { capacity: 1, life: 4, radius: 2$(||, swept: true|, "
+     "shape: "
+     "box|, shape: trail, points: 2|, homing: 90deg, target: mark|, homing: 90deg, target: mark) "
+     "}"},
+    {CONDITION, ANYWHERE, 14, "hits($(vec2(8, 0)|vec2(0, 8)|vec2(4, 0)), 1, Wisp) > 0"},
+    {NUMBER, ANYWHERE, 2, "int(pow(2, clamp(a, 0, 1)))"},
+    {INSTANT, ANYWHERE, 20,
+     "fire Wisp(speed: 4, $(delay: 1|radius: 5|warn: 2|life: 2|drag: 1|orbit: 90deg|length: "
+     "8|angle: "
+     "180deg, bounce: left))"},
+    {INSTANT, ANYWHERE, 12,
+     "$(mark = vec2(9, 0)|time_scale($(0|0.5|1|2), Wisp)|for wisp in Wisp { $(wisp.radius_to(6, 2)|"
+     "wisp.life = 2|wisp.warn = 3|a = int(wisp.radius > 2)) })"},
+    {0},
+};
+const topic bullet_motions_topic = {.one_in = 12, .phrases = bullet_motions};

@@ -62,7 +62,7 @@ typedef struct topic {
     /* values.c */  X(structs) X(enums) X(ranges) X(large_numbers) X(differences) X(questions) \
     /* chance.c */  X(choices) X(rerolls) X(drawing_defers) X(budgets) \
     /* actors.c */  X(handles) X(inheritance) X(handle_arrays) \
-    /* bullets.c */ X(bullets) X(bullet_acts) \
+    /* bullets.c */ X(bullets) X(bullet_acts) X(bullet_handles) X(bullet_motions) \
     /* host.c */    X(buttons) X(wide_inputs) X(actor_inputs) X(guests) X(stand_ins) X(hosted_acts) \
                     X(hosted_fns) X(saves) X(host_bot) X(guides) \
     /* time.c */    X(timers) X(act_results) X(filters) \

@@ -349,6 +349,12 @@ void bk_declare_builtins(bk_compiler *c) {
                     {"accelerate", steer_own_bullet, 0},
                     {"drift_x_to", steer_own_bullet, 0},
                     {"drift_y_to", steer_own_bullet, 0},
+                    {"drift_to", steer_own_bullet, 0},
+                    {"radius_to", steer_own_bullet, 0},
+                    {"length_to", steer_own_bullet, 0},
+                    {"point_at", steer_own_bullet, 0},
+                    {"home_on", steer_own_bullet, 0},
+                    {"detach", steer_own_bullet, 0},
                     {"vanish", steer_own_bullet, 0}};
     for (size_t i = 0; i < sizeof builtins / sizeof *builtins; i++) {
         bk_entity *entity = bk_declare_builtin(c, BK_NAMES_CODE, builtins[i].name);

@@ -104,6 +104,15 @@ static bk_value call_now(bk_coder *f, const bk_node *node, bk_entity *function, 
     return run.words ? bk_constant_words(function->result, run.words) : bk_no_value();
 }
 
+/* Whether this code's bullet, which is not the running actor's, goes to a function that it calls.
+ * Any rule that a bullet's code calls is that bullet's code too, as in its acts. */
+static bool passes_bullet(const bk_coder *f, const bk_entity *function) {
+    if (!f->bullet || f->bullet == BK_SELF(BK_ACTOR_BULLET) ||
+        function->node->flags & BK_FLAG_EXTERN)
+        return false;
+    return function->owner || f->mode == BK_MODE_RULES;
+}
+
 static bk_value call_function(bk_coder *f, const bk_node *node, bk_entity *function) {
     bk_entities bound = {NULL, 0};
     bk_parameters parameters = bk_parameters_of(f, function, &bound);
@@ -117,12 +126,8 @@ static bk_value call_function(bk_coder *f, const bk_node *node, bk_entity *funct
             fine = false;
         }
     }
-    if (function->owner && function->owner->realm == BK_REALM_BULLET &&
-        f->bullet != BK_SELF(BK_ACTOR_BULLET)) {
-        BK_ERROR(f, BK_E_NOT_ALLOWED_HERE, node, "pass what it needs to a top-level `fn`",
-                 "a bullet's `draw` cannot call the bullet's `%s`", function->name);
-        fine = false;
-    }
+    if (fine && passes_bullet(f, function))
+        return bk_call_with_bullet(f, node, function, f->bullet, f->instance->kind, true);
     uint32_t frame = bk_frame_space(f, 1 + function->result->words);
     bk_builder builder = bk_begin_building(f, function->type->words);
     bk_build_arguments(f, node, parameters, &builder, 0);
@@ -176,6 +181,23 @@ static bk_value round_to_int(bk_coder *f, const bk_node *argument, bk_native nat
                                                        : BK_AS_ROUNDED);
 }
 
+/* Readies the kinds that a native's last argument may name: to be grazed, or else for their time
+ * to be scaled. */
+static void prepare_kinds(bk_coder *f, const bk_builder *arguments, bool grazes) {
+    uint32_t last = arguments->count - 1;
+    for (uint32_t i = 0; i < f->c->kind_count; i++) {
+        const bk_kind *kind = f->c->kinds[i];
+        if (kind->realm != BK_REALM_BULLET || kind->abstract ||
+            (!arguments->computed[last] &&
+             !bk_in_range((uint32_t)arguments->words[last], kind->bullets & 0xFFFFU)))
+            continue;
+        if (grazes)
+            bk_need_columns(f, kind, BK_BULLET_GRAZED);
+        else
+            bk_need_extras(f, kind, 0, BK_EXTRAS_TIMED);
+    }
+}
+
 static bk_value call_native(bk_coder *f, const bk_node *node, bk_entity *function) {
 #define NATIVE_NAME(name, args, results) #name,
     static const char *const names[] = {BK_NATIVES(NATIVE_NAME)};
@@ -201,13 +223,8 @@ static bk_value call_native(bk_coder *f, const bk_node *node, bk_entity *functio
         bk_permit(f, node, native == BK_NATIVE_hits ? BK_MAY_READ : BK_MAY_CHANGE_RULES,
                   BK_FORMAT(f, "call `%s`", function->name));
     }
-    for (uint32_t i = 0; native == BK_NATIVE_grazes && i < f->c->kind_count; i++) {
-        const bk_kind *kind = f->c->kinds[i];
-        if (kind->realm == BK_REALM_BULLET && !kind->abstract &&
-            (builder.computed[3] ||
-             bk_in_range((uint32_t)builder.words[3], kind->bullets & 0xFFFFU)))
-            bk_need_columns(f, kind, BK_BULLET_GRAZED);
-    }
+    if (native == BK_NATIVE_grazes || native == BK_NATIVE_time_scale)
+        prepare_kinds(f, &builder, native == BK_NATIVE_grazes);
     return bk_built_native(f, &builder, (bk_native)native, function->result);
 }
 
@@ -317,8 +334,7 @@ static bk_value call_member(bk_coder *f, const bk_node *node) {
     bk_value target = bk_read_owner(f, callee);
     if (bk_failed(target)) return target;
     bk_kind *kind = bk_kind_of(f, target.type);
-    if (kind && kind->realm == BK_REALM_BULLET)
-        return bk_steer(f, node, callee->name, bk_operand(f, target), kind);
+    if (kind && kind->realm == BK_REALM_BULLET) return bk_call_on_bullet(f, node, target);
     if (kind) return call_method(f, node, target, kind);
     BK_ERROR(f, BK_E_UNKNOWN_MEMBER, callee,
              BK_FORMAT(f, "functions take the value first: `%s(x, ...)`", callee->name),
@@ -337,6 +353,10 @@ static bk_value call_type(bk_coder *f, const bk_node *node, const bk_type *type)
     bk_value value;
     if (type->kind == BK_TYPE_ERROR) return bk_no_value();
     bool named = node->list.count != 1 || node->list.items[0]->name;
+    if (type->kind == BK_TYPE_BULLET && !named &&
+        bk_is_bullet(bk_type_of_expression(f, node->list.items[0]->a)))
+        return bk_cast_bullet(f, bk_expression(f, node->list.items[0]->a, NULL),
+                              bk_kind_of(f, type), node);
     if (type->kind == BK_TYPE_BULLET || (type->kind == BK_TYPE_ACTOR && named)) {
         BK_ERROR(f, BK_E_WRONG_KIND_OF_NAME, node,
                  BK_FORMAT(f, "write `%s %s(...)`", type->kind == BK_TYPE_BULLET ? "fire" : "spawn",

@@ -47,13 +47,6 @@ bool bk_plain_arguments(bk_coder *f, const bk_node *call, bk_value *values, uint
 /** The same, but numbers and angles may be left open: see terms.h. */
 bool bk_open_arguments(bk_coder *f, const bk_node *call, bk_value *values, uint32_t count);
 
-/** A call of the steering function `name` on the bullet in the operand `bullet`. */
-bk_value bk_steer(bk_coder *f, const bk_node *call, const char *name, uint32_t bullet,
-                  bk_kind *kind);
-
-/** Gives a kind of bullet, and those that extend it, BK_BULLET_ flags. */
-void bk_need_columns(bk_coder *f, const bk_kind *kind, uint32_t flags);
-
 /** A call of `random` or `chance`, on a named stream or with NULL the main one. */
 bk_value bk_random_call(bk_coder *f, const bk_node *call, const bk_entity *named);
 

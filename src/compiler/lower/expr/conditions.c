@@ -37,11 +37,12 @@ bk_value bk_live_handle(bk_coder *f, bk_value handle, uint32_t types) {
     return live;
 }
 
-/* A handle to an actor that is gone equals `none`. */
+/* A handle to an actor or a bullet that is gone equals `none`. */
 static bk_value comparable_word(bk_coder *f, bk_value whole, uint32_t index) {
     bk_value word = bk_part(whole, &bk_type_int, index);
-    bool handle = bk_shape_at(whole.type, index).kind == BK_WORD_HANDLE;
-    return handle ? bk_live_handle(f, word, bk_range(0, f->c->kind_count)) : word;
+    uint32_t kind = bk_shape_at(whole.type, index).kind;
+    if (kind == BK_WORD_BULLET) return bk_row_of_handle(f, word);
+    return kind == BK_WORD_HANDLE ? bk_live_handle(f, word, bk_range(0, f->c->kind_count)) : word;
 }
 
 static verdict equal(bk_coder *f, bk_value a, bk_value b, bool when, bk_label label) {
@@ -76,6 +77,15 @@ static verdict negated(verdict result) {
     return result == JUMPS ? JUMPS : known(result == IS_FALSE);
 }
 
+/* Two rows are compared as they are; otherwise both sides become handles. */
+static void match_bullets(bk_coder *f, bk_value *a, bk_value *b) {
+    if (a->type->kind == BK_TYPE_BULLET_ROW && b->type->kind == BK_TYPE_BULLET_ROW) return;
+    if (a->type->kind == BK_TYPE_BULLET_ROW) *a = bk_handle_of_row(f, *a);
+    if (b->type->kind == BK_TYPE_BULLET_ROW) *b = bk_handle_of_row(f, *b);
+    if (a->type == &bk_type_none) a->type = b->type;
+    if (b->type == &bk_type_none) b->type = a->type;
+}
+
 static verdict equality(bk_coder *f, const bk_node *node, bool when, bk_label label) {
     bk_value sides[2] = {bk_left_operand(f, bk_open_expression(f, node->a, NULL), node->b)};
     if (bk_failed(sides[0])) return JUMPS;
@@ -83,8 +93,11 @@ static verdict equality(bk_coder *f, const bk_node *node, bool when, bk_label la
     if (bk_failed(sides[1])) return JUMPS;
     bk_settle_sides(f, node->op, sides);
     bk_value a = sides[0], b = sides[1];
-    if (a.type->kind != b.type->kind ||
-        (a.type->kind != BK_TYPE_INT && a.type->kind != BK_TYPE_ACTOR))
+    if ((bk_is_bullet(a.type) && (bk_is_bullet(b.type) || b.type == &bk_type_none)) ||
+        (a.type == &bk_type_none && bk_is_bullet(b.type)))
+        match_bullets(f, &a, &b);
+    else if (a.type->kind != b.type->kind ||
+             (a.type->kind != BK_TYPE_INT && a.type->kind != BK_TYPE_ACTOR))
         b = bk_convert(f, b, a.type, node->b);
     if (a.type == &bk_type_void) BK_ERROR(f, BK_E_NO_VALUE, node->a, NULL, "this gives no value");
     if (bk_failed(a) || bk_failed(b)) return JUMPS;
@@ -127,7 +140,16 @@ static verdict is_test(bk_coder *f, const bk_node *node, bool when, bk_label lab
                                    label);
     }
     const bk_kind *kind = bk_kind_by_name(f, node);
-    if (value.type->kind != BK_TYPE_ACTOR) {
+    if (bk_is_bullet(value.type) && kind && kind->realm == BK_REALM_BULLET) {
+        bk_label other = when ? bk_new_label(f) : label;
+        bk_jump_unless_of_kind(f, bk_bullet_row(f, value, other, node), kind, other);
+        if (!when) return JUMPS;
+        bk_emit_jump(f, label);
+        bk_place_label(f, other);
+    } else if (bk_is_bullet(value.type)) {
+        if (bk_require_use(f, BK_NAMES_TYPE, NULL, node, "bullet"))
+            BK_ERROR(f, BK_E_WRONG_KIND_OF_NAME, node, NULL, "`%s` is not a bullet", node->name);
+    } else if (value.type->kind != BK_TYPE_ACTOR) {
         BK_ERROR(f, BK_E_TYPE_MISMATCH, node, "`==` compares values",
                  "`is` tests an enum or an actor, not `%s`", value.type->name);
     } else if (kind && kind->realm != BK_REALM_BULLET) {
@@ -188,10 +210,16 @@ bk_value bk_condition_value(bk_coder *f, const bk_node *node) {
 static const bk_type *common_type(bk_coder *f, const bk_type *a, const bk_type *b,
                                   const bk_type *wanted, const bk_node *node) {
     if (a->kind == BK_TYPE_INT && b->kind == BK_TYPE_INT) return &bk_type_int;
-    if (wanted && (wanted->kind == BK_TYPE_TABLE || wanted->kind == BK_TYPE_ACTOR)) return wanted;
+    if (wanted && (wanted->kind == BK_TYPE_TABLE || wanted->kind == BK_TYPE_ACTOR ||
+                   wanted->kind == BK_TYPE_BULLET))
+        return wanted;
+    if (a == b && a->kind == BK_TYPE_BULLET_ROW) return a;
+    if (b->kind == BK_TYPE_BULLET_ROW) b = bk_inferred_type(f->c, b, node);
     if (a == &bk_type_none || (a->kind == BK_TYPE_INT && b->kind == BK_TYPE_NUM)) return b;
-    const bk_kind *kind =
-        a->kind == BK_TYPE_ACTOR && b->kind == BK_TYPE_ACTOR ? bk_kind_of(f, a) : NULL;
+    const bk_kind *kind = (a->kind == BK_TYPE_ACTOR && b->kind == BK_TYPE_ACTOR) ||
+                                  (bk_is_bullet(a) && bk_is_bullet(b))
+                              ? bk_kind_of(f, a)
+                              : NULL;
     while (kind && kind->base && b != &bk_type_none &&
            (b->low < kind->handle.low || b->high > kind->handle.high))
         kind = kind->base;

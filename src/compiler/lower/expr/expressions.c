@@ -76,11 +76,13 @@ static bk_value filled_array(bk_coder *f, const bk_node *node, const bk_type *wa
 }
 
 static bk_value self_value(bk_coder *f, const bk_node *node) {
-    if (!bk_permit_self(f, node, "`self`") || !bk_permit(f, node, BK_MAY_READ, "use `self`"))
+    if ((!f->bullet && !bk_permit_self(f, node, "`self`")) ||
+        !bk_permit(f, node, BK_MAY_READ, "use `self`"))
         return bk_no_value();
     bk_kind *kind = f->instance->kind;
     if (!kind) return bk_no_value(); /* in a function that is checked but never called */
-    bk_value value = bk_direct(&kind->handle, f->bullet ? f->bullet : BK_SELF(BK_ACTOR_HANDLE));
+    bk_value value = f->bullet ? bk_direct(&kind->row, f->bullet)
+                               : bk_direct(&kind->handle, BK_SELF(BK_ACTOR_HANDLE));
     value.access = BK_ACCESS_FIXED;
     return value;
 }
@@ -133,6 +135,7 @@ static bk_value value_of(bk_coder *f, const bk_node *node, const bk_type *wanted
     case BK_NODE_CONDITIONAL: return bk_conditional(f, node, wanted);
     case BK_NODE_ARRAY: return array_literal(f, node, wanted);
     case BK_NODE_FILLED: return filled_array(f, node, wanted);
+    case BK_NODE_FIRE: return bk_fire_value(f, node, true);
     case BK_NODE_SPAWN: return bk_spawn_value(f, node);
     case BK_NODE_TIMEOUT: return bk_timed_call(f, node);
     case BK_NODE_SUPER:
@@ -242,7 +245,7 @@ static bool is_plain_builtin(const bk_coder *f, const bk_node *callee) {
 
 bool bk_may_call(const bk_coder *f, const bk_node *node) {
     if (!node) return false;
-    if (node->kind == BK_NODE_SPAWN ||
+    if (node->kind == BK_NODE_SPAWN || node->kind == BK_NODE_FIRE ||
         (node->kind == BK_NODE_CALL && !is_plain_builtin(f, node->a)))
         return true;
     for (uint32_t i = 0; i < node->list.count; i++)

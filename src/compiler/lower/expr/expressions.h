@@ -61,6 +61,9 @@ bk_value bk_state_value(bk_coder *f, bk_entity *variable);
 bk_value bk_through_handle(bk_coder *f, bk_value value, uint32_t holder);
 bk_value bk_own_pos(bk_coder *f, const bk_node *node);
 
+/** The `pos` of an actor of a kind, as if it were the running one. */
+bk_value bk_pos_of(bk_coder *f, const bk_kind *kind, bk_realm realm);
+
 /** The type that a NAME stands for, if no value hides it; else NULL. */
 const bk_type *bk_type_by_name(bk_coder *f, const bk_node *node);
 

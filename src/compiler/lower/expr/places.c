@@ -10,7 +10,7 @@ bk_local *bk_find_local(const bk_coder *f, const char *name) {
 }
 
 bk_kind *bk_kind_of(const bk_coder *f, const bk_type *handle) {
-    bool named = handle->kind == BK_TYPE_ACTOR || handle->kind == BK_TYPE_BULLET;
+    bool named = handle->kind == BK_TYPE_ACTOR || bk_is_bullet(handle);
     return named && handle != &bk_type_none ? f->c->kinds[handle->low] : NULL;
 }
 
@@ -67,29 +67,7 @@ static bk_value permit_reading(bk_coder *f, bk_value value, const bk_node *node)
     return bk_no_value();
 }
 
-static bk_value bullet_value(uint32_t bullet, bk_kind *kind, const char *name) {
-    static const struct {
-        const char *name;
-        const bk_type *type;
-        bk_bullet_value first;
-    } values[] = {{"pos", &bk_type_vec2, BK_BULLET_X},
-                  {"angle", &bk_type_angle, BK_BULLET_ANGLE},
-                  {"speed", &bk_type_num, BK_BULLET_SPEED},
-                  {"drift", &bk_type_vec2, BK_BULLET_DRIFT_X},
-                  {"age", &bk_type_int, BK_BULLET_AGE}};
-    for (size_t i = 0; i < sizeof values / sizeof *values; i++) {
-        if (strcmp(name, values[i].name) != 0) continue;
-        bk_value value = bk_direct(values[i].type, bullet);
-        value.form = BK_FORM_OF_BULLET;
-        value.offset = values[i].first;
-        value.access = values[i].first == BK_BULLET_AGE ? BK_ACCESS_FIXED : BK_ACCESS_STATE;
-        value.bullet = kind;
-        return value;
-    }
-    return bk_no_value();
-}
-
-static bk_value pos_of(bk_coder *f, const bk_kind *kind, bk_realm realm) {
+bk_value bk_pos_of(bk_coder *f, const bk_kind *kind, bk_realm realm) {
     bk_value value = bk_state_value(f, f->c->pos);
     value.cosmetic = realm == BK_REALM_LOOKS;
     value.variable = (kind ? kind : f->c->script)->pos_variable;
@@ -97,10 +75,10 @@ static bk_value pos_of(bk_coder *f, const bk_kind *kind, bk_realm realm) {
 }
 
 bk_value bk_own_pos(bk_coder *f, const bk_node *node) {
-    if (f->bullet) return bullet_value(f->bullet, f->instance->kind, "pos");
+    if (f->bullet) return bk_bullet_value_named(f, f->bullet, f->instance->kind, "pos", true);
     if (!bk_permit_self(f, node, "`pos`") || !bk_permit(f, node, BK_MAY_READ, "read `pos`"))
         return bk_no_value();
-    return pos_of(f, f->instance->kind, f->instance->realm);
+    return bk_pos_of(f, f->instance->kind, f->instance->realm);
 }
 
 static bk_value kind_value(bk_coder *f, bk_kind *kind, const bk_node *node) {
@@ -159,14 +137,10 @@ static bk_value unknown_name(bk_coder *f, const bk_node *node, const bk_type *wa
 
 static bk_value entity_value(bk_coder *f, bk_entity *entity, const bk_node *node) {
     if (entity->node->kind == BK_NODE_CONST) return bk_constant_of(f->c, entity, f->scope_kind);
-    if (entity->owner && entity->owner->realm == BK_REALM_BULLET &&
-        f->bullet != BK_SELF(BK_ACTOR_BULLET)) {
-        BK_ERROR(f, BK_E_NOT_ALLOWED_HERE, node, NULL,
-                 "a bullet's variables belong to its acts, and `draw` cannot read `%s`",
-                 node->name);
-        return bk_no_value();
-    }
     BK_ADD(f->c, f->instance->mentions) = entity;
+    if (entity->owner && entity->owner->realm == BK_REALM_BULLET && f->bullet)
+        return permit_reading(f, bk_bullet_variable(f, f->bullet, f->instance->kind, entity, node),
+                              node);
     return permit_reading(f, bk_state_value(f, entity), node);
 }
 
@@ -187,14 +161,18 @@ bk_value bk_name_value(bk_coder *f, const bk_node *node, const bk_type *wanted) 
     if (as_case >= 0)
         return indexed(f, node, wanted->cases[as_case].declaration,
                        bk_case_value(f, wanted, as_case, node));
-    bk_value of_bullet = f->bullet && !(entity && entity->owner)
-                             ? bullet_value(f->bullet, f->instance->kind, node->name)
-                             : bk_no_value();
+    bk_value of_bullet =
+        f->bullet && !(entity && entity->owner)
+            ? bk_bullet_value_named(f, f->bullet, f->instance->kind, node->name, true)
+            : bk_no_value();
     if (!bk_failed(of_bullet)) return indexed(f, node, NULL, permit_reading(f, of_bullet, node));
     if (entity) return indexed(f, node, entity->node, entity_value(f, entity, node));
     if (node->name == f->c->pos->name) return indexed(f, node, NULL, bk_own_pos(f, node));
     bk_kind *kind = bk_kind_by_name(f, node);
     if (kind) return kind_value(f, kind, node);
+    if (f->bullet && !local)
+        of_bullet = bk_bullet_value_named(f, f->bullet, f->instance->kind, node->name, false);
+    if (!bk_failed(of_bullet)) return indexed(f, node, NULL, permit_reading(f, of_bullet, node));
     if (!local) return unknown_name(f, node, wanted);
     if (f->mode != BK_MODE_TYPES_ONLY)
         BK_ERROR(f, BK_E_NO_VALUE, node, "call it, or pass it on", "`%s` is not a value",
@@ -239,7 +217,7 @@ static bk_value actor_member(bk_coder *f, bk_value handle, bk_kind *kind, const 
                  "`%s` has no variable named `%s`", kind->name, node->name);
         return bk_no_value();
     }
-    bk_value value = member ? bk_state_value(f, member) : pos_of(f, kind, kind->realm);
+    bk_value value = member ? bk_state_value(f, member) : bk_pos_of(f, kind, kind->realm);
     value = indexed(f, node, member ? member->node : NULL, value);
     if (handle.form == BK_FORM_DIRECT && handle.operand == BK_SELF(BK_ACTOR_HANDLE))
         return permit_reading(f, value, node);
@@ -274,7 +252,7 @@ static bk_value unknown_field(bk_coder *f, const bk_type *type, const bk_node *n
     for (uint32_t i = 0; i < type->field_count; i++) bk_suggest(&suggestion, type->fields[i].name);
     for (uint32_t i = 0; i < type->case_count; i++) bk_suggest(&suggestion, type->cases[i].name);
     const char *hint = bk_suggestion_hint(f->c->sources, &suggestion);
-    if (type->kind == BK_TYPE_BULLET) hint = "a bullet has pos, angle, speed, drift and age";
+    if (type == &bk_type_bullets) hint = "that is a kind; `for b in KIND` visits its bullets";
     if (type->kind == BK_TYPE_ENUM && *what == 'f') hint = "`match` gives a case's fields";
     if (type->element) hint = "`len(x)` is its length";
     BK_ERROR(f, BK_E_UNKNOWN_MEMBER, node, hint, "`%s` has no %s named `%s`", type->name, what,
@@ -308,9 +286,7 @@ bk_value bk_member_value(bk_coder *f, const bk_node *node) {
     if (bk_failed(whole)) return whole;
     kind = bk_kind_of(f, whole.type);
     if (kind && kind->realm != BK_REALM_BULLET) return actor_member(f, whole, kind, node);
-    bk_value of_bullet =
-        kind ? bullet_value(bk_operand(f, whole), kind, node->name) : bk_no_value();
-    if (!bk_failed(of_bullet)) return indexed(f, node, NULL, of_bullet);
+    if (kind) return bk_bullet_member(f, whole, node);
     const bk_field *field = bk_find_field(whole.type->fields, whole.type->field_count, node->name);
     if (field)
         return indexed(f, node, field->declaration, bk_part(whole, field->type, field->offset));
@@ -388,6 +364,14 @@ bk_value bk_element(bk_coder *f, bk_value array, bk_value index, const bk_node *
         return bk_constant_words(element, words);
     }
     uint32_t position = bk_operand(f, index);
+    if (array.form == BK_FORM_OF_BULLET) {
+        uint32_t words = bk_frame_space(f, 1);
+        bk_emit_copy(f, words, array.moved_on ? array.moved_on : bk_constant_operand(f, 0), 1);
+        f->at = node->at;
+        bk_emit_n(f, BK_OP_INDEX, element->words, words, position, bk_operand(f, length));
+        array.moved_on = words;
+        return bk_part(array, element, 0);
+    }
     bk_value place = table ? table_content(f, array) : addressed(f, array);
     f->at = node->at;
     bk_emit_n(f, BK_OP_INDEX, element->words, place.operand, position, bk_operand(f, length));

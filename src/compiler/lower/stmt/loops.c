@@ -1,6 +1,8 @@
 /* Loops. */
 #include "compiler/lower/lower.h"
 
+#include <string.h>
+
 static bk_exit_scope *open_loop(bk_coder *f) {
     bk_exit_scope *loop = bk_push_scope(f, BK_SCOPE_LOOP);
     loop->next = bk_new_label(f);
@@ -130,8 +132,8 @@ void bk_for_each(bk_coder *f, bk_kind *kind, uint32_t range, const bk_node *node
         bk_emit(f, BK_OP_JUMP_EQ, cursor, bk_constant_operand(f, 0), loop->done);
     }
     bool named = node->kind == BK_NODE_FOR;
-    bk_value each =
-        bk_frame_local(f, named ? node->name : "(each)", &kind->handle, cursor, BK_ACCESS_FIXED);
+    bk_value each = bk_frame_local(f, named ? node->name : "(each)",
+                                   bullets ? &kind->row : &kind->handle, cursor, BK_ACCESS_FIXED);
     if (named) bk_index_newest_local(f, node);
     body(f, each, context);
     go_round(f, loop, head, node);
@@ -144,7 +146,66 @@ static void run_body(bk_coder *f, bk_value each, const void *body) {
     bk_block(f, body);
 }
 
+/* The bk_touch of the query that a `for` goes through, as in `for b in hits(...)`; else -1. */
+static int query_of_loop(bk_coder *f, const bk_node *call, bk_entity **query) {
+    static const char *const names[] = {"hits", "absorb", "grazes"};
+    *query = call->kind == BK_NODE_CALL ? bk_find_function(f, call->a, f->scope_kind) : NULL;
+    if (!*query || !(*query)->node || !((*query)->node->flags & BK_FLAG_NATIVE)) return -1;
+    for (int how = BK_TOUCH_COUNT; how <= BK_TOUCH_GRAZE; how++)
+        if (!strcmp((*query)->name, names[how])) return how;
+    return -1;
+}
+
+static bk_kind *kind_of_query(bk_coder *f, const bk_node *call) {
+    for (uint32_t i = 0; i < call->list.count; i++) {
+        const bk_node *argument = call->list.items[i];
+        if (argument->name ? strcmp(argument->name, "kind") != 0 : i != 2) continue;
+        bk_kind *kind = bk_kind_by_name(f, argument->a);
+        if (kind && kind->realm == BK_REALM_BULLET) return kind;
+        if (bk_failed(bk_expression(f, argument->a, NULL))) return NULL;
+    }
+    BK_ERROR(f, BK_E_UNKNOWN_TYPE, call,
+             "for several kinds, have them extend one `abstract bullet`",
+             "a loop over `%s` needs the name of a kind of bullet", call->a->name);
+    return NULL;
+}
+
+static void query_loop(bk_coder *f, const bk_node *node, bk_entity *query, int how) {
+    enum { KINDS = 2, CIRCLE, HOW = CIRCLE + 3, WORDS }; /* the arguments of next_touching */
+    const bk_node *call = node->a;
+    bk_kind *kind = kind_of_query(f, call);
+    if (!kind) return;
+    bk_index_entity_use(f, call->a, query);
+    bk_permit(f, call, how == BK_TOUCH_COUNT ? BK_MAY_READ : BK_MAY_CHANGE_RULES,
+              BK_FORMAT(f, "call `%s`", query->name));
+    if (how == BK_TOUCH_GRAZE) bk_need_columns(f, kind, BK_BULLET_GRAZED);
+    bk_builder builder = bk_begin_building(f, WORDS);
+    bk_build_arguments(f, call, bk_parameters_of(f, query, NULL), &builder, CIRCLE);
+    builder.words[0] = -1;
+    builder.words[KINDS] = (int32_t)kind->bullets;
+    builder.words[HOW] = how; /* over the kinds, which came last */
+    uint32_t cursor = bk_built_operand(f, &builder);
+    const char *no_waiting = f->no_waiting;
+    f->no_waiting = "in a loop over bullets";
+    const bk_exit_scope *loop = open_loop(f);
+    bk_label head = label_here(f);
+    bk_emit_n(f, BK_OP_NATIVE, BK_NATIVE_next_touching, cursor, cursor, 0);
+    bk_note_native(f, BK_NATIVE_next_touching);
+    bk_emit(f, BK_OP_JUMP_LT, cursor, bk_constant_operand(f, 0), loop->done);
+    bk_frame_local(f, node->name, &kind->row, cursor, BK_ACCESS_FIXED);
+    bk_index_newest_local(f, node);
+    bk_block(f, node->body);
+    go_round(f, loop, head, node);
+    f->no_waiting = no_waiting;
+}
+
 static void for_loop(bk_coder *f, const bk_node *node) {
+    bk_entity *query = NULL;
+    int how = query_of_loop(f, node->a, &query);
+    if (how >= 0) {
+        query_loop(f, node, query, how);
+        return;
+    }
     if (node->a->kind == BK_NODE_RANGE) {
         range_loop(f, node);
         return;

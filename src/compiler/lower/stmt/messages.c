@@ -14,7 +14,7 @@ bool bk_target(bk_coder *f, const bk_node *node, const bk_node *at, uint32_t *ha
     *handle = bk_operand(f, target);
     if (!*kind)
         BK_ERROR(f, BK_E_TYPE_MISMATCH, node,
-                 target.type->kind == BK_TYPE_BULLET ? "`vanish()` removes a bullet" : NULL,
+                 bk_is_bullet(target.type) ? "`vanish()` removes a bullet" : NULL,
                  "expected an actor, found `%s`", target.type->name);
     f->at = at->at;
     return *kind != NULL;
@@ -64,7 +64,7 @@ static void emit_statement(bk_coder *f, const bk_node *node) {
 static void send_statement(bk_coder *f, const bk_node *node) {
     uint32_t handle = 0;
     bk_kind *kind = NULL;
-    if (!bk_target(f, node->a, node, &handle, &kind)) return;
+    if (bk_send_to_bullets(f, node) || !bk_target(f, node->a, node, &handle, &kind)) return;
     bk_entity *message = bk_require_message(f, kind, node);
     if (!message) return;
     uint32_t fields = bk_entity_arguments(f, node, message);

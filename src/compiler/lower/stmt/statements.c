@@ -25,15 +25,18 @@ static void declare_local(bk_coder *f, const bk_node *node) {
         BK_ERROR(f, BK_E_MISSING_DEFINITION, node, NULL, "`%s` needs %s", node->name,
                  node->flags & BK_FLAG_MUTABLE ? "a type or a value" : "a value");
     f->at = node->at;
-    if (!type && (node->flags & BK_FLAG_MUTABLE || value.type->kind != BK_TYPE_INT))
+    bool as_it_is = value.type->kind == BK_TYPE_INT || value.type->kind == BK_TYPE_BULLET_ROW;
+    if (!type && (node->flags & BK_FLAG_MUTABLE || !as_it_is))
         type = bk_inferred_type(f->c, value.type, node->a ? node->a : node);
-    if (type && type->kind == BK_TYPE_BULLET && node->flags & BK_FLAG_MUTABLE)
-        BK_ERROR(f, BK_E_BAD_DECLARATION, node, "use `let`", "a bullet cannot be kept in a `var`");
     if (type && node->a) value = bk_convert(f, value, type, node->a);
     if (bk_failed(value) && type && type->kind != BK_TYPE_ERROR) value = bk_direct(type, 0);
     bk_note_angle_stored(f, node, value);
-    bk_keep_local(f, node->name, value, top,
-                  node->flags & BK_FLAG_MUTABLE ? BK_ACCESS_LOCAL : BK_ACCESS_FIXED);
+    /* A copy of an act's own row would be stale after a wait. */
+    if (value.type->kind == BK_TYPE_BULLET_ROW && value.operand == BK_SELF(BK_ACTOR_BULLET))
+        bk_name_local(f, node->name, value);
+    else
+        bk_keep_local(f, node->name, value, top,
+                      node->flags & BK_FLAG_MUTABLE ? BK_ACCESS_LOCAL : BK_ACCESS_FIXED);
     bk_index_newest_local(f, node);
 }
 
@@ -79,12 +82,14 @@ static bool permit_assigning(bk_coder *f, bk_value place, const bk_node *node) {
                                place.root->name));
 }
 
-static void assign(bk_coder *f, const bk_node *node) {
+static void store_assigned(bk_coder *f, const bk_node *node) {
     /* An act comes first: an address, or the old value, would be stale after its waits. */
     bool waits = bk_assigns_act(f, node);
     if (waits) f->act_call = node->b;
     bk_value value = waits ? bk_expression(f, node->b, NULL) : bk_no_value();
+    f->assigning = node->a;
     bk_value place = bk_place_expression(f, node->a, NULL);
+    f->assigning = NULL;
     if (bk_failed(place) || !permit_assigning(f, place, node->a)) return;
     const bk_type *type = bk_counted_type(f->c, place.type);
     uint32_t holder = waits ? 0 : bk_holder_at_risk(f, place, node->b);
@@ -111,7 +116,17 @@ static void assign(bk_coder *f, const bk_node *node) {
         bk_emit(f, BK_OP_INPUT_SET, place.holder, 0, place.root->symbol);
 }
 
+static void assign(bk_coder *f, const bk_node *node) {
+    store_assigned(f, node);
+    if (f->after_assigning) bk_place_label(f, f->after_assigning);
+    f->after_assigning = 0;
+}
+
 static void expression_statement(bk_coder *f, const bk_node *node) {
+    if (node->kind == BK_NODE_FIRE) {
+        bk_fire_value(f, node, false);
+        return;
+    }
     f->act_call = node;
     bk_value value = bk_expression(f, node, NULL);
     if (bk_failed(value) || node->kind == BK_NODE_SPAWN || node->kind == BK_NODE_TIMEOUT) return;
@@ -238,7 +253,7 @@ static void plain_statement(bk_coder *f, const bk_node *node) {
     case BK_NODE_START:
     case BK_NODE_STOP: bk_track_statement(f, node); break;
     case BK_NODE_CHOOSE: bk_choose(f, node); break;
-    case BK_NODE_FIRE: bk_fire_statement(f, node); break;
+    case BK_NODE_FIRE: bk_fire_value(f, node, false); break;
     case BK_NODE_COSMETIC: bk_block(f, node->body); break;
     default: bk_message_statement(f, node); break;
     }

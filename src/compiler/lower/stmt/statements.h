@@ -94,7 +94,6 @@ void bk_initialise(bk_coder *f, bk_kind *kind, uint32_t handle,
 void bk_set_initial_value(bk_coder *f, bk_entity *variable, const bk_node *given,
                           const bk_value *value);
 bk_value bk_spawn_value(bk_coder *f, const bk_node *node);
-void bk_fire_statement(bk_coder *f, const bk_node *node);
 
 /** An emit, send, despawn, finish or print. */
 void bk_message_statement(bk_coder *f, const bk_node *node);
