@@ -3,11 +3,12 @@
 #include "check/guided/lasting.h"
 #include "check/guided/shrink.h"
 #include "check/intervals/reachability.h"
+#include "check/prover/prover.h"
 
 #include <assert.h>
 
 /* In seconds, for each follow-up. */
-static const double first_look = 0.02, searching = 0.5;
+static const double first_look = 0.02, searching = 0.5, proving = 0.5, proving_again = 0.1;
 /* The part of the time that following up may take, before only suspicions are followed up. */
 static const double share_of_doubts = 0.3;
 
@@ -74,24 +75,63 @@ static bool intervals_rule_out(void *context, const bk_runner *runner, bk_goal g
     return bk_intervals_rule_out(context, runner, goal, active_block);
 }
 
-/* The shorter way may end in a world that breaks a `winnable while`, or that comes round again. */
-static void judge_again(bk_region *region, bk_check_context *context, const bk_runner *runner,
-                        bk_finding *suspect) {
+static bool prove_out_of_reach(bk_check_context *context, const bk_runner *runner, bk_goal goal,
+                               uint32_t active_block, double seconds) {
+    if (runner->phase.guided) return false;
+    bk_region *scratch = bk_subregion(&context->region);
+    bk_prover_def def = {.code = context->code,
+                         .host = context->host,
+                         .root = bk_save_world(scratch, runner),
+                         .obligations = context->obligations,
+                         .budget = &context->budget};
+    bool proved = bk_prove_out_of_reach(scratch, def, goal, active_block, seconds);
+    bk_region_close(scratch);
+    return proved;
+}
+
+static bool prover_rules_out(void *context, const bk_runner *runner, bk_goal goal,
+                             uint32_t active_block) {
+    return prove_out_of_reach(context, runner, goal, active_block, proving_again);
+}
+
+/* For a suspect whose goal is out of reach from the runner's world. */
+static bool judge(bk_region *region, bk_check_context *context, const bk_runner *runner,
+                  bool cannot_end, bk_finding *suspect) {
     bk_playout_runner playouts = {bk_new_runner(region, runner->model, false), &context->budget,
                                   .timed = true};
     bk_finding judged = *suspect;
-    if (bk_judge_lost_goal(&playouts, bk_save_world(region, runner), false, &judged))
+    if (bk_judge_lost_goal(&playouts, bk_save_world(region, runner), cannot_end, &judged))
         *suspect = judged;
+    return bk_is_certain(suspect);
 }
 
+static bool ask_prover(bk_region *region, bk_check_context *context, const bk_runner *runner,
+                       bk_finding *suspect) {
+    bk_finding asked = *suspect;
+    if (asked.goal == BK_GOAL_ENDING && context->code->won) asked.goal = BK_GOAL_WON;
+    if (!prove_out_of_reach(context, runner, asked.goal, asked.active_block, proving)) return false;
+    bool cannot_end = asked.goal == BK_GOAL_WON &&
+                      prove_out_of_reach(context, runner, BK_GOAL_ENDING, 0, proving);
+    judge(region, context, runner, cannot_end, &asked);
+    if (asked.evidence >= suspect->evidence) return false;
+    asked.of_opening = false;
+    *suspect = asked;
+    bk_shrink(region, context->root, suspect, (bk_goal_judge){prover_rules_out, context},
+              &context->budget);
+    return bk_is_certain(suspect);
+}
+
+/* The suspect's moves are in the region afterwards. */
 static outcome follow_up(bk_region *region, bk_check_context *context, bk_finding *suspect) {
-    bk_finding led = *suspect;
-    copy_tape(region, &led.segments[0].tape);
-    bk_runner *runner = go_to_end(region, context->root, &led);
-    if (led.evidence == BK_OUTLASTED) judge_again(region, context, runner, &led);
-    outcome result = bk_is_certain(&led) ? CONFIRMED : search_on(region, context, runner, &led);
-    if (result == CONFIRMED) *suspect = led;
-    return result;
+    copy_tape(region, &suspect->segments[0].tape);
+    bk_runner *runner = go_to_end(region, context->root, suspect);
+    /* Shrinking may have led to a world that breaks a `winnable while`, or that comes round again.
+     */
+    if (suspect->evidence == BK_OUTLASTED && judge(region, context, runner, false, suspect))
+        return CONFIRMED;
+    outcome result = search_on(region, context, runner, suspect);
+    if (result != UNSETTLED || suspect->evidence == BK_OUTLASTED) return result;
+    return ask_prover(region, context, runner, suspect) ? CONFIRMED : UNSETTLED;
 }
 
 const bk_finding *bk_suspicion(const bk_suspects *suspects) {
@@ -163,8 +203,10 @@ bool bk_show_never_won(bk_suspects *suspects, bk_finding *finding) {
     bk_load_world(playouts.runner, context->root);
     bk_reachability_def from_any_save = {BK_GOAL_WON, .any_params = context->host->saves.count};
     bk_reachability reachability = bk_find_reachability(scratch, playouts.runner, from_any_save);
-    bool never_won = reachability.decided && !reachability.reaches_goal &&
-                     bk_is_on_a_run(&playouts, context->root);
+    bool never_won = reachability.decided && !reachability.reaches_goal;
+    if (!never_won && !context->host->saves.count)
+        never_won = prove_out_of_reach(context, playouts.runner, BK_GOAL_WON, 0, proving_again);
+    never_won = never_won && bk_is_on_a_run(&playouts, context->root);
     bk_region_close(scratch);
     *finding = (bk_finding){BK_DEFECT_UNWINNABLE, BK_GOAL_WON, BK_BOUNDED,
                             .segments[0].model = context->guided, .never_won = true};

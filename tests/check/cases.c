@@ -155,6 +155,46 @@ static void limits(void **state) {
     assert_says(&result.message, "interrupted");
 }
 
+/* Each has an age that keeps the exhaustive search from ending, so that random play decides. */
+static void expect_by_play(const char *expected, uint64_t states, const char *text) {
+    expect_with(expected, (bk_check_def){.calls = 2, .states = states, .method = BK_BY_SEARCH},
+                text);
+}
+
+static void guides_do_only_what_the_host_may(void **state) {
+    (void)state;
+#define AGELESS_BOSS                                                                               \
+    "input guard: bool\nactor Boss { var hits = 0; var age = 0\non hit { hits += 1 }\n"            \
+    "act main { loop { assert hits < 3 and age >= 0; hits = 0; age += 1; wait 1 } } }\n"
+    expect_by_play("none-found", STATES / 2,
+                   AGELESS_BOSS "bot hero { loop { repeat 3 { send Boss.hit() }; wait 1 } }");
+    expect_by_play("none-found", STATES / 2,
+                   AGELESS_BOSS
+                   "act main { loop { wait 1 + Boss.hits } }\nbot hero { despawn Boss }");
+    expect_by_play("none-found", STATES / 2,
+                   AGELESS_BOSS
+                   "invariant not guard\nbot anyone { wait forever }\nbot hero { guard = true }");
+#undef AGELESS_BOSS
+}
+
+static void suspects_with_no_hero(void **state) {
+    (void)state;
+    const char *format =
+        "actor Troll { var hp: 0..60000 saturating = 60000; var age = 0\ntrack clock = heal()\n"
+        "on hit(damage: 2000..3000) { hp -= damage }\n"
+        "act heal { wait 200; loop { wait 10; age += 1; hp += age < 0 ? 0 : %d } }\n"
+        "act main { until hp == 0; finish won } }\n"
+        "bot anyone { loop { if chance(0.8) { send Troll.hit(random(2000, 3000)) }; wait 5 } }";
+    bk_buffer text = {0};
+    bk_buffer_print(&text, format, 7000);
+    expect_by_play("suspected", 3 * STATES, bk_buffer_text(&text));
+    assert_true(result.frame > 0); /* it can be won if the player is quick */
+    bk_buffer_clear(&text);
+    bk_buffer_print(&text, format, 4000);
+    expect_by_play("none-found", STATES, bk_buffer_text(&text));
+    bk_buffer_free(&text);
+}
+
 static void expect_warning(const char *words, const char *text) {
     check(text, (bk_check_def){.calls = 1, .states = 1000});
     if (result.warning_count != (words != NULL))
@@ -214,6 +254,8 @@ int main(void) {
                                        cmocka_unit_test(calls_that_do_nothing_still_spend),
                                        cmocka_unit_test(reports),
                                        cmocka_unit_test(limits),
+                                       cmocka_unit_test(guides_do_only_what_the_host_may),
+                                       cmocka_unit_test(suspects_with_no_hero),
                                        cmocka_unit_test(lint)};
     return cmocka_run_group_tests(tests, NULL, forget);
 }

@@ -12,7 +12,8 @@ enum {
     FEWEST_BEFORE_RESTART = 200,
     CALM_WANDERING = 4000, /* moves with no change, after which it stops */
     MOST_WANDERING = 20000,
-    RUNS_PER_CLOCK_READING = 256
+    RUNS_PER_CLOCK_READING = 256,
+    MOVES_PER_RUN = 12 /* a run on summaries takes about as long as this many real moves */
 };
 
 /* Takes a random side of each fork, and goes back to the root wherever that ends the fight. */
@@ -115,6 +116,7 @@ bk_pass_status bk_build_pass(bk_passes *p, double until) {
         else if (p->graph->worlds.count > p->limit && !raise_limit(p))
             return BK_PASS_TOO_LARGE;
         if (runs < RUNS_PER_CLOCK_READING) continue;
+        bk_count_moves(budget, runs * MOVES_PER_RUN);
         runs = 0;
         if (bk_must_stop(budget) || bk_seconds_spent(budget) >= until) return BK_PASS_PAUSED;
     }
