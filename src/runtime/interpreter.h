@@ -18,11 +18,16 @@ BK_HOT bk_outcome INTERPRETER(bk_machine *m, uint32_t pc, uint32_t frame) {
     DECLARE_PLACE;
     bk_fault_kind fault;
     int32_t fault_value;
-    uintptr_t bases[BK_SPACE_COUNT];
+    uintptr_t bases[BK_SPACE_COUNT * BASES_PER_SPACE];
     SET_FRAME(frame);
     SET_BASE(BK_SPACE_SELF, m->heap + m->running->self);
     SET_BASE(BK_SPACE_GLOBAL, m->heap);
     SET_BASE(BK_SPACE_CONST, m->constants);
+    if (BK_UNLIKELY(!BK_IS_SMALL &&
+                    bk_count_of(m->image, BK_SECTION_CONSTANTS) > BK_MAX_SPACE_WORDS)) {
+        uintptr_t *constant_bases = bases + (size_t)BK_SPACE_CONST * BASES_PER_SPACE;
+        for (int i = 1; i < BASES_PER_SPACE; i++) constant_bases[i] = *constant_bases;
+    }
     if (!BK_IS_SMALL && BK_UNLIKELY(m->in_looks)) {
         SET_BASE(BK_SPACE_LOOK_SELF, m->heap + bk_looks_of(m, m->running->self));
         SET_BASE(BK_SPACE_LOOK_GLOBAL, m->heap + m->image->rule_words);

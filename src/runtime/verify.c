@@ -83,7 +83,7 @@ static bool operand_fits(const bk_image *image, uint32_t operand, uint32_t words
                                                : image->reach;
     if (space >= BK_SPACE_COUNT || (written && space == BK_SPACE_CONST)) return false;
     if (operand % 4 ||
-        (BK_OFFSET_OF(operand) >= BK_MAX_SPACE_WORDS && BK_SPACE_OF(operand) != BK_SPACE_CONST))
+        (BK_OFFSET_OF(operand) >= BK_MAX_SPACE_WORDS && (BK_IS_SMALL || space != BK_SPACE_CONST)))
         return false;
     return fits(BK_OFFSET_OF(operand), words, limit);
 }

@@ -13,15 +13,21 @@ BK_ALWAYS_INLINE uint32_t byte_of(const uint32_t *word, int index) {
 #endif
 }
 
+/* Only the constants may pass BK_MAX_SPACE_WORDS, for the sake of large meshes. The offset then
+ * runs into the operand's top byte, so each value of that byte has a base of its own. */
+enum { BASES_PER_SPACE = BK_IS_SMALL ? 1 : 4 };
+
 /* The word that an operand names. Its top byte picks the base address of its space. SET_BASE has
  * already subtracted that byte's value from the base, so the operand is added whole, with no mask.
  */
 BK_ALWAYS_INLINE int32_t *place_of(const uintptr_t *bases, const uint32_t *operand) {
-    const void *base = (const char *)bases + byte_of(operand, 3) * (sizeof *bases / 4);
+    const void *base =
+        (const char *)bases + byte_of(operand, 3) * (sizeof *bases * BASES_PER_SPACE / 4);
     return (int32_t *)(*(const uintptr_t *)base + *operand); // NOLINT(performance-no-int-to-ptr)
 }
 
-#define SET_BASE(space, words) (bases[space] = (uintptr_t)(words)-BK_OPERAND(space, 0))
+#define SET_BASE(space, words)                                                                     \
+    (bases[(size_t)(space)*BASES_PER_SPACE] = (uintptr_t)(words)-BK_OPERAND(space, 0))
 #define SET_FRAME(address) SET_BASE(BK_SPACE_FRAME, m->heap + (frame = (address)))
 
 /* A field as its meaning takes it, by role. */

@@ -2,7 +2,7 @@
  * script's bytes at random seldom moves a whole declaration to where it does not belong.
  *
  * Each phrase takes three bytes: a place, a modifier and the phrase. With no input at all, this
- * tries every phrase with every modifier in every place, which `make test` does. */
+ * tries every phrase in every place, which `make test` does. */
 #include "support.h"
 
 #define COUNT(items) (sizeof(items) / sizeof *(items))
@@ -46,6 +46,8 @@ static const char *const places[] = {
     "bullet B# { act main { @ } }\nactor Gun# { act main { fire B#() } }",
     "bullet B# { draw { @ } }",
 };
+
+enum { DECLARING_PLACES = 11 }; /* the first of the above, in which a modifier may matter */
 
 static const char *const modifiers[] = {"",         "input ",  "cosmetic ", "saved ",
                                         "private ", "extern ", "abstract ", "native "};
@@ -179,7 +181,9 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     for (size_t place = 0; !size && place < COUNT(places); place++)
         for (size_t phrase = 0; phrase < PHRASES; phrase++)
             for (size_t modifier = 0;
-                 modifier < (phrase < COUNT(declarations) ? COUNT(modifiers) : 1); modifier++)
+                 modifier <
+                 (phrase < COUNT(declarations) && place < DECLARING_PLACES ? COUNT(modifiers) : 1);
+                 modifier++)
                 try_choices((const uint8_t[]){(uint8_t)place, (uint8_t)modifier, (uint8_t)phrase},
                             3);
     return 0;

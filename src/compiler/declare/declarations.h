@@ -53,6 +53,7 @@ typedef enum bk_namespace {
     BK_CACHE_INSTANCE,
     BK_CACHE_ANGLES,
     BK_CACHE_CONSTANT,
+    BK_CACHE_MEMBERS,
     BK_CACHE_SELECTOR,
     BK_CACHE_SHAPE,
     BK_CACHE_STRING,

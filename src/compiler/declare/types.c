@@ -194,12 +194,20 @@ int32_t bk_find_case(const bk_type *type, const char *name) {
     return -1;
 }
 
+/* Notes a name in a list of fields or cases, and says whether it was there already. */
+static bool is_repeated(bk_compiler *c, void *list, const char *name) {
+    void **slot = bk_map_slot(c, BK_CACHE_MEMBERS, (uintptr_t)list, (uintptr_t)name);
+    bool repeated = *slot != NULL;
+    *slot = list;
+    return repeated;
+}
+
 static bk_field *lay_out_fields(bk_compiler *c, bk_kind *scope, bk_nodes nodes, bool parameters,
                                 uint32_t *words) {
     bk_field *fields = bk_allocate(c->sources, nodes.count * sizeof *fields);
     for (uint32_t i = 0; i < nodes.count; i++) {
         const bk_node *node = nodes.items[i];
-        if (bk_find_field(fields, i, node->name))
+        if (is_repeated(c, fields, node->name))
             bk_error(c->sources, BK_E_DUPLICATE_NAME, node->at, NULL, "`%s` is declared twice",
                      node->name);
         const bk_type *type = parameters
@@ -237,7 +245,7 @@ static const bk_type *resolve_enum(bk_compiler *c, const bk_node *node) {
     type->cases = bk_allocate(c->sources, cases.count * sizeof *type->cases);
     for (uint32_t i = 0; i < cases.count; i++) {
         const bk_node *item = cases.items[i];
-        if (bk_find_case(type, item->name) >= 0)
+        if (is_repeated(c, type->cases, item->name))
             bk_error(c->sources, BK_E_DUPLICATE_NAME, item->at, NULL, "`%s` is declared twice",
                      item->name);
         bk_field *fields = lay_out_fields(c, NULL, item->list, false, &type->words);
@@ -323,9 +331,17 @@ void bk_default_words(bk_compiler *c, const bk_type *type, int32_t *words) {
 }
 
 static const bk_field *field_holding(const bk_field *fields, uint32_t count, uint32_t index) {
-    for (const bk_field *field = fields; field && field < fields + count; field++)
-        if (index - field->offset < field->type->words) return field;
-    return NULL;
+    /* Fields lie in order, so only the last that starts at or before `index` can hold it. */
+    uint32_t low = 0;
+    for (uint32_t high = count; low < high;) {
+        uint32_t middle = low + (high - low) / 2;
+        if (fields[middle].offset <= index)
+            low = middle + 1;
+        else
+            high = middle;
+    }
+    return low && index - fields[low - 1].offset < fields[low - 1].type->words ? &fields[low - 1]
+                                                                               : NULL;
 }
 
 bk_word_shape bk_shape_at(const bk_type *type, uint32_t index) {

@@ -241,9 +241,9 @@ static bool reads_the_same(const bk_compiler *c, const bk_node *a, const bk_node
 /* A call through a handle takes names and defaults from the handle's type, not the actor's own. */
 static void warn_of_mismatched_parameters(bk_compiler *c, const bk_entity *entity) {
     const bk_type *own = entity->type, *old = entity->replaced->type;
-    const char *hint =
-        bk_format(c->sources, "so a call through a `%s` differs from one through a `%s`",
-                  entity->replaced->owner->name, entity->owner->name);
+    const char *hint = bk_format(
+        c->sources, "so one call does different things through handles of type `%s` and `%s`",
+        entity->replaced->owner->name, entity->owner->name);
     for (uint32_t i = 0; i < own->field_count; i++) {
         const bk_node *mine = own->fields[i].declaration, *theirs = old->fields[i].declaration;
         if (!mine || !theirs) continue;
