@@ -9,6 +9,7 @@
  *   step/        runs a model one move at a time (runner.h)
  *   intervals/   rules things out from the range of each variable (reachability.h)
  *   bounds/      proves what it can from those ranges, with no search (bounds.h)
+ *   focus/       follows a few actors of a large fight, to show that blocks end (focus.h)
  *   exhaustive/  visits every world, which is what gives a proof (search.h)
  *   guided/      random play, for fights that are too large for that (explore.h)
  *   report/      turns what was found into a replay and into words (explain.h)
@@ -64,7 +65,7 @@ typedef enum bk_obligation_status {
 typedef enum bk_proof_method {
     BK_BY_NOTHING,
     BK_BY_INTERVALS, /* the values that each variable can take, and what follows from them */
-    BK_BY_GAME,      /* the abstract game, on summaries of the worlds */
+    BK_BY_GAME,      /* on summaries of the worlds: by the abstract game, or in focus */
     BK_BY_SEARCH     /* on the worlds themselves */
 } bk_proof_method;
 

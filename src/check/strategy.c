@@ -5,6 +5,7 @@
 #include "check/context.h"
 
 #include "check/bounds/bounds.h"
+#include "check/focus/focus.h"
 #include "check/report/explain.h"
 #include "check/suspects.h"
 
@@ -26,6 +27,7 @@ typedef struct strategy {
     bool summarised; /* nor can the prover */
     bool closed;     /* the verdict is final */
     bk_suspects suspects;
+    bk_focus *focus; /* NULL if it has nothing left to try */
 } strategy;
 
 /* Writes a finding into the result. False if its replay does not show it. */
@@ -155,6 +157,13 @@ static double share_of_prover(const strategy *v) {
     return bk_prover_is_promising(context->prover) && !bk_suspicion(&v->suspects) ? 3 : 0.25;
 }
 
+/* It is for large fights, so it waits until the others have had time to settle a small one. */
+static void focus_for(strategy *v, double seconds) {
+    if (!v->focus || bk_seconds_spent(&v->context->budget) < head_start) return;
+    if (!bk_run_focus(v->focus, seconds)) v->focus = NULL;
+    if (!v->context->code->has_assume) close_if_proved(v);
+}
+
 /* The part of a turn that the exhaustive search gets: less once it looks as if it cannot end. */
 static double share_of_search(const strategy *v) {
     const bk_search *search = v->context->search;
@@ -195,6 +204,7 @@ static void take_turns(strategy *v) {
         if (share > 0) search_for(v, turn * share);
         if (proves && is_worth_going_on(v)) prove_for(v, turn * share_of_prover(v));
         if (is_worth_going_on(v)) explore_for(v, turn * (1 - share));
+        if (is_worth_going_on(v)) focus_for(v, turn);
         if (turn < longest_turn) turn *= 1.5;
     } while (is_worth_going_on(v));
     if (!v->closed && !v->searched && v->context->search->states > v->judged) judge(v);
@@ -207,7 +217,10 @@ void bk_run_searches(bk_check_context *context) {
     bk_runner *runner = bk_new_runner(v.region, context->guided, false);
     bk_proof_method method = context->def->method;
     bk_load_world(runner, context->root);
-    if (method != BK_BY_GAME) bk_prove_by_bounds(v.region, runner, context->obligations);
+    const bk_live_code *live =
+        method != BK_BY_GAME ? bk_prove_by_bounds(v.region, runner, context->obligations) : NULL;
+    if (live && method != BK_BY_SEARCH)
+        v.focus = bk_open_focus(v.region, live, context->obligations, &context->budget);
     /* With an `assume`, a search must still show that there is a run at all. */
     if (!context->code->has_assume) close_if_proved(&v);
     if (v.closed) return;

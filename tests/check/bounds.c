@@ -1,12 +1,14 @@
 /* Holds what is proved with no search against real runs of generated scripts. A naive search must
  * refute no obligation that is marked proved; and in random play, every instruction, operand and
- * frame must stay within what the analysis said.
+ * frame must stay within what the analysis said, and every world must be one of its sketches.
  *
  *   test_check_bounds [FIRST_SEED COUNT]
  */
 #include "check/bounds/bounds.h"
 #include "check/bounds/frame_costs.h"
 #include "check/bounds/nesting.h"
+#include "check/focus/focus.h"
+#include "check/focus/stays.h"
 #include "check/generate/generate.h"
 #include "check/guided/random_player.h"
 #include "check/naive.h"
@@ -35,6 +37,7 @@ static struct {
     bk_obligations *table;
     const bk_live_code *live;
     bk_nesting nesting;
+    bk_sketch_graph *sketches; /* or NULL */
     const bk_instruction *(*runners_trap)(void *, bk_machine *, uint32_t, uint32_t, uint32_t);
     uint32_t writer, written; /* the last instruction and the address of its result; or 0 */
     uint64_t event_words;
@@ -43,6 +46,7 @@ static struct {
 
 static struct {
     uint32_t proved[BK_OBLIGATION_KIND_COUNT], listed[BK_OBLIGATION_KIND_COUNT], faults, refuted;
+    uint32_t by_focus, sketched;
 } tally;
 
 static void refute(const char *what, uint32_t pc) {
@@ -98,6 +102,7 @@ static void compare_with_naive_search(bk_region *region) {
     if (truth.faults) check_fault(truth.fault);
     BK_EACH_OBLIGATION(in_hand.table, each) {
         tally.listed[each->kind]++;
+        tally.by_focus += each->status == BK_OBLIGATION_PROVED && each->method == BK_BY_GAME;
         tally.proved[each->kind] += each->status == BK_OBLIGATION_PROVED;
         if (each->kind != BK_OBLIGATION_MUST_END || !all_copies_are_proved(each)) continue;
         for (uint32_t slot = 0; slot < NAIVE_MAX_BLOCKS; slot++)
@@ -145,6 +150,70 @@ static const bk_instruction *trap(void *context, bk_machine *m, uint32_t pc, uin
     return to_run;
 }
 
+static bool is_sketch_of(bk_sketcher *k, const int32_t *slot, uint32_t type, const int32_t *actor) {
+    const bk_actor_type *kind = &k->code->types[type];
+    for (uint32_t i = 0; i < kind->track_count; i++) {
+        const uint32_t *sleeper = k->sleeper_words.runs.items[slot[1 + i]].words;
+        uint32_t pc = slot[1 + i] ? bk_own_bits((int32_t)sleeper[BK_TRACK_PC]) : 0;
+        if ((int32_t)pc != actor[k->code->tracks[kind->first_track + i].offset + BK_TRACK_PC])
+            return false;
+    }
+    for (uint32_t word = 0; word < kind->words; word++) {
+        int32_t sketched =
+            k->field_words[type][word] ? slot[k->field_words[type][word]] : BK_UNKNOWN;
+        bool is_stale_handle = !sketched && actor[word] > 0xFF;
+        if (bk_is_plain_word(sketched) && sketched != actor[word] && !is_stale_handle) return false;
+    }
+    return true;
+}
+
+/* Between two frames, some sketch has the world's globals, and the tracks and variables of its
+ * boss. */
+static void check_sketches(const bk_machine *m) {
+    bk_sketcher *k = in_hand.sketches->sketcher;
+    uint32_t owner = k->plan->owner, slot = 0;
+    const int32_t *actor = m->heap + k->code->types[owner].pool;
+    while (k->slots.items[slot].type != owner) slot++;
+    if (!m->pools[owner].live || k->code->types[owner].capacity != 1) return;
+    for (uint32_t node = 0; node < in_hand.sketches->expanded; node++) {
+        if (in_hand.sketches->nodes.runs.items[node].words[BK_SKETCH_RANK]) continue;
+        bk_sketch *s = bk_load_sketch(in_hand.sketches, node);
+        bool matches = !s->words[BK_SKETCH_LANE] && *bk_slot_in(k, s, slot) &&
+                       is_sketch_of(k, bk_slot_in(k, s, slot), owner, actor);
+        for (uint32_t word = 0; matches && word < k->code->image->global_words; word++) {
+            int32_t sketched = k->global_words[word] ? s->words[k->global_words[word]] : BK_UNKNOWN;
+            matches = !bk_is_plain_word(sketched) || sketched == m->heap[word] ||
+                      (!sketched && m->heap[word] > 0xFF);
+        }
+        if (matches) return;
+    }
+    refute("a world has no sketch", 0);
+}
+
+/* A plan for all the blocks of the first actor that has any, which keeps all that it can. */
+static bk_sketch_graph *sketch_all(bk_region *region, const bk_live_code *live) {
+    bk_numbers blocks = {0};
+    BK_EACH_OBLIGATION(in_hand.table, each) {
+        uint32_t owner =
+            each->kind == BK_OBLIGATION_MUST_END ? bk_owner_of_block(live, each->span) : UINT32_MAX;
+        if (owner != UINT32_MAX && blocks.count < BK_MOST_WATCHED_BLOCKS &&
+            (!blocks.count || owner == bk_owner_of_block(live, blocks.items[0])))
+            BK_APPEND(region, blocks) = each->span;
+    }
+    if (!blocks.count) return NULL;
+    bk_focus_plan plan = bk_plan_focus(region, live, blocks, in_hand.seed & 4 ? UINT64_MAX : 0);
+    for (uint32_t word = 0; word < live->code->image->global_words; word++)
+        if (plan.globals[word]) plan.globals[word] = BK_KEPT_ALWAYS;
+    for (uint32_t word = 0; word < live->code->types[plan.owner].words; word++)
+        if (plan.fields[plan.owner][word]) plan.fields[plan.owner][word] = BK_KEPT_ALWAYS;
+    bk_sketch_graph *graph =
+        bk_open_sketch_graph(region, live, bk_take_copy(region, &plan, 1, sizeof plan));
+    while (graph->expanded < MOST_STATES && bk_grow_sketch_graph(graph)) continue;
+    bool is_complete = !graph->sketcher->has_failed && graph->expanded == graph->inside.count;
+    tally.sketched += is_complete;
+    return is_complete ? graph : NULL;
+}
+
 static void play(bk_frame_costs costs, uint32_t seed) {
     bk_runner *runner = in_hand.runner;
     bk_random_player player;
@@ -161,7 +230,9 @@ static void play(bk_frame_costs costs, uint32_t seed) {
             refute("a frame spends more than its bound", 0);
         if (in_hand.event_words > costs.event_words.most)
             refute("a frame emits more than its bound", 0);
-        if (runner->machine->world->now != frame) in_hand.event_words = 0;
+        if (runner->machine->world->now == frame) continue;
+        in_hand.event_words = 0;
+        if (result == BK_MOVED && in_hand.sketches) check_sketches(runner->machine);
     }
 }
 
@@ -175,6 +246,7 @@ static void compare_with_play(bk_region *region) {
     for (uint32_t pc = 0; pc < in_hand.code->count; pc++)
         if (BK_OPCODE_OF(&trapped[pc]) != BK_OP_FUNCTION) trapped[pc].op = BK_OP_TRAP;
     in_hand.live = bk_find_live_code(region, runner->model, &found);
+    in_hand.sketches = sketch_all(region, in_hand.live);
     in_hand.nesting = bk_bound_nesting(in_hand.live);
     in_hand.runners_trap = runner->machine->trap;
     runner->machine->trap = trap;
@@ -199,7 +271,11 @@ static void prove(bk_region *region, const bk_program *program) {
     in_hand.runner = bk_new_runner(region, model, true);
     in_hand.root = bk_save_fight(region, &in_hand.runner->fight);
     in_hand.table = bk_list_obligations(region, code, bot);
-    bk_prove_by_bounds(region, in_hand.runner, in_hand.table);
+    const bk_live_code *live = bk_prove_by_bounds(region, in_hand.runner, in_hand.table);
+    bk_check_def def = {.states = 50 * MOST_STATES};
+    bk_budget budget;
+    bk_start_budget(&budget, &def);
+    if (live) bk_run_focus(bk_open_focus(region, live, in_hand.table, &budget), 1e9);
 }
 
 static void compare(uint32_t seed) {
@@ -210,7 +286,8 @@ static void compare(uint32_t seed) {
     bk_buffer text = {0};
     generate_script_on(&text, seed, true,
                        (seed & 1 ? topic_named("guards") : 0) |
-                           (seed & 2 ? topic_named("crowds") : 0));
+                           (seed & 2 ? topic_named("crowds") : 0) |
+                           (seed % 3 ? 0 : topic_named("clocks")));
     bk_program *program = bk_compile_program("generated.boss", bk_buffer_text(&text), NULL);
     if (!program->image) fail_msg("seed %u: %s%s", seed, program->sources.diagnostics, text.text);
     in_hand.seed = seed;
@@ -233,7 +310,10 @@ static void nothing_proved_is_refuted(void **state) {
         assert_true(seed_count < USUAL_SEEDS || tally.proved[kind] > tally.listed[kind] / 3);
     }
     printf("%u scripts, of which %u fault; %u refuted\n", seed_count, tally.faults, tally.refuted);
+    printf("%u blocks proved in focus; %u scripts sketched whole\n", tally.by_focus,
+           tally.sketched);
     assert_int_equal(tally.refuted, 0);
+    assert_true(seed_count < USUAL_SEEDS || (tally.by_focus && tally.sketched > seed_count / 10));
     assert_true(seed_count < USUAL_SEEDS || tally.faults > seed_count / 10);
 }
 

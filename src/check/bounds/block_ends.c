@@ -99,12 +99,34 @@ static bk_holdup find_pause(const bk_live_code *live, bk_kinds kinds) {
     return (bk_holdup){0};
 }
 
-bk_holdup *bk_find_holdups(const bk_live_code *live) {
-    const bk_program *program = live->code->program;
+static block_judge new_judge(const bk_live_code *live) {
     block_judge j = {.live = live, .code = live->code, .loops = bk_new_loop_bounds(live)};
-    bk_holdup *holdups = bk_take(live->region, program->span_count, sizeof *holdups);
     BK_TAKE(live->region, j.strands, j.code->count);
     BK_TAKE(live->region, j.listed, j.code->count);
+    return j;
+}
+
+bool bk_acts_run_out(const bk_live_code *live, uint32_t type) {
+    const bk_actor_type *kind = &live->code->types[type];
+    block_judge j = new_judge(live);
+    for (uint32_t i = 0; i < live->pcs.count; i++) {
+        uint32_t pc = live->pcs.items[i];
+        bk_opcode op = bk_op_at(live->code, pc);
+        if ((op == BK_OP_START || op == BK_OP_START_NEXT) &&
+            bk_is_kind(bk_kinds_at(live->code, pc), type) && !bk_is_constructor(live->code, pc))
+            return false;
+    }
+    for (uint32_t i = 0; i < live->acts.count; i++)
+        if (live->acts.items[i].track - kind->first_track < kind->track_count &&
+            judge_strand(&j, live->acts.items[i].start).holdup.kind)
+            return false;
+    return !find_pause(live, (bk_kinds){type, 1}).kind;
+}
+
+bk_holdup *bk_find_holdups(const bk_live_code *live) {
+    const bk_program *program = live->code->program;
+    block_judge j = new_judge(live);
+    bk_holdup *holdups = bk_take(live->region, program->span_count, sizeof *holdups);
     for (uint32_t i = 0; i < program->span_count; i++) {
         const bk_span *block = &program->spans[i];
         if (block->kind != BK_SPAN_MUST_END || !live->runs[block->first_pc]) continue;

@@ -23,4 +23,7 @@ typedef struct bk_holdup {
 /** By span: for each must_end block, the first such thing. */
 bk_holdup *bk_find_holdups(const bk_live_code *live);
 
+/** Whether each actor of a type stops running code in the end, unless others call it. */
+bool bk_acts_run_out(const bk_live_code *live, uint32_t type);
+
 #endif

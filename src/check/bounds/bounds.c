@@ -158,36 +158,39 @@ static void settle_block(bk_obligations *table, bk_obligation *block, bk_holdup 
     }
 }
 
-/* False, with nothing settled, if it was wrong to take a bot's calls never to be refused. That is
- * right if the queue then never gets half full, since only then is one refused. */
-static bool settle(bk_region *region, const bk_runner *runner, bk_obligations *table,
-                   bool bots_have_room) {
+static const bk_reachability *analyse(bk_region *region, const bk_runner *runner,
+                                      bool bots_have_room) {
     bk_reachability_def def = {.for_proof = true, .bots_have_room = bots_have_room};
     bk_reachability found = bk_find_reachability(region, runner, def);
-    if (!found.decided) return true;
-    if (!runner->machine->world->started) {
-        const bk_live_code *live = bk_find_live_code(region, runner->model, &found);
-        bk_frame_costs costs = bk_bound_frame_costs(live);
-        if (bots_have_room && costs.event_words_for_bots > table->code->image->event_words / 2)
-            return false;
-        const bk_holdup *holdups = bk_find_holdups(live);
-        settle_cost(table, BK_HAZARD_BUDGET, costs.budget);
-        settle_cost(table, BK_HAZARD_EVENTS, costs.event_words);
-        settle_nesting(table, bk_bound_nesting(live));
-        BK_EACH_OBLIGATION(table, each) {
-            if (each->kind == BK_OBLIGATION_MUST_END)
-                settle_block(table, each, holdups[each->span]);
-        }
-    }
-    settle_places(table, found.effects);
-    return true;
+    return found.decided ? bk_take_copy(region, &found, 1, sizeof found) : NULL;
 }
 
-void bk_prove_by_bounds(bk_region *region, const bk_runner *runner, bk_obligations *table) {
-    bk_region *scratch = bk_subregion(region);
-    if (bk_get_status(&runner->fight) == BK_OK &&
-        !settle(scratch, runner, table,
-                runner->model->host->bot && !runner->machine->world->started))
-        settle(scratch, runner, table, false);
-    bk_region_close(scratch);
+static void settle_from_start(bk_obligations *table, const bk_live_code *live,
+                              bk_frame_costs costs) {
+    const bk_holdup *holdups = bk_find_holdups(live);
+    settle_cost(table, BK_HAZARD_BUDGET, costs.budget);
+    settle_cost(table, BK_HAZARD_EVENTS, costs.event_words);
+    settle_nesting(table, bk_bound_nesting(live));
+    BK_EACH_OBLIGATION(table, each) {
+        if (each->kind == BK_OBLIGATION_MUST_END) settle_block(table, each, holdups[each->span]);
+    }
+}
+
+/* A bot's calls are refused only if the event queue is half full. So they are first taken never to
+ * be, and that was right if the queue then never gets so full. */
+const bk_live_code *bk_prove_by_bounds(bk_region *region, const bk_runner *runner,
+                                       bk_obligations *table) {
+    bool is_new = !runner->machine->world->started;
+    if (bk_get_status(&runner->fight) != BK_OK) return NULL;
+    for (bool bots_have_room = is_new && runner->model->host->bot;; bots_have_room = false) {
+        const bk_reachability *found = analyse(region, runner, bots_have_room);
+        if (!found) return NULL;
+        const bk_live_code *live = is_new ? bk_find_live_code(region, runner->model, found) : NULL;
+        bk_frame_costs costs = live ? bk_bound_frame_costs(live) : (bk_frame_costs){0};
+        if (bots_have_room && costs.event_words_for_bots > table->code->image->event_words / 2)
+            continue;
+        if (live) settle_from_start(table, live, costs);
+        settle_places(table, found->effects);
+        return live;
+    }
 }

@@ -10,11 +10,13 @@
 #ifndef BK_CHECK_BOUNDS_BOUNDS_H
 #define BK_CHECK_BOUNDS_BOUNDS_H
 
+#include "check/bounds/live_code.h"
 #include "check/obligations/obligations.h"
-#include "check/step/runner.h"
 
 /** Marks what it can as proved, and gives the others a reason. The runner holds the world that the
- * check starts from, and its model is of all the code. */
-void bk_prove_by_bounds(bk_region *region, const bk_runner *runner, bk_obligations *table);
+ * check starts from, and its model is of all the code. Returns the code that may run; or NULL if
+ * that is not known, or the fight has started. */
+const bk_live_code *bk_prove_by_bounds(bk_region *region, const bk_runner *runner,
+                                       bk_obligations *table);
 
 #endif

@@ -107,6 +107,7 @@ bk_live_code *bk_find_live_code(bk_region *region, const bk_model *model,
                                 const bk_reachability *found) {
     bk_live_code *live = bk_take(region, 1, sizeof *live);
     *live = (bk_live_code){.region = region,
+                           .model = model,
                            .code = model->code,
                            .slice = model->slice,
                            .host = model->host,
@@ -120,6 +121,10 @@ bk_live_code *bk_find_live_code(bk_region *region, const bk_model *model,
         BK_APPEND(region, live->pcs) = pc;
         list_inner_strands(live, pc);
         list_acts(live, pc);
+        live->spawned |= live->effects[pc].spawns;
+        live->despawned |= live->effects[pc].despawns;
     }
+    for (uint32_t type = 0; type < live->code->type_count; type++)
+        if (found->most_alive[type]) live->spawned |= bk_type_bit(type);
     return live;
 }

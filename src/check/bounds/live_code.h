@@ -31,6 +31,7 @@ typedef struct bk_track_act {
 
 typedef struct bk_live_code {
     bk_region *region;
+    const bk_model *model;
     const bk_code_facts *code;
     const bk_slice *slice;
     const bk_host_model *host;
@@ -40,6 +41,8 @@ typedef struct bk_live_code {
     bk_numbers pcs;                        /* of those that run, the last first */
     bk_numbers *inner; /* by pc: the starts of the strands that it may run before it is done */
     BK_LIST(bk_track_act) acts;
+    bk_type_set spawned; /* the types that may ever have an actor, however briefly */
+    bk_type_set despawned;
 } bk_live_code;
 
 /** For a fight that has not started. */

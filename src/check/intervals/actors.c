@@ -33,6 +33,10 @@ static bk_abstract_states call_on_stack(bk_interpreter *interp, bk_visit *outer,
         bk_set_local(interp, callee, 1 + head->b + i, *bk_word_at(arguments, i));
     bk_take_in_hand(interp, callee, self, bk_local_at(callee, BK_FRAME_SELF)->name);
     bk_interp_follow(interp, &visit, callee, function + 1);
+    bool runs_on = visit.in_cleanup || !self->handles;
+    for (const bk_visit *each = outer; each; each = each->outer) runs_on |= each->self == self;
+    for (uint32_t i = 0; !runs_on && i < visit.results.count; i++)
+        bk_forget_if_gone(interp, visit.results.items[i], self);
     return visit.results;
 }
 

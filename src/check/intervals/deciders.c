@@ -79,6 +79,10 @@ bool bk_decide_differently(const bk_interpreter *interp, uint32_t pc, const bk_a
                            const bk_abstract_state *b) {
     const uint64_t *deciders = interp->deciders[pc];
     const bk_instruction *in = &interp->code->at[pc];
+    /* The variables of an actor that has gone must not mix with those of the living. */
+    if ((bk_local_at(a, BK_FRAME_SELF)->set.high == 0) !=
+        (bk_local_at(b, BK_FRAME_SELF)->set.high == 0))
+        return true;
     /* Between the elements of two tables lies anything at all. */
     if (BK_OPCODE_OF(in) == BK_OP_LOAD_CONST && BK_SPACE_OF(in->b) == BK_SPACE_FRAME &&
         !bk_interval_same(bk_local_at(a, BK_OFFSET_OF(in->b))->set,

@@ -232,6 +232,9 @@ bk_abstract_word bk_add_abstract_actor(bk_interpreter *interp, bk_abstract_state
 /** Removes the actor that a handle refers to. */
 void bk_remove_abstract_actor(bk_interpreter *interp, bk_abstract_state *state,
                               const bk_abstract_actor *abstract, uint32_t name);
+/** Once no code runs as an actor that has gone, what its variables were is of no account. */
+void bk_forget_if_gone(bk_interpreter *interp, bk_abstract_state *state,
+                       const bk_abstract_actor *abstract);
 
 /* operands.c */
 

@@ -160,17 +160,10 @@ void bk_share_with(bk_interpreter *interp, bk_abstract_state *state, bk_bound *b
     interp->bound = in_use;
 }
 
-/* What an actor's variables were as it went is of no account to those that live. */
 void bk_interp_end_turn(bk_interpreter *interp, bk_abstract_state *state) {
     uint64_t all = UINT64_MAX;
-    for (const bk_abstract_actor *abstract; (abstract = bk_next_abstract_actor(interp, &all));) {
-        if (!bk_is_single(abstract, state) &&
-            bk_word_at(state->shared, abstract->first_in_hand + BK_ABSTRACT_DIED)->set.low == 1)
-            bk_put_back(interp, state, abstract, false);
-        if (bk_header_of(state, abstract, BK_ABSTRACT_COUNT).high > 0) continue;
-        for (uint32_t word = BK_ACTOR_POS; word < abstract->words; word++)
-            bk_set_word(interp->scratch, state->shared, abstract->first_word + word, bk_empty_word);
-    }
+    for (const bk_abstract_actor *abstract; (abstract = bk_next_abstract_actor(interp, &all));)
+        bk_forget_if_gone(interp, state, abstract);
     bk_interp_share(interp, state);
 }
 

@@ -141,3 +141,13 @@ void bk_remove_abstract_actor(bk_interpreter *interp, bk_abstract_state *state,
     let_handles_go(interp, state->shared, abstract->handles, name);
     let_handles_go(interp, state->stack, abstract->handles, name);
 }
+
+void bk_forget_if_gone(bk_interpreter *interp, bk_abstract_state *state,
+                       const bk_abstract_actor *abstract) {
+    if (!bk_is_single(abstract, state) &&
+        bk_word_at(state->shared, abstract->first_in_hand + BK_ABSTRACT_DIED)->set.low == 1)
+        bk_put_back(interp, state, abstract, false);
+    if (bk_header_of(state, abstract, BK_ABSTRACT_COUNT).high > 0) return;
+    for (uint32_t word = BK_ACTOR_POS; word < abstract->words; word++)
+        bk_set_word(interp->scratch, state->shared, abstract->first_word + word, bk_empty_word);
+}

@@ -111,11 +111,14 @@ bk_code_facts *bk_read_code(bk_region *region, const bk_program *program, bool s
     return code;
 }
 
-bk_words bk_written_at(const bk_code_facts *code, uint32_t pc) {
+bk_words bk_loaded_at(const bk_code_facts *code, uint32_t pc) {
     const bk_word_access *access = &code->accesses[pc];
-    if (bk_op_at(code, pc) != BK_OP_STORE) return code->operands[pc].written;
     return (bk_words){BK_OPERAND(access->space, access->offset),
                       (access->places - 1) * access->stride + BK_N_OF(&code->at[pc])};
+}
+
+bk_words bk_written_at(const bk_code_facts *code, uint32_t pc) {
+    return bk_op_at(code, pc) == BK_OP_STORE ? bk_loaded_at(code, pc) : code->operands[pc].written;
 }
 
 uint32_t bk_successors(const bk_code_facts *code, uint32_t pc, uint32_t next[2]) {

@@ -57,6 +57,9 @@ bk_code_facts *bk_read_code(bk_region *region, const bk_program *program, bool s
 /** All the words that an instruction may write, through an address too. */
 bk_words bk_written_at(const bk_code_facts *code, uint32_t pc);
 
+/** All the words that a LOAD or a STORE may reach. */
+bk_words bk_loaded_at(const bk_code_facts *code, uint32_t pc);
+
 /** bk_successors_of, as the checker runs code: with no looks, with stand-ins for the externs that
  * are not hosted, and with a stop at a false `assume`. */
 uint32_t bk_successors(const bk_code_facts *code, uint32_t pc, uint32_t next[2]);

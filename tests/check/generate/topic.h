@@ -66,7 +66,7 @@ typedef struct topic {
     /* host.c */    X(buttons) X(wide_inputs) X(actor_inputs) X(guests) X(stand_ins) X(hosted_acts) \
                     X(hosted_fns) X(saves) X(host_bot) X(guides) \
     /* time.c */    X(timers) X(act_results) X(filters) \
-    /* hazards.c */ X(guards) X(crowds) \
+    /* hazards.c */ X(guards) X(crowds) X(clocks) \
     /* wide.c */    X(counters) X(long_waits) X(lines) X(planes) \
     /* claims.c */  X(assumes) X(winnables) X(invariants)
 /* clang-format on */
