@@ -13,7 +13,7 @@
 
 enum { FIELD = 20, FRAMES = 24, FINENESS = 5, SIDE = FIELD * FINENESS + 1 };
 
-static uint32_t pattern_count = 120, random_state;
+static uint32_t pattern_count = 60, random_state;
 
 static int roll(int low, int high) {
     random_state = random_state * 1664525U + 1013904223U;
@@ -41,7 +41,19 @@ static void write_volley(bk_buffer *text) {
                         "fire Thing%d(at: vec2(%g, %g), angle: %ddeg, speed: %g, spin: %ddeg)\n",
                         form, x, y, direction, speed / 4, roll(-15, 15));
     }
+    if (roll(0, 5) == 0) bk_buffer_print(text, "time_scale(%g)\n", tenths(5, 20));
     bk_buffer_print(text, "wait %d\n", roll(0, 4));
+}
+
+/* The last three are slow to test, so a whole wall is never made of them. */
+static const char *any_shape(bool for_wall) {
+    static const char *const shapes[] = {"", "", "swept: true", "delay: 3", "shape: box",
+                                         "shape: trail, points: 5",
+                                         "shape: box, length: 7, swept: true",
+                                         "shape: ellipse, length: 19",
+                                         "shape: ellipse, length: 4, swept: true"};
+    int count = sizeof shapes / sizeof *shapes;
+    return shapes[for_wall ? roll(0, count - 4) : roll(count - 5, count - 1)];
 }
 
 static bk_program *generate(bk_dodge_def *def) {
@@ -49,10 +61,13 @@ static bk_program *generate(bk_dodge_def *def) {
     bk_buffer_print(&text, "settings { field: vec2(%d, %d) }\n", FIELD, FIELD);
     bk_buffer_print(&text, "input player: vec2 = vec2(%d, ", roll(0, FIELD));
     bk_buffer_print(&text, "%d)\n", roll(0, FIELD));
-    bk_buffer_print(&text, "bullet Thing0 { radius: %g }\n", tenths(5, 30));
-    bk_buffer_print(&text, "bullet Thing1 { radius: %g }\n", tenths(5, 30));
+    for (int kind = 0; kind < 2; kind++) {
+        const char *shape = any_shape(true);
+        bk_buffer_print(&text, "bullet Thing%d { radius: %g\n%s }\n", kind, tenths(5, 30), shape);
+    }
     bk_buffer_print(&text, "bullet Thing2 { length: 30, warn: 6, radius: %g }\n", tenths(2, 30));
-    bk_buffer_print(&text, "bullet Thing3 { warn: 3, life: 12, radius: %g }\n", tenths(20, 90));
+    bk_buffer_print(&text, "bullet Thing3 { warn: 3, life: 12\n%s\n", any_shape(false));
+    bk_buffer_print(&text, "radius: %g }\n", tenths(20, 90));
     bk_buffer_add(&text, "act main {\n");
     for (int volleys = roll(1, 4); volleys > 0; volleys--) write_volley(&text);
     bk_buffer_add(&text, "}\n");
