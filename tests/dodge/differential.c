@@ -47,7 +47,11 @@ static void write_volley(bk_buffer *text) {
 
 /* The last three are slow to test, so a whole wall is never made of them. */
 static const char *any_shape(bool for_wall) {
-    static const char *const shapes[] = {"", "", "swept: true", "delay: 3", "shape: box",
+    static const char *const shapes[] = {"",
+                                         "",
+                                         "swept: true",
+                                         "delay: 3",
+                                         "shape: box",
                                          "shape: trail, points: 5",
                                          "shape: box, length: 7, swept: true",
                                          "shape: ellipse, length: 19",
