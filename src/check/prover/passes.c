@@ -4,7 +4,7 @@
 
 enum {
     MOST_WITH_EXTRAS = 6000, /* worlds in a first graph, before it does without what it can */
-    FIRST_LIMIT = 40 * 1000,
+    FIRST_LIMIT = 120 * 1000,
     MOST_OVERESTIMATE = 4, /* of a refinement's growth */
     LIMIT_GROWTH = 8,
     BYTES_PER_WORLD = 1200, /* with its forks, and the games that are made of them */

@@ -54,26 +54,29 @@ bk_sum bk_timer_frames(bk_run *run, bk_sum frames) {
     return bk_vague_result(run, (bk_bounds64){BK_LONGEST_TIMED_WAIT, BK_NEVER}, &frames, 1);
 }
 
-typedef void timer_visitor(bk_summarizer *s, int32_t *word);
+typedef void timer_visitor(bk_summarizer *s, int32_t *word, const bk_quantity *quantity);
 
-static void visit_timers(bk_summarizer *s, const bk_key_layout *layout, uint32_t base,
+static void visit_timers(bk_summarizer *s, const bk_key_layout *layout, const uint32_t *quantities, uint32_t base,
                          timer_visitor *visit) {
     for (uint32_t i = layout->count - layout->timers; i < layout->count; i++)
-        visit(s, &s->machine->heap[base + (layout->words[i] >> 1)]);
+        visit(s, &s->machine->heap[base + (layout->words[i] >> 1)], bk_quantity_at(s, quantities[i]));
 }
 
 static void visit_running_timers(bk_summarizer *s, timer_visitor *visit) {
     const bk_machine *m = s->machine;
-    visit_timers(s, &s->model->globals, 0, visit);
+    visit_timers(s, &s->model->globals, s->global_quantities, 0, visit);
     BK_EACH_ACTOR(m, actor) {
-        bool runs = bk_realm_of_type(m, bk_type_index_of(m, actor)) <= BK_REALM_RULES;
+        uint32_t type = bk_type_index_of(m, actor);
+        bool runs = bk_realm_of_type(m, type) <= BK_REALM_RULES;
         for (uint32_t i = 0; i < s->sat_out.count; i++)
             runs &= s->sat_out.items[i] != bk_handle_of(m, actor);
-        if (runs) visit_timers(s, &s->model->fields[bk_type_index_of(m, actor)], actor, visit);
+        if (runs) visit_timers(s, &s->model->fields[type], s->field_quantities[type], actor, visit);
     }
 }
 
-static void run_timer_down(bk_summarizer *s, int32_t *word) {
+static void run_timer_down(bk_summarizer *s, int32_t *word, const bk_quantity *quantity) {
+    /* It is about to stand for everything from 0 up to what it has now. */
+    if (quantity->precision == BK_FORGOTTEN && quantity->seen.low == 0) return;
     bk_sum left = bk_sum_of_word(&s->run, *word);
     left.constant--;
     *word = bk_word_of_sum(&s->run, bk_timer_frames(&s->run, left));
@@ -138,7 +141,8 @@ static int32_t count_from_now(void *context, const bk_machine *m, const bk_track
     return wait->precision == BK_EXACT ? wake : bk_timed_wake(&s->run, bk_constant_sum(turns));
 }
 
-static void count_timer_from_now(bk_summarizer *s, int32_t *word) {
+static void count_timer_from_now(bk_summarizer *s, int32_t *word, const bk_quantity *quantity) {
+    (void)quantity;
     *word = bk_frames_left(s->machine->world->now, *word);
 }
 

@@ -70,10 +70,21 @@ static const bk_instruction *calculate(bk_summarizer *s, const bk_trapped *at) {
     return give(s, at, bk_operate_on_sums(&s->run, op, bk_read_sum(s, at, at->in->b), c));
 }
 
+/* Whether a test only skips the storing of what is there already, as when `no_repeat` rules out an
+ * option that has no weight. */
+static bool guards_nothing(const bk_summarizer *s, const bk_trapped *at) {
+    const bk_instruction *guarded = &s->model->sliced.trapped[at->pc + 1];
+    return at->in->c == at->pc + 2 && BK_OPCODE_OF(guarded) == BK_OP_MOVE &&
+           BK_SPACE_OF(guarded->a) == BK_SPACE_FRAME && BK_SPACE_OF(guarded->b) == BK_SPACE_CONST &&
+           bk_bit(s->model->slice->live[at->pc + 2], BK_OFFSET_OF(guarded->a)) &&
+           *bk_words_at(s, at, guarded->a) == *bk_words_at(s, at, guarded->b);
+}
+
 static const bk_instruction *compare(bk_summarizer *s, const bk_trapped *at) {
     const bk_instruction *in = at->in;
     bk_opcode op = BK_OPCODE_OF(in);
     if (is_plain(s, at, in->a) && is_plain(s, at, in->b)) return in;
+    if (guards_nothing(s, at)) return jump_if(s, true, in->c);
     bk_sum excess = bk_difference(&s->run, bk_read_sum(s, at, in->a), bk_read_sum(s, at, in->b));
     if (op == BK_OP_JUMP_LT || op == BK_OP_JUMP_LE)
         return jump_if(s, bk_at_most(&s->run, excess, op == BK_OP_JUMP_LT ? -1 : 0), in->c);

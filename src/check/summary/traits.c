@@ -10,6 +10,11 @@ static void mark_loop_tests(bk_summarizer *s, const bk_span *span) {
     }
 }
 
+/* `if hp == 0 { finish won }` is as much the test of a loop as `while hp > 0` is. */
+static bool decides_ending(const bk_code_facts *code, uint32_t pc) {
+    return bk_is_test(bk_op_at(code, pc)) && bk_op_at(code, pc + 1) == BK_OP_FINISH;
+}
+
 static bool is_entered_only_at(const bk_code_facts *code, uint32_t head, uint32_t end) {
     const bk_function *function = bk_function_of(code, head);
     for (uint32_t pc = function->pc + 1; pc < function->end_pc; pc++) {
@@ -95,6 +100,7 @@ void bk_find_traits(bk_summarizer *s) {
     mark_loops(s, scratch);
     for (uint32_t pc = 0; pc < code->count; pc++) {
         if (!s->model->slice->needed[pc]) continue;
+        if (decides_ending(code, pc)) s->traits[pc] |= BK_TRAIT_ENDS_LOOP;
         if (bk_op_at(code, pc) == BK_OP_FIRE_ACT) mark_harmless_act(s, scratch, pc);
         if (bk_steps_through_bullets(&code->at[pc])) find_bullet_loop(s, pc);
     }

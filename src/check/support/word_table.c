@@ -1,15 +1,13 @@
 #include "check/support/word_table.h"
 
-#include "runtime/fixed.h"
+#include "check/support/state_set.h"
 
 #include <string.h>
 
 enum { FIRST_SLOTS = 64 };
 
 static uint32_t hash_of(const uint32_t *words, uint32_t count) {
-    uint64_t hash = count;
-    for (uint32_t i = 0; i < count; i++) hash = bk_hash_word(hash, words[i]);
-    return (uint32_t)(hash >> 32);
+    return (uint32_t)(bk_hash_key(words, count) >> 32);
 }
 
 static void grow(bk_word_table *table) {
