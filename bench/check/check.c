@@ -1,5 +1,8 @@
-/* An exhaustive check beside SPIN on the same fight. SPIN looks at safety only, and its compile
- * time is left out; bosskit also keeps the edges and decides that the fight can always be won. */
+/* The checker beside SPIN on the same fight: the exhaustive search alone, and then the time that
+ * `bosskit check` takes to its verdict. SPIN looks at safety only, and its compile time is left
+ * out; bosskit also decides that the fight can always be won. */
+#include "check/check.h"
+#include "base/system_platform.h"
 #include "harness.h"
 
 #include <fcntl.h>
@@ -58,17 +61,46 @@ static double run(void *context, double *work) {
     return seconds;
 }
 
-static contestant ours(const char *bosskit, const char *script, const char *jobs,
-                       const char *health) {
+/* The command would let the prover answer first. This runs as a process, so that its memory shows.
+ */
+static int search_alone(const char *script, const char *jobs, const char *health) {
+    bk_check_def def = {.sets = &health,
+                        .set_count = 1,
+                        .jobs = (uint32_t)strtoul(jobs, NULL, 10),
+                        .method = BK_BY_SEARCH,
+                        .prove = true,
+                        .platform = bk_system_platform()};
+    bk_check_result result;
+    bk_problem problem;
+    if (!bk_check(bk_bench_compile(script, NULL), &def, &result, &problem))
+        bk_bench_fail("%s", problem.text);
+    printf("\"%s\" \"states\":%.0f\n", bk_verdict_name(result.verdict), (double)result.states);
+    return 0;
+}
+
+static contestant search(const char *self, const char *script, const char *jobs,
+                         const char *health) {
     return (contestant){
-        .argv = {bosskit, "check", script, "--prove", "--json", "--jobs", jobs, "--set", health},
-        .before = "\"states\":",
-        .success = "\"proved\""};
+        .argv = {self, script, jobs, health}, .before = "\"states\":", .success = "\"proved\""};
+}
+
+static contestant command(const char *bosskit, const char *script, const char *health) {
+    return (contestant){.argv = {bosskit, "check", script, "--json", "--set", health},
+                        .before = "\"states\":",
+                        .success = "\"verdict\":\"proved\""};
+}
+
+static void print_time_to_verdict(const bk_side *ours, const bk_side *larger, const bk_side *spin) {
+    printf("time to a verdict: bosskit %.2f s, SPIN %.2f s: %.1fx (goal 3x)\n",
+           bk_median_seconds(ours), bk_median_seconds(spin), bk_median_ratio(spin, ours));
+    printf("  at ten times the health: %.2f times the time (goal under 2)\n",
+           bk_median_ratio(larger, ours));
 }
 
 int main(int argc, char **argv) {
-    static char script[PATH_BYTES], model[PATH_BYTES];
-    if (argc != 3 || !realpath("bench/check/arena.boss", script) ||
+    static char self[PATH_BYTES], script[PATH_BYTES], model[PATH_BYTES];
+    if (argc == 4) return search_alone(argv[1], argv[2], argv[3]);
+    if (argc != 3 || !realpath(argv[0], self) || !realpath("bench/check/arena.boss", script) ||
         !realpath("bench/check/arena.pml", model) || chdir(argv[2]) != 0)
         bk_bench_fail("usage, in the root of the checkout: bench_check BOSSKIT WORK_FOLDER");
     bk_bench_command((const char *[]){"spin", "-DHEALTH=70", "-a", model, NULL});
@@ -76,15 +108,19 @@ int main(int argc, char **argv) {
                                       "-o", "pan", "pan.c", NULL});
 
     contestant all[] = {
-        ours(argv[1], script, "1", "health=70"),
-        ours(argv[1], script, "2", "health=70"),
+        search(self, script, "1", "health=70"),
+        search(self, script, "2", "health=70"),
         {.argv = {"./pan", "-m100000", "-w24"}, .after = " states, stored", .success = "errors: 0"},
-        ours(argv[1], script, "1", "health=7")};
+        search(self, script, "1", "health=7"),
+        command(argv[1], script, "health=70"),
+        command(argv[1], script, "health=700")};
     bk_side sides[] = {{.name = "bosskit", .run = run, .context = &all[0]},
                        {.name = "bosskit", .run = run, .context = &all[1]},
                        {.name = "SPIN", .run = run, .context = &all[2]},
-                       {.name = "bosskit", .run = run, .context = &all[3]}};
-    bk_take_turns(sides, 4, ROUNDS);
+                       {.name = "bosskit", .run = run, .context = &all[3]},
+                       {.name = "bosskit", .run = run, .context = &all[4]},
+                       {.name = "bosskit", .run = run, .context = &all[5]}};
+    bk_take_turns(sides, 6, ROUNDS);
     bk_row row = {
         .work = "exhaustive check, one core", .unit = "state", .units = sides[2].work, .faster = 1};
     bk_print_row(&row, &sides[0], &sides[2]);
@@ -96,5 +132,6 @@ int main(int argc, char **argv) {
     printf("  at %.1f times the states: %.1f times the time, %.1f times the memory\n",
            sides[0].work / sides[3].work, bk_median_ratio(&sides[0], &sides[3]),
            all[0].peak_bytes / all[3].peak_bytes);
+    print_time_to_verdict(&sides[4], &sides[5], &sides[2]);
     return 0;
 }

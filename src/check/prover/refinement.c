@@ -42,7 +42,8 @@ double bk_cost_of_refining(const bk_quantity *quantity) {
 void bk_refine(bk_quantities *quantities, bk_quantity *quantity) {
     /* So few values would soon each have a region, at a greater cost than being exact. */
     enum { FEW_VALUES = 16 };
-    bool has_few = is_stored(quantity) && quantity->declared.high - quantity->declared.low < FEW_VALUES;
+    bool has_few =
+        is_stored(quantity) && quantity->declared.high - quantity->declared.low < FEW_VALUES;
     bk_precision next = quantity->precision == BK_FORGOTTEN && !has_few ? BK_IN_REGIONS : BK_EXACT;
     bk_set_precision(quantities, quantity, quantity->is_extra ? quantity->if_needed : next);
     quantity->is_extra = false;

@@ -56,10 +56,11 @@ bk_sum bk_timer_frames(bk_run *run, bk_sum frames) {
 
 typedef void timer_visitor(bk_summarizer *s, int32_t *word, const bk_quantity *quantity);
 
-static void visit_timers(bk_summarizer *s, const bk_key_layout *layout, const uint32_t *quantities, uint32_t base,
-                         timer_visitor *visit) {
+static void visit_timers(bk_summarizer *s, const bk_key_layout *layout, const uint32_t *quantities,
+                         uint32_t base, timer_visitor *visit) {
     for (uint32_t i = layout->count - layout->timers; i < layout->count; i++)
-        visit(s, &s->machine->heap[base + (layout->words[i] >> 1)], bk_quantity_at(s, quantities[i]));
+        visit(s, &s->machine->heap[base + (layout->words[i] >> 1)],
+              bk_quantity_at(s, quantities[i]));
 }
 
 static void visit_running_timers(bk_summarizer *s, timer_visitor *visit) {

@@ -6,10 +6,6 @@
 
 enum { FIRST_SLOTS = 64 };
 
-static uint32_t hash_of(const uint32_t *words, uint32_t count) {
-    return (uint32_t)(bk_hash_key(words, count) >> 32);
-}
-
 static void grow(bk_word_table *table) {
     table->slot_count = table->slot_count ? table->slot_count * 2 : FIRST_SLOTS;
     BK_TAKE(table->region, table->slots, table->slot_count);
@@ -22,7 +18,7 @@ static void grow(bk_word_table *table) {
 
 uint32_t bk_number_words(bk_word_table *table, const uint32_t *words, uint32_t count) {
     if (table->runs.count >= table->slot_count / 2) grow(table);
-    uint32_t hash = hash_of(words, count), slot = hash;
+    uint32_t hash = bk_hash_key(words, count), slot = hash;
     for (; table->slots[slot &= table->slot_count - 1]; slot++) {
         const bk_word_run *run = &table->runs.items[table->slots[slot] - 1];
         if (run->hash == hash && run->count == count &&
