@@ -47,7 +47,8 @@ static void compare(uint32_t seed) {
     tally.unsound += is_unsound;
     tally.unsettled += !is_sound && !is_unsound;
     tally.proved += is_sound && claim.verdict == BK_VERDICT_PROVED;
-    if (is_unsound && proves_what_fails(&claim, &truth))
+    /* A generated premise need not be true, so a proof that names one may be of a broken fight. */
+    if (is_unsound && !claim.premise_count && proves_what_fails(&claim, &truth))
         report_disagreement(&tally.contradictions, seed, program, bk_buffer_text(&truth.message));
     if (is_sound && claim.verdict != BK_VERDICT_PROVED && seed_count == 1)
         puts(program->sources.files[program->sources.main_file].text);

@@ -20,3 +20,9 @@ static const phrase invariants[] = {
     {0},
 };
 const topic invariants_topic = {.one_in = 12, .phrases = invariants};
+
+static const phrase premises[] = {
+    {INSTANT, ANYWHERE, 6, "premise $(a > 0|b == a|flag|not flag)"},
+    {0},
+};
+const topic premises_topic = {.one_in = 12, .phrases = premises};

@@ -68,7 +68,7 @@ typedef struct topic {
     /* time.c */    X(timers) X(act_results) X(filters) \
     /* hazards.c */ X(guards) X(crowds) X(clocks) \
     /* wide.c */    X(counters) X(long_waits) X(lines) X(planes) \
-    /* claims.c */  X(assumes) X(winnables) X(invariants)
+    /* claims.c */  X(assumes) X(winnables) X(invariants) X(premises)
 /* clang-format on */
 
 #define DECLARE_TOPIC(name) extern const topic name##_topic;
