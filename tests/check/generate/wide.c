@@ -38,13 +38,14 @@ static const phrase long_waits[] = {
 const topic long_waits_topic = {.one_in = 0, .phrases = long_waits};
 
 static const phrase lines[] = {
-    {TOP_LEVEL, ANYWHERE, 0, "var spot: num = $(2|9.5)\nvar mark: num = $(6|0.5)"},
-    {CONDITION, ANYWHERE, 10, "$(abs(spot - mark) <= 1|spot < mark|spot == mark|spot > 4)"},
+    {TOP_LEVEL, ANYWHERE, 0, "var spot: num = $(2|9.5)\nvar beacon: num = $(6|0.5)"},
+    {CONDITION, ANYWHERE, 10, "$(abs(spot - beacon) <= 1|spot < beacon|spot == beacon|spot > 4)"},
     {INSTANT, ANYWHERE, 10,
-     "$(spot|mark) = $(clamp(spot + 1.5, 0, 10)|random(0, 10)|clamp(mark - 0.5, 0, 10)|7.5)"},
+     "$(spot|beacon) = $(clamp(spot + 1.5, 0, 10)|random(0, 10)|clamp(beacon - 0.5, 0, 10)|7.5)"},
     {TIMED, ANYWHERE, 14,
-     "while abs(mark - spot) > $(0.5|1|2) {\nspot += sign(mark - spot) * $(0.5|1.5|2.5|min(3.0, "
-     "abs(mark - spot)))\nwait 1\n$(||$l)}"},
+     "while abs(beacon - spot) > $(0.5|1|2) {\nspot += sign(beacon - spot) * "
+     "$(0.5|1.5|2.5|min(3.0, "
+     "abs(beacon - spot)))\nwait 1\n$(||$l)}"},
     {0},
 };
 const topic lines_topic = {.one_in = 0, .phrases = lines};
