@@ -27,6 +27,18 @@ static bool is_bullets_actor(const bk_code_facts *code, bk_kinds kinds) {
            bk_realm_at(code, kinds.first + kinds.count - 1) == BK_REALM_BULLET;
 }
 
+bool bk_is_for_bullets(const bk_code_facts *code, const bk_instruction *in) {
+    if (BK_OPCODE_OF(in) != BK_OP_SEND) return false;
+    bk_id owner = code->symbols[in->c].owner;
+    return owner && code->symbols[owner].kind == BK_BULLET_KIND;
+}
+
+bool bk_sends_to_each_bullet(const bk_code_facts *code, uint32_t pc) {
+    return bk_op_at(code, pc) == BK_OP_NEXT && pc + 3 < code->count &&
+           bk_is_test(bk_op_at(code, pc + 1)) && bk_is_for_bullets(code, &code->at[pc + 2]) &&
+           bk_op_at(code, pc + 3) == BK_OP_LOOP && code->at[pc + 3].c == pc;
+}
+
 static void add_write(effect_walk *walk, uint32_t pc, standpoint from) {
     const bk_code_facts *code = walk->s->code;
     bk_effects *effects = walk->effects;
@@ -76,6 +88,7 @@ static void add_control(effect_walk *walk, uint32_t pc, standpoint from) {
         if (op == BK_OP_START || op == BK_OP_START_NEXT) walk_function(walk, in->c, of_callee);
         break;
     case BK_OP_NATIVE: effects->visits_bullets |= bk_steps_through_bullets(in); break;
+    case BK_OP_SEND: effects->reaches_out |= !bk_is_for_bullets(code, in); break;
     case BK_OP_EMIT: effects->emits = true; break;
     case BK_OP_FAULT: effects->reaches_out |= in->a == BK_FAULT_ASSUMPTION; break;
     case BK_OP_FOR:

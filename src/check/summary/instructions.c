@@ -150,11 +150,26 @@ static const bk_instruction *follow_b(bk_summarizer *s, const bk_trapped *at) {
     return if_plain(s, at, at->in->b);
 }
 
+static bool are_bullets(const bk_summarizer *s, uint32_t types) {
+    bk_kinds kinds = bk_kinds_of_operand(types);
+    return kinds.count && bk_realm_at(s->code, kinds.first) == BK_REALM_BULLET;
+}
+
 static const bk_instruction *look_for_actors(bk_summarizer *s, const bk_trapped *at) {
-    bk_kinds kinds = bk_kinds_of_operand(at->in->c);
-    if (kinds.count && bk_realm_at(s->code, kinds.first) == BK_REALM_BULLET)
+    if (are_bullets(s, at->in->c) && !bk_sends_to_each_bullet(s->code, at->pc))
         return bk_stop_at(s, BK_OBSTACLE_BULLET_CODE, at->pc);
     return BK_OPCODE_OF(at->in) == BK_OP_NEXT ? follow_a(s, at) : at->in;
+}
+
+/* The handle of a bullet's actor is the adversary's, and is good only for sending to. */
+static const bk_instruction *test_life(bk_summarizer *s, const bk_trapped *at) {
+    if (is_plain(s, at, at->in->b) || !are_bullets(s, at->in->c)) return follow_b(s, at);
+    bk_answer_from_outside(s, at, (bk_bounds64){INT32_MIN, INT32_MAX});
+    return bk_go_on();
+}
+
+static const bk_instruction *send_message(bk_summarizer *s, const bk_trapped *at) {
+    return bk_is_for_bullets(s->code, at->in) ? bk_go_on() : follow_b(s, at);
 }
 
 static const bk_instruction *give_up(bk_summarizer *s, const bk_trapped *at) {
@@ -275,11 +290,11 @@ bk_treatment *bk_treatment_of(bk_opcode op) {
     case BK_OP_FIELD:
     case BK_OP_LOAD:
     case BK_OP_LOAD_CONST:
-    case BK_OP_LIVE:
     case BK_OP_INVOKE:
     case BK_OP_METHOD:
-    case BK_OP_SEND:
     case BK_OP_POST: return follow_b;
+    case BK_OP_LIVE: return test_life;
+    case BK_OP_SEND: return send_message;
     case BK_OP_FIRST:
     case BK_OP_NEXT:
     case BK_OP_COUNT: return look_for_actors;

@@ -142,6 +142,12 @@ void bk_find_traits(bk_summarizer *s);
 
 /* effects.c */
 
+/** Whether an instruction sends a message to a bullet. That can only wake the bullet's act. */
+bool bk_is_for_bullets(const bk_code_facts *code, const bk_instruction *in);
+
+/** Whether a NEXT heads a loop that does nothing else. */
+bool bk_sends_to_each_bullet(const bk_code_facts *code, uint32_t pc);
+
 /** What a stretch of code may do, with all that it calls. Bullets are left out. */
 typedef struct bk_effects {
     BK_LIST(bk_words) written; /* in its own frame or actor, or among the globals */
