@@ -27,16 +27,25 @@ static bool is_bullets_actor(const bk_code_facts *code, bk_kinds kinds) {
            bk_realm_at(code, kinds.first + kinds.count - 1) == BK_REALM_BULLET;
 }
 
-bool bk_is_for_bullets(const bk_code_facts *code, const bk_instruction *in) {
-    if (BK_OPCODE_OF(in) != BK_OP_SEND) return false;
-    bk_id owner = code->symbols[in->c].owner;
-    return owner && code->symbols[owner].kind == BK_BULLET_KIND;
+const bool *bk_find_messages_for_bullets(bk_region *region, const bk_code_facts *code) {
+    bool *found = bk_take(region, code->symbol_count, sizeof *found);
+    for (bk_id id = 1; id < code->symbol_count; id++) {
+        found[id] = code->symbols[id].kind == BK_MESSAGE;
+        for (uint32_t type = 0; found[id] && type < code->type_count; type++)
+            found[id] = !bk_method_in(code, type, code->symbols[id].value);
+    }
+    for (uint32_t pc = 0; pc < code->count; pc++)
+        if (bk_op_at(code, pc) == BK_OP_AWAIT && !is_bullets_actor(code, bk_kinds_at(code, pc)))
+            found[code->at[pc].c] = false;
+    return found;
 }
 
-bool bk_sends_to_each_bullet(const bk_code_facts *code, uint32_t pc) {
+bool bk_sends_to_each_bullet(const bk_summarizer *s, uint32_t pc) {
+    const bk_code_facts *code = s->code;
     return bk_op_at(code, pc) == BK_OP_NEXT && pc + 3 < code->count &&
-           bk_is_test(bk_op_at(code, pc + 1)) && bk_is_for_bullets(code, &code->at[pc + 2]) &&
-           bk_op_at(code, pc + 3) == BK_OP_LOOP && code->at[pc + 3].c == pc;
+           bk_is_test(bk_op_at(code, pc + 1)) && bk_op_at(code, pc + 2) == BK_OP_SEND &&
+           s->for_bullets[code->at[pc + 2].c] && bk_op_at(code, pc + 3) == BK_OP_LOOP &&
+           code->at[pc + 3].c == pc;
 }
 
 static void add_write(effect_walk *walk, uint32_t pc, standpoint from) {
@@ -88,7 +97,7 @@ static void add_control(effect_walk *walk, uint32_t pc, standpoint from) {
         if (op == BK_OP_START || op == BK_OP_START_NEXT) walk_function(walk, in->c, of_callee);
         break;
     case BK_OP_NATIVE: effects->visits_bullets |= bk_steps_through_bullets(in); break;
-    case BK_OP_SEND: effects->reaches_out |= !bk_is_for_bullets(code, in); break;
+    case BK_OP_SEND: effects->reaches_out |= !walk->s->for_bullets[in->c]; break;
     case BK_OP_EMIT: effects->emits = true; break;
     case BK_OP_FAULT: effects->reaches_out |= in->a == BK_FAULT_ASSUMPTION; break;
     case BK_OP_FOR:

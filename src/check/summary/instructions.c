@@ -156,7 +156,7 @@ static bool are_bullets(const bk_summarizer *s, uint32_t types) {
 }
 
 static const bk_instruction *look_for_actors(bk_summarizer *s, const bk_trapped *at) {
-    if (are_bullets(s, at->in->c) && !bk_sends_to_each_bullet(s->code, at->pc))
+    if (are_bullets(s, at->in->c) && !bk_sends_to_each_bullet(s, at->pc))
         return bk_stop_at(s, BK_OBSTACLE_BULLET_CODE, at->pc);
     return BK_OPCODE_OF(at->in) == BK_OP_NEXT ? follow_a(s, at) : at->in;
 }
@@ -169,7 +169,8 @@ static const bk_instruction *test_life(bk_summarizer *s, const bk_trapped *at) {
 }
 
 static const bk_instruction *send_message(bk_summarizer *s, const bk_trapped *at) {
-    return bk_is_for_bullets(s->code, at->in) ? bk_go_on() : follow_b(s, at);
+    bool to_unknown = !is_plain(s, at, at->in->b);
+    return to_unknown && s->for_bullets[at->in->c] ? bk_go_on() : follow_b(s, at);
 }
 
 static const bk_instruction *give_up(bk_summarizer *s, const bk_trapped *at) {

@@ -142,11 +142,11 @@ void bk_find_traits(bk_summarizer *s);
 
 /* effects.c */
 
-/** Whether an instruction sends a message to a bullet. That can only wake the bullet's act. */
-bool bk_is_for_bullets(const bk_code_facts *code, const bk_instruction *in);
+/** By id: the messages that can do nothing but wake a bullet's act. */
+const bool *bk_find_messages_for_bullets(bk_region *region, const bk_code_facts *code);
 
-/** Whether a NEXT heads a loop that does nothing else. */
-bool bk_sends_to_each_bullet(const bk_code_facts *code, uint32_t pc);
+/** Whether a NEXT heads a loop that only sends one of those. */
+bool bk_sends_to_each_bullet(const bk_summarizer *s, uint32_t pc);
 
 /** What a stretch of code may do, with all that it calls. Bullets are left out. */
 typedef struct bk_effects {

@@ -117,6 +117,7 @@ typedef struct bk_summarizer {
     uint32_t *global_quantities, **field_quantities, **frame_quantities; /* as the key layouts */
     uint32_t *own_quantities;         /* by pc, plus 1; or 0 if it has none yet */
     struct bk_effects **bullet_loops; /* by pc: the effects of the loop that it steps; or NULL */
+    const bool *for_bullets;          /* by id: a message that only bullets take */
     uint16_t *traits;                 /* by pc */
     int32_t *constants;               /* the image's, and a spare word */
     bk_trap *runners_trap;

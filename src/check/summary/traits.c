@@ -85,6 +85,7 @@ static void mark_harmless_act(bk_summarizer *s, bk_region *scratch, uint32_t pc)
 void bk_find_traits(bk_summarizer *s) {
     const bk_code_facts *code = s->code;
     bk_region *scratch = bk_subregion(s->region);
+    s->for_bullets = bk_find_messages_for_bullets(s->region, code);
     BK_TAKE(s->region, s->traits, code->count);
     BK_TAKE(s->region, s->bullet_loops, code->count);
     BK_TAKE(s->region, s->may_run_unseen, code->count);
