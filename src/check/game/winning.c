@@ -9,7 +9,7 @@
 enum { MOST_NESTED_COUNTERS = 3, MOST_RECURSION = 400 };
 
 typedef struct solver {
-    int64_t *effort;
+    int64_t effort;
     uint32_t recursion;
 } solver;
 
@@ -80,8 +80,8 @@ bool *bk_find_doomed(bk_region *region, const bk_game *game) {
 
 static bool spend(solver *s, const bk_game *game) {
     enum { OVERHEAD = 50 };
-    *s->effort -= (int64_t)game->first[game->count] + OVERHEAD;
-    return *s->effort > 0;
+    s->effort -= (int64_t)game->first[game->count] + OVERHEAD;
+    return s->effort > 0;
 }
 
 static uint32_t keep_nodes(uint32_t *nodes, uint32_t count, const bool *flags, bool wanted) {
@@ -135,7 +135,7 @@ static void solve_by_counters(solver *s, bk_region *region, const bk_game *game,
     uint32_t *nodes = bk_take(region, game->count, sizeof *nodes);
     uint32_t count = never_raised ? win_by(s, region, game, never_raised, depth, nodes) : 0;
     uint64_t untried = never_raised || !depth ? 0 : all.lowers;
-    for (; untried && !count && *s->effort > 0; untried &= untried - 1)
+    for (; untried && !count && s->effort > 0; untried &= untried - 1)
         count = win_by(s, region, game, untried & ~(untried - 1), depth - 1, nodes);
     for (uint32_t i = 0; i < count; i++) outcome[nodes[i]] = BK_TO_GOAL;
     if (never_raised || !count) return;
@@ -177,7 +177,7 @@ static void solve(solver *s, bk_region *region, const bk_game *game, bool *won, 
     s->recursion--;
 }
 
-bool *bk_find_winning(bk_region *region, const bk_game *game, int64_t *effort) {
+bool *bk_find_winning(bk_region *region, const bk_game *game, int64_t effort) {
     solver s = {.effort = effort};
     bool *won = bk_take(region, game->count, sizeof *won);
     solve(&s, region, game, won, MOST_NESTED_COUNTERS);

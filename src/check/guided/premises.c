@@ -81,11 +81,11 @@ bk_tested_premises bk_test_premises(bk_region *region, const bk_model *model,
     bool *trusted = bk_take(region, code->count, sizeof *trusted);
     bk_tested_premises tested = {.trusted = trusted};
     bk_region *scratch = bk_subregion(region);
-    tester t = {
-        .region = scratch,
-        .worlds = {bk_subregion(scratch), bk_subregion(scratch)},
-        .playouts = {bk_new_runner(scratch, model, false), budget, budget->def->seed + 1ULL, true},
-        .players = &model->host->players};
+    tester t = {.region = scratch,
+                .worlds = {bk_subregion(scratch), bk_subregion(scratch)},
+                .playouts = {bk_new_runner(scratch, model, false), budget, budget->def->seed + 1ULL,
+                             .timed = true},
+                .players = &model->host->players};
     BK_TAKE(scratch, t.playouts.runner->premise_runs, code->count);
     bk_load_world(t.playouts.runner, root);
     if (!root->phase.begun && bk_make_move(t.playouts.runner) == BK_MOVED)

@@ -212,7 +212,7 @@ static const bool *find_wins(bk_region *region, const bk_contest *contest, const
     for (uint32_t node = 0; helpers && node < game.count; node++)
         BK_EACH_BLAMED(contest->blames[node], number) game.is_players[node] |= helpers[number];
     int64_t effort = LEAST_EFFORT + (int64_t)EFFORT_PER_EDGE * game.first[game.count];
-    return bk_find_winning(region, &game, &effort);
+    return bk_find_winning(region, &game, effort);
 }
 
 bk_contest_result bk_play_contest(bk_region *region, const bk_contest *contest,

@@ -186,9 +186,7 @@ void bk_explain_obstacle(const bk_summary_graph *graph, const bk_setback *stop,
         [BK_OBSTACLE_LONG_LOOP] = "the proof finds no end, within a frame, to the loop",
         [BK_OBSTACLE_MANY_VALUES] = "there are too many values to try for the index",
         [BK_OBSTACLE_MANY_FORKS] = "one frame can go too many ways",
-        [BK_OBSTACLE_BULLET_CODE] =
-            "the proof leaves bullets out, but the rules are changed by the "
-            "code that runs for each bullet",
+        [BK_OBSTACLE_BULLET_CODE] = "the rules are changed by the code that runs for each bullet",
         [BK_OBSTACLE_UNSUPPORTED] = "the proof cannot summarise the code"};
     wording w = begin_wording(graph);
     if (stop->pc)

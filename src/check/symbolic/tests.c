@@ -32,7 +32,7 @@ static int64_t least_of_term(const bk_run *run, bk_term term) {
 }
 
 static void narrow_terms(bk_run *run, const bk_sum *fact) {
-    int64_t least = fact->constant, each[BK_MOST_TERMS];
+    int64_t least = fact->constant, each[BK_MOST_TERMS] = {0};
     for (uint32_t i = 0; i < fact->count; i++)
         least += each[i] = least_of_term(run, fact->terms[i]);
     for (uint32_t i = 0; i < fact->count; i++) narrow(run, fact->terms[i], each[i] - least);
