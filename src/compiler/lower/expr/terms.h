@@ -38,8 +38,8 @@ struct bk_term {
 /** An open value's term, or a leaf for any other number or angle. */
 const bk_term *bk_term_of(bk_coder *f, bk_value value);
 
-/** `a op b` as an open num, or an open angle if `a` is one. A constant divisor is not 0. */
-bk_value bk_open_value(bk_coder *f, bk_wide_op op, bk_value a, bk_value b);
+/** `left op right`: an open num, or angle if `left` is one. A constant divisor is not 0. */
+bk_value bk_open_value(bk_coder *f, bk_wide_op op, bk_value left, bk_value right);
 
 /** Whether a word can hold all that is within the bounds. */
 bool bk_fits_word(bk_term_bounds bounds);
