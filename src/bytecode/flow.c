@@ -31,7 +31,8 @@ bk_operands bk_operands_of(const bk_instruction *instruction) {
         if (role == BK_ROLE_R || role == BK_ROLE_RN || role == BK_ROLE_X) operands.read[i] = words;
         if (role == BK_ROLE_W || role == BK_ROLE_WN || role == BK_ROLE_X) operands.written = words;
     }
-    if (op == BK_OP_NEXT) operands.read[0] = operands.written;
+    if (op == BK_OP_NEXT || (uint32_t)op == BK_OP_NEXT_IN_LANES)
+        operands.read[0] = operands.written;
     if (op == BK_OP_SHOOT) operands.read[2] = (bk_words){instruction->c, 2};
     if (op == BK_OP_FIRE_ACT) operands.written = (bk_words){instruction->a, 2};
     if (op == BK_OP_NATIVE) {

@@ -276,6 +276,38 @@ static uint64_t lay_out_bullets(linker *l) {
     return words;
 }
 
+/* Whether the hash of an actor of a type takes in a symbol. The type -1 is the top level. */
+static bool is_hashed(const linker *l, const bk_symbol *symbol, int32_t type) {
+    if (symbol->kind == BK_STREAM) return type < 0 && symbol->value >= BK_STREAM_MAIN;
+    if (symbol->kind != BK_VARIABLE) return false;
+    if (BK_SPACE_OF(symbol->value) != (type < 0 ? BK_SPACE_GLOBAL : BK_SPACE_SELF)) return false;
+    if (type < 0 || !symbol->owner) return true;
+    uint32_t owner = l->c->symbols[symbol->owner].value;
+    return (uint32_t)type - owner < l->types[owner].family;
+}
+
+/* See runtime/hash.c. */
+static uint32_t *list_hashed(const linker *l, uint32_t *count) {
+    bk_compiler *c = l->c;
+    uint32_t *items = NULL;
+    while (*count < c->kind_count + 2) BK_PUSH(c->sources, items, *count) = 0;
+    for (int32_t type = -1; type < (int32_t)c->kind_count; type++) {
+        items[type + 1] = *count;
+        for (bk_id id = 1; id < c->symbol_count; id++) {
+            const bk_symbol *symbol = &c->symbols[id];
+            if ((type >= 0 && c->kinds[type]->realm != BK_REALM_RULES) ||
+                !is_hashed(l, symbol, type))
+                continue;
+            bool plain = symbol->kind == BK_VARIABLE;
+            for (uint32_t i = 0; i < symbol->period; i++)
+                plain = plain && c->shapes[symbol->shape + i].kind == BK_WORD_PLAIN;
+            BK_PUSH(c->sources, items, *count) = 2 * id + plain;
+        }
+    }
+    items[c->kind_count + 1] = *count;
+    return items;
+}
+
 static void write_image(linker *l) {
     bk_compiler *c = l->c;
     bk_sources *sources = c->sources;
@@ -288,6 +320,9 @@ static void write_image(linker *l) {
     for (uint32_t i = 0; i < sources->file_count; i++)
         files[i] = bk_add_string(c, bk_intern_name(c, sources->files[i].relative));
     while (c->string_size % 4) BK_PUSH(sources, c->strings, c->string_size) = '\0';
+
+    uint32_t hashed_count = 0;
+    const uint32_t *hashed = list_hashed(l, &hashed_count);
 
 #define SECTION(items, count)                                                                      \
     { items, (uint32_t)(count), sizeof *(items) }
@@ -308,6 +343,7 @@ static void write_image(linker *l) {
         SECTION(l->bullets, c->bullet_count),
         SECTION((int32_t *)l->extras, l->extras_count * (sizeof(bk_extras) / sizeof(int32_t))),
         SECTION(files, sources->file_count),
+        SECTION(hashed, hashed_count),
         [BK_SECTION_STRINGS] = {c->strings, c->string_size / 4, 4}};
     bk_image *header = &c->header;
     header->magic = BK_IMAGE_MAGIC;

@@ -242,22 +242,42 @@ uint32_t bk_next_of(const bk_machine *m, bk_realm realm, uint32_t types, bk_acto
     return 0;
 }
 
-void bk_next_in_loop(const bk_machine *m, uint32_t types, int32_t loop[3]) {
-    bk_actor_cursor cursor = {(uint32_t)loop[1], (uint32_t)loop[2]};
-    uint32_t actor = bk_record_of(m, (bk_actor)loop[0]);
-    /* While the last actor lives, it says where to go on from, and that saves a search. */
-    if (actor && m->heap[actor + BK_ACTOR_NUMBER] == loop[2] && cursor.lane < m->lane_count) {
-        bk_lane lane = bk_lane_at(m, cursor.lane);
-        uint32_t place = (uint32_t)m->heap[actor + BK_ACTOR_PLACE] >> BK_TYPE_BITS;
-        actor = next_in_lane(m, &lane, place + 1, types, &cursor);
-        if (!actor) cursor = (bk_actor_cursor){cursor.lane + 1, 0};
-    } else {
-        actor = 0;
-    }
-    if (!actor) actor = bk_next_of(m, bk_realm_of_type(m, types & 0xFFFFU), types, &cursor);
+BK_ALWAYS_INLINE void step_loop(const bk_machine *m, int32_t loop[3], uint32_t actor,
+                                bk_actor_cursor cursor) {
     loop[0] = (int32_t)bk_handle_of(m, actor);
     loop[1] = (int32_t)cursor.lane;
     loop[2] = (int32_t)cursor.number;
+}
+
+void bk_next_in_loop(const bk_machine *m, uint32_t types, int32_t loop[3]) {
+    bk_actor_cursor cursor = {(uint32_t)loop[1], (uint32_t)loop[2]};
+    uint32_t actor = bk_next_of(m, bk_realm_of_type(m, types & 0xFFFFU), types, &cursor);
+    step_loop(m, loop, actor, cursor);
+}
+
+void bk_next_in_lanes(const bk_machine *m, uint32_t lanes, uint32_t types, int32_t loop[3]) {
+    bk_actor_cursor cursor = {(uint32_t)loop[1], (uint32_t)loop[2]};
+    uint32_t place = 0, actor = 0;
+    /* While the last actor lives, it says where to go on from, and that saves a search. */
+    if (cursor.number) {
+        uint32_t last = (uint32_t)loop[0] & m->address_mask;
+        if (BK_UNLIKELY(last >= m->heap_limit || m->heap[last + BK_ACTOR_HANDLE] != loop[0])) {
+            bk_next_in_loop(m, types, loop);
+            return;
+        }
+        place = ((uint32_t)m->heap[last + BK_ACTOR_PLACE] >> BK_TYPE_BITS) + 1;
+    }
+    for (lanes = cursor.lane < 32 ? lanes >> cursor.lane : 0; lanes; lanes >>= 1) {
+        if (lanes & 1 && cursor.lane < m->lane_count && place < m->lanes[cursor.lane].count) {
+            bk_lane lane = bk_lane_at(m, cursor.lane);
+            bool worth_it =
+                place || lane.state->count <= BK_LANE_BLOCK || bk_count_actors(m, types);
+            if (worth_it && (actor = next_in_lane(m, &lane, place, types, &cursor))) break;
+        }
+        cursor.lane++;
+        cursor.number = place = 0;
+    }
+    step_loop(m, loop, actor, cursor);
 }
 
 uint32_t bk_search_for_first(const bk_machine *m, uint32_t types) {

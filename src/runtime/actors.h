@@ -68,6 +68,10 @@ uint32_t bk_next_of(const bk_machine *m, bk_realm realm, uint32_t types, bk_acto
 /** Steps a script's loop over a range of types: a handle, and then a cursor. */
 BK_FOR_NATIVE void bk_next_in_loop(const bk_machine *m, uint32_t types, int32_t loop[3]);
 
+/** The same, given a bit for each lane that the types are in. */
+BK_FOR_NATIVE void bk_next_in_lanes(const bk_machine *m, uint32_t lanes, uint32_t types,
+                                    int32_t loop[3]);
+
 /** The first actor among a range of types, or 0. bk_first_of is quicker where it can only be one.
  */
 BK_FOR_NATIVE uint32_t bk_search_for_first(const bk_machine *m, uint32_t types);

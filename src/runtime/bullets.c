@@ -1,4 +1,5 @@
 /* Single bullets: firing, reading, changing and vanishing them. */
+#include "runtime/batch.h"
 #include "runtime/extras.h"
 #include "runtime/watch.h"
 
@@ -64,22 +65,9 @@ bool bk_pool_locate(const bk_pool *pool, uint32_t row, int32_t pos[2]) {
     return columns.vx[row] != BK_VANISHED;
 }
 
-/* A value's column, or NULL. The age has none. */
-static inline int32_t *value_column(const bk_columns *columns, bk_bullet_value value) {
-    switch (value) {
-    case BK_BULLET_X: return columns->x;
-    case BK_BULLET_Y: return columns->y;
-    case BK_BULLET_ANGLE: return columns->angle;
-    case BK_BULLET_SPEED: return columns->speed;
-    case BK_BULLET_DRIFT_X: return columns->drift;
-    case BK_BULLET_DRIFT_Y: return columns->drift ? columns->drift + columns->stride : NULL;
-    default: return NULL;
-    }
-}
-
 /* The first column of a value's change, or NULL. */
 static inline int32_t *change_column(const bk_columns *columns, bk_bullet_value value) {
-    if (value < BK_BULLET_ANGLE || !value_column(columns, value)) return NULL;
+    if (value < BK_BULLET_ANGLE || !bk_basic_column(columns, value)) return NULL;
     if (columns->changes == columns->end) return NULL;
     int32_t *change = columns->changes;
     for (int i = BK_BULLET_ANGLE; i < (int)value; i++)
@@ -106,19 +94,23 @@ int32_t bk_pool_get(const bk_pool *pool, uint32_t row, bk_bullet_value value) {
     const bk_columns columns = bk_columns_of(pool);
     if (row >= bk_row_count(&columns)) return 0;
     if (value == BK_BULLET_AGE) return bk_wrap_sub(pool->now, columns.born[row]);
-    const int32_t *column = value_column(&columns, value);
+    const int32_t *column = bk_basic_column(&columns, value);
     return column ? column[row] : 0;
+}
+
+BK_INLINE_FOR_SPEED void set_value(const bk_columns *columns, int32_t *column, uint32_t row,
+                                   bk_bullet_value value, int32_t to) {
+    column[row] = value > BK_BULLET_ANGLE ? bk_limit_speed(to) : to;
+    bk_mark_row(columns, row);
+    if (value < BK_BULLET_ANGLE || columns->vx[row] == BK_VANISHED) return;
+    end_change(columns, row, value);
+    if (!is_steered(columns, row)) bk_cache_velocity(columns, row);
 }
 
 void bk_pool_set(const bk_pool *pool, uint32_t row, bk_bullet_value value, int32_t to) {
     const bk_columns columns = bk_columns_of(pool);
-    int32_t *column = value_column(&columns, value);
-    if (!column || row >= bk_row_count(&columns)) return;
-    column[row] = value > BK_BULLET_ANGLE ? bk_limit_speed(to) : to;
-    bk_mark_row(&columns, row);
-    if (value < BK_BULLET_ANGLE || columns.vx[row] == BK_VANISHED) return;
-    end_change(&columns, row, value);
-    if (!is_steered(&columns, row)) bk_cache_velocity(&columns, row);
+    int32_t *column = bk_basic_column(&columns, value);
+    if (column && row < bk_row_count(&columns)) set_value(&columns, column, row, value, to);
 }
 
 static void join_steered(const bk_columns *columns, uint32_t row) {
@@ -128,36 +120,82 @@ static void join_steered(const bk_columns *columns, uint32_t row) {
     end_changes(columns, row);
 }
 
-static void start_change(const bk_pool *pool, uint32_t row, bk_bullet_value value, int32_t frames,
-                         int32_t step, uint32_t fraction) {
-    const bk_columns columns = bk_columns_of(pool);
-    int32_t *change = change_column(&columns, value);
-    if (!change || row >= bk_row_count(&columns) || columns.vx[row] == BK_VANISHED) return;
-    if (frames <= 0 || (step == 0 && fraction == 0)) {
-        end_change(&columns, row, value);
+/* `change` is the value's first column of changes. */
+BK_INLINE_FOR_SPEED void start_change(const bk_columns *columns, int32_t *change, uint32_t row,
+                                      bk_bullet_value value,
+                                      const int32_t plan[BK_CHANGE_COLUMNS]) {
+    int32_t step = plan[BK_CHANGE_STEP];
+    if (columns->vx[row] == BK_VANISHED) return;
+    if (plan[BK_CHANGE_LEFT] <= 0 || (step == 0 && plan[BK_CHANGE_FRACTION] == 0)) {
+        if (is_steered(columns, row)) change[BK_CHANGE_LEFT * columns->stride + row] = 0;
         return;
     }
-    if (!is_steered(&columns, row)) join_steered(&columns, row);
+    if (!is_steered(columns, row)) join_steered(columns, row);
     if (value != BK_BULLET_ANGLE) step = bk_clamp(step, -2 * BK_SPEED_LIMIT, 2 * BK_SPEED_LIMIT);
-    change[BK_CHANGE_LEFT * columns.stride + row] = frames;
-    change[BK_CHANGE_STEP * columns.stride + row] = step;
-    change[BK_CHANGE_FRACTION * columns.stride + row] = (int32_t)fraction;
+    change[BK_CHANGE_LEFT * columns->stride + row] = plan[BK_CHANGE_LEFT];
+    change[BK_CHANGE_STEP * columns->stride + row] = step;
+    change[BK_CHANGE_FRACTION * columns->stride + row] = plan[BK_CHANGE_FRACTION];
+}
+
+BK_INLINE_FOR_SPEED void change_from(const bk_columns *columns, int32_t *change, uint32_t row,
+                                     bk_bullet_value value, int32_t from, int32_t target,
+                                     int32_t frames) {
+    int32_t gap = value == BK_BULLET_ANGLE ? bk_wrap_sub(target, from) : bk_num_sub(target, from);
+    int32_t plan[BK_CHANGE_COLUMNS];
+    bk_plan_change(gap, frames, plan);
+    start_change(columns, change, row, value, plan);
 }
 
 void bk_pool_change_to(const bk_pool *pool, uint32_t row, bk_bullet_value value, int32_t target,
                        int32_t frames) {
-    int32_t from = bk_pool_get(pool, row, value);
-    int32_t gap = value == BK_BULLET_ANGLE ? bk_wrap_sub(target, from) : bk_num_sub(target, from);
-    int32_t plan[BK_CHANGE_COLUMNS];
-    bk_plan_change(gap, frames, plan);
-    start_change(pool, row, value, plan[BK_CHANGE_LEFT], plan[BK_CHANGE_STEP],
-                 (uint32_t)plan[BK_CHANGE_FRACTION]);
+    const bk_columns columns = bk_columns_of(pool);
+    int32_t *change = change_column(&columns, value);
+    if (change && row < bk_row_count(&columns))
+        change_from(&columns, change, row, value, bk_basic_column(&columns, value)[row], target,
+                    frames);
 }
 
 void bk_pool_change_by(const bk_pool *pool, uint32_t row, bk_bullet_value value, int32_t rate,
                        int32_t frames) {
-    start_change(pool, row, value, frames, rate, 0);
+    const bk_columns columns = bk_columns_of(pool);
+    const int32_t plan[BK_CHANGE_COLUMNS] = {frames, rate, 0};
+    int32_t *change = change_column(&columns, value);
+    if (change && row < bk_row_count(&columns)) start_change(&columns, change, row, value, plan);
 }
+
+#ifndef BK_SMALL
+void bk_pool_set_many(const bk_pool *pool, uint64_t members, const uint32_t *rows,
+                      bk_bullet_value value, const int32_t *to) {
+    const bk_columns columns = bk_columns_of(pool);
+    int32_t *column = bk_basic_column(&columns, value);
+    for (; column && members; members &= members - 1) {
+        size_t i = bk_lowest_member(members);
+        set_value(&columns, column, rows[i], value, to[i]);
+    }
+}
+
+void bk_pool_change_many(const bk_pool *pool, uint64_t members, const uint32_t *rows,
+                         bk_bullet_value value, const int32_t *targets, const int32_t *frames) {
+    const bk_columns columns = bk_columns_of(pool);
+    const int32_t *column = bk_basic_column(&columns, value);
+    int32_t *change = change_column(&columns, value);
+    const size_t stride = columns.stride;
+    const uint32_t steered = value == BK_BULLET_ANGLE && !columns.header[BK_POOL_VANISHED]
+                                 ? bk_steered_count(&columns)
+                                 : 0;
+    for (; change && members; members &= members - 1) {
+        size_t i = bk_lowest_member(members), row = rows[i];
+        int32_t gap = bk_wrap_sub(targets[i], column[row]), plan[BK_CHANGE_COLUMNS];
+        /* Most often, a bullet that is turning already is aimed again. */
+        if (BK_UNLIKELY(row >= steered || !gap || (uint32_t)frames[i] - 2 >= BK_FOREVER - 2)) {
+            bk_pool_change_to(pool, (uint32_t)row, value, targets[i], frames[i]);
+            continue;
+        }
+        bk_plan_change(gap, frames[i], plan);
+        for (size_t k = 0; k < BK_CHANGE_COLUMNS; k++) (change + k * stride)[row] = plan[k];
+    }
+}
+#endif
 
 void bk_pool_disown(const bk_pool *pool, uint32_t row) {
     const bk_columns columns = bk_columns_of(pool);

@@ -85,6 +85,12 @@ void bk_pool_change_to(const bk_pool *pool, uint32_t row, bk_bullet_value value,
 void bk_pool_change_by(const bk_pool *pool, uint32_t row, bk_bullet_value value, int32_t rate,
                        int32_t frames);
 
+/** bk_pool_set and bk_pool_change_to, on the bullet at rows[i] for each bit i of `members`. */
+void bk_pool_set_many(const bk_pool *pool, uint64_t members, const uint32_t *rows,
+                      bk_bullet_value value, const int32_t *to);
+void bk_pool_change_many(const bk_pool *pool, uint64_t members, const uint32_t *rows,
+                         bk_bullet_value value, const int32_t *targets, const int32_t *frames);
+
 /** Forgets a bullet's owner, whose act has ended. */
 void bk_pool_disown(const bk_pool *pool, uint32_t row);
 

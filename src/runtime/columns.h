@@ -113,6 +113,19 @@ BK_KERNELS_INLINE bk_columns bk_columns_of(const bk_pool *pool) {
     return columns;
 }
 
+/** A value's column, or NULL. The age has none. */
+static inline int32_t *bk_basic_column(const bk_columns *columns, bk_bullet_value value) {
+    switch (value) {
+    case BK_BULLET_X: return columns->x;
+    case BK_BULLET_Y: return columns->y;
+    case BK_BULLET_ANGLE: return columns->angle;
+    case BK_BULLET_SPEED: return columns->speed;
+    case BK_BULLET_DRIFT_X: return columns->drift;
+    case BK_BULLET_DRIFT_Y: return columns->drift ? columns->drift + columns->stride : NULL;
+    default: return NULL;
+    }
+}
+
 static inline uint32_t bk_row_count(const bk_columns *columns) {
     return (uint32_t)columns->header[BK_POOL_COUNT];
 }

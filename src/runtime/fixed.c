@@ -2,8 +2,7 @@
 
 enum { ROOT_HALF = 46341 };
 
-/* The arctangent of i / 128, as an angle. */
-static const uint32_t arctangents[130] = {
+const uint32_t bk_arctangents[130] = {
     0,         5340245,   10679838,  16018129,  21354465,  26688200,  32018685,  37345276,
     42667331,  47984212,  53295284,  58599915,  63897482,  69187361,  74468939,  79741605,
     85004756,  90257796,  95500135,  100731191, 105950391, 111157167, 116350962, 121531227,
@@ -117,24 +116,12 @@ BK_HOT void bk_polar(int32_t angle, int32_t length, int32_t vector[2]) {
     vector[1] = with_sign(down, angle ^ length);
 }
 
-/* The angle of a slope under 1, by a parabola through three entries of the table. */
-static uint32_t arctangent(uint32_t rise, uint32_t run) {
-    uint32_t slope = (uint32_t)(((uint64_t)rise << 23) / run);
-    const uint32_t *entry = arctangents + (slope >> 16);
-    uint32_t fraction = slope & 0xFFFFU;
-    uint32_t gap = entry[1] - entry[0];
-    uint32_t bend = gap - (entry[2] - entry[1]);
-    return entry[0] + scale(gap + (bk_short_mul(bend, 0xFFFFU - fraction) >> 17), fraction);
-}
-
 BK_HOT int32_t bk_direction(int32_t x, int32_t y) {
-    uint32_t across = bk_magnitude(x);
-    uint32_t down = bk_magnitude(y);
-    uint32_t angle = across == 0 ? 0 : BK_EIGHTH_TURN;
-    if (down < across) angle = arctangent(down, across);
-    if (down > across) angle = BK_QUARTER_TURN - arctangent(across, down);
-    if (x < 0) angle = 2U * BK_QUARTER_TURN - angle;
-    return with_sign(angle, y);
+    uint32_t rise = 0, run = 0;
+    bk_fold_into_octant(x, y, &rise, &run);
+    uint32_t slope = rise ? bk_slope(rise, run) : 0;
+    const uint32_t *entry = bk_arctangents + (slope >> 16);
+    return bk_unfold_octant(x, y, bk_arctangent(slope, entry[0], entry[1], entry[2]));
 }
 
 static uint64_t sum_of_squares(int32_t x, int32_t y, int32_t z) {
@@ -147,7 +134,6 @@ int32_t bk_length(int32_t x, int32_t y, int32_t z) {
 }
 
 bool bk_shorter(int32_t x, int32_t y, int32_t z, int32_t limit) {
-    uint32_t most = (uint32_t)limit;
-    if (limit <= 0 || bk_magnitude(x) >= most || bk_magnitude(y) >= most) return false;
+    if (!bk_is_in_square(x, y, limit)) return false;
     return sum_of_squares(x, y, z) < (uint64_t)bk_wide_mul(limit, limit);
 }

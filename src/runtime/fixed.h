@@ -104,8 +104,53 @@ BK_FOR_NATIVE void bk_polar(int32_t angle, int32_t length, int32_t vector[2]);
  * zero vector. */
 int32_t bk_direction(int32_t x, int32_t y);
 
+/* The parts of bk_direction, for a batch to vectorise. */
+
+/** The arctangent of i / 128, as an angle. */
+extern const uint32_t bk_arctangents[130];
+
+/** Mirrors a vector into the first eighth of the circle. A diagonal gets no rise, and no vector a
+ * run of 0. */
+BK_ALWAYS_INLINE void bk_fold_into_octant(int32_t x, int32_t y, uint32_t *rise, uint32_t *run) {
+    uint32_t across = bk_magnitude(x), down = bk_magnitude(y);
+    uint32_t less = across < down ? across : down, more = across < down ? down : across;
+    *rise = less == more ? 0 : less;
+    *run = more ? more : 1;
+}
+
+/** With 23 bits of fraction. */
+BK_ALWAYS_INLINE uint32_t bk_slope(uint32_t rise, uint32_t run) {
+    return (uint32_t)(((uint64_t)rise << 23) / run);
+}
+
+/** The angle of a slope under 1, by a parabola through three entries of the table, from
+ * slope >> 16 on. */
+BK_ALWAYS_INLINE uint32_t bk_arctangent(uint32_t slope, uint32_t first, uint32_t second,
+                                        uint32_t third) {
+    uint32_t fraction = slope & 0xFFFFU;
+    uint32_t gap = second - first;
+    uint32_t bend = gap - (third - second);
+    gap += bk_short_mul(bend, 0xFFFFU - fraction) >> 17;
+    return first + bk_short_mul(gap >> 16, fraction) +
+           ((bk_short_mul(gap & 0xFFFFU, fraction) + BK_ONE / 2) >> 16);
+}
+
+/** The direction of a vector, from that of its mirror image. */
+BK_ALWAYS_INLINE int32_t bk_unfold_octant(int32_t x, int32_t y, uint32_t angle) {
+    uint32_t across = bk_magnitude(x), down = bk_magnitude(y);
+    angle = (across == down) & (across != 0) ? BK_EIGHTH_TURN : angle;
+    angle = down > across ? BK_QUARTER_TURN - angle : angle;
+    angle = x < 0 ? 2U * BK_QUARTER_TURN - angle : angle;
+    return (int32_t)(y < 0 ? 0 - angle : angle);
+}
+
 /** Rounded to nearest and saturated; exact along an axis. */
 int32_t bk_length(int32_t x, int32_t y, int32_t z);
+
+/** Whether x and y are both smaller than `limit`, which they must be for the next to hold. */
+static inline bool bk_is_in_square(int32_t x, int32_t y, int32_t limit) {
+    return (limit > 0) & (bk_magnitude(x) < (uint32_t)limit) & (bk_magnitude(y) < (uint32_t)limit);
+}
 
 /** Whether the length is under `limit`, exactly. */
 bool bk_shorter(int32_t x, int32_t y, int32_t z, int32_t limit);

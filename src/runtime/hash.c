@@ -1,5 +1,9 @@
 /* The hash of a fight's named state. Replays store it, so it depends on names and values alone:
- * not on addresses, the order of declarations, or variables that are all zero. */
+ * not on addresses, the order of declarations, or variables that are all zero.
+ *
+ * The image's section BK_SECTION_HASHED lists the symbols to hash: first for the top level, and
+ * then for each actor type. It starts with where each list does, and where the last ends. An item
+ * is an id times 2, plus 1 for a variable whose words are all BK_WORD_PLAIN. */
 #include "runtime/actors.h"
 #include "runtime/anchors.h"
 #include "runtime/fixed.h"
@@ -23,13 +27,26 @@ static uint32_t portable_word(const bk_machine *m, const bk_word_shape *shape, i
     return (uint32_t)word;
 }
 
-static uint64_t hash_variable(const bk_machine *m, uint32_t actor, const bk_symbol *symbol) {
+/* Most variables are a word or two, and many are all zero. */
+BK_ALWAYS_INLINE uint64_t hash_plain_words(const bk_symbol *symbol, const int32_t *words) {
+    const int32_t *word = words, *end = words + symbol->words;
+    while (word != end && !*word) word++;
+    if (word == end) return 0;
+    uint64_t hash = bk_hash_word(1, symbol->name_hash);
+    do hash = bk_hash_word(hash, (uint32_t)*words);
+    while (++words != end);
+    return hash;
+}
+
+static uint64_t hash_shaped_words(const bk_machine *m, const bk_symbol *symbol,
+                                  const int32_t *words) {
     const bk_word_shape *shapes = bk_section_of(m->image, BK_SECTION_SHAPES);
-    const int32_t *words = m->heap + bk_address_of(m, actor, symbol);
     uint64_t hash = bk_hash_word(1, symbol->name_hash);
     uint32_t any = 0;
     for (uint32_t i = 0, phase = 0; i < symbol->words; i++) {
-        uint32_t word = portable_word(m, &shapes[symbol->shape + phase], words[i]);
+        const bk_word_shape *shape = &shapes[symbol->shape + phase];
+        uint32_t word =
+            shape->kind == BK_WORD_PLAIN ? (uint32_t)words[i] : portable_word(m, shape, words[i]);
         any |= word;
         hash = bk_hash_word(hash, word);
         if (++phase == symbol->period) phase = 0;
@@ -37,19 +54,25 @@ static uint64_t hash_variable(const bk_machine *m, uint32_t actor, const bk_symb
     return any ? hash : 0;
 }
 
+static uint64_t hash_stream(const bk_machine *m, const bk_symbol *symbol) {
+    const uint32_t *state = m->streams + (size_t)symbol->value * BK_STREAM_WORDS;
+    return bk_stream_used(state) ? bk_hash_word(bk_hash_word(2, state[2]), state[3]) : 0;
+}
+
 /* An actor's variables; with no actor, the globals and the streams. */
 static uint64_t hash_names(const bk_machine *m, uint32_t actor) {
+    const uint32_t *hashed = bk_section_of(m->image, BK_SECTION_HASHED);
+    const uint32_t *list = hashed + (actor ? 1 + bk_type_index_of(m, actor) : 0);
+    const int32_t *base = m->heap + actor;
     uint64_t sum = 0;
-    for (bk_id id = 1; id < bk_count_of(m->image, BK_SECTION_SYMBOLS); id++) {
-        const bk_symbol *symbol = &m->symbols[id];
-        if (symbol->kind == BK_STREAM && !actor && symbol->value >= BK_STREAM_MAIN) {
-            const uint32_t *state = m->streams + (size_t)symbol->value * BK_STREAM_WORDS;
-            if (bk_stream_used(state)) sum += bk_hash_word(bk_hash_word(2, state[2]), state[3]);
-        }
-        if (symbol->kind != BK_VARIABLE) continue;
-        if (BK_SPACE_OF(symbol->value) != (actor ? BK_SPACE_SELF : BK_SPACE_GLOBAL)) continue;
-        if (!actor || bk_in_range(bk_family_of(m, symbol->owner), bk_type_index_of(m, actor)))
-            sum += hash_variable(m, actor, symbol);
+    for (const uint32_t *item = hashed + list[0], *end = hashed + list[1]; item < end; item++) {
+        const bk_symbol *symbol = &m->symbols[*item / 2];
+        if (*item % 2)
+            sum += hash_plain_words(symbol, base + BK_OFFSET_OF(symbol->value));
+        else if (symbol->kind == BK_STREAM)
+            sum += hash_stream(m, symbol);
+        else
+            sum += hash_shaped_words(m, symbol, base + BK_OFFSET_OF(symbol->value));
     }
     return sum;
 }

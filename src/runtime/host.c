@@ -29,6 +29,7 @@ BK_ALWAYS_INLINE bk_machine *open_call(bk_fight *fight) {
     bk_machine *m = bk_machine_of(fight);
     m->busy = true;
     m->halted = false;
+    if (!BK_IS_SMALL) m->loop_pace = (bk_batch_pace){0, 0, 0};
     m->budget = m->image->budget;
     if (!m->world->started) start_fight(m);
     return m;

@@ -196,6 +196,8 @@ typedef enum bk_section {
     BK_SECTION_BULLETS,   /* bk_bullet_type */
     BK_SECTION_EXTRAS,    /* words of bk_extras. It must follow the bullets directly */
     BK_SECTION_FILES,     /* offsets into the strings */
+    BK_SECTION_HASHED,    /* see hash.c */
+    BK_SECTION_BATCHES,   /* bk_instruction; may be empty: see batch.h */
     BK_SECTION_OPTIMISED, /* bk_optimised; may be empty: see optimised.h */
     BK_SECTION_ENTRIES,   /* by pc, a place in the optimised code; empty if that is */
     BK_SECTION_STRINGS,   /* words of bytes in memory order; each string ends with a zero */

@@ -23,6 +23,7 @@
 #define BK_RUNTIME_MEANINGS_H
 
 #include "runtime/arithmetic.h"
+#include "runtime/batch.h"
 #include "runtime/lean_pool.h"
 #include "runtime/random.h"
 #include "runtime/shots.h"
@@ -326,6 +327,14 @@ BK_DIVISIONS(BK_RESULT_FUNCTION)
     uint32_t actor = bk_first_of(m, c); \
     if (BK_UNLIKELY(!actor)) BK_FAIL(BK_FAULT_GONE, 0); \
     bk_copy_run(&(a), m->heap + actor + (b), n);
+
+#define BK_DO_NEXT_IN_LANES(a, b, c, n) bk_next_in_lanes(m, b, c, &(a));
+
+/* The first pass has the ordinary code find the loop's kind and rows. */
+#define BK_DO_BATCH(a, b, c, n) \
+    int32_t *loop = &(a); \
+    if (!BK_IS_SMALL && loop[0] >= 0 && (loop[0] & BK_ROW_MASK) + BK_SMALLEST_BATCH < loop[1]) \
+        bk_batch_loop(m, loop, b, BK_FRAME);
 
 #define BK_DO_GET_ELEMENT(a, b, c, n) BK_CHECK_INDEX(c, n); (a) = (&(b))[c];
 #define BK_DO_SET_ELEMENT(a, b, c, n) BK_CHECK_INDEX(c, n); (&(a))[c] = (b);

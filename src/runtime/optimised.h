@@ -45,7 +45,12 @@ typedef struct bk_optimised {
     /* ADDRESS, INDEX and LOAD: a = word c of the n words at b. */ \
     OP(GET_ELEMENT, W, RN, R, 0) \
     /* ADDRESS, INDEX and STORE: word c of the n words at a = b. */ \
-    OP(SET_ELEMENT, WN, R, R, 0)
+    OP(SET_ELEMENT, WN, R, R, 0) \
+    /* NEXT, where b has a bit for each lane that the types are in. */ \
+    OP(NEXT_IN_LANES, WN, I, TYPES, PURE) \
+    /* Does what passes it can of the loop over bullets whose n = 3 words are at a, with the batch \
+     * program b. */ \
+    OP(BATCH, WN, I, NO, 0)
 /* clang-format on */
 
 enum {

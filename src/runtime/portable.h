@@ -45,6 +45,12 @@
 #define BK_PREFETCH(address) ((void)(address))
 #endif
 
+#ifdef __OPTIMIZE_SIZE__
+#define BK_INLINE_FOR_SPEED static inline
+#else
+#define BK_INLINE_FOR_SPEED BK_ALWAYS_INLINE
+#endif
+
 /* A frame's inner loops stay fast in a build that is optimised for size. */
 #if defined(__OPTIMIZE_SIZE__) && !defined(__clang__)
 #define BK_HOT __attribute__((optimize("O2")))

@@ -1,6 +1,7 @@
 #include "runtime/scheduler.h"
 
 #include "runtime/actors.h"
+#include "runtime/batch.h"
 #include "runtime/shots.h"
 #include "runtime/timers.h"
 #include "runtime/tracks.h"
@@ -85,22 +86,6 @@ BK_ALWAYS_INLINE int32_t take_turn(bk_machine *m, int32_t *wakes, uint32_t actor
                                                           : run_look_turn(m, actor);
     note_next_turn(m, wakes, actor, wake);
     return wake;
-}
-
-/* One bit for each due entry; the compiler makes a whole block a few vector operations. */
-static uint32_t due_in_block(const int32_t *wake, uint32_t count, int32_t now) {
-    static const uint32_t bits[BK_LANE_BLOCK] = {
-        1U << 0,  1U << 1,  1U << 2,  1U << 3,  1U << 4,  1U << 5,  1U << 6,  1U << 7,
-        1U << 8,  1U << 9,  1U << 10, 1U << 11, 1U << 12, 1U << 13, 1U << 14, 1U << 15,
-        1U << 16, 1U << 17, 1U << 18, 1U << 19, 1U << 20, 1U << 21, 1U << 22, 1U << 23,
-        1U << 24, 1U << 25, 1U << 26, 1U << 27, 1U << 28, 1U << 29, 1U << 30, 1U << 31};
-    uint32_t due = 0;
-    if (count >= BK_LANE_BLOCK) {
-        for (uint32_t i = 0; i < BK_LANE_BLOCK; i++) due |= bits[i] & (0U - (wake[i] <= now));
-    } else {
-        for (uint32_t i = 0; i < count; i++) due |= bits[i] & (0U - (wake[i] <= now));
-    }
-    return due;
 }
 
 static uint32_t lowest_bit(uint32_t bits) {
@@ -195,7 +180,7 @@ BK_NEVER_INLINE uint32_t take_simple_turns(bk_machine *m, const bk_lane *lane, u
  * after the last to run, when a turn has changed who is due or where they stand. */
 static void run_block(bk_machine *m, const bk_lane *lane, uint32_t realm) {
     uint32_t base = m->lane_cursor / BK_LANE_BLOCK * BK_LANE_BLOCK;
-    uint32_t due = due_in_block(lane->wake + base, lane->state->count - base, m->world->now);
+    uint32_t due = bk_due_in_block(lane->wake + base, lane->state->count - base, m->world->now);
     /* With three or more due, some will likely be due next frame too, so the block's soonest wake
      * is not worth working out. */
     uint32_t others = due & (due - 1);
@@ -246,6 +231,19 @@ static void survey_lane(const bk_lane *lane, int32_t now) {
     state->soonest = soonest < quiet_until ? soonest : quiet_until;
 }
 
+/* Returns whether any actor has had its turn. */
+static bool take_batch(bk_machine *m, const bk_lane *lane, uint32_t realm, bk_batch_pace *pace) {
+    if (pace->pause) {
+        pace->pause--;
+        return false;
+    }
+    uint32_t before = m->lane_cursor;
+    if (!bk_batch_turns(m, lane, realm, pace)) return m->lane_cursor != before;
+    uint32_t place = m->lane_cursor++;
+    take_turn(m, lane->wake, (uint32_t)lane->address[place], realm);
+    return true;
+}
+
 BK_NEVER_INLINE void run_long_lane(bk_machine *m, uint32_t index) {
     const bk_lane lane = bk_lane_at(m, index);
     const uint32_t realm = m->lane_types[index].realm;
@@ -253,12 +251,15 @@ BK_NEVER_INLINE void run_long_lane(bk_machine *m, uint32_t index) {
     if (lane.state->gone > BK_LANE_BLOCK && lane.state->gone > lane.state->count / 2)
         bk_pack_lane(m, index);
 
+    bk_batch_pace pace = {0, 0, 0};
+    const bool batches = !BK_IS_SMALL && lane.state->count >= BK_LANE_BLOCK && !m->trap &&
+                         realm != BK_REALM_LOOKS && bk_count_of(m->image, BK_SECTION_BATCHES);
     while (m->lane_cursor < lane.state->count && !m->halted) {
         if (!is_busy(lane.state, m->lane_cursor, now))
             m->lane_cursor = (m->lane_cursor | (BK_LANE_GROUP - 1)) + 1;
         else if (lane.soonest[m->lane_cursor / BK_LANE_BLOCK] > now)
             m->lane_cursor = (m->lane_cursor | (BK_LANE_BLOCK - 1)) + 1;
-        else
+        else if (!batches || !take_batch(m, &lane, realm, &pace))
             run_block(m, &lane, realm);
     }
     survey_lane(&lane, now);

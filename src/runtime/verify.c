@@ -33,7 +33,8 @@ const unsigned char bk_section_widths[BK_SECTION_COUNT] = {
     sizeof(bk_instruction), sizeof(bk_site),        sizeof(int32_t),       sizeof(bk_symbol),
     sizeof(bk_word_shape),  sizeof(bk_actor_type),  sizeof(bk_track_slot), sizeof(uint32_t),
     sizeof(bk_lane_type),   sizeof(bk_bullet_type), sizeof(int32_t),       sizeof(uint32_t),
-    sizeof(bk_optimised),   sizeof(uint32_t),       sizeof(uint32_t)};
+    sizeof(uint32_t),       sizeof(bk_instruction), sizeof(bk_optimised),  sizeof(uint32_t),
+    sizeof(uint32_t)};
 
 static bool sections_fit(const bk_image *image) {
     for (int i = 0; i < BK_SECTION_COUNT; i++)
@@ -146,7 +147,9 @@ static bool particulars_hold(const bk_image *image, uint32_t pc, uint32_t length
                operand_fits(image, in->a, bk_native_words[n][1], true);
     case BK_OP_FAULT: return in->a > BK_FAULT_NONE && in->a <= BK_FAULT_CORRUPT;
     case BK_OP_ADDRESS: return operand_fits(image, in->b, 1, true);
-    case BK_OP_NEXT: return n == 3;
+    case BK_OP_NEXT:
+    case BK_OP_NEXT_IN_LANES:
+    case BK_OP_BATCH: return n == 3;
     case BK_OP_CALL: return in->a > 0 && in->a <= image->reach;
     case BK_OP_SEND:
     case BK_OP_POST: return names_words(image, in->c, BK_MESSAGE, n);
@@ -310,13 +313,37 @@ static bool bullets_are_sound(const bk_image *image) {
     return true;
 }
 
+/* See hash.c. A symbol's words are in reach of an actor if it is a member, and else of address 0.
+ */
+static bool hashed_lists_are_sound(const bk_image *image) {
+    const uint32_t *hashed = bk_section_of(image, BK_SECTION_HASHED);
+    const bk_symbol *symbols = bk_section_of(image, BK_SECTION_SYMBOLS);
+    uint32_t count = bk_count_of(image, BK_SECTION_HASHED),
+             lists = bk_count_of(image, BK_SECTION_TYPES) + 1;
+    if (count <= lists) return false;
+    for (uint32_t list = 0; list < lists; list++) {
+        if (hashed[list] > hashed[list + 1] || hashed[list + 1] > count) return false;
+        for (uint32_t i = hashed[list]; i < hashed[list + 1]; i++) {
+            if (hashed[i] / 2 >= bk_count_of(image, BK_SECTION_SYMBOLS)) return false;
+            const bk_symbol *symbol = &symbols[hashed[i] / 2];
+            bool sound =
+                symbol->kind == BK_VARIABLE
+                    ? BK_SPACE_OF(symbol->value) == (list ? BK_SPACE_SELF : BK_SPACE_GLOBAL)
+                    : symbol->kind == BK_STREAM && hashed[i] % 2 == 0;
+            if (!sound) return false;
+        }
+    }
+    return true;
+}
+
 static bool tables_are_sound(const bk_image *image) {
     const bk_symbol *symbols = bk_section_of(image, BK_SECTION_SYMBOLS);
     const bk_actor_type *types = bk_section_of(image, BK_SECTION_TYPES);
     const uint32_t *methods = bk_section_of(image, BK_SECTION_METHODS);
     const uint32_t *files = bk_section_of(image, BK_SECTION_FILES);
     if (*bk_string(image, bk_count_of(image, BK_SECTION_STRINGS) * 4 - 1)) return false;
-    if (!lanes_are_sound(image) || !bullets_are_sound(image)) return false;
+    if (!hashed_lists_are_sound(image) || !lanes_are_sound(image) || !bullets_are_sound(image))
+        return false;
     for (uint32_t i = 0; i < bk_count_of(image, BK_SECTION_SYMBOLS); i++)
         if (!symbol_is_sound(image, &symbols[i])) return false;
     for (uint32_t i = 0; i < bk_count_of(image, BK_SECTION_TYPES); i++)

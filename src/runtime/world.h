@@ -100,6 +100,13 @@ typedef struct bk_activation {
     bool release_self; /* its actor has gone, and the record is freed when it returns */
 } bk_activation;
 
+/* How the batches of a loop or a lane are going, so that little is wasted where they do not pay. */
+typedef struct bk_batch_pace {
+    uint8_t narrowing; /* how many members fewer than the most to try next */
+    uint8_t failures;  /* in a row */
+    uint16_t pause;    /* chances to let go by */
+} bk_batch_pace;
+
 typedef struct bk_machine bk_machine;
 
 /* Why running code stopped. */
@@ -154,17 +161,18 @@ struct BK_MAY_ALIAS bk_machine {
     bk_bounds bounds;                 /* of the bullets */
     uint32_t lost_bullets;            /* a chain of the actors whose bullets were removed */
     bk_kernel kernel;
-    uint32_t pc;        /* the instruction that a fault would name */
-    bool in_looks;      /* cosmetic code is running */
-    bool busy;          /* a public call is in progress, so a hook may not make another */
-    bool finishing;     /* an ending is running everyone's defers */
-    bool halted;        /* by an ending or a fault: all running code must return */
-    bool met_unwinding; /* a cancel met a track that was already running its defers */
-    bool lane_changed;  /* who is due in a lane, or where they stand, has changed in this turn */
-    bool woke_itself;   /* a track of the actor whose turn it is was made due */
-    bool holds_timers;  /* an actor with timers has sat out its turn in this frame */
-    bool tells_picks;   /* for tools: `observe` also hears of each PICK */
-    bool strict;        /* for the checker: a false `assume` is a fault */
+    bk_batch_pace loop_pace; /* starts afresh with each call of the host's */
+    uint32_t pc;             /* the instruction that a fault would name */
+    bool in_looks;           /* cosmetic code is running */
+    bool busy;               /* a public call is in progress, so a hook may not make another */
+    bool finishing;          /* an ending is running everyone's defers */
+    bool halted;             /* by an ending or a fault: all running code must return */
+    bool met_unwinding;      /* a cancel met a track that was already running its defers */
+    bool lane_changed; /* who is due in a lane, or where they stand, has changed in this turn */
+    bool woke_itself;  /* a track of the actor whose turn it is was made due */
+    bool holds_timers; /* an actor with timers has sat out its turn in this frame */
+    bool tells_picks;  /* for tools: `observe` also hears of each PICK */
+    bool strict;       /* for the checker: a false `assume` is a fault */
 };
 
 static inline bk_machine *bk_machine_of(bk_fight *fight) {

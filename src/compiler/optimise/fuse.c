@@ -86,6 +86,19 @@ static void fuse_live(bk_optimiser *o, uint32_t index) {
     bk_drop_move(live);
 }
 
+static void name_lanes(const bk_optimiser *o, bk_instruction *next) {
+    const bk_actor_type *types = bk_section_of(o->image, BK_SECTION_TYPES);
+    const bk_lane_type *lanes = bk_section_of(o->image, BK_SECTION_LANES);
+    uint32_t first = next->c & 0xFFFFU, bits = 0;
+    for (uint32_t type = first; bk_in_range(next->c, type); type++) {
+        uint32_t lane = types[type].lane;
+        if (lanes[lane].realm != lanes[types[first].lane].realm) continue;
+        if (lane >= 32) return;
+        bits |= 1U << lane;
+    }
+    *next = instruction(BK_OP_NEXT_IN_LANES, 3, next->a, bits, next->c);
+}
+
 /* A test that only jumps over a JUMP becomes the opposite test. */
 static void invert_test(bk_optimiser *o, uint32_t index) {
     bk_instruction *test = &o->moves[index].in;
@@ -147,6 +160,7 @@ void bk_fuse(bk_optimiser *o) {
         case BK_OP_FIRST: fuse_first(o, i); break;
         case BK_OP_ADDRESS: fuse_element(o, i); break;
         case BK_OP_LIVE: fuse_live(o, i); break;
+        case BK_OP_NEXT: name_lanes(o, &o->moves[i].in); break;
         case BK_OP_GROUP: bk_drop_move(&o->moves[i]); break;
         default: break;
         }

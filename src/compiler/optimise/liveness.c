@@ -64,7 +64,8 @@ static void describe_move(const bk_optimiser *o, const bk_move *move, bk_word_se
             bk_add_words(reads, (bk_words){extent->first + BK_OPERAND(0, move->frame),
                                            extent->reach + move->in.c + BK_N_OF(&move->in)});
     }
-    if (!bk_is_barrier(&move->in)) bk_add_words(writes, operands.written);
+    if (!bk_is_barrier(&move->in) && bk_op_of(move) != BK_OP_SET_ELEMENT)
+        bk_add_words(writes, operands.written);
 }
 
 /* Whether code of this frame can run while the track is at a barrier: a defer, or a branch. */
@@ -103,15 +104,23 @@ void bk_find_live_words(bk_optimiser *o) {
     }
 }
 
-bool bk_is_dead_after(const bk_optimiser *o, uint32_t index, bk_words words) {
+static bool are_dead(const bk_word_set *live, bk_words words) {
     if (!bk_is_in(words.operand, BK_SPACE_FRAME) ||
         BK_OFFSET_OF(words.operand) + words.count > BK_FOLLOWED_WORDS)
         return false;
     bk_word_set set = {0};
     bk_add_words(&set, words);
     for (int i = 0; i < SET_PARTS; i++)
-        if (set.bits[i] & o->live_after[index].bits[i]) return false;
+        if (set.bits[i] & live->bits[i]) return false;
     return true;
+}
+
+bool bk_is_dead_after(const bk_optimiser *o, uint32_t index, bk_words words) {
+    return are_dead(&o->live_after[index], words);
+}
+
+bool bk_is_dead_before(const bk_optimiser *o, uint32_t index, bk_words words) {
+    return are_dead(&o->live_before[index], words);
 }
 
 /* Whether an instruction does nothing but write its result, and cannot fault. */

@@ -23,7 +23,7 @@ static void lay_out_routine(bk_optimiser *o) {
         if (o->moves[i].enters)
             o->entries[o->moves[i].pc] = place;
         else
-            place++;
+            place += o->moves[i].batch ? 2 : 1;
     }
     for (const bk_move *move = o->moves; move < o->moves + o->count; move++) {
         bk_instruction in = move->in;
@@ -33,6 +33,9 @@ static void lay_out_routine(bk_optimiser *o) {
             in.c |= STILL_A_PC;
         else if (bk_has_target(move))
             in.c = places[in.c];
+        if (move->batch)
+            add_optimised(o, (bk_instruction){BK_OP_BATCH | 3 << 8, in.a, move->batch - 1, 0},
+                          move->pc);
         if (!move->enters) add_optimised(o, in, move->pc);
     }
 }
@@ -48,6 +51,7 @@ static void optimise_function(bk_optimiser *o, uint32_t head) {
     }
     bk_find_live_words(o);
     bk_fuse(o);
+    bk_plan_batches(o);
     lay_out_routine(o);
 }
 
@@ -87,6 +91,8 @@ static void make_room(bk_optimiser *o) {
     o->functions = bk_allocate(o->memory, o->code_count * sizeof *o->functions);
     o->entries = bk_allocate(o->memory, o->code_count * sizeof *o->entries);
     o->kept = bk_allocate(o->memory, o->code_count * sizeof *o->kept);
+    for (uint32_t i = 0; i < o->program->function_count; i++)
+        o->functions[o->program->functions[i].pc].function = &o->program->functions[i];
     for (uint32_t head = 0; head < o->code_count; head = bk_end_of_function(o, head)) {
         uint32_t size = bk_translated_size(o, head) + 1;
         if (size > o->capacity) o->capacity = size;
@@ -136,8 +142,8 @@ void bk_take_apart(const bk_image *image, bk_section_part parts[BK_SECTION_COUNT
             (bk_section_part){bk_section_of(image, section), bk_count_of(image, section)};
 }
 
-const bk_image *bk_put_together(bk_program *program, const bk_image *header,
-                                const bk_section_part parts[BK_SECTION_COUNT]) {
+bk_image *bk_put_together(bk_program *program, const bk_image *header,
+                          const bk_section_part parts[BK_SECTION_COUNT]) {
     bk_image sized = *header;
     sized.words = sizeof sized / sizeof(uint32_t);
     for (int i = 0; i < BK_SECTION_COUNT; i++) {
@@ -164,6 +170,7 @@ static const bk_image *optimise_all(bk_optimiser *o, bk_program *program) {
     bk_take_apart(o->image, parts);
     parts[BK_SECTION_OPTIMISED] = (bk_section_part){o->optimised, o->optimised_count};
     parts[BK_SECTION_ENTRIES] = (bk_section_part){o->entries, o->code_count};
+    parts[BK_SECTION_BATCHES] = (bk_section_part){o->batches, o->batch_count};
     return bk_put_together(program, o->image, parts);
 }
 

@@ -5,6 +5,7 @@
  *   propagate.c   reads a copy's source in place of the copy, and follows jumps whose way is known
  *   liveness.c    finds the words of the frame that may yet be read, and drops other writes
  *   fuse.c        joins instructions that often come together
+ *   batches.c     makes programs that run a stretch of it for many bullets or actors at once
  *   optimise.c    runs those, and lays out the result
  *   strip.c       leaves out of an image what a shipped game never runs
  *

@@ -17,6 +17,7 @@ typedef struct bk_move {
     bk_instruction in;
     uint32_t pc;
     uint32_t frame; /* how far into the routine's frame that of its own function starts */
+    uint32_t batch; /* 1 + the place of the batch program for the loop that starts here, or 0 */
     bool enters;    /* a NOP that stays, as the place where the runtime may enter at `pc` */
     bool becomes;   /* a LOOP into another function, whose c is still a pc */
     bool joined;    /* something jumps here */
@@ -25,6 +26,7 @@ typedef struct bk_move {
 
 /* What is known of a function of the plain code. */
 typedef struct bk_function_facts {
+    const bk_function *function;
     uint32_t inlined_size; /* its length with its own calls inlined; 0 until it is worked out */
     bool inlines;          /* a call of it is replaced by its code */
 } bk_function_facts;
@@ -53,6 +55,8 @@ typedef struct bk_optimiser {
     bk_optimised *optimised;
     uint32_t optimised_count;
     uint32_t *entries;
+    bk_instruction *batches;
+    uint32_t batch_count;
     bool *kept; /* by pc: the heads of the functions that have optimised code */
 } bk_optimiser;
 
@@ -118,19 +122,27 @@ struct bk_known_copies *bk_allocate_known(bk_optimiser *o, uint32_t moves);
 
 void bk_add_words(bk_word_set *set, bk_words words);
 
-/** Works out `live_after` for each move. */
+/** Works out `live_before` and `live_after` for each move. */
 void bk_find_live_words(bk_optimiser *o);
 
 /** Whether nothing reads these words after a move. */
 bool bk_is_dead_after(const bk_optimiser *o, uint32_t index, bk_words words);
+
+/** The same, from before the move. */
+bool bk_is_dead_before(const bk_optimiser *o, uint32_t index, bk_words words);
 
 /** Drops moves whose results are not read, and has a result written where it is next copied to. */
 void bk_drop_dead_writes(bk_optimiser *o);
 
 /* ---- fuse.c ---- */
 
-/** The last pass: no other understands all that it makes. It needs bk_find_live_words. */
+/** It needs bk_find_live_words. Only that and bk_plan_batches understand what it makes. */
 void bk_fuse(bk_optimiser *o);
+
+/* ---- batches.c ---- */
+
+/** Adds a batch program for each loop and each resume of the routine that can have one. */
+void bk_plan_batches(bk_optimiser *o);
 
 /* ---- optimise.c ---- */
 
@@ -144,8 +156,8 @@ typedef struct bk_section_part {
 void bk_take_apart(const bk_image *image, bk_section_part parts[BK_SECTION_COUNT]);
 
 /** An image of a header and these sections, in a program's memory. */
-const bk_image *bk_put_together(bk_program *program, const bk_image *header,
-                                const bk_section_part parts[BK_SECTION_COUNT]);
+bk_image *bk_put_together(bk_program *program, const bk_image *header,
+                          const bk_section_part parts[BK_SECTION_COUNT]);
 
 /** Optimises the function at `head` and all that it calls or starts, unless that is done. */
 void bk_keep_function(bk_optimiser *o, uint32_t head);

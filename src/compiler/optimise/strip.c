@@ -3,7 +3,7 @@
 #include "compiler/optimise/strip.h"
 
 #include "compiler/optimise/optimise.h"
-#include "runtime/machine.h"
+#include "runtime/batch.h"
 
 #include <string.h>
 
@@ -114,6 +114,16 @@ static void renumber_code(bk_optimiser *o, const bool *needed, const uint32_t *r
     }
 }
 
+static void renumber_batches(bk_stripper *s, const uint32_t *rows) {
+    bk_optimiser *o = s->o;
+    for (uint32_t i = 0; i < o->batch_count; i++) {
+        bk_instruction *step = &o->batches[i];
+        if ((step->op & 0xFFU) == BK_BATCH_HEAD) step->a = rows[step->a];
+        if ((step->op & 0xFFU) == BK_BATCH_SLEEP) step->b = rows[step->b];
+    }
+    s->parts[BK_SECTION_BATCHES] = (bk_section_part){o->batches, o->batch_count};
+}
+
 /* Returns each pc's new number. */
 static const uint32_t *thin_listing(bk_stripper *s) {
     bk_optimiser *o = s->o;
@@ -133,6 +143,7 @@ static const uint32_t *thin_listing(bk_stripper *s) {
     }
     s->listing[count].op = BK_OP_RETURN;
     renumber_code(o, needed, rows);
+    renumber_batches(s, rows);
     s->parts[BK_SECTION_CODE] = (bk_section_part){s->listing, s->listing_count};
     s->parts[BK_SECTION_SITES] = (bk_section_part){sites, s->listing_count};
     s->parts[BK_SECTION_ENTRIES] = (bk_section_part){entries, s->listing_count};
@@ -155,7 +166,10 @@ static const bk_image *strip(bk_optimiser *o, bk_program *program) {
     s.header.invariant = rows[s.header.invariant];
     if (has_stand_ins(o)) s.header.features |= BK_FEATURE_LOST_STAND_INS;
     bk_strip_tables(&s);
-    return bk_put_together(program, &s.header, s.parts);
+    bk_image *image = bk_put_together(program, &s.header, s.parts);
+    bk_point_to_extras(image);
+    image->stamp = bk_image_stamp(image);
+    return image;
 }
 
 const bk_image *bk_strip(bk_program *program) {

@@ -1,0 +1,322 @@
+/* Finds the members of a batch: the rows of a loop over bullets, or the due actors of a lane. */
+#include "runtime/batch.h"
+#include "runtime/columns.h"
+#include "runtime/scheduler.h"
+#include "runtime/shots.h"
+
+#ifndef BK_SMALL
+
+/* A batch is large, and most of it is written before it is read. */
+static void begin_batch(bk_batch *batch, bk_machine *m) {
+    batch->m = m;
+    batch->count = batch->self = batch->frame = batch->spend_count = 0;
+    batch->track_at = batch->frame_at = 0;
+    batch->pool.words = NULL;
+}
+
+/* Kinds with extras have more to their values than the columns. */
+static bool take_pool(bk_batch *batch, uint32_t kind) {
+    const bk_machine *m = batch->m;
+    if (kind >= m->bullet_count || m->bullet_types[kind].extras) return false;
+    batch->pool = bk_pool_of(m, kind);
+    return true;
+}
+
+/* ---- Loops ---- */
+
+static bk_members present_rows(const bk_batch *batch) {
+    bk_members members = bk_first_members(batch->count);
+    if (!batch->pool.words[BK_POOL_VANISHED]) return members;
+    const int32_t *vx = bk_columns_of(&batch->pool).vx + batch->rows[0];
+    for (uint32_t i = 0; i < batch->count; i++) members ^= (bk_members)(vx[i] == BK_VANISHED) << i;
+    return members;
+}
+
+BK_NEVER_INLINE void run_passes(bk_machine *m, int32_t *loop, const bk_instruction *program,
+                                uint32_t frame) {
+    bk_batch batch;
+    begin_batch(&batch, m);
+    batch.self = m->running->self;
+    batch.frame = frame;
+    batch.type = bk_type_index_of(m, batch.self);
+    uint32_t width = 0;
+    if (program && take_pool(&batch, (uint32_t)loop[0] >> BK_ROW_BITS)) {
+        uint32_t end = bk_pool_rows(&batch.pool) < (uint32_t)loop[1] ? bk_pool_rows(&batch.pool)
+                                                                     : (uint32_t)loop[1];
+        for (uint32_t row = ((uint32_t)loop[0] & BK_ROW_MASK) + 1;
+             row < end && batch.count == width; row += width) {
+            width = (uint32_t)BK_BATCH_WIDTH - m->loop_pace.narrowing;
+            batch.count = width = end - row < width ? end - row : width;
+            for (uint32_t i = 0; i < BK_BATCH_WIDTH; i++) batch.rows[i] = row + i;
+            bk_run_batch(&batch, program, present_rows(&batch));
+            bk_pay_for_batch(&batch);
+            bk_commit_batch(&batch, program);
+            loop[0] += (int32_t)batch.count;
+            bk_adjust_pace(&m->loop_pace, width, batch.count);
+        }
+    }
+    if (!width) bk_adjust_pace(&m->loop_pace, 1, 0);
+}
+
+void bk_batch_loop(bk_machine *m, int32_t *loop, uint32_t program, uint32_t frame) {
+    if (m->loop_pace.pause)
+        m->loop_pace.pause--;
+    else
+        run_passes(m, loop, bk_batch_program_at(m, program), frame);
+}
+
+/* ---- Turns ---- */
+
+enum { MOST_QUIET_TRACKS = 12 };
+
+typedef struct crowd {
+    bk_batch batch;
+    uint32_t places[BK_BATCH_WIDTH]; /* in the lane */
+    uint32_t end;                    /* the place after the last that was looked at */
+    /* The due tracks of actors that only poll: where each is in a record, and who has it. */
+    struct {
+        uint32_t at;
+        bk_members members;
+    } quiet[MOST_QUIET_TRACKS];
+    uint32_t quiet_count;
+} crowd;
+
+static const bk_instruction *program_for(const bk_machine *m, uint32_t pc) {
+    const bk_instruction *head = bk_batch_program_at(m, 0);
+    for (uint32_t place = 0; head && (head->a != pc || !pc); head = bk_batch_program_at(m, place))
+        place += head->b + 1;
+    return head;
+}
+
+/* Lists the due actors from the cursor on. */
+static void list_due(crowd *c, const bk_lane *lane, uint32_t width) {
+    const bk_machine *m = c->batch.m;
+    const int32_t now = m->world->now;
+    const uint32_t places = lane->state->count;
+    uint32_t place = m->lane_cursor, count = 0;
+    for (uint32_t blocks = BK_BATCH_WIDTH; blocks-- && place < places && count < width;) {
+        uint32_t base = place / BK_LANE_BLOCK * BK_LANE_BLOCK;
+        uint32_t due = lane->soonest[base / BK_LANE_BLOCK] > now
+                           ? 0
+                           : bk_due_in_block(lane->wake + base, places - base, now);
+        due &= UINT32_MAX << (place - base);
+        if (due == UINT32_MAX && count + BK_LANE_BLOCK <= width) {
+            for (uint32_t i = 0; i < BK_LANE_BLOCK; i++) (c->places + count)[i] = base + i;
+            count += BK_LANE_BLOCK;
+            due = 0;
+        }
+        for (; due && count < width; due &= due - 1)
+            c->places[count++] = base + bk_lowest_member(due);
+        place = base + (due ? bk_lowest_member(due) : BK_LANE_BLOCK);
+    }
+    c->batch.count = count;
+    c->end = place;
+}
+
+/* What bk_locate_bullet does at the start of each turn. A program reads the columns instead. */
+static void locate_bullets(const bk_batch *batch) {
+    if (!batch->pool.words) return;
+    const bk_columns columns = bk_columns_of(&batch->pool);
+    int32_t *const pos = batch->m->heap + BK_ACTOR_POS;
+    BK_FOR_RECORDS(bk_first_members(batch->count), size_t actor = batch->actors[i];
+                   size_t row = batch->rows[i]; pos[actor] = columns.x[row];
+                   pos[actor + 1] = columns.y[row]);
+}
+
+/* Takes the track at a place in the records, as the first member has it. False if it is damaged. */
+static bool take_track(bk_batch *batch, uint32_t at, uint32_t actor, uint32_t *pc) {
+    const bk_machine *m = batch->m;
+    if (!at || at > m->image->reach - BK_TRACK_WORDS) return false;
+    uint32_t frame_at = (uint32_t)m->heap[actor + at + BK_TRACK_FRAME] - actor;
+    *pc = (uint32_t)m->heap[actor + at + BK_TRACK_PC];
+    batch->track_at = (int32_t)at;
+    batch->frame_at = (int32_t)frame_at;
+    return *pc - 1 < m->code_count && frame_at < m->image->reach;
+}
+
+BK_ALWAYS_INLINE bool stands_at(const int32_t *tracks, uint32_t actor, uint32_t pc,
+                                uint32_t frame_at) {
+    const uint32_t *track = (const uint32_t *)tracks + actor;
+    return track[BK_TRACK_PC] == pc && track[BK_TRACK_FRAME] - actor == frame_at;
+}
+
+/* Keeps the listed actors while they are of the batch's type, and are not sitting out their turn.
+ * With `bullets`, that word has a bullet instead, which must be in the batch's pool. With a `pc`,
+ * the track that has been taken must be due there. */
+BK_ALWAYS_INLINE void find_actors(crowd *c, const bk_lane *lane, bool bullets, uint32_t pc) {
+    bk_batch *batch = &c->batch;
+    const int32_t *heap = batch->m->heap, *tracks = heap + batch->track_at,
+                  *address = lane->address;
+    const int32_t now = batch->m->world->now;
+    const uint32_t limit = batch->m->heap_limit - 1, type = batch->type,
+                   frame_at = (uint32_t)batch->frame_at;
+    const uint32_t kind =
+        bullets ? (uint32_t)(batch->pool.type - batch->m->bullet_types) << BK_ROW_BITS : 0;
+    const uint32_t rows = bullets ? bk_pool_rows(&batch->pool) : 1;
+    size_t i = 0;
+    for (const size_t count = batch->count; i < count; i++) {
+        uint32_t actor = (uint32_t)address[c->places[i]];
+        if (actor - 1 >= limit) break;
+        const uint32_t *record = (const uint32_t *)heap + actor;
+        uint32_t row = record[BK_ACTOR_BULLET] - kind;
+        if ((record[BK_ACTOR_PLACE] ^ type) % BK_MAX_TYPES || row >= rows) break;
+        if (pc &&
+            (!stands_at(tracks, actor, pc, frame_at) || (tracks + actor)[BK_TRACK_WAKE] > now))
+            break;
+        batch->actors[i] = actor;
+        if (bullets) batch->rows[i] = row;
+    }
+    batch->count = (uint32_t)i;
+    if (!bullets || !batch->pool.words[BK_POOL_VANISHED]) return;
+    const int32_t *vx = bk_columns_of(&batch->pool).vx;
+    for (uint32_t k = 0; k < batch->count; k++)
+        if (vx[batch->rows[k]] == BK_VANISHED) batch->count = k;
+}
+
+/* For actors whose one track has no branches. Those that stand where the first does go on together.
+ */
+static void resume_together(crowd *c, const bk_lane *lane, uint32_t pc) {
+    bk_batch *batch = &c->batch;
+    const bk_instruction *program = program_for(batch->m, pc);
+    if (!program || !pc) {
+        batch->count = 0;
+        return;
+    }
+    if (batch->pool.words)
+        find_actors(c, lane, true, pc);
+    else
+        find_actors(c, lane, false, pc);
+    bk_run_batch(batch, program, bk_first_members(batch->count));
+    bk_pay_for_batch(batch);
+    locate_bullets(batch);
+    bk_commit_batch(batch, program);
+}
+
+static bk_members poll_tracks(crowd *c, uint32_t at, bk_members members, uint32_t depth);
+
+/* For members whose track, which has been taken, is due at one pc. Returns whether they poll. */
+static bk_members poll_at(crowd *c, uint32_t pc, bk_members members, uint32_t depth) {
+    const bk_instruction *wait = &c->batch.m->listing[pc - 1];
+    if (BK_OPCODE_OF(wait) != BK_OP_GROUP) {
+        const bk_instruction *program =
+            BK_OPCODE_OF(wait) == BK_OP_POLL ? program_for(c->batch.m, pc) : NULL;
+        if (!program || !program->c) return 0;
+        bk_run_batch(&c->batch, program, members);
+        return members;
+    }
+    uint32_t first = (uint32_t)c->batch.frame_at + BK_OFFSET_OF(wait->a);
+    bk_members polling = 0;
+    for (uint32_t i = 0; i < BK_N_OF(wait); i++)
+        polling |= poll_tracks(c, first + i * BK_TRACK_WORDS, members, depth + 1);
+    return polling;
+}
+
+/* Finds which members' track at a place in their records is due. If it, or each of its due
+ * branches, only finds an `until` still false, there is no need to resume it. The other members
+ * drop out. */
+static bk_members poll_tracks(crowd *c, uint32_t at, bk_members members, uint32_t depth) {
+    bk_batch *batch = &c->batch;
+    if (at > batch->m->image->reach - BK_TRACK_WORDS) at = batch->count = 0;
+    const int32_t *tracks = batch->m->heap + at;
+    const int32_t now = batch->m->world->now;
+    bk_members polling = 0, left = members & bk_first_members(batch->count);
+    while (left) {
+        uint32_t first = bk_lowest_member(left), pc = 0;
+        if (tracks[batch->actors[first] + BK_TRACK_WAKE] > now) {
+            left &= left - 1;
+            continue;
+        }
+        bk_members same = 0, others = 0;
+        if (take_track(batch, at, batch->actors[first], &pc) && depth < MOST_QUIET_TRACKS) {
+            const uint32_t frame_at = (uint32_t)batch->frame_at;
+            bk_members idle = 0;
+            BK_FOR_RECORDS(left, uint32_t actor = batch->actors[i];
+                           if (BK_UNLIKELY((tracks + actor)[BK_TRACK_WAKE] > now)) idle |=
+                           (bk_members)1 << i;
+                           else if (BK_UNLIKELY(!stands_at(tracks, actor, pc, frame_at))) others |=
+                           (bk_members)1 << i);
+            same = left & ~idle & ~others;
+        }
+        bk_members quiet = same ? poll_at(c, pc, same, depth) : 0;
+        bk_members busy = same ? same & ~quiet : left;
+        if (busy && bk_lowest_member(busy) < batch->count) batch->count = bk_lowest_member(busy);
+        polling |= quiet;
+        left = others & bk_first_members(batch->count);
+    }
+    if (polling && c->quiet_count == MOST_QUIET_TRACKS) batch->count = 0;
+    if (!polling || !batch->count) return 0;
+    c->quiet[c->quiet_count].at = at;
+    c->quiet[c->quiet_count++].members = polling;
+    return polling;
+}
+
+static void poll_together(crowd *c) {
+    bk_batch *batch = &c->batch;
+    const bk_actor_type *type = &batch->m->types[batch->type];
+    const bk_track_slot *slots = batch->m->track_slots + type->first_track;
+    const int32_t next = batch->m->world->now + 1;
+    bk_members polling = 0;
+    c->quiet_count = 0;
+    for (uint32_t i = 0; i < type->track_count; i++)
+        polling |= poll_tracks(c, slots[i].offset, bk_first_members(batch->count), 0);
+    if (~polling && bk_lowest_member(~polling) < batch->count)
+        batch->count = bk_lowest_member(~polling);
+    bk_pay_for_batch(batch);
+    locate_bullets(batch);
+    for (uint32_t k = 0; k < c->quiet_count; k++) {
+        int32_t *wakes = batch->m->heap + c->quiet[k].at + BK_TRACK_WAKE;
+        BK_FOR_RECORDS(c->quiet[k].members & bk_first_members(batch->count),
+                       wakes[batch->actors[i]] = next);
+    }
+    for (uint32_t i = 0; i < batch->count; i++) batch->wakes[i] = next;
+}
+
+/* The first of the listed actors decides what kind of batch it is. */
+static void take_turns(crowd *c, const bk_lane *lane, uint32_t realm) {
+    bk_batch *batch = &c->batch;
+    const bk_machine *m = batch->m;
+    const uint32_t first = bk_actor_in(m, lane, c->places[0]);
+    batch->type = bk_type_index_of(m, first);
+    const bk_actor_type *type = &m->types[batch->type];
+    uint32_t pc = 0, kind = (uint32_t)m->heap[first + BK_ACTOR_BULLET] >> BK_ROW_BITS;
+    if (!first || (realm == BK_REALM_BULLET && !take_pool(batch, kind))) {
+        batch->count = 0;
+    } else if (type->track_count == 1 &&
+               take_track(batch, m->track_slots[type->first_track].offset, first, &pc) &&
+               BK_OPCODE_OF(&m->listing[pc - 1]) != BK_OP_GROUP) {
+        resume_together(c, lane, pc);
+    } else {
+        if (batch->pool.words)
+            find_actors(c, lane, true, 0);
+        else
+            find_actors(c, lane, false, 0);
+        poll_together(c);
+    }
+}
+
+/* Notes the members' next turns. A block that they were in will be looked at on the next frame. */
+static void pass_members(const crowd *c, const bk_lane *lane) {
+    const bk_batch *batch = &c->batch;
+    int32_t *wake = lane->wake, *soonest = lane->soonest;
+    const int32_t next = batch->m->world->now + 1;
+    BK_FOR_RECORDS(bk_first_members(batch->count), wake[c->places[i]] = batch->wakes[i]);
+    for (uint32_t block = c->places[0] / BK_LANE_BLOCK; block < c->end / BK_LANE_BLOCK; block++)
+        if (soonest[block] < next) soonest[block] = next;
+    batch->m->lane_cursor = c->end;
+}
+
+bool bk_batch_turns(bk_machine *m, const bk_lane *lane, uint32_t realm, bk_batch_pace *pace) {
+    crowd c;
+    begin_batch(&c.batch, m);
+    list_due(&c, lane, (uint32_t)BK_BATCH_WIDTH - pace->narrowing);
+    const uint32_t tried = c.batch.count;
+    if (tried < BK_SMALLEST_BATCH) c.batch.count = 0;
+    if (c.batch.count) take_turns(&c, lane, realm);
+    bk_adjust_pace(pace, tried, c.batch.count);
+    if (!c.batch.count) return false;
+    if (c.batch.count < tried) c.end = c.places[c.batch.count];
+    pass_members(&c, lane);
+    return c.batch.count < tried;
+}
+
+#endif
