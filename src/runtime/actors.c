@@ -267,14 +267,19 @@ void bk_next_in_lanes(const bk_machine *m, uint32_t lanes, uint32_t types, int32
         }
         place = ((uint32_t)m->heap[last + BK_ACTOR_PLACE] >> BK_TYPE_BITS) + 1;
     }
-    for (lanes = cursor.lane < 32 ? lanes >> cursor.lane : 0; lanes; lanes >>= 1) {
-        if (lanes & 1 && cursor.lane < m->lane_count && place < m->lanes[cursor.lane].count) {
-            bk_lane lane = bk_lane_at(m, cursor.lane);
-            bool worth_it =
-                place || lane.state->count <= BK_LANE_BLOCK || bk_count_actors(m, types);
-            if (worth_it && (actor = next_in_lane(m, &lane, place, types, &cursor))) break;
+    for (lanes = cursor.lane < 32 ? lanes >> cursor.lane << cursor.lane : 0; lanes;
+         lanes &= lanes - 1) {
+        cursor.lane = bk_lowest_bit(lanes);
+        uint32_t count = cursor.lane < m->lane_count ? m->lanes[cursor.lane].count : 0;
+        if (BK_UNLIKELY(count > BK_LANE_BLOCK && !place)) {
+            step_loop(m, loop, 0, cursor);
+            bk_next_in_loop(m, types, loop);
+            return;
         }
-        cursor.lane++;
+        if (place < count) {
+            bk_lane lane = bk_lane_at(m, cursor.lane);
+            if ((actor = next_in_lane(m, &lane, place, types, &cursor))) break;
+        }
         cursor.number = place = 0;
     }
     step_loop(m, loop, actor, cursor);

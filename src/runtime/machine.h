@@ -76,6 +76,17 @@ BK_ALWAYS_INLINE bool bk_misaligned(const void *pointer) {
     return (uintptr_t)pointer % offsetof(padded, word) != 0;
 }
 
+/** The position of the lowest bit that is set; there must be one. */
+BK_ALWAYS_INLINE uint32_t bk_lowest_bit(uint32_t bits) {
+#if defined(__m68k__) || !defined(__GNUC__)
+    uint32_t position = 0;
+    for (; !(bits & 1); bits >>= 1) position++;
+    return position;
+#else
+    return (uint32_t)__builtin_ctz(bits);
+#endif
+}
+
 BK_ALWAYS_INLINE bool bk_has_looks(const bk_machine *m) {
     return !BK_IS_SMALL && m->world->looks;
 }

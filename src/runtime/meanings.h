@@ -14,6 +14,7 @@
  *   BK_SKIP()           goes past the next instruction
  *   BK_DESCEND(at, f)   goes on in the function f, whose frame starts `at` words into this one
  *   BK_ASCEND()         goes back to the caller, or leaves with BK_ENDS if there is none
+ *   BK_RUN_LEAF(f, frame, actor)  runs the function f to its end, and gives the outcome
  *   BK_LEAVE(outcome)   stops running this track
  *   BK_FAIL(kind, v)    raises a fault here, and leaves
  *   BK_CALL_NATIVE(n)   the function of a native
@@ -61,6 +62,14 @@ BK_ALWAYS_INLINE const bk_instruction *bk_call_before(const bk_machine *m, uint3
     return BK_OPCODE_OF(call) == BK_OP_CALL && call->a <= frame ? call : NULL;
 }
 
+/** Whether a call on the stack, of `words` of result and arguments, would not fault on entry. */
+BK_ALWAYS_INLINE bool bk_has_room_for_leaf(const bk_machine *m, uint32_t function, uint32_t frame,
+                                           uint32_t words) {
+    const bk_instruction *head = &m->code[function];
+    return function && head->b + BK_N_OF(head) == words && frame + head->a <= m->stack_end &&
+           m->depth < BK_MAX_CALL_DEPTH && m->nesting < BK_MAX_ACTIVATIONS && m->budget;
+}
+
 #define BK_RESULT_FUNCTION(name, result)                                                           \
     BK_ALWAYS_INLINE int32_t bk_result_of_##name(int32_t b, int32_t c) {                           \
         return (result);                                                                           \
@@ -74,12 +83,16 @@ BK_DIVISIONS(BK_RESULT_FUNCTION)
  * a hook, or cancel or walk this track. */
 #define BK_SAVE() bk_save_place(m, BK_TRACK, BK_PC, BK_FRAME)
 
+/* A turn that runs out of budget by waking itself is blamed on the last instruction to look beyond
+ * its own actor. Those that need no BK_SAVE still count. */
+#define BK_NOTE_PC() (m->pc = BK_PC)
+
 /* After anything that may have cancelled this track, ended the fight or faulted. */
 #define BK_CARRY_ON() if (BK_UNLIKELY(m->halted || m->running->cancelled)) BK_LEAVE(BK_CUT_OFF)
 
+/* bk_fail_at puts an overdrawn budget back to 0. */
 #define BK_SPEND() \
-    if (BK_UNLIKELY(m->budget == 0)) BK_FAIL(BK_FAULT_BUDGET, 0); \
-    m->budget--
+    if (BK_UNLIKELY(m->budget-- == 0)) BK_FAIL(BK_FAULT_BUDGET, 0)
 
 #define BK_SLEEP(until) \
     bk_sleep(BK_TRACK, until, BK_PC + 1, BK_FRAME); \
@@ -199,8 +212,8 @@ BK_DIVISIONS(BK_RESULT_FUNCTION)
     (a) = actor && bk_in_range(c, bk_type_index_of(m, actor)) ? (b) : 0;
 
 #define BK_DO_FIRST(a, b, c, n) (a) = (int32_t)bk_handle_of(m, bk_first_of(m, c));
-#define BK_DO_NEXT(a, b, c, n) bk_next_in_loop(m, c, &(a));
-#define BK_DO_COUNT(a, b, c, n) (a) = bk_count_actors(m, c);
+#define BK_DO_NEXT(a, b, c, n) BK_NOTE_PC(); bk_next_in_loop(m, c, &(a));
+#define BK_DO_COUNT(a, b, c, n) BK_NOTE_PC(); (a) = bk_count_actors(m, c);
 
 /* `function` may name `actor`. */
 #define BK_CALL_THROUGH(words, handle, function, n) \
@@ -216,7 +229,7 @@ BK_DIVISIONS(BK_RESULT_FUNCTION)
 #define BK_DO_SPAWN BK_PERFORMED
 #define BK_DO_DESPAWN BK_PERFORMED
 #define BK_DO_PAUSE BK_PERFORMED
-#define BK_DO_INPUT_SET(a, b, c, n) if (m->hooks.observe) { BK_PERFORM(a, b); }
+#define BK_DO_INPUT_SET(a, b, c, n) BK_NOTE_PC(); if (m->hooks.observe) { BK_PERFORM(a, b); }
 
 /* ---- Bullets ---- */
 
@@ -245,6 +258,7 @@ BK_DIVISIONS(BK_RESULT_FUNCTION)
 #define BK_DO_CANCEL BK_PERFORMED
 
 #define BK_DO_RUNNING(a, b, c, n) \
+    BK_NOTE_PC(); \
     uint32_t named = bk_find_named_track(m, m->running->self, b); \
     (a) = named && m->heap[named + BK_TRACK_PC];
 
@@ -328,7 +342,36 @@ BK_DIVISIONS(BK_RESULT_FUNCTION)
     if (BK_UNLIKELY(!actor)) BK_FAIL(BK_FAULT_GONE, 0); \
     bk_copy_run(&(a), m->heap + actor + (b), n);
 
-#define BK_DO_NEXT_IN_LANES(a, b, c, n) bk_next_in_lanes(m, b, c, &(a));
+#define BK_DO_GET_ONLY(a, b, c, n) \
+    if (BK_UNLIKELY(!(b))) BK_FAIL(BK_FAULT_GONE, 0); \
+    bk_copy_run(&(a), &(b) + (c), n);
+
+/* Only when it is about to fault does it need all that bk_invoke does. */
+#define BK_CALL_LEAF(words, handle, function, n) \
+    BK_FIND_ACTOR(handle); \
+    const uint32_t callee = (function), results = m->code[callee].b, inner = m->stack_top + BK_TRACK_WORDS; \
+    if (BK_UNLIKELY(!bk_has_room_for_leaf(m, callee, inner, n))) { \
+        BK_SAVE(); \
+        bk_invoke(m, actor, callee, &(words), n); \
+        BK_LEAVE(BK_CUT_OFF); \
+    } \
+    int32_t *const leaf_frame = m->heap + inner; \
+    const uint32_t caller = m->running->self; \
+    BK_NOTE_PC(); \
+    m->budget--; \
+    m->running->self = actor; \
+    m->nesting++; \
+    leaf_frame[0] = 0; \
+    if ((n) != results) bk_copy_run(leaf_frame + 1 + results, &(words) + results, (n) - results); \
+    const int ended = (int)BK_RUN_LEAF(callee, inner, actor); \
+    m->nesting--; \
+    m->running->self = caller; \
+    if (BK_UNLIKELY(ended != BK_ENDS)) BK_LEAVE(BK_CUT_OFF); \
+    if (n) bk_copy_run(&(words), leaf_frame + 1, results);
+
+#define BK_DO_INVOKE_LEAF(a, b, c, n) BK_CALL_LEAF(a, b, c, n)
+#define BK_DO_METHOD_LEAF(a, b, c, n) BK_CALL_LEAF(a, b, bk_method_of(m, actor, c), n)
+#define BK_DO_NEXT_IN_LANES(a, b, c, n) BK_NOTE_PC(); bk_next_in_lanes(m, b, c, &(a));
 
 /* The first pass has the ordinary code find the loop's kind and rows. */
 #define BK_DO_BATCH(a, b, c, n) \

@@ -14,6 +14,8 @@
 /* Besides a bk_outcome, a function may give these. After BK_BECOMES, the track says where to go. */
 enum { BK_RETURNS = BK_CUT_OFF + 1, BK_BECOMES };
 
+typedef int bk_native_body(bk_machine *m, uint32_t pc, int32_t *frame, int32_t *self);
+
 /* clang-format off */
 
 /* The runtime may have kernels that this file is not compiled for, and then keeps marks that the
@@ -53,6 +55,10 @@ enum { BK_RETURNS = BK_CUT_OFF + 1, BK_BECOMES };
 #define BK_ASCEND() return frame[0] ? (int)BK_RETURNS : (int)BK_ENDS
 #define BK_CALL_NATIVE(name) bk_native_##name
 
+/* Each use is preceded by a BK_LEAF that says what to call: the function, or one that finds it. */
+#define BK_LEAF(function) bk_native_body *const leaf = (function);
+#define BK_RUN_LEAF(function, at, actor) leaf(m, (function) + 1, global + (at), global + (actor))
+
 /* The callee is given as a call of it, to which the frame is added here. */
 #define BK_CALLEE(function, entry) function(m, entry, callee_frame, self)
 #define BK_DESCEND(at, call) \
@@ -81,19 +87,30 @@ enum { BK_RETURNS = BK_CUT_OFF + 1, BK_BECOMES };
 
 /* clang-format on */
 
-/** After a function has given BK_RETURNS or BK_BECOMES, finds where the track goes on. If there is
- * no such place, the pc becomes 0, which no function starts at. */
-BK_ALWAYS_INLINE void bk_go_on(const bk_machine *m, int outcome, uint32_t *pc, uint32_t *frame) {
-    if (outcome == BK_BECOMES) {
-        const int32_t *track = m->heap + m->running->track;
-        *pc = (uint32_t)track[BK_TRACK_PC];
-        *frame = (uint32_t)track[BK_TRACK_FRAME];
-        return;
+/** A bk_code_runner, given a function that runs the one to which a pc belongs. */
+BK_ALWAYS_INLINE bk_outcome bk_run_native(bk_machine *m, uint32_t pc, uint32_t frame,
+                                          bk_native_body *find_and_run) {
+    for (;;) {
+        int outcome = find_and_run(m, pc, m->heap + frame, m->heap + m->running->self);
+        if (BK_LIKELY(outcome < BK_RETURNS)) return (bk_outcome)outcome;
+        if (outcome == BK_BECOMES) {
+            const int32_t *track = m->heap + m->running->track;
+            pc = (uint32_t)track[BK_TRACK_PC];
+            frame = (uint32_t)track[BK_TRACK_FRAME];
+        } else {
+            pc = (uint32_t)m->heap[frame];
+            const bk_instruction *call = bk_call_before(m, pc, frame);
+            if (!call) return bk_fail_at(m, 0, frame, BK_FAULT_CORRUPT, 0);
+            frame -= call->a;
+        }
     }
-    uint32_t back = (uint32_t)m->heap[*frame];
-    const bk_instruction *call = bk_call_before(m, back, *frame);
-    *pc = call ? back : 0;
-    if (call) *frame -= call->a;
+}
+
+/* What a pc that is no entry leads to. */
+static inline int bk_run_nothing(bk_machine *m, uint32_t pc, int32_t *frame,
+                                 int32_t *self) { // NOLINT(readability-non-const-parameter)
+    (void)self;
+    return (int)bk_fail_at(m, pc, (uint32_t)(frame - m->heap), BK_FAULT_CORRUPT, 0);
 }
 
 #endif

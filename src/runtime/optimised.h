@@ -42,6 +42,12 @@ typedef struct bk_optimised {
     OP(GET_FIELD, WN, R, I, 0) \
     /* FIRST, FIELD and LOAD: the same from word b of the first actor of the types c. */ \
     OP(GET_FIRST, WN, I, TYPES, 0) \
+    /* The same for a type that has room for one actor, whose record starts at b. */ \
+    OP(GET_ONLY, WN, R, I, 0) \
+    /* INVOKE and METHOD, of functions that run no other code but by CALL, and do not wait. Those need \
+     * no activation of their own. */ \
+    OP(INVOKE_LEAF, WN, R, FN, CANCELS) \
+    OP(METHOD_LEAF, WN, R, I, CANCELS) \
     /* ADDRESS, INDEX and LOAD: a = word c of the n words at b. */ \
     OP(GET_ELEMENT, W, RN, R, 0) \
     /* ADDRESS, INDEX and STORE: word c of the n words at a = b. */ \

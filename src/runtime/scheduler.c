@@ -12,36 +12,79 @@ static int32_t delay_track(void *context, const bk_machine *m, const bk_track_vi
     return wake == BK_NEVER ? wake : wake + 1;
 }
 
-/* Runs an actor's due tracks until none is due, and gives the frame on which one next is. */
-BK_ALWAYS_INLINE int32_t run_tracks(bk_machine *m, uint32_t actor) {
-    const bk_actor_type *type = bk_type_of(m, actor);
-    const int32_t *record = m->heap + actor;
-    const int32_t now = m->world->now;
-    int32_t soonest;
-    m->turn = actor;
-    do {
-        const bk_track_slot *slot = m->track_slots + type->first_track;
-        m->woke_itself = false;
-        soonest = BK_NEVER;
-        for (uint32_t left = type->track_count; left--; slot++) {
-            const int32_t *wake = record + slot->offset + BK_TRACK_WAKE;
-            if (*wake <= now) {
-                bk_resume(m, actor, actor + slot->offset);
-                if (BK_UNLIKELY(m->halted || !record[BK_ACTOR_HANDLE])) {
-                    m->turn = 0;
-                    return BK_NEVER;
-                }
-            }
-            if (*wake < soonest) soonest = *wake;
-        }
-    } while (BK_UNLIKELY(m->woke_itself) && bk_spend(m));
-    m->turn = 0;
-    return soonest;
+/* Turns take place in an outermost activation, which many can share. */
+BK_ALWAYS_INLINE void begin_turns(bk_machine *m, bk_activation *running) {
+    BK_ASSERT(!m->running && !m->nesting);
+    *running = (bk_activation){NULL, 0, 0, 0, false, false};
+    m->running = running;
+    m->nesting = 1;
 }
 
-BK_NEVER_INLINE int32_t run_bullet_turn(bk_machine *m, uint32_t actor) {
+BK_ALWAYS_INLINE void end_turns(bk_machine *m) {
+    m->running = NULL;
+    m->nesting = m->turn = 0;
+}
+
+/* After a named track has done more than wait. Returns whether its actor's turn goes on. */
+BK_NEVER_INLINE bool settle_track(bk_machine *m, bk_activation *ran, bk_outcome outcome) {
+    if (ran->release_self) bk_release(m, ran->self);
+    if (outcome != BK_WAITS && outcome != BK_CUT_OFF) bk_idle_track(m->heap + ran->track);
+    ran->cancelled = ran->release_self = false;
+    return !m->halted && m->heap[ran->self + BK_ACTOR_HANDLE];
+}
+
+BK_NEVER_INLINE int32_t sit_out_turn(bk_machine *m, uint32_t actor) {
+    m->heap[actor + BK_ACTOR_PAUSE]--;
+    bk_retime_tracks(m, actor, delay_track, NULL);
+    bk_hold_timers(m, actor);
+    return m->world->now + 1;
+}
+
+/* Runs an actor's due tracks until none is due, and gives the frame of its next turn. */
+BK_ALWAYS_INLINE int32_t run_tracks(bk_machine *m, bk_activation *running, uint32_t actor,
+                                    bool pauses) {
+    int32_t *const record = m->heap + actor;
+    const int32_t now = m->world->now;
+    m->turn = running->self = actor;
+    for (bool again = false;; again = true) {
+        const bk_actor_type *type = bk_type_of(m, actor);
+        const bk_track_slot *slot = m->track_slots + type->first_track;
+        int32_t soonest = BK_NEVER;
+        m->woke_itself = false;
+        for (const bk_track_slot *end = slot + type->track_count; slot != end; slot++) {
+            const int32_t *track = record + slot->offset;
+            if (track[BK_TRACK_WAKE] <= now) {
+                uint32_t pc = (uint32_t)track[BK_TRACK_PC], frame = (uint32_t)track[BK_TRACK_FRAME];
+                bk_outcome outcome = BK_CUT_OFF;
+                running->track = actor + slot->offset;
+                if (BK_LIKELY(pc < m->code_count && frame < m->heap_limit))
+                    outcome = bk_run_code(m, pc, frame);
+                else
+                    bk_raise(m, BK_FAULT_CORRUPT, 0);
+                if (BK_UNLIKELY(outcome != BK_WAITS || running->release_self) &&
+                    !settle_track(m, running, outcome))
+                    return BK_NEVER;
+            }
+            if (track[BK_TRACK_WAKE] < soonest) soonest = track[BK_TRACK_WAKE];
+        }
+        /* An actor that pauses itself has also woken itself. */
+        if (BK_LIKELY(!m->woke_itself && !again)) return soonest;
+        if (!m->woke_itself || !bk_spend(m))
+            return pauses && record[BK_ACTOR_PAUSE] > 0 ? now + 1 : soonest;
+    }
+}
+
+BK_NEVER_INLINE int32_t run_lone_turn(bk_machine *m, uint32_t actor, bool pauses) {
+    bk_activation running;
+    begin_turns(m, &running);
+    int32_t wake = run_tracks(m, &running, actor, pauses);
+    end_turns(m);
+    return wake;
+}
+
+BK_ALWAYS_INLINE int32_t run_bullet_turn(bk_machine *m, uint32_t actor) {
     if (!bk_locate_bullet(m, actor)) return BK_NEVER;
-    int32_t wake = run_tracks(m, actor);
+    int32_t wake = run_lone_turn(m, actor, false);
     uint32_t track = wake == BK_NEVER && !m->halted ? bk_find_named_track(m, actor, 0) : 0;
     if (track && !m->heap[track + BK_TRACK_PC]) {
         bk_disown_bullet(m, actor);
@@ -51,16 +94,8 @@ BK_NEVER_INLINE int32_t run_bullet_turn(bk_machine *m, uint32_t actor) {
 }
 
 BK_ALWAYS_INLINE int32_t run_turn(bk_machine *m, uint32_t actor) {
-    int32_t *pause = &m->heap[actor + BK_ACTOR_PAUSE];
-    int32_t wake = m->world->now + 1;
-    if (BK_UNLIKELY(*pause > 0)) {
-        --*pause;
-        bk_retime_tracks(m, actor, delay_track, NULL);
-        bk_hold_timers(m, actor);
-        return wake;
-    }
-    int32_t soonest = run_tracks(m, actor);
-    return *pause > 0 ? wake : soonest;
+    return m->heap[actor + BK_ACTOR_PAUSE] > 0 ? sit_out_turn(m, actor)
+                                               : run_lone_turn(m, actor, true);
 }
 
 /* A cosmetic actor has a budget of its own, and a fault removes it alone. */
@@ -79,23 +114,13 @@ BK_ALWAYS_INLINE void note_next_turn(bk_machine *m, int32_t *wakes, uint32_t act
 }
 
 /* Gives the turn to the actor before the cursor, and notes when its next one is. */
-BK_ALWAYS_INLINE int32_t take_turn(bk_machine *m, int32_t *wakes, uint32_t actor, uint32_t realm) {
+static int32_t take_turn(bk_machine *m, int32_t *wakes, uint32_t actor, uint32_t realm) {
     if (!actor || actor >= m->heap_limit) return BK_NEVER;
-    int32_t wake = BK_IS_SMALL || realm <= BK_REALM_RULES ? run_turn(m, actor)
-                   : realm == BK_REALM_BULLET             ? run_bullet_turn(m, actor)
-                                                          : run_look_turn(m, actor);
+    int32_t wake = realm <= BK_REALM_RULES    ? run_turn(m, actor)
+                   : realm == BK_REALM_BULLET ? run_bullet_turn(m, actor)
+                                              : run_look_turn(m, actor);
     note_next_turn(m, wakes, actor, wake);
     return wake;
-}
-
-static uint32_t lowest_bit(uint32_t bits) {
-#if defined(__m68k__) || !defined(__GNUC__)
-    uint32_t position = 0;
-    for (; !(bits & 1); bits >>= 1) position++;
-    return position;
-#else
-    return (uint32_t)__builtin_ctz(bits);
-#endif
 }
 
 static int32_t soonest_in_block(const int32_t *wake, uint32_t count) {
@@ -127,7 +152,7 @@ BK_NEVER_INLINE void end_eventful_turn(bk_machine *m, int32_t *wakes, const bk_a
     if (m->halted || !record[BK_ACTOR_HANDLE])
         wake = BK_NEVER;
     else if (m->woke_itself && bk_spend(m))
-        wake = run_tracks(m, ran->self);
+        wake = run_lone_turn(m, ran->self, true);
     m->turn = 0;
     note_next_turn(m, wakes, ran->self, record[BK_ACTOR_PAUSE] > 0 ? m->world->now + 1 : wake);
 }
@@ -146,7 +171,7 @@ BK_NEVER_INLINE uint32_t take_simple_turns(bk_machine *m, const bk_lane *lane, u
     m->nesting++;
     m->woke_itself = false;
     while (due && !eventful) {
-        uint32_t place = base + lowest_bit(due);
+        uint32_t place = base + bk_lowest_bit(due);
         uint32_t actor = (uint32_t)lane->address[place];
         if (!actor || actor >= m->heap_limit || m->heap[actor + BK_ACTOR_PAUSE] > 0) break;
         uint32_t type = (uint32_t)m->heap[actor + BK_ACTOR_PLACE] % BK_MAX_TYPES;
@@ -161,7 +186,7 @@ BK_NEVER_INLINE uint32_t take_simple_turns(bk_machine *m, const bk_lane *lane, u
         if (track[BK_TRACK_WAKE] > m->world->now || pc >= m->code_count || frame >= m->heap_limit)
             break;
         due &= due - 1;
-        if (due) prefetch_actor(m, lane->address[base + lowest_bit(due)]);
+        if (due) prefetch_actor(m, lane->address[base + bk_lowest_bit(due)]);
         m->lane_cursor = place + 1;
         m->turn = running.self = actor;
         outcome = bk_run_code(m, pc, frame);
@@ -199,7 +224,7 @@ static void run_block(bk_machine *m, const bk_lane *lane, uint32_t realm) {
                          : soonest_in_block(lane->wake + base, lane->state->count - base);
             return;
         }
-        uint32_t place = base + lowest_bit(due);
+        uint32_t place = base + bk_lowest_bit(due);
         m->lane_cursor = place + 1;
         take_turn(m, lane->wake, (uint32_t)lane->address[place], realm);
     }
@@ -265,20 +290,42 @@ BK_NEVER_INLINE void run_long_lane(bk_machine *m, uint32_t index) {
     survey_lane(&lane, now);
 }
 
-/* A lane of a few actors is quickest to go through one by one. */
-BK_HOT BK_NEVER_INLINE void run_short_lane(bk_machine *m, const bk_lane_type *type,
-                                           bk_lane_state *state) {
+/* A lane of a few actors is quickest to go through one by one. With `running`, they are bots or of
+ * the rules, and share that activation. */
+BK_ALWAYS_INLINE void run_short_lane(bk_machine *m, const bk_lane_type *type, bk_lane_state *state,
+                                     bk_activation *running) {
     int32_t *wakes = m->lane_words + type->offset;
-    int32_t *block_soonest = wakes + 2 * (size_t)type->capacity;
+    const int32_t now = m->world->now;
     state->soonest = BK_NEVER;
-    while (m->lane_cursor < state->count && !m->halted) {
-        const int32_t *entry = wakes + m->lane_cursor++;
-        int32_t wake = *entry;
-        if (wake <= m->world->now)
-            wake = take_turn(m, wakes, (uint32_t)entry[type->capacity], type->realm);
+    for (uint32_t place = 0; place < state->count; place = m->lane_cursor) {
+        int32_t wake = wakes[place];
+        m->lane_cursor = place + 1;
+        if (wake <= now) {
+            uint32_t actor = (uint32_t)(wakes + type->capacity)[place];
+            if (!running) {
+                wake = take_turn(m, wakes, actor, type->realm);
+            } else if (BK_UNLIKELY(actor - 1 >= m->heap_limit - 1)) {
+                wake = BK_NEVER;
+            } else {
+                wake = BK_UNLIKELY(m->heap[actor + BK_ACTOR_PAUSE] > 0)
+                           ? sit_out_turn(m, actor)
+                           : run_tracks(m, running, actor, true);
+                m->turn = 0;
+                note_next_turn(m, wakes, actor, wake);
+            }
+        }
         if (wake < state->soonest) state->soonest = wake;
+        if (BK_UNLIKELY(m->halted)) break;
     }
-    if (state->count) *block_soonest = state->soonest;
+    if (state->count) wakes[2 * (size_t)type->capacity] = state->soonest;
+}
+
+BK_NEVER_INLINE void run_other_lane(bk_machine *m, uint32_t index) {
+    m->lane_cursor = 0;
+    if (m->lane_types[index].capacity <= BK_LANE_BLOCK)
+        run_short_lane(m, &m->lane_types[index], &m->lanes[index], NULL);
+    else
+        run_long_lane(m, index);
 }
 
 static void drop_old_events(bk_machine *m) {
@@ -290,21 +337,44 @@ static void drop_old_events(bk_machine *m) {
     world->event_step_end = 0;
 }
 
-/* Runs the lanes from `index` on that are of realms up to `last`, and gives the next lane. */
-BK_ALWAYS_INLINE uint32_t run_lanes(bk_machine *m, uint32_t index, bk_realm last) {
-    const bk_lane_type *type = m->lane_types + index;
-    bk_lane_state *state = m->lanes + index;
-    for (; index < m->lane_count && type->realm <= (uint32_t)last; index++, type++, state++) {
-        if (state->soonest > m->world->now || m->halted) continue;
+/* Runs the lanes of the bots, and then with a new budget those of the rules and the bullets.
+ * Returns false if a bot's turn stopped the fight. */
+BK_ALWAYS_INLINE bool run_lanes(bk_machine *m) {
+    const bk_lane_type *type = m->lane_types;
+    bk_lane_state *state = m->lanes;
+    bk_activation running;
+    uint32_t realm = BK_REALM_BOT;
+    begin_turns(m, &running);
+    for (uint32_t index = 0; index < m->lane_count; index++, type++, state++) {
+        if (state->soonest > m->world->now) continue;
+        if (type->realm == BK_REALM_LOOKS) break;
+        if (realm == BK_REALM_BOT && type->realm != BK_REALM_BOT) m->budget = m->image->budget;
+        realm = type->realm;
         m->lane = index;
-        m->lane_cursor = 0;
-        if (BK_IS_SMALL || type->capacity <= BK_LANE_BLOCK)
-            run_short_lane(m, type, state);
-        else
-            run_long_lane(m, index);
+        if (BK_IS_SMALL || (realm <= BK_REALM_RULES && type->capacity <= BK_LANE_BLOCK)) {
+            run_short_lane(m, type, state, &running);
+        } else {
+            end_turns(m);
+            run_other_lane(m, index);
+            begin_turns(m, &running);
+        }
+        if (BK_UNLIKELY(m->halted)) break;
+    }
+    end_turns(m);
+    m->lane = BK_NO_LANE;
+    if (realm != BK_REALM_BOT) return true;
+    if (!m->halted) m->budget = m->image->budget;
+    return !m->halted;
+}
+
+BK_NEVER_INLINE void run_look_lanes(bk_machine *m) {
+    for (uint32_t index = 0; index < m->lane_count && !m->halted; index++) {
+        if (m->lane_types[index].realm != BK_REALM_LOOKS || m->lanes[index].soonest > m->world->now)
+            continue;
+        m->lane = index;
+        run_other_lane(m, index);
         m->lane = BK_NO_LANE;
     }
-    return index;
 }
 
 BK_HOT void bk_run_frame(bk_machine *m) {
@@ -316,13 +386,13 @@ BK_HOT void bk_run_frame(bk_machine *m) {
         bk_raise(m, BK_FAULT_TOO_LONG, 0);
         return;
     }
-    uint32_t lane = run_lanes(m, 0, BK_REALM_BOT);
-    if (m->halted) return;
-    m->budget = m->image->budget;
-    lane = run_lanes(m, lane, BK_REALM_BULLET);
+    if (!run_lanes(m)) return;
     if (!m->halted) bk_step_bullets(m);
-    if (m->image->invariant && !m->halted) bk_call(m, 0, m->image->invariant, NULL, 0, NULL);
-    if (bk_has_looks(m)) run_lanes(m, lane, BK_REALM_LOOKS);
+    if (m->image->invariant && !m->halted) {
+        m->pc = m->image->invariant + 1; /* where a fault is, if no budget is left for the call */
+        bk_call(m, 0, m->image->invariant, NULL, 0, NULL);
+    }
+    if (bk_has_looks(m)) run_look_lanes(m);
     world->event_step_end = world->event_end;
     world->queued_calls = 0;
     if (BK_UNLIKELY(m->holds_timers)) bk_delay_held_timers(m);

@@ -176,6 +176,8 @@ static bool particulars_hold(const bk_image *image, uint32_t pc, uint32_t length
     case BK_OP_DIV_K:
     case BK_OP_MOD_K: return (int32_t)in->c > 0;
     case BK_OP_GET_FIELD: return fits(in->c, n, image->reach);
+    case BK_OP_GET_ONLY:
+        return fits(in->c, n, image->reach) && operand_fits(image, in->b, in->c + n, false);
     case BK_OP_GET_FIRST: return fits(in->b, n, image->reach);
     default: return true;
     }

@@ -116,6 +116,7 @@ void bk_run_looks(bk_machine *m, uint32_t pc, uint32_t frame) {
 bk_outcome bk_fail_at(bk_machine *m, uint32_t pc, uint32_t frame, bk_fault_kind kind,
                       int32_t value) {
     bk_save_place(m, m->heap + m->running->track, pc, frame);
+    if (kind == BK_FAULT_BUDGET) m->budget = 0;
     bk_raise(m, kind, value);
     return BK_CUT_OFF;
 }
@@ -152,5 +153,6 @@ bk_outcome bk_fail_at(bk_machine *m, uint32_t pc, uint32_t frame, bk_fault_kind 
 #define BK_PC (in->pc)
 #define BK_SKIP() NEXT()
 #define BK_DO_TRAP BK_DO_FUNCTION
+#define BK_RUN_LEAF(function, at, actor) INTERPRETER(m, (function) + 1, at)
 #include "runtime/interpreter.h"
 #endif

@@ -220,6 +220,7 @@ static void plan_move(planner *p, way *w, const bk_instruction *in) {
         compute(p, w, in->a, BK_BATCH_DIVIDE, op == BK_OP_MOD_K, value_of(p, w, in->b), in->c);
         break;
     case BK_OP_GET_FIELD:
+    case BK_OP_GET_ONLY:
     case BK_OP_GET_FIRST: plan_fields(p, w, in); break;
     case BK_OP_NATIVE:
         (BK_N_OF(in) < BK_FIRST_BULLET_NATIVE ? plan_maths : plan_bullet_native)(p, w, in);

@@ -37,15 +37,38 @@ static void fuse_field(bk_optimiser *o, uint32_t index) {
     bk_drop_move(load);
 }
 
+/* The operand of the handle in a type's only record; 0 unless the types are one that has one. */
+static uint32_t only_record(const bk_optimiser *o, uint32_t types) {
+    const bk_actor_type *type =
+        (const bk_actor_type *)bk_section_of(o->image, BK_SECTION_TYPES) + (types & 0xFFFFU);
+    bool is_only = types >> 16 == 1 && type->capacity == 1 && type->pool < o->image->stack &&
+                   type->pool < BK_MAX_SPACE_WORDS;
+    return is_only ? BK_OPERAND(BK_SPACE_GLOBAL, type->pool + BK_ACTOR_HANDLE) : 0;
+}
+
 static void fuse_first(bk_optimiser *o, uint32_t index) {
     bk_move *first = &o->moves[index], *field = next_if(o, index, 1, BK_OP_FIELD);
+    uint32_t types = first->in.c, record = only_record(o, types);
+    if (record) first->in = instruction(BK_OP_MOVE, 0, first->in.a, record, 0);
     if (!field || field->in.b != first->in.a || !is_used_up(o, field, first->in.a)) return;
     bk_move *load = load_of_field(o, index + 1);
     if (!load) return;
-    field->in = instruction(BK_OP_GET_FIRST, BK_N_OF(&load->in), load->in.a,
-                            field->in.c + load->in.c, first->in.c);
+    uint32_t words = BK_N_OF(&load->in), offset = field->in.c + load->in.c;
+    field->in = record ? instruction(BK_OP_GET_ONLY, words, load->in.a, record, offset)
+                       : instruction(BK_OP_GET_FIRST, words, load->in.a, offset, types);
     bk_drop_move(first);
     bk_drop_move(load);
+}
+
+static void call_as_leaf(const bk_optimiser *o, bk_instruction *call) {
+    const uint32_t *methods = bk_section_of(o->image, BK_SECTION_METHODS);
+    bool by_selector = BK_OPCODE_OF(call) == BK_OP_METHOD;
+    if (!by_selector && !o->functions[call->c].is_leaf) return;
+    for (uint32_t i = call->c; by_selector && i < bk_count_of(o->image, BK_SECTION_METHODS);
+         i += o->image->selectors)
+        if (!o->functions[methods[i]].is_leaf) return;
+    *call = instruction(by_selector ? BK_OP_METHOD_LEAF : BK_OP_INVOKE_LEAF, BK_N_OF(call), call->a,
+                        call->b, call->c);
 }
 
 /* The fused instruction takes the INDEX's place, as that is what may fault. */
@@ -161,6 +184,8 @@ void bk_fuse(bk_optimiser *o) {
         case BK_OP_ADDRESS: fuse_element(o, i); break;
         case BK_OP_LIVE: fuse_live(o, i); break;
         case BK_OP_NEXT: name_lanes(o, &o->moves[i].in); break;
+        case BK_OP_INVOKE:
+        case BK_OP_METHOD: call_as_leaf(o, &o->moves[i].in); break;
         case BK_OP_GROUP: bk_drop_move(&o->moves[i]); break;
         default: break;
         }

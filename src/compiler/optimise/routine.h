@@ -28,6 +28,7 @@ typedef struct bk_move {
 typedef struct bk_function_facts {
     const bk_function *function;
     uint32_t inlined_size; /* its length with its own calls inlined; 0 until it is worked out */
+    bool is_leaf;          /* it has no barrier but calls of other leaves */
     bool inlines;          /* a call of it is replaced by its code */
 } bk_function_facts;
 

@@ -32,7 +32,8 @@ static void keep_methods(bk_stripper *s, uint32_t *methods) {
     for (uint32_t seen = 0; seen < o->optimised_count;) {
         for (; seen < o->optimised_count; seen++) {
             const bk_instruction *in = &o->optimised[seen].fields;
-            if (BK_OPCODE_OF(in) == BK_OP_METHOD) called[in->c] = true;
+            if (BK_OPCODE_OF(in) == BK_OP_METHOD || (uint32_t)BK_OPCODE_OF(in) == BK_OP_METHOD_LEAF)
+                called[in->c] = true;
         }
         for (uint32_t i = 0; i < s->type_count * selectors; i++)
             if (called[i % selectors] && bk_type_is_kept(s, i / selectors))

@@ -60,15 +60,19 @@ static const bk_function_facts *facts_of(bk_optimiser *o, uint32_t head) {
     bk_function_facts *facts = &o->functions[head];
     if (facts->inlined_size) return facts;
     uint32_t end = bk_end_of_function(o, head);
-    bool inlines = true;
+    bool inlines = true, is_leaf = true;
     facts->inlined_size = end - head;
     for (uint32_t pc = head + 1; pc < end; pc++) {
         const bk_instruction *in = &o->code[pc];
+        is_leaf &= BK_OPCODE_OF(in) == BK_OP_CALL
+                       ? facts_of(o, in->c)->is_leaf
+                       : !bk_is_barrier(in) && !leaves_function(in, head, end);
         if (BK_OPCODE_OF(in) == BK_OP_CALL && facts_of(o, in->c)->inlines)
             facts->inlined_size += o->functions[in->c].inlined_size;
         else if (bk_is_barrier(in) || leaves_function(in, head, end))
             inlines = false;
     }
+    facts->is_leaf = is_leaf;
     facts->inlines = inlines && facts->inlined_size <= LONGEST_INLINED;
     return facts;
 }

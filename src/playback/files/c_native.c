@@ -95,6 +95,9 @@ static void add_instruction(const writer *w, uint32_t place) {
     if (w->places[place].labelled) bk_buffer_print(w->out, "at_%u:\n", place);
     bk_buffer_print(w->out, "    BK_AT(%u, ", w->code[place].pc);
     if (strstr(meanings[op], "BK_PERFORM(")) add_fields(w, in);
+    if ((uint32_t)op == BK_OP_INVOKE_LEAF)
+        bk_buffer_print(w->out, "BK_LEAF(%s_%u) ", w->prefix, in->c);
+    if ((uint32_t)op == BK_OP_METHOD_LEAF) bk_buffer_print(w->out, "BK_LEAF(%s_any) ", w->prefix);
     bk_buffer_print(w->out, "BK_DO_%s(", opcode_names[op]);
     for (int field = 0; field < 3; field++) {
         add_field(w, place, field);
@@ -143,25 +146,29 @@ static void add_function(const writer *w, uint32_t head) {
     bk_buffer_add(w->out, "    goto fail;\n    BK_END();\n}\n");
 }
 
-static void add_runner(const writer *w) {
-    bk_buffer_print(w->out,
-                    "\nstatic bk_outcome %s_run(bk_machine *m, uint32_t pc, uint32_t frame) {\n"
-                    "    int32_t *const heap = m->heap, *const self = heap + m->running->self;\n"
-                    "    for (int outcome;; bk_go_on(m, outcome, &pc, &frame)) {\n"
-                    "        switch (pc) {\n",
+/* PREFIX_any runs the function to which a pc belongs, by way of two tables. */
+static void add_finder(const writer *w) {
+    uint32_t functions = 0;
+    bk_buffer_print(w->out, "\nstatic bk_native_body *const %s_functions[] = {bk_run_nothing",
                     w->prefix);
-    for (uint32_t head = 0; head < w->pc_count; head++) {
-        if (!is_head(w, head)) continue;
-        bk_buffer_add(w->out, "       ");
-        for (uint32_t pc = head; (pc = next_entry(w, head, pc));)
-            bk_buffer_print(w->out, " case %u:", pc);
-        bk_buffer_print(w->out, " outcome = %s_%u(m, pc, heap + frame, self); break;\n", w->prefix,
-                        head);
+    for (uint32_t head = 0; head < w->pc_count; head++)
+        if (is_head(w, head))
+            bk_buffer_print(w->out, ",%s%s_%u", functions++ % 4 ? " " : "\n    ", w->prefix, head);
+    bk_buffer_print(w->out, "};\n\nstatic const uint%d_t %s_owners[%u] = {0",
+                    functions <= UINT8_MAX    ? 8
+                    : functions <= UINT16_MAX ? 16
+                                              : 32,
+                    w->prefix, w->pc_count);
+    for (uint32_t pc = 1, owner = 0; pc < w->pc_count; pc++) {
+        owner += is_head(w, pc - 1);
+        bk_buffer_print(w->out, ",%s%u", pc % 24 ? " " : "\n    ", w->entries[pc] ? owner : 0);
     }
-    bk_buffer_add(w->out, "        default: return bk_fail_at(m, pc, frame, BK_FAULT_CORRUPT, 0);\n"
-                          "        }\n"
-                          "        if (outcome < BK_RETURNS) return (bk_outcome)outcome;\n"
-                          "    }\n}\n");
+    bk_buffer_print(w->out,
+                    "};\n\nBK_FUNCTION(%s_any) {\n"
+                    "    return %s_functions[%s_owners[pc]](m, pc, frame, self);\n}\n\n"
+                    "static bk_outcome %s_run(bk_machine *m, uint32_t pc, uint32_t frame) {\n"
+                    "    return bk_run_native(m, pc, frame, %s_any);\n}\n",
+                    w->prefix, w->prefix, w->prefix, w->prefix, w->prefix);
 }
 
 void bk_add_native_code(bk_buffer *source, const bk_image *image, const char *prefix,
@@ -181,8 +188,8 @@ void bk_add_native_code(bk_buffer *source, const bk_image *image, const char *pr
     survey(&w);
     for (uint32_t head = 0; head < w.pc_count; head++)
         if (is_head(&w, head)) bk_buffer_print(source, "BK_FUNCTION(%s_%u);\n", prefix, head);
+    add_finder(&w);
     for (uint32_t head = 0; head < w.pc_count; head++)
         if (is_head(&w, head)) add_function(&w, head);
-    add_runner(&w);
     free(w.places);
 }
