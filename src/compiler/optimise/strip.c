@@ -167,10 +167,7 @@ static const bk_image *strip(bk_optimiser *o, bk_program *program) {
     s.header.invariant = rows[s.header.invariant];
     if (has_stand_ins(o)) s.header.features |= BK_FEATURE_LOST_STAND_INS;
     bk_strip_tables(&s);
-    bk_image *image = bk_put_together(program, &s.header, s.parts);
-    bk_point_to_extras(image);
-    image->stamp = bk_image_stamp(image);
-    return image;
+    return bk_put_together(program, &s.header, s.parts);
 }
 
 const bk_image *bk_strip(bk_program *program) {

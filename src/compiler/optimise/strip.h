@@ -24,7 +24,4 @@ bool bk_type_is_kept(const bk_stripper *s, uint32_t type);
 /** Cuts the symbols, shapes, constants and strings down to what the code that is left needs. */
 void bk_strip_tables(bk_stripper *s);
 
-/** Completes the bullet kinds of the image that was put together from those tables. */
-void bk_point_to_extras(bk_image *image);
-
 #endif

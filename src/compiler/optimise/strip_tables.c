@@ -1,6 +1,5 @@
 /* The tables of a stripped image. Ids stay as they are, so a symbol that goes leaves a blank. */
 #include "compiler/optimise/strip.h"
-#include "runtime/extras.h"
 #include "runtime/machine.h"
 
 #include <string.h>
@@ -119,28 +118,6 @@ static void find_runs(packer *p) {
     p->run_lengths[0] = BK_REF_CONTENT + 1;
 }
 
-enum { EXTRAS_WORDS = sizeof(bk_extras) / sizeof(int32_t) };
-
-/* Until bk_point_to_extras, a kind's `extras` is their offset in the constants. */
-static void pack_extras(bk_stripper *s, packer *p) {
-    const bk_bullet_type *old = s->parts[BK_SECTION_BULLETS].items;
-    bk_bullet_type *kinds = bk_own_section(s, BK_SECTION_BULLETS);
-    for (uint32_t i = 0; i < s->parts[BK_SECTION_BULLETS].count; i++) {
-        kinds[i].flags &= ~(uint32_t)BK_BULLET_DRAWN;
-        if (!kinds[i].extras) continue;
-        ptrdiff_t offset = (const int32_t *)bk_extras_of(&old[i]) - p->o->constants;
-        kinds[i].extras = (int32_t)pack(p, (uint32_t)offset, EXTRAS_WORDS);
-    }
-}
-
-void bk_point_to_extras(bk_image *image) {
-    int32_t *words = (int32_t *)image,
-            *constants = words + image->sections[BK_SECTION_CONSTANTS].offset;
-    bk_bullet_type *kind = (bk_bullet_type *)(words + image->sections[BK_SECTION_BULLETS].offset);
-    for (uint32_t left = bk_count_of(image, BK_SECTION_BULLETS); left--; kind++)
-        if (kind->extras) kind->extras = (int32_t)(constants + kind->extras - (int32_t *)kind);
-}
-
 static void strip_constants(bk_stripper *s, packer *p) {
     bk_sources *memory = s->o->memory;
     p->count = p->old_count = s->parts[BK_SECTION_CONSTANTS].count;
@@ -158,7 +135,6 @@ static void strip_constants(bk_stripper *s, packer *p) {
     visit_code(s, p, pack_operands);
     for (bk_actor_type *type = s->types; type < s->types + s->type_count; type++)
         if (type->timer_count) type->timers = pack(p, type->timers, type->timer_count + 1);
-    pack_extras(s, p);
     s->parts[BK_SECTION_CONSTANTS] = (bk_section_part){p->words, p->count};
 }
 
@@ -224,4 +200,7 @@ void bk_strip_tables(bk_stripper *s) {
     while (p.string_size % 4) BK_PUSH(s->o->memory, p.strings, p.string_size) = '\0';
     s->parts[BK_SECTION_STRINGS] = (bk_section_part){p.strings, p.string_size / 4};
     s->parts[BK_SECTION_FILES] = (bk_section_part){&nameless_file, 1};
+    bk_bullet_type *bullets = bk_own_section(s, BK_SECTION_BULLETS);
+    for (uint32_t i = 0; i < s->parts[BK_SECTION_BULLETS].count; i++)
+        bullets[i].flags &= ~(uint32_t)BK_BULLET_DRAWN;
 }
