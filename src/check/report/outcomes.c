@@ -132,6 +132,18 @@ void bk_list_outcomes(bk_check_context *context) {
         bk_buffer_add(&result->premises[result->premise_count++], table->premises.items[i]);
 }
 
+/* A wide input stops only the search, so it is not what stands in the way if the prover has tried.
+ */
+static const char *provers_reason(const bk_check_context *context) {
+    const char *reason = NULL;
+    if (!context->search || !context->search->partial || bk_is_interrupted(&context->budget))
+        return NULL;
+    BK_EACH_OBLIGATION(context->obligations, each) {
+        if (each->status == BK_OBLIGATION_OPEN && each->method == BK_BY_GAME) reason = each->reason;
+    }
+    return reason;
+}
+
 void bk_add_conclusion(bk_buffer *line, const bk_check_context *context) {
     static const char *const proofs[] = {
         [BK_BY_NOTHING] = "there is nothing to prove",
@@ -153,7 +165,10 @@ void bk_add_conclusion(bk_buffer *line, const bk_check_context *context) {
     bk_buffer_add(line, "no proof");
     if (open) bk_buffer_print(line, " of %u of the %u obligations", open, result->obligation_count);
     bk_buffer_add(line, ": ");
-    add_search_reason(line, &advice, context);
+    if (provers_reason(context))
+        bk_buffer_add(line, provers_reason(context));
+    else
+        add_search_reason(line, &advice, context);
     if (context->gave_up) bk_buffer_print(line, "; the search stopped early, %s", context->gave_up);
     bk_buffer_free(&advice);
 }
