@@ -7,7 +7,7 @@ COMPILE = cmake --build $(BUILD) -j $(JOBS)
 MAKE_IN = $(MAKE) --no-print-directory -j $(JOBS) BUILD=$(abspath $(BUILD)) -C
 export CCACHE_BASEDIR ?= $(CURDIR)
 
-.PHONY: all test demo test-targets bench megadrive web lint format install deb clean
+.PHONY: all test demo test-targets vsix test-editors bench megadrive web lint format install deb clean
 
 all:
 	@$(CONFIGURE) >/dev/null
@@ -24,6 +24,16 @@ test-targets:
 	@$(CONFIGURE) >/dev/null
 	@$(COMPILE) --target bosskit drop_in record_tape
 	@$(MAKE_IN) tests/targets --silent --keep-going --output-sync $(TARGET)
+
+vsix:
+	@scripts/install-packages vsix
+	@editors/vscode/pack $(BUILD)/dist/bosskit.vsix
+
+test-editors: vsix
+	@scripts/install-packages build editors
+	@$(CONFIGURE) >/dev/null
+	@$(COMPILE) --target bosskit
+	@tests/editors/run $(BUILD) $(SUITE)
 
 demo:
 	@scripts/install-packages build viewer

@@ -1,5 +1,8 @@
 # Writes the table that src/compiler/source/std_files.h declares.
-#   cmake -DSTD=folder -DOUTPUT=file.c -P embed_std.cmake
+#   cmake -DSTD=folder -DOUTPUT=file.c [-DTABLE=another_name] -P embed_std.cmake
+if(NOT TABLE)
+    set(TABLE bk_std_files)
+endif()
 file(GLOB_RECURSE paths RELATIVE "${STD}" "${STD}/*.boss")
 list(SORT paths)
 set(arrays "")
@@ -19,4 +22,4 @@ foreach(path IN LISTS paths)
     math(EXPR index "${index} + 1")
 endforeach()
 file(WRITE "${OUTPUT}" "#include \"compiler/source/std_files.h\"\n${arrays}"
-       "const bk_std_file bk_std_files[] = {\n${entries}    {NULL, NULL, NULL, 0}};\n")
+       "const bk_std_file ${TABLE}[] = {\n${entries}    {NULL, NULL, NULL, 0}};\n")

@@ -14,12 +14,22 @@ add_custom_command(
     VERBATIM)
 add_library(bosskit_prelude STATIC native_prelude.c)
 
+# The scripts that `new` starts from.
+file(GLOB templates CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/templates/*.boss)
+add_custom_command(
+    OUTPUT templates.c
+    COMMAND ${CMAKE_COMMAND} -DSTD=${PROJECT_SOURCE_DIR}/templates -DTABLE=bk_templates
+            -DOUTPUT=templates.c -P ${PROJECT_SOURCE_DIR}/cmake/embed_std.cmake
+    DEPENDS ${templates} ${PROJECT_SOURCE_DIR}/cmake/embed_std.cmake
+    VERBATIM)
+
 add_executable(bosskit main.c run.c build.c diff.c check.c import.c)
 target_link_libraries(bosskit PRIVATE bosskit_options bosskit_check bosskit_system)
 target_sources(bosskit PRIVATE progress.c test.c stats.c dodge.c)
 target_link_libraries(bosskit PRIVATE bosskit_testing bosskit_stats bosskit_dodge PNG::PNG)
 target_link_libraries(bosskit PRIVATE bosskit_prelude)
-target_sources(bosskit PRIVATE fmt.c lsp.c dap.c protocol.c)
+target_sources(bosskit PRIVATE editing/fmt.c editing/lsp.c editing/dap.c editing/protocol.c)
+target_sources(bosskit PRIVATE editing/new.c templates.c)
 target_link_libraries(bosskit PRIVATE bosskit_format bosskit_lsp bosskit_dap)
 set_target_properties(bosskit PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
 

@@ -10,6 +10,7 @@ int bk_test_command(int argc, char **argv);
 int bk_stats_command(int argc, char **argv);
 int bk_dodge_command(int argc, char **argv);
 int bk_import_command(int argc, char **argv);
+int bk_new_command(int argc, char **argv);
 int bk_fmt_command(int argc, char **argv);
 int bk_lsp_command(int argc, char **argv);
 int bk_dap_command(int argc, char **argv);

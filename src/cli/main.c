@@ -35,6 +35,7 @@ static const struct {
     const char *name, *synopsis, *summary;
     int (*run)(int argc, char **argv);
 } commands[] = {
+    {"new", "FOLDER", "start a boss, with a bot and tests", bk_new_command},
     {"run", "FILE", "run a fight with no window", bk_run_command},
     {"play", "FILE", "play it, edit it live and rewind it", hand_to_viewer},
     {"render", "FILE -o OUT", "draw it as a PNG or a GIF", hand_to_viewer},

@@ -1,7 +1,7 @@
 /* `launch`: compiles the script and opens its session. */
 #include "dap/adapter.h"
 
-#include "playback/files/load.h"
+#include "bulletml/import.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -34,13 +34,13 @@ static bool compile_script(bk_dap *adapter, const char *path, bk_problem *proble
     d->path = bk_copy_text(path, strlen(path));
     d->print = print_line;
     d->context = adapter;
-    bk_buffer errors = {0};
-    if (d->path) d->program = bk_load_program_from(d->files, d->path, &errors);
-    if (errors.length) bk_send_output(adapter, "stderr", errors.text);
-    if (!d->program && errors.length)
-        bk_fail(problem, "%.*s", (int)strcspn(errors.text, "\n"), errors.text);
-    bk_buffer_free(&errors);
-    return d->program != NULL;
+    bk_compile_def def = {.path = d->path, .files = d->files, .importer = bk_import_bulletml};
+    d->program = d->path ? bk_compile(&def) : NULL;
+    if (!d->program) return false;
+    const char *warnings = d->program->sources.warnings, *errors = d->program->sources.diagnostics;
+    if (warnings) bk_send_output(adapter, "stderr", warnings);
+    if (errors) bk_send_output(adapter, "stderr", errors);
+    return !errors || bk_fail(problem, "%.*s", (int)strcspn(errors, "\n"), errors);
 }
 
 /* `set` is {"rank": 1}, or a list of "rank=1". Gives such a list, or NULL. */

@@ -196,7 +196,15 @@ json_t *bk_execute_command(bk_request *request) {
 }
 
 json_t *bk_script_of_document(bk_request *request) {
-    return json_pack("{ss}", "program", request->document->script);
+    const bk_script *script = bk_find_script(request->server, request->document->script);
+    const bk_compiler *c = script && script->analysis ? script->analysis->program->compiler : NULL;
+    json_t *bots = json_array();
+    for (uint32_t i = 0; c && i < c->declarations.count; i++) {
+        const bk_node *node = c->declarations.items[i];
+        if (node->kind == BK_NODE_BOT && bk_has_written_name(node))
+            json_array_append_new(bots, json_string(node->name));
+    }
+    return json_pack("{ss so}", "program", request->document->script, "bots", bots);
 }
 
 void bk_add_replay_commands(json_t *commands, const json_t *diagnostic) {

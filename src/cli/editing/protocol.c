@@ -1,4 +1,4 @@
-#include "cli/protocol.h"
+#include "cli/editing/protocol.h"
 
 #include "base/system_platform.h"
 

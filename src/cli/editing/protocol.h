@@ -1,6 +1,6 @@
 /* What `lsp` and `dap` share: messages on stdin and stdout, each after a Content-Length header. */
-#ifndef BK_CLI_PROTOCOL_H
-#define BK_CLI_PROTOCOL_H
+#ifndef BK_CLI_EDITING_PROTOCOL_H
+#define BK_CLI_EDITING_PROTOCOL_H
 
 #include "base/files.h"
 #include "base/platform.h"

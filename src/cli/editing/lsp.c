@@ -5,8 +5,8 @@
 #include "base/path.h"
 #include "base/system_platform.h"
 #include "cli/commands.h"
+#include "cli/editing/protocol.h"
 #include "cli/options.h"
-#include "cli/protocol.h"
 
 #include <dirent.h>
 #include <stdlib.h>

@@ -1,8 +1,8 @@
 /* bosskit dap: gives the debug adapter its transport. */
 #include "dap/dap.h"
 #include "cli/commands.h"
+#include "cli/editing/protocol.h"
 #include "cli/options.h"
-#include "cli/protocol.h"
 
 static bool receive(void *adapter, const char *json, size_t length) {
     return bk_dap_receive(adapter, json, length);
