@@ -250,13 +250,15 @@ typedef enum bk_view_sort {
     BK_VIEW_BULLET
 } bk_view_sort;
 
+enum { BK_MAX_COPIED_WORDS = 32 };
+
 /* One line of the tree of a stopped world. */
 typedef struct bk_view {
     bk_view_sort sort;
     const bk_program *program; /* that its type, and any text or table in it, belongs to */
     bk_watched place;          /* its name, and a value's type. An address of 0 is none */
     const int32_t *words;      /* NULL if they are `own` */
-    int32_t own[3];
+    int32_t own[BK_MAX_COPIED_WORDS];
     bk_stack_call call; /* of LOCALS */
     uint32_t kind, row; /* of bullets */
 } bk_view;

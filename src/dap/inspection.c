@@ -2,7 +2,6 @@
 #include "dap/adapter.h"
 
 #include "base/path.h"
-#include "playback/values/symbols.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -134,7 +133,7 @@ static size_t list_scopes(const bk_dap *adapter, bk_stack_call call, bk_view sco
     const bk_machine *m = bk_const_machine_of(&d->world);
     size_t count = 0;
     scopes[count++] = (bk_view){.sort = BK_VIEW_LOCALS, .place.name = "Locals", .call = call};
-    if (call.self && bk_realm_of(d->program, bk_type_of(m, call.self)->symbol) != BK_REALM_BOT)
+    if (call.self && bk_realm_of_type(m, bk_type_index_of(m, call.self)) != BK_REALM_BOT)
         scopes[count++] =
             (bk_view){.sort = BK_VIEW_ACTOR, .place = {.name = "Self", .actor = call.self}};
     scopes[count++] = (bk_view){.sort = BK_VIEW_GLOBALS, .place.name = "Globals"};

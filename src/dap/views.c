@@ -27,7 +27,8 @@ static const int32_t *words_of(const bk_view *view) {
 
 static void show(walk *w, bk_view child, const char *name) {
     if (!child.program) child.program = w->parent->program;
-    snprintf(child.place.name, sizeof child.place.name, "%s", name);
+    snprintf(child.place.name, sizeof child.place.name, "%.*s", (int)sizeof child.place.name - 1,
+             name);
     if (w->to_skip)
         w->to_skip--;
     else if (!w->is_over)
@@ -94,7 +95,7 @@ static void show_part(walk *w, const char *name, const bk_type *type, uint32_t o
     if (part.words)
         part.words += offset;
     else
-        part.own[0] = part.own[offset];
+        memmove(part.own, part.own + offset, type->words * sizeof *part.own);
     show(w, part, name);
 }
 
@@ -197,6 +198,20 @@ static void show_actors(walk *w) {
 
 /* ---- Bullets ---- */
 
+/* A bullet's variables are columns of its pool, so their words are copied. */
+static void show_columns(walk *w, const bk_kind *owner, uint32_t kind, uint32_t row) {
+    if (owner->base) show_columns(w, owner->base, kind, row);
+    for (uint32_t i = 0; i < owner->variables.count; i++) {
+        const bk_entity *variable = owner->variables.items[i];
+        int32_t field = bk_find_bullet_field(&w->d->world, kind, variable->name);
+        if (field == BK_NO_FIELD || variable->type->words > BK_MAX_COPIED_WORDS) continue;
+        bk_view view = {.program = w->d->program, .place.type = variable->type};
+        for (uint32_t word = 0; word < variable->type->words; word++)
+            bk_read_bullets(&w->d->world, kind, field + (int32_t)word, row, 1, &view.own[word]);
+        show(w, view, variable->name);
+    }
+}
+
 static void show_bullet(walk *w, uint32_t kind, uint32_t row) {
     if (kind >= bk_bullet_kinds(&w->d->world)) return;
     bk_bullets bullets = bk_get_bullets(&w->d->world, kind);
@@ -204,7 +219,23 @@ static void show_bullet(walk *w, uint32_t kind, uint32_t row) {
     show_number(w, "pos", &bk_type_vec2, bullets.x[row], bullets.y[row]);
     show_number(w, "angle", &bk_type_angle, bullets.angle[row], 0);
     show_number(w, "speed", &bk_type_num, bullets.speed[row], 0);
-    show_number(w, "age", &bk_type_int, w->m->world->now - bullets.born[row], 0);
+    int32_t age = 0;
+    bk_read_bullets(&w->d->world, kind, BK_FIELD_AGE, row, 1, &age);
+    show_number(w, "age", &bk_type_int, age, 0);
+    show_columns(w, w->d->program->compiler->kinds[w->m->bullet_types[kind].actor_type], kind, row);
+}
+
+/* `word` is kind << 24 | row. */
+static void show_bullet_at(walk *w, uint32_t word) {
+    show_bullet(w, word >> BK_ROW_BITS, word & ((1U << BK_ROW_BITS) - 1));
+}
+
+/* The actor that runs a bullet's act stands for that bullet. */
+static void show_actor(walk *w, uint32_t actor) {
+    if (w->d->program->compiler->kinds[bk_type_index_of(w->m, actor)]->realm == BK_REALM_BULLET)
+        show_bullet_at(w, (uint32_t)w->m->heap[actor + BK_ACTOR_BULLET]);
+    else
+        show_state(w, actor);
 }
 
 static void show_bullets(walk *w, uint32_t kind) {
@@ -224,8 +255,10 @@ static void show_parts(walk *w) {
     if (type->element) show_elements(w);
     if (type->kind == BK_TYPE_ACTOR && bk_record_of(w->m, first))
         show_state(w, bk_record_of(w->m, first));
-    if (type->kind == BK_TYPE_BULLET_ROW)
-        show_bullet(w, first >> BK_ROW_BITS, first & ((1U << BK_ROW_BITS) - 1));
+    if (type->kind == BK_TYPE_BULLET_ROW) show_bullet_at(w, first);
+    bk_bullet_ref bullet;
+    if (type->kind == BK_TYPE_BULLET && bk_find_bullet(&w->d->world, (int32_t)first, &bullet))
+        show_bullet(w, bullet.index, bullet.row);
     const bk_case *chosen =
         type->kind == BK_TYPE_ENUM && first < type->case_count ? &type->cases[first] : NULL;
     const bk_field *fields = chosen ? chosen->fields : type->fields;
@@ -239,7 +272,7 @@ void bk_visit_children(const bk_debugger *d, const bk_view *view, uint32_t first
     switch (view->sort) {
     case BK_VIEW_VALUE: show_parts(&w); break;
     case BK_VIEW_LOCALS: show_locals(&w, &view->call); break;
-    case BK_VIEW_ACTOR: show_state(&w, view->place.actor); break;
+    case BK_VIEW_ACTOR: show_actor(&w, view->place.actor); break;
     case BK_VIEW_GLOBALS:
         show_number(&w, "now()", &bk_type_int, (int32_t)d->search.halt.moment.frame, 0);
         show_state(&w, 0);

@@ -81,7 +81,8 @@ const bk_entity *bk_entity_of(const bk_analysis *analysis, const bk_node *declar
 
 const bk_kind *bk_kind_of_handle(const bk_analysis *analysis, const bk_type *type) {
     const bk_compiler *c = analysis->program->compiler;
-    bool is_handle = type && (type->kind == BK_TYPE_ACTOR || type->kind == BK_TYPE_BULLET);
+    bool is_handle = type && (type->kind == BK_TYPE_ACTOR || type->kind == BK_TYPE_BULLET ||
+                              type->kind == BK_TYPE_BULLET_ROW);
     return is_handle && type != &bk_type_none && (uint32_t)type->low < c->kind_count
                ? c->kinds[type->low]
                : NULL;

@@ -338,6 +338,27 @@ static void a_fault_in_the_last_post_is_found_too(void **state) {
     assert_string_equal(evaluate("knocks"), "2");
 }
 
+static void a_bullet_shows_its_variables(void **state) {
+    (void)state;
+    hold("a.boss", "bullet Pea {\n"
+                   "  var home = vec2(1, 2)\n"
+                   "  act main {\n"
+                   "    home.y += 1\n"
+                   "    wait forever\n"
+                   "  }\n"
+                   "}\n"
+                   "var kept: Pea\n"
+                   "act main { kept = fire Pea(at: vec2(9, 9)); wait forever }\n");
+    launch("a.boss", "{}");
+    break_at("wait forever", "home.y == 3");
+    go("configurationDone");
+    assert_at("breakpoint", "wait forever", 1);
+    assert_string_equal(variable("Self/home/y"), "3");
+    assert_string_equal(variable("Globals/kept/home"), "vec2(1, 3)");
+    assert_string_equal(variable("Bullets/Pea/[0]/age"), "1");
+    assert_string_equal(evaluate("kept.home.x + speed"), "2");
+}
+
 static void a_long_run_can_be_paused(void **state) {
     (void)state;
     launch(GOLEM, "{\"frames\": 100000}");
@@ -388,6 +409,7 @@ int main(void) {
                                        TEST(a_fault_stops_at_its_statement),
                                        TEST(a_finding_opens_at_its_last_frame),
                                        TEST(a_fault_in_the_last_post_is_found_too),
+                                       TEST(a_bullet_shows_its_variables),
                                        TEST(a_long_run_can_be_paused),
                                        TEST(bad_requests_fail_with_a_reason)};
     return cmocka_run_group_tests(tests, NULL, NULL);

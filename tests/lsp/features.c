@@ -90,6 +90,7 @@ static void completion_knows_its_place(void **state) {
         {"act main {\n  let imp = spawn Imp\n  imp.$\n  wait 1\n}", "hp size -imp"},
         {"act main { let b = [Box(1)]; if b[0].wi$ > { } }", "width height -hp"},
         {"fn boxed -> Box { return Box(1) }\nact main { print boxed().$", "width"},
+        {"act main { let b = fire Pea()\n b.$ }", "tint radius detach -hp"},
         {"act main { print vec3(1, 2, 3).$ }", "x y z xy"},
         {"act main { for b in Pea { b.$ } }", "speed turn_to vanish -hp"},
         {"act main { Mood.$ }", "calm dash -hp"},

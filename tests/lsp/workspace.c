@@ -144,6 +144,27 @@ static void rename_follows_the_newer_forms(void **state) {
                       cases[i][1]);
 }
 
+static void rename_follows_bullets(void **state) {
+    (void)state;
+    static const char text[] =
+        "bullet Ice {\n  var group = 0\n  message thaw(pace: num)\n  fn halt { speed = group }\n"
+        "  act main { await thaw(p); group += 1 }\n}\nconst kinds = [Ice]\n"
+        "act main {\n  let one = fire Ice(group: 1)\n  fire kinds[0](group: 2)\n"
+        "  for b in Ice { b.group = one.group; b.halt() }\n"
+        "  send one.thaw(pace: 1); send Ice.thaw(2)\n}\n";
+    static const char *const cases[][2] = {
+        {"group", "Ice(zz: 1)\n  fire kinds[0](zz: 2)\n  for b in Ice { b.zz = one.zz;"},
+        {"thaw", "send one.zz(pace: 1); send Ice.zz(2)"},
+        {"halt", "b.zz()"},
+        {"kinds", "fire zz[0]"},
+        {"Ice", "[zz]\nact main {\n  let one = fire zz("}};
+    open_file("/w/a.boss", text);
+    assert_holds(diagnostics_of("/w/a.boss"), "[]");
+    for (size_t i = 0; i < sizeof cases / sizeof *cases; i++)
+        assert_edited(rename_in("/w/a.boss", text, cases[i][0], "zz"), "file:///w/a.boss", text,
+                      cases[i][1]);
+}
+
 static void rename_refuses_what_would_break(void **state) {
     (void)state;
     static const char text[] = "const far = 1\nvar near = 2\n"
@@ -271,11 +292,16 @@ static void bad_messages_get_error_replies(void **state) {
 
 int main(void) {
 #define TEST(name) cmocka_unit_test_setup_teardown(name, start, stop)
-    const struct CMUnitTest tests[] = {
-        TEST(a_part_is_checked_through_its_script),    TEST(a_change_on_disk_is_noticed),
-        TEST(definition_leads_into_the_library),       TEST(rename_reaches_every_script),
-        TEST(rename_follows_the_newer_forms),          TEST(rename_refuses_what_would_break),
-        TEST(a_save_finds_a_softlock_and_its_replay),  TEST(a_check_can_be_cancelled),
-        TEST(edits_count_in_utf16_with_any_line_ends), TEST(bad_messages_get_error_replies)};
+    const struct CMUnitTest tests[] = {TEST(a_part_is_checked_through_its_script),
+                                       TEST(a_change_on_disk_is_noticed),
+                                       TEST(definition_leads_into_the_library),
+                                       TEST(rename_reaches_every_script),
+                                       TEST(rename_follows_the_newer_forms),
+                                       TEST(rename_follows_bullets),
+                                       TEST(rename_refuses_what_would_break),
+                                       TEST(a_save_finds_a_softlock_and_its_replay),
+                                       TEST(a_check_can_be_cancelled),
+                                       TEST(edits_count_in_utf16_with_any_line_ends),
+                                       TEST(bad_messages_get_error_replies)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
