@@ -108,6 +108,7 @@ static bool may_probe(const explorer *e, uint32_t share) {
 
 static void count_as_probing(explorer *e, double since) {
     double spent = bk_seconds_spent(e->guided_search->budget) - since;
+    e->probe.players.playouts.met_hang = false;
     e->probing += spent;
     e->walking -= spent;
 }

@@ -19,7 +19,7 @@ static bk_playout_runner *playouts_of(bk_goal_probe *probe) {
 }
 
 static bool must_stop(bk_goal_probe *probe) {
-    return bk_must_stop(playouts_of(probe)->budget);
+    return playouts_of(probe)->met_hang || bk_must_stop(playouts_of(probe)->budget);
 }
 
 static bool rules_out(bk_goal_probe *probe, const bk_saved_world *world, bk_goal goal,
@@ -107,11 +107,17 @@ static bk_probe_result try_everything(bk_goal_probe *probe, const bk_saved_world
         if (must_stop(probe)) return BK_PROBE_UNSURE;
         ended |= !bk_was_going_on(end);
     }
-    /* Some fights are meant to take long, and a host that does nothing may yet win or lose. */
-    for (int quiet = 0; quiet < 2; quiet++) {
-        bk_playout playout = {world, .quiet = quiet, .frames = HOURS_OF_PLAY,
+    /* Some fights are meant to take long. So each bot gets one patient try; as does the favourite,
+     * and a host that does nothing, which may yet win or lose. */
+    uint32_t bots = players->playouts.runner->model->host->players.count;
+    for (uint32_t i = 0; i < bots + 2; i++) {
+        bk_player player = i < bots    ? players->known.items[i]
+                           : i == bots ? favourite
+                                       : (bk_player){0};
+        bk_playout playout = {world, .quiet = i > bots, .frames = HOURS_OF_PLAY,
                               .patience = BK_LONG_PLAY};
-        bk_playout_end end = bk_try_to_win(players, quiet ? (bk_player){0} : favourite, playout);
+        if (i == bots && favourite.bot) continue;
+        bk_playout_end end = bk_try_to_win(players, player, playout);
         if (end == BK_PLAYOUT_REACHED) return BK_PROBE_REACHED;
         if (end == BK_PLAYOUT_LASTED) return BK_PROBE_UNSURE;
         ended |= !bk_was_going_on(end);

@@ -29,7 +29,9 @@ static bool can_dodge(bk_playout_runner *playouts, const bk_saved_world *from, b
         int32_t frames = 0;
         bk_playout_end end = bk_run_playout(
             playouts, (bk_playout){worlds[at], goal, .style = style, .frames = STRETCH}, &frames);
-        if (end == BK_PLAYOUT_REACHED || (playouts->timed && bk_must_stop(playouts->budget))) break;
+        if (end == BK_PLAYOUT_REACHED || playouts->met_hang ||
+            (playouts->timed && bk_must_stop(playouts->budget)))
+            break;
         if (end == BK_PLAYOUT_LASTED) {
             worlds[++at] = bk_save_world(scratch, playouts->runner);
             losses[at] = 0;

@@ -5,7 +5,7 @@
 #include <assert.h>
 #include <string.h>
 
-enum { MOVES_PER_LIMIT_CHECK = 1024, MOVES_PER_PROGRESS_CHECK = 32 };
+enum { MOVES_PER_LIMIT_CHECK = 1024, MOVES_PER_PROGRESS_CHECK = 32, PASSES_PER_MOVE = 64 };
 
 static bool must_stop(bk_playout_runner *playouts) {
     if (++playouts->moves % MOVES_PER_LIMIT_CHECK) return false;
@@ -60,6 +60,11 @@ static bool has_stalled(const play *p) {
 }
 
 static bk_playout_end end_after(const play *p, bk_move_result result) {
+    const bk_runner *runner = p->playouts->runner;
+    if (result == BK_MOVE_FAULTED && runner->machine->world->fault.kind == BK_FAULT_BUDGET) {
+        bk_count_moves(p->playouts->budget, runner->machine->image->budget / PASSES_PER_MOVE);
+        p->playouts->met_hang |= !runner->phase.guided;
+    }
     if (p->def.goal == BK_GOAL_EXIT && p->fate == BK_FATE_LEFT) return BK_PLAYOUT_REACHED;
     if (result != BK_MOVE_WON && result != BK_MOVE_ENDED) return BK_PLAYOUT_CUT_OFF;
     bool reached =
@@ -72,7 +77,7 @@ static bk_playout_end play_on(play *p, int32_t *frames) {
     int32_t start = runner->machine->world->now;
     bool opens = p->def.opening != 0;
     for (*frames = 0; *frames < p->def.frames;) {
-        if (must_stop(p->playouts)) return BK_PLAYOUT_CUT_OFF;
+        if (p->playouts->met_hang || must_stop(p->playouts)) return BK_PLAYOUT_CUT_OFF;
         if (opens && *frames >= p->def.opening) {
             hand_over(p, p->def.guide, p->def.style, p->def.quiet);
             opens = false;

@@ -15,6 +15,9 @@ typedef struct bk_playout_runner {
     bk_budget *budget;
     uint64_t random;
     bool timed; /* they stop when the budget is spent */
+    /* A play has come to a frame that never ends. Those take long, and the walks will find it, so
+     * later playouts are cut off at once until this is cleared. */
+    bool met_hang;
     uint64_t moves;
     uint64_t choices;
     uint64_t style; /* of the latest */

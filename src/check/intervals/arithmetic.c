@@ -6,19 +6,16 @@
 
 enum { MAX_ARGUMENTS = 8 };
 
-static bool fits(int64_t value) {
-    return value >= INT32_MIN && value <= INT32_MAX;
-}
-
 /* Says that a result is `from` plus something from `least` to `most`. */
 static void move_from(bk_abstract_word *result, const bk_abstract_word *from, int64_t least,
                       int64_t most) {
-    if (!fits(from->set.low + least) || !fits(from->set.high + most)) return;
+    if (!bk_is_in_word_range(from->set.low + least) || !bk_is_in_word_range(from->set.high + most))
+        return;
     if (from->origin) {
         least += from->least_move;
         most += from->most_move;
     }
-    if (!fits(least) || !fits(most)) return;
+    if (!bk_is_in_word_range(least) || !bk_is_in_word_range(most)) return;
     result->origin = from->origin ? from->origin : from->name;
     result->least_move = (int32_t)least;
     result->most_move = (int32_t)most;
@@ -45,7 +42,7 @@ static void limit(bk_abstract_word *result, const bk_abstract_word *counter, bk_
         int64_t back = other.high - ((int64_t)counter->set.low - most);
         if (back > most) most = back;
     }
-    if (!counter->origin || !fits(least) || !fits(most)) return;
+    if (!counter->origin || !bk_is_in_word_range(least) || !bk_is_in_word_range(most)) return;
     result->origin = counter->origin;
     result->least_move = (int32_t)least;
     result->most_move = (int32_t)most;

@@ -35,6 +35,10 @@ static inline bk_interval bk_interval_none(void) {
     return (bk_interval){INT32_MAX, INT32_MIN, 0, 0};
 }
 
+static inline bool bk_is_in_word_range(int64_t value) {
+    return value >= INT32_MIN && value <= INT32_MAX;
+}
+
 static inline bool bk_interval_is_empty(bk_interval set) {
     return set.low > set.high;
 }

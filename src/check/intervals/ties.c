@@ -2,10 +2,6 @@
  * `hp - (hp - kept)` anywhere from -49 to 149. A tie remembers that it is 50. */
 #include "check/intervals/abstract_words.h"
 
-static bool fits(int64_t value) {
-    return value >= INT32_MIN && value <= INT32_MAX;
-}
-
 static void use_tie(bk_abstract_word *result, const bk_abstract_word *tied, const bk_tie *tie) {
     if (!tied->name || tie->name != tied->name) return;
     result->set = bk_interval_cut(result->set, tie->least, tie->most);
@@ -15,7 +11,7 @@ static void use_tie(bk_abstract_word *result, const bk_abstract_word *tied, cons
 static bk_tie limit_outcome(bk_tie tie, int64_t low, int64_t high, bool is_min) {
     int64_t least = (low < tie.least) == is_min ? low : tie.least;
     int64_t most = (high < tie.most) == is_min ? high : tie.most;
-    if (!fits(least) || !fits(most)) return (bk_tie){0};
+    if (!bk_is_in_word_range(least) || !bk_is_in_word_range(most)) return (bk_tie){0};
     return (bk_tie){tie.name, tie.low, tie.high, (int32_t)least, (int32_t)most};
 }
 
@@ -43,7 +39,9 @@ void bk_follow_ties(bk_abstract_word *result, bk_opcode op, const bk_abstract_wo
     } else if (op == BK_OP_SUB || op == BK_OP_NUM_SUB) {
         use_tie(result, b, &c->part);
         /* A difference that may have wrapped round, or saturated, is tied to nothing. */
-        if (!fits((int64_t)left.low - right.high) || !fits((int64_t)left.high - right.low)) return;
+        if (!bk_is_in_word_range((int64_t)left.low - right.high) ||
+            !bk_is_in_word_range((int64_t)left.high - right.low))
+            return;
         result->part = (bk_tie){b->name, left.low, left.high, right.low, right.high};
         result->room = (bk_tie){c->name, right.low, right.high, left.low, left.high};
     }
