@@ -75,8 +75,13 @@ static bool format_text(formatter *f, const char *path, bk_buffer *errors) {
 static bool format_within_memory(formatter *f, const char *path, bk_buffer *errors) {
     jmp_buf out_of_memory;
     f->sources.out_of_memory = &out_of_memory;
-    if (setjmp(out_of_memory)) return refuse(errors, path, "out of memory");
-    return format_text(f, path, errors);
+    if (setjmp(out_of_memory)) {
+        f->sources.out_of_memory = NULL;
+        return refuse(errors, path, "out of memory");
+    }
+    bool done = format_text(f, path, errors);
+    f->sources.out_of_memory = NULL;
+    return done;
 }
 
 bool bk_format_script(const char *path, const char *bytes, size_t length, bk_buffer *formatted,

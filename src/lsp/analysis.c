@@ -119,12 +119,16 @@ static bool parse_within_memory(bk_lone_file *file, bk_text_file *decoded, bk_pa
     bk_sources *sources = &file->sources;
     jmp_buf out_of_memory;
     sources->out_of_memory = &out_of_memory;
-    if (setjmp(out_of_memory)) return false;
+    if (setjmp(out_of_memory)) {
+        sources->out_of_memory = NULL;
+        return false;
+    }
     size_t length = decoded->length;
     file->text = bk_adopt_text(sources, decoded);
     BK_PUSH(sources, sources->files, sources->file_count) =
         (bk_source_file){.path = "", .relative = "", .text = file->text, .length = length};
     file->parsed = bk_parse_file(sources, 0, detail);
+    sources->out_of_memory = NULL;
     return true;
 }
 
@@ -132,10 +136,8 @@ bool bk_open_lone_file(bk_lone_file *file, const char *bytes, size_t length,
                        bk_parse_detail detail) {
     *file = (bk_lone_file){.sources.keeps_broken_code = true};
     bk_text_file decoded = {0};
-    bool parsed = length <= BK_MAX_SOURCE_BYTES && bk_decode_text(&decoded, bytes, length) &&
-                  parse_within_memory(file, &decoded, detail);
-    file->sources.out_of_memory = NULL;
-    return parsed;
+    return length <= BK_MAX_SOURCE_BYTES && bk_decode_text(&decoded, bytes, length) &&
+           parse_within_memory(file, &decoded, detail);
 }
 
 void bk_close_lone_file(bk_lone_file *file) {
