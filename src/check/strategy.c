@@ -157,6 +157,9 @@ static double share_of_prover(const strategy *v) {
     return bk_prover_is_promising(context->prover) && !bk_suspicion(&v->suspects) ? 3 : 0.25;
 }
 
+/* Large, since the focus soon runs out of things to try, and the other methods do not. */
+static const double share_of_focus = 8;
+
 /* It is for large fights, so it waits until the others have had time to settle a small one. */
 static void focus_for(strategy *v, double seconds) {
     if (!v->focus || bk_seconds_spent(&v->context->budget) < head_start) return;
@@ -204,7 +207,7 @@ static void take_turns(strategy *v) {
         if (share > 0) search_for(v, turn * share);
         if (proves && is_worth_going_on(v)) prove_for(v, turn * share_of_prover(v));
         if (is_worth_going_on(v)) explore_for(v, turn * (1 - share));
-        if (is_worth_going_on(v)) focus_for(v, turn);
+        if (is_worth_going_on(v)) focus_for(v, turn * share_of_focus);
         if (turn < longest_turn) turn *= 1.5;
     } while (is_worth_going_on(v));
     if (!v->closed && !v->searched && v->context->search->states > v->judged) judge(v);
