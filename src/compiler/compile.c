@@ -82,6 +82,7 @@ bk_program *bk_compile(const bk_compile_def *def) {
     program->compiler = c;
     *c = (bk_compiler){.program = program, .sources = &program->sources, .name_sink = def->names};
     c->with_tests = def->tests;
+    c->notes_origins = def->origins;
     c->query = def->query;
     bool fitted = compile_within_memory(c, def->path, def->text);
     program->sources.out_of_memory = NULL;

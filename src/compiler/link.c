@@ -239,7 +239,8 @@ static uint32_t lay_out_extras(linker *l, const bk_kind *kind, bk_bullet_type *t
     const uint32_t settled = BK_EXTRA_BIT(BK_EXTRA_PARENT) | BK_EXTRA_BIT(BK_EXTRA_TARGET) |
                              BK_EXTRA_BIT(BK_EXTRA_PREVIOUS);
     bk_extras extras = kind->extras;
-    if (c->notes_origins) extras.wanted |= BK_EXTRA_BIT(BK_EXTRA_ORIGIN);
+    if (c->notes_origins)
+        extras.wanted |= BK_EXTRA_BIT(BK_EXTRA_ORIGIN) | BK_EXTRA_BIT(BK_EXTRA_ID);
     if (!needs_extras(&extras)) return bk_own_pool_words(type);
     extras.kind = kind->bullets & 0xFFFFU;
     extras.id_shift = bk_id_shift(c->bullet_count);

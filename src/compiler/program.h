@@ -246,6 +246,7 @@ typedef struct bk_compile_def {
                               the program, whose scenes are read when they start */
     bk_importer *importer; /* with NULL, BulletML is refused */
     bool tests;            /* also compile the `test` blocks. Such a program is not for a game */
+    bool origins;          /* each bullet keeps an id, and a word for where it was fired */
     /* Optional, for editors: is told what each name in the script means. The compiler then carries
      * on after syntax errors, so that the rest of the script still has names and types. */
     const bk_name_sink *names;

@@ -30,7 +30,7 @@ typedef enum bk_extra {
     BK_EXTRA_BOUNCE,     /* this and the next are cases of the prelude's `Edges` */
     BK_EXTRA_WRAP,
     BK_EXTRA_BOUNCES,
-    BK_EXTRA_ORIGIN, /* for tools: the line that fired it, as line << 10 | file */
+    BK_EXTRA_ORIGIN, /* a tool writes here the instruction that fired it */
     BK_SINGLE_EXTRAS,
     BK_EXTRA_ID = BK_SINGLE_EXTRAS,
     /* Several columns each. */

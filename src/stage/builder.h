@@ -34,7 +34,9 @@ struct bk_stage {
     bk_pile commands; /* words: the id, the actor, then the fields */
     bk_pile items, keys, sorted, vertices, strings, sounds, outer_groups, waits;
     bool out_of_memory;
-    const char *map; /* see map.h */
+    const char *map;                   /* see map.h */
+    const struct bk_field_mark *marks; /* see bullet_shapes.h */
+    size_t mark_count;
     bk_draw_group group;
     bool has_canvas, has_background, has_camera_2d, has_default_looks;
     bk_camera_2d_command camera_2d;

@@ -2,6 +2,7 @@
 #include "runtime/machine.h"
 #include "runtime/world.h"
 #include "stage/builder.h"
+#include "stage/bullet_shapes.h"
 
 #include <stdio.h>
 #include <string.h>
@@ -90,6 +91,10 @@ static void add_bullets(bk_stage *stage, uint32_t kind) {
     static const uint32_t palette[] = {0xFF4F9AFFU, 0x3FB8FFFFU, 0xFFB020FFU, 0x9D6BFFFFU,
                                        0x58E05CFFU, 0xFF5A3CFFU, 0x30E0D0FFU, 0xF0E040FFU};
     uint32_t color = palette[kind % (sizeof palette / sizeof *palette)];
+    if (bk_machine_of(stage->fight)->bullet_types[kind].extras) {
+        bk_add_bullet_shapes(stage, kind, BULLET_LAYER, color, 2 * marker_scale(stage));
+        return;
+    }
     bk_bullets bullets = bk_get_bullets(stage->fight, kind);
     float radius = fmaxf(bk_float(bullets.radius), 2 * marker_scale(stage));
     for (uint32_t row = 0; row < bullets.count; row++) {
@@ -278,6 +283,10 @@ static void add_cross(bk_stage *stage, bk_point at) {
 
 void bk_add_hit_shapes(bk_stage *stage) {
     for (uint32_t kind = 0; kind < bk_bullet_kinds(stage->fight); kind++) {
+        if (bk_machine_of(stage->fight)->bullet_types[kind].extras) {
+            bk_add_bullet_outlines(stage, kind, HIT_SHAPE_LAYER, HIT_COLOR);
+            continue;
+        }
         bk_bullets bullets = bk_get_bullets(stage->fight, kind);
         for (uint32_t row = 0; row < bullets.count; row++) {
             uint32_t color = bk_faded(HIT_COLOR, is_warning(stage, &bullets, row) ? 0.3F : 1);

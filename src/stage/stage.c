@@ -1,6 +1,7 @@
 /* Collects a frame's commands, carries them out, and sorts the items. */
 #include "runtime/machine.h"
 #include "stage/builder.h"
+#include "stage/bullet_shapes.h"
 
 #include <assert.h>
 #include <stdlib.h>
@@ -283,6 +284,7 @@ const bk_draw_list *bk_stage_draw(bk_stage *stage, bk_fight *fight, uint32_t fla
     run_commands(stage);
     if (stage->map) bk_add_map(stage);
     bk_add_default_looks(stage);
+    bk_add_marks(stage);
     if (flags & BK_STAGE_HIT_SHAPES) bk_add_hit_shapes(stage);
     return finish_list(stage) ? &stage->list : NULL;
 }

@@ -1,4 +1,5 @@
-/* Params to change, and each actor's waits and variables. */
+/* The picked bullet, params to change, and each actor's waits and variables. */
+#include "compiler/declare/declarations.h"
 #include "playback/files/load.h"
 #include "playback/values/value_text.h"
 #include "viewer/viewer.h"
@@ -85,16 +86,10 @@ static void show_pair(inspector *panel, bk_id id, uint32_t color) {
 /* ---- Params ---- */
 
 /* The next value up or down. False for a type that has none. */
-static bool nudge(const bk_type *type, int32_t *word, int way) {
+static bool nudge(const bk_slider *slider, const bk_type *type, int32_t *word, int way) {
     int64_t value = *word;
-    if (type->kind == BK_TYPE_INT) {
-        int64_t step = SDL_max(llabs(value) / 100 * 10, 1);
-        *word = (int32_t)SDL_clamp(value + way * step, type->low, type->high);
-    } else if (type->kind == BK_TYPE_NUM) {
-        int64_t step = llabs(value) < BK_NUM(2) ? BK_NUM(0.125) : BK_NUM(1);
-        *word = (int32_t)SDL_clamp(value + way * step, INT32_MIN, INT32_MAX);
-    } else if (type->kind == BK_TYPE_ANGLE) {
-        *word = (int32_t)((uint32_t)value + (uint32_t)way * (1U << 26));
+    if (slider->step > 0) {
+        if (way != 0) *word = bk_slider_nudged(slider, type, *word, way);
     } else if (type->kind == BK_TYPE_BOOL) {
         *word = way == 0 ? *word : !value;
     } else if (type->kind == BK_TYPE_ENUM && type->words == 1) {
@@ -111,14 +106,14 @@ static void begin_assignment(inspector *panel, const bk_program *program, bk_id 
     bk_buffer_add(&panel->text, "=");
 }
 
-static void show_param(inspector *panel, const bk_session *session, bk_id id) {
-    bk_viewer *viewer = panel->viewer;
-    const bk_program *program = session->program;
-    const bk_type *type = program->symbol_types[id];
+/* A name, the value in `text`, and - and + if it `has_steps`. Returns the step that was clicked. */
+static int show_setting(inspector *panel, bk_id id, const char *name, bool has_steps,
+                        bool *starts_typing) {
+    const bk_viewer *viewer = panel->viewer;
     int y = panel->y;
     bk_area field = {left_of(panel) + NAMES - 4, y, width_of(panel) - NAMES - 48, BK_LINE + 4};
     bool typing = viewer->typing == id;
-    bk_ui_fitted(panel->ui, left_of(panel), y + 2, NAMES - 8, BK_INK, bk_symbol_name(program, id));
+    bk_ui_fitted(panel->ui, left_of(panel), y + 2, NAMES - 8, BK_INK, name);
     bk_ui_box(panel->ui, field, typing ? BK_LIT : BK_BACKDROP);
     if (typing) {
         bk_buffer_clear(&panel->text);
@@ -127,35 +122,81 @@ static void show_param(inspector *panel, const bk_session *session, bk_id id) {
     bk_ui_fitted(panel->ui, field.x + 4, y + 2, field.width - 8, BK_GOLD,
                  bk_buffer_text(&panel->text));
     panel->y += BK_LINE + 7;
-
+    *starts_typing = bk_ui_clicked(panel->ui, field);
+    if (!has_steps) return 0;
     int x = field.x + field.width + 4;
-    int way = 0;
-    if (nudge(type, panel->words, 0)) {
-        way -= bk_ui_button(panel->ui, &x, y, "-", false);
-        way += bk_ui_button(panel->ui, &x, y, "+", false);
+    int way = -bk_ui_button(panel->ui, &x, y, "-", false);
+    return way + bk_ui_button(panel->ui, &x, y, "+", false);
+}
+
+/* Returns whether it was dragged to a new value, which is then in `word`. */
+static bool show_slider(inspector *panel, bk_id id, const bk_slider *slider, const bk_type *type,
+                        int32_t *word) {
+    bk_viewer *viewer = panel->viewer;
+    bk_area reach = {left_of(panel), panel->y - 2, width_of(panel), 14};
+    int filled = (int)(bk_slider_share(slider, type, *word) * reach.width);
+    bk_ui_box(panel->ui, (bk_area){reach.x, reach.y + 6, reach.width, 2}, BK_LIT);
+    bk_ui_box(panel->ui, (bk_area){reach.x, reach.y + 6, filled, 2}, BK_GOLD);
+    bk_ui_box(panel->ui, (bk_area){reach.x + filled - 2, reach.y + 2, 5, 10}, BK_GOLD);
+    panel->y += reach.height;
+    if (bk_ui_clicked(panel->ui, reach)) {
+        viewer->drag = BK_DRAG_SLIDER;
+        viewer->slid = id;
     }
-    if (way == 0 && !bk_ui_clicked(panel->ui, field)) return;
+    if (viewer->drag != BK_DRAG_SLIDER || viewer->slid != id) return false;
+    const int32_t old = *word;
+    *word = bk_slider_value(slider, type, (double)(panel->ui->pointer.x - reach.x) / reach.width);
+    return *word != old;
+}
+
+static void show_param(inspector *panel, const bk_session *session, bk_id id) {
+    bk_viewer *viewer = panel->viewer;
+    const bk_program *program = session->program;
+    const bk_type *type = program->symbol_types[id];
+    bk_slider *slider = &viewer->sliders[id % BK_FOLDS];
+    bk_fit_slider(slider, type, panel->words[0]);
+    bool starts_typing = false;
+    int way = show_setting(panel, id, bk_symbol_name(program, id),
+                           nudge(slider, type, panel->words, 0), &starts_typing);
+    bool slid = slider->step > 0 && show_slider(panel, id, slider, type, panel->words);
+    if (way == 0 && !slid && !starts_typing) return;
     begin_assignment(panel, program, id);
     if (panel->text.failed || panel->text.length >= sizeof viewer->typed) return;
-    if (way == 0) {
+    if (starts_typing) {
         viewer->typing = id;
     } else {
-        nudge(type, panel->words, way);
+        nudge(slider, type, panel->words, way);
         bk_add_value(&panel->text, (bk_typed_value){program, &session->fight, type, panel->words});
         viewer->request = BK_DO_SET;
     }
     SDL_strlcpy(viewer->typed, bk_buffer_text(&panel->text), sizeof viewer->typed);
 }
 
+static void show_seed(inspector *panel, uint32_t seed) {
+    bk_viewer *viewer = panel->viewer;
+    bool starts_typing = false;
+    bk_buffer_clear(&panel->text);
+    bk_buffer_add_int(&panel->text, seed);
+    int way = show_setting(panel, BK_SEED_ID, "seed", true, &starts_typing);
+    if (starts_typing) {
+        viewer->typing = BK_SEED_ID;
+        SDL_strlcpy(viewer->typed, "seed=", sizeof viewer->typed);
+    } else if (way != 0) {
+        viewer->request = BK_DO_SEED;
+        snprintf(viewer->typed, sizeof viewer->typed, "seed=%u", (unsigned)(seed + (uint32_t)way));
+    }
+}
+
 static void show_params(inspector *panel, const bk_session *session) {
-    bool any = false;
+    heading(panel, "Params");
     for (bk_id id = 1; id < bk_symbol_count(session->program); id++) {
         const bk_symbol *symbol = bk_symbol_at(session->program, id);
         if (symbol->kind != BK_VARIABLE || !(symbol->flags & BK_IS_PARAM)) continue;
-        if (!any) heading(panel, "Params");
-        any = true;
         if (read_variable(panel, session, BK_NO_ACTOR, id)) show_param(panel, session, id);
     }
+    show_seed(panel, session->replay.seed);
+    if (panel->viewer->drag == BK_DRAG_SLIDER && !panel->ui->pointer.down)
+        panel->viewer->drag = BK_DRAG_NONE;
 }
 
 /* ---- Waits ---- */
@@ -235,6 +276,67 @@ static void show_wait(inspector *panel, const bk_wait *wait) {
         bk_ui_fitted(ui, x + INDENT, panel->y + BK_LINE, edge - x - INDENT - 6, BK_INK, text);
     }
     panel->y += 2 * BK_LINE;
+}
+
+/* ---- The picked bullet ---- */
+
+static void show_field(inspector *panel, const char *name, int32_t field, const bk_type *type,
+                       bool hides_zero) {
+    const bk_probe *probe = &panel->viewer->probe;
+    const bk_fight *fight = &probe->session->fight;
+    if (!bk_reserve(&panel->words, &panel->word_capacity, type->words + 1, sizeof(int32_t))) return;
+    for (uint32_t i = 0; i < type->words; i++) {
+        if (!bk_read_bullets(fight, probe->place.index, field + (int32_t)i, probe->place.row, 1,
+                             &panel->words[i]))
+            return;
+    }
+    if (hides_zero && panel->words[0] == 0) return;
+    bk_buffer_clear(&panel->text);
+    bk_add_value(&panel->text, (bk_typed_value){probe->program, fight, type, panel->words});
+    bk_ui_fitted(panel->ui, left_of(panel), panel->y, NAMES - 8, BK_FAINT, name);
+    bk_ui_fitted(panel->ui, left_of(panel) + NAMES, panel->y, width_of(panel) - NAMES, BK_INK,
+                 bk_buffer_text(&panel->text));
+    panel->y += BK_LINE;
+}
+
+static void show_origin(inspector *panel) {
+    const bk_probe *probe = &panel->viewer->probe;
+    const bk_position origin = bk_probe_origin(probe);
+    const bk_place place = {.file = probe->program->sources.files[origin.file].relative,
+                            .line = origin.line,
+                            .column = origin.column};
+    char text[160];
+    snprintf(text, sizeof text, "fired at %s:%u", file_name(place.file), (unsigned)place.line);
+    bk_ui_fitted(panel->ui, left_of(panel), panel->y, width_of(panel), BK_GOLD, text);
+    quote_statement(text, probe->program, place);
+    bk_ui_fitted(panel->ui, left_of(panel) + INDENT, panel->y + BK_LINE, width_of(panel) - INDENT,
+                 BK_INK, text);
+    panel->y += 2 * BK_LINE;
+}
+
+static void show_picked(inspector *panel) {
+    const bk_probe *probe = &panel->viewer->probe;
+    const bk_program *program = probe->program;
+    const bk_fight *fight = &probe->session->fight;
+    const bk_id kind = bk_get_bullets(fight, probe->place.index).kind;
+    heading(panel, bk_symbol_name(program, kind));
+    show_origin(panel);
+    show_field(panel, "pos", BK_FIELD_X, &bk_type_vec2, false);
+    show_field(panel, "angle", BK_FIELD_ANGLE, &bk_type_angle, false);
+    show_field(panel, "speed", BK_FIELD_SPEED, &bk_type_num, false);
+    show_field(panel, "age", BK_FIELD_AGE, &bk_type_int, false);
+    show_field(panel, "radius", BK_FIELD_RADIUS, &bk_type_num, false);
+    show_field(panel, "length", BK_FIELD_LENGTH, &bk_type_num, true);
+    show_field(panel, "life", BK_FIELD_LIFE, &bk_type_int, true);
+    for (bk_id id = 1; id < bk_symbol_count(program); id++) {
+        const bk_symbol *symbol = bk_symbol_at(program, id);
+        if (symbol->kind == BK_BULLET_VARIABLE &&
+            bk_in_range(bk_symbol_at(program, symbol->owner)->value, probe->place.index)) {
+            show_field(panel, bk_symbol_name(program, id),
+                       BK_FIELD_VARIABLES + (int32_t)symbol->value, program->symbol_types[id],
+                       false);
+        }
+    }
 }
 
 /* ---- The list ---- */
@@ -327,6 +429,7 @@ void bk_inspector_panel(bk_viewer *viewer, bk_area area) {
     if (panel.waits) panel.wait_count = bk_get_waits(&session->fight, panel.waits, count);
     bk_ui_clip(panel.ui, area);
     bk_ui_box(panel.ui, area, BK_PANEL);
+    if (viewer->probe.found && session == viewer->transport.session) show_picked(&panel);
     show_params(&panel, viewer->transport.session);
     show_actors(&panel);
     show_variables(&panel, BK_NO_ACTOR);

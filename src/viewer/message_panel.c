@@ -148,8 +148,9 @@ void bk_help_panel(bk_viewer *viewer, bk_area area) {
         bk_ui_text(ui, x, row_y, BK_GOLD, "%s", key);
         bk_ui_fitted(ui, x + 80, row_y, box.width / 2 - 84, BK_INK, bk_shortcuts[i].help);
     }
-    bk_ui_paragraph(
-        ui, (bk_area){box.x, y + (rows + 2) * BK_LINE, box.width, 2 * BK_LINE}, BK_FAINT,
-        "Drag the timeline to seek; the wheel zooms it. Click a param to type a value.\n"
-        "After a rewind your moves play again, until you make a new one.");
+    bk_ui_paragraph(ui, (bk_area){box.x, y + (rows + 2) * BK_LINE, box.width, 2 * BK_LINE},
+                    BK_FAINT,
+                    "Drag the timeline to seek; the wheel zooms it. Click a param to type, a "
+                    "bullet to inspect.\n"
+                    "After a rewind your moves play again, until you make a new one.");
 }

@@ -143,6 +143,8 @@ static void draw_playhead(bk_viewer *viewer, const scale *along, bk_drag drag) {
         draw_line(ui, along, (uint32_t)session->diverged_at, BK_ALARM);
     }
     if (viewer->finding.kind[0]) draw_line(ui, along, viewer->finding.frame, BK_ALARM);
+    if (viewer->loop_start || viewer->loop_end) draw_line(ui, along, viewer->loop_start, BK_GOLD);
+    if (viewer->loop_end) draw_line(ui, along, viewer->loop_end, BK_GOLD);
     draw_line(ui, along, session->frame, 0xFFFFFFFF);
 
     if (bk_ui_clicked(ui, along->area)) viewer->drag = drag;

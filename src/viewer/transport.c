@@ -209,6 +209,18 @@ bool bk_transport_set(bk_transport *transport, const char *assignment, bk_proble
     return true;
 }
 
+bool bk_transport_seed(bk_transport *transport, uint32_t seed, bk_problem *problem) {
+    bk_session *session = transport->session;
+    const uint32_t old = session->replay.seed;
+    session->replay.seed = seed;
+    if (!bk_transport_set(transport, NULL, problem)) {
+        session->replay.seed = old;
+        return false;
+    }
+    return session->replay.seed == seed ||
+           bk_fail(problem, "The seed can be set once the recording fits the script again");
+}
+
 /* An editor may empty a file some time before it writes it, and an empty script compiles. */
 static bool is_being_written(const bk_program *program) {
     for (uint32_t i = 0; i < program->sources.file_count; i++) {

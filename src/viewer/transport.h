@@ -59,6 +59,9 @@ bool bk_transport_take_over(bk_transport *transport, bk_problem *problem);
 /** Shows the same frame as if the fight had begun with "NAME=VALUE". */
 bool bk_transport_set(bk_transport *transport, const char *assignment, bk_problem *problem);
 
+/** Shows the same frame as if the fight had begun with this seed. */
+bool bk_transport_seed(bk_transport *transport, uint32_t seed, bk_problem *problem);
+
 /** Whether a file of the script has changed, and then kept still since the last call. */
 bool bk_transport_edited(bk_transport *transport);
 

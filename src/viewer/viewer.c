@@ -8,6 +8,7 @@
 #include <math.h>
 #include <stdarg.h>
 #include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 
 const bk_shortcut bk_shortcuts[] = {
@@ -27,6 +28,10 @@ const bk_shortcut bk_shortcuts[] = {
     {BK_DO_RESTART, SDL_SCANCODE_R, .help = "start again"},
     {BK_DO_RELOAD, SDL_SCANCODE_F5, .help = "reload (saving does it too)"},
     {BK_DO_HIT_SHAPES, SDL_SCANCODE_H, .help = "hit shapes"},
+    {BK_DO_TRAILS, SDL_SCANCODE_T, .help = "bullet trails"},
+    {BK_DO_LOOP_START, SDL_SCANCODE_LEFTBRACKET, .help = "loop from here"},
+    {BK_DO_LOOP_END, SDL_SCANCODE_RIGHTBRACKET, .help = "loop up to here"},
+    {BK_DO_NO_LOOP, SDL_SCANCODE_BACKSLASH, .help = "stop looping"},
     {BK_DO_PANELS, SDL_SCANCODE_TAB, .help = "hide or show the panels"},
     {BK_DO_MUTE, SDL_SCANCODE_U, .help = "sound off or on"},
     {BK_DO_HELP, SDL_SCANCODE_F1, .help = "this help"},
@@ -82,6 +87,7 @@ void bk_viewer_open(bk_viewer *viewer, const bk_watched *watched) {
 }
 
 void bk_viewer_close(bk_viewer *viewer) {
+    bk_probe_forget(&viewer->probe);
     bk_transport_close(&viewer->transport);
 }
 
@@ -158,6 +164,8 @@ static void reload(bk_viewer *viewer) {
     viewer->stale = true;
     if (!bk_transport_reload(transport)) return;
     viewer->bound = NULL;
+    bk_probe_forget(&viewer->probe);
+    memset(viewer->sliders, 0, sizeof viewer->sliders);
     viewer->typing = viewer->expanded = BK_NO_ID;
     if (viewer->sound) bk_forget_sounds(viewer->sound);
     if (*bk_scene_failure(transport->session)) return;
@@ -167,9 +175,48 @@ static void reload(bk_viewer *viewer) {
 static void set_param(bk_viewer *viewer) {
     bk_problem problem;
     if (bk_transport_set(&viewer->transport, viewer->typed, &problem)) {
+        bk_probe_forget(&viewer->probe);
         say(viewer, "%s", viewer->typed);
     } else {
         say(viewer, "%s", problem.text);
+    }
+}
+
+static void set_seed(bk_viewer *viewer) {
+    const char *digits = strchr(viewer->typed, '=') + 1;
+    const size_t length = strspn(digits, "0123456789");
+    const unsigned long long seed = strtoull(digits, NULL, 10);
+    bk_problem problem;
+    if (length == 0 || digits[length] || seed > UINT32_MAX) {
+        say(viewer, "A seed is a whole number from 0 to 4294967295");
+    } else if (bk_transport_seed(&viewer->transport, (uint32_t)seed, &problem)) {
+        bk_probe_forget(&viewer->probe);
+        say(viewer, "%s", viewer->typed);
+    } else {
+        say(viewer, "%s", problem.text);
+    }
+}
+
+static void pick_bullet(bk_viewer *viewer) {
+    bk_problem problem;
+    if (!bk_probe_pick(&viewer->probe, viewer->transport.session, viewer->pick_at,
+                       viewer->pick_slack, &problem)) {
+        say(viewer, "%s", problem.text);
+    } else if (viewer->probe.found) {
+        viewer->paused = true;
+        viewer->scroll = 0;
+    }
+}
+
+static void set_loop(bk_viewer *viewer, uint32_t start, uint32_t end) {
+    viewer->loop_start = start;
+    viewer->loop_end = end > start ? end : 0;
+    if (viewer->loop_end) {
+        say(viewer, "Looping frames %u to %u", (unsigned)start, (unsigned)end);
+    } else if (start) {
+        say(viewer, "The loop starts at frame %u. ] ends it", (unsigned)start);
+    } else {
+        say(viewer, "No loop");
     }
 }
 
@@ -212,6 +259,7 @@ static void restart(bk_viewer *viewer) {
 }
 
 void bk_viewer_do(bk_viewer *viewer, bk_action action) {
+    const uint32_t frame = viewer->transport.session->frame;
     switch (action) {
     case BK_DO_NOTHING: return;
     case BK_DO_PAUSE:
@@ -228,6 +276,14 @@ void bk_viewer_do(bk_viewer *viewer, bk_action action) {
     case BK_DO_RESTART: restart(viewer); break;
     case BK_DO_RELOAD: reload(viewer); break;
     case BK_DO_SET: set_param(viewer); break;
+    case BK_DO_SEED: set_seed(viewer); break;
+    case BK_DO_PICK: pick_bullet(viewer); break;
+    case BK_DO_TRAILS: viewer->probe.shows_trails = !viewer->probe.shows_trails; break;
+    case BK_DO_LOOP_START: set_loop(viewer, frame, viewer->loop_end); break;
+    case BK_DO_LOOP_END:
+        set_loop(viewer, viewer->loop_start < frame ? viewer->loop_start : 0, frame);
+        break;
+    case BK_DO_NO_LOOP: set_loop(viewer, 0, 0); break;
     case BK_DO_HIT_SHAPES: viewer->hit_shapes = !viewer->hit_shapes; break;
     case BK_DO_PANELS: viewer->hides_panels = !viewer->hides_panels; break;
     case BK_DO_MUTE:
@@ -269,7 +325,8 @@ static void edit_typed(bk_viewer *viewer, SDL_Keycode key) {
         *end = '\0';
     }
     bool accepts = key == SDLK_RETURN || key == SDLK_KP_ENTER;
-    if (accepts && *value) set_param(viewer);
+    if (accepts && *value)
+        bk_viewer_do(viewer, viewer->typing == BK_SEED_ID ? BK_DO_SEED : BK_DO_SET);
     if (accepts || key == SDLK_ESCAPE) viewer->typing = BK_NO_ID;
 }
 
@@ -345,9 +402,11 @@ static void play(bk_viewer *viewer, double seconds) {
     uint64_t deadline = SDL_GetTicks64() + PLAY_MILLISECONDS;
     while (viewer->owed >= 1 && !viewer->paused && !at_stop(viewer)) {
         viewer->owed -= 1;
+        if (viewer->loop_end && (session->frame >= viewer->loop_end || !running(viewer)))
+            bk_transport_seek(&viewer->transport, viewer->loop_start);
         play_frame(viewer);
         bool replay_ends = watched->replaying && !watched->bot && session->frame == watched->frames;
-        if (replay_ends && running(viewer)) {
+        if (replay_ends && running(viewer) && !viewer->loop_end) {
             viewer->paused = true;
             say(viewer, "The replay ends here. Space plays on");
         }

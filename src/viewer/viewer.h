@@ -7,6 +7,7 @@
  *     transport.h    stepping, seeking and reloading, named after a tape deck's controls
  *     timeline.h     which acts and events happened on which frames
  *     controls.h     keyboard and gamepad to the script's inputs
+ *     probe.h        the bullet that was clicked, and trails
  *     *_panel.c      the panels around the picture, made of widgets.h
  *     renderer.h     a draw list to pixels, by way of gl/
  */
@@ -14,6 +15,8 @@
 #define BK_VIEWER_VIEWER_H
 
 #include "viewer/controls.h"
+#include "viewer/probe.h"
+#include "viewer/slider.h"
 #include "viewer/sound.h"
 #include "viewer/transport.h"
 #include "viewer/widgets.h"
@@ -36,11 +39,17 @@ typedef enum bk_action {
     BK_DO_RESTART,
     BK_DO_RELOAD,
     BK_DO_HIT_SHAPES,
+    BK_DO_TRAILS,
+    BK_DO_LOOP_START,
+    BK_DO_LOOP_END,
+    BK_DO_NO_LOOP,
     BK_DO_PANELS,
     BK_DO_MUTE,
     BK_DO_HELP,
     BK_DO_QUIT,
     BK_DO_SEEK, /* to `seek_to` */
+    BK_DO_PICK, /* the bullet at `pick_at` */
+    BK_DO_SEED, /* to the "seed=N" in `typed` */
     BK_DO_SET   /* the assignment in `typed` */
 } bk_action;
 
@@ -58,11 +67,14 @@ extern const bk_shortcut bk_shortcuts[];
 /** Its key, as this keyboard's layout names it. */
 void bk_name_shortcut(const bk_shortcut *shortcut, char *name, size_t size);
 
-typedef enum bk_drag { BK_DRAG_NONE, BK_DRAG_OVERVIEW, BK_DRAG_DETAIL } bk_drag;
+typedef enum bk_drag { BK_DRAG_NONE, BK_DRAG_OVERVIEW, BK_DRAG_DETAIL, BK_DRAG_SLIDER } bk_drag;
 
 enum { BK_SLOWEST = -4, BK_FASTEST = 5, BK_FOLDS = 1021 };
 
 #define BK_STAYS_OPEN UINT32_MAX
+
+/** Stands for the seed where a param's id would. */
+#define BK_SEED_ID ((bk_id)-1)
 
 typedef struct bk_viewer {
     bk_transport transport;
@@ -74,8 +86,10 @@ typedef struct bk_viewer {
     uint32_t stop_at; /* quits on this frame, or at the ending */
 
     bool paused, quit;
-    int speed;   /* the fight runs at 2 to this power times its own rate */
-    double owed; /* frames that are due */
+    int speed;                     /* the fight runs at 2 to this power times its own rate */
+    double owed;                   /* frames that are due */
+    uint32_t loop_start, loop_end; /* the frames that play over and over; an end of 0 is no loop */
+    bk_probe probe;
     bool audible, muted, hit_shapes, hides_panels, shows_help;
     char notice[320];               /* what just happened */
     double notice_left, until_poll; /* seconds */
@@ -85,7 +99,10 @@ typedef struct bk_viewer {
     bk_ui ui;
     bk_action request; /* from a panel, for after the painting */
     uint32_t seek_to;
+    int32_t pick_at[2], pick_slack; /* in the field */
     bk_drag drag;
+    bk_id slid;                       /* the param whose slider is being dragged */
+    bk_slider sliders[BK_FOLDS];      /* by their params' ids */
     uint32_t page_start, page_frames; /* the part of the timeline that is shown in detail */
     int scroll;                       /* of the inspector */
     bool flipped[BK_FOLDS]; /* kinds of actor whose folds were clicked, by their names' hashes */

@@ -4,10 +4,11 @@
 #include "viewer/viewer.h"
 
 #include <inttypes.h>
+#include <math.h>
 #include <stdio.h>
 #include <string.h>
 
-enum { WIDTH = 1200, HEIGHT = 780, INSPECTOR_WIDTH = 380 };
+enum { WIDTH = 1200, HEIGHT = 780, INSPECTOR_WIDTH = 380, PICK_SLACK = 6 };
 
 /* The pause between turns of the loop that paint nothing, and the shortest turn that paints. */
 enum { IDLE_MILLISECONDS = 4, PAINT_MILLISECONDS = 8 };
@@ -61,6 +62,26 @@ static void paint_panels(bk_viewer *viewer, bk_area room) {
     ui->pointer.wheel = 0;
 }
 
+static bool point_in_field(const bk_ui *ui, const bk_environment *environment, bk_area picture,
+                           int shift, float in_field[2]) {
+    const float x = (float)(ui->pointer.click_x + shift) * ui->scale - (float)picture.x;
+    const float y = (float)ui->pointer.click_y * ui->scale - (float)picture.y;
+    const float scale = environment->canvas[0] / (float)SDL_max(picture.width, 1);
+    return bk_unproject(environment, (float[]){x * scale, y * scale}, in_field) &&
+           fabsf(in_field[0]) < INT16_MAX && fabsf(in_field[1]) < INT16_MAX;
+}
+
+static void ask_for_pick(bk_viewer *viewer, const bk_environment *environment, bk_area picture) {
+    float at[2], beside[2];
+    if (!point_in_field(&viewer->ui, environment, picture, 0, at) ||
+        !point_in_field(&viewer->ui, environment, picture, PICK_SLACK, beside))
+        return;
+    viewer->pick_at[0] = BK_NUM(at[0]);
+    viewer->pick_at[1] = BK_NUM(at[1]);
+    viewer->pick_slack = BK_NUM(fminf(hypotf(beside[0] - at[0], beside[1] - at[1]), 1000));
+    viewer->request = BK_DO_PICK;
+}
+
 static bool paint(window *shown, bk_viewer *viewer) {
     bk_ui *ui = &viewer->ui;
     bk_session *session = bk_viewer_shown(viewer);
@@ -77,7 +98,11 @@ static bool paint(window *shown, bk_viewer *viewer) {
     }
 
     uint32_t flags = viewer->hit_shapes ? BK_STAGE_HIT_SHAPES : 0;
-    bk_stage_set_map(shown->stage, session == viewer->transport.session ? viewer->map : NULL);
+    const bool is_watched = session == viewer->transport.session;
+    bk_probe *probe = &viewer->probe;
+    if (is_watched) bk_probe_update(probe, session, viewer->paused);
+    bk_stage_set_marks(shown->stage, probe->marks, is_watched ? probe->mark_count : 0);
+    bk_stage_set_map(shown->stage, is_watched ? viewer->map : NULL);
     const bk_draw_list *list = bk_stage_draw(shown->stage, &session->fight, flags);
     if (!list) return false;
     bk_bind_sounds(viewer->sound, list);
@@ -87,6 +112,9 @@ static bool paint(window *shown, bk_viewer *viewer) {
     }
     bk_begin_window(ui->renderer, width, height, BK_BACKDROP);
     bk_window_picture(ui->renderer, picture);
+    bk_ui_clip(ui, ui->window);
+    if (is_watched && !viewer->shows_help && bk_ui_clicked(ui, room))
+        ask_for_pick(viewer, &list->environment, picture);
     paint_panels(viewer, room);
     bk_end_window(ui->renderer);
     SDL_GL_SwapWindow(shown->display.window);

@@ -5,3 +5,5 @@ set_source_files_properties(wide_kernel.c PROPERTIES COMPILE_OPTIONS -Wno-psabi)
 bk_add_test(lean_pool SOURCES lean_pool.c ${PROJECT_SOURCE_DIR}/src/runtime/lean_pool.c
             LIBRARIES bosskit_runtime)
 target_compile_definitions(test_lean_pool PRIVATE BK_SCALAR_ONLY)
+bk_add_test(extras SOURCES extras.c LIBRARIES bosskit_playback)
+bk_add_command_test(gallery tests/bullets/gallery)

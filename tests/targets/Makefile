@@ -2,7 +2,7 @@
 ROOT = ../..
 BUILD ?= $(ROOT)/build
 OUT = $(BUILD)/targets
-FIGHTS = cheese skeith danmaku town
+FIGHTS = cheese skeith danmaku town motions
 TAPES = $(FIGHTS:%=$(OUT)/%_tape.c)
 WARNINGS = -Wall -Wextra -Wconversion -Werror
 HOSTED = -std=c99 -O2 $(WARNINGS) -I. -I$(OUT) -I$(ROOT)/include
@@ -14,7 +14,7 @@ all: windows x86-64 x86-64-scalar tcc aarch64 wasm32 m68000 megadrive
 
 include $(ROOT)/examples/megadrive/rom.mk
 
-script_of = $(if $(filter crowded,$(1)),crowded.boss,$(ROOT)/examples/$(1)/$(1).boss)
+script_of = $(if $(filter crowded motions,$(1)),$(1).boss,$(ROOT)/examples/$(1)/$(1).boss)
 bot_of = $(if $(filter crowded,$(1)),busy_hero,$(if $(filter town,$(1)),tour,hero))
 SCRIPTS = $(wildcard *.boss $(ROOT)/examples/*/*.boss $(ROOT)/examples/*/*/*.boss)
 
