@@ -93,10 +93,10 @@ static bool members_differ(json_t *a, json_t *b, const char *key, double toleran
 static bool objects_differ(json_t *a, json_t *b, double tolerance, difference *found) {
     const char *key;
     json_t *member;
-    json_object_foreach(a, key, member) {
+    json_object_foreach (a, key, member) {
         if (members_differ(a, b, key, tolerance, found)) return true;
     }
-    json_object_foreach(b, key, member) {
+    json_object_foreach (b, key, member) {
         if (!json_object_get(a, key)) return members_differ(a, b, key, tolerance, found);
     }
     return false;

@@ -96,7 +96,7 @@ int bk_play_command(int argc, char **argv) {
     viewer.paused |= paused;
     viewer.map = map_path ? map : NULL;
     viewer.speed = (int)lround(log2(speed));
-    viewer.stop_at = fight.frames_given ? fight.frames : BK_STAYS_OPEN;
+    viewer.stop_at = fight.frames_given ? fight.frames : BK_NO_LAST_FRAME;
     bool shown = bk_viewer_run(&viewer);
     fight.hooks = (bk_hooks){0};
     bk_viewer_close(&viewer);

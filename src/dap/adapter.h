@@ -28,8 +28,8 @@ struct bk_dap {
     json_t *file_bytes;
     bk_debugger debugger;
     int last_breakpoint_id;
-    json_t *thread_ids;    /* by "ACTOR TRACK", so that a thread keeps its number */
-    bk_watched *watchable; /* what each dataId stands for */
+    json_t *thread_ids;          /* by "ACTOR TRACK", so that a thread keeps its number */
+    bk_watched_words *watchable; /* what each dataId stands for */
     size_t watchable_count, watchable_capacity;
 
     /* These last while the fight is stopped. */

@@ -192,7 +192,7 @@ json_t *bk_set_exception_breakpoints(bk_dap *adapter, json_t *arguments, bk_prob
 
 /* ---- Watchpoints ---- */
 
-static bool is_same_place(const bk_watched *a, const bk_watched *b) {
+static bool is_same_place(const bk_watched_words *a, const bk_watched_words *b) {
     return a->address == b->address && a->type == b->type && a->handle == b->handle &&
            a->local == b->local;
 }

@@ -107,18 +107,18 @@ typedef struct bk_breakpoint {
 enum { BK_MAX_WATCHED_WORDS = 1024 };
 
 /* Words of the heap that hold a variable, or a part of one. */
-typedef struct bk_watched {
+typedef struct bk_watched_words {
     char name[120];
     const bk_type *type;
     uint32_t address;
     uint32_t actor; /* if not 0, they are that variable only while this record has `handle` */
     bk_actor handle;
     const bk_variable *local; /* if set, only while its scope is running */
-} bk_watched;
+} bk_watched_words;
 
 typedef struct bk_watchpoint {
     int id;
-    bk_watched what;
+    bk_watched_words what;
     bool was_there;
     int32_t seen[BK_MAX_WATCHED_WORDS];
 } bk_watchpoint;
@@ -256,7 +256,7 @@ enum { BK_MAX_COPIED_WORDS = 32 };
 typedef struct bk_view {
     bk_view_sort sort;
     const bk_program *program; /* that its type, and any text or table in it, belongs to */
-    bk_watched place;          /* its name, and a value's type. An address of 0 is none */
+    bk_watched_words place;    /* its name, and a value's type. An address of 0 is none */
     const int32_t *words;      /* NULL if they are `own` */
     int32_t own[BK_MAX_COPIED_WORDS];
     bk_stack_call call; /* of LOCALS */

@@ -44,7 +44,7 @@ static void halt_at_change(bk_debugger *d, const bk_watchpoint *watch, const int
     moment.is_done = !d->search.is_backward;
     if (!may_halt_at(&d->search, moment)) return;
     bk_halt *halt = halt_at(&d->search, moment, BK_AT_WATCHPOINT);
-    const bk_watched *what = &watch->what;
+    const bk_watched_words *what = &watch->what;
     halt->id = watch->id;
     halt->address = what->address;
     halt->count = moment.is_done ? what->type->words : 0;
@@ -63,7 +63,7 @@ static void halt_at_change(bk_debugger *d, const bk_watchpoint *watch, const int
 static void look_at_watches(bk_debugger *d, const bk_machine *m, bool reports) {
     for (bk_watchpoint *watch = d->watchpoints; watch < d->watchpoints + d->watchpoint_count;
          watch++) {
-        const bk_watched *what = &watch->what;
+        const bk_watched_words *what = &watch->what;
         const int32_t *words = m->heap + what->address;
         size_t size = what->type->words * sizeof *words;
         bool is_there = !what->actor || bk_handle_of(m, what->actor) == what->handle;

@@ -40,9 +40,9 @@ typedef struct search {
     bk_spot moves[MOST_MOVES];
     player *players, *tried;
     uint32_t player_count, tried_count;
-    bk_moment *worlds, *next_worlds; /* by player */
-    uint32_t *picks;                 /* indexes `tried` */
-    lineage *history;                /* `width` entries for each hop so far */
+    bk_stored_world *worlds, *next_worlds; /* by player */
+    uint32_t *picks;                       /* indexes `tried` */
+    lineage *history;                      /* `width` entries for each hop so far */
     size_t hops, history_capacity;
 } search;
 
@@ -196,7 +196,7 @@ static bool advance(search *s) {
     for (uint32_t i = 0; i < kept; i++) s->players[i] = s->tried[s->picks[i]];
     s->player_count = kept;
     s->hops++;
-    bk_moment *old = s->worlds;
+    bk_stored_world *old = s->worlds;
     s->worlds = s->next_worlds;
     s->next_worlds = old;
     return true;
@@ -238,7 +238,7 @@ static bool run(search *s, bk_course *course) {
 }
 
 bool bk_beam_search(bk_trial *trial, bk_beam beam, bk_course *course) {
-    bk_moment *worlds = calloc(2 * (size_t)beam.width, sizeof *worlds);
+    bk_stored_world *worlds = calloc(2 * (size_t)beam.width, sizeof *worlds);
     search s = {.trial = trial,
                 .beam = beam,
                 .players = calloc(beam.width, sizeof *s.players),

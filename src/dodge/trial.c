@@ -11,7 +11,7 @@
 
 enum { WORK_BETWEEN_READINGS = 1 << 20 };
 
-bool bk_save_moment(bk_trial *trial, bk_moment *moment) {
+bool bk_save_moment(bk_trial *trial, bk_stored_world *moment) {
     size_t size = bk_snapshot_size(trial->fight);
     trial->work += 100 + size / 8;
     if (!bk_reserve(&moment->snapshot, &moment->capacity, size, 1)) {
@@ -21,7 +21,7 @@ bool bk_save_moment(bk_trial *trial, bk_moment *moment) {
     return bk_snapshot(trial->fight, moment->snapshot, size, &moment->size) == BK_OK;
 }
 
-void bk_return_to(bk_trial *trial, const bk_moment *moment) {
+void bk_return_to(bk_trial *trial, const bk_stored_world *moment) {
     trial->work += 100 + moment->size / 8;
     bk_restore(trial->fight, moment->snapshot, moment->size);
 }

@@ -5,10 +5,10 @@
 #include "dodge/dodge.h"
 #include "playback/session/session.h"
 
-typedef struct bk_moment {
+typedef struct bk_stored_world {
     char *snapshot;
     size_t size, capacity;
-} bk_moment;
+} bk_stored_world;
 
 typedef struct bk_trial {
     const bk_program *program;
@@ -18,7 +18,7 @@ typedef struct bk_trial {
     bk_fight *fight;
     bk_id input, bullets, lost;
     bk_spot start, field;
-    bk_moment origin; /* started, and before the first step */
+    bk_stored_world origin; /* started, and before the first step */
 
     /* What a run with the player standing still showed. Until the script first reads the input,
      * every run is that run. */
@@ -51,8 +51,8 @@ void bk_close_trial(bk_trial *trial);
 /** How to open a session on the same fight. */
 bk_session_def bk_trial_session_def(const bk_trial *trial);
 
-bool bk_save_moment(bk_trial *trial, bk_moment *moment);
-void bk_return_to(bk_trial *trial, const bk_moment *moment);
+bool bk_save_moment(bk_trial *trial, bk_stored_world *moment);
+void bk_return_to(bk_trial *trial, const bk_stored_world *moment);
 
 /** Puts the player at a spot, and runs a frame. */
 bk_step_result bk_trial_step(bk_trial *trial, bk_spot player);

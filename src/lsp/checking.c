@@ -52,9 +52,9 @@ static void begin_progress(bk_lsp *server, bk_lsp_job *job) {
 }
 
 bk_lsp_job *bk_lsp_take_job(bk_lsp *server) {
-    bk_script *script = NULL;
+    bk_edited_script *script = NULL;
     for (size_t i = 0; i < server->script_count; i++) {
-        bk_script *other = &server->scripts[i];
+        bk_edited_script *other = &server->scripts[i];
         other->wants_check &= other->analysis && other->analysis->program->image;
         /* A lint is quick, so it goes first. */
         if (other->wants_lint || (other->wants_check && !script)) script = other;
@@ -133,7 +133,7 @@ static void add_finding(const bk_lsp *server, json_t *map, const bk_lsp_job *job
     bk_buffer_free(&message);
 }
 
-static void report_check(bk_lsp *server, bk_script *script, const bk_lsp_job *job) {
+static void report_check(bk_lsp *server, bk_edited_script *script, const bk_lsp_job *job) {
     const bk_check_result *result = &job->result;
     bk_buffer report = {0};
     json_decref(script->checked);
@@ -154,7 +154,7 @@ static void report_check(bk_lsp *server, bk_script *script, const bk_lsp_job *jo
     bk_buffer_free(&report);
 }
 
-static void report_lint(bk_lsp *server, bk_script *script, const bk_lsp_job *job) {
+static void report_lint(bk_lsp *server, bk_edited_script *script, const bk_lsp_job *job) {
     json_decref(script->linted);
     script->linted = json_object();
     for (uint32_t i = 0; job->has_result && i < job->result.warning_count; i++)
@@ -163,7 +163,7 @@ static void report_lint(bk_lsp *server, bk_script *script, const bk_lsp_job *job
 }
 
 void bk_lsp_finish_job(bk_lsp *server, bk_lsp_job *job) {
-    bk_script *script = job->cancelled ? NULL : bk_find_script(server, job->script);
+    bk_edited_script *script = job->cancelled ? NULL : bk_find_script(server, job->script);
     server->job = NULL;
     if (script) (job->searches ? report_check : report_lint)(server, script, job);
     if (job->token) show_progress(server, job, json_pack("{ss}", "kind", "end"));
@@ -184,9 +184,9 @@ json_t *bk_execute_command(bk_request *request) {
         return bk_refuse(request, BK_RPC_INVALID_PARAMS, "there is no such command");
     const json_t *uri = json_array_get(json_object_get(request->params, "arguments"), 0);
     char *path = json_is_string(uri) ? bk_path_of_uri(json_string_value(uri)) : NULL;
-    const bk_document *document = bk_find_document(request->server, path);
+    const bk_open_file *document = bk_find_document(request->server, path);
     free(path);
-    bk_script *script = document ? bk_find_script(request->server, document->script) : NULL;
+    bk_edited_script *script = document ? bk_find_script(request->server, document->script) : NULL;
     if (!script || document->library)
         return bk_refuse(request, BK_RPC_INVALID_PARAMS, "it takes the URI of an open script");
     if (!script->analysis || !script->analysis->program->image)
@@ -196,7 +196,7 @@ json_t *bk_execute_command(bk_request *request) {
 }
 
 json_t *bk_script_of_document(bk_request *request) {
-    const bk_script *script = bk_find_script(request->server, request->document->script);
+    const bk_edited_script *script = bk_find_script(request->server, request->document->script);
     const bk_compiler *c = script && script->analysis ? script->analysis->program->compiler : NULL;
     json_t *bots = json_array();
     for (uint32_t i = 0; c && i < c->declarations.count; i++) {

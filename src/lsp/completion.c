@@ -106,7 +106,7 @@ static void offer_after_dot(bk_offers *offers, const bk_node_path *path) {
 
 /* With `colon`, each is inserted with one. */
 static void offer_parameters(bk_offers *offers, const bk_node *argument, bool colon) {
-    bk_open_call call;
+    bk_enclosing_call call;
     bool found = bk_find_open_call(&call, offers->analysis, offers->file, argument->start);
     for (size_t i = call.by_position; found && i < json_array_size(call.parameters); i++) {
         json_t *parameter = json_array_get(call.parameters, i);

@@ -52,18 +52,18 @@ size_t bk_builtin_name_length(const bk_builtin_help *help);
 const bk_builtin_help *bk_find_builtin_help(const char *name, size_t length, unsigned places);
 
 /* The call whose brackets the cursor is in. */
-typedef struct bk_open_call {
+typedef struct bk_enclosing_call {
     json_t *parameters; /* each has a `name`, if it can be given by name, and a `label` */
     json_t *given;      /* the names of the arguments before the cursor's, as keys */
     bk_buffer name, result, words;
     uint32_t active;      /* the parameter that the cursor is at */
     uint32_t by_position; /* how many arguments before the cursor's have no name */
-} bk_open_call;
+} bk_enclosing_call;
 
 /** False if there is none. Free it in either case. */
-bool bk_find_open_call(bk_open_call *call, const bk_analysis *analysis, uint32_t file,
+bool bk_find_open_call(bk_enclosing_call *call, const bk_analysis *analysis, uint32_t file,
                        uint32_t offset);
 
-void bk_free_open_call(bk_open_call *call);
+void bk_free_open_call(bk_enclosing_call *call);
 
 #endif

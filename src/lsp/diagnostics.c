@@ -51,7 +51,7 @@ json_t *bk_list_diagnostics(const bk_lsp *server, const bk_program *program) {
 static void merge(json_t *all, json_t *map) {
     const char *uri;
     json_t *list;
-    json_object_foreach(map, uri, list) {
+    json_object_foreach (map, uri, list) {
         if (!json_object_get(all, uri)) json_object_set_new(all, uri, json_array());
         json_t *merged = json_object_get(all, uri);
         for (size_t i = 0; i < json_array_size(list); i++) {
@@ -72,7 +72,7 @@ static void send_list(bk_lsp *server, const char *uri, json_t *list) {
     bk_notify(server, "textDocument/publishDiagnostics", params);
 }
 
-void bk_publish(bk_lsp *server, const bk_document *always) {
+void bk_publish(bk_lsp *server, const bk_open_file *always) {
     json_t *all = json_object();
     if (!all) return;
     for (size_t i = 0; i < server->script_count; i++) {
@@ -83,11 +83,11 @@ void bk_publish(bk_lsp *server, const bk_document *always) {
     const char *uri, *own = always ? always->uri : "";
     json_t *list;
     if (always) send_list(server, own, json_object_get(all, own));
-    json_object_foreach(all, uri, list) {
+    json_object_foreach (all, uri, list) {
         if (strcmp(uri, own) != 0 && !json_equal(list, json_object_get(server->published, uri)))
             send_list(server, uri, list);
     }
-    json_object_foreach(server->published, uri, list) {
+    json_object_foreach (server->published, uri, list) {
         if (strcmp(uri, own) != 0 && !json_object_get(all, uri)) send_list(server, uri, NULL);
     }
     json_decref(server->published);

@@ -6,13 +6,13 @@
 #include <stdlib.h>
 #include <string.h>
 
-bk_document *bk_find_document(const bk_lsp *server, const char *path) {
+bk_open_file *bk_find_document(const bk_lsp *server, const char *path) {
     for (size_t i = 0; path && i < server->document_count; i++)
         if (!strcmp(server->documents[i].path, path)) return &server->documents[i];
     return NULL;
 }
 
-void bk_free_document(bk_document *document) {
+void bk_free_document(bk_open_file *document) {
     free(document->uri);
     free(document->path);
     free(document->script);
@@ -47,7 +47,7 @@ bool bk_open_overlay(bk_overlay *overlay, const bk_lsp *server, bool copies) {
     overlay->files = bk_memory_files(&overlay->folder);
     bool fits = true;
     for (size_t i = 0; fits && i < server->document_count; i++) {
-        const bk_document *document = &server->documents[i];
+        const bk_open_file *document = &server->documents[i];
         bk_memory_file file = {document->path, bk_buffer_text(&document->text),
                                document->text.length};
         fits = copies ? bk_overlay_file(overlay, file.path, file.bytes, file.length)
@@ -80,7 +80,7 @@ static const bk_std_file *library_at(const bk_lsp *server, const char *path) {
 }
 
 static json_t *uri_for(const bk_lsp *server, const char *path) {
-    const bk_document *document = bk_find_document(server, path);
+    const bk_open_file *document = bk_find_document(server, path);
     return document ? json_string(document->uri) : bk_uri_of_path(path);
 }
 
@@ -132,7 +132,7 @@ static bool change_text(bk_request *request, bk_buffer *text, const json_t *chan
 }
 
 /* Only a file that others use needs to know whether it is a whole fight as well. */
-static void judge_wholeness(bk_lsp *server, bk_document *document) {
+static void judge_wholeness(bk_lsp *server, bk_open_file *document) {
     if (document->library || !bk_is_used(server, document->path)) return;
     bk_overlay overlay;
     bk_analysis *alone = bk_open_overlay(&overlay, server, false)
@@ -149,17 +149,17 @@ static void judge_wholeness(bk_lsp *server, bk_document *document) {
     bk_close_overlay(&overlay);
 }
 
-static bk_document *add_document(bk_request *request, const char *uri, const json_t *item) {
+static bk_open_file *add_document(bk_request *request, const char *uri, const json_t *item) {
     bk_lsp *server = request->server;
-    bk_document added = {.uri = bk_copy_text(uri, strlen(uri)), .path = bk_path_of_uri(uri)};
-    bk_document *old = bk_find_document(server, added.path);
+    bk_open_file added = {.uri = bk_copy_text(uri, strlen(uri)), .path = bk_path_of_uri(uri)};
+    bk_open_file *old = bk_find_document(server, added.path);
     if (!old && server->document_count == BK_LSP_MAX_DOCUMENTS) {
         bk_refuse(request, BK_RPC_FAILED, "%d documents are open already", BK_LSP_MAX_DOCUMENTS);
     } else if (added.uri && added.path && change_text(request, &added.text, item) &&
                (old || bk_reserve(&server->documents, &server->document_capacity,
                                   server->document_count + 1, sizeof added))) {
         if (old) bk_free_document(old);
-        bk_document *place = old ? old : &server->documents[server->document_count++];
+        bk_open_file *place = old ? old : &server->documents[server->document_count++];
         *place = added;
         return place;
     }
@@ -172,7 +172,7 @@ json_t *bk_did_open(bk_request *request) {
     const json_t *item = json_object_get(request->params, "textDocument");
     const char *uri = bk_json_text(item, "uri");
     if (!uri) return bk_refuse(request, BK_RPC_INVALID_PARAMS, "textDocument.uri is missing");
-    bk_document *document = add_document(request, uri, item);
+    bk_open_file *document = add_document(request, uri, item);
     if (!document) return NULL;
     document->version = json_integer_value(json_object_get(item, "version"));
     document->library = library_at(server, document->path);
@@ -184,7 +184,7 @@ json_t *bk_did_open(bk_request *request) {
 }
 
 json_t *bk_did_change(bk_request *request) {
-    bk_document *document = request->document;
+    bk_open_file *document = request->document;
     const json_t *changes = json_object_get(request->params, "contentChanges");
     if (!json_is_array(changes))
         return bk_refuse(request, BK_RPC_INVALID_PARAMS, "contentChanges is missing");
@@ -200,18 +200,18 @@ json_t *bk_did_change(bk_request *request) {
 
 json_t *bk_did_save(bk_request *request) {
     bk_lsp *server = request->server;
-    bk_document *document = request->document;
+    bk_open_file *document = request->document;
     judge_wholeness(server, document);
     /* Everything, since an editor that watches no files has not said what else changed. */
     bk_update_scripts(server, NULL);
-    bk_script *script = bk_find_script(server, document->script);
+    bk_edited_script *script = bk_find_script(server, document->script);
     if (script && server->checks_on_save && !document->library) script->wants_check = true;
     return json_null();
 }
 
 json_t *bk_did_close(bk_request *request) {
     bk_lsp *server = request->server;
-    bk_document closed = *request->document;
+    bk_open_file closed = *request->document;
     *request->document = server->documents[--server->document_count];
     bk_read_uses(server, closed.path);
     bk_update_scripts(server, closed.path);

@@ -98,7 +98,7 @@ json_t *bk_references(bk_request *request) {
         bk_find_occurrences(&found, request->server, &overlay.files, scripts, path, use->start,
                             use->declaration->name)) {
         locations = json_array();
-        json_object_foreach(found.files, path, file)
+        json_object_foreach (found.files, path, file)
             add_references(locations, file, use->end - use->start, declarations);
     }
     bk_free_occurrences(&found);

@@ -102,10 +102,10 @@ static void follow_links(search *s, const char *first) {
     json_t *reached = json_object(), *unused, *also_unused;
     const char *place, *next;
     json_object_set_new_nocheck(reached, first, json_true());
-    json_object_foreach(reached, place, unused) {
+    json_object_foreach (reached, place, unused) {
         json_t *links = json_object_get(s->links, place);
         if (links) add_occurrence(s, place);
-        json_object_foreach(links, next, also_unused) {
+        json_object_foreach (links, next, also_unused) {
             if (!json_object_get(reached, next))
                 json_object_set_new_nocheck(reached, next, json_true());
         }
@@ -120,7 +120,7 @@ static bool find_in_scripts(bk_occurrences *found, const bk_lsp *server, const b
     bool fits = found->files && s.links && s.declarations && s.files;
     const char *script;
     json_t *text;
-    json_object_foreach(scripts, script, text) {
+    json_object_foreach (scripts, script, text) {
         bk_analysis *analysis = fits ? bk_analyse(files, script, json_string_value(text)) : NULL;
         if (analysis) add_script(&s, analysis);
         fits = analysis != NULL;
@@ -141,13 +141,13 @@ static bool find_in_scripts(bk_occurrences *found, const bk_lsp *server, const b
 static void add_users(json_t *scripts, const bk_lsp *server, const bk_occurrences *found) {
     json_t *users = json_object(), *file, *declares;
     const char *path, *offset;
-    json_object_foreach(found->files, path, file) {
-        json_object_foreach(json_object_get(file, "spans"), offset, declares) {
+    json_object_foreach (found->files, path, file) {
+        json_object_foreach (json_object_get(file, "spans"), offset, declares) {
             if (json_is_true(declares) && !json_object_get(users, path))
                 bk_find_users(server, path, users);
         }
     }
-    json_object_foreach(users, path, file) {
+    json_object_foreach (users, path, file) {
         bool is_script = !bk_is_used(server, path) && json_object_get(server->uses, path);
         if (is_script) json_object_set_new_nocheck(scripts, path, json_true());
     }
@@ -180,8 +180,8 @@ uint32_t *bk_sorted_spans(const json_t *file, size_t *count) {
     const char *offset;
     *count = 0;
     if (!offsets) return NULL;
-    json_object_foreach(spans, offset, unused) offsets[(*count)++] =
-        (uint32_t)strtoul(offset, NULL, 10);
+    json_object_foreach (spans, offset, unused)
+        offsets[(*count)++] = (uint32_t)strtoul(offset, NULL, 10);
     qsort(offsets, *count, sizeof *offsets, by_offset);
     return offsets;
 }

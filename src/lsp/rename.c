@@ -85,7 +85,7 @@ static json_t *rename_all(renaming *r, bk_occurrences *before, bk_occurrences *a
                          r->old_name, before->unexplained.text);
     const char *path;
     json_t *file;
-    json_object_foreach(before->files, path, file) {
+    json_object_foreach (before->files, path, file) {
         if (!edit_file(r, path, file)) return NULL;
     }
     if (!find(r, after, r->new_name)) return NULL;

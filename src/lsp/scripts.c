@@ -4,20 +4,20 @@
 #include <stdlib.h>
 #include <string.h>
 
-bk_script *bk_find_script(const bk_lsp *server, const char *path) {
+bk_edited_script *bk_find_script(const bk_lsp *server, const char *path) {
     for (size_t i = 0; path && i < server->script_count; i++)
         if (!strcmp(server->scripts[i].path, path)) return &server->scripts[i];
     return NULL;
 }
 
-static void forget_findings(bk_script *script) {
+static void forget_findings(bk_edited_script *script) {
     json_decref(script->compiled);
     json_decref(script->linted);
     json_decref(script->checked);
     script->compiled = script->linted = script->checked = NULL;
 }
 
-void bk_free_script(bk_script *script) {
+void bk_free_script(bk_edited_script *script) {
     free(script->path);
     bk_free_analysis(script->analysis);
     forget_findings(script);
@@ -29,9 +29,9 @@ static bool is_same_text(const bk_analysis *a, const bk_analysis *b) {
            a->program->image->stamp == b->program->image->stamp;
 }
 
-static void compile_script(bk_lsp *server, bk_script *script, const bk_files *files) {
+static void compile_script(bk_lsp *server, bk_edited_script *script, const bk_files *files) {
     /* A file of the library is looked at through a script that only uses it. */
-    const bk_document *document = bk_find_document(server, script->path);
+    const bk_open_file *document = bk_find_document(server, script->path);
     const bk_std_file *library = document ? document->library : NULL;
     bk_problem user;
     if (library) bk_fail(&user, "use %s", library->name);
@@ -49,12 +49,12 @@ static void compile_script(bk_lsp *server, bk_script *script, const bk_files *fi
     script->wants_check = false;
 }
 
-static void assign_script(bk_lsp *server, bk_document *document, const char *path) {
+static void assign_script(bk_lsp *server, bk_open_file *document, const char *path) {
     char *copy = bk_copy_text(path, strlen(path));
     free(document->script);
     document->script = copy;
     if (!copy || bk_find_script(server, copy)) return;
-    bk_script added = {.path = bk_copy_text(copy, strlen(copy))};
+    bk_edited_script added = {.path = bk_copy_text(copy, strlen(copy))};
     if (added.path && bk_reserve(&server->scripts, &server->script_capacity,
                                  server->script_count + 1, sizeof added))
         server->scripts[server->script_count++] = added;
@@ -64,7 +64,7 @@ static void assign_script(bk_lsp *server, bk_document *document, const char *pat
 
 static void drop_unneeded_scripts(bk_lsp *server) {
     for (size_t i = server->script_count; i-- > 0;) {
-        bk_script *script = &server->scripts[i];
+        bk_edited_script *script = &server->scripts[i];
         bool is_needed = false;
         for (size_t k = 0; k < server->document_count && !is_needed; k++)
             is_needed = bk_find_script(server, server->documents[k].script) == script;
@@ -81,19 +81,19 @@ void bk_update_scripts(bk_lsp *server, const char *changed) {
     bk_overlay overlay;
     bool has_files = bk_open_overlay(&overlay, server, false);
     for (size_t i = 0; has_files && i < server->script_count; i++) {
-        bk_script *script = &server->scripts[i];
+        bk_edited_script *script = &server->scripts[i];
         if (!changed || !script->analysis || bk_find_file(script->analysis->program, changed) >= 0)
             compile_script(server, script, &overlay.files);
     }
     /* Its user may not get as far as a document, or may reach it by another path. */
     for (size_t i = 0; has_files && i < server->document_count; i++) {
-        bk_document *document = &server->documents[i];
-        const bk_script *script = bk_find_script(server, document->script);
+        bk_open_file *document = &server->documents[i];
+        const bk_edited_script *script = bk_find_script(server, document->script);
         if (!script || !script->analysis ||
             bk_find_file(script->analysis->program, document->path) >= 0)
             continue;
         assign_script(server, document, document->path);
-        bk_script *own = bk_find_script(server, document->path);
+        bk_edited_script *own = bk_find_script(server, document->path);
         if (own && !own->analysis) compile_script(server, own, &overlay.files);
     }
     bk_close_overlay(&overlay);

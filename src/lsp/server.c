@@ -190,7 +190,7 @@ static const method notifications[] = {
 
 /* False if the document's text is no part of its script, as when it is too long to be read. */
 static bool find_analysis(bk_request *request) {
-    const bk_document *document = request->document;
+    const bk_open_file *document = request->document;
     request->script = bk_find_script(request->server, document->script);
     request->analysis = request->script ? request->script->analysis : NULL;
     if (!request->analysis) return false;

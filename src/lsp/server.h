@@ -9,23 +9,23 @@
 #include "lsp/text.h"
 
 /* A file that the editor has open. */
-typedef struct bk_document {
+typedef struct bk_open_file {
     char *uri, *path;
     bk_buffer text; /* as the editor has it, with its own line ends */
     json_int_t version;
     char *script;               /* the path of the script that it is checked through */
     bool stands_alone;          /* it was a whole fight when it was opened or saved */
     const bk_std_file *library; /* if it is our copy of a file of the standard library */
-} bk_document;
+} bk_open_file;
 
 /* A script that some open document is, or is a part of. */
-typedef struct bk_script {
+typedef struct bk_edited_script {
     char *path;
     bk_analysis *analysis;
     /* Each maps a file's URI to its Diagnostics: from the compiler, the lint, and the check. */
     json_t *compiled, *linted, *checked;
     bool wants_lint, wants_check;
-} bk_script;
+} bk_edited_script;
 
 struct bk_lsp {
     bk_lsp_def def;
@@ -34,9 +34,9 @@ struct bk_lsp {
     double check_seconds;
     json_t *folders; /* the paths of the editor's workspace, as keys */
 
-    bk_document *documents;
+    bk_open_file *documents;
     size_t document_count, document_capacity;
-    bk_script *scripts;
+    bk_edited_script *scripts;
     size_t script_count, script_capacity;
     json_t *uses;      /* for each known file's path, the paths that it uses, as keys */
     json_t *published; /* for each URI, the Diagnostics that the editor has */
@@ -60,8 +60,8 @@ typedef struct bk_request {
     bk_lsp *server;
     json_t *params;
     /* These are filled in as far as the table of methods asks. */
-    bk_document *document;
-    const bk_script *script;
+    bk_open_file *document;
+    const bk_edited_script *script;
     const bk_analysis *analysis;
     uint32_t file, offset;
     const char *text; /* the file's, as compiled */
@@ -88,8 +88,8 @@ void bk_log(bk_lsp *server, const char *message);
 
 bk_method_handler bk_did_open, bk_did_change, bk_did_save, bk_did_close, bk_did_change_files;
 
-bk_document *bk_find_document(const bk_lsp *server, const char *path);
-void bk_free_document(bk_document *document);
+bk_open_file *bk_find_document(const bk_lsp *server, const char *path);
+void bk_free_document(bk_open_file *document);
 
 /* The open documents, laid over the other files. It must not move. */
 typedef struct bk_overlay {
@@ -121,7 +121,7 @@ void bk_search_workspace(bk_lsp *server);
 void bk_search_around(bk_lsp *server, const char *path);
 
 /** The path of the script to check a document through. It lasts until uses are next read. */
-const char *bk_script_for(const bk_lsp *server, const bk_document *document);
+const char *bk_script_for(const bk_lsp *server, const bk_open_file *document);
 
 /** Adds to `found`, as keys, a file and all that use it, directly or not. */
 void bk_find_users(const bk_lsp *server, const char *path, json_t *found);
@@ -131,8 +131,8 @@ bool bk_is_used(const bk_lsp *server, const char *path);
 
 /* ---- scripts.c ---- */
 
-bk_script *bk_find_script(const bk_lsp *server, const char *path);
-void bk_free_script(bk_script *script);
+bk_edited_script *bk_find_script(const bk_lsp *server, const char *path);
+void bk_free_script(bk_edited_script *script);
 
 /** Compiles again what a change to this file affects, or with NULL everything, and publishes. */
 void bk_update_scripts(bk_lsp *server, const char *changed);
@@ -147,7 +147,7 @@ json_t *bk_add_diagnostic(const bk_lsp *server, json_t *map, const bk_program *p
 json_t *bk_list_diagnostics(const bk_lsp *server, const bk_program *program);
 
 /** Sends the Diagnostics of each file for which they have changed, and those of `always`. */
-void bk_publish(bk_lsp *server, const bk_document *always);
+void bk_publish(bk_lsp *server, const bk_open_file *always);
 
 /* ---- checking.c ---- */
 

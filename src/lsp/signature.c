@@ -6,14 +6,14 @@
 
 /* ---- The parameters ---- */
 
-static void add_parameter(bk_open_call *call, const char *name, size_t name_length,
+static void add_parameter(bk_enclosing_call *call, const char *name, size_t name_length,
                           const char *label, size_t length) {
     json_t *parameter = json_pack("{ss%}", "label", label, length);
     if (name_length) json_object_set_new(parameter, "name", json_stringn(name, name_length));
     json_array_append_new(call->parameters, parameter);
 }
 
-static void add_declared(bk_open_call *call, const bk_analysis *analysis, const bk_node *node,
+static void add_declared(bk_enclosing_call *call, const bk_analysis *analysis, const bk_node *node,
                          const bk_type *type) {
     const char *text = analysis->program->sources.files[node->at.file].text;
     if (!bk_has_written_name(node)) return;
@@ -26,7 +26,7 @@ static void add_declared(bk_open_call *call, const bk_analysis *analysis, const 
 }
 
 /* `spawn` and `fire` set a kind's variables by name. */
-static void add_kind(bk_open_call *call, const bk_analysis *analysis, const bk_kind *kind) {
+static void add_kind(bk_enclosing_call *call, const bk_analysis *analysis, const bk_kind *kind) {
     unsigned place = kind->realm == BK_REALM_BULLET ? BK_IN_FIRE : BK_IN_ACTOR;
     for (const bk_builtin_help *help = bk_builtin_helps; help->heading; help++)
         if (help->places & place)
@@ -38,7 +38,7 @@ static void add_kind(bk_open_call *call, const bk_analysis *analysis, const bk_k
                          kind->variables.items[i]->type);
 }
 
-static void add_builtin(bk_open_call *call, const bk_builtin_help *help) {
+static void add_builtin(bk_enclosing_call *call, const bk_builtin_help *help) {
     const char *next = strchr(help->heading, '(') + 1;
     while (*next != ')') {
         size_t length = strcspn(next, ",)"), name_length = strcspn(next, ":,)");
@@ -49,7 +49,7 @@ static void add_builtin(bk_open_call *call, const bk_builtin_help *help) {
     bk_buffer_add(&call->words, help->words);
 }
 
-static bool describe_callee(bk_open_call *call, const bk_analysis *analysis, uint32_t file,
+static bool describe_callee(bk_enclosing_call *call, const bk_analysis *analysis, uint32_t file,
                             const bk_token *callee) {
     const bk_name_use *use = bk_name_at(analysis, file, callee->start);
     const bk_node *node = use ? use->declaration : NULL;
@@ -101,7 +101,7 @@ static const bk_token *find_opening(const bk_token *first, const bk_token *end) 
     return NULL;
 }
 
-static uint32_t first_not_given(const bk_open_call *call, const char *name) {
+static uint32_t first_not_given(const bk_enclosing_call *call, const char *name) {
     uint32_t i = name ? 0 : call->by_position;
     for (; i < json_array_size(call->parameters); i++) {
         const char *other = bk_json_text(json_array_get(call->parameters, i), "name");
@@ -111,7 +111,7 @@ static uint32_t first_not_given(const bk_open_call *call, const char *name) {
     return i;
 }
 
-static void read_arguments(bk_open_call *call, const bk_token *opening, const bk_token *end) {
+static void read_arguments(bk_enclosing_call *call, const bk_token *opening, const bk_token *end) {
     const char *name = NULL;
     bool starts_argument = true;
     int depth = 0;
@@ -129,10 +129,10 @@ static void read_arguments(bk_open_call *call, const bk_token *opening, const bk
     call->active = first_not_given(call, name);
 }
 
-bool bk_find_open_call(bk_open_call *call, const bk_analysis *analysis, uint32_t file,
+bool bk_find_open_call(bk_enclosing_call *call, const bk_analysis *analysis, uint32_t file,
                        uint32_t offset) {
     const bk_source_file *source = &analysis->program->sources.files[file];
-    *call = (bk_open_call){.parameters = json_array(), .given = json_object()};
+    *call = (bk_enclosing_call){.parameters = json_array(), .given = json_object()};
     bk_lone_file lone;
     bool found = false;
     if (bk_open_lone_file(&lone, source->text, source->length, BK_PARSE_TREE_AND_TOKENS)) {
@@ -146,7 +146,7 @@ bool bk_find_open_call(bk_open_call *call, const bk_analysis *analysis, uint32_t
     return found;
 }
 
-void bk_free_open_call(bk_open_call *call) {
+void bk_free_open_call(bk_enclosing_call *call) {
     json_decref(call->parameters);
     json_decref(call->given);
     bk_buffer_free(&call->name);
@@ -154,7 +154,7 @@ void bk_free_open_call(bk_open_call *call) {
     bk_buffer_free(&call->words);
 }
 
-static json_t *write_signature(const bk_open_call *call) {
+static json_t *write_signature(const bk_enclosing_call *call) {
     bk_buffer label = {0};
     json_t *parameters = json_array();
     bk_buffer_print(&label, "%s(", bk_buffer_text(&call->name));
@@ -173,7 +173,7 @@ static json_t *write_signature(const bk_open_call *call) {
 }
 
 json_t *bk_signature_help(bk_request *request) {
-    bk_open_call call;
+    bk_enclosing_call call;
     json_t *result = bk_find_open_call(&call, request->analysis, request->file, request->offset)
                          ? write_signature(&call)
                          : json_null();

@@ -122,7 +122,7 @@ static json_t *edits_between(const char *old, const char *wanted) {
 }
 
 json_t *bk_formatting(bk_request *request) {
-    const bk_document *document = request->document;
+    const bk_open_file *document = request->document;
     const char *bytes = bk_buffer_text(&document->text);
     bk_buffer formatted = {0}, errors = {0};
     bk_text_file old = {0};

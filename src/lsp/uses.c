@@ -34,7 +34,7 @@ static void add_uses(json_t *used, const char *path, const char *bytes, size_t l
 }
 
 void bk_read_uses(bk_lsp *server, const char *path) {
-    const bk_document *document = bk_find_document(server, path);
+    const bk_open_file *document = bk_find_document(server, path);
     bk_text_file file = {0};
     json_t *used = json_object();
     if (document)
@@ -76,7 +76,7 @@ void bk_search_workspace(bk_lsp *server) {
     json_t *unused;
     uint32_t seen = 0;
     if (!server->def.list) return;
-    json_object_foreach(server->folders, folder, unused) {
+    json_object_foreach (server->folders, folder, unused) {
         search top = {server, folder, DEEPEST_FOLDER, &seen};
         server->def.list(server->def.context, folder, visit_entry, &top);
     }
@@ -107,7 +107,7 @@ static int rank_of(const bk_lsp *server, const char *user, const char *path) {
 static const char *best_user(const bk_lsp *server, const char *path, const json_t *passed) {
     const char *best = NULL, *user;
     json_t *used;
-    json_object_foreach(server->uses, user, used) {
+    json_object_foreach (server->uses, user, used) {
         if (!json_object_get(used, path) || json_object_get(passed, user)) continue;
         int lead = best ? rank_of(server, user, path) - rank_of(server, best, path) : 1;
         if (lead > 0 || (lead == 0 && strcmp(user, best) < 0)) best = user;
@@ -119,7 +119,7 @@ bool bk_is_used(const bk_lsp *server, const char *path) {
     return best_user(server, path, NULL) != NULL;
 }
 
-const char *bk_script_for(const bk_lsp *server, const bk_document *document) {
+const char *bk_script_for(const bk_lsp *server, const bk_open_file *document) {
     const char *path = document->path;
     json_t *passed = json_object(); /* files may use each other in a circle */
     for (int depth = 0; depth < BK_MAX_USE_DEPTH && !document->library; depth++) {
@@ -140,8 +140,8 @@ void bk_find_users(const bk_lsp *server, const char *path, json_t *found) {
         before = json_object_size(found);
         const char *user, *file;
         json_t *used, *unused;
-        json_object_foreach(server->uses, user, used) {
-            json_object_foreach(used, file, unused) {
+        json_object_foreach (server->uses, user, used) {
+            json_object_foreach (used, file, unused) {
                 if (json_object_get(found, file))
                     json_object_set_new_nocheck(found, user, json_true());
             }

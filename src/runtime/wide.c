@@ -63,15 +63,15 @@ int64_t bk_wide_calculate(bk_wide_op op, int64_t a, int64_t b) {
 }
 
 int32_t bk_wide_to_word(int64_t x, bk_wide_form form) {
-    if (form == BK_AS_NUM) return bk_saturate(x);
-    if (form == BK_AS_CEILING || (form == BK_AS_INT && x < 0)) x += BK_ONE - 1;
-    if (form == BK_AS_ROUNDED) x += BK_ONE / 2;
+    if (form == BK_WIDE_AS_NUM) return bk_saturate(x);
+    if (form == BK_WIDE_AS_CEILING || (form == BK_WIDE_AS_INT && x < 0)) x += BK_ONE - 1;
+    if (form == BK_WIDE_AS_ROUNDED) x += BK_ONE / 2;
     return bk_saturate(x >> 16);
 }
 
 static int64_t read_wide(const int32_t *words, uint32_t form) {
-    if (form == BK_AS_NUM) return words[0];
-    if (form == BK_AS_INT) return (int64_t)words[0] * BK_ONE;
+    if (form == BK_WIDE_AS_NUM) return words[0];
+    if (form == BK_WIDE_AS_INT) return (int64_t)words[0] * BK_ONE;
     return (int64_t)((uint64_t)(uint32_t)words[1] << 32 | (uint32_t)words[0]);
 }
 
@@ -81,6 +81,6 @@ void bk_run_wide(const int32_t *args, int32_t *result) {
     int64_t x =
         bk_wide_calculate((bk_wide_op)(recipe & 7), read_wide(args + BK_WIDE_LEFT, recipe >> 4 & 7),
                           read_wide(args + BK_WIDE_RIGHT, recipe >> 8 & 7));
-    result[0] = form == BK_AS_WIDE ? (int32_t)(uint32_t)x : bk_wide_to_word(x, form);
+    result[0] = form == BK_WIDE_AS_WIDE ? (int32_t)(uint32_t)x : bk_wide_to_word(x, form);
     result[1] = (int32_t)(x >> 32);
 }

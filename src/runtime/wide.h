@@ -18,12 +18,12 @@ typedef enum bk_wide_op {
 
 /* How the `wide` native reads each of its operands, and writes its result. */
 typedef enum bk_wide_form {
-    BK_AS_WIDE, /* two words, the low one first */
-    BK_AS_NUM,  /* one word, which may also be an angle. A result saturates */
-    BK_AS_INT,  /* a result is truncated; this and the next three saturate at an int's limits */
-    BK_AS_FLOOR,
-    BK_AS_CEILING,
-    BK_AS_ROUNDED
+    BK_WIDE_AS_WIDE, /* two words, the low one first */
+    BK_WIDE_AS_NUM,  /* one word, which may also be an angle. A result saturates */
+    BK_WIDE_AS_INT, /* a result is truncated; this and the next three saturate at an int's limits */
+    BK_WIDE_AS_FLOOR,
+    BK_WIDE_AS_CEILING,
+    BK_WIDE_AS_ROUNDED
 } bk_wide_form;
 
 /* The native's arguments. */
@@ -38,7 +38,7 @@ static inline int32_t bk_wide_recipe(bk_wide_op op, bk_wide_form left, bk_wide_f
 /** Operands and results stop at 2^62 - 1 either way, which as a number is about 7e13. */
 int64_t bk_wide_calculate(bk_wide_op op, int64_t a, int64_t b);
 
-/** A wide number as one word, in any form but BK_AS_WIDE. */
+/** A wide number as one word, in any form but BK_WIDE_AS_WIDE. */
 int32_t bk_wide_to_word(int64_t x, bk_wide_form form);
 
 /** The `wide` native. `result` is two words, and may overlap `args`. */

@@ -73,7 +73,7 @@ bool bk_viewer_parked(const bk_viewer *viewer) {
 void bk_viewer_open(bk_viewer *viewer, const bk_watched *watched) {
     const bk_replay *replay = &watched->session->replay;
     *viewer = (bk_viewer){.finding = replay->finding, .stale = true, .ui.pointer.x = -1};
-    viewer->stop_at = BK_STAYS_OPEN;
+    viewer->stop_at = BK_NO_LAST_FRAME;
     viewer->page_frames = 30 * watched->session->program->image->rate;
     if (watched->replaying && replay->frames < viewer->page_frames) {
         viewer->page_frames = replay->frames + replay->frames / 4;
@@ -387,7 +387,7 @@ static void watch_files(bk_viewer *viewer, double seconds) {
 }
 
 static bool at_stop(const bk_viewer *viewer) {
-    return viewer->stop_at != BK_STAYS_OPEN &&
+    return viewer->stop_at != BK_NO_LAST_FRAME &&
            (viewer->transport.session->frame >= viewer->stop_at || !running(viewer));
 }
 

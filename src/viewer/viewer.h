@@ -71,7 +71,7 @@ typedef enum bk_drag { BK_DRAG_NONE, BK_DRAG_OVERVIEW, BK_DRAG_DETAIL, BK_DRAG_S
 
 enum { BK_SLOWEST = -4, BK_FASTEST = 5, BK_FOLDS = 1021 };
 
-#define BK_STAYS_OPEN UINT32_MAX
+#define BK_NO_LAST_FRAME UINT32_MAX
 
 /** Stands for the seed where a param's id would. */
 #define BK_SEED_ID ((bk_id)-1)

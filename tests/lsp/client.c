@@ -48,12 +48,12 @@ static void list(void *context, const char *folder, bk_folder_visitor *visitor, 
     json_t *names = json_object(), *value;
     const char *path;
     size_t length = strlen(folder);
-    json_object_foreach(client.disk, path, value) {
+    json_object_foreach (client.disk, path, value) {
         if (strncmp(path, folder, length) != 0 || path[length] != '/') continue;
         const char *name = path + length + 1;
         json_object_setn_new(names, name, strcspn(name, "/"), json_boolean(strchr(name, '/')));
     }
-    json_object_foreach(names, path, value) visitor(visit, path, json_is_true(value));
+    json_object_foreach (names, path, value) visitor(visit, path, json_is_true(value));
     json_decref(names);
 }
 

@@ -129,7 +129,7 @@ static bool is_noted(const bk_last_writes *writes, bk_reading reading) {
 static uint64_t rank_of(const experiment *x, const bk_variable *variable, uint32_t address) {
     bk_type_kind kind = variable->type->kind;
     bool is_flag = kind == BK_TYPE_BOOL || kind == BK_TYPE_ENUM, is_read = false;
-    bk_change last = bk_last_change_of(x->writes, variable, address);
+    bk_last_change last = bk_last_change_of(x->writes, variable, address);
     for (uint32_t i = 0; i < variable->type->words; i++) {
         if (x->changed[address + i]) return 0;
         is_read |= x->read[address + i];
@@ -179,9 +179,9 @@ static candidates list_candidates(const experiment *x, const bk_machine *lost) {
 static const int32_t *value_before(const experiment *x, const candidate *c) {
     uint32_t words = c->reading.variable->type->words;
     int32_t *was = bk_take_copy(x->region, x->lost_heap + c->address, words, sizeof *was);
-    bk_change last = bk_last_change_of(x->writes, c->reading.variable, c->address);
+    bk_last_change last = bk_last_change_of(x->writes, c->reading.variable, c->address);
     for (uint32_t i = 0; i < words; i++) {
-        const bk_change *own = &x->writes->changes[c->address + i];
+        const bk_last_change *own = &x->writes->changes[c->address + i];
         if (own->pc && own->order == last.order) was[i] = own->old;
     }
     return was;

@@ -204,7 +204,7 @@ static void add_wait(bk_buffer *lines, const explainer *e) {
 
 static void add_last_change(bk_buffer *lines, const explainer *e, const bk_variable *variable,
                             uint32_t address) {
-    bk_change last = bk_last_change_of(e->writes, variable, address);
+    bk_last_change last = bk_last_change_of(e->writes, variable, address);
     if (last.pc && variable->function < 0 &&
         bk_function_of(e->code, last.pc)->pc == e->code->image->start) {
         bk_buffer_add(lines, ", its initial value");
@@ -318,7 +318,7 @@ static void list_others(const explainer *e, const bk_key_layout *layout, uint32_
 }
 
 static uint32_t changed_before_loss(const explainer *e, bk_reading reading) {
-    const bk_change *changes =
+    const bk_last_change *changes =
         e->writes->changes + reading.base + BK_OFFSET_OF(reading.variable->operand);
     uint32_t latest = 0;
     for (uint32_t i = 0; i < reading.variable->type->words; i++)

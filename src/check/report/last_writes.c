@@ -15,7 +15,7 @@ typedef struct write_tracker {
     uint32_t track, from, frames, reads;
     /* The last write, which has happened by the time of the next trap. */
     uint32_t address, count;
-    bk_change change;
+    bk_last_change change;
     int32_t *old;
 } write_tracker;
 
@@ -34,9 +34,9 @@ static void settle_write(write_tracker *a, const bk_machine *m) {
     a->count = 0;
 }
 
-bk_change bk_last_change_of(const bk_last_writes *writes, const bk_variable *variable,
-                            uint32_t address) {
-    bk_change last = {0};
+bk_last_change bk_last_change_of(const bk_last_writes *writes, const bk_variable *variable,
+                                 uint32_t address) {
+    bk_last_change last = {0};
     for (uint32_t i = 0; i < variable->type->words; i++)
         if (writes->changes[address + i].order > last.order) last = writes->changes[address + i];
     return last;
@@ -57,8 +57,8 @@ static void note_write(write_tracker *a, const bk_machine *m, uint32_t pc, uint3
     bool is_local =
         BK_OPCODE_OF(in) != BK_OP_STORE && BK_SPACE_OF(written.operand) == BK_SPACE_FRAME;
     uint32_t order = a->change.order + (a->change.order < UINT32_MAX);
-    a->change =
-        (bk_change){pc, (uint32_t)m->world->now, order, is_local ? 0 : outermost_call(m, frame), 0};
+    a->change = (bk_last_change){pc, (uint32_t)m->world->now, order,
+                                 is_local ? 0 : outermost_call(m, frame), 0};
     memcpy(a->old, m->heap + a->address, a->count * sizeof *a->old);
 }
 

@@ -155,18 +155,18 @@ typedef struct bk_method {
 } bk_method;
 
 /* A set of top-level names. They are kept in the compiler's map, under the table's address. */
-typedef struct bk_name_table {
+typedef struct bk_name_set {
     char unused;
-} bk_name_table;
+} bk_name_set;
 
 enum { BK_MAX_SCOPE_TABLES = 3 };
 
 /* Where a name that is not a local is looked for: in a kind's members, among the file's own names,
  * then in each table. */
 typedef struct bk_name_scope {
-    const bk_kind *kind;                              /* NULL outside any kind */
-    bool in_library;                                  /* the name is written in std/ */
-    const bk_name_table *tables[BK_MAX_SCOPE_TABLES]; /* a NULL ends them early */
+    const bk_kind *kind;                            /* NULL outside any kind */
+    bool in_library;                                /* the name is written in std/ */
+    const bk_name_set *tables[BK_MAX_SCOPE_TABLES]; /* a NULL ends them early */
     uint32_t file;
 } bk_name_scope;
 
@@ -208,9 +208,9 @@ struct bk_compiler {
     uint32_t open_constants; /* uses so far of constants that an abstract kind leaves open */
     bk_position latest;      /* of the statement or expression last begun */
     struct bk_angle_scaling *angle_scalings; /* for lost_turns.c */
-    bk_name_table script_names, library_names, builtin_names;
-    bk_name_table host_names; /* the script's that a host or a replay knows, from all its files */
-    bool *has_own_names;      /* by file */
+    bk_name_set script_names, library_names, builtin_names;
+    bk_name_set host_names; /* the script's that a host or a replay knows, from all its files */
+    bool *has_own_names;    /* by file */
     const bk_name_sink *name_sink; /* NULL unless a tool wants the name index */
     bool fns_need_kind;            /* a top-level `fn` uses `self`, `no_repeat` or `cooldown` */
     bool found_kind_values;

@@ -48,7 +48,7 @@ const char *bk_file_and_line(bk_compiler *c, bk_position at) {
     return bk_format(c->sources, "%s:%u", c->sources->files[at.file].path, at.line);
 }
 
-static bk_entity *find_in_table(const bk_compiler *c, uint32_t names, const bk_name_table *table,
+static bk_entity *find_in_table(const bk_compiler *c, uint32_t names, const bk_name_set *table,
                                 const char *name) {
     return bk_map_get(c, names, (uintptr_t)table, (uintptr_t)name);
 }
@@ -60,7 +60,7 @@ static uint32_t own_names(bk_namespace names, uint32_t file) {
 }
 
 /* The table that a top-level declaration goes in. */
-static const bk_name_table *table_for(const bk_compiler *c, const bk_node *node) {
+static const bk_name_set *table_for(const bk_compiler *c, const bk_node *node) {
     return bk_is_standard(c, node) ? &c->library_names : &c->script_names;
 }
 

@@ -99,7 +99,7 @@ typedef enum bk_value_access {
     BK_ACCESS_STATE      /* a global or an actor's variable, which any call may change */
 } bk_value_access;
 
-typedef struct bk_term bk_term;
+typedef struct bk_number_term bk_number_term;
 
 /* What compiling an expression gives: its type and where to find it. Nothing is loaded until it is
  * needed, so the same value serves as a place to assign to. */
@@ -118,7 +118,7 @@ struct bk_value {
     bk_kind *bullet;             /* the kind of an OF_BULLET */
     uint32_t moved_on;           /* an operand with words to add to its `offset`, or 0 */
     const bk_stated_fact *where; /* the extent of an IN_HEAP */
-    const bk_term *term;         /* of an open value, which has no code yet: see expr/terms.h */
+    const bk_number_term *term;  /* of an open value, which has no code yet: see expr/terms.h */
     const bk_node
         *origin;     /* the declaration of the variable, field or array that it was read from */
     bool is_bounded; /* an int that is known to be from `low` to `high`, though its type is wider */

@@ -281,7 +281,7 @@ static void require(planner *p, uint32_t op, uint32_t a, uint32_t b) {
 }
 
 static void plan_wait(planner *p, way *w, uint32_t index) {
-    const bk_move *move = &p->o->moves[index];
+    const bk_routine_move *move = &p->o->moves[index];
     bool polls = bk_op_of(move) == BK_OP_POLL;
     uint32_t frames = polls ? 0 : value_of(p, w, move->in.a);
     int32_t constant = 0;
@@ -304,7 +304,7 @@ static bool has_passed(const way *w, uint32_t index) {
 
 static void follow_way(planner *p, way *w, uint32_t index) {
     for (;;) {
-        const bk_move *move = &p->o->moves[index];
+        const bk_routine_move *move = &p->o->moves[index];
         const bk_instruction *in = &move->in;
         uint32_t op = bk_op_of(move), before = p->count;
         bool ends = p->is_loop ? index == p->start : op == BK_OP_WAIT || op == BK_OP_POLL;
@@ -391,7 +391,7 @@ static uint32_t add_program(const planner *p, uint32_t pc, bool quiet) {
 
 /* A `for` over bullets starts each pass with next_bullet, and a test of what that gave. */
 static void plan_loop(bk_optimiser *o, uint32_t index) {
-    bk_move *head = &o->moves[index];
+    bk_routine_move *head = &o->moves[index];
     const bk_instruction *test = &head[1].in;
     if (head->in.op != (BK_OP_NATIVE | BK_NATIVE_next_bullet << 8) || head->in.a != head->in.b)
         return;

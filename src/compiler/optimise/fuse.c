@@ -3,14 +3,15 @@
 #include "runtime/machine.h"
 
 /* The move `ahead` of another, if it has that opcode and is only reached through those between. */
-static bk_move *next_if(const bk_optimiser *o, uint32_t index, uint32_t ahead, bk_opcode op) {
+static bk_routine_move *next_if(const bk_optimiser *o, uint32_t index, uint32_t ahead,
+                                bk_opcode op) {
     for (uint32_t i = index + 1; i <= index + ahead; i++)
         if (i >= o->count || o->moves[i].joined) return NULL;
     return bk_op_of(&o->moves[index + ahead]) == op ? &o->moves[index + ahead] : NULL;
 }
 
 /* Whether the value that a word had before a move is of no use after it. */
-static bool is_used_up(const bk_optimiser *o, const bk_move *move, uint32_t operand) {
+static bool is_used_up(const bk_optimiser *o, const bk_routine_move *move, uint32_t operand) {
     bk_words word = {operand, 1};
     return bk_is_in(operand, BK_SPACE_FRAME) &&
            (bk_overlap(word, bk_operands_of(&move->in).written) ||
@@ -22,15 +23,15 @@ static bk_instruction instruction(uint32_t op, uint32_t n, uint32_t a, uint32_t 
 }
 
 /* The LOAD that is the one use of the FIELD at `index`, or NULL. */
-static bk_move *load_of_field(const bk_optimiser *o, uint32_t index) {
+static bk_routine_move *load_of_field(const bk_optimiser *o, uint32_t index) {
     const bk_instruction *field = &o->moves[index].in;
-    bk_move *load = next_if(o, index, 1, BK_OP_LOAD);
+    bk_routine_move *load = next_if(o, index, 1, BK_OP_LOAD);
     if (!load || load->in.b != field->a || !is_used_up(o, load, field->a)) return NULL;
     return field->c + load->in.c + BK_N_OF(&load->in) <= o->image->reach ? load : NULL;
 }
 
 static void fuse_field(bk_optimiser *o, uint32_t index) {
-    bk_move *field = &o->moves[index], *load = load_of_field(o, index);
+    bk_routine_move *field = &o->moves[index], *load = load_of_field(o, index);
     if (!load) return;
     field->in = instruction(BK_OP_GET_FIELD, BK_N_OF(&load->in), load->in.a, field->in.b,
                             field->in.c + load->in.c);
@@ -47,11 +48,11 @@ static uint32_t only_record(const bk_optimiser *o, uint32_t types) {
 }
 
 static void fuse_first(bk_optimiser *o, uint32_t index) {
-    bk_move *first = &o->moves[index], *field = next_if(o, index, 1, BK_OP_FIELD);
+    bk_routine_move *first = &o->moves[index], *field = next_if(o, index, 1, BK_OP_FIELD);
     uint32_t types = first->in.c, record = only_record(o, types);
     if (record) first->in = instruction(BK_OP_MOVE, 0, first->in.a, record, 0);
     if (!field || field->in.b != first->in.a || !is_used_up(o, field, first->in.a)) return;
-    bk_move *load = load_of_field(o, index + 1);
+    bk_routine_move *load = load_of_field(o, index + 1);
     if (!load) return;
     uint32_t words = BK_N_OF(&load->in), offset = field->in.c + load->in.c;
     field->in = record ? instruction(BK_OP_GET_ONLY, words, load->in.a, record, offset)
@@ -73,9 +74,10 @@ static void call_as_leaf(const bk_optimiser *o, bk_instruction *call) {
 
 /* The fused instruction takes the INDEX's place, as that is what may fault. */
 static void fuse_element(bk_optimiser *o, uint32_t index) {
-    bk_move *address = &o->moves[index], *step = next_if(o, index, 1, BK_OP_INDEX);
-    bk_move *load = next_if(o, index, 2, BK_OP_LOAD), *store = next_if(o, index, 2, BK_OP_STORE);
-    bk_move *access = load ? load : store;
+    bk_routine_move *address = &o->moves[index], *step = next_if(o, index, 1, BK_OP_INDEX);
+    bk_routine_move *load = next_if(o, index, 2, BK_OP_LOAD),
+                    *store = next_if(o, index, 2, BK_OP_STORE);
+    bk_routine_move *access = load ? load : store;
     uint32_t place = address->in.a, array = address->in.b;
     int32_t length = 0, element = 0;
     if (!step || !access || step->in.a != place || step->in.b == place) return;
@@ -97,8 +99,8 @@ static void fuse_element(bk_optimiser *o, uint32_t index) {
 
 /* For a handle that may be of any kind that the script can name, as in `if boss`. */
 static void fuse_live(bk_optimiser *o, uint32_t index) {
-    bk_move *live = &o->moves[index], *if_gone = next_if(o, index, 1, BK_OP_JUMP_EQ);
-    bk_move *test = if_gone ? if_gone : next_if(o, index, 1, BK_OP_JUMP_NE);
+    bk_routine_move *live = &o->moves[index], *if_gone = next_if(o, index, 1, BK_OP_JUMP_EQ);
+    bk_routine_move *test = if_gone ? if_gone : next_if(o, index, 1, BK_OP_JUMP_NE);
     int32_t other = 1;
     if (!test || live->in.c != bk_range(0, bk_count_of(o->image, BK_SECTION_TYPES))) return;
     if (test->in.a != live->in.a && test->in.b != live->in.a) return;
@@ -125,7 +127,7 @@ static void name_lanes(const bk_optimiser *o, bk_instruction *next) {
 /* A test that only jumps over a JUMP becomes the opposite test. */
 static void invert_test(bk_optimiser *o, uint32_t index) {
     bk_instruction *test = &o->moves[index].in;
-    bk_move *jump = next_if(o, index, 1, BK_OP_JUMP);
+    bk_routine_move *jump = next_if(o, index, 1, BK_OP_JUMP);
     if (!jump || test->c != index + 2) return;
     switch (BK_OPCODE_OF(test)) {
     case BK_OP_JUMP_EQ: *test = instruction(BK_OP_JUMP_NE, 0, test->a, test->b, jump->in.c); break;

@@ -29,7 +29,7 @@ static bk_words with_neighbours(bk_words words) {
 }
 
 /* A barrier may or may not write its result, and the code that it lets run may read more. */
-static void describe_barrier(const bk_optimiser *o, const bk_move *move, bk_word_set *reads,
+static void describe_barrier(const bk_optimiser *o, const bk_routine_move *move, bk_word_set *reads,
                              bk_word_set *writes) {
     const bk_instruction *in = &move->in;
     bk_operands operands = bk_operands_of(in);
@@ -47,7 +47,7 @@ static void describe_barrier(const bk_optimiser *o, const bk_move *move, bk_word
     add_set(reads, &o->in_scope[move->pc]);
 }
 
-static void describe_move(const bk_optimiser *o, const bk_move *move, bk_word_set *reads,
+static void describe_move(const bk_optimiser *o, const bk_routine_move *move, bk_word_set *reads,
                           bk_word_set *writes) {
     bk_operands operands = bk_operands_of(&move->in);
     *reads = *writes = (bk_word_set){0};
@@ -85,7 +85,7 @@ void bk_find_live_words(bk_optimiser *o) {
     for (bool again = true; again;) {
         again = false;
         for (uint32_t i = o->count; i--;) {
-            const bk_move *move = &o->moves[i];
+            const bk_routine_move *move = &o->moves[i];
             bk_word_set live = {0};
             /* An entry after a block's start is run before the jump over the block is taken. */
             if (!bk_ends_flow(&move->in) || (bk_is_barrier(&move->in) && bk_has_target(move)))
@@ -141,7 +141,7 @@ static bool only_writes(const bk_instruction *in) {
 
 /* An instruction that gives one word, followed by a MOVE of it, can write to the MOVE's place. */
 static void skip_copy(bk_optimiser *o, uint32_t index) {
-    bk_move *move = &o->moves[index], *copy = move + 1;
+    bk_routine_move *move = &o->moves[index], *copy = move + 1;
     if (index + 1 == o->count || bk_op_of(copy) != BK_OP_MOVE || copy->joined) return;
     bk_operands operands = bk_operands_of(&move->in);
     if (operands.written.count != 1 || operands.written.operand != copy->in.b) return;
@@ -154,7 +154,7 @@ static void skip_copy(bk_optimiser *o, uint32_t index) {
 void bk_drop_dead_writes(bk_optimiser *o) {
     bk_find_live_words(o);
     for (uint32_t i = 0; i < o->count; i++) {
-        bk_move *move = &o->moves[i];
+        bk_routine_move *move = &o->moves[i];
         if (only_writes(&move->in) && bk_is_dead_after(o, i, bk_operands_of(&move->in).written))
             bk_drop_move(move);
         else

@@ -25,7 +25,7 @@ static void lay_out_routine(bk_optimiser *o) {
         else
             place += o->moves[i].batch ? 2 : 1;
     }
-    for (const bk_move *move = o->moves; move < o->moves + o->count; move++) {
+    for (const bk_routine_move *move = o->moves; move < o->moves + o->count; move++) {
         bk_instruction in = move->in;
         if (bk_op_of(move) == BK_OP_BRANCH)
             in.c = o->code[move->pc].c;

@@ -119,7 +119,7 @@ static bool decide(const walk *w, const bk_instruction *in, bool *jumps) {
     }
 }
 
-static void write_move(walk *w, bk_move move) {
+static void write_move(walk *w, bk_routine_move move) {
     read_sources(&w->now, &move.in);
     if (bk_op_of(&move) == BK_OP_MOVE && move.in.a == move.in.b) return;
     learn(&w->now, &move.in);
@@ -146,7 +146,7 @@ static void arrive(const walk *w, uint32_t index) {
  * hand on a known constant, by writing them here. */
 static uint32_t follow(walk *w, uint32_t index, bool may_write) {
     for (int left = MOST_FOLLOWED; left--;) {
-        const bk_move *move = &w->o->moves[index];
+        const bk_routine_move *move = &w->o->moves[index];
         bool jumps = bk_op_of(move) == BK_OP_JUMP;
         int32_t value = 0;
         if (move->looped || move->enters) break;
@@ -164,8 +164,8 @@ static uint32_t follow(walk *w, uint32_t index, bool may_write) {
     return index;
 }
 
-static void write_jump(walk *w, bk_move jump, uint32_t target) {
-    const bk_move *there = &w->o->moves[target];
+static void write_jump(walk *w, bk_routine_move jump, uint32_t target) {
+    const bk_routine_move *there = &w->o->moves[target];
     if (bk_op_of(there) == BK_OP_RETURN) {
         write_move(w, *there);
     } else {
@@ -179,7 +179,7 @@ static void write_jump(walk *w, bk_move jump, uint32_t target) {
 
 /* Takes in the other ways to a move. The way from above may first be sent further. */
 static void meet(walk *w, uint32_t index) {
-    const bk_move *move = &w->o->moves[index];
+    const bk_routine_move *move = &w->o->moves[index];
     if (move->joined && w->now.reached) {
         uint32_t target = w->spare ? follow(w, index, true) : index;
         if (target == index) {
@@ -195,7 +195,7 @@ static void meet(walk *w, uint32_t index) {
     if (move->enters || move->looped) w->now = (bk_known_copies){.reached = true};
 }
 
-static void walk_move(walk *w, bk_move move, uint32_t index) {
+static void walk_move(walk *w, bk_routine_move move, uint32_t index) {
     bool jumps = bk_op_of(&move) == BK_OP_JUMP;
     if (jumps || decide(w, &move.in, &jumps)) {
         if (jumps) write_jump(w, move, follow(w, move.in.c, true));
@@ -217,11 +217,11 @@ void bk_propagate(bk_optimiser *o) {
         moved_to[i] = w.written;
         if (w.now.reached) walk_move(&w, o->moves[i], i);
     }
-    bk_move *old = o->moves;
+    bk_routine_move *old = o->moves;
     o->moves = o->spare_moves;
     o->spare_moves = old;
     o->count = w.written;
-    for (bk_move *move = o->moves; move < o->moves + o->count; move++)
+    for (bk_routine_move *move = o->moves; move < o->moves + o->count; move++)
         if (bk_has_target(move)) move->in.c = moved_to[move->in.c];
     bk_tidy(o);
 }

@@ -13,7 +13,7 @@ typedef struct bk_word_set {
 } bk_word_set;
 
 /* One instruction of a routine. If it jumps, its c is the index of a move. */
-typedef struct bk_move {
+typedef struct bk_routine_move {
     bk_instruction in;
     uint32_t pc;
     uint32_t frame; /* how far into the routine's frame that of its own function starts */
@@ -22,7 +22,7 @@ typedef struct bk_move {
     bool becomes;   /* a LOOP into another function, whose c is still a pc */
     bool joined;    /* something jumps here */
     bool looped;    /* something jumps back here */
-} bk_move;
+} bk_routine_move;
 
 /* What is known of a function of the plain code. */
 typedef struct bk_function_facts {
@@ -46,7 +46,7 @@ typedef struct bk_optimiser {
 
     /* The routine. Each array has room for `capacity`, and the passes share the spare ones. */
     uint32_t head, end; /* the pcs of its function */
-    bk_move *moves, *spare_moves;
+    bk_routine_move *moves, *spare_moves;
     uint32_t count, capacity;
     uint32_t *spare_numbers;
     bk_word_set *live_before, *live_after, *reads, *writes;
@@ -61,12 +61,12 @@ typedef struct bk_optimiser {
     bool *kept; /* by pc: the heads of the functions that have optimised code */
 } bk_optimiser;
 
-static inline uint32_t bk_op_of(const bk_move *move) {
+static inline uint32_t bk_op_of(const bk_routine_move *move) {
     return move->in.op & 0xFFU;
 }
 
 /** Whether the move's c is the index of another move. */
-static inline bool bk_has_target(const bk_move *move) {
+static inline bool bk_has_target(const bk_routine_move *move) {
     bk_operand_role role = (bk_operand_role)bk_operand_roles[bk_op_of(move)][2];
     return (role == BK_ROLE_AHEAD || role == BK_ROLE_PC) && !move->becomes;
 }
@@ -87,7 +87,7 @@ static inline bool bk_constant_at(const bk_optimiser *o, uint32_t operand, int32
     return bk_is_in(operand, BK_SPACE_CONST);
 }
 
-static inline void bk_drop_move(bk_move *move) {
+static inline void bk_drop_move(bk_routine_move *move) {
     move->in = (bk_instruction){BK_OP_NOP, 0, 0, 0};
 }
 

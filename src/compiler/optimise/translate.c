@@ -82,12 +82,12 @@ uint32_t bk_translated_size(bk_optimiser *o, uint32_t head) {
     return facts_of(o, head)->inlined_size + 2 * (bk_end_of_function(o, head) - head);
 }
 
-static bk_move *add_move(bk_optimiser *o, bk_instruction in, uint32_t pc, uint32_t frame) {
+static bk_routine_move *add_move(bk_optimiser *o, bk_instruction in, uint32_t pc, uint32_t frame) {
     uint32_t *fields[3] = {&in.a, &in.b, &in.c};
     for (int i = 0; i < 3; i++)
         if (bk_names_operand(&in, i) && bk_is_in(*fields[i], BK_SPACE_FRAME))
             *fields[i] += BK_OPERAND(0, frame);
-    o->moves[o->count] = (bk_move){.in = in, .pc = pc, .frame = frame};
+    o->moves[o->count] = (bk_routine_move){.in = in, .pc = pc, .frame = frame};
     return &o->moves[o->count++];
 }
 
@@ -199,7 +199,7 @@ void bk_translate(bk_optimiser *o, uint32_t head) {
 
 /* ---- Tidying ---- */
 
-static bool is_blank(const bk_move *move) {
+static bool is_blank(const bk_routine_move *move) {
     return bk_op_of(move) == BK_OP_NOP && !move->enters;
 }
 
@@ -209,7 +209,7 @@ static void drop_unreached(bk_optimiser *o) {
     for (bool again = true; again;) {
         again = false;
         for (uint32_t i = 0; i < o->count; i++) {
-            const bk_move *move = &o->moves[i];
+            const bk_routine_move *move = &o->moves[i];
             if (!(reached[i] |= move->enters)) continue;
             if (!bk_ends_flow(&move->in)) reached[i + 1] = true;
             if (!bk_has_target(move)) continue;
@@ -224,7 +224,7 @@ static void drop_unreached(bk_optimiser *o) {
 static void drop_jumps_to_next(bk_optimiser *o) {
     uint32_t next = o->count;
     for (uint32_t i = o->count; i--;) {
-        bk_move *move = &o->moves[i];
+        bk_routine_move *move = &o->moves[i];
         bool only_jumps =
             bk_op_of(move) == BK_OP_JUMP || bk_opcode_is(BK_OPCODE_OF(&move->in), BK_OPCODE_TEST);
         if (only_jumps && move->in.c <= next) bk_drop_move(move);

@@ -3,7 +3,7 @@
 
 #include <string.h>
 
-bk_value bk_word_at(uint32_t operand) {
+bk_value bk_int_in_place(uint32_t operand) {
     bk_value word = bk_direct(&bk_type_int, operand);
     word.access = BK_ACCESS_FIXED;
     return word;
@@ -129,7 +129,7 @@ bk_value bk_cast_bullet(bk_coder *f, bk_value bullet, bk_kind *kind, const bk_no
     bk_emit_copy(f, handle.operand, bk_constant_operand(f, 0), 1);
     uint32_t row = bk_bullet_row(f, bullet, other, node);
     bk_jump_unless_of_kind(f, row, kind, other);
-    bk_move(f, handle.operand, bk_handle_of_row(f, bk_retype(bk_word_at(row), &kind->row)));
+    bk_move(f, handle.operand, bk_handle_of_row(f, bk_retype(bk_int_in_place(row), &kind->row)));
     bk_place_label(f, other);
     return handle;
 }
@@ -230,9 +230,9 @@ static bk_value access_word(bk_coder *f, bk_value place, uint32_t word, const bk
                                            {BK_NATIVE_variable_get, BK_NATIVE_variable_set}};
     int family = place.offset >= BK_VALUE_VARIABLES ? 2 : place.offset > BK_BULLET_AGE;
     int32_t number = (int32_t)(place.offset + word - (family == 2 ? BK_VALUE_VARIABLES : 0));
-    bk_value args[3] = {bk_word_at(place.operand), bk_constant(f, &bk_type_int, number)};
+    bk_value args[3] = {bk_int_in_place(place.operand), bk_constant(f, &bk_type_int, number)};
     if (place.moved_on)
-        args[1] = bk_operate(f, BK_OP_ADD, &bk_type_int, bk_word_at(place.moved_on), args[1]);
+        args[1] = bk_operate(f, BK_OP_ADD, &bk_type_int, bk_int_in_place(place.moved_on), args[1]);
     /* Building the arguments must not take over the sum's instruction, as others follow it. */
     if (args[1].form == BK_FORM_DIRECT) args[1].access = BK_ACCESS_FIXED;
     if (stored) args[2] = bk_part(*stored, &bk_type_int, word);
@@ -275,7 +275,7 @@ static void update_actor(bk_coder *f, bk_value place) {
     bk_entity *variable = (bk_entity *)place.root;
     if (f->instance->sets_up_shot || !has_functions(f->c, place.bullet)) return;
     bk_label none = bk_new_label(f);
-    bk_value row = bk_word_at(place.operand);
+    bk_value row = bk_int_in_place(place.operand);
     bk_value owner =
         bk_live_handle(f, bk_call_native(f, BK_NATIVE_bullet_owner, &bk_type_int, &row, 1),
                        bk_types_of(&place.bullet->handle));

@@ -20,7 +20,7 @@ static inline bool bk_is_bullet(const bk_type *type) {
 }
 
 /** An operand as an `int` that a native may read in place. */
-bk_value bk_word_at(uint32_t operand);
+bk_value bk_int_in_place(uint32_t operand);
 
 /** Gives a kind of bullet, and those that extend it, BK_BULLET_ flags; or extras and their flags.
  */

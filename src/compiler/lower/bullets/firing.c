@@ -172,7 +172,8 @@ static void fire_kind(bk_coder *f, const bk_node *node, bk_kind *kind, uint32_t 
                     bk_constant_operand(f, BK_ANCHOR_NONE), orphan);
         uint32_t row = emit_fire(f, node, &s);
         set_up(f, node, &s, row, from_kind);
-        if (handle) bk_move(f, handle, bk_handle_of_row(f, bk_retype(bk_word_at(row), &kind->row)));
+        if (handle)
+            bk_move(f, handle, bk_handle_of_row(f, bk_retype(bk_int_in_place(row), &kind->row)));
         if (orphan) bk_place_label(f, orphan);
     }
     f->top = top;

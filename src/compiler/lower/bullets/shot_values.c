@@ -50,8 +50,9 @@ bk_value bk_shot_argument(bk_coder *f, bk_kind *kind, bk_shot_value which, const
 }
 
 static void set_extra(bk_coder *f, uint32_t row, bk_extra extra, bk_value value) {
-    const bk_value args[] = {
-        bk_word_at(row), bk_constant(f, &bk_type_int, (int32_t)(BK_VALUE_EXTRAS + extra)), value};
+    const bk_value args[] = {bk_int_in_place(row),
+                             bk_constant(f, &bk_type_int, (int32_t)(BK_VALUE_EXTRAS + extra)),
+                             value};
     bk_call_native(f, BK_NATIVE_extra_set, &bk_type_void, args, 3);
 }
 
@@ -63,7 +64,7 @@ static void set_value(bk_coder *f, uint32_t row, bk_kind *kind, bk_shot_value wh
     if (which == BK_SHOT_PARENT || which == BK_SHOT_TARGET) {
         bk_set_anchor(f, row, kind, which == BK_SHOT_PARENT, value);
     } else if (which == BK_SHOT_DELAY) {
-        const bk_value args[] = {bk_word_at(row), value};
+        const bk_value args[] = {bk_int_in_place(row), value};
         bk_need_extras(f, kind, 0, BK_EXTRAS_DELAYED);
         bk_call_native(f, BK_NATIVE_bullet_delay, &bk_type_void, args, 2);
     } else if (which == BK_SHOT_GRAVITY) {
@@ -146,7 +147,7 @@ static void generate_property(bk_coder *f) {
     bk_kind *kind = f->scope_kind = f->instance->kind;
     const bk_node *node = f->instance->node;
     bk_shot_value which = bk_shot_value_named(f->c, kind, node);
-    bk_value over = bk_word_at(BK_OPERAND(BK_SPACE_FRAME, 1));
+    bk_value over = bk_int_in_place(BK_OPERAND(BK_SPACE_FRAME, 1));
     set_value(f, f->bullet, kind, which, bk_shot_argument(f, kind, which, node->a), &over);
 }
 
@@ -298,7 +299,7 @@ static void generate_retargeting(bk_coder *f) {
             bk_value args[] = {
                 bk_constant(f, &bk_type_int, (int32_t)index),
                 bk_constant(f, &bk_type_int, (int32_t)BK_OFFSET_OF(kind->targets[k])),
-                bk_retype(bk_word_at(kind->targets[k]), &bk_type_vec2)};
+                bk_retype(bk_int_in_place(kind->targets[k]), &bk_type_vec2)};
             bk_call_native(f, BK_NATIVE_retarget, &bk_type_void, args, 3);
         }
         bk_place_label(f, none);

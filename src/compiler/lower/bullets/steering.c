@@ -54,13 +54,14 @@ bk_value bk_anchor_value(bk_coder *f, const bk_node *node, bk_kind *kind, bool i
     if (its_kind || given.type == &bk_type_none)
         bk_emit_n(f, BK_OP_ZERO, BK_ANCHOR_COLUMNS, anchor.operand, 0, 0);
     if (bk_is_bullet(given.type)) {
-        bk_value handle = bk_word_at(bk_operand(f, bk_convert(f, given, &its_kind->handle, node)));
+        bk_value handle =
+            bk_int_in_place(bk_operand(f, bk_convert(f, given, &its_kind->handle, node)));
         uint32_t row = bk_bullet_row(f, bk_retype(handle, &its_kind->handle), gone, node);
         fill_anchor(f, anchor, BK_ANCHOR_BULLET, handle,
                     bk_bullet_value_named(f, row, its_kind, "pos", true));
     } else if (its_kind) {
         bk_value live =
-            bk_word_at(bk_operand(f, bk_live_handle(f, given, bk_types_of(given.type))));
+            bk_int_in_place(bk_operand(f, bk_live_handle(f, given, bk_types_of(given.type))));
         bk_emit(f, BK_OP_JUMP_EQ, live.operand, bk_constant_operand(f, 0), gone);
         fill_anchor(f, anchor, BK_ANCHOR_ACTOR, live,
                     bk_through_handle(f, bk_pos_of(f, its_kind, its_kind->realm), live.operand));
@@ -79,7 +80,7 @@ bk_value bk_anchor_value(bk_coder *f, const bk_node *node, bk_kind *kind, bool i
 }
 
 void bk_set_anchor(bk_coder *f, uint32_t row, bk_kind *kind, bool is_parent, bk_value anchor) {
-    const bk_value args[] = {bk_word_at(row), bk_constant(f, &bk_type_int, is_parent), anchor};
+    const bk_value args[] = {bk_int_in_place(row), bk_constant(f, &bk_type_int, is_parent), anchor};
     bk_need_extras(f, kind, BK_EXTRA_BIT(is_parent ? BK_EXTRA_PARENT : BK_EXTRA_TARGET), 0);
     if (!is_parent && f->mode != BK_MODE_TYPES_ONLY)
         for (uint32_t i = 0; i < kind->family; i++) f->c->kinds[kind->index + i]->has_target = true;
@@ -98,7 +99,7 @@ static void start_change(bk_coder *f, uint32_t row, bk_kind *kind, bk_native nat
     else
         bk_need_columns(f, kind,
                         BK_BULLET_STEERED | (which >= BK_BULLET_DRIFT_X ? BK_BULLET_DRIFTS : 0));
-    bk_build_part(f, builder, 0, bk_word_at(row));
+    bk_build_part(f, builder, 0, bk_int_in_place(row));
     builder->words[1] = (int32_t)which;
     bk_built_native(f, builder, native, &bk_type_void);
 }
@@ -152,15 +153,15 @@ static void drift_to(bk_coder *f, const bk_node *call, uint32_t row, bk_kind *ki
     uint32_t words = bk_built_operand(f, &builder);
     for (uint32_t axis = 0; axis < 2; axis++)
         change_with(f, row, kind, BK_NATIVE_bullet_change_to, BK_BULLET_DRIFT_X + axis,
-                    bk_word_at(bk_operand_after(words, axis)),
-                    bk_word_at(bk_operand_after(words, 2)));
+                    bk_int_in_place(bk_operand_after(words, axis)),
+                    bk_int_in_place(bk_operand_after(words, 2)));
 }
 
 static bk_value point_at(bk_coder *f, const bk_node *call, uint32_t row) {
     static const bk_field share = {"share", &bk_type_num, 0, NULL};
     bk_builder builder = bk_begin_building(f, 2);
     bk_build_arguments(f, call, (bk_parameters){"point_at", &share, 1, NULL, NULL}, &builder, 1);
-    bk_build_part(f, &builder, 0, bk_word_at(row));
+    bk_build_part(f, &builder, 0, bk_int_in_place(row));
     return bk_built_native(f, &builder, BK_NATIVE_bullet_point, &bk_type_vec2);
 }
 
@@ -182,7 +183,7 @@ static bk_value unknown_function(bk_coder *f, const bk_node *call, const char *n
 
 bk_value bk_steer(bk_coder *f, const bk_node *call, const char *name, uint32_t row, bk_kind *kind) {
     const change_function *change = change_named(name);
-    bk_value bullet = bk_word_at(row);
+    bk_value bullet = bk_int_in_place(row);
     if (!strcmp(name, "point_at")) return point_at(f, call, row);
     bk_permit(f, call, BK_MAY_CHANGE_RULES, "change a bullet");
     if (change) {
@@ -236,7 +237,7 @@ bk_value bk_call_with_bullet(bk_coder *f, const bk_node *call, bk_entity *functi
     made.frame = bk_frame_space(f, 1 + function->result->words);
     bk_builder builder = bk_begin_building(f, function->type->words + 1);
     bk_build_arguments(f, call, parameters, &builder, 0);
-    bk_build_part(f, &builder, function->type->words, bk_word_at(row));
+    bk_build_part(f, &builder, function->type->words, bk_int_in_place(row));
     bk_built_operand(f, &builder);
     function->used = true;
     if (!builder.failed && f->mode != BK_MODE_TYPES_ONLY) {
@@ -311,7 +312,7 @@ bool bk_send_to_bullets(bk_coder *f, const bk_node *node) {
         return true;
     }
     bk_label gone = bk_new_label(f);
-    bk_value row = bk_word_at(bk_bullet_row(f, bk_expression(f, node->a, NULL), gone, node));
+    bk_value row = bk_int_in_place(bk_bullet_row(f, bk_expression(f, node->a, NULL), gone, node));
     uint32_t fields = bk_entity_arguments(f, node, message);
     bk_value owner = bk_call_native(f, BK_NATIVE_bullet_owner, &bk_type_int, &row, 1);
     owner = bk_live_handle(f, owner, bk_types_of(&kind->handle));

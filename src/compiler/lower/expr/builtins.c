@@ -65,7 +65,7 @@ static bk_value to_int(bk_coder *f, const bk_node *call, int raw) {
     bk_value x;
     if (!bk_open_arguments(f, call, &x, 1)) return bk_no_value();
     bk_type_kind kind = x.type->kind;
-    if (kind == BK_TYPE_NUM && !raw) return bk_settle_as_int(f, x, BK_AS_INT);
+    if (kind == BK_TYPE_NUM && !raw) return bk_settle_as_int(f, x, BK_WIDE_AS_INT);
     x = bk_settle(f, x);
     if (kind == BK_TYPE_INT || (raw ? kind == BK_TYPE_NUM || kind == BK_TYPE_ANGLE
                                     : kind == BK_TYPE_BOOL || kind == BK_TYPE_ENUM))

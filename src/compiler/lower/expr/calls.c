@@ -176,9 +176,9 @@ static bk_value round_to_int(bk_coder *f, const bk_node *argument, bk_native nat
     if (x.type->kind == BK_TYPE_INT) return bk_retype(x, &bk_type_int);
     x = bk_convert(f, x, &bk_type_num, argument);
     return bk_settle_as_int(f, x,
-                            native == BK_NATIVE_floor  ? BK_AS_FLOOR
-                            : native == BK_NATIVE_ceil ? BK_AS_CEILING
-                                                       : BK_AS_ROUNDED);
+                            native == BK_NATIVE_floor  ? BK_WIDE_AS_FLOOR
+                            : native == BK_NATIVE_ceil ? BK_WIDE_AS_CEILING
+                                                       : BK_WIDE_AS_ROUNDED);
 }
 
 /* Readies the kinds that a native's last argument may name: to be grazed, or else for their time

@@ -45,7 +45,7 @@ void bk_note_angle_stored(bk_coder *f, const bk_node *holder, bk_value value) {
     into->sources = source;
 }
 
-void bk_note_angle_scaled(bk_coder *f, const bk_term *angle) {
+void bk_note_angle_scaled(bk_coder *f, const bk_number_term *angle) {
     if (angle->a) {
         bk_note_angle_scaled(f, angle->a);
         bk_note_angle_scaled(f, angle->b);

@@ -12,10 +12,10 @@ static void warn_if_saturating(bk_coder *f, bk_opcode op, int64_t a, int64_t b,
                     : op == BK_OP_NUM_SCALE ? a * b
                                             : 0;
     if (type != &bk_type_num) return;
-    bk_warn_if_saturating(f, &(bk_term){.at = f->at,
-                                        .is_constant = true,
-                                        .is_foreseen = true,
-                                        .foreseen = {(double)exact, (double)exact}});
+    bk_warn_if_saturating(f, &(bk_number_term){.at = f->at,
+                                               .is_constant = true,
+                                               .is_foreseen = true,
+                                               .foreseen = {(double)exact, (double)exact}});
 }
 
 bk_value bk_operate(bk_coder *f, bk_opcode op, const bk_type *type, bk_value a, bk_value b) {
@@ -126,7 +126,7 @@ static bk_value scale_angle(bk_coder *f, bk_operator op, bk_value a, bk_value by
 /* A sum with a variable in it wraps at once, so that `(goal - heading) / 2` goes the short way. */
 static bk_value add_angles(bk_coder *f, bk_operator op, bk_value a, bk_value b) {
     if (a.form == BK_FORM_CONSTANT && b.form == BK_FORM_CONSTANT) return fold_angles(f, op, a, b);
-    const bk_term *left = bk_term_of(f, a), *right = bk_term_of(f, b);
+    const bk_number_term *left = bk_term_of(f, a), *right = bk_term_of(f, b);
     bool negates = b.term && left->is_constant && !left->constant;
     bk_value sum = bk_open_value(f, wide_op(op), a, b);
     return negates || !(left->has_variable_angle || right->has_variable_angle) ? sum
@@ -255,7 +255,7 @@ static bk_value share_of_angle(bk_coder *f, const bk_node *node) {
         /* The script did not write this quotient, so it must not saturate even if both are nums. */
         f->at = node->at;
         bk_value share = bk_open_value(f, BK_WIDE_DIV, times, parts);
-        bk_term *exact = BK_NEW(f->c, bk_term);
+        bk_number_term *exact = BK_NEW(f->c, bk_number_term);
         *exact = *share.term;
         exact->has_large_int = true;
         share.term = exact;

@@ -8,11 +8,11 @@
 
 /* ---- In 64 bits ---- */
 
-static bk_wide_form emit_wide_operand(bk_coder *f, const bk_term *term, uint32_t to);
+static bk_wide_form emit_wide_operand(bk_coder *f, const bk_number_term *term, uint32_t to);
 
 /* The native gives 0 for a divisor of 0, so that the checker need not know of another way to fault.
  */
-static void require_divisor(bk_coder *f, const bk_term *divisor, uint32_t wide) {
+static void require_divisor(bk_coder *f, const bk_number_term *divisor, uint32_t wide) {
     if (divisor->possible.low > 0 || divisor->possible.high < 0) return;
     bk_label fine = bk_new_label(f);
     uint32_t zero = bk_constant_operand(f, 0);
@@ -23,7 +23,7 @@ static void require_divisor(bk_coder *f, const bk_term *divisor, uint32_t wide) 
 }
 
 /* Leaves the result in the two words at the top of the frame, and gives the first. */
-static uint32_t emit_wide(bk_coder *f, const bk_term *term, bk_wide_form result) {
+static uint32_t emit_wide(bk_coder *f, const bk_number_term *term, bk_wide_form result) {
     uint32_t top = f->top, args = BK_OPERAND(BK_SPACE_FRAME, top);
     bk_wide_form left = emit_wide_operand(f, term->a, args);
     uint32_t divisor = bk_operand_after(args, BK_WIDE_RIGHT);
@@ -37,10 +37,10 @@ static uint32_t emit_wide(bk_coder *f, const bk_term *term, bk_wide_form result)
     return args;
 }
 
-static bk_wide_form emit_wide_operand(bk_coder *f, const bk_term *term, uint32_t to) {
+static bk_wide_form emit_wide_operand(bk_coder *f, const bk_number_term *term, uint32_t to) {
     if (term->a && !term->is_constant) {
-        emit_wide(f, term, BK_AS_WIDE);
-        return BK_AS_WIDE;
+        emit_wide(f, term, BK_WIDE_AS_WIDE);
+        return BK_WIDE_AS_WIDE;
     }
     bk_frame_space(f, 2);
     if (term->is_constant) {
@@ -48,15 +48,15 @@ static bk_wide_form emit_wide_operand(bk_coder *f, const bk_term *term, uint32_t
         words[0] = (int32_t)(uint32_t)term->constant;
         words[1] = (int32_t)(term->constant >> 32);
         bk_move(f, to, bk_constant_words(&bk_type_vec2, words));
-        return BK_AS_WIDE;
+        return BK_WIDE_AS_WIDE;
     }
     bk_emit_copy(f, to, bk_operand(f, term->value), 1);
     /* Unused; but the checker takes a word that is read to be part of a world's state. */
     bk_emit_copy(f, bk_operand_after(to, 1), bk_constant_operand(f, 0), 1);
-    return term->type == &bk_type_int ? BK_AS_INT : BK_AS_NUM;
+    return term->type == &bk_type_int ? BK_WIDE_AS_INT : BK_WIDE_AS_NUM;
 }
 
-static bk_value wide_result(bk_coder *f, const bk_term *term, bk_wide_form form,
+static bk_value wide_result(bk_coder *f, const bk_number_term *term, bk_wide_form form,
                             const bk_type *type) {
     uint32_t result = emit_wide(f, term, form);
     f->top--;
@@ -66,14 +66,14 @@ static bk_value wide_result(bk_coder *f, const bk_term *term, bk_wide_form form,
 /* ---- In words ---- */
 
 /* A leaf may be needed twice, so it is never given up to hold a result. */
-static bk_value leaf_value(const bk_term *leaf) {
+static bk_value leaf_value(const bk_number_term *leaf) {
     bk_value value = leaf->value;
     value.access = BK_ACCESS_FIXED;
     return value;
 }
 
 /* Whether an operand is taken as the int that it is, and so cannot saturate. */
-static bool stays_int(const bk_term *term, const bk_term *operand) {
+static bool stays_int(const bk_number_term *term, const bk_number_term *operand) {
     return operand->type == &bk_type_int &&
            (term->op == BK_WIDE_MUL || (term->op == BK_WIDE_DIV && operand == term->b));
 }
@@ -84,10 +84,10 @@ static risk worse(risk a, risk b) {
     return a > b ? a : b;
 }
 
-static risk risk_of_steps(const bk_term *term);
+static risk risk_of_steps(const bk_number_term *term);
 
 /* Of a term as a num, with its steps. */
-static risk risk_of(const bk_term *term) {
+static risk risk_of(const bk_number_term *term) {
     bool beyond = term->possible.low > INT32_MAX || term->possible.high < INT32_MIN;
     return worse(bk_fits_word(term->possible) ? SAFE
                  : beyond                     ? SATURATES
@@ -95,17 +95,17 @@ static risk risk_of(const bk_term *term) {
                  risk_of_steps(term));
 }
 
-static risk risk_of_steps(const bk_term *term) {
+static risk risk_of_steps(const bk_number_term *term) {
     if (!term->a || term->is_constant) return SAFE;
     return worse(stays_int(term, term->a) ? SAFE : risk_of(term->a),
                  stays_int(term, term->b) ? SAFE : risk_of(term->b));
 }
 
-static bk_value steps_in_words(bk_coder *f, const bk_term *term, bk_label saturated);
+static bk_value steps_in_words(bk_coder *f, const bk_number_term *term, bk_label saturated);
 
 /* The term as a num. Goes to `saturated`, unless that is 0, if it or one of its steps is at a
  * limit. */
-static bk_value tested_in_words(bk_coder *f, const bk_term *term, bk_label saturated) {
+static bk_value tested_in_words(bk_coder *f, const bk_number_term *term, bk_label saturated) {
     bk_value value = steps_in_words(f, term, saturated);
     if (saturated && term->possible.high > INT32_MAX)
         bk_emit(f, BK_OP_JUMP_EQ, bk_operand(f, value), bk_constant_operand(f, INT32_MAX),
@@ -117,14 +117,14 @@ static bk_value tested_in_words(bk_coder *f, const bk_term *term, bk_label satur
 }
 
 /* The same, with no test of the last step. */
-static bk_value steps_in_words(bk_coder *f, const bk_term *term, bk_label saturated) {
+static bk_value steps_in_words(bk_coder *f, const bk_number_term *term, bk_label saturated) {
     const bk_type *num = &bk_type_num;
     if (term->is_constant) return bk_constant(f, num, bk_saturate(term->constant));
     if (!term->a && term->type == num) return leaf_value(term);
     if (!term->a)
         return bk_operate(f, BK_OP_NUM_SCALE, num, bk_constant(f, num, BK_ONE), leaf_value(term));
     bool swapped = stays_int(term, term->a);
-    const bk_term *left = swapped ? term->b : term->a, *right = swapped ? term->a : term->b;
+    const bk_number_term *left = swapped ? term->b : term->a, *right = swapped ? term->a : term->b;
     bool whole = stays_int(term, right);
     bk_value a = tested_in_words(f, left, saturated);
     bk_value b = whole ? leaf_value(right) : tested_in_words(f, right, saturated);
@@ -143,7 +143,7 @@ static bk_value steps_in_words(bk_coder *f, const bk_term *term, bk_label satura
 /* ---- Choosing between the two ---- */
 
 /* Ends the code that works in words, and adds the code that gives `result` if that saturated. */
-static bk_value with_wide_fallback(bk_coder *f, bk_value result, const bk_term *term,
+static bk_value with_wide_fallback(bk_coder *f, bk_value result, const bk_number_term *term,
                                    bk_wide_form form, bk_label saturated) {
     bk_label end = bk_new_label(f);
     uint32_t top = BK_OFFSET_OF(result.operand);
@@ -164,7 +164,7 @@ static bk_value keep_at(bk_coder *f, uint32_t top, bk_value value) {
     return kept;
 }
 
-static bk_value angle_step(bk_coder *f, const bk_term *term, bk_value a, bk_value b) {
+static bk_value angle_step(bk_coder *f, const bk_number_term *term, bk_value a, bk_value b) {
     bool by_num = term->b->type == &bk_type_num;
     f->at = term->at;
     if (term->op == BK_WIDE_DIV && by_num) {
@@ -181,24 +181,25 @@ static bk_value angle_step(bk_coder *f, const bk_term *term, bk_value a, bk_valu
 }
 
 /* An angle wraps where a num saturates, which no test can see. So its bounds alone decide. */
-static bk_value settle_angle(bk_coder *f, const bk_term *term) {
+static bk_value settle_angle(bk_coder *f, const bk_number_term *term) {
     if (!term->a) return leaf_value(term);
     bool by_num = term->b->type == &bk_type_num;
     risk danger = by_num ? risk_of(term->b) : SAFE;
     bool needs_turns = term->op == BK_WIDE_DIV || by_num;
     if (danger == SATURATES || (needs_turns && !bk_fits_word(term->a->possible)))
-        return wide_result(f, term, BK_AS_WIDE, &bk_type_angle);
+        return wide_result(f, term, BK_WIDE_AS_WIDE, &bk_type_angle);
     bk_label saturated = danger == SAFE ? 0 : bk_new_label(f);
     uint32_t top = f->top;
     bk_value a = settle_angle(f, term->a);
     bk_value b = by_num ? tested_in_words(f, term->b, saturated) : settle_angle(f, term->b);
     bk_value result = angle_step(f, term, a, b);
-    return saturated ? with_wide_fallback(f, keep_at(f, top, result), term, BK_AS_WIDE, saturated)
-                     : result;
+    return saturated
+               ? with_wide_fallback(f, keep_at(f, top, result), term, BK_WIDE_AS_WIDE, saturated)
+               : result;
 }
 
 /* Gives up the leaves that are on top of the frame, so that the result takes their place. */
-static uint32_t top_without_leaves(const bk_term *term, uint32_t top) {
+static uint32_t top_without_leaves(const bk_number_term *term, uint32_t top) {
     if (term->is_constant) return top;
     if (term->a) return top_without_leaves(term->a, top_without_leaves(term->b, top));
     bool on_top = term->value.access == BK_ACCESS_TEMPORARY &&
@@ -206,7 +207,7 @@ static uint32_t top_without_leaves(const bk_term *term, uint32_t top) {
     return top - on_top;
 }
 
-static bk_value in_place_of_leaves(bk_coder *f, const bk_term *term, uint32_t top,
+static bk_value in_place_of_leaves(bk_coder *f, const bk_number_term *term, uint32_t top,
                                    bk_value result) {
     uint32_t lower = top_without_leaves(term, top);
     if (result.form == BK_FORM_CONSTANT || bk_failed(result) || lower == top) return result;
@@ -216,19 +217,19 @@ static bk_value in_place_of_leaves(bk_coder *f, const bk_term *term, uint32_t to
     return moved;
 }
 
-static bk_value settle_num(bk_coder *f, const bk_term *term) {
+static bk_value settle_num(bk_coder *f, const bk_number_term *term) {
     bk_warn_if_saturating(f, term);
     risk steps = term->has_large_int ? risk_of_steps(term) : SAFE;
     if (steps == SAFE) return steps_in_words(f, term, 0);
-    if (steps == SATURATES) return wide_result(f, term, BK_AS_NUM, &bk_type_num);
+    if (steps == SATURATES) return wide_result(f, term, BK_WIDE_AS_NUM, &bk_type_num);
     bk_label saturated = bk_new_label(f);
     uint32_t top = f->top;
     bk_value result = keep_at(f, top, steps_in_words(f, term, saturated));
-    return with_wide_fallback(f, result, term, BK_AS_NUM, saturated);
+    return with_wide_fallback(f, result, term, BK_WIDE_AS_NUM, saturated);
 }
 
 bk_value bk_settle(bk_coder *f, bk_value value) {
-    const bk_term *term = value.term;
+    const bk_number_term *term = value.term;
     if (!term) return value;
     uint32_t top = f->top;
     value = term->type == &bk_type_angle ? settle_angle(f, term) : settle_num(f, term);
@@ -236,12 +237,12 @@ bk_value bk_settle(bk_coder *f, bk_value value) {
 }
 
 bk_value bk_settle_as_int(bk_coder *f, bk_value value, bk_wide_form form) {
-    static const bk_native natives[] = {[BK_AS_INT] = BK_NATIVE_truncate,
-                                        [BK_AS_FLOOR] = BK_NATIVE_floor,
-                                        [BK_AS_CEILING] = BK_NATIVE_ceil,
-                                        [BK_AS_ROUNDED] = BK_NATIVE_round};
+    static const bk_native natives[] = {[BK_WIDE_AS_INT] = BK_NATIVE_truncate,
+                                        [BK_WIDE_AS_FLOOR] = BK_NATIVE_floor,
+                                        [BK_WIDE_AS_CEILING] = BK_NATIVE_ceil,
+                                        [BK_WIDE_AS_ROUNDED] = BK_NATIVE_round};
     const bk_type *whole = &bk_type_int;
-    const bk_term *term = value.term;
+    const bk_number_term *term = value.term;
     if (!term) return bk_call_native(f, natives[form], whole, &value, 1);
     if (term->is_constant) {
         if (term->possible.low / BK_ONE < INT32_MIN || term->possible.high / BK_ONE > INT32_MAX)
@@ -262,22 +263,23 @@ bk_value bk_settle_as_int(bk_coder *f, bk_value value, bk_wide_form form) {
 
 /* `hp <= 34999.6` is `hp <= 34999`, which is quicker, and tells the checker more about `hp`. */
 static bool compare_as_ints(bk_coder *f, bk_operator op, bk_value sides[2],
-                            const bk_term *terms[2]) {
+                            const bk_number_term *terms[2]) {
     int fixed = terms[1]->is_constant;
-    const bk_term *limit = terms[fixed];
+    const bk_number_term *limit = terms[fixed];
     if (op == BK_OPERATOR_EQ || op == BK_OPERATOR_NE || !limit->is_constant ||
         terms[!fixed]->type != &bk_type_int || limit->possible.low / BK_ONE <= INT32_MIN ||
         limit->possible.high / BK_ONE >= INT32_MAX)
         return false;
     bool down = (op == BK_OPERATOR_LE || op == BK_OPERATOR_GT) == fixed;
-    sides[fixed] = bk_constant(
-        f, &bk_type_int, bk_wide_to_word(limit->constant, down ? BK_AS_FLOOR : BK_AS_CEILING));
+    sides[fixed] =
+        bk_constant(f, &bk_type_int,
+                    bk_wide_to_word(limit->constant, down ? BK_WIDE_AS_FLOOR : BK_WIDE_AS_CEILING));
     return true;
 }
 
 /* One side may saturate and still compare rightly, if the other has not. So only one is tested, and
  * none if a side is a plain num: at its limit, that stands for all beyond. Gives -1 for none. */
-static int side_to_test(const bk_term *terms[2]) {
+static int side_to_test(const bk_number_term *terms[2]) {
     for (int i = 0; i < 2; i++) {
         bool inside = terms[i]->possible.low > INT32_MIN && terms[i]->possible.high < INT32_MAX;
         if (inside || (!terms[i]->a && !terms[i]->is_constant && terms[i]->type == &bk_type_num))
@@ -286,15 +288,15 @@ static int side_to_test(const bk_term *terms[2]) {
     return terms[0]->is_constant || (!terms[0]->a && terms[1]->a && !terms[1]->is_constant);
 }
 
-static void compare_exactly(bk_coder *f, bk_value sides[2], const bk_term *difference) {
-    const bk_term *terms[] = {difference->a, difference->b};
+static void compare_exactly(bk_coder *f, bk_value sides[2], const bk_number_term *difference) {
+    const bk_number_term *terms[] = {difference->a, difference->b};
     int tested = side_to_test(terms);
     risk danger = worse(risk_of_steps(terms[0]), risk_of_steps(terms[1]));
     /* A side whose bounds reach a limit exactly may be at it, so it is taken to be at risk. */
     if (tested >= 0) danger = worse(danger, worse(MAY_SATURATE, risk_of(terms[tested])));
     if (!difference->has_large_int) danger = SAFE;
     if (danger == SATURATES) {
-        sides[0] = wide_result(f, difference, BK_AS_NUM, &bk_type_num);
+        sides[0] = wide_result(f, difference, BK_WIDE_AS_NUM, &bk_type_num);
         sides[1] = bk_constant(f, &bk_type_num, 0);
         return;
     }
@@ -313,7 +315,7 @@ static void compare_exactly(bk_coder *f, bk_value sides[2], const bk_term *diffe
     bk_emit_jump(f, end);
     bk_place_label(f, saturated);
     f->top -= 2;
-    emit_wide(f, difference, BK_AS_NUM);
+    emit_wide(f, difference, BK_WIDE_AS_NUM);
     bk_emit_copy(f, sides[1].operand, bk_constant_operand(f, 0), 1);
     bk_place_label(f, end);
 }
@@ -324,7 +326,7 @@ void bk_settle_sides(bk_coder *f, bk_operator op, bk_value sides[2]) {
         for (int i = 0; i < 2; i++) sides[i] = bk_settle(f, sides[i]);
         return;
     }
-    const bk_term *terms[] = {bk_term_of(f, sides[0]), bk_term_of(f, sides[1])};
+    const bk_number_term *terms[] = {bk_term_of(f, sides[0]), bk_term_of(f, sides[1])};
     if (compare_as_ints(f, op, sides, terms)) return;
     bk_value difference = bk_open_value(f, BK_WIDE_SUB, sides[0], sides[1]);
     if (difference.term->is_constant) {

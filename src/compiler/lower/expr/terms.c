@@ -84,7 +84,7 @@ static bool find_initial_int(bk_coder *f, const bk_entity *variable, double *ini
     return true;
 }
 
-static void foresee_int(bk_coder *f, bk_term *leaf, bk_value value) {
+static void foresee_int(bk_coder *f, bk_number_term *leaf, bk_value value) {
     double initial;
     /* A range that runs to an int's limit says only which side of 0 the value is on. */
     if (value.type->low > INT32_MIN && value.type->high < INT32_MAX) {
@@ -96,21 +96,21 @@ static void foresee_int(bk_coder *f, bk_term *leaf, bk_value value) {
     }
 }
 
-static void make_constant(bk_term *term, int64_t constant) {
+static void make_constant(bk_number_term *term, int64_t constant) {
     term->is_constant = term->is_foreseen = true;
     term->constant = constant;
     term->possible = term->foreseen = (bk_term_bounds){(double)constant, (double)constant};
 }
 
-const bk_term *bk_term_of(bk_coder *f, bk_value value) {
+const bk_number_term *bk_term_of(bk_coder *f, bk_value value) {
     if (value.term) return value.term;
     bool whole = value.type->kind == BK_TYPE_INT, is_angle = value.type->kind == BK_TYPE_ANGLE;
-    bk_term *leaf = BK_NEW(f->c, bk_term);
-    *leaf = (bk_term){.value = value,
-                      .type = whole ? &bk_type_int : value.type,
-                      .at = f->at,
-                      .size = 1,
-                      .possible = {INT32_MIN, INT32_MAX}};
+    bk_number_term *leaf = BK_NEW(f->c, bk_number_term);
+    *leaf = (bk_number_term){.value = value,
+                             .type = whole ? &bk_type_int : value.type,
+                             .at = f->at,
+                             .size = 1,
+                             .possible = {INT32_MIN, INT32_MAX}};
     if (value.form == BK_FORM_CONSTANT) {
         make_constant(leaf, whole      ? (int64_t)*value.words * BK_ONE
                             : is_angle ? bk_wide_angle(value)
@@ -124,12 +124,12 @@ const bk_term *bk_term_of(bk_coder *f, bk_value value) {
     return leaf;
 }
 
-static const bk_term *loaded_term(bk_coder *f, bk_value value) {
+static const bk_number_term *loaded_term(bk_coder *f, bk_value value) {
     if (value.term && value.term->size > LARGEST_TERM) {
         bk_frame_space(f, 1); /* so that it cannot take the place of a leaf that is used twice */
         value = bk_settle(f, value);
     }
-    bk_term *term = BK_NEW(f->c, bk_term);
+    bk_number_term *term = BK_NEW(f->c, bk_number_term);
     *term = *bk_term_of(f, value);
     if (!term->a) term->value = bk_load_value(f, term->value, false);
     term->value.origin = value.origin;
@@ -138,23 +138,23 @@ static const bk_term *loaded_term(bk_coder *f, bk_value value) {
 
 bk_value bk_open_value(bk_coder *f, bk_wide_op op, bk_value left, bk_value right) {
     bk_position at = f->at;
-    const bk_term *a = loaded_term(f, left), *b = loaded_term(f, right);
+    const bk_number_term *a = loaded_term(f, left), *b = loaded_term(f, right);
     const bk_type *type = a->type == &bk_type_angle ? &bk_type_angle : &bk_type_num;
     double least = b->type == &bk_type_int ? BK_ONE : 1;
-    bk_term *term = BK_NEW(f->c, bk_term);
-    *term = (bk_term){.a = a,
-                      .b = b,
-                      .op = op,
-                      .type = type,
-                      .at = at,
-                      .size = 1 + a->size + b->size,
-                      .has_large_int = a->has_large_int || b->has_large_int,
-                      .has_variable_angle = a->has_variable_angle || b->has_variable_angle,
-                      .possible = combine_bounds(op, a->possible, b->possible, BK_ONE, least),
-                      /* Two ranges do not say how one value compares with the other. */
-                      .is_foreseen =
-                          a->is_foreseen && b->is_foreseen && (op != BK_WIDE_DIV || b->is_constant),
-                      .foreseen = combine_bounds(op, a->foreseen, b->foreseen, BK_ONE, least)};
+    bk_number_term *term = BK_NEW(f->c, bk_number_term);
+    *term = (bk_number_term){
+        .a = a,
+        .b = b,
+        .op = op,
+        .type = type,
+        .at = at,
+        .size = 1 + a->size + b->size,
+        .has_large_int = a->has_large_int || b->has_large_int,
+        .has_variable_angle = a->has_variable_angle || b->has_variable_angle,
+        .possible = combine_bounds(op, a->possible, b->possible, BK_ONE, least),
+        /* Two ranges do not say how one value compares with the other. */
+        .is_foreseen = a->is_foreseen && b->is_foreseen && (op != BK_WIDE_DIV || b->is_constant),
+        .foreseen = combine_bounds(op, a->foreseen, b->foreseen, BK_ONE, least)};
     bk_value value = bk_direct(type, 0);
     if (a->is_constant && b->is_constant) {
         make_constant(term, bk_wide_calculate(op, a->constant, b->constant));
@@ -166,9 +166,10 @@ bk_value bk_open_value(bk_coder *f, bk_wide_op op, bk_value left, bk_value right
     return value;
 }
 
-static const bk_term *keep_leaves(bk_coder *f, const bk_term *term, const bk_node *right) {
+static const bk_number_term *keep_leaves(bk_coder *f, const bk_number_term *term,
+                                         const bk_node *right) {
     if (term->is_constant) return term;
-    bk_term *kept = BK_NEW(f->c, bk_term);
+    bk_number_term *kept = BK_NEW(f->c, bk_number_term);
     *kept = *term;
     if (term->a) {
         kept->a = keep_leaves(f, term->a, right);
@@ -184,7 +185,7 @@ bk_value bk_keep_leaves(bk_coder *f, bk_value open, const bk_node *right) {
     return open;
 }
 
-void bk_warn_if_saturating(bk_coder *f, const bk_term *term) {
+void bk_warn_if_saturating(bk_coder *f, const bk_number_term *term) {
     if (!term->is_foreseen || bk_fits_word(term->foreseen)) return;
     double beyond = term->foreseen.high > INT32_MAX ? term->foreseen.high : term->foreseen.low;
     bk_warning(f->c->sources, BK_W_SATURATES, term->at,

@@ -18,8 +18,8 @@ typedef struct bk_term_bounds {
     double low, high;
 } bk_term_bounds;
 
-struct bk_term {
-    const bk_term *a, *b; /* NULL for a leaf */
+struct bk_number_term {
+    const bk_number_term *a, *b; /* NULL for a leaf */
     bk_wide_op op;
     bk_value value;      /* of a leaf */
     const bk_type *type; /* int (only for a leaf), num or angle */
@@ -36,7 +36,7 @@ struct bk_term {
 };
 
 /** An open value's term, or a leaf for any other number or angle. */
-const bk_term *bk_term_of(bk_coder *f, bk_value value);
+const bk_number_term *bk_term_of(bk_coder *f, bk_value value);
 
 /** `left op right`: an open num, or angle if `left` is one. A constant divisor is not 0. */
 bk_value bk_open_value(bk_coder *f, bk_wide_op op, bk_value left, bk_value right);
@@ -51,7 +51,7 @@ bk_value bk_keep_leaves(bk_coder *f, bk_value open, const bk_node *right);
 void bk_bound_int(bk_value *result, bk_operator op, bk_value a, bk_value b);
 
 /** Warns if a term that is to become a num is foreseen not to fit. */
-void bk_warn_if_saturating(bk_coder *f, const bk_term *term);
+void bk_warn_if_saturating(bk_coder *f, const bk_number_term *term);
 
 /** Makes the code for an open value, as a num or an angle. Any other value is given back. */
 bk_value bk_settle(bk_coder *f, bk_value value);
@@ -68,7 +68,7 @@ void bk_settle_sides(bk_coder *f, bk_operator op, bk_value sides[2]);
 void bk_note_angle_stored(bk_coder *f, const bk_node *holder, bk_value value);
 
 /** Notes that an angle is divided or scaled by a fraction, where its whole turns would matter. */
-void bk_note_angle_scaled(bk_coder *f, const bk_term *angle);
+void bk_note_angle_scaled(bk_coder *f, const bk_number_term *angle);
 
 /** Warns of each such scaling of an angle that was stored without its turns. */
 void bk_warn_of_lost_turns(bk_compiler *c);
