@@ -104,6 +104,9 @@ static void blocks_that_run_out(void **state) {
            "var hp = 5001\nact main { must_end { while @ { hp -= 2; wait 1 } } }");
     expect(must_end, "", "pause(2)",
            "actor Boss { input on hit { @ }\nact main { must_end { wait 9 } } }");
+    expect(must_end, "0.25", "0",
+           "bullet Knife { act main { must_end { wait 9 } } }\n"
+           "act main { fire Knife(); time_scale(@, Knife) }");
     expect(must_end, "wait 1", "i = 0",
            "act main { var i = 0\nmust_end { race {\nwhile i < 9 { i += 1; wait 1 }\nloop { @; "
            "wait 1 } } } }");

@@ -1,6 +1,7 @@
 #include "check/bounds/block_ends.h"
 
 #include "check/bounds/loops.h"
+#include "runtime/natives.h"
 
 /* A wait that would end past the last frame never ends. No check looks further than this ahead. */
 enum { LONGEST_WAIT = 1 << 30 };
@@ -88,13 +89,25 @@ static strand_end judge_strand(const block_judge *j, uint32_t start) {
     return j->strands[start] = end;
 }
 
+static bool may_stop_bullets(const bk_live_code *live, uint32_t pc) {
+    const bk_instruction *in = &live->code->at[pc];
+    return BK_OPCODE_OF(in) == BK_OP_NATIVE && BK_N_OF(in) == BK_NATIVE_time_scale &&
+           live->effects[pc].operand.low <= 0;
+}
+
+/* Anything that can stop the clock of an actor of these kinds. */
 static bk_holdup find_pause(const bk_live_code *live, bk_kinds kinds) {
     bk_type_set types = 0;
-    for (uint32_t type = kinds.first; bk_is_kind(kinds, type); type++) types |= bk_type_bit(type);
+    bool has_bullet = false;
+    for (uint32_t type = kinds.first; bk_is_kind(kinds, type); type++) {
+        types |= bk_type_bit(type);
+        has_bullet |= bk_realm_at(live->code, type) == BK_REALM_BULLET;
+    }
     for (uint32_t i = 0; i < live->pcs.count; i++) {
         uint32_t pc = live->pcs.items[i];
         if (bk_op_at(live->code, pc) == BK_OP_PAUSE && live->effects[pc].targets & types)
             return (bk_holdup){BK_HOLDUP_PAUSE, pc};
+        if (has_bullet && may_stop_bullets(live, pc)) return (bk_holdup){BK_HOLDUP_TIME_SCALE, pc};
     }
     return (bk_holdup){0};
 }

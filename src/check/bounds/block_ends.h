@@ -11,7 +11,8 @@ typedef enum bk_holdup_kind {
     BK_HOLDUP_NONE,
     BK_HOLDUP_WAIT, /* it has no limit */
     BK_HOLDUP_LOOP, /* it waits, and no bound was found for its passes */
-    BK_HOLDUP_PAUSE
+    BK_HOLDUP_PAUSE,
+    BK_HOLDUP_TIME_SCALE /* it is a bullet's, and bullets' time may be stopped */
 } bk_holdup_kind;
 
 /** What may keep a track in a block. */

@@ -155,6 +155,11 @@ static void settle_block(bk_obligations *table, bk_obligation *block, bk_holdup 
         leave_open(table, block,
                    say("the `pause` at %s may hold its actor again and again", place.text), NULL);
         break;
+    case BK_HOLDUP_TIME_SCALE:
+        leave_open(table, block,
+                   say("the `time_scale` at %s may stop its bullet's time for good", place.text),
+                   "keep the scale above 0");
+        break;
     }
 }
 

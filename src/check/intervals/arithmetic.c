@@ -154,6 +154,7 @@ void bk_interp_note_shot(const bk_abstract_step *s) {
 static bool run_native(const bk_abstract_step *s) {
     bk_native native = (bk_native)BK_N_OF(s->in);
     uint32_t count = bk_native_words[native][0];
+    if (native == BK_NATIVE_time_scale) bk_note_operand(s, bk_read_set(s, s->in->b, 0), false);
     if ((int)native < BK_FIRST_BULLET_NATIVE && count <= MAX_ARGUMENTS) {
         bk_interval args[MAX_ARGUMENTS] = {0};
         bool known = true;

@@ -116,7 +116,8 @@ static branch end_of_run(bk_summary_graph *g) {
     case BK_SUMMARY_FAULTED: end.edge.to = note_fault(g); break;
     case BK_SUMMARY_VOID: g->may_break_assumption = true; break;
     case BK_SUMMARY_INFEASIBLE: end.edge.to = BK_VERTEX_INFEASIBLE; break;
-    case BK_SUMMARY_DENIED: end.edge.to = BK_VERTEX_DENIED; break;
+    /* A frame must end whether or not the player makes a premise true. */
+    case BK_SUMMARY_DENIED: end = (branch){{BK_VERTEX_DENIED, 0}, false}; break;
     case BK_SUMMARY_REPEATED:
         g->repeated_to[s->repeated_from] = true;
         g->repeated_at = s->machine->pc;

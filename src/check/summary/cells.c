@@ -165,10 +165,14 @@ static void put_number(const finder *f, uint32_t address, uint32_t number) {
         if (bk_depends_on(&s->run, value, BK_UNKNOWN_PLAYERS)) value = bk_hand_over(&s->run, value);
         if (quantity->kind != BK_QUANTITY_PAUSE) learn_cuts(f, address, quantity, &value);
         region = find_region(s, quantity, value);
+    }
+    /* Summaries with one key must have the same counters, or a rise could go unreported between an
+     * edge and the next. So an exact quantity with one value left is never a counter. */
+    if (region.low != region.high || quantity->precision == BK_IN_REGIONS) {
         add_cell(s, address, number, BK_CELL_COUNTER, region, value);
     } else {
         bk_see_values(s->quantities, quantity, region);
-        *word = (int32_t)value.constant;
+        *word = (int32_t)region.low;
         /* A value that looks like a tag has to be put in afresh by each run. */
         if (bk_is_tagged(&s->run, *word))
             add_cell(s, address, number, BK_CELL_FORGOTTEN, region, value);

@@ -120,6 +120,7 @@ bk_status bk_run_turns(bk_summarizer *s) {
     bool whole = run_lanes(s);
     m->lane = BK_NO_LANE;
     if (whole) {
+        s->run.answers.count = 0; /* the bullets have moved, so an invariant gets new answers */
         if (m->image->invariant && !m->halted) bk_call(m, 0, m->image->invariant, NULL, 0, NULL);
         if (s->model->slice->timers && !m->halted) visit_running_timers(s, run_timer_down);
         world->event_end = world->event_next = world->event_step_end = world->queued_calls = 0;

@@ -10,7 +10,15 @@ static bool is_live(const bk_summarizer *s, uint32_t pc, uint32_t word) {
            (cleanup && bk_bit(slice->live[cleanup], word));
 }
 
+/* A lap can be taken again another way only if all that the player chose in it is drawn afresh. An
+ * input, a field or an earlier draw keeps the value that sent the loop round. */
+static bool can_choose_again(const bk_summarizer *s, const bk_lap *lap) {
+    return s->runner->inputs_set.count == lap->inputs &&
+           bk_choice_left(&s->run, lap->unknowns) == lap->choice_left;
+}
+
 static bool is_same_lap(bk_summarizer *s, const bk_trapped *at, const bk_lap *lap) {
+    if (!can_choose_again(s, lap)) return false;
     for (uint32_t word = 0; word < bk_frame_words_at(s->code, at->pc); word++) {
         int32_t then = s->lap_words.items[lap->words + word],
                 now = s->machine->heap[at->frame + word];
@@ -39,8 +47,16 @@ bool bk_repeats_itself(bk_summarizer *s, const bk_trapped *at) {
         return true;
     }
     if (s->laps.count == MOST_LAPS) return false;
+    /* A later lap may have changed the bullets, so this one must not count on an old answer. */
+    s->run.answers.count = 0;
     BK_APPEND(s->region, s->laps) =
-        (bk_lap){at->pc, at->frame, s->run.forks_used, s->lap_words.count};
+        (bk_lap){.pc = at->pc,
+                 .frame = at->frame,
+                 .forks = s->run.forks_used,
+                 .words = s->lap_words.count,
+                 .inputs = s->runner->inputs_set.count,
+                 .unknowns = s->run.unknowns.count,
+                 .choice_left = bk_choice_left(&s->run, s->run.unknowns.count)};
     for (uint32_t word = 0; word < bk_frame_words_at(s->code, at->pc); word++)
         BK_APPEND(s->region, s->lap_words) = s->machine->heap[at->frame + word];
     return false;

@@ -77,8 +77,10 @@ typedef struct bk_change {
 /** Where a loop stood when a run last came round it. */
 typedef struct bk_lap {
     uint32_t pc, frame;
-    uint32_t forks; /* how many the run had taken */
-    uint32_t words; /* where the frame's words begin, in `lap_words` */
+    uint32_t forks;            /* how many the run had taken */
+    uint32_t words;            /* where the frame's words begin, in `lap_words` */
+    uint32_t inputs, unknowns; /* how many of each the run had */
+    uint64_t choice_left;      /* to the player, among those unknowns */
 } bk_lap;
 
 typedef struct bk_summarizer {

@@ -222,6 +222,10 @@ uint32_t bk_new_input(bk_run *run, bool has_witnesses);
 
 bk_sum bk_players_value(bk_run *run, uint32_t input, bk_bounds64 bounds, bk_blame blame);
 
+/** How much choice the player has left among the run's first `count` unknowns. It never grows, so
+ * while it stays the same, nothing has been decided about any of them. */
+uint64_t bk_choice_left(const bk_run *run, uint32_t count);
+
 /** Commits all that the player still has open. */
 void bk_commit_all(bk_run *run);
 

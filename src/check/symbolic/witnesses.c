@@ -24,6 +24,13 @@ static bool is_open(const bk_unknown *unknown) {
     return unknown->kind == BK_UNKNOWN_PLAYERS && unknown->low != unknown->high;
 }
 
+uint64_t bk_choice_left(const bk_run *run, uint32_t count) {
+    uint64_t left = 0;
+    for (const bk_unknown *each = run->unknowns.items; count--; each++)
+        if (is_open(each)) left += (uint64_t)((int64_t)each->high - each->low);
+    return left;
+}
+
 static bool has_few_values(const bk_unknown *unknown) {
     return (int64_t)unknown->high - unknown->low < FEW_VALUES;
 }
