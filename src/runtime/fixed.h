@@ -138,7 +138,7 @@ BK_ALWAYS_INLINE uint32_t bk_arctangent(uint32_t slope, uint32_t first, uint32_t
 /** The direction of a vector, from that of its mirror image. */
 BK_ALWAYS_INLINE int32_t bk_unfold_octant(int32_t x, int32_t y, uint32_t angle) {
     uint32_t across = bk_magnitude(x), down = bk_magnitude(y);
-    angle = (across == down) & (across != 0) ? BK_EIGHTH_TURN : angle;
+    angle = ((across == down) & (across != 0)) ? BK_EIGHTH_TURN : angle;
     angle = down > across ? BK_QUARTER_TURN - angle : angle;
     angle = x < 0 ? 2U * BK_QUARTER_TURN - angle : angle;
     return (int32_t)(y < 0 ? 0 - angle : angle);
@@ -149,7 +149,8 @@ int32_t bk_length(int32_t x, int32_t y, int32_t z);
 
 /** Whether x and y are both smaller than `limit`, which they must be for the next to hold. */
 static inline bool bk_is_in_square(int32_t x, int32_t y, int32_t limit) {
-    return (limit > 0) & (bk_magnitude(x) < (uint32_t)limit) & (bk_magnitude(y) < (uint32_t)limit);
+    uint32_t across = bk_magnitude(x), down = bk_magnitude(y);
+    return (limit > 0) & (across < (uint32_t)limit) & (down < (uint32_t)limit);
 }
 
 /** Whether the length is under `limit`, exactly. */
