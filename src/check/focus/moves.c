@@ -3,6 +3,8 @@
 
 #include "runtime/vm.h"
 
+#include <assert.h>
+
 /* Of an actor's tracks in one turn. More are taken to be a frame that never ends. */
 enum { MOST_ROUNDS = 12 };
 
@@ -53,6 +55,7 @@ static int32_t *find_counter(const bk_sketcher *k, bk_sketch *s, uint32_t index)
 /* A counter that moves from a known value becomes unknown. One that comes to a known value, such as
  * its limit, keeps it. */
 static void note_counters(const bk_sketcher *k, bk_sketch *s, const int32_t *before) {
+    assert(s->words);
     for (uint32_t i = 0; i < k->counters.count; i++) {
         int32_t *word = find_counter(k, s, i);
         bool was_seen = bk_sort_of(before[i]) == BK_SORT_COUNTER;
