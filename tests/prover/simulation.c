@@ -29,6 +29,7 @@ typedef struct trial {
     bk_region *region;
     bk_summarizer *summarizer;
     bk_runner *before, *after;
+    bk_summary from; /* of the world before */
     bk_move_result result;
     BK_LIST(bk_change) changes; /* along the way so far */
     uint32_t runs;
@@ -151,6 +152,16 @@ static bool is_truthful(uint32_t ways, long double change) {
     return falls_as_said && rises_as_said;
 }
 
+/* The word may then have held something else, such as a wait. If it was no cell, any way is told.
+ */
+static int64_t value_before(const trial *t, uint32_t address) {
+    for (const bk_cell *cell = t->from.cells; cell < t->from.cells + t->from.cell_count; cell++)
+        if (cell->address == address)
+            return real_value(t->before, address,
+                              &t->summarizer->quantities->all.items[cell->quantity]);
+    return t->before->machine->heap[address];
+}
+
 static bool labels_are_truthful(const trial *t) {
     const bk_summarizer *s = t->summarizer;
     uint32_t falls = 0, shortenings = 0;
@@ -158,8 +169,8 @@ static bool labels_are_truthful(const trial *t) {
         const bk_cell *cell = &s->cells.items[i];
         const bk_quantity *quantity = &s->quantities->all.items[cell->quantity];
         uint32_t ways = ways_of(t, cell->address);
-        int64_t change = real_value(t->after, cell->address, quantity) -
-                         real_value(t->before, cell->address, quantity);
+        int64_t change =
+            real_value(t->after, cell->address, quantity) - value_before(t, cell->address);
         if (cell->form != BK_CELL_FORGOTTEN && !is_truthful(ways, (long double)change))
             return false;
         falls += (ways & (BK_SURELY_FALLS | BK_MAY_RISE)) == BK_SURELY_FALLS;
@@ -232,13 +243,13 @@ static bool has_match(trial t, const bk_saved_world *world) {
     bk_summarizer *s = t.summarizer;
     bk_load_world(t.before, world);
     if (bk_summarize_world(s, world) != BK_SUMMARY_MOVED) return true;
-    bk_summary from = bk_keep_summary(t.region, s);
+    t.from = bk_keep_summary(t.region, s);
     bool found = false;
     /* A change adds forks, so that ways are missed. The prover judges no such pass either. */
     do {
         s->quantities->changed = false;
         t.changes.count = 0;
-        found = find_match(&t, &from);
+        found = find_match(&t, &t.from);
     } while (!found && s->quantities->changed);
     tally.matched += found;
     tally.passed_over += !found && t.is_unknown;

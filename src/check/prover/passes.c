@@ -11,8 +11,9 @@ enum {
     MOST_WORLDS = 1 << 23,
     FEWEST_BEFORE_RESTART = 200,
     CALM_WANDERING = 4000, /* moves with no change, after which it stops */
-    MOST_WANDERING = 20000,
-    RUNS_PER_CLOCK_READING = 256,
+    MOST_WANDERING_WORK = 4 * 1000 * 1000,
+    WORK_PER_CLOCK_READING = 20 * 1000,
+    WORK_PER_STATE = 1000 /* so that a limit of states ends a check with few but costly ones */,
     MOVES_PER_RUN = 12 /* a run on summaries takes about as long as this many real moves */
 };
 
@@ -21,7 +22,8 @@ static void wander(bk_passes *p) {
     bk_summarizer *s = p->summarizer;
     bk_region *regions[] = {bk_subregion(p->pass_region), bk_subregion(p->pass_region)};
     bk_summary at = {0};
-    for (uint32_t moves = 0, calm = 0; moves < MOST_WANDERING && calm < CALM_WANDERING; moves++) {
+    uint64_t most_work = s->work + MOST_WANDERING_WORK;
+    for (uint32_t moves = 0, calm = 0; s->work < most_work && calm < CALM_WANDERING; moves++) {
         s->run.forks.count = 0;
         s->run.dice = at.world ? ++p->dice : 0;
         bk_summary_end end =
@@ -98,10 +100,9 @@ static bool should_restart(bk_passes *p, bool is_done) {
 
 bk_pass_status bk_build_pass(bk_passes *p, double until) {
     bk_budget *budget = p->def.budget;
-    for (uint64_t runs = 0;;) {
-        uint64_t runs_before = p->graph->runs, worlds_before = p->graph->worlds.count;
+    for (;;) {
+        uint64_t worlds_before = p->graph->worlds.count;
         bool is_done = !bk_grow_summary_graph(p->graph);
-        runs += 1 + p->graph->runs - runs_before;
         budget->states += p->graph->worlds.count - worlds_before;
         if (p->has_extras && p->graph->worlds.count > MOST_WITH_EXTRAS) {
             p->has_extras = false;
@@ -115,9 +116,9 @@ bk_pass_status bk_build_pass(bk_passes *p, double until) {
             undo_refinement(p);
         else if (p->graph->worlds.count > p->limit && !raise_limit(p))
             return BK_PASS_TOO_LARGE;
-        if (runs < RUNS_PER_CLOCK_READING) continue;
-        bk_count_moves(budget, runs * MOVES_PER_RUN);
-        runs = 0;
+        if (p->summarizer->work - p->work_at_reading < WORK_PER_CLOCK_READING) continue;
+        budget->states += (p->summarizer->work - p->work_at_reading) / WORK_PER_STATE;
+        p->work_at_reading = p->summarizer->work;
         if (bk_must_stop(budget) || bk_seconds_spent(budget) >= until) return BK_PASS_PAUSED;
     }
 }

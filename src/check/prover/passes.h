@@ -19,6 +19,7 @@ typedef struct bk_passes {
     uint32_t limit, most; /* of worlds in a graph: for now, and for the memory that there is */
     bool has_extras;      /* nothing has been forgotten for the graph's size, nor refined */
     uint64_t dice;
+    uint64_t work_at_reading;    /* the summarizer's, when the clock was last read */
     uint32_t restart_at;         /* once the quantities have changed: how far this graph is taken */
     BK_LIST(bk_refined) refined; /* for this pass, and to be undone if it grows past the limit */
 } bk_passes;

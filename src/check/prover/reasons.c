@@ -122,10 +122,12 @@ static void end_wording(wording *w) {
     bk_buffer_free(&w->advice);
 }
 
-/* What intervals say of a place that can fault is more to the point than a remark on the whole. */
+/* What another method says of one place or block is more to the point than a remark on the whole.
+ */
 static void leave_all_open(wording *w, bool keeps_own) {
     BK_EACH_OBLIGATION(w->graph->obligations, each) {
-        bool keeps = each->reason && (each->method == BK_BY_GAME ? keeps_own : each->hazard != 0);
+        bool keeps =
+            each->reason && (each->method == BK_BY_GAME ? keeps_own : each->hazard || each->pc);
         if (!keeps) leave_open(w, each);
     }
     end_wording(w);

@@ -4,7 +4,8 @@
 
 #include <stdlib.h>
 
-enum { MOST_RUNS_OF_A_MOVE = 200 * 1000, NO_CONDITION = -1 };
+/* A move cannot be paused, so this is also how far a check can overrun its time: under a second. */
+enum { MOST_WORK_OF_A_MOVE = 10 * 1000 * 1000, NO_CONDITION = -1 };
 
 typedef struct branch {
     bk_edge edge;
@@ -133,7 +134,8 @@ static void run_move(bk_summary_graph *g, int32_t condition) {
     const bk_summary *from = &g->current->summary;
     g->end = condition == NO_CONDITION ? bk_move_summary(g->summarizer, from)
                                        : bk_test_summary(g->summarizer, from, (uint32_t)condition);
-    if (++g->runs - g->runs_before_current > MOST_RUNS_OF_A_MOVE)
+    g->runs++;
+    if (g->summarizer->work - g->work_before_current > MOST_WORK_OF_A_MOVE)
         give_up(g, BK_OBSTACLE_MANY_FORKS, 0);
 }
 
@@ -260,7 +262,7 @@ bool bk_grow_summary_graph(bk_summary_graph *g) {
     if (g->is_incomplete || !g->pending[g->level].count) return false;
     g->current = &g->pending[g->level].items[g->expanded_in_level++];
     g->expanded++;
-    g->runs_before_current = g->runs;
+    g->work_before_current = g->summarizer->work;
     g->repeat_blame = 0;
     const bk_summary *summary = &g->current->summary;
     uint64_t conditions = 0;

@@ -69,7 +69,7 @@ typedef struct bk_summary_graph {
     bk_pending_worlds pending[2];
     uint32_t level, expanded_in_level;
     const bk_pending_world *current;
-    uint64_t runs_before_current;
+    uint64_t work_before_current;
     bk_summary_end end; /* of the last run */
     bk_numbers scratch;
     BK_LIST(bk_edge) edges;              /* of the forks that are being explored */

@@ -126,6 +126,7 @@ bk_status bk_run_turns(bk_summarizer *s) {
         world->event_end = world->event_next = world->event_step_end = world->queued_calls = 0;
         world->now++;
     }
+    s->work += (m->image->budget - m->budget) / 4;
     if (m->image->budget - m->budget > s->most_spent) s->most_spent = m->image->budget - m->budget;
     return (bk_status)world->status;
 }

@@ -5,6 +5,9 @@
 /* Few summaries keep their worlds at one time, so these may be larger than a search's. */
 enum { MOST_FLAT_WORDS = 2000 };
 
+/* What it takes to load a world and summarise it again, beside the words of its key. */
+enum { WORK_OF_A_RUN = 20 };
+
 /* The counters that a loop or a wait reads are those that a proof will need to see moving. */
 static void follow_counters_since(bk_summarizer *s, uint32_t first_fork) {
     for (uint32_t i = first_fork; i < s->run.forks_used; i++) {
@@ -24,6 +27,7 @@ static const bk_instruction *trap(void *context, bk_machine *machine, uint32_t p
     bk_summarizer *s = ((bk_runner *)context)->driver.context;
     bk_trapped at = {&s->model->sliced.plain[pc], pc, frame, self};
     uint32_t forks = s->run.forks_used;
+    s->work++;
     if (s->model->traps[pc]) at.in = s->runners_trap(context, machine, pc, frame, self);
     if (s->traits[pc] & BK_TRAITS_OF_LAPS && bk_repeats_itself(s, &at))
         return bk_cut_short(s, BK_SUMMARY_REPEATED);
@@ -130,6 +134,7 @@ static void begin_run(bk_summarizer *s) {
 
 static bk_summary_end end_run(bk_summarizer *s, bk_summary_end end) {
     s->run.forks.count = s->run.forks_used;
+    s->work += WORK_OF_A_RUN + s->key.count;
     if (s->run.trouble == BK_RUN_INFEASIBLE) return BK_SUMMARY_INFEASIBLE;
     if (s->run.trouble == BK_RUN_TOO_LONG) s->obstacle = BK_OBSTACLE_LONG_LOOP;
     if (s->run.trouble == BK_RUN_UNSTEADY || s->runner->sampled)

@@ -104,6 +104,8 @@ typedef struct bk_summarizer {
     bk_blame stop_blame;    /* of a value that was the obstacle */
     uint32_t repeated_from; /* for a loop that repeated: how many forks came before it */
 
+    uint64_t work; /* done so far, in trapped instructions or their like */
+
     /* Over all the runs since the root was summarised. */
     uint32_t most_spent; /* of the budget, in one move */
     uint32_t most_actors;
