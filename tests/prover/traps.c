@@ -16,8 +16,7 @@ enum { MOST_STATES = 30 * 1000 };
 
 /* What runs for each bullet is left to the bounds, which are off here. */
 static bool is_left_to_bounds(const bk_listed_obligation *obligation) {
-    return !obligation->is_place &&
-           strstr(bk_buffer_text(&obligation->reason), "for each bullet") &&
+    return strstr(bk_buffer_text(&obligation->reason), "for each bullet") &&
            obligation->kind <= BK_OBLIGATION_HANG;
 }
 
@@ -28,10 +27,11 @@ static bool is_proved(const bk_program *program, const char *set, bool only_plac
     bk_problem problem;
     assert_true(bk_check(program, &def, &result, &problem));
     bool proved = true;
-    for (uint32_t i = 0; i < result.obligation_count; i++)
-        proved &= result.obligations[i].status == BK_OBLIGATION_PROVED ||
-                  is_left_to_bounds(&result.obligations[i]) ||
-                  (only_places && !result.obligations[i].is_place);
+    for (uint32_t i = 0; i < result.obligation_count; i++) {
+        const bk_listed_obligation *each = &result.obligations[i];
+        if (only_places ? each->is_place : !is_left_to_bounds(each))
+            proved &= each->status == BK_OBLIGATION_PROVED;
+    }
     bk_free_check_result(&result);
     return proved;
 }

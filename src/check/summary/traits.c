@@ -68,14 +68,28 @@ static void mark_loops(bk_summarizer *s, bk_region *scratch) {
     }
 }
 
-/* A move fires no bullet, so it runs neither a bullet's act nor the code that a test of the new
- * actor's handle then skips, which gives that actor's variables their values. */
+/* The test of a new bullet's actor that skips giving it its variables, or 0 if it has none. Other
+ * parts of the shot, such as its radius, are set between the FIRE_ACT and that test. */
+static uint32_t find_set_up(const bk_code_facts *code, uint32_t fire) {
+    uint32_t handle = code->at[fire].a + BK_OPERAND(BK_SPACE_FRAME, 1);
+    for (uint32_t pc = fire + 1; pc < bk_function_of(code, fire)->end_pc; pc++) {
+        const bk_instruction *in = &code->at[pc];
+        if (BK_OPCODE_OF(in) == BK_OP_FIRE_ACT && in->a == code->at[fire].a) break;
+        if (BK_OPCODE_OF(in) == BK_OP_JUMP_EQ && in->a == handle &&
+            bk_op_at(code, in->c - 1) == BK_OP_INVOKE && code->at[in->c - 1].b == handle &&
+            bk_realm_at(code, bk_kinds_at(code, code->at[in->c - 1].c).first) == BK_REALM_BULLET)
+            return pc;
+    }
+    return 0;
+}
+
+/* A move fires no bullet, so it runs neither a bullet's act nor the code that sets up its actor. */
 static void mark_harmless_act(bk_summarizer *s, bk_region *scratch, uint32_t pc) {
-    const bk_instruction *in = &s->code->at[pc], *next = in + 1;
-    uint32_t handle = in->a + BK_OPERAND(BK_SPACE_FRAME, 1);
-    bool sets_up = BK_OPCODE_OF(next) == BK_OP_JUMP_EQ && next->a == handle;
+    uint32_t set_up = find_set_up(s->code, pc);
     bk_effects effects = {0};
-    bk_add_effects(s, scratch, pc, sets_up ? next->c : pc + 1, s->may_run_unseen, &effects);
+    bk_add_effects(s, scratch, pc, pc + 1, s->may_run_unseen, &effects);
+    if (set_up)
+        bk_add_effects(s, scratch, set_up, s->code->at[set_up].c, s->may_run_unseen, &effects);
     s->emits_unseen |= effects.emits;
     if (!effects.writes_own_actor && !effects.writes_globals && !effects.waits &&
         !effects.reaches_out)
