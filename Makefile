@@ -62,8 +62,9 @@ lint:
 	@scripts/install-packages build viewer test bench lint
 	@scripts/lint $(BUILD)-lint
 
-format:
+format: all
 	git ls-files -z '*.c' '*.h' '*.cpp' | xargs -0 clang-format -i
+	git ls-files -z 'std/*.boss' 'examples/*.boss' 'templates/*.boss' | xargs -0 $(BUILD)/bosskit fmt
 
 install: all
 	cmake --install $(BUILD) $(if $(PREFIX),--prefix $(PREFIX))

@@ -88,6 +88,7 @@ static bool check(bk_check_context *context, const bk_program *program, bk_probl
     bk_runner *runner = bk_new_runner(region, context->guided, false);
     bk_load_world(runner, context->root);
     bk_lint(region, runner, context->result);
+    if (def->only_lints) return true;
     bk_run_searches(context);
     if (context->result->verdict == BK_VERDICT_PROVED && !def->host_faults) bk_add_caveats(context);
     bk_summarize_check(context);

@@ -126,7 +126,8 @@ typedef struct bk_check_def {
     /* For tests: BK_BY_GAME uses nothing else, and summarises even small values at first;
      * BK_BY_SEARCH does without it. */
     bk_proof_method method;
-    bool prove; /* give nearly all the time to the exhaustive search */
+    bool only_lints; /* search for nothing: of the result, only the warnings mean anything */
+    bool prove;      /* give nearly all the time to the exhaustive search */
     /* A bit for each bk_host_fault, of which the host may make one in a play; but none of those
      * spared. That one fault could also be a way out, so call bk_check_faulty_host with these. */
     uint32_t host_faults;

@@ -79,12 +79,10 @@ void bk_lsp_run_job(bk_lsp_job *job, const bk_platform *platform) {
     if (job->cancelled || !job->program || !job->program->image) return;
     bk_check_def def = {.calls = HOST_CALLS,
                         .bytes = (size_t)CHECK_MEGABYTES << 20,
+                        .seconds = job->seconds,
+                        .only_lints = !job->searches,
                         .platform = platform,
                         .interrupted = &job->cancelled};
-    if (job->searches)
-        def.seconds = job->seconds;
-    else
-        def.states = 1;
     job->has_result = bk_check(job->program, &def, &job->result, &job->problem);
 }
 

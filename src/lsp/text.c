@@ -94,7 +94,8 @@ char *bk_path_of_uri(const char *uri) {
     for (; *uri; end++) {
         bool is_escape =
             uri[0] == '%' && isxdigit((unsigned char)uri[1]) && isxdigit((unsigned char)uri[2]);
-        *end = is_escape ? (char)strtol((char[]){uri[1], uri[2], '\0'}, NULL, 16) : *uri;
+        *end = *uri;
+        if (is_escape) *end = (char)strtol((char[]){uri[1], uri[2], '\0'}, NULL, 16);
         uri += is_escape ? 3 : 1;
     }
     *end = '\0';

@@ -91,8 +91,8 @@ static void assert_format_keeps_code(const char *script, const char *path, const
     char *tidy = format_twice(path, bk_buffer_text(&untidy));
     bk_program *before = compile_with(script, path, text);
     bk_program *after = tidy ? compile_with(script, path, tidy) : NULL;
-    if (before->image) {
-        assert_true(after && after->image);
+    assert_true(!before->image || (after && after->image));
+    if (before->image && after) {
         uint32_t count = bk_count_of(before->image, BK_SECTION_CODE);
         assert_int_equal(bk_count_of(after->image, BK_SECTION_CODE), count);
         assert_memory_equal(bk_section_of(before->image, BK_SECTION_CODE),

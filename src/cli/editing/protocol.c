@@ -51,7 +51,7 @@ static bool read_line(char line[BK_MAX_HEADER_BYTES]) {
             length /= 2;
             memmove(line, line + length + 1, length);
         }
-        if (byte != '\r') line[length++] = byte ? (char)byte : '?';
+        if (byte != '\r') line[length++] = (char)(byte ? byte : '?');
     }
     line[length] = '\0';
     return true;
