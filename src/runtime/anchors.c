@@ -123,7 +123,11 @@ static void carry_pool(const bk_machine *m, const bk_pool *pool) {
         if (sort == BK_ANCHOR_NONE) continue;
         int32_t *anchor = kept[(uint32_t)which * 0x9E3779B9U >> (32 - KEPT_BITS)];
         if (anchor[BK_ANCHOR_SORT] == sort && anchor[BK_ANCHOR_WHICH] == which) {
-            move_with_parent(x, parent, stride, anchor);
+            const int32_t found[BK_ANCHOR_COLUMNS] = {sort, which, anchor[BK_ANCHOR_X],
+                                                      anchor[BK_ANCHOR_Y]};
+            move_with_parent(x, parent, stride, found);
+            for (; row + 1 < rows && parent[1] == sort && parent[stride + 1] == which; row++)
+                move_with_parent(++x, ++parent, stride, found);
             continue;
         }
         if (sort == BK_ANCHOR_BULLET) carry_ancestors(m, bk_bullet_of_handle(m, which));

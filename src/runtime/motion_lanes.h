@@ -225,8 +225,12 @@ BK_TARGET static uint32_t BK_V(find_done)(const bk_pool *pool, bk_scan *scan) {
     const int32_t *lives = bk_extra_column(pool, BK_EXTRA_LIFE);
     const int32_t life = pool->type->life, next_frame = bk_wrap_add(pool->now, 1);
     uint32_t listed = 0;
-    BK_LIST_ROWS(scan, row,
-                 BK_V(is_done)(&columns, row, &box, BK_V(load_or)(lives, row, life), next_frame));
+    if (lives || life)
+        BK_LIST_ROWS(
+            scan, row,
+            BK_V(is_done)(&columns, row, &box, BK_V(load_or)(lives, row, life), next_frame));
+    else
+        BK_LIST_ROWS(scan, row, BK_V(is_done)(&columns, row, &box, BK_V(all)(0), next_frame));
     return listed;
 }
 
@@ -265,8 +269,15 @@ BK_INLINE v_uint BK_V(retarget_block)(int32_t *target, size_t stride, const int3
     v_uint same = BK_WHERE(sort == (uint32_t)anchor[BK_ANCHOR_SORT]) &
                   BK_WHERE(BK_V(load)(target + stride) == (uint32_t)anchor[BK_ANCHOR_WHICH]);
     int32_t *x = target + BK_ANCHOR_X * stride, *y = target + BK_ANCHOR_Y * stride;
-    BK_V(store)(x, BK_V(choose)(same, BK_V(all)((uint32_t)anchor[BK_ANCHOR_X]), BK_V(load)(x)));
-    BK_V(store)(y, BK_V(choose)(same, BK_V(all)((uint32_t)anchor[BK_ANCHOR_Y]), BK_V(load)(y)));
+    const v_uint new_x = BK_V(all)((uint32_t)anchor[BK_ANCHOR_X]);
+    const v_uint new_y = BK_V(all)((uint32_t)anchor[BK_ANCHOR_Y]);
+    if (BK_SIGN_BITS(same) == (1U << BK_LANES) - 1) {
+        BK_V(store)(x, new_x);
+        BK_V(store)(y, new_y);
+        return BK_V(all)(0);
+    }
+    BK_V(store)(x, BK_V(choose)(same, new_x, BK_V(load)(x)));
+    BK_V(store)(y, BK_V(choose)(same, new_y, BK_V(load)(y)));
     return ~same & BK_WHERE((v_int)sort >= BK_ANCHOR_ACTOR);
 }
 
@@ -276,7 +287,10 @@ BK_TARGET static uint32_t BK_V(retarget)(const bk_pool *pool, const int32_t *anc
     int32_t *targets = bk_extra_column(pool, BK_EXTRA_TARGET);
     const size_t stride = bk_column_stride(pool->type);
     uint32_t listed = 0;
-    BK_LIST_ROWS(scan, row, BK_V(retarget_block)(targets + row, stride, kept));
+    if (kept[BK_ANCHOR_SORT] < 0)
+        BK_LIST_ROWS(scan, row, BK_WHERE((v_int)BK_V(load)(targets + row) >= BK_ANCHOR_ACTOR));
+    else
+        BK_LIST_ROWS(scan, row, BK_V(retarget_block)(targets + row, stride, kept));
     return listed;
 }
 

@@ -104,7 +104,6 @@ static void place_columns(bk_compiler *c, bk_entity *variable) {
         owner->extras.variable_words += variable->type->words;
     bk_id id = bk_add_symbol(c, BK_BULLET_VARIABLE, variable->name, owner, variable->type,
                              variable->node->at);
-    c->symbols[id].owner = owner->symbol;
     c->symbols[id].value = variable->column;
     c->symbols[id].owner = owner->symbol;
 }
