@@ -146,9 +146,10 @@ static uint32_t ways_of(const trial *t, uint32_t counter) {
     return ways;
 }
 
-static bool is_truthful(uint32_t ways, long double change) {
-    bool falls_as_said = ways & BK_MAY_RISE || (ways & BK_SURELY_FALLS ? change < 0 : change <= 0);
-    bool rises_as_said = ways & BK_MAY_FALL || (ways & BK_SURELY_RISES ? change > 0 : change >= 0);
+/* With credit, a counter has one rank for each direction. */
+static bool is_truthful(uint32_t ways, long double down, long double up) {
+    bool falls_as_said = ways & BK_MAY_RISE || (ways & BK_SURELY_FALLS ? down < 0 : down <= 0);
+    bool rises_as_said = ways & BK_MAY_FALL || (ways & BK_SURELY_RISES ? up > 0 : up >= 0);
     return falls_as_said && rises_as_said;
 }
 
@@ -171,15 +172,20 @@ static bool labels_are_truthful(const trial *t) {
         uint32_t ways = ways_of(t, cell->address);
         int64_t change =
             real_value(t->after, cell->address, quantity) - value_before(t, cell->address);
-        if (cell->form != BK_CELL_FORGOTTEN && !is_truthful(ways, (long double)change))
+        /* The summary of a real world begins with no credit. */
+        int64_t down =
+            change + (int64_t)quantity->paces[BK_DOWNWARD].unit * cell->credit[BK_DOWNWARD];
+        int64_t up = change - (int64_t)quantity->paces[BK_UPWARD].unit * cell->credit[BK_UPWARD];
+        if (cell->form != BK_CELL_FORGOTTEN &&
+            !is_truthful(ways, (long double)down, (long double)up))
             return false;
         falls += (ways & (BK_SURELY_FALLS | BK_MAY_RISE)) == BK_SURELY_FALLS;
     }
     for (uint32_t i = 0; i < s->quantities->gaps.count; i++) {
         const bk_gap *gap = &s->quantities->gaps.items[i];
         uint32_t ways = ways_of(t, s->code->image->heap_words + i);
-        if (ways && !is_truthful(ways, real_gap(t->after, gap) - real_gap(t->before, gap)))
-            return false;
+        long double change = ways ? real_gap(t->after, gap) - real_gap(t->before, gap) : 0;
+        if (!is_truthful(ways, change, change)) return false;
         shortenings += (ways & (BK_SURELY_FALLS | BK_MAY_RISE)) == BK_SURELY_FALLS;
     }
     tally.falls += falls;
@@ -236,6 +242,7 @@ static void shuffle_precisions(bk_quantities *quantities, uint64_t *random) {
         if (!quantity->is_name &&
             (quantity->kind != BK_QUANTITY_PAUSE || precision != BK_FORGOTTEN))
             quantity->precision = precision;
+        bk_set_credit(quantities, quantity, bk_next_random(random) % 2);
     }
 }
 

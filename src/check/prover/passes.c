@@ -81,6 +81,7 @@ static void undo_refinement(bk_passes *p) {
     for (uint32_t i = 0; i < p->refined.count; i++) {
         bk_quantity *quantity = &p->quantities.all.items[p->refined.items[i].number];
         quantity->precision = p->refined.items[i].was;
+        bk_set_credit(&p->quantities, quantity, p->refined.items[i].kept_credit);
         if (!costliest || bk_cost_of_refining(quantity) > bk_cost_of_refining(costliest))
             costliest = quantity;
     }
@@ -133,7 +134,8 @@ static void refine(bk_passes *p, const bk_numbers *chosen) {
     bool stays_small = true;
     for (uint32_t i = 0; i < chosen->count; i++) {
         bk_quantity *quantity = &p->quantities.all.items[chosen->items[i]];
-        BK_APPEND(p->region, p->refined) = (bk_refined){chosen->items[i], quantity->precision};
+        BK_APPEND(p->region, p->refined) =
+            (bk_refined){chosen->items[i], quantity->precision, bk_keeps_credit(quantity)};
         stays_small &= quantity->precision == BK_FORGOTTEN;
         bk_refine(&p->quantities, quantity);
     }

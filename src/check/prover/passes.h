@@ -8,6 +8,7 @@
 typedef struct bk_refined {
     uint32_t number;
     bk_precision was;
+    bool kept_credit;
 } bk_refined;
 
 typedef struct bk_passes {

@@ -23,10 +23,23 @@ static int64_t likely_span(const bk_quantity *quantity) {
     return ran_off && plain.low < plain.high ? plain.high - plain.low : seen.high - seen.low;
 }
 
+static double likely_values(const bk_quantity *quantity) {
+    double span = (double)likely_span(quantity);
+    return quantity->is_fractional ? span / BK_ONE * 4 : span;
+}
+
+/* Credit is a step between regions and exact values, where it costs much less than those. */
+static bool takes_credit_next(const bk_quantity *quantity) {
+    uint32_t credits = quantity->precision == BK_IN_REGIONS ? bk_count_credits(quantity) : 0;
+    return credits && !bk_keeps_credit(quantity) && credits * 4 < likely_values(quantity);
+}
+
 double bk_expected_growth(const bk_quantity *quantity) {
     bool is_guess = quantity->is_fractional ||
                     quantity->seen.high - quantity->seen.low != likely_span(quantity);
-    return quantity->precision == BK_IN_REGIONS && !is_guess ? quantity->spread : 0;
+    return quantity->precision == BK_IN_REGIONS && !is_guess && !takes_credit_next(quantity)
+               ? quantity->spread
+               : 0;
 }
 
 double bk_cost_of_refining(const bk_quantity *quantity) {
@@ -35,11 +48,13 @@ double bk_cost_of_refining(const bk_quantity *quantity) {
     if (quantity->kind == BK_QUANTITY_LUCK && quantity->precision == BK_FORGOTTEN) return cheap;
     if (!is_stored(quantity)) return quantity->precision == BK_FORGOTTEN ? 1 : 0;
     if (quantity->precision != BK_IN_REGIONS) return quantity->precision == BK_FORGOTTEN ? 2 : 0;
-    double values = (double)likely_span(quantity);
-    return cheap + 1 + (quantity->is_fractional ? values / BK_ONE * 4 : values);
+    return cheap + 1 +
+           (takes_credit_next(quantity) ? bk_count_credits(quantity) : likely_values(quantity));
 }
 
 void bk_refine(bk_quantities *quantities, bk_quantity *quantity) {
+    bk_set_credit(quantities, quantity, takes_credit_next(quantity));
+    if (bk_keeps_credit(quantity)) return;
     /* So few values would soon each have a region, at a greater cost than being exact. */
     enum { FEW_VALUES = 16 };
     bool has_few =

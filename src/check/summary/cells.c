@@ -95,7 +95,7 @@ static void put_region(bk_summarizer *s, bk_bounds64 region) {
 static void add_cell(bk_summarizer *s, uint32_t address, uint32_t quantity, bk_cell_form form,
                      bk_bounds64 region, bk_sum value) {
     BK_APPEND(s->region, s->cells) =
-        (bk_cell){address, quantity, form, (int32_t)region.low, (int32_t)region.high};
+        (bk_cell){address, quantity, form, (int32_t)region.low, (int32_t)region.high, {0, 0}};
     BK_APPEND(s->region, s->after) = value;
     s->cell_after[address] = s->cells.count;
 }

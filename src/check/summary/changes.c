@@ -18,8 +18,8 @@ static const bk_sum *counter_after(const bk_summarizer *s, uint32_t address) {
     return found ? &s->after.items[index] : NULL;
 }
 
-static uint32_t ways_between(const bk_run *run, const bk_sum *before, const bk_sum *after) {
-    if (bk_same_sum(before, after)) return 0;
+static bk_bounds64 step_between(const bk_run *run, const bk_sum *before, const bk_sum *after) {
+    if (bk_same_sum(before, after)) return (bk_bounds64){0, 0};
     bk_bounds64 from = bk_bounds_of(run, *before), to = bk_bounds_of(run, *after);
     bk_bounds64 step = {to.low - from.high, to.high - from.low};
     bk_sum difference = *after;
@@ -28,8 +28,26 @@ static uint32_t ways_between(const bk_run *run, const bk_sum *before, const bk_s
         if (exact.low > step.low) step.low = exact.low;
         if (exact.high < step.high) step.high = exact.high;
     }
-    return (step.high < 0 ? BK_SURELY_FALLS : 0) | (step.high > 0 ? BK_MAY_RISE : 0) |
-           (step.low > 0 ? BK_SURELY_RISES : 0) | (step.low < 0 ? BK_MAY_FALL : 0);
+    return step;
+}
+
+static bool builds_on(const bk_sum *after, const bk_sum *before) {
+    for (uint32_t i = 0; before->count && i < after->count; i++)
+        if (after->terms[i].unknown == before->terms[0].unknown) return after->terms[i].factor == 1;
+    return false;
+}
+
+static uint32_t ways_of_cell(bk_summarizer *s, bk_cell *cell, const bk_sum *after) {
+    const bk_sum *before = counter_before(s, cell->address);
+    if (!before) return ANY_WAY;
+    const bk_cell *was = bk_cell_before(s, cell->address);
+    bk_quantity *quantity = bk_quantity_at(s, cell->quantity);
+    if (was->quantity != cell->quantity &&
+        (bk_keeps_credit(quantity) || bk_keeps_credit(bk_quantity_at(s, was->quantity))))
+        return ANY_WAY;
+    bk_bounds64 step = step_between(&s->run, before, after);
+    if (builds_on(after, before)) bk_learn_pace(quantity, step);
+    return bk_ways_with_credit(quantity, step, was->credit, cell);
 }
 
 static uint32_t address_of_unknown(const bk_summarizer *s, uint32_t unknown) {
@@ -115,10 +133,12 @@ static void add_open_calls(bk_summarizer *s) {
 void bk_find_changes(bk_summarizer *s) {
     add_open_calls(s);
     for (uint32_t i = 0; i < s->cells.count; i++) {
-        const bk_cell *cell = &s->cells.items[i];
+        bk_cell *cell = &s->cells.items[i];
         if (cell->form == BK_CELL_FORGOTTEN) continue;
-        const bk_sum *before = counter_before(s, cell->address);
-        uint32_t ways = before ? ways_between(&s->run, before, &s->after.items[i]) : ANY_WAY;
+        uint32_t ways = ways_of_cell(s, cell, &s->after.items[i]);
+        if (bk_keeps_credit(bk_quantity_at(s, cell->quantity)))
+            BK_APPEND(s->region, s->key) =
+                cell->credit[BK_DOWNWARD] * 256U + cell->credit[BK_UPWARD];
         /* Running off to the end of a word would take years. That is for ever, and no progress. */
         if (cell->low < -BK_LONGEST_TIMED_WAIT) ways &= ~(uint32_t)BK_SURELY_FALLS;
         if (cell->high > BK_LONGEST_TIMED_WAIT || cell->form == BK_CELL_WAIT)

@@ -78,8 +78,19 @@ void bk_find_cells(bk_summarizer *s);
 /** Marks the calls that are open, to tell them afterwards from those that the move begins. */
 void bk_mark_open_calls(bk_summarizer *s);
 
-/** Lists what the move did to each counter, and learns of gaps that are worth following. */
+/** Lists what the move did to each counter, and ends the key with their credit. It also learns of
+ * gaps that are worth following. */
 void bk_find_changes(bk_summarizer *s);
+
+/* credit.c */
+
+/** Notes the step of a counter to which the move has added something. */
+void bk_learn_pace(bk_quantity *quantity, bk_bounds64 step);
+
+/** The ways of a counter's change, given its step. It sets the cell's credit, from what it `had`.
+ */
+uint32_t bk_ways_with_credit(const bk_quantity *quantity, bk_bounds64 step, const uint8_t had[2],
+                             bk_cell *cell);
 
 /* instructions.c */
 

@@ -37,6 +37,15 @@ typedef enum bk_precision {
     BK_EXACT            /* wherever the value is known, or is one of a modest number */
 } bk_precision;
 
+enum { BK_DOWNWARD, BK_UPWARD };
+
+/** How a counter moves in one direction, for one that is also pushed back a little at a time. */
+typedef struct bk_pace {
+    int32_t best_step;     /* the longest that a move has been sure to take */
+    int32_t worst_setback; /* the furthest that a move has added or taken away against it */
+    int32_t unit, most;    /* of its credit; 0 while it keeps none */
+} bk_pace;
+
 typedef struct bk_quantity {
     bk_quantity_kind kind;
     uint32_t owner, part;
@@ -55,6 +64,7 @@ typedef struct bk_quantity {
     int32_t values[BK_FEW_VALUES];
     int32_t cuts[BK_MOST_CUTS]; /* in order; each is the lowest value of a region */
     uint32_t value_count, cut_count;
+    bk_pace paces[2];
 } bk_quantity;
 
 /** The distance between two points whose coordinates are words of the heap. */
@@ -107,6 +117,15 @@ void bk_see_values(bk_quantities *quantities, bk_quantity *quantity, bk_bounds64
 
 /** Makes a value the first of a region, if there is room for another. */
 void bk_add_cut(bk_quantities *quantities, bk_quantity *quantity, int64_t value);
+
+static inline bool bk_keeps_credit(const bk_quantity *quantity) {
+    return quantity->paces[BK_DOWNWARD].unit || quantity->paces[BK_UPWARD].unit;
+}
+
+/** How many amounts of credit a counter could have, if it began to keep it; 0 if that is no use. */
+uint32_t bk_count_credits(const bk_quantity *quantity);
+
+void bk_set_credit(bk_quantities *quantities, bk_quantity *quantity, bool keeps);
 
 void bk_add_gap(bk_quantities *quantities, bk_gap gap);
 

@@ -26,6 +26,7 @@ typedef struct bk_cell {
     uint32_t address, quantity;
     bk_cell_form form;
     int32_t low, high;
+    uint8_t credit[2]; /* in each direction, in its quantity's units: see credit.c */
 } bk_cell;
 
 typedef struct bk_summary {
