@@ -100,6 +100,7 @@ BK_ALWAYS_INLINE bk_members bk_first_members(uint32_t count) {
 /* The same, for a statement that goes through members' records, which vectors cannot. */
 #define BK_FOR_RECORDS(members, statement) BK_FOR_EIGHTS(, members, statement)
 
+// NOLINTBEGIN(bugprone-macro-parentheses): a hint is a pragma, or nothing
 #define BK_FOR_EIGHTS(hint, members, statement)                                                    \
     do {                                                                                           \
         size_t eight_ = 0;                                                                         \
@@ -118,6 +119,7 @@ BK_ALWAYS_INLINE bk_members bk_first_members(uint32_t count) {
             }                                                                                      \
         }                                                                                          \
     } while (0)
+// NOLINTEND(bugprone-macro-parentheses)
 
 /** The program whose head is at a place in the batches; NULL if there is none there. */
 const bk_instruction *bk_batch_program_at(const bk_machine *m, uint32_t place);

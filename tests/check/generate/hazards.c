@@ -51,18 +51,19 @@ const topic crowds_topic = {.one_in = 0, .needs = "handles", .phrases = crowds};
 /* Blocks that wait for what another track, or another actor, moves on. */
 static const phrase clocks[] = {
     {BOSS_MEMBER, ANYWHERE, 0,
-     "var age: 0..3 saturating = 0\nvar ages = true\nvar held = false\ntrack clock = tick()"},
+     "var age: 0..3 saturating = 0\nvar ages = true\nvar holds_back = false\ntrack clock = tick()"},
     {BOSS_MEMBER, ANYWHERE, 0,
-     "act tick { loop { if ages { age += 1 }; held = false; wait $(1|1|2) } }"},
+     "act tick { loop { if ages { age += 1 }; holds_back = false; wait $(1|1|2) } }"},
     {TOP_LEVEL, ANYWHERE, 0,
      "actor Rival {\n$(|priority: -1|priority: 1)\nvar rest: 0..3 saturating = 0\nact main { loop "
      "{ rest -= 1; "
-     "if rest == 0 and chance(0.5) { Boss.held = true; rest = $(1|2|3) }; wait 1 } }\n}"},
-    {CONDITION, IN_BOSS, 4, "$(held|age == 3)"},
+     "if rest == 0 and chance(0.5) { Boss.holds_back = true; rest = $(1|2|3) }; wait 1 } }\n}"},
+    {CONDITION, IN_BOSS, 4, "$(holds_back|age == 3)"},
     {INSTANT, IN_BOSS, 3, "$(age = 0|ages = flag|ages = true)"},
     {INSTANT, IN_BOSS | NOT_IN_DEFER, 1, "$(stop clock|start tick() on clock next frame)"},
-    {TIMED, IN_BOSS, 24, "until $(age == 3|age >= 2|not held)"},
-    {TIMED, IN_BOSS, 12, "while held or v < 2 {\nv += $(1|int(not held))\nwait 1\n$(||$l)}"},
+    {TIMED, IN_BOSS, 24, "until $(age == 3|age >= 2|not holds_back)"},
+    {TIMED, IN_BOSS, 12,
+     "while holds_back or v < 2 {\nv += $(1|int(not holds_back))\nwait 1\n$(||$l)}"},
     {TIMED, IN_BOSS, 12, "$m"},
     {0},
 };
