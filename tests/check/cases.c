@@ -122,6 +122,9 @@ static void rerolls(void **state) {
            "act main { let goal = random(5, 6); while random(0, 5) != goal {}; finish won }");
     expect("proved", "var n = 0\nact main { repeat 30 { n += random(0, 1) }; assert n <= 30 }");
     expect("fault", "var n = 0\nact main { repeat 30 { n += random(0, 1) }; assert n < 30 }");
+    /* The loop goes back to where the defer begins, which is not the start of another. */
+    expect("proved", "act spin { defer { while random(0, 2) == 0 {} }; wait 9 }\n"
+                     "act main { race { spin(); wait 1 }; finish won }");
 }
 
 static void calls_that_do_nothing_still_spend(void **state) {

@@ -294,6 +294,9 @@ bk_model *bk_build_model(bk_region *region, const bk_code_facts *code, const bk_
             add_number(&b, code->at[pc].b);
         }
     }
+    for (uint32_t pc = 0; pc < code->count; pc++)
+        if (bk_op_at(code, pc) == BK_OP_LOOP && model->traps[code->at[pc].c] & BK_TRAP_CLEANUP)
+            model->traps[pc] |= BK_TRAP_LOOP_BACK;
     /* These conditions are tested on every frame, and a timer changes with no track due. */
     bool timers_watched =
         model->slice->timers && (code->image->invariant || code->program->winnable_count);

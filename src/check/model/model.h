@@ -45,7 +45,8 @@ enum {
     BK_TRAP_ANSWER = 8,      /* it asks a hosted extern fn, whose answer the search must choose */
     BK_TRAP_GUIDE = 16,      /* a guide may post or spawn here, and no more often than the host */
     BK_TRAP_CLEANUP = 32,    /* the defers of a cancelled track may begin here */
-    BK_TRAP_PREMISE = 64     /* a premise is tested, or is found false */
+    BK_TRAP_PREMISE = 64,    /* a premise is tested, or is found false */
+    BK_TRAP_LOOP_BACK = 128  /* it loops to the first instruction of such defers */
 };
 
 /** Code for the machine, and what to run in place of its TRAPs. */

@@ -92,7 +92,9 @@ static const bk_instruction *trap(void *context, bk_machine *machine, uint32_t p
     if (reasons & BK_TRAP_BLOCKS) bk_watch_active_blocks(runner, pc, frame, self);
     if (reasons & BK_TRAP_ANSWER) bk_choose_answer(runner, pc, frame, self);
     if (reasons & BK_TRAP_PREMISE && runner->premise_runs) runner->premise_runs[pc]++;
-    if (reasons & BK_TRAP_CLEANUP) runner->cleanup_began = runner->chosen;
+    if (reasons & BK_TRAP_CLEANUP && !runner->loops_back) runner->cleanup_began = runner->chosen;
+    runner->loops_back =
+        reasons & BK_TRAP_LOOP_BACK && BK_OPCODE_OF(&runner->code->plain[pc]) == BK_OP_LOOP;
     if (reasons & BK_TRAP_GUIDE && runner->phase.guided &&
         runner->guide_calls++ >= runner->model->host->calls)
         return bk_op_at(runner->model->code, pc) == BK_OP_POST ? &skipped : &cut_short;
@@ -255,6 +257,7 @@ static bk_status act_with_open_calls(bk_runner *runner) {
 
 static void prepare(bk_runner *runner) {
     runner->chosen = runner->guide_calls = runner->cleanup_began = 0;
+    runner->loops_back = false;
     runner->inputs_set.count = 0;
     runner->old_actors = runner->machine->world->created[BK_REALM_RULES];
 }

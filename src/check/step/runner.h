@@ -132,6 +132,7 @@ struct bk_runner {
     bool restarted;             /* the last move ended with a restart */
     uint32_t guide_calls;       /* posts and spawns by a guide, in this move */
     uint32_t cleanup_began;     /* how many choices it had used when defers last began to run */
+    bool loops_back;            /* they are about to come to their start again, by a loop */
     int32_t *save;              /* by global word: the saved variables, before this move */
     bk_id sampled_input;        /* the latest such input or message */
     bk_numbers inputs_set;      /* their addresses, in this move */
