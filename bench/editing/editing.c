@@ -58,6 +58,12 @@ static double run_edit(void *context, double *work) {
                                   e->has_typed ? "x" : ""));
 }
 
+/* The slower of the two, since a script with an error is not compiled to the end. */
+static double run_both_edits(void *context, double *work) {
+    double breaking = run_edit(context, work), mending = run_edit(context, work);
+    return breaking > mending ? breaking : mending;
+}
+
 /* At the start of a statement, where the list is longest. */
 static double run_completion(void *context, double *work) {
     editor *e = context;
@@ -113,7 +119,7 @@ int main(int argc, char **argv) {
     send_message(&e, "initialize", true, json_object());
     open_file(&e, script);
     open_file(&e, part);
-    bk_side sides[] = {{.name = "an edit", .run = run_edit, .context = &e},
+    bk_side sides[] = {{.name = "an edit", .run = run_both_edits, .context = &e},
                        {.name = "a compile", .run = run_compiler},
                        {.name = "completion", .run = run_completion, .context = &e}};
     bk_take_turns(sides, 3, ROUNDS);
