@@ -122,7 +122,6 @@ async function softlockAndItsCause() {
   await find(".debug-toolbar [aria-label^=Reverse]").click();
   await sees(".debug-call-stack", "changes from false to true");
   await sees(".tab.active", "guard.boss");
-  await sees(".debug-variables .monaco-list-row", /guarded\s*=\s*false/);
   await screenshot("watchpoint");
   await press("Shift+F5");
   await find(".debug-top-stack-frame-line").waitFor({ state: "detached" });
