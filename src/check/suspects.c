@@ -11,6 +11,8 @@
 static const double first_look = 0.02, searching = 0.5, proving = 0.5, proving_again = 0.1;
 /* The part of the time that following up may take, before only suspicions are followed up. */
 static const double share_of_doubts = 0.3;
+/* The seconds before any doubt is, since a plainer case often turns up first. */
+static const double before_doubts = 0.5;
 
 typedef enum outcome { UNSETTLED, CLEARED, CONFIRMED } outcome;
 
@@ -168,7 +170,8 @@ static bool settle(bk_suspects *suspects, bk_finding *finding) {
 /* The weakest evidence that is worth hearing of now. */
 static bk_evidence weakest_wanted(const bk_suspects *suspects) {
     const bk_finding *held = bk_suspicion(suspects);
-    if (suspects->confirming <= share_of_doubts * suspects->hunting) return BK_DOUBTED;
+    if (suspects->confirming <= share_of_doubts * (suspects->hunting - before_doubts))
+        return BK_DOUBTED;
     return held ? held->evidence - 1 : BK_TRIED;
 }
 

@@ -14,3 +14,4 @@ bk_add_test(check_from_memory SOURCES from_memory.c LIBRARIES bosskit_check)
 bk_add_command_test(check_no_system_calls tests/check/no-system-calls ${CMAKE_NM}
                     $<TARGET_FILE:bosskit_check>)
 bk_add_command_test(check_command tests/check/command)
+bk_add_command_test(check_fights tests/check/fights)

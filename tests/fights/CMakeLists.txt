@@ -1,1 +1,0 @@
-bk_add_command_test(fights tests/fights/run)
