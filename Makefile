@@ -58,6 +58,23 @@ web:
 	@$(MAKE_IN) web
 	@echo "To play: python3 -m http.server --bind localhost --directory $(BUILD)/web"
 
+.PHONY: godot nuget test-engines bench-godot
+PLATFORMS ?= linux-x64 win-x64 osx-arm64 osx-x64
+
+godot nuget:
+	@scripts/install-packages build engines
+	@scripts/pack-engine $@ $(BUILD) $(BUILD)/dist $(PLATFORMS)
+
+test-engines:
+	@scripts/install-packages build engines engines-test
+	@$(CONFIGURE) >/dev/null
+	@$(COMPILE) --target bosskit
+	@tests/engines/run $(BUILD) $(ENGINE)
+
+bench-godot:
+	@scripts/install-packages build engines
+	@bench/godot/run $(BUILD)
+
 lint:
 	@scripts/install-packages build viewer test bench lint
 	@scripts/lint $(BUILD)-lint

@@ -113,6 +113,7 @@ typedef struct bk_script_name {
     uint32_t role;                  /**< A bk_name_role. */
     bk_id owner;                    /**< This and the rest are as in bk_name. */
     uint32_t flags, words;
+    uint32_t argument_words; /**< The size of an extern fn's arguments, also in an image. */
 } bk_script_name;
 
 /** Describes an id. Ids count up from 1; past the last, it returns false. */

@@ -31,6 +31,18 @@ static const bk_type *arguments_of(const bk_program *program, bk_id id) {
     return NULL;
 }
 
+/* An ASK's words are the result and then the arguments. A function that nothing calls has none. */
+static uint32_t count_argument_words(const bk_program *program, bk_id id) {
+    const bk_type *arguments = arguments_of(program, id);
+    if (arguments) return arguments->words;
+    if (bk_symbol_at(program, id)->kind != BK_EXTERN_FN) return 0;
+    const bk_instruction *code = bk_program_section(program, BK_SECTION_CODE);
+    for (uint32_t pc = 0; pc < bk_count_of(program->image, BK_SECTION_CODE); pc++)
+        if (BK_OPCODE_OF(&code[pc]) == BK_OP_ASK && code[pc].c == id)
+            return BK_N_OF(&code[pc]) - code[pc].b;
+    return 0;
+}
+
 bool bk_script_describe(const bk_script *script, bk_id id, bk_script_name *name) {
     const bk_program *program = bk_runnable_program(script);
     if (!program || !name || id == BK_NO_ID || id >= bk_symbol_count(program)) return false;
@@ -43,7 +55,8 @@ bool bk_script_describe(const bk_script *script, bk_id id, bk_script_name *name)
                              .owner = symbol->owner,
                              .flags = symbol->flags &
                                       (BK_IS_INPUT | BK_IS_PARAM | BK_IS_SAVED | BK_IS_COSMETIC),
-                             .words = symbol->words};
+                             .words = symbol->words,
+                             .argument_words = count_argument_words(program, id)};
     return true;
 }
 

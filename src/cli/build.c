@@ -4,6 +4,7 @@
 #include "cli/fight.h"
 #include "compiler/optimise/optimise.h"
 #include "playback/files/c_export.h"
+#include "playback/files/csharp_export.h"
 #include "playback/files/listing.h"
 #include "playback/files/make_rule.h"
 
@@ -54,6 +55,8 @@ static void make_contents(build *b, const bk_program *program) {
         b->paths[HEADER_FILE] = b->header_path.text;
     } else if (ends_with(path, ".h")) {
         bk_add_c_header(&b->contents[MAIN_FILE], program, name, b->native);
+    } else if (ends_with(path, ".cs")) {
+        bk_add_csharp_class(&b->contents[MAIN_FILE], program, name);
     } else {
         bk_buffer_add_bytes(&b->contents[MAIN_FILE], (const char *)program->image,
                             program->image_size);
@@ -113,9 +116,11 @@ static int build_program(build *b, bk_program *program) {
 int bk_build_command(int argc, char **argv) {
     build b = {0};
     const bk_option options[] = {
-        {"--output", "OUT", "NAME.c (and NAME.h beside it), NAME.h alone, or else an image",
+        {"--output", "OUT",
+         "NAME.c (and NAME.h beside it), NAME.h alone, NAME.cs, or else an image",
          .text = &b.paths[MAIN_FILE], .required = true, .alias = "-o"},
-        {"--name", "NAME", "start the C identifiers with NAME (default: OUT's name)",
+        {"--name", "NAME",
+         "start the C identifiers with NAME, or name the C# class (default: OUT's name)",
          .text = &b.name},
         {"--strip", NULL, "leave out looks, bots, stand-ins and source positions",
          .flag = &b.strips},

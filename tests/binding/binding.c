@@ -234,6 +234,7 @@ static void an_image_runs_without_types(void **state) {
     assert_true(bk_script_load_image(script, image, size));
     bk_script_free(source);
     assert_null(describe(script, "rank").type);
+    assert_int_equal(describe(script, "ground").argument_words, 1);
     bk_bout *bout = bk_bout_open(script, 0, 0);
     hit(bout, 5);
     assert_int_equal(get(bout, "hp"), 95);

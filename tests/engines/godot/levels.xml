@@ -1,0 +1,1 @@
+<levels><level name="not a pattern"/></levels>
