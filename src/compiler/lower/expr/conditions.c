@@ -87,9 +87,11 @@ static void match_bullets(bk_coder *f, bk_value *a, bk_value *b) {
 }
 
 static verdict equality(bk_coder *f, const bk_node *node, bool when, bk_label label) {
-    bk_value sides[2] = {bk_left_operand(f, bk_open_expression(f, node->a, NULL), node->b)};
-    if (bk_failed(sides[0])) return JUMPS;
-    sides[1] = bk_open_expression(f, node->b, sides[0].type);
+    bk_value left = bk_left_operand(f, bk_open_expression(f, node->a, NULL), node->b);
+    if (bk_failed(left)) return JUMPS;
+    bk_value sides[2];
+    sides[0] = left;
+    sides[1] = bk_open_expression(f, node->b, left.type);
     if (bk_failed(sides[1])) return JUMPS;
     bk_settle_sides(f, node->op, sides);
     bk_value a = sides[0], b = sides[1];
