@@ -359,10 +359,10 @@ static bool tables_are_sound(const bk_image *image) {
 }
 
 bool bk_is_supported(const bk_image *image) {
-    const bk_bullet_type *bullets = bk_section_of(image, BK_SECTION_BULLETS);
-    for (uint32_t i = 0; i < bk_count_of(image, BK_SECTION_BULLETS); i++)
-        if (BK_IS_SMALL && !(bullets[i].flags & (BK_BULLET_PLAIN | BK_BULLET_NEARLY_PLAIN)))
-            return false;
+    for (uint32_t i = 0; BK_IS_SMALL && i < bk_count_of(image, BK_SECTION_BULLETS); i++) {
+        const bk_bullet_type *bullets = bk_section_of(image, BK_SECTION_BULLETS);
+        if (!(bullets[i].flags & (BK_BULLET_PLAIN | BK_BULLET_NEARLY_PLAIN))) return false;
+    }
     if (BK_IS_SMALL && image->features & BK_FEATURE_LARGE) return false;
 #ifdef BK_NO_MESH
     if (image->features & BK_FEATURE_MESH) return false;

@@ -94,6 +94,8 @@ function end_case(    shell, line, report, got_status) {
     is_open = case_failed = seen = 0
     shell = command == "run" ? "--trace -" : "--json"
     if (command == "run" && options !~ /--frames/) shell = shell " --frames 1000"
+    # Counting states, not seconds, makes the verdict the same on a busy machine.
+    if (command == "check" && options !~ /--states|--seconds/) shell = shell " --states 3000000"
     shell = "'" bosskit "' " command " '" path "' " shell " " options " 2>'" errors "'; echo $?"
     while ((shell | getline line) > 0) {
         if (line ~ /^[0-9]+$/) got_status = line
