@@ -109,9 +109,7 @@ static void make_room(bk_optimiser *o) {
 typedef const bk_image *image_maker(bk_optimiser *o, bk_program *program);
 
 static const bk_image *work_within_memory(bk_optimiser *o, bk_program *program, image_maker *work) {
-    jmp_buf out_of_memory;
-    o->memory->out_of_memory = program->sources.out_of_memory = &out_of_memory;
-    if (setjmp(out_of_memory)) return NULL;
+    if (setjmp(*o->memory->out_of_memory)) return NULL;
     make_room(o);
     note_scopes(o);
     /* Place 0 is where a pc with no entry leads: a fault. */
@@ -121,7 +119,9 @@ static const bk_image *work_within_memory(bk_optimiser *o, bk_program *program, 
 
 const bk_image *bk_with_optimiser(bk_program *program, bool strips, image_maker *work) {
     const bk_image *image = program->image;
-    bk_sources memory = {0};
+    jmp_buf out_of_memory;
+    bk_sources memory = {.out_of_memory = &out_of_memory};
+    program->sources.out_of_memory = &out_of_memory;
     bk_optimiser o = {.memory = &memory,
                       .program = program,
                       .image = image,
