@@ -47,18 +47,31 @@ static int64_t scale_between(const bk_run *run, const bk_sum *step, const bk_sum
     return scales ? map->arguments[!map->varying] : 0;
 }
 
+/* Whether an axis moved by a known amount, which is just what that scale makes of its step. */
+static bool agrees_with_scale(const bk_run *run, const bk_sum *step, const bk_sum *moved,
+                              int64_t scale) {
+    bk_bounds64 steps = bk_word_bounds(run, *step);
+    return !moved->count && scale > 0 && scale <= INT32_MAX &&
+           bk_num_mul((int32_t)steps.low, (int32_t)scale) == moved->constant &&
+           bk_num_mul((int32_t)steps.high, (int32_t)scale) == moved->constant;
+}
+
 /* How long the step from `before` to `after` is, if it is a multiple of the stride's. */
 static bool find_length(const bk_run *run, const bk_stride *stride, int sign, const bk_way *before,
                         const bk_way *after, bk_sum *length) {
     int64_t scales[2];
+    bk_sum moved[2] = {bk_constant_sum(0), bk_constant_sum(0)};
     for (uint32_t i = 0; i < 2; i++) {
-        bk_sum moved = bk_constant_sum(0);
-        if (!bk_add_sum(&moved, &before->axes[i], sign) ||
-            !bk_add_sum(&moved, &after->axes[i], -sign))
+        if (!bk_add_sum(&moved[i], &before->axes[i], sign) ||
+            !bk_add_sum(&moved[i], &after->axes[i], -sign))
             return false;
-        moved = bk_simplify(run, moved);
-        scales[i] = scale_between(run, &stride->step.axes[i], &moved);
+        moved[i] = bk_simplify(run, moved[i]);
+        scales[i] = scale_between(run, &stride->step.axes[i], &moved[i]);
     }
+    /* Beside a wall, a region of one value leaves an axis with just one way to have moved. */
+    for (uint32_t i = 0; i < 2; i++)
+        if (agrees_with_scale(run, &stride->step.axes[i], &moved[i], scales[!i]))
+            scales[i] = scales[!i];
     if (scales[0] <= 0 || scales[0] != scales[1]) return false;
     bool is_unit = !stride->length.count && stride->length.constant == BK_ONE;
     *length = is_unit ? bk_constant_sum(scales[0]) : stride->length;
@@ -68,7 +81,6 @@ static bool find_length(const bk_run *run, const bk_stride *stride, int sign, co
 /* A step straight at a point gets nearer to it if it is under twice the distance. Asking for 16/9
  * leaves room for all the rounding. */
 static bool is_far_enough(const bk_run *run, const bk_way *way, bk_sum length) {
-    if (bk_bounds_of(run, length).low < SHORTEST_STRIDE) return false;
     for (uint32_t i = 0; i < run->far_ways.count; i++) {
         const bk_far_way *far = &run->far_ways.items[i];
         if (!is_same_way(run, &far->way, 1, way) && !is_same_way(run, &far->way, -1, way)) continue;
@@ -79,18 +91,61 @@ static bool is_far_enough(const bk_run *run, const bk_way *way, bk_sum length) {
     return false;
 }
 
-bool bk_surely_shortens(const bk_run *run, const bk_way *before, const bk_way *after) {
-    for (uint32_t i = 0; i < 2; i++)
-        if (bk_same_sum(&before->axes[i], &after->axes[i]))
-            return shortens_on_line(run, before->axes[!i], after->axes[!i]);
-    for (uint32_t i = 0; i < run->strides.count; i++) {
-        const bk_stride *stride = &run->strides.items[i];
-        int sign = is_same_way(run, &stride->way, 1, before) ? 1 : -1;
-        bk_sum length;
-        if (is_same_way(run, &stride->way, sign, before) &&
-            find_length(run, stride, sign, before, after, &length) &&
-            is_far_enough(run, before, length))
-            return true;
+/* For a point that happens to be known exactly. Its step is then worked out, and is no stride. */
+static bool shortens_from_known_point(const bk_way *before, const bk_way *after) {
+    int32_t lengths[2];
+    for (uint32_t i = 0; i < 2; i++) {
+        const bk_sum *axes = (i ? after : before)->axes;
+        if (axes[0].count || axes[1].count) return false;
+        lengths[i] = bk_length(bk_saturate(axes[0].constant), bk_saturate(axes[1].constant), 0);
     }
+    return lengths[1] < lengths[0];
+}
+
+static bool shortens_on_each_axis(const bk_run *run, const bk_way *before, const bk_way *after) {
+    bool moves = false;
+    for (uint32_t i = 0; i < 2; i++) {
+        if (bk_same_sum(&before->axes[i], &after->axes[i])) continue;
+        if (!shortens_on_line(run, before->axes[i], after->axes[i])) return false;
+        moves = true;
+    }
+    return moves;
+}
+
+/* Whether a stride's way is `sign` times another, but for an axis that was too long for a num. That
+ * turns it by under 20 degrees, and leaves it longer than any step, so the step still gets nearer.
+ */
+static bool is_saturated_way(const bk_run *run, const bk_way *aimed, int sign, const bk_way *way) {
+    for (uint32_t i = 0; i < 2; i++) {
+        int64_t end = aimed->axes[i].constant, side = end < 0 ? -1 : 1;
+        if (aimed->axes[i].count || (end != INT32_MIN && end != INT32_MAX)) continue;
+        bk_way cut = *way;
+        cut.axes[i] = bk_constant_sum(sign * end);
+        bk_bounds64 whole = bk_bounds_of(run, way->axes[i]);
+        int64_t least = side * sign > 0 ? whole.low : -whole.high;
+        int64_t most = side * sign > 0 ? whole.high : -whole.low;
+        return least >= INT32_MAX && most <= UINT32_MAX && is_same_way(run, aimed, sign, &cut);
+    }
+    return false;
+}
+
+static bool shortens_by(const bk_run *run, const bk_stride *stride, int sign, const bk_way *before,
+                        const bk_way *after) {
+    bk_sum length;
+    bool is_aimed = is_same_way(run, &stride->way, sign, before);
+    if (!is_aimed && !is_saturated_way(run, &stride->way, sign, before)) return false;
+    if (!find_length(run, stride, sign, before, after, &length) ||
+        bk_bounds_of(run, length).low < SHORTEST_STRIDE)
+        return false;
+    return is_aimed ? is_far_enough(run, before, length)
+                    : bk_bounds_of(run, length).high <= INT32_MAX;
+}
+
+bool bk_surely_shortens(const bk_run *run, const bk_way *before, const bk_way *after) {
+    if (shortens_from_known_point(before, after) || shortens_on_each_axis(run, before, after))
+        return true;
+    for (uint32_t i = 0; i < run->strides.count; i++)
+        for (int sign = -1; sign <= 1; sign += 2)
+            if (shortens_by(run, &run->strides.items[i], sign, before, after)) return true;
     return false;
 }

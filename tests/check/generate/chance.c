@@ -15,6 +15,7 @@ const topic choices_topic = {.one_in = 3, .phrases = choices};
 static const phrase rerolls[] = {
     {TOP_LEVEL, ANYWHERE, 0, "stream luck"},
     {INSTANT, ANYWHERE, 4, "while luck.random(0, 2) <= a {}"},
+    {INSTANT, ANYWHERE, 1, "{\nlet roll = luck.random(0, 2)\nwhile roll < a {}\n}"},
     {0},
 };
 const topic rerolls_topic = {.one_in = 6, .rules_out = "budgets", .phrases = rerolls};
