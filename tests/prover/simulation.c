@@ -131,10 +131,11 @@ static bool world_matches(const trial *t) {
 static long double real_gap(const bk_runner *real, const bk_gap *gap) {
     long double total = 0;
     for (uint32_t i = 0; i < 2; i++) {
-        long double axis = gap->axes[i].constant;
+        int64_t axis = gap->axes[i].constant;
         if (gap->axes[i].plus) axis += real->machine->heap[gap->axes[i].plus];
         if (gap->axes[i].minus) axis -= real->machine->heap[gap->axes[i].minus];
-        total += axis * axis;
+        if (gap->wraps) axis = (int32_t)(uint32_t)axis;
+        total += (long double)axis * (long double)axis;
     }
     return total;
 }

@@ -58,14 +58,15 @@ static uint32_t address_of_unknown(const bk_summarizer *s, uint32_t unknown) {
 }
 
 /* A vector that the script measured is a gap if it runs between counters. One that has just one
- * counter in it needs no gap: regions on either side of the goal do as well. */
+ * counter in it needs no gap: regions on either side of the goal do as well, unless the way
+ * there wraps round. */
 static void learn_gap(bk_summarizer *s, const bk_way *way) {
     bk_gap gap = {0};
     uint32_t terms = 0;
     for (uint32_t i = 0; i < 2; i++) {
         const bk_sum *axis = &way->axes[i];
-        if (llabs(axis->constant) > INT32_MAX) return;
-        gap.axes[i].constant = (int32_t)axis->constant;
+        gap.wraps |= llabs(axis->constant) > INT32_MAX;
+        gap.axes[i].constant = (int32_t)(uint32_t)axis->constant;
         for (uint32_t k = 0; k < axis->count; k++, terms++) {
             uint32_t *end = axis->terms[k].factor > 0 ? &gap.axes[i].plus : &gap.axes[i].minus;
             if (abs(axis->terms[k].factor) != 1 || *end) return;
@@ -73,7 +74,7 @@ static void learn_gap(bk_summarizer *s, const bk_way *way) {
             if (!*end) return;
         }
     }
-    if (terms > 1) bk_add_gap(s->quantities, gap);
+    if (terms > 1 || (terms && gap.wraps)) bk_add_gap(s->quantities, gap);
 }
 
 typedef const bk_sum *counter_finder(const bk_summarizer *s, uint32_t address);
@@ -100,6 +101,17 @@ static bool has_all_ends(const bk_summarizer *s, const bk_gap *gap) {
     return true;
 }
 
+/* Takes whole turns off each axis. False if how many is not known. */
+static bool take_short_way(const bk_run *run, bk_way *way) {
+    for (bk_sum *axis = way->axes; axis < way->axes + 2; axis++) {
+        bk_bounds64 bounds = bk_bounds_of(run, *axis);
+        int64_t turns = bounds.low - (int32_t)(uint32_t)bounds.low;
+        if (bounds.high - turns > INT32_MAX) return false;
+        axis->constant -= turns;
+    }
+    return true;
+}
+
 static uint32_t ways_of_gap(const bk_summarizer *s, const bk_gap *gap) {
     bk_way before, after;
     if (!has_all_ends(s, gap)) return 0;
@@ -109,6 +121,8 @@ static uint32_t ways_of_gap(const bk_summarizer *s, const bk_gap *gap) {
     if (bk_same_sum(&before.axes[0], &after.axes[0]) &&
         bk_same_sum(&before.axes[1], &after.axes[1]))
         return 0;
+    if (gap->wraps && !(take_short_way(&s->run, &before) && take_short_way(&s->run, &after)))
+        return ANY_WAY;
     return bk_surely_shortens(&s->run, &before, &after) ? BK_SURELY_FALLS | BK_MAY_FALL : ANY_WAY;
 }
 

@@ -73,6 +73,7 @@ typedef struct bk_gap {
         uint32_t plus, minus; /* addresses, or 0 */
         int32_t constant;
     } axes[2];
+    uint32_t wraps; /* 1 if it is the short way round a circle, as between two angles */
 } bk_gap;
 
 /** Starts out zeroed, but for its region and code. */

@@ -82,12 +82,12 @@ static bk_sum min_or_max(bk_run *run, bk_opcode op, bk_sum b, bk_sum c) {
     /* On a tie the constant is taken, so that a floor or a ceiling is a value of its own. */
     if (!b.count) return min_or_max(run, op, c, b);
     bk_sum excess = op == BK_OP_MAX ? bk_difference(run, b, c) : bk_difference(run, c, b);
-    bk_bounds64 bounds = bk_bounds_of(run, excess);
-    if (bounds.high <= 0) return c;
-    if (bounds.low >= 0) return b;
     bk_sum both = b;
     bool is_abs = op == BK_OP_MAX && bk_add_sum(&both, &c, 1) && !both.count && !both.constant;
     if (is_abs) BK_APPEND(run->region, run->measured) = (bk_way){{b, bk_constant_sum(0)}};
+    bk_bounds64 bounds = bk_bounds_of(run, excess);
+    if (bounds.high <= 0) return c;
+    if (bounds.low >= 0) return b;
     if (is_worth_a_fork(run, &excess)) return bk_at_most(run, excess, 0) ? c : b;
     bk_sum result = by_intervals(run, op, b, c);
     if (is_abs && result.count && run->unknowns.items[result.terms[0].unknown].low < 0)

@@ -60,6 +60,11 @@ static const phrase planes[] = {
      "$(there = vec2(clamp(cursor.x, 0, 20), clamp(cursor.y, 0, 20))|there = vec2(0, 15)|here = "
      "there + vec2(9, 1)|here += polar(direction(cursor - here), 1))"},
     {INSTANT, ANYWHERE, 3, "here = vec2($(-32767|0|20), $(-32767|cursor.y|32767))"},
+    {TOP_LEVEL, ANYWHERE, 0, "var heading = 170deg"},
+    {TIMED, ANYWHERE, 4,
+     "{\nlet goal = $(direction(cursor)|heading + 100deg|-170deg)\nwhile abs(goal - heading) > "
+     "20deg {\nheading += $(clamp(goal - heading, -30deg, 30deg)|sign(goal - heading) * "
+     "50deg|35deg)\nwait 1\n}\n}"},
     {TIMED, ANYWHERE, 14,
      "while $(not within(here, there, 2)|distance(here, there) > 1) {\nhere += "
      "$(polar(direction(there - here), $(1|3|5))|normalize(there - here) * $(1|1.5|4.5))\nwait "
