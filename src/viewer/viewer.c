@@ -406,7 +406,7 @@ static void play(bk_viewer *viewer, double seconds) {
             bk_transport_seek(&viewer->transport, viewer->loop_start);
         play_frame(viewer);
         bool replay_ends = watched->replaying && !watched->bot && session->frame == watched->frames;
-        if (replay_ends && running(viewer) && !viewer->loop_end) {
+        if (replay_ends && running(viewer) && !viewer->loop_end && !at_stop(viewer)) {
             viewer->paused = true;
             say(viewer, "The replay ends here. Space plays on");
         }

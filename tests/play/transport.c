@@ -266,6 +266,17 @@ static void a_replay_says_where_it_parts_for_as_long_as_it_does(void **state) {
     assert_int_equal(rig->session->diverged_at, -1);
 }
 
+static void a_replay_closes_at_the_frame_to_stop_at(void **state) {
+    test_rig *rig = *state;
+    open_own_recording(rig, COUNTER("1"), (bk_replay_finding){0});
+    rig->viewer.stop_at = rig->viewer.transport.watched.frames = 100; /* as --frames sets them */
+    rig_play(rig, 99);
+    assert_false(rig->viewer.quit);
+    rig_play(rig, 5);
+    assert_true(rig->viewer.quit);
+    assert_int_equal(rig->session->frame, 100);
+}
+
 static void a_finding_opens_paused_at_its_park(void **state) {
     test_rig *rig = *state;
     open_own_recording(rig, three_phases, (bk_replay_finding){"stuck", 300, "fight.boss:8:3"});
@@ -291,6 +302,7 @@ int main(void) {
         RIG_TEST(a_param_changes_the_fight_from_its_start),
         RIG_TEST(a_scene_takes_the_keys_and_reloads_when_saved),
         RIG_TEST(a_replay_says_where_it_parts_for_as_long_as_it_does),
+        RIG_TEST(a_replay_closes_at_the_frame_to_stop_at),
         RIG_TEST(a_finding_opens_paused_at_its_park),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
