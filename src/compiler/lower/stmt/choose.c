@@ -4,6 +4,7 @@
 
 /* PICK counts no weight as more than 1 << 24, which as a num is only 256. */
 enum { WEIGHT_BITS = 24, SPARE_BITS = 31 - WEIGHT_BITS };
+enum { WHOLE_BITS = 15, FRACTION_BITS = 16 }; /* of a num */
 
 typedef struct option {
     const bk_node *node;
@@ -131,36 +132,61 @@ static bool weigh_option(bk_coder *f, option *each, uint32_t weight) {
     return fractional;
 }
 
-/* If any weight is too great for PICK, all are scaled down, but none to nothing. */
-static void fit_weights(bk_coder *f, const choice *all) {
-    uint32_t shift = bk_frame_space(f, 1), least = bk_frame_space(f, 1);
-    uint32_t one = bk_constant_operand(f, 1);
-    bk_emit_copy(f, shift, one, 1);
-    for (uint32_t i = 0; i < all->count; i++)
-        bk_emit(f, BK_OP_MAX, shift, shift, bk_operand_after(all->weights, i));
-    bk_emit(f, BK_OP_SHR, shift, shift, bk_constant_operand(f, WEIGHT_BITS));
-    bk_emit(f, BK_OP_MIN, shift, shift, one);
-    bk_emit(f, BK_OP_MUL, shift, shift, bk_constant_operand(f, SPARE_BITS));
-    for (uint32_t i = 0; i < all->count; i++) {
-        uint32_t weight = bk_operand_after(all->weights, i);
-        bk_emit(f, BK_OP_MIN, least, weight, one);
-        bk_emit(f, BK_OP_SHR, weight, weight, shift);
-        bk_emit(f, BK_OP_MAX, weight, weight, least);
-    }
+static bool is_whole(const option *each) {
+    return each->weight.type->kind == BK_TYPE_INT;
 }
 
+/* Gives an operand that holds `shift` if one of the weights needs more than `bits`, and else 0. */
+static uint32_t shift_if_over(bk_coder *f, const choice *all, bool only_ints, int32_t bits,
+                              int32_t shift) {
+    uint32_t result = bk_frame_space(f, 1), one = bk_constant_operand(f, 1);
+    bk_emit_copy(f, result, one, 1);
+    for (uint32_t i = 0; i < all->count; i++)
+        if (!only_ints || is_whole(&all->options[i]))
+            bk_emit(f, BK_OP_MAX, result, result, bk_operand_after(all->weights, i));
+    bk_emit(f, BK_OP_SHR, result, result, bk_constant_operand(f, bits));
+    bk_emit(f, BK_OP_MIN, result, result, one);
+    bk_emit(f, BK_OP_MUL, result, result, bk_constant_operand(f, shift));
+    return result;
+}
+
+/* A weight that was positive stays so. */
+static void scale_down(bk_coder *f, uint32_t weight, uint32_t shift) {
+    uint32_t top = f->top, least = bk_frame_space(f, 1);
+    bk_emit(f, BK_OP_MIN, least, weight, bk_constant_operand(f, 1));
+    bk_emit(f, BK_OP_SHR, weight, weight, shift);
+    bk_emit(f, BK_OP_MAX, weight, weight, least);
+    f->top = top;
+}
+
+/* Gives an operand with what an int weight of 1 becomes. If an int is too great for a num, the ints
+ * stay as they are, and the nums are brought down to them. */
+static uint32_t choose_unit(bk_coder *f, const choice *all) {
+    uint32_t one = bk_constant_operand(f, BK_NUM(1));
+    bool may_saturate = false;
+    for (uint32_t i = 0; i < all->count; i++)
+        may_saturate |= bk_term_of(f, all->options[i].weight)->possible.high > INT32_MAX;
+    if (!may_saturate) return one;
+    uint32_t shift = shift_if_over(f, all, true, WHOLE_BITS, FRACTION_BITS);
+    for (uint32_t i = 0; i < all->count; i++)
+        if (!is_whole(&all->options[i])) scale_down(f, bk_operand_after(all->weights, i), shift);
+    bk_emit(f, BK_OP_SHR, shift, one, shift);
+    return shift;
+}
+
+/* If any is then too great for PICK, all are scaled down. */
 static void make_weights_nums(bk_coder *f, const choice *all) {
+    uint32_t unit = choose_unit(f, all);
     bool may_be_great = false;
     for (uint32_t i = 0; i < all->count; i++) {
-        bk_value value = all->options[i].weight;
         uint32_t weight = bk_operand_after(all->weights, i);
-        if (value.type->kind == BK_TYPE_INT)
-            bk_emit(f, BK_OP_NUM_SCALE, weight, bk_constant_operand(f, BK_NUM(1)), weight);
-        if (value.form == BK_FORM_CONSTANT)
-            value = bk_convert(f, value, &bk_type_num, all->options[i].node->a);
-        may_be_great |= value.form != BK_FORM_CONSTANT || *value.words > 1 << WEIGHT_BITS;
+        if (is_whole(&all->options[i])) bk_emit(f, BK_OP_NUM_SCALE, weight, unit, weight);
+        may_be_great |= bk_term_of(f, all->options[i].weight)->possible.high > 1 << WEIGHT_BITS;
     }
-    if (may_be_great) fit_weights(f, all);
+    if (!may_be_great) return;
+    uint32_t shift = shift_if_over(f, all, false, WEIGHT_BITS, SPARE_BITS);
+    for (uint32_t i = 0; i < all->count; i++)
+        scale_down(f, bk_operand_after(all->weights, i), shift);
 }
 
 static void pick(bk_coder *f, const choice *all, uint32_t weights, bool tentative) {
