@@ -110,6 +110,7 @@ struct bk_value {
     uint32_t operand, offset;
     const int32_t *words;        /* of a constant */
     int32_t turns;               /* whole turns that a constant angle has beyond its word */
+    bool dropped_turns;          /* a sum of angles that wrapped, though a part had turns */
     int32_t variable;            /* the program's variable that it is in, or -1 */
     bk_mode mode;                /* in which a local was declared */
     bool cosmetic;               /* state of the looks */

@@ -50,6 +50,10 @@ void bk_note_angle_scaled(bk_coder *f, const bk_number_term *angle) {
         bk_note_angle_scaled(f, angle->a);
         bk_note_angle_scaled(f, angle->b);
     }
+    if (!angle->a && angle->value.dropped_turns)
+        bk_warning(f->c->sources, BK_W_LOST_TURNS, f->at,
+                   "scale each part, as in `arc * i / n + offset / n`",
+                   "this scales a sum with an angle that varies, which has lost its whole turns");
     if (angle->a || angle->type != &bk_type_angle || !angle->value.origin || angle->value.turns)
         return;
     angle_scaling *scaling = BK_NEW(f->c, angle_scaling);

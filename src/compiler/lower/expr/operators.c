@@ -123,14 +123,26 @@ static bk_value scale_angle(bk_coder *f, bk_operator op, bk_value a, bk_value by
                          bk_constant(f, &bk_type_int, factor));
 }
 
-/* A sum with a variable in it wraps at once, so that `(goal - heading) / 2` goes the short way. */
+/* Whether an angle is, or has as a part, a multiple that may be more than half a turn. */
+static bool has_turns(const bk_number_term *angle) {
+    if (!angle->a || bk_fits_word(angle->possible)) return false;
+    if (angle->op == BK_WIDE_MUL && angle->b->type == &bk_type_int) return true;
+    return angle->op != BK_WIDE_DIV && (has_turns(angle->a) || has_turns(angle->b));
+}
+
+/* A sum with an angle that varies wraps at once, so that `(goal - heading) / 2` goes the short way.
+ * A multiple of one does not count: `(arc * i + 45deg) / n` is as with a literal `arc`. */
 static bk_value add_angles(bk_coder *f, bk_operator op, bk_value a, bk_value b) {
     if (a.form == BK_FORM_CONSTANT && b.form == BK_FORM_CONSTANT) return fold_angles(f, op, a, b);
     const bk_number_term *left = bk_term_of(f, a), *right = bk_term_of(f, b);
     bool negates = b.term && left->is_constant && !left->constant;
     bk_value sum = bk_open_value(f, wide_op(op), a, b);
-    return negates || !(left->has_variable_angle || right->has_variable_angle) ? sum
-                                                                               : bk_settle(f, sum);
+    bool wraps = (left->has_variable_angle && !has_turns(left)) ||
+                 (right->has_variable_angle && !has_turns(right));
+    if (negates || !wraps) return sum;
+    sum = bk_settle(f, sum);
+    sum.dropped_turns = has_turns(left) || has_turns(right);
+    return sum;
 }
 
 static bk_opcode int_opcode(bk_operator op) {

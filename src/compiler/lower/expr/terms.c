@@ -133,6 +133,7 @@ static const bk_number_term *loaded_term(bk_coder *f, bk_value value) {
     *term = *bk_term_of(f, value);
     if (!term->a) term->value = bk_load_value(f, term->value, false);
     term->value.origin = value.origin;
+    term->value.dropped_turns = value.dropped_turns;
     return term;
 }
 
