@@ -1,6 +1,8 @@
 /* Declarations, at the top of a file and as members of an actor or bullet. */
 #include "compiler/syntax/parser.h"
 
+#include <string.h>
+
 static bk_node *parse_member(bk_parser *parser);
 static bool sees_top_level(const bk_parser *parser);
 
@@ -260,6 +262,10 @@ static const declaration_rule *rule_for(const bk_parser *parser, uint32_t modifi
     return &rules[parser->token.kind];
 }
 
+static bool sees_name(const bk_parser *parser, const char *name) {
+    return bk_sees(parser, BK_TOKEN_NAME) && strcmp(parser->token.name, name) == 0;
+}
+
 static void fail_unknown(bk_parser *parser) {
     bk_token_kind keywords[BK_TOKEN_KIND_COUNT] = {BK_TOKEN_END};
     size_t count = 0;
@@ -273,6 +279,10 @@ static void fail_unknown(bk_parser *parser) {
         hint = "outside a function, write `const` or `var`";
     } else if (parser->next.kind == BK_TOKEN_ASSIGN) {
         hint = "write `var name = value` for a variable; an actor's properties are `name: value`";
+    } else if (sees_name(parser, "public")) {
+        hint = "leave it out: every file sees a declaration that is not `private`";
+    } else if (sees_name(parser, "timer")) {
+        hint = "write `var name: timer`";
     } else if (bk_is_word(parser->token.kind)) {
         bk_fail_if_misspelt(parser, &parser->token, keywords);
         hint = "statements go inside an act, such as `act main { }`";

@@ -58,7 +58,7 @@ static bk_node *with_timeout(bk_parser *parser, bk_node *value) {
     if (!bk_sees(parser, BK_KEYWORD_TIMEOUT) || !bk_continues(parser)) return value;
     if (value->kind != BK_NODE_CALL) {
         bk_parse_fail(parser, parser->token.at, "this cannot have a `timeout`",
-                      "it follows a call of an act, an `until` or an `await`");
+                      "it follows a call of an act, such as `swing()`, an `until` or an `await`");
         return value;
     }
     bk_node *node = bk_begin_node(parser, BK_NODE_TIMEOUT);
@@ -283,6 +283,11 @@ static void parse_until(bk_parser *parser, bk_node *node) {
 
 static void parse_await(bk_parser *parser, bk_node *node) {
     bk_parse_name(parser, node, "the name of a message");
+    if (bk_sees(parser, BK_TOKEN_DOT) && bk_continues(parser)) {
+        bk_fail_expected(parser, "the end of the line",
+                         "`await` takes one of this actor's own messages; the call of an "
+                         "`extern act` waits for its `done` by itself");
+    }
     node->list = bk_parse_parenthesised(parser, bk_parse_name_node);
     if (bk_accept_on_line(parser, BK_KEYWORD_IF)) node->a = bk_parse_condition(parser);
     parse_timeout(parser, node);
@@ -291,6 +296,9 @@ static void parse_await(bk_parser *parser, bk_node *node) {
                          "the order is `await hit(d) if d > 3 timeout 2s`");
     } else if (bk_sees(parser, BK_TOKEN_NAME) && bk_continues(parser)) {
         bk_fail_expected(parser, "the end of the line", "a condition is written with `if`");
+    } else if (bk_sees(parser, BK_TOKEN_OPEN_BRACE) && bk_continues(parser)) {
+        bk_fail_expected(parser, "the end of the line",
+                         "`await` has no block: the lines after it run once the message has come");
     }
 }
 
@@ -404,6 +412,12 @@ static bk_node *parse_assignment_or_call(bk_parser *parser) {
         }
         node->b = with_timeout(parser, bk_parse_expression(parser));
     } else if (!ends_here(&parser->token) && !bk_sees(parser, BK_TOKEN_ERROR)) {
+        if (first.kind == BK_KEYWORD_TIMEOUT)
+            bk_parse_fail(parser, first.at, "a statement cannot start with `timeout`",
+                          "write `swing() timeout 2s`, or `race { { ... }; wait 2s }` for a block");
+        if (first.kind == BK_KEYWORD_PRIVATE)
+            bk_parse_fail(parser, first.at, "a local cannot be `private`",
+                          "only its own block sees it anyway");
         fail_if_misspelt(parser, &first);
     }
     return bk_end_node(parser, node);

@@ -129,6 +129,17 @@ bool bk_ends_statement(const bk_token *token) {
            token->kind == BK_TOKEN_CLOSE_BRACE || token->kind == BK_TOKEN_END;
 }
 
+/* For a word that would go on with some other statement than the one that it follows. */
+static const char *hint_for_stray_word(const bk_parser *parser) {
+    switch (parser->token.kind) {
+    case BK_KEYWORD_TIMEOUT: return "`timeout` follows a call of an act, an `until` or an `await`";
+    case BK_KEYWORD_ELSE:
+        return "`else` follows an `if`, or a limit: `swing() timeout 2s else ...`";
+    case BK_KEYWORD_COOLDOWN: return "write `weight cooldown frames => statement`, in a `choose`";
+    default: return NULL;
+    }
+}
+
 static void parse_item(bk_parser *parser, const bk_list_rule *rule, bk_nodes *list) {
     uint32_t start = parser->token.start;
     uint32_t indent = parser->indent;
@@ -142,7 +153,8 @@ static void parse_item(bk_parser *parser, const bk_list_rule *rule, bk_nodes *li
     bool ended = bk_ends_statement(&parser->token) || parser->unclosed_at == parser->token.start;
     if (!ended && !(rule->commas && bk_accept(parser, BK_TOKEN_COMMA))) {
         bk_fail_expected(parser,
-                         rule->commas ? "`,` or the end of the line" : "the end of the line", NULL);
+                         rule->commas ? "`,` or the end of the line" : "the end of the line",
+                         hint_for_stray_word(parser));
     }
     bool kept = !parser->failed || (parser->sources->keeps_broken_code && !parser->discards_item &&
                                     item->kind != BK_NODE_USE);

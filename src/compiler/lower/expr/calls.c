@@ -371,7 +371,10 @@ static bk_value call_type(bk_coder *f, const bk_node *node, const bk_type *type)
         return bk_retype(
             bk_convert(f, value, bk_range_type(f->c, 0, type->high, false), node->list.items[0]),
             type);
-    BK_ERROR(f, BK_E_TYPE_MISMATCH, node, type == &bk_type_angle ? "write `x * 1deg`" : NULL,
+    BK_ERROR(f, BK_E_TYPE_MISMATCH, node,
+             type == &bk_type_angle   ? "write `x * 1deg`"
+             : type == &bk_type_timer ? "write `var name: timer = 5s`"
+                                      : NULL,
              "`%s` cannot be made from `%s`", type->name, value.type->name);
     return bk_no_value();
 }

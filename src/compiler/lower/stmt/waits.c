@@ -45,6 +45,10 @@ bk_entity *bk_require_message(bk_coder *f, const bk_kind *kind, const bk_node *n
     bk_suggestion suggestion = {node->name, NULL, 0};
     bk_suggest_names(f->c, &suggestion, BK_NAMES_MESSAGE, kind, true);
     const char *hint = bk_suggestion_hint(f->c->sources, &suggestion);
+    const bk_entity *code =
+        node->kind == BK_NODE_AWAIT ? bk_lookup(f->c, BK_NAMES_CODE, f->scope_kind, node) : NULL;
+    if (code && code->node && code->node->flags & BK_FLAG_ACT)
+        hint = BK_FORMAT(f, "an act waits by itself: write `%s()`", node->name);
     if (!kind)
         BK_ERROR(f, BK_E_UNKNOWN_MEMBER, node, "name the actor: `send target.message()`",
                  "no actor here has the message `%s`", node->name);
