@@ -17,18 +17,21 @@
 #include <cmocka.h>
 
 enum { MOST_STATES = 6000, REACHABILITY_RUNS = 6, USUAL_SEEDS = 300 };
-enum { SEEDS_PER_GUIDED_RUN = 5, GUIDED_STATES = 20000 };
+enum { SEEDS_PER_GUIDED_RUN = 5, SEEDS_PER_FAULTY_RUN = 3, GUIDED_STATES = 20000 };
+enum { EVERY_HOST_FAULT = (1 << BK_HOST_FAULT_COUNT) - 1 };
 
 static uint32_t first_seed = 1, seed_count = USUAL_SEEDS;
 
 typedef struct tally {
     uint32_t verdicts[BK_DEFECT_FAULT + 1], too_large, ruled_out, found_by_play, disagreements;
-    topic_set topics; /* of the scripts that were compared */
+    uint32_t unharmed, harmed; /* of the sound scripts that were given a faulty host */
+    topic_set topics;          /* of the scripts that were compared */
 } tally;
 
 static bk_program *compile(uint32_t seed, bool marked, topic_set *topics) {
     bk_buffer text = {0};
     *topics |= generate_script(&text, seed, marked);
+    bk_buffer_add(&text, "\nsettings { rate: 1 }\n"); /* keeps a faulty host's delays short */
     bk_program *program = bk_compile_program("generated.boss", bk_buffer_text(&text), NULL);
     assert_non_null(program);
     if (!program->image) fail_msg("seed %u: %s%s", seed, program->sources.diagnostics, text.text);
@@ -49,19 +52,27 @@ static bool agrees(const naive_result *truth, const bk_check_result *result) {
            (result->kind == BK_DEFECT_UNWINNABLE && truth->unwinnable);
 }
 
-static void compare_verdicts(tally *count, uint32_t seed, const naive_result *truth) {
+static void compare_verdicts(tally *count, uint32_t seed, const naive_result *truth,
+                             uint32_t host_faults) {
     bk_program *program = compile(seed, false, &count->topics);
     bk_check_def def = {.calls = NAIVE_CALLS,
                         .seed = seed,
                         .states = 50 * MOST_STATES,
                         .method = BK_BY_SEARCH,
+                        .host_faults = host_faults,
                         .prove = true};
     bk_check_result result;
     bk_problem problem;
     assert_true(bk_check(program, &def, &result, &problem));
-    count->verdicts[result.kind]++;
+    if (!host_faults)
+        count->verdicts[result.kind]++;
+    else if (result.verdict == BK_VERDICT_FAULT)
+        count->harmed++;
+    else
+        count->unharmed++;
     if (!agrees(truth, &result)) {
-        printf("naive: faults %d, stuck %d, unwinnable %d\n", truth->faults, truth->stuck,
+        printf("naive%s: faults %d, stuck %d, unwinnable %d\n",
+               host_faults ? ", with a faulty host" : "", truth->faults, truth->stuck,
                truth->unwinnable);
         disagree(count, seed, bk_buffer_text(&result.message), program);
     }
@@ -145,12 +156,18 @@ static void compare(tally *count, uint32_t seed) {
     bk_program *marked = compile(seed, true, &topics);
     naive_result truth = naive_search(&region, marked, MOST_STATES);
     if (truth.complete || truth.faults)
-        compare_verdicts(count, seed, &truth);
+        compare_verdicts(count, seed, &truth, 0);
     else
         count->too_large++;
     if (truth.complete && !truth.faults) compare_reachability(&region, count, seed, marked, &truth);
     if (truth.complete && !truth.faults && seed % SEEDS_PER_GUIDED_RUN == 0)
         compare_guided(&region, count, seed, marked, &truth);
+    bool sound = truth.complete && !truth.faults && !truth.stuck && !truth.unwinnable;
+    if (sound && seed % SEEDS_PER_FAULTY_RUN == 1) {
+        naive_result faulty = naive_search_with_faults(&region, marked, MOST_STATES);
+        if (faulty.complete || faulty.faults)
+            compare_verdicts(count, seed, &faulty, EVERY_HOST_FAULT);
+    }
     bk_region_clear(&region);
     region.out_of_memory = NULL;
     bk_free_program(marked);
@@ -167,7 +184,9 @@ static void agrees_with_a_naive_search(void **state) {
            count.verdicts[BK_DEFECT_UNWINNABLE], count.verdicts[BK_DEFECT_HANG],
            count.verdicts[BK_DEFECT_FAULT], count.too_large, count.ruled_out, count.found_by_play,
            count.disagreements);
+    printf("a faulty host harms %u that are sound, and not %u\n", count.harmed, count.unharmed);
     assert_int_equal(count.disagreements, 0);
+    assert_true(seed_count < USUAL_SEEDS || (count.harmed && count.unharmed));
     for (uint32_t i = 0; topic_name(i) && seed_count >= USUAL_SEEDS; i++)
         if (topic_is_usual(i) && !(count.topics >> i & 1))
             fail_msg("no script of %s was compared", topic_name(i));

@@ -1,5 +1,6 @@
 #include "check/naive.h"
 
+#include "playback/session/running_calls.h"
 #include "runtime/actors.h"
 #include "runtime/columns.h"
 #include "runtime/fixed.h"
@@ -23,6 +24,7 @@ typedef struct searcher {
     bk_fight fight;
     bk_machine *m;
     bk_id symbol_count, luck, entered, gone, won, bot;
+    bool faulty;
     naive_result result;
     uint64_t moves_left;
     uint32_t buckets[BUCKETS];
@@ -289,12 +291,57 @@ static bool post_or_spawn(searcher *s, bk_status *status) {
     return false;
 }
 
+static int32_t choose_frames(searcher *s) {
+    return choose(s, 1) ? 10 : 1;
+}
+
+static void mishandle(searcher *s, const bk_running_call *call) {
+    enum { LOSE, DELAY, CUT };
+    uint32_t way = call->stand_in ? choose(s, CUT) : LOSE;
+    if (!call->stand_in) close_call(s, call->id);
+    if (way == CUT)
+        bk_cut_call(s->m, call);
+    else
+        bk_delay_call(s->m, call, way == DELAY ? choose_frames(s) : BK_NEVER);
+}
+
+static bool harm_actor(searcher *s, uint32_t actor, bk_status *status) {
+    bk_running_call calls[BK_MAX_RUNNING_CALLS];
+    uint32_t type = bk_type_index_of(s->m, actor);
+    if (bk_realm_of_type(s->m, type) != BK_REALM_RULES) return false;
+    uint32_t count = bk_list_running_calls(s->m, actor, calls);
+    uint32_t fault = choose(s, count + (type ? 2 : 0)); /* no game stops the script itself */
+    if (!fault) return false;
+    if (fault <= count)
+        mishandle(s, &calls[fault - 1]);
+    else if (fault == count + 1)
+        *status = bk_pause(&s->fight, bk_handle_of(s->m, actor), choose_frames(s));
+    else
+        *status = bk_despawn(&s->fight, bk_handle_of(s->m, actor));
+    return true;
+}
+
+static bool make_a_fault(searcher *s, bk_status *status) {
+    for (uint32_t index = 0; index < bk_count_of(s->m->image, BK_SECTION_LANES); index++) {
+        bk_lane lane = bk_lane_at(s->m, index);
+        for (uint32_t i = 0; i < lane.state->count; i++) {
+            uint32_t actor = bk_actor_in(s->m, &lane, i);
+            if (actor && harm_actor(s, actor, status)) return true;
+        }
+    }
+    return false;
+}
+
 static bk_status make_move(searcher *s) {
     bk_status status = BK_OK;
     set_inputs(s);
     if (!s->next.begun) {
         s->next.begun = true;
         return s->bot ? bk_start_bot(&s->fight, s->bot) : bk_start(&s->fight);
+    }
+    if (s->faulty && !s->next.erred && make_a_fault(s, &status)) {
+        s->next.erred = true;
+        return status;
     }
     if (end_a_call(s, &status)) return status;
     if (!s->bot && s->next.calls < NAIVE_CALLS && post_or_spawn(s, &status)) {
@@ -374,7 +421,8 @@ static void look_up_names(searcher *s) {
         if (is_named(s, id, BK_EXTERN_FN, "hosted_")) s->fight.hooks.answer = answer;
 }
 
-naive_result naive_search(bk_region *region, const bk_program *program, uint32_t most) {
+static naive_result search(bk_region *region, const bk_program *program, uint32_t most,
+                           bool faulty) {
     searcher *s = bk_take(region, 1, sizeof *s);
     bk_def def = {.image = program->image, .image_size = program->image_size, .stand_ins = true};
     def.hooks = (bk_hooks){.context = s, .observe = observe, .decide = decide};
@@ -383,6 +431,7 @@ naive_result naive_search(bk_region *region, const bk_program *program, uint32_t
     s->buffer = bk_take(region, def.memory_size, 1);
     s->region = region;
     s->program = program;
+    s->faulty = faulty;
     s->moves_left = (uint64_t)most * MOVES_PER_STATE;
     s->result.complete = bk_init(&s->fight, &def) == BK_OK;
     s->m = bk_machine_of(&s->fight);
@@ -397,4 +446,12 @@ naive_result naive_search(bk_region *region, const bk_program *program, uint32_t
     if (s->result.complete && !s->result.faults)
         naive_judge(region, &s->result, s->won || bk_find(&s->fight, BK_ENDING, "lost"), s->won);
     return s->result;
+}
+
+naive_result naive_search(bk_region *region, const bk_program *program, uint32_t most) {
+    return search(region, program, most, false);
+}
+
+naive_result naive_search_with_faults(bk_region *region, const bk_program *program, uint32_t most) {
+    return search(region, program, most, true);
 }

@@ -9,6 +9,10 @@
  * It does not work out what the host may do, but goes by names. The host does the externs named
  * `hosted_...`, spawns the kinds named `Guest...`, and is the bot `anyone` if there is one. A plain
  * `int` takes the values from -1 to 3. Draws from the stream `luck` are left alone.
+ *
+ * A faulty host may also make any one of its faults in each play. What each does to a call is
+ * playback's to say, since a replay must repeat it. A delay or a pause is of 1 frame or of 10, as
+ * in a script whose `rate` is 1.
  */
 #ifndef BK_TESTS_CHECK_NAIVE_H
 #define BK_TESTS_CHECK_NAIVE_H
@@ -39,7 +43,7 @@ typedef struct naive_edge {
 typedef struct naive_state {
     naive_block blocks[NAIVE_MAX_BLOCKS];
     naive_call open_calls[NAIVE_MAX_OPEN_CALLS];
-    uint32_t calls, begun;
+    uint32_t calls, begun, erred;
     /* Not part of its key: */
     size_t size;
     void *snapshot;
@@ -58,6 +62,9 @@ typedef struct naive_result {
 
 /** For a script from generate_script, marked. It stops at a fault, or at `most` states. */
 naive_result naive_search(bk_region *region, const bk_program *program, uint32_t most);
+
+/** The same with a faulty host. */
+naive_result naive_search_with_faults(bk_region *region, const bk_program *program, uint32_t most);
 
 /** Works out what each state can reach, and so what is wrong. naive_search has done this. */
 void naive_judge(bk_region *region, naive_result *result, bool has_ending, bool has_won);
