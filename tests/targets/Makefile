@@ -67,6 +67,7 @@ THEN_wine = ./compare-commands $(BUILD)/bosskit $(OUT)/commands $(WINE) $(abspat
 # Node.js 20 can deadlock when it waits for a background compile that waits for a collection.
 NODE = timeout 300 node --no-concurrent-recompilation
 
+# Clang runs wasm-opt if it finds one, so binaryen is installed to try the link that way.
 wasm32: $(TAPES) $(FIGHTS:%=$(OUT)/%.bki) $(OUT)/hosted-ogre.bki $(OUT)/two-swings.bki
 	$(MAKE) -C $(ROOT)/web BUILD=$(abspath $(BUILD)) >/dev/null
 	$(NODE) wasm.mjs $(BUILD)/web/bosskit.wasm $(OUT) $(FIGHTS)
