@@ -1,5 +1,5 @@
 /* src/binding is bosskit/binding.h: a thin public face on the compiler, a session and the checker.
- * These are the objects that its files share. */
+ * Start here, with the objects that its files share. */
 #ifndef BK_BINDING_OBJECTS_H
 #define BK_BINDING_OBJECTS_H
 

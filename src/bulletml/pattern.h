@@ -1,4 +1,6 @@
-/* A BulletML file on its way to being a script: routines of commands, and what is known of them.
+/* src/bulletml turns a BulletML file into a script's text. A caller needs only import.h. To read
+ * the code, start here, with the form between the two: routines of commands, and what is known of
+ * them. document.h reads the XML, lower.c makes this form, and writer.h writes it out.
  *
  * BulletML has no conditions and every repeat runs at least once, so whether a routine returns, and
  * what it reads first, can be found exactly. That lets a quirk show only where it matters. */

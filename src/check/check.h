@@ -10,7 +10,11 @@
  *   intervals/   rules things out from the range of each variable (reachability.h)
  *   bounds/      proves what it can from those ranges, with no search (bounds.h)
  *   focus/       follows a few actors of a large fight, to show that blocks end (focus.h)
- *   exhaustive/  visits every world, which is what gives a proof (search.h)
+ *   game/        solves games on graphs whose edges move counters (game.h)
+ *   symbolic/    numbers that are only partly known (symbolic.h)
+ *   summary/     makes moves on summaries, each of which stands for many worlds (summarizer.h)
+ *   prover/      proves obligations on the graph of summaries (prover.h)
+ *   exhaustive/  visits every world, which settles a small fight (search.h)
  *   guided/      random play, for fights that are too large for that (explore.h)
  *   report/      turns what was found into a replay and into words (explain.h)
  */

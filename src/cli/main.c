@@ -1,4 +1,5 @@
-/* The bosskit command: picks one of its commands. */
+/* src/cli is the bosskit command. Start here, where one of commands.h is picked. Each has a file,
+ * and reads its arguments with options.h; those that run a fight share fight.h. */
 #include "cli/commands.h"
 #include "cli/options.h"
 #include "compiler/source/source.h"

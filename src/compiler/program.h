@@ -1,4 +1,6 @@
-/* A compiled script: its image, and what the tools need to know about it. */
+/* src/compiler turns a script into a program: its image, and what the tools need to know about it.
+ * This header is all that a caller needs; start at bk_compile. To read the code, start with
+ * compile.c, which runs syntax/, declare/, lower/ and link.c in turn. optimise/ comes after. */
 #ifndef BK_COMPILER_PROGRAM_H
 #define BK_COMPILER_PROGRAM_H
 

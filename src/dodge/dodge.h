@@ -5,9 +5,10 @@
  *   dodge.c      which search is tried when
  *   trial        the fight under trial: steps, snapshots, hit queries, and the budget
  *   beam.c       a search over snapshots, for any pattern
- *   grid, flood  all the places that the player can be in at once: a way through, or a proof of
- * none confirm.c    turns a way into a replay, and plays that standing.c   the map of where one can
- * stand still report.c, picture.c
+ *   grid, flood  all the places that the player can be in at once: a way, or a proof of none
+ *   confirm.c    turns a way into a replay, and plays that
+ *   standing.c   the map of where one can stand still
+ *   report.c     the result as text and as JSON; picture.c paints the map
  *
  * Nothing here knows the shape of a bullet. All geometry is bk_hits.
  */

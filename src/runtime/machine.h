@@ -13,6 +13,7 @@
  *   host, inspect.c                   the public calls that change a fight, and those that look
  *   scheduler, actors, tracks, timers who runs when
  *   vm, perform.c, stack.c, natives   the instructions and built-in functions
+ *   meanings.h, optimised.h, batch*   what each instruction does; faster code that does the same
  *   shots                             bullets as scripts see them
  *   bullets*, columns.h               a pool of bullets
  *   extras, motion*, shapes.c, anchors what a kind of bullet has only if the script asks

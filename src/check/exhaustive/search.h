@@ -1,6 +1,7 @@
 /* exhaustive/ visits every world that a model can reach, and keeps the moves between them as a
- * graph. Only this can prove a fight sound. Start at bk_run_search in search.c, which builds the
- * graph from the worlds in queue.h; dead_ends.c then looks in it for worlds with no way to a goal.
+ * graph. That settles a small fight either way. Start at bk_run_search in search.c, which builds
+ * the graph from the worlds in queue.h; dead_ends.c then looks in it for worlds with no way to a
+ * goal.
  *
  * To expand a world is to make every move from it. A world is open while some of its moves have not
  * been made.

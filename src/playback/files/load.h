@@ -1,4 +1,5 @@
-/* Turns a user's file into a program. */
+/* files/ has a header for each kind of file that the tools read or write, such as replay.h and
+ * save.h. Start here, where a user's file becomes a program. */
 #ifndef BK_PLAYBACK_FILES_LOAD_H
 #define BK_PLAYBACK_FILES_LOAD_H
 

@@ -1,4 +1,6 @@
-/* A trace: what happened in a fight, as JSON Lines. docs/formats.md describes it. */
+/* observe/ tells of a session without changing it: watched variables (watch.h), a fault's report
+ * (fault_report.h), and this trace of what happened, as JSON Lines. docs/formats.md describes it.
+ */
 #ifndef BK_PLAYBACK_OBSERVE_TRACE_H
 #define BK_PLAYBACK_OBSERVE_TRACE_H
 

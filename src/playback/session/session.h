@@ -1,4 +1,8 @@
-/* A fight as the tools run it: with its own memory, recorded as it goes, and able to go back.
+/* src/playback is what the tools share for running a fight: values/ as text, files/ (replays,
+ * saves, generated C), session/, and observe/ (traces, fault reports). Start here, at
+ * bk_session_open.
+ *
+ * A session is a fight with its own memory, recorded as it goes, and able to go back.
  *
  * Play the host by calling bk_set, bk_post and the like on `fight`, but step with bk_session_step.
  * Up to `replay.frames` a step follows the recording, and from there on adds to it. An input given

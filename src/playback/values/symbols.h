@@ -1,4 +1,5 @@
-/* The names in a program's image. */
+/* values/ reads and writes a script's names and values as text. Start here, with the names in a
+ * program's image; value_text.h has the values. */
 #ifndef BK_PLAYBACK_VALUES_SYMBOLS_H
 #define BK_PLAYBACK_VALUES_SYMBOLS_H
 
