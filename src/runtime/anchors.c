@@ -27,12 +27,6 @@ void bk_delay_act(bk_machine *m, const bk_pool *pool, uint32_t row, int32_t fram
     if (frames < 0) bk_wake(m, actor, m->world->now + 1);
 }
 
-void bk_sweep_pool(const bk_pool *pool) {
-    const int32_t *vx = bk_columns_of(pool).vx;
-    for (uint32_t row = bk_pool_rows(pool); pool->words[BK_POOL_VANISHED] > 0 && row-- > 0;)
-        if (vx[row] == BK_VANISHED) bk_pool_remove(pool, row);
-}
-
 /* Fills in where an anchor's actor or bullet is. False if it is gone. */
 static bool locate_anchor(const bk_machine *m, int32_t anchor[BK_ANCHOR_COLUMNS]) {
     if (anchor[BK_ANCHOR_SORT] == BK_ANCHOR_ACTOR) {
@@ -193,7 +187,7 @@ void bk_settle_extras(bk_machine *m) {
             int32_t *visits = visits_of(&pool);
             if (pass == UNMARK && visits) bk_zero_words(visits, bk_pool_rows(&pool));
             if (pass == CARRY && visits) carry_pool(m, &pool);
-            if (pass == SWEEP && visits) bk_sweep_pool(&pool);
+            if (pass == SWEEP && visits) bk_pool_sweep(&pool);
             if (pass != NOTE) continue;
             if (bk_extra_column(&pool, BK_EXTRA_TARGET)) update_targets(m, &pool);
             if (bk_extra_column(&pool, BK_EXTRA_PREVIOUS)) note_positions(&pool);

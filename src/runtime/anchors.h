@@ -16,7 +16,4 @@ void bk_settle_extras(bk_machine *m);
 /** Makes the act of a row's bullet, if it has one, wait so many frames more. */
 void bk_delay_act(bk_machine *m, const bk_pool *pool, uint32_t row, int32_t frames);
 
-/** Removes a pool's vanished bullets now, without a step. */
-void bk_sweep_pool(const bk_pool *pool);
-
 #endif

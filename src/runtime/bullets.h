@@ -51,11 +51,14 @@ int32_t bk_pool_fire(const bk_pool *pool, int32_t x, int32_t y, int32_t angle, i
                      uint32_t owner);
 
 /** Moves every bullet, advances timed changes, and removes those that are done. `now` is the frame
- * that is ending. Nothing else but bk_pool_remove moves a bullet to another row. */
+ * that is ending. Nothing else but the next two calls moves a bullet to another row. */
 void bk_pool_step(const bk_pool *pool, const bk_bounds *bounds);
 
-/** Removes a bullet at once. Only its row and later ones change. No script may be running. */
+/** Removes a bullet within a step. Only its row and later ones change. */
 void bk_pool_remove(const bk_pool *pool, uint32_t row);
+
+/** Removes the vanished bullets now, without a step. No script may be running. */
+void bk_pool_sweep(const bk_pool *pool);
 
 /** The first row from `row` on whose bullet has not vanished, or -1. */
 int32_t bk_pool_next(const bk_pool *pool, uint32_t row);

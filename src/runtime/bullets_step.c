@@ -171,6 +171,15 @@ BK_NEVER_INLINE void remove_stragglers(const bk_pool *pool) {
     pool->words[BK_POOL_VANISHED] = 0;
 }
 
+void bk_pool_sweep(const bk_pool *pool) {
+    if (pool->words[BK_POOL_VANISHED] == 0) return;
+    const pool_step step = {pool, NULL, bk_columns_of(pool)};
+    bk_scan scan;
+    /* A row that is still joining would be moved without its changes. */
+    if (pool->words[BK_POOL_JOINING] != 0) admit_joiners(&step, bk_loops_of(pool->kernel), &scan);
+    remove_stragglers(pool);
+}
+
 /* The work that most frames lack stays out of line, so that they do not pay to set it up. */
 BK_NEVER_INLINE void prepare_rows(const bk_pool *pool, bk_scan *scan) {
     const pool_step step = {pool, NULL, bk_columns_of(pool)};

@@ -14,6 +14,7 @@
 
 #include "runtime/columns.h"
 
+/* Hashes depend on these numbers, so a new extra must not move the others. */
 typedef enum bk_extra {
     /* One column each. A kind that lacks the column has one value for all its bullets. */
     BK_EXTRA_RADIUS,

@@ -77,6 +77,127 @@ static uint64_t hash_names(const bk_machine *m, uint32_t actor) {
     return sum;
 }
 
+/* ---- Bullets. Each part of one is hashed along with where it is, and the parts are summed. So
+ * rows may be in any order, and a column that nothing has changed counts as one that is absent.
+ * ---- */
+
+/* Numbers that tell the parts apart. An extra goes by its bk_extra. Stored hashes depend on all. */
+enum { PART_AGE = 64, PART_GRAZED, PART_DRIFT, PART_CHANGES };
+
+static uint64_t hash_place(const bk_columns *columns, uint32_t row, uint32_t part) {
+    uint64_t hash = bk_hash_word(bk_hash_word(4, part), (uint32_t)columns->x[row]);
+    return bk_hash_word(hash, (uint32_t)columns->y[row]);
+}
+
+/* A row of `count` neighbouring columns; 0 if the kind lacks them. */
+static uint64_t hash_part(const bk_columns *columns, uint32_t row, uint32_t part,
+                          const int32_t *column, size_t count) {
+    if (!column) return 0;
+    uint64_t hash = hash_place(columns, row, part);
+    uint32_t any = 0;
+    for (size_t i = 0; i < count; i++) {
+        any |= (uint32_t)column[i * columns->stride + row];
+        hash = bk_hash_word(hash, (uint32_t)column[i * columns->stride + row]);
+    }
+    return any ? hash : 0;
+}
+
+/* A change that has ended leaves its step behind. */
+static uint64_t hash_change(const bk_columns *columns, uint32_t row, uint32_t part,
+                            const int32_t *change) {
+    return change && change[row] ? hash_part(columns, row, part, change, BK_CHANGE_COLUMNS) : 0;
+}
+
+static uint64_t hash_own_columns(const bk_pool *pool, const bk_columns *columns, uint32_t row) {
+    uint32_t age = (uint32_t)bk_wrap_sub(pool->now, columns->born[row]);
+    uint64_t sum = bk_hash_word(hash_place(columns, row, PART_AGE), age) +
+                   hash_part(columns, row, PART_GRAZED, columns->grazed, 1) +
+                   hash_part(columns, row, PART_DRIFT, columns->drift, 2);
+    if (row >= bk_steered_count(columns) && columns->vx[row] != BK_JOINING) return sum;
+    uint32_t part = PART_CHANGES;
+    for (const int32_t *change = columns->changes; change != columns->end;
+         change += BK_CHANGE_COLUMNS * columns->stride)
+        sum += hash_change(columns, row, part++, change);
+    return sum;
+}
+
+/* A variable that is a target is known by its address, which is left out. */
+static uint64_t hash_anchor(const bk_machine *m, const bk_pool *pool, const bk_columns *columns,
+                            uint32_t row, bk_extra extra) {
+    const int32_t *anchor = bk_extra_column(pool, extra);
+    if (!anchor || anchor[row] == BK_ANCHOR_NONE) return 0;
+    uint64_t hash = hash_part(columns, row, extra, anchor + BK_ANCHOR_X * columns->stride, 2);
+    hash = bk_hash_word(hash + hash_place(columns, row, extra), (uint32_t)anchor[row]);
+    if (anchor[row] < BK_ANCHOR_ACTOR) return hash;
+    const bk_word_shape which = {.kind = anchor[row] == BK_ANCHOR_ACTOR ? BK_WORD_HANDLE
+                                                                        : BK_WORD_BULLET};
+    return bk_hash_word(hash, portable_word(m, &which, anchor[columns->stride + row]));
+}
+
+/* Looks and tools can add the id, the origin, and a reach with no orbit, so those are left out. */
+static uint64_t hash_extras(const bk_machine *m, const bk_pool *pool, const bk_columns *columns,
+                            uint32_t row) {
+    const bk_extras *extras = bk_extras_of(pool->type);
+    uint64_t sum = hash_anchor(m, pool, columns, row, BK_EXTRA_TARGET) +
+                   hash_anchor(m, pool, columns, row, BK_EXTRA_PARENT);
+    for (bk_extra extra = 0; extra < BK_EXTRA_ORIGIN; extra++) {
+        const int32_t *column = bk_extra_column(pool, extra);
+        if (!column || column[row] == extras->initial[extra]) continue;
+        if (extra == BK_EXTRA_REACH && !bk_extra_value(pool, BK_EXTRA_ORBIT, row)) continue;
+        sum += bk_hash_word(hash_place(columns, row, extra), (uint32_t)column[row]);
+    }
+    for (bk_extra extra = BK_EXTRA_RADIUS_CHANGE; extra <= BK_EXTRA_LENGTH_CHANGE; extra++)
+        sum += hash_change(columns, row, extra, bk_extra_column(pool, extra));
+    if (extras->flags & BK_EXTRAS_SWEPT)
+        sum +=
+            hash_part(columns, row, BK_EXTRA_PREVIOUS, bk_extra_column(pool, BK_EXTRA_PREVIOUS), 2);
+    return sum + hash_part(columns, row, BK_EXTRA_POINTS, bk_extra_column(pool, BK_EXTRA_POINTS),
+                           bk_columns_taken(extras, BK_EXTRA_POINTS));
+}
+
+static uint64_t hash_bullet_variable(const bk_machine *m, const bk_pool *pool,
+                                     const bk_symbol *variable) {
+    const bk_word_shape *shapes = bk_section_of(m->image, BK_SECTION_SHAPES);
+    const bk_columns columns = bk_columns_of(pool);
+    uint64_t sum = 0;
+    for (uint32_t i = 0; i < variable->words; i++) {
+        const int32_t *column = bk_value_column(pool, BK_VALUE_VARIABLES + variable->value + i);
+        const bk_word_shape *shape = &shapes[variable->shape + i % variable->period];
+        for (uint32_t row = 0; column && row < bk_row_count(&columns); row++) {
+            uint32_t word = portable_word(m, shape, column[row]);
+            if (!word || columns.vx[row] == BK_VANISHED) continue;
+            uint64_t hash = hash_place(&columns, row, BK_EXTRA_VARIABLES);
+            sum += bk_hash_word(bk_hash_word(bk_hash_word(hash, variable->name_hash), i), word);
+        }
+    }
+    return sum;
+}
+
+/* All of a kind's state that bk_pool_hash leaves out. It is 0 for an empty pool at its usual pace.
+ */
+static uint64_t hash_rest_of_pool(const bk_machine *m, const bk_pool *pool, uint32_t kind) {
+    const bk_columns columns = bk_columns_of(pool);
+    uint64_t sum = 0;
+    for (uint32_t row = 0; row < bk_row_count(&columns); row++) {
+        if (columns.vx[row] == BK_VANISHED) continue;
+        sum += hash_own_columns(pool, &columns, row);
+        if (pool->type->extras) sum += hash_extras(m, pool, &columns, row);
+    }
+    if (!pool->type->extras) return sum;
+    const int32_t *state = bk_extras_state(pool);
+    if (state[BK_STATE_SCALE] != BK_ONE)
+        sum += bk_hash_word(bk_hash_word(5, (uint32_t)state[BK_STATE_SCALE]),
+                            (uint32_t)state[BK_STATE_PHASE]);
+    if (!bk_pool_count(pool) || !bk_extra_column(pool, BK_EXTRA_VARIABLES)) return sum;
+    for (bk_id id = 1; id < bk_count_of(m->image, BK_SECTION_SYMBOLS); id++) {
+        const bk_symbol *symbol = &m->symbols[id];
+        if (symbol->kind == BK_BULLET_VARIABLE &&
+            bk_in_range(m->symbols[symbol->owner].value, kind))
+            sum += hash_bullet_variable(m, pool, symbol);
+    }
+    return sum;
+}
+
 static uint64_t fold_sum(uint64_t hash, uint64_t sum) {
     return bk_hash_word(bk_hash_word(hash, (uint32_t)sum), (uint32_t)(sum >> 32));
 }
@@ -97,8 +218,12 @@ uint64_t bk_hash(const bk_fight *fight) {
     uint64_t bullets = 0;
     for (uint32_t kind = 0; kind < m->bullet_count; kind++) {
         bk_pool pool = bk_pool_of(m, kind);
-        if (bk_pool_count(&pool))
-            bullets += fold_sum(m->symbols[pool.type->symbol].name_hash, bk_pool_hash(&pool));
+        uint64_t rest = !BK_IS_SMALL && pool.type->flags & BK_BULLET_HASHED_IN_FULL
+                            ? hash_rest_of_pool(m, &pool, kind)
+                            : 0;
+        if (bk_pool_count(&pool) || rest)
+            bullets +=
+                fold_sum(m->symbols[pool.type->symbol].name_hash, bk_pool_hash(&pool) + rest);
     }
     return fold_sum(hash, bullets);
 }

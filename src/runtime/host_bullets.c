@@ -150,7 +150,7 @@ static uint32_t cancel_in_pool(const bk_pool *pool, const int32_t circle[3]) {
     for (int32_t row = 0; (row = bk_next_touching(pool, (uint32_t)row, UINT32_MAX, circle)) >= 0;
          row++, count++)
         bk_pool_vanish(pool, (uint32_t)row);
-    if (count > 0) bk_sweep_pool(pool);
+    if (count > 0) bk_pool_sweep(pool);
     return count;
 }
 

@@ -155,7 +155,9 @@ enum {
     BK_BULLET_DRAWN = 32, /* the script has a `draw` for it */
     BK_BULLET_PLAIN = 64, /* see bk_is_plain */
     /* It is plain but for variables that no script reads, which a BK_SMALL build does without. */
-    BK_BULLET_NEARLY_PLAIN = 128
+    BK_BULLET_NEARLY_PLAIN = 128,
+    /* Its rules use what release 0.1 lacked, so no stored hash keeps the rest of its state out. */
+    BK_BULLET_HASHED_IN_FULL = 256
 };
 
 typedef struct bk_bullet_type {

@@ -170,8 +170,18 @@ static bool spine_is_within(const bk_spine *spine, const int32_t point[2], int32
     return false;
 }
 
-/* A laser has left once each of its pieces is beyond one edge. */
+/* Whether a swept bullet was within the bounds before the step that is under way. */
+static bool is_sweeping_out(const bk_pool *pool, uint32_t row, const bk_bounds *bounds) {
+    if (!bk_extras_are(pool->type, BK_EXTRAS_SWEPT)) return false;
+    const size_t stride = bk_column_stride(pool->type);
+    const int32_t *x = bk_extra_column(pool, BK_EXTRA_PREVIOUS) + 2 * stride + row, *y = x + stride;
+    return *x >= bounds->left && *x <= bounds->right && *y >= bounds->top && *y <= bounds->bottom;
+}
+
+/* A laser has left once each of its pieces is beyond one edge. A swept bullet stays a frame more,
+ * to touch what it passed on its way out. */
 bool bk_shape_has_left(const bk_pool *pool, uint32_t row, const bk_bounds *bounds) {
+    if (is_sweeping_out(pool, row, bounds)) return false;
     bk_spine spine;
     bk_find_spine(pool, row, &spine);
     int32_t ends[2][2] = {{spine.head[0], spine.head[1]}};

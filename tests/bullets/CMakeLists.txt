@@ -6,4 +6,5 @@ bk_add_test(lean_pool SOURCES lean_pool.c ${PROJECT_SOURCE_DIR}/src/runtime/lean
             LIBRARIES bosskit_runtime)
 target_compile_definitions(test_lean_pool PRIVATE BK_SCALAR_ONLY)
 bk_add_test(extras SOURCES extras.c LIBRARIES bosskit_playback)
+bk_add_test(bullet_hash SOURCES hash.c LIBRARIES bosskit_playback)
 bk_add_command_test(gallery tests/bullets/gallery)

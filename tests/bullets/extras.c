@@ -31,7 +31,7 @@ static void take(const bk_session *session, snapshot *taken) {
                      BK_OK);
 }
 
-/* A snapshot has every column, where the hash has only a few. */
+/* A snapshot also has the order of the rows, which the hash leaves out. */
 static void each_kernel_gives_the_same_world(void **state) {
     (void)state;
     static snapshot wanted, got;
@@ -163,6 +163,30 @@ static void a_cancel_is_at_once_and_is_replayed(void **state) {
     bk_free_program(program);
 }
 
+/* The first cancel runs a defer that fires a bullet which spins, and the second moves its row. */
+static void a_cancel_keeps_changes_that_began_between_frames(void **state) {
+    (void)state;
+    bk_program *program = bk_compile_program(
+        "host.boss",
+        "bullet Dot {}\n"
+        "bullet Egg { act main { defer fire Dot(0deg, 0, spin: 90deg); wait forever } }\n"
+        "act main { fire Dot(0deg, 0, at: vec2(9, 9)); fire Egg(0deg, 0, at: vec2(99, 99)) }",
+        NULL);
+    bk_session *session = open_session(program, (bk_session_def){0});
+    bk_fight *fight = &session->fight;
+    static snapshot taken;
+    bk_session_seek(session, 3);
+    bk_cancel_bullets(fight, BK_NO_ID, BK_NUM(99), BK_NUM(99), 0, NULL);
+    bk_cancel_bullets(fight, BK_NO_ID, BK_NUM(9), BK_NUM(9), 0, NULL);
+    take(session, &taken);
+    assert_int_equal(bk_restore(fight, taken.words, taken.size), BK_OK);
+    bk_session_step(session);
+    assert_int_equal(field(fight, 0, BK_FIELD_X, 0), BK_NUM(99));
+    assert_int_equal(field(fight, 0, BK_FIELD_ANGLE, 0), 1 << 30);
+    bk_session_close(session);
+    bk_free_program(program);
+}
+
 static void assert_nearest(int32_t got, double wanted) {
     double words = fmin(fmax(wanted * 65536, INT32_MIN), INT32_MAX);
     if (fabs(got - words) > 0.51) fail_msg("%d is not the num nearest to %f", got, wanted);
@@ -187,6 +211,7 @@ int main(void) {
         cmocka_unit_test(each_kernel_gives_the_same_world),
         cmocka_unit_test(a_host_reads_fields_and_variables),
         cmocka_unit_test(a_cancel_is_at_once_and_is_replayed),
+        cmocka_unit_test(a_cancel_keeps_changes_that_began_between_frames),
         cmocka_unit_test(powers_are_rounded_to_nearest),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -93,6 +93,8 @@ static void assume_host(const bk_check_context *context, bk_region *region) {
         assume(context, host->faults
                             ? "the host does nothing else"
                             : "the host does nothing else: it does not despawn, pause or abort");
+    if (context->guided && context->guided->slice->bullets)
+        assume(context, "the host never cancels bullets with `bk_cancel_bullets`");
     if (host->saves.count)
         add_names(
             assume(context, "the player may quit at any moment, and start again with the saved "),

@@ -119,8 +119,10 @@ static bool suits_bullet(const bk_node *node) {
 static void declare_member(bk_compiler *c, bk_kind *kind, const bk_node *node) {
     if (kind->realm == BK_REALM_BULLET && !suits_bullet(node)) {
         bk_error(c->sources, BK_E_BAD_DECLARATION, node->at,
-                 "a bullet has properties, `var`, `const`, `fn`, `act`, `message`, `assert` and "
-                 "`draw`",
+                 node->kind == BK_NODE_HANDLER && node->body
+                     ? "a bullet takes a message with `await`, in one of its acts"
+                     : "a bullet has properties, `var`, `const`, `fn`, `act`, `message`, `assert` "
+                       "and `draw`",
                  "a bullet cannot have this");
         return;
     }

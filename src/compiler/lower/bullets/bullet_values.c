@@ -14,7 +14,14 @@ void bk_need_columns(bk_coder *f, const bk_kind *kind, uint32_t flags) {
         f->c->kinds[kind->index + i]->bullet.flags |= flags;
 }
 
+void bk_hash_in_full(bk_coder *f, const bk_kind *kind) {
+    if (f->mode == BK_MODE_RULES) bk_need_columns(f, kind, BK_BULLET_HASHED_IN_FULL);
+}
+
 void bk_need_extras(bk_coder *f, const bk_kind *kind, uint32_t wanted, uint32_t flags) {
+    /* A script of release 0.1 can come to need these two. */
+    if (flags || wanted & ~(BK_EXTRA_BIT(BK_EXTRA_ID) | BK_EXTRA_BIT(BK_EXTRA_VARIABLES)))
+        bk_hash_in_full(f, kind);
     for (uint32_t i = 0; kind && f->mode != BK_MODE_TYPES_ONLY && i < kind->family; i++) {
         f->c->kinds[kind->index + i]->extras.wanted |= wanted;
         f->c->kinds[kind->index + i]->extras.flags |= flags;
@@ -216,6 +223,7 @@ bk_value bk_bullet_member(bk_coder *f, bk_value bullet, const bk_node *node) {
         value = member ? bk_bullet_variable(f, row, kind, member, node)
                        : bk_bullet_value_named(f, row, kind, node->name, false);
         if (!member && bk_failed(value)) return unknown_member(f, kind, node);
+        if (member) bk_hash_in_full(f, kind);
     }
     bk_index_use(f, node, member ? member->node : NULL, value.type);
     return value;

@@ -27,6 +27,9 @@ bk_value bk_int_in_place(uint32_t operand);
 void bk_need_columns(bk_coder *f, const bk_kind *kind, uint32_t flags);
 void bk_need_extras(bk_coder *f, const bk_kind *kind, uint32_t wanted, uint32_t flags);
 
+/** Notes that code does to a kind what release 0.1 could not: see BK_BULLET_HASHED_IN_FULL. */
+void bk_hash_in_full(bk_coder *f, const bk_kind *kind);
+
 /** A value that every bullet has, of the one whose row is in an operand; else bk_no_value. With
  * `original`, only those of release 0.1, which unlike the rest hide a global of their name. */
 bk_value bk_bullet_value_named(bk_coder *f, uint32_t row, bk_kind *kind, const char *name,

@@ -60,6 +60,7 @@ static void set_value(bk_coder *f, uint32_t row, bk_kind *kind, bk_shot_value wh
                       const bk_value *over) {
     uint32_t top = f->top;
     if (bk_failed(value)) return;
+    bk_hash_in_full(f, kind);
     if (value.form == BK_FORM_DIRECT) value.access = BK_ACCESS_FIXED;
     if (which == BK_SHOT_PARENT || which == BK_SHOT_TARGET) {
         bk_set_anchor(f, row, kind, which == BK_SHOT_PARENT, value);
@@ -271,9 +272,12 @@ static void settle_extras(bk_compiler *c, bk_kind *kind) {
         if (value.form != BK_FORM_CONSTANT) continue;
         uint32_t number = place_of(&trial, 0, kind, which).offset;
         extras->initial[number - BK_VALUE_EXTRAS] = bk_limit_value(number, *value.words);
-        if (which != BK_SHOT_COLOR && which != BK_SHOT_BOUNCES && *value.words != 0)
-            extras->wanted |= BK_EXTRA_BIT(number - BK_VALUE_EXTRAS);
+        if (which == BK_SHOT_COLOR || which == BK_SHOT_BOUNCES || *value.words == 0) continue;
+        extras->wanted |= BK_EXTRA_BIT(number - BK_VALUE_EXTRAS);
+        kind->bullet.flags |= BK_BULLET_HASHED_IN_FULL;
     }
+    if (extras->shape != BK_SHAPE_CAPSULE || extras->flags & BK_EXTRAS_SWEPT)
+        kind->bullet.flags |= BK_BULLET_HASHED_IN_FULL;
     bool aimed = kind->has_target || property_of(c, kind, BK_SHOT_TARGET);
     const bk_node *homes = kind->homes_at ? kind->homes_at : property_of(c, kind, BK_SHOT_HOMING);
     if (homes && kind->is_fired && !aimed)

@@ -151,6 +151,7 @@ static void drift_to(bk_coder *f, const bk_node *call, uint32_t row, bk_kind *ki
     bk_builder builder = bk_begin_building(f, 3);
     bk_build_arguments(f, call, (bk_parameters){"drift_to", fields, 2, NULL, NULL}, &builder, 0);
     uint32_t words = bk_built_operand(f, &builder);
+    bk_hash_in_full(f, kind);
     for (uint32_t axis = 0; axis < 2; axis++)
         change_with(f, row, kind, BK_NATIVE_bullet_change_to, BK_BULLET_DRIFT_X + axis,
                     bk_int_in_place(bk_operand_after(words, axis)),
@@ -274,6 +275,7 @@ bk_value bk_call_on_bullet(bk_coder *f, const bk_node *call, bk_value bullet) {
                    BK_FORMAT(f, "use `%s`, which is cosmetic", function->name)))
         return bk_no_value();
     bk_index_entity_use(f, callee, function);
+    if (function) bk_hash_in_full(f, kind);
     /* A call that gives nothing is skipped if the bullet is gone. */
     bool gives = function ? function->result != &bk_type_void : !strcmp(callee->name, "point_at");
     bk_label gone = gives || bullet.type->kind == BK_TYPE_BULLET_ROW ? 0 : bk_new_label(f);

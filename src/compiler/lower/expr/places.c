@@ -90,6 +90,16 @@ static bk_value kind_value(bk_coder *f, bk_kind *kind, const bk_node *node) {
     return permit_reading(f, value, node);
 }
 
+/* Lists the cases of an enum that has few; else NULL. */
+static const char *cases_hint(bk_coder *f, const bk_type *wanted) {
+    enum { MOST_LISTED = 10 };
+    if (!wanted || wanted->case_count == 0 || wanted->case_count > MOST_LISTED) return NULL;
+    const char *hint = BK_FORMAT(f, "`%s` is one of %s", wanted->name, wanted->cases[0].name);
+    for (uint32_t i = 1; i < wanted->case_count; i++)
+        hint = BK_FORMAT(f, "%s, %s", hint, wanted->cases[i].name);
+    return hint;
+}
+
 static bk_value unknown_name(bk_coder *f, const bk_node *node, const bk_type *wanted) {
     if (f->c->sources->error_count >= BK_MAX_ERRORS) return bk_no_value();
     bk_suggestion suggestion = {node->name, NULL, 0};
@@ -128,6 +138,7 @@ static bk_value unknown_name(bk_coder *f, const bk_node *node, const bk_type *wa
     if (unseen) hint = unseen;
     if (!hint) hint = bk_library_hint(f->c, BK_NAMES_VALUE, node->name);
     if (!hint) hint = bk_library_hint(f->c, BK_NAMES_TYPE, node->name);
+    if (!hint) hint = cases_hint(f, wanted);
     if (bk_type_by_name(f, node))
         BK_ERROR(f, BK_E_NO_VALUE, node, NULL, "`%s` is a type, not a value", node->name);
     else
