@@ -6,8 +6,9 @@
 struct bk_prover {
     bk_passes *passes;
     bk_obligations *table;
-    bool *freezes; /* by span */
-    bool has_judged, is_finished;
+    bool *freezes;        /* by span */
+    uint64_t judged_runs; /* of the last graph that was judged, or 0 */
+    bool is_finished;
     bool gropes; /* it is refining on no better evidence than where the trouble lies */
     bool has_shown_a_run, has_seen_a_win, awaits_a_win;
 };
@@ -200,7 +201,7 @@ bool bk_run_prover(bk_prover *prover, double seconds) {
         judge j = {
             .prover = prover, .region = bk_subregion(passes->region), .graph = passes->graph};
         judge_graph(&j);
-        prover->has_judged = true;
+        prover->judged_runs = passes->graph->runs;
         prover->is_finished = is_all_shown(prover) || !bk_begin_next_pass(passes, &j.chosen);
         bk_region_close(j.region);
         if (!prover->is_finished && (bk_must_stop(budget) || bk_seconds_spent(budget) >= until))
@@ -212,11 +213,11 @@ bool bk_run_prover(bk_prover *prover, double seconds) {
 }
 
 bool bk_prover_is_promising(const bk_prover *prover) {
-    enum { SMALL_GRAPH = 2000, LARGE_GRAPH = 50 * 1000 };
+    enum { SMALL_GRAPH = 2000, LARGE_GRAPH = 50 * 1000, MANY_RUNS = 200 * 1000 };
     if (prover->is_finished) return false;
     const bk_summary_graph *graph = prover->passes->graph;
     uint32_t worlds = graph->worlds.count;
-    if (prover->gropes && worlds > LARGE_GRAPH) return false;
+    if (prover->gropes && (worlds > LARGE_GRAPH || prover->judged_runs > MANY_RUNS)) return false;
     return worlds < SMALL_GRAPH || graph->expanded > worlds / 3 * 2;
 }
 
@@ -235,7 +236,7 @@ void bk_tell_prover_of_win(bk_prover *prover) {
 }
 
 void bk_explain_unfinished_proof(const bk_prover *prover) {
-    if (!prover->is_finished) bk_explain_size(prover->passes->graph, prover->has_judged);
+    if (!prover->is_finished) bk_explain_size(prover->passes->graph, prover->judged_runs != 0);
 }
 
 bool bk_needed_luck_at(const bk_prover *prover, uint32_t pc) {

@@ -25,6 +25,7 @@ struct bk_moves {
     const bk_saved_world *from;
     uint32_t runs;
     bool partial;
+    bool abandoned;    /* the last run came to a draw that another had tried */
     bk_region *region; /* of the nodes */
     BK_LIST(draw_node) nodes;
     uint32_t *buckets;
@@ -169,6 +170,7 @@ static uint32_t choose(void *context, bk_choice_kind kind, bk_choice *choice, ui
         choice->node = node;
     } else {
         choice->last = 0;
+        moves->abandoned = true;
         bk_raise(runner->machine, BK_FAULT_ASSUMPTION, 0);
     }
     return 0;
@@ -220,11 +222,13 @@ bool bk_next_move(bk_moves *moves, bk_move_result *result) {
     assert(moves->from);
     while (prepare_run(moves)) {
         (moves->runs == 1 ? bk_load_world : bk_undo_move)(moves->runner, moves->from);
+        moves->abandoned = false;
         *result = bk_make_move(moves->runner);
-        if (*result == BK_MOVE_VOID) continue;
+        if (moves->abandoned) continue;
+        /* A run that goes on to break an `assume` is no move, but it has got out of its loops. */
         draw_node *node = latest_node(moves, moves->runner->choices.count);
         if (node) node->ends = true;
-        return true;
+        if (*result != BK_MOVE_VOID) return true;
     }
     return false;
 }
