@@ -64,6 +64,10 @@ static bool add_search_reason(bk_buffer *reason, bk_buffer *advice,
         bk_buffer_add(reason, "the check was interrupted");
     } else if (context->unexplained) {
         bk_buffer_add(reason, "something was found that its replay did not show");
+    } else if (context->code->has_premise && !context->prover && !context->host->faults) {
+        bk_buffer_add(reason, "the limit came during the hunt for softlocks that must come before "
+                              "any use of a premise");
+        bk_buffer_add(advice, "allow more --states or --seconds");
     } else if (search->partial && search->sampled_input) {
         bk_buffer_add(reason, "`");
         bk_add_full_name(reason, context->code->program, search->sampled_input);
