@@ -134,7 +134,7 @@ static uint64_t hash_anchor(const bk_machine *m, const bk_pool *pool, const bk_c
     return bk_hash_word(hash, portable_word(m, &which, anchor[columns->stride + row]));
 }
 
-/* Looks and tools can add the id, the origin, and a reach with no orbit, so those are left out. */
+/* Looks and tools can add the id and the origin, so those are left out. */
 static uint64_t hash_extras(const bk_machine *m, const bk_pool *pool, const bk_columns *columns,
                             uint32_t row) {
     const bk_extras *extras = bk_extras_of(pool->type);
@@ -143,7 +143,6 @@ static uint64_t hash_extras(const bk_machine *m, const bk_pool *pool, const bk_c
     for (bk_extra extra = 0; extra < BK_EXTRA_ORIGIN; extra++) {
         const int32_t *column = bk_extra_column(pool, extra);
         if (!column || column[row] == extras->initial[extra]) continue;
-        if (extra == BK_EXTRA_REACH && !bk_extra_value(pool, BK_EXTRA_ORBIT, row)) continue;
         sum += bk_hash_word(hash_place(columns, row, extra), (uint32_t)column[row]);
     }
     for (bk_extra extra = BK_EXTRA_RADIUS_CHANGE; extra <= BK_EXTRA_LENGTH_CHANGE; extra++)

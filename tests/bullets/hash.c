@@ -51,6 +51,7 @@ static void each_value_counts(void **state) {
         STILL("", ", homing: 1deg, target: vec2(200 * N, 99)", ""),
         STILL("", ", homing: 1deg, target: vec2(200, 99), over: 9 * N", ""),
         STILL("", ", orbit: 1deg * N, delay: 9", ""),
+        STILL("", ", orbit: 0deg, reach: N, at: vec2(99 - N, 99)", ""),
         STILL("", ", drift: vec2(N, 0), delay: 9", ""),
         STILL("", ", gravity: vec2(N, 0), delay: 9", ""),
         STILL("", ", parent: marks[N - 1]", ""),
@@ -86,6 +87,15 @@ static void looks_and_the_order_of_declarations_do_not_count(void **state) {
                         1, false));
 }
 
+static void a_draw_does_not_change_the_order_of_bullets(void **state) {
+    (void)state;
+#define VISITS                                                                                     \
+    "var seen = 0\nact main { pos = vec2(99, 99); fire A(); fire A(90deg, spin: 1deg); wait 2\n"   \
+    "for b in A { seen = int(b.pos.y) } }"
+    assert_true(hash_of("bullet A {}\n" VISITS, 1, false) ==
+                hash_of("bullet A { draw { if reach > 1 {} } }\n" VISITS, 1, false));
+}
+
 static void a_kind_of_release_0_1_keeps_its_hash(void **state) {
     (void)state;
     const char *script =
@@ -101,6 +111,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(each_value_counts),
         cmocka_unit_test(looks_and_the_order_of_declarations_do_not_count),
+        cmocka_unit_test(a_draw_does_not_change_the_order_of_bullets),
         cmocka_unit_test(a_kind_of_release_0_1_keeps_its_hash),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

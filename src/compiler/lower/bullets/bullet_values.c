@@ -249,7 +249,8 @@ static bk_value access_word(bk_coder *f, bk_value place, uint32_t word, const bk
 }
 
 void bk_read_bullet(bk_coder *f, uint32_t to, bk_value value) {
-    if (value.offset == EXTRA(REACH))
+    /* That column changes the order of a kind's rows, so looks and bots must not add it. */
+    if (value.offset == EXTRA(REACH) && (f->mode == BK_MODE_RULES || f->mode == BK_MODE_INVARIANT))
         bk_need_extras(f, value.bullet, BK_EXTRA_BIT(BK_EXTRA_REACH), 0);
     if (value.root && f->mode != BK_MODE_TYPES_ONLY) ((bk_entity *)value.root)->used = true;
     for (uint32_t i = 0, top = f->top; i < value.type->words; i++) {
