@@ -102,3 +102,65 @@ size_t bk_step_columns(const bk_bullet_columns *bullets, size_t *count, float pl
     *count = live;
     return hits;
 }
+
+#ifdef __clang__
+#define INDEPENDENT _Pragma("clang loop vectorize(assume_safety)")
+#else
+#define INDEPENDENT _Pragma("GCC ivdep")
+#endif
+
+/* A block is moved with no branches, and only searched if some bullet of it has left. */
+enum { BLOCK = 64 };
+
+static bool has_left(float x, float y) {
+    return (x < -64) | (x > 544) | (y < -64) | (y > 704);
+}
+
+size_t bk_step_arrays(const bk_bullet_columns *bullets, size_t *count, float player_x,
+                      float player_y) {
+    const bk_bullet_columns b = *bullets;
+    size_t hits = 0;
+    for (size_t end = *count, first = 0; end > 0; end = first) {
+        int gone = 0, near = 0;
+        first = (end - 1) / BLOCK * BLOCK;
+        INDEPENDENT
+        for (size_t i = first; i < end; i++) {
+            float x = b.x[i] += b.vx[i], y = b.y[i] += b.vy[i];
+            gone += has_left(x, y);
+            near += is_near(x - player_x, y - player_y);
+        }
+        hits += (size_t)near;
+        for (size_t i = end; gone && i-- > first;) remove_if_outside(b, i, count);
+    }
+    return hits;
+}
+
+size_t bk_step_rotating(const bk_rotating_bullets *bullets, size_t *count, float player_x,
+                        float player_y) {
+    const bk_rotating_bullets r = *bullets;
+    const bk_bullet_columns b = r.columns;
+    float *const columns[] = {b.x, b.y, b.vx, b.vy, r.speed, r.accel, r.spin_cos, r.spin_sin};
+    size_t hits = 0;
+    for (size_t end = *count, first = 0; end > 0; end = first) {
+        int gone = 0, near = 0;
+        first = (end - 1) / BLOCK * BLOCK;
+        INDEPENDENT
+        for (size_t i = first; i < end; i++) {
+            float across = b.vx[i], down = b.vy[i];
+            float x = b.x[i] += r.speed[i] * across, y = b.y[i] += r.speed[i] * down;
+            b.vx[i] = across * r.spin_cos[i] - down * r.spin_sin[i];
+            b.vy[i] = across * r.spin_sin[i] + down * r.spin_cos[i];
+            r.speed[i] += r.accel[i];
+            gone += has_left(x, y);
+            near += is_near(x - player_x, y - player_y);
+        }
+        hits += (size_t)near;
+        for (size_t i = end; gone && i-- > first;) {
+            if (!is_outside(b.x[i], b.y[i])) continue;
+            --*count;
+            for (size_t k = 0; k < sizeof columns / sizeof *columns; k++)
+                columns[k][i] = columns[k][*count];
+        }
+    }
+    return hits;
+}

@@ -25,4 +25,18 @@ size_t bk_step_turning(bk_turning_bullet *bullets, size_t *count, float player_x
 size_t bk_step_columns(const bk_bullet_columns *bullets, size_t *count, float player_x,
                        float player_y);
 
+/** The same in plain loops, for the compiler to vectorise. */
+size_t bk_step_arrays(const bk_bullet_columns *bullets, size_t *count, float player_x,
+                      float player_y);
+
+/* Turning bullets that need no sine: `columns` has a unit heading in place of the velocity, which
+ * is rotated each frame. Rounding builds up, and differs between machines. */
+typedef struct bk_rotating_bullets {
+    bk_bullet_columns columns;
+    float *speed, *accel, *spin_cos, *spin_sin;
+} bk_rotating_bullets;
+
+size_t bk_step_rotating(const bk_rotating_bullets *bullets, size_t *count, float player_x,
+                        float player_y);
+
 #endif

@@ -96,6 +96,14 @@ static size_t step_columns(void *bullets, size_t *count, float x, float y) {
     return bk_step_columns(bullets, count, x, y);
 }
 
+static size_t step_arrays(void *bullets, size_t *count, float x, float y) {
+    return bk_step_arrays(bullets, count, x, y);
+}
+
+static size_t step_rotating(void *bullets, size_t *count, float x, float y) {
+    return bk_step_rotating(bullets, count, x, y);
+}
+
 static double run_structs(void *context, double *work) {
     scene *s = context;
     const bk_bullets from = first_bullets(s);
@@ -112,8 +120,7 @@ static double run_turning(void *context, double *work) {
     return run_peer(s, step_turning, bullets, work);
 }
 
-static double run_columns(void *context, double *work) {
-    scene *s = context;
+static double run_in_columns(scene *s, peer_step *step, double *work) {
     const bk_bullets from = first_bullets(s);
     size_t stride = (s->count + 15) / 16 * 16 | 16;
     float *x = s->memory;
@@ -125,7 +132,39 @@ static double run_columns(void *context, double *work) {
         columns.vx[i] = bullet.vx;
         columns.vy[i] = bullet.vy;
     }
-    return run_peer(s, step_columns, &columns, work);
+    return run_peer(s, step, &columns, work);
+}
+
+static double run_columns(void *context, double *work) {
+    return run_in_columns(context, step_columns, work);
+}
+
+static double run_arrays(void *context, double *work) {
+    return run_in_columns(context, step_arrays, work);
+}
+
+static double run_rotating(void *context, double *work) {
+    scene *s = context;
+    const bk_bullets from = first_bullets(s);
+    size_t stride = (s->count + 15) / 16 * 16 | 16;
+    float *x = s->memory;
+    bk_rotating_bullets r = {{x, x + stride, x + 2 * stride, x + 3 * stride},
+                             x + 4 * stride,
+                             x + 5 * stride,
+                             x + 6 * stride,
+                             x + 7 * stride};
+    for (size_t i = 0; i < s->count; i++) {
+        bk_turning_bullet bullet = copy_of(&from, i);
+        r.columns.x[i] = bullet.x;
+        r.columns.y[i] = bullet.y;
+        r.columns.vx[i] = cosf(bullet.angle);
+        r.columns.vy[i] = sinf(bullet.angle);
+        r.speed[i] = bullet.speed;
+        r.accel[i] = bullet.accel;
+        r.spin_cos[i] = cosf(bullet.spin);
+        r.spin_sin[i] = sinf(bullet.spin);
+    }
+    return run_peer(s, step_rotating, &r, work);
 }
 
 static void open_scene(scene *s, int count, const char *steering) {
@@ -133,7 +172,7 @@ static void open_scene(scene *s, int count, const char *steering) {
     bk_step_arena(&s->arena, 1);
     bk_mark_arena(&s->arena);
     s->count = bk_get_bullets(&s->arena.fight, 0).count;
-    s->memory = bk_bench_allocate(s->count * sizeof(bk_turning_bullet));
+    s->memory = bk_bench_allocate((s->count + 32) * 8 * sizeof(float));
 }
 
 static void close_scene(scene *s) {
@@ -146,11 +185,14 @@ static void race_plain(const char *work, int count, int rounds) {
     open_scene(&s, count, "");
     bk_side sides[] = {{.name = "bosskit", .run = run_bosskit, .context = &s},
                        {.name = "C structs", .run = run_structs, .context = &s},
-                       {.name = "bare SIMD", .run = run_columns, .context = &s}};
-    bk_take_turns(sides, 3, rounds);
+                       {.name = "bare SIMD", .run = run_columns, .context = &s},
+                       {.name = "vectorised arrays", .run = run_arrays, .context = &s}};
+    bk_take_turns(sides, 4, rounds);
     bk_row row = {work, "bullet", sides[0].work, .tolerance = 1e-4, .faster = 6};
     bk_print_row(&row, &sides[0], &sides[1]);
-    row.within = 1.3;
+    row.faster = 1;
+    bk_print_row(&row, &sides[0], &sides[3]);
+    row.within = 1.18;
     bk_print_row(&row, &sides[0], &sides[2]);
     close_scene(&s);
 }
@@ -159,11 +201,14 @@ static void race_turning(void) {
     scene s;
     open_scene(&s, 100000, STEERING);
     bk_side sides[] = {{.name = "bosskit", .run = run_bosskit, .context = &s},
-                       {.name = "C with sinf and cosf", .run = run_turning, .context = &s}};
-    bk_take_turns(sides, 2, 9);
-    const bk_row row = {"100,000 turning, accelerating bullets", "bullet", sides[0].work,
-                        .tolerance = 1e-4, .faster = 6};
+                       {.name = "C with sinf and cosf", .run = run_turning, .context = &s},
+                       {.name = "a rotating heading", .run = run_rotating, .context = &s}};
+    bk_take_turns(sides, 3, 9);
+    bk_row row = {"100,000 turning, accelerating bullets", "bullet", sides[0].work,
+                  .tolerance = 1e-4, .faster = 6};
     bk_print_row(&row, &sides[0], &sides[1]);
+    row.faster = 0.6;
+    bk_print_row(&row, &sides[0], &sides[2]);
     close_scene(&s);
 }
 

@@ -1,6 +1,7 @@
 #include "harness.h"
 
 #include "bulletml/import.h"
+#include "compiler/optimise/optimise.h"
 
 #include <fcntl.h>
 #include <math.h>
@@ -119,6 +120,7 @@ bk_program *bk_bench_compile(const char *path, const char *text) {
     bk_program *program = bk_compile_program(path, text, bk_import_bulletml);
     if (!program) bk_bench_fail("out of memory");
     if (!program->image) bk_bench_fail("%s", program->sources.diagnostics);
+    if (!bk_optimise(program)) bk_bench_fail("out of memory");
     return program;
 }
 
@@ -129,9 +131,16 @@ static void expect_ok(const bk_arena *arena, bk_status status) {
 
 void bk_open_arena(bk_arena *arena, bk_program *program) {
     *arena = (bk_arena){.program = program};
-    arena->def = (bk_def){.image = program->image, .image_size = program->image_size, .seed = 1};
+    arena->def = (bk_def){
+        .image = program->image, .image_size = program->image_size, .seed = 1, .stand_ins = true};
     arena->def.memory_size = bk_memory_size(&arena->def);
     arena->def.memory = aligned_alloc(64, (arena->def.memory_size + 63) / 64 * 64);
+    expect_ok(arena, bk_init(&arena->fight, &arena->def));
+}
+
+void bk_run_natively(bk_arena *arena, const void *native, size_t size) {
+    arena->def.image = native;
+    arena->def.image_size = size;
     expect_ok(arena, bk_init(&arena->fight, &arena->def));
 }
 

@@ -51,7 +51,7 @@ __attribute__((format(printf, 1, 2), noreturn)) void bk_bench_fail(const char *f
 /** Zeroed, and aligned to a cache line. */
 void *bk_bench_allocate(size_t size);
 
-/** Compiles the file at `path`, or `text` under that name. */
+/** Compiles and optimises the file at `path`, or `text` under that name. */
 bk_program *bk_bench_compile(const char *path, const char *text);
 
 /** Runs a program to its end, with no output, and returns the processor time that it took. */
@@ -70,6 +70,9 @@ void bk_open_arena(bk_arena *arena, bk_program *program);
 
 /** The same, for a script given as a printf format. */
 __attribute__((format(printf, 2, 3))) void bk_open_script(bk_arena *arena, const char *format, ...);
+
+/** Starts the fight again, on the native build of its script. */
+void bk_run_natively(bk_arena *arena, const void *native, size_t size);
 
 void bk_step_arena(bk_arena *arena, int frames);
 void bk_mark_arena(bk_arena *arena);

@@ -121,11 +121,13 @@ int main(int argc, char **argv) {
                        {.name = "bosskit", .run = run, .context = &all[4]},
                        {.name = "bosskit", .run = run, .context = &all[5]}};
     bk_take_turns(sides, 6, ROUNDS);
-    bk_row row = {
-        .work = "exhaustive check, one core", .unit = "state", .units = sides[2].work, .faster = 1};
+    bk_row row = {.work = "exhaustive check, one core",
+                  .unit = "state",
+                  .units = sides[2].work,
+                  .faster = 1.2};
     bk_print_row(&row, &sides[0], &sides[2]);
     row.work = "exhaustive check, two cores";
-    row.faster = 1.7;
+    row.faster = 2.2;
     bk_print_row(&row, &sides[1], &sides[2]);
     printf("  %.0f states; bytes a state at the peak: bosskit %.0f, SPIN %.0f\n", sides[0].work,
            all[0].peak_bytes / sides[0].work, all[2].peak_bytes / sides[2].work);

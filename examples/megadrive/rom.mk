@@ -17,4 +17,4 @@ $(OUT)/drop-in/bosskit.c: $(wildcard $(ROOT)/src/runtime/*) $(ROOT)/include/boss
 	cmake -DOUTPUT=$(OUT)/drop-in -P $(ROOT)/cmake/drop_in.cmake
 
 $(OUT)/bosskit-m68k.o: $(OUT)/drop-in/bosskit.c $(MEGADRIVE)/rom.mk
-	$(M68K)gcc $(ROM_CFLAGS) -c $< -o $@
+	$(M68K)gcc $(ROM_CFLAGS) -DBK_NATIVE_ONLY -c $< -o $@

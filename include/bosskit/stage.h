@@ -55,6 +55,12 @@ typedef struct bk_shape_item {
     float core;    /**< Above 0, it turns white this far inside the edge. */
 } bk_shape_item;
 
+/** One shape many times over: once at each of `count` of the list's origins, from `first` on. */
+typedef struct bk_shapes_item {
+    bk_shape_item shape; /**< Each of those origins takes the place of its own. */
+    uint32_t first, count;
+} bk_shapes_item;
+
 /** UTF-8 text. The origin is halfway up its first line. */
 typedef struct bk_text_item {
     bk_placement place;
@@ -104,7 +110,8 @@ typedef enum bk_item_kind {
     BK_ITEM_MODEL,
     BK_ITEM_INVERT,
     BK_ITEM_BLUR,
-    BK_ITEM_COPY_FRAME
+    BK_ITEM_COPY_FRAME,
+    BK_ITEM_SHAPES /**< Only with BK_STAGE_INSTANCES. */
 } bk_item_kind;
 
 typedef struct bk_item {
@@ -117,6 +124,7 @@ typedef struct bk_item {
     union {
         bk_sprite_item sprite;
         bk_shape_item shape;
+        bk_shapes_item shapes;
         bk_text_item text;
         bk_triangles_item triangles;
         bk_model_item model;
@@ -166,6 +174,8 @@ typedef struct bk_draw_list {
     const char *strings;
     const bk_sound_binding *sounds;
     uint32_t sound_count;
+    const float (*origins)[2]; /**< On the canvas, for BK_ITEM_SHAPES. */
+    uint32_t origin_count;
 } bk_draw_list;
 
 typedef struct bk_stage bk_stage;
@@ -176,7 +186,9 @@ BK_API bk_stage *bk_create_stage(void);
 BK_API void bk_destroy_stage(bk_stage *stage);
 
 enum {
-    BK_STAGE_HIT_SHAPES = 1 /**< Outline what can hit, and mark each actor's position. */
+    BK_STAGE_HIT_SHAPES = 1, /**< Outline what can hit, and mark each actor's position. */
+    BK_STAGE_INSTANCES = 2   /**< Give shapes in a row that differ only in place, as bullets do, as
+                                one BK_ITEM_SHAPES. */
 };
 
 /** Describes the fight as it is now; what has no `draw` gets a default look. The list is valid

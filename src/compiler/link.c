@@ -1,8 +1,11 @@
 /* Lays out the code and the world, and writes the image. */
 #include "compiler/link.h"
+#include "bytecode/flow.h"
 #include "compiler/lower/lower.h"
 #include "runtime/actors.h"
 #include "runtime/columns.h"
+#include "runtime/grid.h"
+#include "runtime/natives.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -257,9 +260,43 @@ static uint32_t lay_out_extras(linker *l, const bk_kind *kind, bk_bullet_type *t
     return extras.end;
 }
 
+/* Whether the instruction at `pc` may run again before its act has waited. */
+static bool repeats_in_a_turn(const linker *l, const bk_function *function, uint32_t pc) {
+    uint32_t last_wait = pc;
+    while (last_wait > function->pc &&
+           !bk_opcode_is(BK_OPCODE_OF(&l->code[last_wait]), BK_OPCODE_WAITS))
+        last_wait--;
+    for (uint32_t later = pc; later < function->end_pc; later++) {
+        const bk_instruction *in = &l->code[later];
+        if (bk_opcode_is(BK_OPCODE_OF(in), BK_OPCODE_WAITS)) break;
+        if (bk_operand_roles[BK_OPCODE_OF(in)][2] == BK_ROLE_PC && in->c > last_wait && in->c <= pc)
+            return true;
+    }
+    return false;
+}
+
+/* Whether the script may ask which bullets touch something many times in one frame. */
+static bool asks_often(const linker *l) {
+    const bk_program *program = l->c->program;
+    for (uint32_t i = 0; i < program->function_count; i++) {
+        const bk_function *function = &program->functions[i];
+        bool in_crowd = function->actor_type >= 0 && l->types[function->actor_type].capacity > 1;
+        for (uint32_t pc = function->pc; pc < function->end_pc; pc++) {
+            uint32_t native =
+                BK_OPCODE_OF(&l->code[pc]) == BK_OP_NATIVE ? BK_N_OF(&l->code[pc]) : 0;
+            if (native != BK_NATIVE_hits && native != BK_NATIVE_absorb &&
+                native != BK_NATIVE_grazes)
+                continue;
+            if (!function->is_act || in_crowd || repeats_in_a_turn(l, function, pc)) return true;
+        }
+    }
+    return false;
+}
+
 static uint64_t lay_out_bullets(linker *l) {
     bk_compiler *c = l->c;
     uint64_t words = 0;
+    const bool wants_grids = asks_often(l);
     l->bullets = bk_allocate(c->sources, c->bullet_count * sizeof *l->bullets);
     for (uint32_t i = 0; i < c->kind_count; i++) {
         const bk_kind *kind = c->kinds[i];
@@ -271,6 +308,7 @@ static uint64_t lay_out_bullets(linker *l) {
         type->actor_type = i;
         type->offset = (uint32_t)words;
         if (bk_is_plain(type) && has_modest_field(&c->header)) type->flags |= BK_BULLET_PLAIN;
+        if (wants_grids && type->capacity >= BK_GRIDDED_ROWS) type->flags |= BK_BULLET_GRIDDED;
         words += lay_out_extras(l, kind, type);
     }
     c->header.bullet_words = (uint32_t)words;

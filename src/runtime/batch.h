@@ -72,12 +72,11 @@ typedef struct bk_batch {
 } bk_batch;
 
 BK_ALWAYS_INLINE uint32_t bk_lowest_member(bk_members members) {
-#ifdef __GNUC__
+#if defined(__GNUC__) && UINTPTR_MAX > UINT32_MAX
     return (uint32_t)__builtin_ctzll(members);
 #else
-    uint32_t position = 0;
-    for (; !(members & 1); members >>= 1) position++;
-    return position;
+    return (uint32_t)members ? bk_lowest_bit((uint32_t)members)
+                             : 32 + bk_lowest_bit((uint32_t)(members >> 32));
 #endif
 }
 

@@ -1,12 +1,12 @@
 /* Single bullets: firing, reading, changing and vanishing them. */
 #include "runtime/batch.h"
 #include "runtime/extras.h"
-#include "runtime/watch.h"
+#include "runtime/grid.h"
 
 uint32_t bk_own_pool_words(const bk_bullet_type *type) {
     uint32_t columns = bk_plain_columns(type->flags) + bk_change_columns(type->flags);
     uint32_t stride = bk_column_stride(type);
-    return BK_POOL_HEADER + columns * stride + bk_mark_words(stride);
+    return BK_POOL_HEADER + columns * stride + bk_mark_words(stride) + bk_grid_words(type);
 }
 
 uint32_t bk_pool_words(const bk_bullet_type *type) {
@@ -16,6 +16,7 @@ uint32_t bk_pool_words(const bk_bullet_type *type) {
 void bk_pool_init(const bk_pool *pool) {
     if (BK_HAS_EXTRAS(pool->type)) bk_extras_init(pool);
     for (uint32_t i = 0; i < BK_POOL_HEADER; i++) pool->words[i] = 0;
+    bk_forget_grid(pool);
 }
 
 int32_t bk_pool_fire(const bk_pool *pool, int32_t x, int32_t y, int32_t angle, int32_t speed,
@@ -110,6 +111,7 @@ BK_INLINE_FOR_SPEED void set_value(const bk_columns *columns, int32_t *column, u
 void bk_pool_set(const bk_pool *pool, uint32_t row, bk_bullet_value value, int32_t to) {
     const bk_columns columns = bk_columns_of(pool);
     int32_t *column = bk_basic_column(&columns, value);
+    if (value < BK_BULLET_ANGLE) bk_forget_grid(pool);
     if (column && row < bk_row_count(&columns)) set_value(&columns, column, row, value, to);
 }
 
@@ -168,6 +170,7 @@ void bk_pool_set_many(const bk_pool *pool, uint64_t members, const uint32_t *row
                       bk_bullet_value value, const int32_t *to) {
     const bk_columns columns = bk_columns_of(pool);
     int32_t *column = bk_basic_column(&columns, value);
+    if (value < BK_BULLET_ANGLE) bk_forget_grid(pool);
     for (; column && members; members &= members - 1) {
         size_t i = bk_lowest_member(members);
         set_value(&columns, column, rows[i], value, to[i]);

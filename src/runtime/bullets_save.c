@@ -1,6 +1,6 @@
 /* A saved pool is the header's fields, then the rows in use of each column, then its extras. */
 #include "runtime/extras.h"
-#include "runtime/kernel.h"
+#include "runtime/grid.h"
 
 /* How many rows of the change columns are saved. */
 static uint32_t changing_rows(const int32_t *header) {
@@ -66,6 +66,7 @@ uint32_t bk_pool_restore(const bk_pool *pool, const int32_t *from) {
     uint32_t size = 0;
     for (; size < BK_POOL_FIELDS; size++) columns.header[size] = from[size];
     columns.header[BK_POOL_WATCHING] = false;
+    bk_forget_grid(pool);
     for (int32_t *column = columns.x; column != columns.end; column += columns.stride) {
         uint32_t rows = rows_in_use(&columns, column);
         if (rows == 0) break;

@@ -1,6 +1,6 @@
 /* A pool's frame: a kernel moves the rows, and those that it lists are settled here. */
 #include "runtime/extras.h"
-#include "runtime/watch.h"
+#include "runtime/grid.h"
 
 typedef struct pool_step {
     const bk_pool *pool;
@@ -203,6 +203,7 @@ BK_NEVER_INLINE void settle_rows(const bk_pool *pool, const bk_bounds *bounds, c
 void bk_pool_step(const bk_pool *pool, const bk_bounds *bounds) {
     int32_t *header = pool->words;
     if (header[BK_POOL_COUNT] == 0) return;
+    bk_forget_grid(pool);
     if (BK_HAS_EXTRAS(pool->type) && bk_extras_step(pool, bounds)) return;
     bk_scan scan;
     if (header[BK_POOL_JOINING] != 0 || pool->type->life > 0) prepare_rows(pool, &scan);

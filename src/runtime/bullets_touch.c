@@ -1,6 +1,6 @@
 /* Which bullets touch a circle: a kernel's box test, then an exact one for the few that pass. */
 #include "runtime/extras.h"
-#include "runtime/watch.h"
+#include "runtime/grid.h"
 
 void bk_offset_from_laser(int32_t angle, int32_t length, int32_t offset[2]) {
     int32_t unit[2];
@@ -52,6 +52,10 @@ static uint32_t try_box(const touch_query *query, const bk_kernel_loops *loops, 
 }
 
 #ifdef BK_HAS_VECTOR_KERNEL
+static bool try_row_of_grid(const void *query, uint32_t row) {
+    return try_row(query, row);
+}
+
 /* Works in passes (list the rows, drop the far ones, test the rest exactly) rather than row by row,
  * so that the rows' cache misses overlap. */
 static uint32_t try_marked(const touch_query *query, bk_scan *scan) {
@@ -89,6 +93,10 @@ uint32_t bk_pool_touch(const bk_pool *pool, bk_touch how, int32_t x, int32_t y, 
     scan.box.width = scan.box.height = 2 * half;
     scan.first = 0;
 #ifdef BK_HAS_VECTOR_KERNEL
+    uint32_t count = 0;
+    if (pool->type->flags & BK_BULLET_GRIDDED && !pool->type->extras &&
+        bk_ask_grid(&query.columns, &scan.box, try_row_of_grid, &query, &count))
+        return count;
     if (bk_note_query(&query.columns, &scan.box)) return try_marked(&query, &scan);
 #endif
     return try_box(&query, loops, &scan);

@@ -157,7 +157,8 @@ enum {
     /* It is plain but for variables that no script reads, which a BK_SMALL build does without. */
     BK_BULLET_NEARLY_PLAIN = 128,
     /* Its rules use what release 0.1 lacked, so no stored hash keeps the rest of its state out. */
-    BK_BULLET_HASHED_IN_FULL = 256
+    BK_BULLET_HASHED_IN_FULL = 256,
+    BK_BULLET_GRIDDED = 512 /* see grid.h */
 };
 
 typedef struct bk_bullet_type {
@@ -172,8 +173,8 @@ typedef struct bk_bullet_type {
 
 /** Whether a kind is bounded and few, with no other columns, length, warning or life. */
 static inline bool bk_is_plain(const bk_bullet_type *type) {
-    uint32_t flags =
-        type->flags & ~(uint32_t)(BK_BULLET_DRAWN | BK_BULLET_PLAIN | BK_BULLET_NEARLY_PLAIN);
+    uint32_t flags = type->flags & ~(uint32_t)(BK_BULLET_DRAWN | BK_BULLET_PLAIN |
+                                               BK_BULLET_NEARLY_PLAIN | BK_BULLET_GRIDDED);
     return flags == BK_BULLET_BOUNDED && !type->length && !type->warn && !type->life &&
            type->capacity <= INT16_MAX;
 }

@@ -25,13 +25,12 @@
 
 #include "runtime/arithmetic.h"
 #include "runtime/batch.h"
-#include "runtime/lean_pool.h"
 #include "runtime/random.h"
 #include "runtime/shots.h"
 #include "runtime/timers.h"
 #include "runtime/tracks.h"
 
-BK_ALWAYS_INLINE void bk_save_place(bk_machine *m, int32_t *track, uint32_t pc, uint32_t frame) {
+BK_INLINE_FOR_SPEED void bk_save_place(bk_machine *m, int32_t *track, uint32_t pc, uint32_t frame) {
     m->pc = pc;
     track[BK_TRACK_PC] = (int32_t)pc + 1;
     track[BK_TRACK_FRAME] = (int32_t)frame;
@@ -48,6 +47,11 @@ static inline void bk_sleep_for(const bk_machine *m, int32_t *track, int32_t fra
     int32_t now = m->world->now, until = bk_later(m, frames);
     track[BK_TRACK_SINCE] = now;
     bk_sleep(track, until, pc, frame);
+}
+
+static inline void bk_enter(bk_machine *m, int32_t *track, bk_id act, uint32_t pc, uint32_t frame) {
+    bk_save_place(m, track, pc, frame);
+    bk_tell(m, BK_NOTE_ENTER, act, bk_handle_of(m, m->running->self), NULL, 0);
 }
 
 BK_ALWAYS_INLINE bool bk_spans(uint32_t limit, uint32_t first, uint32_t count) {
@@ -98,9 +102,12 @@ BK_DIVISIONS(BK_RESULT_FUNCTION)
     bk_sleep(BK_TRACK, until, BK_PC + 1, BK_FRAME); \
     BK_LEAVE(BK_WAITS)
 
+#define BK_WAIT_HERE(frames) bk_sleep_for(m, BK_TRACK, frames, BK_PC + 1, BK_FRAME)
+#define BK_ENTER_HERE(act) bk_enter(m, BK_TRACK, act, BK_PC, BK_FRAME)
+
 #define BK_SLEEP_FOR(frames) \
     if ((frames) > 0) { \
-        bk_sleep_for(m, BK_TRACK, frames, BK_PC + 1, BK_FRAME); \
+        BK_WAIT_HERE(frames); \
         BK_LEAVE(BK_WAITS); \
     }
 
@@ -237,16 +244,7 @@ BK_DIVISIONS(BK_RESULT_FUNCTION)
     if (m->hooks.observe) BK_SAVE(); \
     (a) = bk_fire(m, &(b), 0);
 
-#define BK_DO_SHOOT(a, b, c, n) \
-    const bk_bullet_type *type = &m->bullet_types[n]; \
-    const int32_t *at = &(c); \
-    if (bk_is_lean(type) && !m->hooks.observe) { \
-        (void)bk_lean_fire(m->bullets + type->offset, type, at, a, b, m->world->now); \
-    } else { \
-        const int32_t shot[] = {(int32_t)(n), at[0], at[1], a, b}; \
-        if (m->hooks.observe) BK_SAVE(); \
-        bk_fire(m, shot, 0); \
-    }
+#define BK_DO_SHOOT(a, b, c, n) if (m->hooks.observe) BK_SAVE(); bk_shoot(m, n, &(c), a, b);
 
 #define BK_DO_FIRE_ACT BK_PERFORMED
 
@@ -309,11 +307,7 @@ BK_DIVISIONS(BK_RESULT_FUNCTION)
 #define BK_DO_TIMER_START(a, b, c, n) (a) = bk_timer_word(m, b);
 #define BK_DO_TIMER_LEFT(a, b, c, n) (a) = bk_frames_left(m->world->now, b);
 
-#define BK_DO_ENTER(a, b, c, n) \
-    if (m->hooks.observe) { \
-        BK_SAVE(); \
-        bk_tell(m, BK_NOTE_ENTER, c, bk_handle_of(m, m->running->self), NULL, 0); \
-    }
+#define BK_DO_ENTER(a, b, c, n) if (m->hooks.observe) BK_ENTER_HERE(c);
 
 #define BK_DO_EMIT BK_PERFORMED
 #define BK_DO_PRINT BK_PERFORMED

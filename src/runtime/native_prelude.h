@@ -18,10 +18,6 @@ typedef int bk_native_body(bk_machine *m, uint32_t pc, int32_t *frame, int32_t *
 
 /* clang-format off */
 
-/* The runtime may have kernels that this file is not compiled for, and then keeps marks that the
- * shortcuts would not. */
-#define bk_is_lean(type) ((void)(type), BK_IS_SMALL)
-
 #define BK_FUNCTION(name) static int name(bk_machine *m, uint32_t pc, int32_t *frame, int32_t *self)
 
 #define BK_BEGIN() \
@@ -42,7 +38,7 @@ typedef int bk_native_body(bk_machine *m, uint32_t pc, int32_t *frame, int32_t *
 
 /* The instruction itself and its first two operands, for bk_perform. */
 #define BK_FIELDS(op, a, b, c, first, second) \
-    static const bk_instruction fields = {op, a, b, c}; \
+    static const bk_optimised fields = {{op, a, b, c}, BK_PC}; \
     int32_t *const first_operand = (int32_t *)(first); \
     const int32_t *const second_operand = (second);
 
@@ -80,12 +76,33 @@ typedef int bk_native_body(bk_machine *m, uint32_t pc, int32_t *frame, int32_t *
         goto fail; \
     } while (0)
 
+#undef BK_WAIT_HERE
+#undef BK_ENTER_HERE
+#define BK_WAIT_HERE(frames) bk_wait_at(m, frames, BK_PC, frame)
+#define BK_ENTER_HERE(act) bk_enter_at(m, act, BK_PC, frame)
+
 #define BK_PERFORM(a, b) \
-    BK_SAVE(); \
-    bk_perform(m, &fields, first_operand, second_operand); \
-    BK_CARRY_ON()
+    if (!bk_perform_at(m, &fields, frame, first_operand, second_operand)) BK_LEAVE(BK_CUT_OFF)
 
 /* clang-format on */
+
+/** Gives whether the track carries on. */
+static inline bool bk_perform_at(bk_machine *m, const bk_optimised *in, const int32_t *frame,
+                                 int32_t *a, const int32_t *b) {
+    bk_save_place(m, m->heap + m->running->track, in->pc, (uint32_t)(frame - m->heap));
+    bk_perform(m, &in->fields, a, b);
+    return !m->halted && !m->running->cancelled;
+}
+
+/* A wait and a note are long for how often they come, so they are shared. */
+static inline void bk_wait_at(const bk_machine *m, int32_t frames, uint32_t pc,
+                              const int32_t *frame) {
+    bk_sleep_for(m, m->heap + m->running->track, frames, pc + 1, (uint32_t)(frame - m->heap));
+}
+
+static inline void bk_enter_at(bk_machine *m, bk_id act, uint32_t pc, const int32_t *frame) {
+    bk_enter(m, m->heap + m->running->track, act, pc, (uint32_t)(frame - m->heap));
+}
 
 /** A bk_code_runner, given a function that runs the one to which a pc belongs. */
 BK_ALWAYS_INLINE bk_outcome bk_run_native(bk_machine *m, uint32_t pc, uint32_t frame,

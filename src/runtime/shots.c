@@ -39,6 +39,17 @@ int32_t bk_fire(bk_machine *m, const int32_t *shot, uint32_t owner) {
     return (int32_t)(kind << BK_ROW_BITS) | row;
 }
 
+BK_HOT void bk_shoot(bk_machine *m, uint32_t kind, const int32_t at[2], int32_t angle,
+                     int32_t speed) {
+    const bk_bullet_type *type = &m->bullet_types[kind];
+    if (bk_is_lean(type) && !m->hooks.observe) {
+        (void)bk_lean_fire(m->bullets + type->offset, type, at, angle, speed, m->world->now);
+        return;
+    }
+    const int32_t shot[] = {(int32_t)kind, at[0], at[1], angle, speed};
+    bk_fire(m, shot, 0);
+}
+
 void bk_fire_act(bk_machine *m, const int32_t *shot, uint32_t count, uint32_t function,
                  int32_t result[2]) {
     int32_t bullet = -1;

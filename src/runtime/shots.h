@@ -10,6 +10,10 @@ bk_pool bk_pool_of(const bk_machine *m, uint32_t kind);
 /** Fires `shot` (kind, x, y, angle, speed) and returns the bullet, or -1. */
 BK_FOR_NATIVE int32_t bk_fire(bk_machine *m, const int32_t *shot, uint32_t owner);
 
+/** bk_fire, for a kind that exists, with no result. */
+BK_FOR_NATIVE void bk_shoot(bk_machine *m, uint32_t kind, const int32_t at[2], int32_t angle,
+                            int32_t speed);
+
 /** Fires a bullet that runs an act on the arguments after `shot`. Gives the bullet and its actor.
  */
 void bk_fire_act(bk_machine *m, const int32_t *shot, uint32_t count, uint32_t function,

@@ -32,8 +32,8 @@ struct bk_stage {
     bk_draw_list list;
     bk_pile handlers; /* by bk_id */
     bk_pile commands; /* words: the id, the actor, then the fields */
-    bk_pile items, keys, sorted, vertices, strings, sounds, outer_groups, waits;
-    bool out_of_memory;
+    bk_pile items, keys, sorted, vertices, strings, sounds, outer_groups, waits, origins;
+    bool out_of_memory, instances;
     const char *map;                   /* see map.h */
     const struct bk_field_mark *marks; /* see bullet_shapes.h */
     size_t mark_count;

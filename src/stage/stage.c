@@ -83,8 +83,49 @@ void *bk_pile_up(bk_stage *stage, bk_pile *pile, size_t size, uint32_t count) {
     return room;
 }
 
+/* Axes are measured at each place, and so differ by their rounding. */
+static bool differ_only_in_origin(const bk_shape_item *a, const bk_shape_item *b) {
+    const float slack = 1e-3F * (fabsf(a->place.x_axis[0]) + fabsf(a->place.x_axis[1]));
+    for (int i = 0; i < 2; i++)
+        if (!(fabsf(a->place.x_axis[i] - b->place.x_axis[i]) <= slack) ||
+            !(fabsf(a->place.y_axis[i] - b->place.y_axis[i]) <= slack) ||
+            a->half_size[i] != b->half_size[i])
+            return false;
+    return a->corner == b->corner && a->outline == b->outline && a->glow == b->glow &&
+           a->core == b->core;
+}
+
+static void add_origin(bk_stage *stage, const float origin[2]) {
+    float *added = bk_pile_up(stage, &stage->origins, sizeof(float[2]), 1);
+    if (added) memcpy(added, origin, sizeof(float[2]));
+}
+
+/* Makes a shape one more instance of the last item, if they are painted alike. Returns whether it
+ * did. */
+static bool add_as_instance(bk_stage *stage, const bk_item *item, float order) {
+    if (item->kind != BK_ITEM_SHAPE || stage->items.count == 0 || stage->out_of_memory)
+        return false;
+    bk_item *last = (bk_item *)stage->items.entries + stage->items.count - 1;
+    const sort_key *key = (const sort_key *)stage->keys.entries + stage->keys.count - 1;
+    if ((last->kind != BK_ITEM_SHAPE && last->kind != BK_ITEM_SHAPES) ||
+        last->layer != item->layer || key->order != order || last->blend != item->blend ||
+        last->depth != item->depth || last->color != item->color ||
+        !differ_only_in_origin(&last->as.shapes.shape, &item->as.shape))
+        return false;
+    if (last->kind == BK_ITEM_SHAPE) {
+        last->kind = BK_ITEM_SHAPES;
+        last->as.shapes.first = stage->origins.count;
+        last->as.shapes.count = 1;
+        add_origin(stage, last->as.shapes.shape.place.origin);
+    }
+    add_origin(stage, item->as.shape.place.origin);
+    last->as.shapes.count++;
+    return true;
+}
+
 void bk_add_item(bk_stage *stage, const bk_item *item, float order) {
-    if ((item->color & 0xFFU) == 0) return;
+    if ((item->color & 0xFFU) == 0 || (stage->instances && add_as_instance(stage, item, order)))
+        return;
     sort_key *key = bk_pile_up(stage, &stage->keys, sizeof *key, 1);
     bk_item *added = bk_pile_up(stage, &stage->items, sizeof *added, 1);
     if (!key || !added) return;
@@ -241,6 +282,8 @@ static bool finish_list(bk_stage *stage) {
     list->item_count = count;
     list->vertices = stage->vertices.entries;
     list->vertex_count = stage->vertices.count;
+    list->origins = (const float(*)[2])stage->origins.entries;
+    list->origin_count = stage->origins.count;
     list->strings = stage->strings.entries;
     list->sounds = stage->sounds.entries;
     list->sound_count = stage->sounds.count;
@@ -248,17 +291,9 @@ static bool finish_list(bk_stage *stage) {
 }
 
 static void visit_piles(bk_stage *stage, void (*visit)(bk_pile *pile)) {
-    bk_pile *piles[] = {&stage->handlers,
-                        &stage->commands,
-                        &stage->items,
-                        &stage->keys,
-                        &stage->sorted,
-                        &stage->vertices,
-                        &stage->strings,
-                        &stage->sounds,
-                        &stage->waits,
-                        &stage->outer_groups,
-                        NULL};
+    bk_pile *piles[] = {&stage->handlers, &stage->commands, &stage->items,        &stage->keys,
+                        &stage->sorted,   &stage->vertices, &stage->strings,      &stage->sounds,
+                        &stage->waits,    &stage->origins,  &stage->outer_groups, NULL};
     for (bk_pile **pile = piles; *pile; pile++) visit(*pile);
 }
 
@@ -274,6 +309,7 @@ const bk_draw_list *bk_stage_draw(bk_stage *stage, bk_fight *fight, uint32_t fla
     if (!stage || !bk_is_set_up(fight)) return NULL;
     stage->fight = fight;
     stage->out_of_memory = false;
+    stage->instances = flags & BK_STAGE_INSTANCES;
     visit_piles(stage, empty_pile);
     leave_groups(stage);
     bind_handlers(stage);

@@ -209,6 +209,7 @@ static void paint_item(bk_renderer *renderer, const bk_draw_list *list, const bk
         break;
     case BK_ITEM_INVERT: paint_inversion(renderer, &list->environment); break;
     case BK_ITEM_BLUR: paint_blur(renderer, list, item); break;
+    case BK_ITEM_SHAPES: break; /* the viewer does not ask for these */
     case BK_ITEM_COPY_FRAME: copy_frame(renderer, item->as.copy_size); break;
     }
 }

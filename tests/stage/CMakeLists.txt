@@ -1,5 +1,6 @@
 bk_add_command_test(stage_scripts tests/language/run tests/stage/scripts)
 bk_add_test(stage_list SOURCES list.c scene.c LIBRARIES bosskit_stage)
+bk_add_test(stage_instances SOURCES instances.c scene.c LIBRARIES bosskit_stage)
 bk_add_test(stage_parts SOURCES parts.c scene.c LIBRARIES bosskit_stage)
 bk_add_test(stage_examples SOURCES examples.c scene.c LIBRARIES bosskit_stage)
 

@@ -7,14 +7,14 @@ TAPES = $(FIGHTS:%=$(OUT)/%_tape.c)
 WARNINGS = -Wall -Wextra -Wconversion -Werror
 HOSTED = -std=c99 -O2 $(WARNINGS) -I. -I$(OUT) -I$(ROOT)/include
 
-.PHONY: all x86-64 x86-64-scalar tcc aarch64 windows wine wasm32 m68000 megadrive
+.PHONY: all x86-64 x86-64-scalar tcc aarch64 windows wine wasm32 m68000 avx512 megadrive
 .SECONDARY:
 .DELETE_ON_ERROR:
-all: windows x86-64 x86-64-scalar tcc aarch64 wasm32 m68000 megadrive
+all: windows x86-64 x86-64-scalar tcc aarch64 wasm32 m68000 avx512 megadrive
 
 include $(ROOT)/examples/megadrive/rom.mk
 
-script_of = $(if $(filter crowded motions,$(1)),$(1).boss,$(ROOT)/examples/$(1)/$(1).boss)
+script_of = $(if $(filter crowded motions swarm,$(1)),$(1).boss,$(ROOT)/examples/$(1)/$(1).boss)
 bot_of = $(if $(filter crowded,$(1)),busy_hero,$(if $(filter town,$(1)),tour,hero))
 SCRIPTS = $(wildcard *.boss $(ROOT)/examples/*/*.boss $(ROOT)/examples/*/*/*.boss)
 
@@ -77,19 +77,61 @@ wasm32: $(TAPES) $(FIGHTS:%=$(OUT)/%.bki) $(OUT)/hosted-ogre.bki $(OUT)/two-swin
 
 # ---- The 68000 ----
 
-$(OUT)/%.bin: $(OUT)/%_tape.c console.c tape.c $(ROM_BASE)
-	$(call link_rom,$@,-I. console.c tape.c $(OUT)/$*.c $<)
+# Each fight is stripped. In the folder `native` it is C, and in `image` it is interpreted.
+$(OUT)/native/cheese.c $(OUT)/native/crowded.c: $(OUT)/native/%.c: $(BUILD)/bosskit $(SCRIPTS)
+	@mkdir -p $(@D)
+	$(BUILD)/bosskit build $(call script_of,$*) -o $@ --strip --native >/dev/null
 
-# The same tape, on a runtime with nothing left out.
+$(OUT)/image/crowded.c: $(OUT)/image/%.c: $(BUILD)/bosskit $(SCRIPTS)
+	@mkdir -p $(@D)
+	$(BUILD)/bosskit build $(call script_of,$*) -o $@ --strip >/dev/null
+
+# A tape includes the header that lies beside it.
+$(OUT)/native/%-tape.c: $(OUT)/%_tape.c $(OUT)/native/%.c
+	cp $< $@
+
+$(OUT)/image/%-tape.c: $(OUT)/%_tape.c $(OUT)/image/%.c
+	cp $< $@
+
+$(OUT)/native/%.o: $(OUT)/native/%.c $(MEGADRIVE)/rom.mk
+	$(M68K)gcc $(ROM_CFLAGS) -c $< -o $@
+
+$(OUT)/bosskit-m68k-image.o: $(OUT)/drop-in/bosskit.c $(MEGADRIVE)/rom.mk
+	$(M68K)gcc $(ROM_CFLAGS) -c $< -o $@
+
 $(OUT)/bosskit-m68k-whole.o: $(OUT)/drop-in/bosskit.c $(MEGADRIVE)/rom.mk
 	$(M68K)gcc $(ROM_CFLAGS) -UBK_SMALL -c $< -o $@
 
-$(OUT)/whole.bin: $(OUT)/cheese_tape.c console.c tape.c $(ROM_BASE) $(OUT)/bosskit-m68k-whole.o
-	$(subst bosskit-m68k.o,bosskit-m68k-whole.o,$(call link_rom,$@,-I. console.c tape.c $(OUT)/cheese.c $<))
+# $(call link_tape,RUNTIME,SOURCES)
+link_tape = $(subst bosskit-m68k.o,$(1),$(call link_rom,$@,-I. console.c tape.c $(2)))
 
-m68000: $(OUT)/cheese.bin $(OUT)/crowded.bin $(OUT)/whole.bin
-	./check-symbols $@ $(OUT)/bosskit-m68k.o $(OUT)/bosskit-m68k-whole.o
+$(OUT)/%.bin: $(OUT)/native/%-tape.c $(OUT)/native/%.o console.c tape.c $(ROM_BASE)
+	$(call link_tape,bosskit-m68k.o,$< $(OUT)/native/$*.o)
+
+$(OUT)/interpreted.bin: $(OUT)/image/crowded-tape.c console.c tape.c $(ROM_BASE) $(OUT)/bosskit-m68k-image.o
+	$(call link_tape,bosskit-m68k-image.o,$< $(OUT)/image/crowded.c)
+
+# The whole image, on a runtime with nothing left out.
+$(OUT)/whole.bin: $(OUT)/cheese_tape.c console.c tape.c $(ROM_BASE) $(OUT)/bosskit-m68k-whole.o
+	$(call link_tape,bosskit-m68k-whole.o,$< $(OUT)/cheese.c)
+
+m68000: $(OUT)/cheese.bin $(OUT)/crowded.bin $(OUT)/interpreted.bin $(OUT)/whole.bin
+	./check-symbols $@ $(OUT)/bosskit-m68k.o $(OUT)/bosskit-m68k-image.o $(OUT)/bosskit-m68k-whole.o
 	./run-68000 $(OUT)
+
+# ---- AVX-512, in an emulator ----
+
+BARE = -ffreestanding -fno-pic -fno-pie -fno-stack-protector -mno-red-zone -fno-asynchronous-unwind-tables
+
+$(OUT)/bosskit-bare.o: $(OUT)/drop-in/bosskit.c
+	cc $(HOSTED) $(BARE) -c $< -o $@
+
+$(OUT)/bochs.bin: bochs_start.S bochs.c tape.c $(OUT)/swarm_tape.c $(OUT)/bosskit-bare.o bochs.ld
+	cc $(HOSTED) $(BARE) -nostdlib -static -no-pie -Wl,--build-id=none,--no-warn-rwx-segments -T bochs.ld $(filter-out %.ld,$^) $(OUT)/swarm.c -o $@.elf
+	objcopy -O binary $@.elf $@
+
+avx512: $(OUT)/bochs.bin
+	./run-bochs $(OUT)
 
 megadrive:
 	$(MAKE) -C $(MEGADRIVE) BUILD=$(abspath $(BUILD)) >/dev/null

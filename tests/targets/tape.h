@@ -9,7 +9,7 @@ enum { TAPE_STEPS = 100, TAPE_HASH, TAPE_END, TAPE_ENTRY_WORDS = 4 };
 
 typedef struct tape {
     const char *name;
-    const uint32_t *image;
+    const void *image;
     size_t image_size;
     uint32_t *memory;
     size_t memory_size;
