@@ -13,11 +13,12 @@
  *   host, inspect.c                   the public calls that change a fight, and those that look
  *   scheduler, actors, tracks, timers who runs when
  *   vm, perform.c, stack.c, natives   the instructions and built-in functions
- *   meanings.h, optimised.h, batch*   what each instruction does; faster code that does the same
+ *   meanings.h, interpreter.h         what each instruction does, and the loop that runs it
+ *   optimised.h, batch*, native_*.h   faster ways through a script, all with the same results
  *   shots                             bullets as scripts see them
  *   bullets*, columns.h               a pool of bullets
  *   extras, motion*, shapes.c, anchors what a kind of bullet has only if the script asks
- *   kernel*, watch, lean_pool         faster ways through a pool, all with the same results
+ *   kernel*, watch, grid, lean_pool   faster ways through a pool, all with the same results
  *   fixed, arithmetic.h, powers, random, mesh: numbers and geometry
  *
  * This file has what all of those need: the image's tables, checked addresses, faults and notes.
