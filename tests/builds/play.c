@@ -94,6 +94,7 @@ static void meddle(host *h, bk_id id, const bk_name *name) {
 static bool is_for_host(const host *h, bk_id id, const bk_name *name) {
     const bk_machine *m = bk_const_machine_of(&h->fight);
     bk_id kind = name->kind == BK_ACTOR_KIND ? id : name->owner;
+    if (kind && m->symbols[kind].kind != BK_ACTOR_KIND) return false;
     if (kind && m->lane_types[m->types[m->symbols[kind].value].lane].realm != BK_REALM_RULES)
         return false;
     return name->kind == BK_ACTOR_KIND || name->flags & BK_IS_INPUT;
