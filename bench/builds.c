@@ -127,7 +127,7 @@ int main(void) {
          &(bk_row){.work = "10,000 bullets that aim each frame", .unit = "bullet", .units = 1e6},
          100, 1, NULL, 0);
     race("bench/scripts/until-race-200.boss",
-         &(bk_row){.work = "200 actors in races with `until`", .unit = "actor", .units = 2e5}, 1000,
+         &(bk_row){.work = "200 actors in races with `until`", .unit = "turn", .units = 2e5}, 1000,
          1, NULL, 0);
     race_ways(
         "bench/scripts/absorb-1000x20000.boss",
