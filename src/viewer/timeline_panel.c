@@ -251,7 +251,7 @@ static void draw_toolbar(bk_viewer *viewer, bk_area area) {
     const bk_transport *transport = &viewer->transport;
     int x = BK_PAD;
     int y = area.y + 6;
-    button(viewer, &x, y, viewer->paused ? "Play " : "Pause", BK_DO_PAUSE, viewer->paused);
+    button(viewer, &x, y, viewer->paused ? "Play " : "Pause", BK_DO_PAUSE_OR_PLAY, viewer->paused);
     button(viewer, &x, y, "<<", BK_DO_LAST_PHASE, false);
     button(viewer, &x, y, "<", BK_DO_STEP_BACK, false);
     button(viewer, &x, y, ">", BK_DO_STEP, false);

@@ -12,7 +12,8 @@
 #include <string.h>
 
 const bk_shortcut bk_shortcuts[] = {
-    {BK_DO_PAUSE, SDL_SCANCODE_SPACE, .pad = SDL_CONTROLLER_BUTTON_START, .help = "pause or play"},
+    {BK_DO_PAUSE_OR_PLAY, SDL_SCANCODE_SPACE, .pad = SDL_CONTROLLER_BUTTON_START,
+     .help = "pause or play"},
     {BK_DO_STEP_BACK, SDL_SCANCODE_COMMA, .repeats = true, .help = "a frame back"},
     {BK_DO_STEP, SDL_SCANCODE_PERIOD, .repeats = true, .help = "a frame on"},
     {BK_DO_SECOND_BACK, SDL_SCANCODE_COMMA, true, true, SDL_CONTROLLER_BUTTON_BACK,
@@ -262,7 +263,7 @@ void bk_viewer_do(bk_viewer *viewer, bk_action action) {
     const uint32_t frame = viewer->transport.session->frame;
     switch (action) {
     case BK_DO_NOTHING: return;
-    case BK_DO_PAUSE:
+    case BK_DO_PAUSE_OR_PLAY:
         viewer->paused = !viewer->paused;
         viewer->controls.pressed = 0;
         break;
@@ -277,7 +278,7 @@ void bk_viewer_do(bk_viewer *viewer, bk_action action) {
     case BK_DO_RELOAD: reload(viewer); break;
     case BK_DO_SET: set_param(viewer); break;
     case BK_DO_SEED: set_seed(viewer); break;
-    case BK_DO_PICK: pick_bullet(viewer); break;
+    case BK_DO_PICK_BULLET: pick_bullet(viewer); break;
     case BK_DO_TRAILS: viewer->probe.shows_trails = !viewer->probe.shows_trails; break;
     case BK_DO_LOOP_START: set_loop(viewer, frame, viewer->loop_end); break;
     case BK_DO_LOOP_END:

@@ -24,7 +24,7 @@
 /** What a key or a button asks for. */
 typedef enum bk_action {
     BK_DO_NOTHING,
-    BK_DO_PAUSE,
+    BK_DO_PAUSE_OR_PLAY,
     BK_DO_STEP_BACK,
     BK_DO_STEP,
     BK_DO_SECOND_BACK,
@@ -47,10 +47,10 @@ typedef enum bk_action {
     BK_DO_MUTE,
     BK_DO_HELP,
     BK_DO_QUIT,
-    BK_DO_SEEK, /* to `seek_to` */
-    BK_DO_PICK, /* the bullet at `pick_at` */
-    BK_DO_SEED, /* to the "seed=N" in `typed` */
-    BK_DO_SET   /* the assignment in `typed` */
+    BK_DO_SEEK,        /* to `seek_to` */
+    BK_DO_PICK_BULLET, /* the bullet at `pick_at` */
+    BK_DO_SEED,        /* to the "seed=N" in `typed` */
+    BK_DO_SET          /* the assignment in `typed` */
 } bk_action;
 
 typedef struct bk_shortcut {

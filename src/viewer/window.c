@@ -79,7 +79,7 @@ static void ask_for_pick(bk_viewer *viewer, const bk_environment *environment, b
     viewer->pick_at[0] = BK_NUM(at[0]);
     viewer->pick_at[1] = BK_NUM(at[1]);
     viewer->pick_slack = BK_NUM(fminf(hypotf(beside[0] - at[0], beside[1] - at[1]), 1000));
-    viewer->request = BK_DO_PICK;
+    viewer->request = BK_DO_PICK_BULLET;
 }
 
 static bool paint(window *shown, bk_viewer *viewer) {
