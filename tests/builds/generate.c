@@ -5,6 +5,7 @@
 
 #include "runtime/fixed.h"
 
+#include <assert.h>
 #include <string.h>
 
 /* Where a phrase may stand. */
@@ -132,6 +133,7 @@ typedef struct generator {
 } generator;
 
 static uint32_t below(generator *g, uint32_t limit) {
+    assert(limit > 0);
     g->random = bk_hash_word(g->random + 1, 7);
     return (uint32_t)(g->random >> 20) % limit;
 }
