@@ -72,6 +72,19 @@ async function pick(text, shown) {
 const command = (title) => pick(`>${title}`, title);
 const goTo = (line, column) => pick(`:${line}:${column}`, `${line}`);
 
+// VS Code drops a hover if anything moves while it opens, so this asks until one stays.
+async function hoverSays(text) {
+  for (let tries = 10; ; tries--) {
+    await command("Show or Focus Hover");
+    try {
+      return await find(".monaco-hover", text).waitFor({ timeout: PATIENCE / 20 });
+    } catch (error) {
+      if (tries === 1) throw error;
+      await press("Escape");
+    }
+  }
+}
+
 async function errorAndItsFix() {
   await goTo(35, 99);
   await press("Control+Enter");
@@ -79,8 +92,7 @@ async function errorAndItsFix() {
   await type("print hpp ");
   await sees(".squiggly-error");
   await goTo(36, 12);
-  await command("Show or Focus Hover");
-  await sees(".monaco-hover", "did you mean `hp`?");
+  await hoverSays("did you mean `hp`?");
   await screenshot("error");
   await press("Escape");
   await command("Auto Fix");
