@@ -87,10 +87,14 @@ static uint32_t line_at(const char *wide, size_t offset) {
     return line;
 }
 
+static bool refuse_binary_data(bk_text_file *file, const char *utf8, size_t length) {
+    return !memchr(utf8, 0, length) ||
+           bk_fail_to_read(file, "it holds a zero byte, so it is not a text file");
+}
+
 /* Refuses binary data, and makes each line end a \n. */
 static bool finish_text(bk_text_file *file) {
-    if (memchr(file->text, 0, file->length))
-        return bk_fail_to_read(file, "it holds a zero byte, so it is not a text file");
+    if (!refuse_binary_data(file, file->text, file->length)) return false;
     char *out = strchr(file->text, '\r');
     if (!out) return true;
     for (const char *next = out; *next; next++) {
@@ -119,6 +123,10 @@ static bool convert_to_utf8(bk_text_file *file, const char *encoding, const char
 
 bool bk_decode_text_from(bk_text_file *file, const char *encoding, const char *bytes,
                          size_t length) {
+    /* Binary data is slow to convert, as iconv stops at each byte that is no character. */
+    *file = (bk_text_file){0};
+    if (length && strcmp(encoding, "UTF-8") == 0 && !refuse_binary_data(file, bytes, length))
+        return false;
     return convert_to_utf8(file, encoding, bytes, length) && finish_text(file);
 }
 
