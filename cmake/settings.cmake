@@ -40,6 +40,11 @@ if(MINGW)
     add_compile_options(-Wno-format -Wno-float-conversion)
 endif()
 
+if(EMSCRIPTEN)
+    set(CMAKE_POSITION_INDEPENDENT_CODE OFF)
+    add_compile_options(-Qunused-arguments)
+endif()
+
 if(BOSSKIT_TOOLS)
     find_package(PkgConfig REQUIRED)
     find_package(Threads REQUIRED)

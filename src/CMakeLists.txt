@@ -2,6 +2,9 @@
 bk_add_part(runtime)
 set_target_properties(bosskit_runtime PROPERTIES C_STANDARD 99 C_EXTENSIONS OFF)
 target_compile_options(bosskit_runtime PRIVATE $<$<C_COMPILER_ID:GNU,Clang>:-ffreestanding>)
+if(EMSCRIPTEN)
+    target_compile_options(bosskit_runtime PRIVATE -O2) # the rest is built to be small
+endif()
 
 if(NOT BOSSKIT_TOOLS)
     return()

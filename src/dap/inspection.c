@@ -88,7 +88,7 @@ static json_t *describe_call(const bk_dap *adapter, const bk_call_stack *thread,
                          ? bk_position_of(d->program, pc)
                          : bk_statement_position(d->program, &d->map.statements[statement]);
     return json_pack("{si ss so si si}", "id",
-                     (int)((thread - adapter->threads) * BK_MAX_STACK_CALLS + index + 1), "name",
+                     (int)(thread - adapter->threads) * BK_MAX_STACK_CALLS + (int)index + 1, "name",
                      bk_function_around(d->program, pc)->name, "source",
                      source_of(d->program, at.file), "line", (int)at.line - 1 + adapter->first_line,
                      "column", (int)at.column - 1 + adapter->first_column);
