@@ -70,7 +70,7 @@ static char *resolve_absent(const char *path) {
         char link[LONGEST_LINK] = "";
         bool is_link = readlink(place.text, link, sizeof link - 1) > 0;
         bk_buffer next = {0};
-        if (*link != '/') bk_buffer_print(&next, "%s/", folder);
+        if (!bk_is_absolute_path(link)) bk_buffer_print(&next, "%s/", folder);
         bk_buffer_add(&next, is_link ? link : place.text + bk_folder_length(place.text));
         free(folder);
         bk_buffer_free(&place);

@@ -4,14 +4,14 @@
 #include <string.h>
 
 #ifdef _WIN32
-static const bool on_windows = true;
+bool bk_has_windows_paths = true;
 
 char *bk_full_path(const char *path) {
     char *full = _fullpath(NULL, path, 0);
     return full ? _strlwr(full) : NULL;
 }
 #else
-static const bool on_windows = false;
+bool bk_has_windows_paths = false;
 
 char *bk_full_path(const char *path) {
     (void)path;
@@ -20,11 +20,11 @@ char *bk_full_path(const char *path) {
 #endif
 
 bool bk_is_separator(char c) {
-    return c == '/' || (on_windows && c == '\\');
+    return c == '/' || (bk_has_windows_paths && c == '\\');
 }
 
 static size_t drive_length(const char *path) {
-    return on_windows && path[0] && path[1] == ':' ? 2 : 0;
+    return bk_has_windows_paths && path[0] && path[1] == ':' ? 2 : 0;
 }
 
 bool bk_is_absolute_path(const char *path) {

@@ -5,6 +5,10 @@
 #include <stdbool.h>
 #include <stddef.h>
 
+/** True on Windows. The command for WebAssembly runs on any system, so it sets this as it starts.
+ */
+extern bool bk_has_windows_paths;
+
 /** Whether a path names the same file from any folder. */
 bool bk_is_absolute_path(const char *path);
 

@@ -32,13 +32,24 @@ static int hand_to_viewer(int argc, char **argv) {
                        command, path);
 }
 
+/* The player for a browser is WebAssembly, which this build does not hold. */
+static int play(int argc, char **argv) {
+    for (int i = 1; i < argc && strcmp(argv[i], "--") != 0; i++)
+        if (strcmp(argv[i], "--web") == 0)
+            return bk_complain(
+                "`play --web` is in bosskit's npm package, which needs Node.js 20 or later.\n"
+                "  To make it, in bosskit's source folder:  make npm\n"
+                "  Then:  npx --package=build/dist/bosskit-" BK_VERSION ".tgz bosskit play FILE");
+    return hand_to_viewer(argc, argv);
+}
+
 static const struct {
     const char *name, *synopsis, *summary;
     int (*run)(int argc, char **argv);
 } commands[] = {
     {"new", "FOLDER", "start a boss, with a bot and tests", bk_new_command},
     {"run", "FILE", "run a fight with no window", bk_run_command},
-    {"play", "FILE", "play it, edit it live and rewind it", hand_to_viewer},
+    {"play", "FILE", "play it, edit it live and rewind it", play},
     {"render", "FILE -o OUT", "draw it as a PNG or a GIF", hand_to_viewer},
     {"check", "FILE", "find a softlock, or prove that there is none", bk_check_command},
     {"test", "FILE...", "run its `test` blocks", bk_test_command},

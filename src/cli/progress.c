@@ -31,7 +31,8 @@ const atomic_bool *bk_begin_progress(void) {
 }
 
 void bk_print_progress(const char *format, ...) {
-    if (!on_terminal || now() - shown_at < seconds_between_lines) return;
+    /* The clock comes first: on WebAssembly, Ctrl-C is noticed only when it is read. */
+    if (now() - shown_at < seconds_between_lines || !on_terminal) return;
     shown_at = now();
     shown = true;
     va_list arguments;

@@ -99,9 +99,8 @@ char *bk_path_of_uri(const char *uri) {
         uri += is_escape ? 3 : 1;
     }
     *end = '\0';
-#ifdef _WIN32
-    if (path[0] == '/' && starts_with_drive(path + 1)) memmove(path, path + 1, strlen(path));
-#endif
+    if (bk_has_windows_paths && path[0] == '/' && starts_with_drive(path + 1))
+        memmove(path, path + 1, strlen(path));
     bk_tidy_path(path + (path[0] == '/' && path[1] == '/')); /* a server's name follows two */
     return path;
 }

@@ -1,6 +1,7 @@
 /* A result as a SARIF 2.1.0 log, the form in which code review tools take findings. */
 #include "check/check.h"
 
+#include "base/path.h"
 #include "check/report/harms.h"
 #include "check/report/source_names.h"
 #include "playback/values/value_text.h"
@@ -16,28 +17,19 @@ typedef struct sarif_log {
     uint32_t rule_count;
 } sarif_log;
 
-static bool is_separator(char c) {
-#ifdef _WIN32
-    if (c == '\\') return true;
-#endif
-    return c == '/';
-}
-
 /* A relative path stays relative, which a review tool takes to be from its checkout. */
 static void add_uri(bk_buffer *log, const char *path) {
     static const char plain[] =
         "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789-._~";
-    bk_buffer_add(log, is_separator(path[0]) ? "\"file://" : "\"");
-#ifdef _WIN32
-    if (path[0] && path[1] == ':') {
+    bk_buffer_add(log, bk_is_separator(path[0]) ? "\"file://" : "\"");
+    if (bk_has_windows_paths && path[0] && path[1] == ':') {
         bk_buffer_print(log, "file:///%c:", path[0]);
         path += 2;
     }
-#endif
-    while (path[0] == '.' && is_separator(path[1])) path += 2;
+    while (path[0] == '.' && bk_is_separator(path[1])) path += 2;
     for (; *path; path++) {
-        if (is_separator(*path) || strchr(plain, *path))
-            bk_buffer_print(log, "%c", is_separator(*path) ? '/' : *path);
+        if (bk_is_separator(*path) || strchr(plain, *path))
+            bk_buffer_print(log, "%c", bk_is_separator(*path) ? '/' : *path);
         else
             bk_buffer_print(log, "%%%02X", (unsigned char)*path);
     }

@@ -1,18 +1,10 @@
 #include "cli/editing/protocol.h"
 
-#include "base/system_platform.h"
-
-#include <stdatomic.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <strings.h>
 #include <sys/stat.h>
-
-#ifdef _WIN32
-#include <fcntl.h>
-#include <io.h>
-#endif
 
 static bool read_regular(void *context, const char *path, size_t limit, bk_text_file *file) {
     (void)context;
@@ -35,12 +27,6 @@ void bk_send_message(void *unused, const char *json, size_t length) {
     fwrite(json, 1, length, stdout);
     fflush(stdout);
 }
-
-typedef struct message {
-    char *json;
-    size_t length;
-    const char *problem; /* in place of the JSON */
-} message;
 
 /* Reads a line, and keeps the end of it if it is too long. False at the end of the input. */
 static bool read_line(char line[BK_MAX_HEADER_BYTES]) {
@@ -70,8 +56,7 @@ static long long length_in(const char *line) {
     return end == value || end[strspn(end, " \t")] ? -1 : length;
 }
 
-/* False at the end of the input. */
-static bool read_message(message *next) {
+bool bk_read_message(bk_message *next) {
     char line[BK_MAX_HEADER_BYTES];
     long long length = -1;
     for (bool has_header = false;; has_header |= *line != '\0') {
@@ -81,8 +66,8 @@ static bool read_message(message *next) {
         if (given >= 0) length = given;
     }
     /* The body of a message that is refused is skipped as the start of the next header. */
-    *next = (message){.problem = length < 0 ? "a message needs a Content-Length header"
-                                            : "the message is over the limit of 32 MB"};
+    *next = (bk_message){.problem = length < 0 ? "a message needs a Content-Length header"
+                                               : "the message is over the limit of 32 MB"};
     if (length < 0 || length > BK_MAX_MESSAGE_BYTES) return true;
     next->length = (size_t)length;
     next->json = malloc(next->length + 1);
@@ -92,56 +77,12 @@ static bool read_message(message *next) {
     return false;
 }
 
-typedef struct serving {
-    const bk_service *service;
-    atomic_bool has_message; /* the reader waits for the lock, so the worker must let go of it */
-    bool is_working, has_ended;
-    int status;
-} serving;
-
-static void read_messages(serving *s, const bk_monitor *monitor) {
-    const bk_service *service = s->service;
-    for (bool goes_on = true; goes_on;) {
-        message next = {0};
-        goes_on = read_message(&next);
-        s->has_message = true;
-        monitor->lock(monitor->context);
-        s->has_message = false;
-        if (goes_on && !next.json) service->refuse(service->context, next.problem);
-        if (goes_on && next.json) {
-            goes_on = service->receive(service->context, next.json, next.length);
-            free(next.json);
-        }
-        goes_on &= !ferror(stdout);
-        s->has_ended = !goes_on;
-        if (s->has_ended) s->status = service->finish(service->context);
-        /* Nobody wants the result of the work, and a script can make it very long. */
-        if (s->has_ended && s->is_working) _Exit(s->status);
-        monitor->wake_all(monitor->context);
-        monitor->unlock(monitor->context);
-    }
-}
-
-static void work(serving *s, const bk_monitor *monitor) {
-    monitor->lock(monitor->context);
-    while (!s->has_ended) {
-        s->is_working = true;
-        bool has_worked = !s->has_message && s->service->work(s->service->context, monitor);
-        s->is_working = false;
-        if (!has_worked) monitor->wait(monitor->context);
-    }
-    monitor->unlock(monitor->context);
-}
-
-static void run_job(void *argument, uint32_t index, const bk_monitor *monitor) {
-    (index == 0 ? read_messages : work)(argument, monitor);
-}
-
-int bk_serve(const bk_service *service) {
-#ifdef _WIN32
-    _setmode(_fileno(stdin), _O_BINARY);
-#endif
-    serving s = {.service = service};
-    bk_run_jobs(bk_system_platform(), 2, run_job, &s);
-    return s.status;
+bool bk_deliver_message(const bk_service *service, bk_message *message) {
+    bool goes_on = true;
+    if (message->json)
+        goes_on = service->receive(service->context, message->json, message->length);
+    else
+        service->refuse(service->context, message->problem);
+    free(message->json);
+    return goes_on && !ferror(stdout);
 }

@@ -29,6 +29,18 @@ extern const bk_files bk_regular_files;
 /** Writes one message. */
 void bk_send_message(void *unused, const char *json, size_t length);
 
+typedef struct bk_message {
+    char *json;
+    size_t length;
+    const char *problem; /* in place of the JSON */
+} bk_message;
+
+/** Waits for one message. False at the end of the input. */
+bool bk_read_message(bk_message *next);
+
+/** Hands it to the service, and frees it. Returns whether to go on. */
+bool bk_deliver_message(const bk_service *service, bk_message *message);
+
 /** Serves until the service or its input ends, and returns the exit status. */
 int bk_serve(const bk_service *service);
 
