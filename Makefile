@@ -58,6 +58,16 @@ web:
 	@$(MAKE_IN) web
 	@echo "To play: python3 -m http.server --bind localhost --directory $(BUILD)/web"
 
+.PHONY: test-web
+
+test-web:
+	@scripts/install-packages build web-test
+	@$(CONFIGURE) >/dev/null
+	@$(COMPILE) --target bosskit
+	@scripts/install-npm web
+	@scripts/build-wasm $(BUILD)/wasm bosskit tools
+	@tests/web/run $(BUILD) $(SUITE)
+
 .PHONY: godot nuget test-engines bench-godot
 PLATFORMS ?= linux-x64 win-x64 osx-arm64 osx-x64
 
