@@ -160,7 +160,7 @@ static void lay_out_lanes(linker *l) {
     qsort((void *)order, c->kind_count, sizeof(bk_kind *), by_running_order);
     for (uint32_t i = 0; i < c->kind_count; i++) {
         if (i == 0 || by_running_order(&order[i - 1], &order[i]))
-            BK_PUSH(c->sources, l->lanes, l->lane_count) = (bk_lane_type){order[i]->realm, 0, 0};
+            BK_PUSH(c->sources, l->lanes, l->lane_count) = (bk_lane_type){.realm = order[i]->realm};
         bk_lane_type *lane = &l->lanes[l->lane_count - 1];
         l->types[order[i]->index].lane = l->lane_count - 1;
         lane->capacity += l->types[order[i]->index].capacity;

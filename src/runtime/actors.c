@@ -8,6 +8,7 @@ void bk_pack_lane(bk_machine *m, uint32_t index) {
     bk_lane lane = bk_lane_at(m, index);
     uint32_t kept = 0;
     uint32_t cursor = 0;
+    if (!BK_IS_SMALL) bk_rouse_lane(m, index);
     for (uint32_t i = 0; i < lane.state->count; i++) {
         uint32_t actor = bk_actor_in(m, &lane, i);
         if (!actor) continue;
@@ -83,7 +84,11 @@ uint32_t bk_create(bk_machine *m, uint32_t index) {
     uint32_t place = lane.state->count++;
     lane.wake[place] = BK_NEVER;
     lane.address[place] = (int32_t)actor;
-    if (place % BK_LANE_BLOCK == 0) lane.soonest[place / BK_LANE_BLOCK] = BK_NEVER;
+    if (place % BK_LANE_BLOCK == 0) {
+        bk_dozers *dozers = bk_dozers_of(m, type->lane);
+        if (dozers) dozers->blocks[place / BK_LANE_BLOCK] = (bk_dozer_block){0};
+        lane.soonest[place / BK_LANE_BLOCK] = BK_NEVER;
+    }
     uint32_t *created = &m->world->created[lane_type->realm];
     *created = *created % INT32_MAX + 1;
     m->heap[actor + BK_ACTOR_HANDLE] = (int32_t)new_handle(m, actor, lane_type->realm);
@@ -113,6 +118,7 @@ void bk_destroy(bk_machine *m, uint32_t actor) {
     bk_cancel_tracks(m, actor);
     if (record[BK_ACTOR_HANDLE] != handle) return; /* one of its defers has removed it */
 
+    bk_rouse(m, actor);
     uint32_t type = bk_type_index_of(m, actor);
     bk_lane lane = bk_lane_at(m, m->types[type].lane);
     uint32_t place = (uint32_t)record[BK_ACTOR_PLACE] >> BK_TYPE_BITS;
@@ -141,6 +147,7 @@ void bk_wake(bk_machine *m, uint32_t actor, int32_t when) {
         m->woke_itself = true;
         return;
     }
+    bk_rouse(m, actor);
     uint32_t index = bk_type_of(m, actor)->lane;
     bk_lane lane = bk_lane_at(m, index);
     uint32_t place = (uint32_t)m->heap[actor + BK_ACTOR_PLACE] >> BK_TYPE_BITS;

@@ -2,7 +2,7 @@
 #ifndef BK_RUNTIME_ACTORS_H
 #define BK_RUNTIME_ACTORS_H
 
-#include "runtime/machine.h"
+#include "runtime/doze.h"
 
 /* A lane's arrays. */
 typedef struct bk_lane {

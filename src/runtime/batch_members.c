@@ -79,6 +79,10 @@ typedef struct crowd {
         bk_members members;
     } quiet[MOST_QUIET_TRACKS];
     uint32_t quiet_count;
+    /* What they need to doze: when each has another track due, and the alarms of what they read. */
+    bk_dozers *dozers; /* NULL if they cannot */
+    int32_t others_due[BK_BATCH_WIDTH];
+    uint32_t alarms;
 } crowd;
 
 static const bk_instruction *program_for(const bk_machine *m, uint32_t pc) {
@@ -88,14 +92,16 @@ static const bk_instruction *program_for(const bk_machine *m, uint32_t pc) {
     return head;
 }
 
-/* Lists the due actors from the cursor on. */
+/* Lists the due actors from the cursor on, as far as the first that dozes. */
 static void list_due(crowd *c, const bk_lane *lane, uint32_t width) {
     const bk_machine *m = c->batch.m;
     const int32_t now = m->world->now;
-    const uint32_t places = lane->state->count;
-    uint32_t place = m->lane_cursor, count = 0;
+    uint32_t places = lane->state->count, place = m->lane_cursor, count = 0, dozing = 0;
     for (uint32_t blocks = BK_BATCH_WIDTH; blocks-- && place < places && count < width;) {
         uint32_t base = place / BK_LANE_BLOCK * BK_LANE_BLOCK;
+        if (c->dozers) dozing = c->dozers->blocks[base / BK_LANE_BLOCK].dozing >> (place - base);
+        if (dozing && place + bk_lowest_bit(dozing) < places)
+            places = place + bk_lowest_bit(dozing);
         uint32_t due = lane->soonest[base / BK_LANE_BLOCK] > now
                            ? 0
                            : bk_due_in_block(lane->wake + base, places - base, now);
@@ -110,7 +116,7 @@ static void list_due(crowd *c, const bk_lane *lane, uint32_t width) {
         place = base + (due ? bk_lowest_member(due) : BK_LANE_BLOCK);
     }
     c->batch.count = count;
-    c->end = place;
+    c->end = dozing && place > places ? places : place;
 }
 
 /* What bk_locate_bullet does at the start of each turn. A program reads the columns instead. */
@@ -173,12 +179,76 @@ BK_ALWAYS_INLINE void find_actors(crowd *c, const bk_lane *lane, bool bullets, u
         if (vx[batch->rows[k]] == BK_VANISHED) batch->count = k;
 }
 
+/* ---- Dozing ---- */
+
+static void heed(crowd *c, const void *word) {
+    uint32_t alarm = c->dozers ? bk_alarm_for(c->batch.m, c->dozers, word) : 0;
+    if (!alarm) c->dozers = NULL;
+    c->alarms |= alarm;
+}
+
+/* An actor's word, which is there only while the actor is. */
+static void heed_field(crowd *c, uint32_t actor, uint32_t offset) {
+    heed(c, c->batch.m->heap + actor + BK_ACTOR_HANDLE);
+    heed(c, c->batch.m->heap + actor + offset);
+}
+
+/* Gives an alarm to each word outside the members' records that a step has read. */
+static void heed_step(crowd *c, const bk_instruction *step, bk_members members) {
+    const bk_machine *m = c->batch.m;
+    const int32_t *handles = c->batch.registers[step->b % BK_BATCH_REGISTERS];
+    switch (step->op & 0xFFU) {
+    case BK_BATCH_NOW: c->dozers = NULL; break;
+    case BK_BATCH_SHARED: heed(c, m->heap + BK_OFFSET_OF(step->b)); break;
+    case BK_BATCH_COUNT:
+        for (uint32_t type = step->c & 0xFFFFU; bk_in_range(step->c, type); type++)
+            heed(c, &m->pools[type].live);
+        break;
+    case BK_BATCH_FIRST:
+        /* A new actor may come before it, in an earlier lane. */
+        heed(c, &m->world->created[BK_REALM_RULES]);
+        heed_field(c, bk_first_of(m, step->c), step->b);
+        break;
+    case BK_BATCH_FIELD:
+        for (int32_t last = 0; members && c->dozers; members &= members - 1) {
+            int32_t handle = handles[bk_lowest_member(members)];
+            if (handle != last) heed_field(c, bk_record_of(m, (uint32_t)handle), step->c);
+            last = handle;
+        }
+        break;
+    default: break;
+    }
+}
+
+static void run_and_heed(crowd *c, const bk_instruction *program, bk_members members) {
+    bk_run_batch(&c->batch, program, members);
+    for (uint32_t at = 1; c->dozers && at <= program->b; at++) {
+        members = c->batch.reached[at] & bk_first_members(c->batch.count);
+        if (members) heed_step(c, program + at, members);
+    }
+}
+
+/* Pays for members that have only polled, and lets them doze. */
+static void pay_and_doze(crowd *c) {
+    bk_batch *batch = &c->batch;
+    const uint32_t spends = batch->spend_count;
+    bk_pay_for_batch(batch);
+    for (uint32_t i = 0; c->dozers && i < batch->count; i++) {
+        uint32_t cost = 0;
+        for (uint32_t k = 0; k < spends; k++) cost += batch->spenders[k] >> i & 1;
+        if (c->others_due[i] - 1 > batch->m->world->now)
+            bk_begin_doze(c->dozers, c->places[i], c->others_due[i], cost, c->alarms);
+    }
+}
+
+/* ---- The kinds of turn ---- */
+
 /* For actors whose one track has no branches. Those that stand where the first does go on together.
  */
 static void resume_together(crowd *c, const bk_lane *lane, uint32_t pc) {
     bk_batch *batch = &c->batch;
     const bk_instruction *program = program_for(batch->m, pc);
-    if (!program || !pc) {
+    if (!program || !pc || (!program->c && batch->count < BK_SMALLEST_BATCH)) {
         batch->count = 0;
         return;
     }
@@ -186,8 +256,9 @@ static void resume_together(crowd *c, const bk_lane *lane, uint32_t pc) {
         find_actors(c, lane, true, pc);
     else
         find_actors(c, lane, false, pc);
-    bk_run_batch(batch, program, bk_first_members(batch->count));
-    bk_pay_for_batch(batch);
+    if (!program->c) c->dozers = NULL;
+    run_and_heed(c, program, bk_first_members(batch->count));
+    pay_and_doze(c);
     locate_bullets(batch);
     bk_commit_batch(batch, program);
 }
@@ -201,7 +272,7 @@ static bk_members poll_at(crowd *c, uint32_t pc, bk_members members, uint32_t de
         const bk_instruction *program =
             BK_OPCODE_OF(wait) == BK_OP_POLL ? program_for(c->batch.m, pc) : NULL;
         if (!program || !program->c) return 0;
-        bk_run_batch(&c->batch, program, members);
+        run_and_heed(c, program, members);
         return members;
     }
     uint32_t first = (uint32_t)c->batch.frame_at + BK_OFFSET_OF(wait->a);
@@ -220,6 +291,9 @@ static bk_members poll_tracks(crowd *c, uint32_t at, bk_members members, uint32_
     const int32_t *tracks = batch->m->heap + at;
     const int32_t now = batch->m->world->now;
     bk_members polling = 0, left = members & bk_first_members(batch->count);
+    if (c->dozers)
+        BK_FOR_RECORDS(left, int32_t wake = tracks[batch->actors[i] + BK_TRACK_WAKE];
+                       if (wake > now && wake < c->others_due[i]) c->others_due[i] = wake);
     while (left) {
         uint32_t first = bk_lowest_member(left), pc = 0;
         if (tracks[batch->actors[first] + BK_TRACK_WAKE] > now) {
@@ -261,7 +335,7 @@ static void poll_together(crowd *c) {
         polling |= poll_tracks(c, slots[i].offset, bk_first_members(batch->count), 0);
     if (~polling && bk_lowest_member(~polling) < batch->count)
         batch->count = bk_lowest_member(~polling);
-    bk_pay_for_batch(batch);
+    pay_and_doze(c);
     locate_bullets(batch);
     for (uint32_t k = 0; k < c->quiet_count; k++) {
         int32_t *wakes = batch->m->heap + c->quiet[k].at + BK_TRACK_WAKE;
@@ -308,12 +382,17 @@ static void pass_members(const crowd *c, const bk_lane *lane) {
 bool bk_batch_turns(bk_machine *m, const bk_lane *lane, uint32_t realm, bk_batch_pace *pace) {
     crowd c;
     begin_batch(&c.batch, m);
+    c.dozers = realm == BK_REALM_RULES ? bk_dozers_of(m, m->lane) : NULL;
+    c.alarms = 0;
     list_due(&c, lane, (uint32_t)BK_BATCH_WIDTH - pace->narrowing);
     const uint32_t tried = c.batch.count;
-    if (tried < BK_SMALLEST_BATCH) c.batch.count = 0;
+    /* A batch of any size pays if its members then doze. */
+    if (tried < BK_SMALLEST_BATCH && !c.dozers) c.batch.count = 0;
+    for (uint32_t i = 0; c.dozers && i < tried; i++) c.others_due[i] = BK_NEVER;
     if (c.batch.count) take_turns(&c, lane, realm);
     bk_adjust_pace(pace, tried, c.batch.count);
     if (!c.batch.count) return false;
+    if (c.dozers) *pace = (bk_batch_pace){pace->narrowing, 0, 0};
     if (c.batch.count < tried) c.end = c.places[c.batch.count];
     pass_members(&c, lane);
     return c.batch.count < tried;

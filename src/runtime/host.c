@@ -147,6 +147,7 @@ bk_status bk_set(bk_fight *fight, bk_actor handle, bk_id variable, const int32_t
     if (status == BK_OK) status = find_variable(m, handle, symbol, &actor);
     if (status != BK_OK) return status;
     int32_t *words = m->heap + bk_address_of(m, actor, symbol);
+    bk_rouse(m, actor);
     bk_copy_words(words, values, count);
     bk_clear_leftovers(m, symbol, words, count);
     m->busy = true;

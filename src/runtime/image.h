@@ -144,6 +144,7 @@ typedef struct bk_lane_type {
     uint32_t realm;
     uint32_t capacity; /* entries, some spare for those of actors that have gone */
     uint32_t offset;   /* of its arrays, in words, among all the lanes' */
+    uint32_t dozers;   /* the offset of its bk_dozers among all the lanes'; 0 if it has none */
 } bk_lane_type;
 
 enum {
@@ -231,7 +232,7 @@ typedef struct bk_image {
     uint32_t look_global_words;
     uint32_t look_stack, heap_words;
     uint32_t reach; /* no operand lies further than this from its base, bar globals and constants */
-    uint32_t lane_words, rule_lane_words, bullet_words, event_words;
+    uint32_t lane_words, rule_lane_words, dozer_words, bullet_words, event_words;
     uint32_t selectors, streams;
     uint32_t budget, rate;
     int32_t field_width, field_height, margin;

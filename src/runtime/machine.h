@@ -12,6 +12,7 @@
  *   world, snapshot.c, hash.c         a world's layout; saving and hashing one
  *   host, inspect.c                   the public calls that change a fight, and those that look
  *   scheduler, actors, tracks, timers who runs when
+ *   doze                              actors that need not test their `until`s
  *   vm, perform.c, stack.c, natives   the instructions and built-in functions
  *   meanings.h, interpreter.h         what each instruction does, and the loop that runs it
  *   optimised.h, batch*, native_*.h   faster ways through a script, all with the same results

@@ -187,7 +187,7 @@ BK_DIVISIONS(BK_RESULT_FUNCTION)
     if (BK_UNLIKELY(!actor)) BK_FAIL(BK_FAULT_GONE, 0)
 
 #define BK_DO_ADDRESS(a, b, c, n) (a) = (int32_t)(&(b) - m->heap);
-#define BK_DO_FIELD(a, b, c, n) BK_FIND_ACTOR(b); (a) = (int32_t)(actor + (c));
+#define BK_DO_FIELD(a, b, c, n) BK_FIND_ACTOR(b); bk_rouse(m, actor); (a) = (int32_t)(actor + (c));
 #define BK_DO_LOOK_FIELD(a, b, c, n) BK_FIND_ACTOR(b); (a) = (int32_t)(bk_looks_of(m, actor) + (c));
 
 #define BK_CHECK_INDEX(index, length) \
@@ -353,6 +353,7 @@ BK_DIVISIONS(BK_RESULT_FUNCTION)
     const uint32_t caller = m->running->self; \
     BK_NOTE_PC(); \
     m->budget--; \
+    bk_rouse(m, actor); \
     m->running->self = actor; \
     m->nesting++; \
     leaf_frame[0] = 0; \

@@ -256,6 +256,11 @@ static void survey_lane(const bk_lane *lane, int32_t now) {
     state->soonest = soonest < quiet_until ? soonest : quiet_until;
 }
 
+BK_ALWAYS_INLINE void take_next_turn(bk_machine *m, const bk_lane *lane, uint32_t realm) {
+    uint32_t place = m->lane_cursor++;
+    take_turn(m, lane->wake, (uint32_t)lane->address[place], realm);
+}
+
 /* Returns whether any actor has had its turn. */
 static bool take_batch(bk_machine *m, const bk_lane *lane, uint32_t realm, bk_batch_pace *pace) {
     if (pace->pause) {
@@ -264,9 +269,17 @@ static bool take_batch(bk_machine *m, const bk_lane *lane, uint32_t realm, bk_ba
     }
     uint32_t before = m->lane_cursor;
     if (!bk_batch_turns(m, lane, realm, pace)) return m->lane_cursor != before;
-    uint32_t place = m->lane_cursor++;
-    take_turn(m, lane->wake, (uint32_t)lane->address[place], realm);
+    take_next_turn(m, lane, realm);
     return true;
+}
+
+/* Goes on to the next actor that needs a turn, if there is one in this block, and gives it that. */
+static void run_among_dozers(bk_machine *m, const bk_lane *lane, bk_dozers *dozers,
+                             bk_batch_pace *pace) {
+    bk_doze_stop stop = bk_pass_dozers(m, dozers, lane->wake);
+    if (stop == BK_TURN_NEEDED ||
+        (stop == BK_TURN_IN_DOUBT && !take_batch(m, lane, BK_REALM_RULES, pace)))
+        take_next_turn(m, lane, BK_REALM_RULES);
 }
 
 BK_NEVER_INLINE void run_long_lane(bk_machine *m, uint32_t index) {
@@ -279,11 +292,15 @@ BK_NEVER_INLINE void run_long_lane(bk_machine *m, uint32_t index) {
     bk_batch_pace pace = {0, 0, 0};
     const bool batches = !BK_IS_SMALL && lane.state->count >= BK_LANE_BLOCK && !m->trap &&
                          realm != BK_REALM_LOOKS && bk_count_of(m->image, BK_SECTION_BATCHES);
+    bk_dozers *const dozers = bk_dozers_of(m, index);
+    if (dozers && !batches) bk_rouse_lane(m, index);
     while (m->lane_cursor < lane.state->count && !m->halted) {
         if (!is_busy(lane.state, m->lane_cursor, now))
             m->lane_cursor = (m->lane_cursor | (BK_LANE_GROUP - 1)) + 1;
         else if (lane.soonest[m->lane_cursor / BK_LANE_BLOCK] > now)
             m->lane_cursor = (m->lane_cursor | (BK_LANE_BLOCK - 1)) + 1;
+        else if (dozers && dozers->blocks[m->lane_cursor / BK_LANE_BLOCK].dozing)
+            run_among_dozers(m, &lane, dozers, &pace);
         else if (!batches || !take_batch(m, &lane, realm, &pace))
             run_block(m, &lane, realm);
     }

@@ -17,6 +17,16 @@ static void move_stretch(transfer *t, int32_t *stretch, uint32_t count) {
     t->words += count;
 }
 
+/* A BK_SMALL build lets nobody doze, and so gives zeroes and takes nothing. */
+static void move_dozers(const bk_machine *m, uint32_t lane, uint32_t places, transfer *t) {
+    if (!BK_IS_SMALL) {
+        move_stretch(t, m->dozer_words + m->lane_types[lane].dozers, bk_dozer_words(places));
+        return;
+    }
+    if (t->out) bk_zero_words(t->out + t->words, bk_dozer_words(places));
+    t->words += bk_dozer_words(places);
+}
+
 static uint32_t header_words(const bk_machine *m) {
     return (uint32_t)(m->lane_words - (const int32_t *)m->world);
 }
@@ -33,6 +43,7 @@ static void move_stretches(const bk_machine *m, const bk_world *header, transfer
     const bk_pool_state *pools = within(m, header, m->pools);
     move_stretch(t, (int32_t *)m->world, header_words(m));
     for (uint32_t i = 0; i < bk_count_of(image, BK_SECTION_LANES); i++) {
+        if (m->lane_types[i].dozers) move_dozers(m, i, lanes[i].count, t);
         if (!lanes[i].count) continue;
         bk_lane lane = bk_lane_at(m, i);
         move_stretch(t, lane.wake, lanes[i].count);

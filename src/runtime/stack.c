@@ -29,6 +29,7 @@ BK_ALWAYS_INLINE void call_on_stack(bk_machine *m, uint32_t self, uint32_t funct
         return;
     }
     m->budget--;
+    bk_rouse(m, self);
     int32_t *words = m->heap + frame;
     bk_idle_track(words - BK_TRACK_WORDS);
     *words = 0;

@@ -59,8 +59,8 @@ static bool sizes_fit(const bk_image *image) {
            image->look_stack <= image->heap_words && image->heap_words <= BK_MAX_HEAP_WORDS &&
            image->reach >= BK_ACTOR_HEADER && image->reach <= BK_MAX_HEAP_WORDS &&
            image->rule_lane_words <= image->lane_words && image->lane_words <= BK_MAX_HEAP_WORDS &&
-           image->bullet_words <= MAX_WORDS && image->event_words <= BK_MAX_HEAP_WORDS &&
-           image->streams <= BK_MAX_TYPES;
+           image->dozer_words <= BK_MAX_HEAP_WORDS && image->bullet_words <= MAX_WORDS &&
+           image->event_words <= BK_MAX_HEAP_WORDS && image->streams <= BK_MAX_TYPES;
 }
 
 bk_status bk_verify_header(const void *bytes, size_t size) {
@@ -281,6 +281,9 @@ static bool lanes_are_sound(const bk_image *image) {
     for (uint32_t left = bk_count_of(image, BK_SECTION_LANES); left--; lane++) {
         if (lane->realm >= BK_REALM_COUNT || lane->capacity > 2 * BK_MAX_ACTORS) return false;
         if (lane->offset != end) return false;
+        if (!BK_IS_SMALL && lane->dozers &&
+            !fits(lane->dozers, bk_dozer_words(lane->capacity), image->dozer_words))
+            return false;
         end += 2 * lane->capacity + bk_lane_blocks(lane->capacity);
         if (end > (lane->realm == BK_REALM_LOOKS ? image->lane_words : image->rule_lane_words))
             return false;

@@ -9,7 +9,7 @@ typedef char machine_fits_in_fight[sizeof(bk_machine) <= sizeof(bk_fight) ? 1 : 
 
 /* Where each part starts, in words. The verifier's limits keep these far from overflow. */
 typedef struct world_layout {
-    uint32_t streams, pools, lanes, lane_words, events, heap, bullets, end;
+    uint32_t streams, pools, lanes, lane_words, dozer_words, events, heap, bullets, end;
 } world_layout;
 
 #define SEAL 0xB055F167U
@@ -22,7 +22,8 @@ static world_layout lay_out(const bk_image *image, bool looks) {
     at.pools = at.streams + image->streams * BK_STREAM_WORDS;
     at.lanes = at.pools + bk_count_of(image, BK_SECTION_TYPES) * WORDS_OF(bk_pool_state);
     at.lane_words = at.lanes + bk_count_of(image, BK_SECTION_LANES) * WORDS_OF(bk_lane_state);
-    at.events = at.lane_words + (looks ? image->lane_words : image->rule_lane_words);
+    at.dozer_words = at.lane_words + (looks ? image->lane_words : image->rule_lane_words);
+    at.events = at.dozer_words + image->dozer_words;
     at.heap = at.events + 2 * bk_event_room(image);
     at.bullets = at.heap + (looks ? image->heap_words : image->rule_words) + image->reach;
     at.bullets = (at.bullets + CACHE_LINE - 1) / CACHE_LINE * CACHE_LINE;
@@ -98,6 +99,7 @@ static void make_world(bk_machine *m, const bk_def *def) {
     m->pools = (void *)(words + at.pools);
     m->lanes = (void *)(words + at.lanes);
     m->lane_words = words + at.lane_words;
+    if (!BK_IS_SMALL && m->image->dozer_words) m->dozer_words = words + at.dozer_words;
     m->events = words + at.events;
     m->heap = words + at.heap;
     m->bullets = words + at.bullets;

@@ -1,9 +1,9 @@
 /* The layout of a world, and the machine that runs one.
  *
  * A world is: the header, the streams, a pool state for each actor type, a state for each lane, the
- * lanes' arrays, the events, the heap, and the bullet pools. Instructions can write anywhere in the
- * heap and nowhere else, so what is read from there (or from a snapshot's lanes) is checked before
- * it is used as an address.
+ * lanes' arrays and dozers, the events, the heap, and the bullet pools. Instructions can write
+ * anywhere in the heap and nowhere else, so what is read from there (or from a snapshot's lanes) is
+ * checked before it is used as an address.
  */
 #ifndef BK_RUNTIME_WORLD_H
 #define BK_RUNTIME_WORLD_H
@@ -146,6 +146,7 @@ struct BK_MAY_ALIAS bk_machine {
     bk_pool_state *pools;
     bk_lane_state *lanes;
     int32_t *lane_words, *events, *heap, *bullets;
+    int32_t *dozer_words;   /* NULL if no lane has dozers */
     bk_activation *running; /* its track's pc and frame are up to date whenever a hook is called */
     bk_trap *trap;          /* while it is set, only `code` runs */
     void (*draw_command)(void *context, const bk_event *command);

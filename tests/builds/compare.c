@@ -29,7 +29,7 @@ typedef struct subject {
 
 static struct {
     uint32_t native_every, frames;
-    uint32_t scripts, natives, frames_played, faults, budget_faults;
+    uint32_t scripts, natives, frames_played, dozing_frames, faults, budget_faults;
     subject waiting[NATIVE_BATCH];
     uint32_t waiting_count;
 } run;
@@ -60,6 +60,7 @@ static void compare(const subject *s, const char *builds, play_def def, const vo
     }
     require(first.fault != BK_FAULT_CORRUPT, "the fight was called corrupt", s->label);
     run.frames_played += first.frames;
+    run.dozing_frames += second.dozing_frames;
     run.faults += first.fault != BK_FAULT_NONE;
     run.budget_faults += first.fault == BK_FAULT_BUDGET;
 }
@@ -155,7 +156,8 @@ static void compare_script(const char *path, const char *text, uint32_t seed) {
     }
     require(bk_optimise(s.program) && (s.stripped = bk_strip(s.program)), "out of memory", path);
     /* A script that tests the budget itself would spend most of the run. */
-    uint32_t budgets[] = {2 + seed * 7 % 97, plain->budget < 200000 ? plain->budget : 200000};
+    uint32_t budgets[] = {2 + seed * 7 % (seed % 4 ? 97 : 1499),
+                          plain->budget < 200000 ? plain->budget : 200000};
     bool small_last = seed % 5 == 0;
     compare_on_budget(&s, plain, budgets[small_last]);
     compare_on_budget(&s, plain, budgets[!small_last]);
@@ -187,9 +189,12 @@ int main(int argc, char **argv) {
     }
     bk_buffer_free(&text);
     compare_natives();
-    printf("%u scripts agree, %u of them natively too: %u frames, %u faults, %u of them of the "
-           "budget\n",
-           run.scripts, run.natives, run.frames_played, run.faults, run.budget_faults);
+    printf(
+        "%u scripts agree, %u of them natively too: %u frames, %u with actors dozing; %u faults, "
+        "%u of them of the budget\n",
+        run.scripts, run.natives, run.frames_played, run.dozing_frames, run.faults,
+        run.budget_faults);
     require(run.scripts && run.natives, "nothing was compared", "");
+    require(numbers[1] < 10 || run.dozing_frames, "no actor ever dozed", "");
     return 0;
 }

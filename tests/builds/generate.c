@@ -54,6 +54,16 @@ static const phrase bools[] = {
     {"level + $n > $n", 0}, {"($b and $b)", 0}, {"($b or $b)", 0}, {"not ($b)", 0}, {"g($i)", CALLS},
     {"within($v, $v, 150)", 0}, {"friend != none", 0}, {"p == $p", 0}, {NULL, 0}};
 
+/* What an actor in a crowd may doze on, and what disturbs one. */
+static const phrase awaited[] = {
+    {"alert > 1", 0}, {"alert == 3", 0}, {"knob == 9", 0}, {"knob + alert > 9", 0}, {"count(Imp) < 59", 0},
+    {"Boss.mood & 7 == 5", 0}, {"Imp.hp % 8 == 0", 0}, {"(foe != none and foe.hp < 59)", 0}, {"cells[2] & 7 == 0", 0},
+    {"$b", 0}, {"($q and $q)", 0}, {"($q or $q)", 0}, {NULL, 0}};
+
+static const phrase disturbances[] = {
+    {"it.alert = 3", 0}, {"it.calm()", 0}, {"send it.alarm(2)", 0}, {"it.foe = friend", 0},
+    {"despawn it; let next = try spawn Guard()", 0}, {"if $b { $d } else { $d }", 0}, {NULL, 0}};
+
 static const phrase pairs[] = {{"p", 0}, {"pair", 0}, {"Pair(a: $i, b: $i)", 0}, {"Pair(a: p.b, b: p.a)", 0},
                                {"h($p)", CALLS}, {"($b ? $p : $p)", 0}, {NULL, 0}};
 
@@ -102,17 +112,24 @@ static const char script[] =
     "  on poke(w: int) {$1 " LOCALS " mood += w & 3; $s } }\n"
     "actor Imp { capacity: 70; var hp = 60; var own = [0, 0]\n"
     "  act main {$3 " LOCALS " loop { $s;$7 wait 1 + ($i & 1) } } }\n"
-    "actor Guard { capacity: 40\n"
-    "  act main {$0 " LOCALS " loop { race { until $b; loop { until $b; y += 1; wait 9 } }; x += 1; wait 1 } } }\n"
+    "actor Guard { capacity: 40; var alert = 0; var foe: Imp\n"
+    "  fn calm() { alert = 0 }\n"
+    "  on alarm(w: int) { alert += w & 3 }\n"
+    "  track rounds = patrol()\n"
+    "  act patrol {$0 " LOCALS " loop { wait 5 + alert + ($i & 31); alert = $i & 1; foe = friend } }\n"
+    "  act main { " LOCALS " loop { race { until $q; loop { until $q; y += 1; wait 9 } }; x += 1; wait 1 } } }\n"
+    "actor Sentry { capacity: 40; input alert: 0..3; var foe: Imp\n"
+    "  act main { " LOCALS " loop { until $q; y += 1; foe = friend; wait 1 + ($i & 7) } } }\n"
     "act main {$4 " LOCALS
     "  repeat 60 { spawn Imp(hp: random(1, 99), pos: vec2(random(0.0, 480.0), 90)) }\n"
-    "  repeat 36 { spawn Guard() }\n"
+    "  repeat 36 { spawn Guard(); spawn Sentry() }\n"
     "  loop {\n"
     "    repeat 140 - count(Dot) { fire Dot(at: vec2(random(0.0, 480.0), 300), angle: random(0deg, 360deg), speed: 3) }\n"
     "    repeat 80 - count(Seeker) { fire Seeker(at: vec2(200, random(0.0, 600.0)), angle: 0deg, speed: 2) }\n"
     "    for b in Dot {$5 $s }\n"
     "    for b in Seeker {$6 if $b { $s } }\n"
-    "    $4$s; $s; x += u + v + p.a + row[3]; wait 1\n"
+    "   $4 for it in Guard { if random(0, 150) == 0 { $d } }\n"
+    "    $s; $s; x += u + v + p.a + row[3]; wait 1\n"
     "  }\n"
     "}\n";
 
@@ -151,8 +168,9 @@ static const char *choose(generator *g, const phrase *table, int depth) {
 }
 
 static void expand(generator *g, const char *text, int depth) {
-    static const char holes[] = "inavbps";
-    static const phrase *const tables[] = {ints, nums, angles, vectors, bools, pairs, statements};
+    static const char holes[] = "inavbpsqd";
+    static const phrase *const tables[] = {ints,  nums,       angles,  vectors,     bools,
+                                           pairs, statements, awaited, disturbances};
     for (; *text; text++) {
         if (*text != '$')
             bk_buffer_add_bytes(g->text, text, 1);

@@ -1,7 +1,7 @@
 #include "builds/play.h"
 
+#include "runtime/doze.h"
 #include "runtime/fixed.h"
-#include "runtime/machine.h"
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -149,6 +149,15 @@ static void play_frame(host *h, uint32_t frame, bool meddles) {
     pass_through_snapshot(h);
 }
 
+static bool someone_dozes(const bk_machine *m) {
+    for (uint32_t lane = 0; lane < m->lane_count; lane++) {
+        const bk_dozers *dozers = bk_dozers_of(m, lane);
+        for (uint32_t place = 0; dozers && place < m->lanes[lane].count; place += BK_LANE_BLOCK)
+            if (dozers->blocks[place / BK_LANE_BLOCK].dozing) return true;
+    }
+    return false;
+}
+
 /* Returns whether there was one. */
 static bool start_a_bot(host *h) {
     bk_id chosen = BK_NO_ID;
@@ -178,6 +187,7 @@ void play(const play_def *def, play_record *record) {
     do {
         h.sums = record->sums[record->frames];
         play_frame(&h, record->frames++, meddles);
+        record->dozing_frames += someone_dozes(bk_machine_of(&h.fight));
     } while (record->frames < def->frames && bk_get_status(&h.fight) == BK_OK);
     record->fault = bk_get_fault(&h.fight).kind;
     add(&h, STATUSES, bk_abort(&h.fight));

@@ -23,7 +23,7 @@ typedef enum aspect {
 
 typedef struct play_record {
     uint64_t sums[MOST_FRAMES][ASPECT_COUNT];
-    uint32_t frames;
+    uint32_t frames, dozing_frames;
     bk_fault_kind fault;
 } play_record;
 

@@ -402,9 +402,19 @@ static void plan_loop(bk_optimiser *o, uint32_t index) {
     if (p.completes && keeps_order(&p)) head->batch = 1 + add_program(&p, 0, false);
 }
 
+/* Offset 0 means none, so the first lane's room starts at 1. */
+static void make_room_for_dozers(bk_optimiser *o, bk_lane_type *lane) {
+    uint32_t start = o->dozer_words ? o->dozer_words : 1;
+    uint32_t end = start + bk_dozer_words(lane->capacity);
+    if (lane->dozers || lane->realm != BK_REALM_RULES || end > BK_MAX_HEAP_WORDS) return;
+    lane->dozers = start;
+    o->dozer_words = end;
+}
+
 /* An `until` gets a quiet program, which also serves in a branch: its other ways are rarely taken.
  */
-static void plan_resume(bk_optimiser *o, uint32_t index, bool of_bullet) {
+static void plan_resume(bk_optimiser *o, uint32_t index, bk_lane_type *lane) {
+    const bool of_bullet = lane->realm == BK_REALM_BULLET;
     uint32_t pc = o->moves[index].pc;
     bk_opcode wait = BK_OPCODE_OF(&o->code[pc - 1]);
     if (wait != BK_OP_WAIT && wait != BK_OP_POLL) return;
@@ -415,10 +425,12 @@ static void plan_resume(bk_optimiser *o, uint32_t index, bool of_bullet) {
     follow_way(&p, &w, index);
     planner quiet = p;
     bool is_quiet = wait == BK_OP_POLL && !BK_N_OF(&o->code[pc - 1]) && make_quiet(&quiet, pc);
-    if (is_quiet)
+    if (is_quiet) {
         add_program(&quiet, pc, true);
-    else if (p.completes && keeps_order(&p))
+        make_room_for_dozers(o, lane);
+    } else if (p.completes && keeps_order(&p)) {
         add_program(&p, pc, false);
+    }
 }
 
 /* The type whose actors run the routine, if there may be a crowd of them. */
@@ -431,9 +443,8 @@ static const bk_actor_type *crowd_of(const bk_optimiser *o) {
 }
 
 void bk_plan_batches(bk_optimiser *o) {
-    const bk_lane_type *lanes = bk_section_of(o->image, BK_SECTION_LANES);
     const bk_actor_type *crowd = crowd_of(o);
-    uint32_t realm = crowd ? lanes[crowd->lane].realm : BK_REALM_COUNT;
+    uint32_t realm = crowd ? o->lanes[crowd->lane].realm : BK_REALM_COUNT;
     bool has_crowd = realm == BK_REALM_RULES || realm == BK_REALM_BULLET, has_loop = false;
     for (uint32_t i = 0; i < o->count; i++)
         has_loop |= o->moves[i].in.op == (BK_OP_NATIVE | BK_NATIVE_next_bullet << 8);
@@ -441,6 +452,6 @@ void bk_plan_batches(bk_optimiser *o) {
     bk_find_live_words(o);
     for (uint32_t i = 0; i + 1 < o->count; i++) {
         plan_loop(o, i);
-        if (has_crowd && o->moves[i].enters) plan_resume(o, i, realm == BK_REALM_BULLET);
+        if (has_crowd && o->moves[i].enters) plan_resume(o, i, &o->lanes[crowd->lane]);
     }
 }

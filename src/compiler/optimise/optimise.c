@@ -91,6 +91,9 @@ static void make_room(bk_optimiser *o) {
     o->functions = bk_allocate(o->memory, o->code_count * sizeof *o->functions);
     o->entries = bk_allocate(o->memory, o->code_count * sizeof *o->entries);
     o->kept = bk_allocate(o->memory, o->code_count * sizeof *o->kept);
+    size_t lanes_size = bk_count_of(o->image, BK_SECTION_LANES) * sizeof *o->lanes;
+    o->lanes = memcpy(bk_allocate(o->memory, lanes_size + 1),
+                      bk_section_of(o->image, BK_SECTION_LANES), lanes_size);
     for (uint32_t i = 0; i < o->program->function_count; i++)
         o->functions[o->program->functions[i].pc].function = &o->program->functions[i];
     for (uint32_t head = 0; head < o->code_count; head = bk_end_of_function(o, head)) {
@@ -129,6 +132,7 @@ const bk_image *bk_with_optimiser(bk_program *program, bool strips, image_maker 
                       .sites = bk_section_of(image, BK_SECTION_SITES),
                       .constants = bk_section_of(image, BK_SECTION_CONSTANTS),
                       .code_count = bk_count_of(image, BK_SECTION_CODE),
+                      .dozer_words = image->dozer_words,
                       .strips = strips};
     const bk_image *made = work_within_memory(&o, program, work);
     program->sources.out_of_memory = NULL;
@@ -171,7 +175,10 @@ static const bk_image *optimise_all(bk_optimiser *o, bk_program *program) {
     parts[BK_SECTION_OPTIMISED] = (bk_section_part){o->optimised, o->optimised_count};
     parts[BK_SECTION_ENTRIES] = (bk_section_part){o->entries, o->code_count};
     parts[BK_SECTION_BATCHES] = (bk_section_part){o->batches, o->batch_count};
-    return bk_put_together(program, o->image, parts);
+    parts[BK_SECTION_LANES].items = o->lanes;
+    bk_image header = *o->image;
+    header.dozer_words = o->dozer_words;
+    return bk_put_together(program, &header, parts);
 }
 
 bool bk_optimise(bk_program *program) {

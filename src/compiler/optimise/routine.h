@@ -58,6 +58,8 @@ typedef struct bk_optimiser {
     uint32_t *entries;
     bk_instruction *batches;
     uint32_t batch_count;
+    bk_lane_type *lanes; /* the image's, with room for dozers where there is a quiet batch */
+    uint32_t dozer_words;
     bool *kept; /* by pc: the heads of the functions that have optimised code */
 } bk_optimiser;
 

@@ -165,6 +165,8 @@ static const bk_image *strip(bk_optimiser *o, bk_program *program) {
     s.header.defaults = rows[s.header.defaults];
     s.header.start = rows[s.header.start];
     s.header.invariant = rows[s.header.invariant];
+    s.parts[BK_SECTION_LANES].items = o->lanes;
+    s.header.dozer_words = o->dozer_words;
     if (has_stand_ins(o)) s.header.features |= BK_FEATURE_LOST_STAND_INS;
     bk_strip_tables(&s);
     return bk_put_together(program, &s.header, s.parts);

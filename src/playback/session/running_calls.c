@@ -82,6 +82,8 @@ static int32_t delay_track(void *context, const bk_machine *m, const bk_track_vi
     int32_t wake = track[BK_TRACK_WAKE];
     bk_running_call call;
     if (!find_call_around(m, visit, &call) || call.frame != wanted->frame) return wake;
+    /* The `until` of an actor that dozes has been due ever since it was last tested. */
+    if (BK_OPCODE_OF(visit->wait) == BK_OP_POLL && wake < m->world->now) wake = m->world->now;
     /* An AWAIT that seems to have had its message is deaf to any other. */
     if (wanted->frames == BK_NEVER && BK_OPCODE_OF(visit->wait) == BK_OP_AWAIT)
         m->heap[(uint32_t)track[BK_TRACK_FRAME] + BK_OFFSET_OF(visit->wait->a)] = true;
@@ -89,6 +91,7 @@ static int32_t delay_track(void *context, const bk_machine *m, const bk_track_vi
 }
 
 void bk_delay_call(bk_machine *m, const bk_running_call *call, int32_t frames) {
+    bk_rouse(m, call->actor);
     bk_retime_tracks(m, call->actor, delay_track, &(delay){call->frame, frames});
 }
 
