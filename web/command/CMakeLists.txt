@@ -1,6 +1,6 @@
 # Makes the target `bosskit` the command for Node.js: command/command.mjs and its .wasm.
 target_sources(bosskit PRIVATE files.c process.c script_files.c serve.c)
-target_link_libraries(bosskit PRIVATE bosskit_obj)
+target_link_libraries(bosskit PRIVATE bosskit_obj bosskit_copy_bytes)
 set_target_properties(bosskit PROPERTIES OUTPUT_NAME command SUFFIX .mjs
                       RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/command)
 # As "web" it leaves Node.js alone, which module.mjs and system.mjs see to.

@@ -7,3 +7,9 @@ list(JOIN exports ",_" exports)
 target_link_options(tools PRIVATE --no-entry -sMODULARIZE -sEXPORT_ES6 -sENVIRONMENT=worker
                     -sEXPORTED_RUNTIME_METHODS=FS,ccall,UTF8ToString -sEXPORTED_FUNCTIONS=_${exports})
 configure_file(worker.mjs ${PROJECT_BINARY_DIR}/tools/worker.mjs COPYONLY)
+
+# The checker is built for speed, here and in the command.
+target_compile_options(bosskit_check PRIVATE -O2)
+add_library(bosskit_copy_bytes OBJECT copy_bytes.c)
+target_compile_options(bosskit_copy_bytes PRIVATE -O2 -ffreestanding -fno-vectorize -fno-unroll-loops)
+target_link_libraries(tools PRIVATE bosskit_copy_bytes)
