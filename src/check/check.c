@@ -81,7 +81,7 @@ static bool check(bk_check_context *context, const bk_program *program, bk_probl
     host->spared = guided->spared = def->spared;
     host->spared_count = guided->spared_count = def->spared_count;
     context->host = host;
-    context->obligations = bk_list_obligations(region, context->code, bot);
+    context->obligations = bk_list_obligations(&context->proof_region, context->code, bot);
     context->guided = bk_build_model(region, context->code,
                                      bk_with_restarts(region, guided, context->root), NULL);
 
@@ -115,11 +115,12 @@ bool bk_check(const bk_program *program, const bk_check_def *def, bk_check_resul
               bk_problem *problem) {
     bk_check_context context = {.def = def, .result = result};
     *result = (bk_check_result){0};
-    context.region.out_of_memory = &context.out_of_memory;
+    context.region.out_of_memory = context.proof_region.out_of_memory = &context.out_of_memory;
     bk_start_budget(&context.budget, def);
     bool done = check_within_memory(&context, program, problem);
     result->seconds = bk_real_seconds(&context.budget);
     result->repeats = def->states != 0;
+    bk_region_clear(&context.proof_region);
     bk_region_clear(&context.region);
     bk_session_close(context.session);
     if (!done) bk_free_check_result(result);

@@ -10,6 +10,7 @@
 
 typedef struct bk_check_context {
     bk_region region;
+    bk_region proof_region; /* for the obligations and for provers.h, which may have a thread */
     jmp_buf out_of_memory;
     const bk_check_def *def;
     bk_check_result *result;

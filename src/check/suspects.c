@@ -77,23 +77,24 @@ static bool intervals_rule_out(void *context, const bk_runner *runner, bk_goal g
     return bk_intervals_rule_out(context, runner, goal, active_block);
 }
 
-static bool prove_out_of_reach(bk_check_context *context, const bk_runner *runner, bk_goal goal,
+static bool prove_out_of_reach(bk_suspects *suspects, const bk_runner *runner, bk_goal goal,
                                uint32_t active_block, double seconds) {
+    bk_check_context *context = suspects->context;
     if (runner->phase.guided) return false;
     bk_region *scratch = bk_subregion(&context->region);
     bk_prover_def def = {.code = context->code,
                          .host = context->host,
                          .root = bk_save_world(scratch, runner),
-                         .obligations = context->obligations,
+                         .obligations = suspects->known,
                          .budget = &context->budget};
     bool proved = bk_prove_out_of_reach(scratch, def, goal, active_block, seconds);
     bk_region_close(scratch);
     return proved;
 }
 
-static bool prover_rules_out(void *context, const bk_runner *runner, bk_goal goal,
+static bool prover_rules_out(void *suspects, const bk_runner *runner, bk_goal goal,
                              uint32_t active_block) {
-    return prove_out_of_reach(context, runner, goal, active_block, proving_again);
+    return prove_out_of_reach(suspects, runner, goal, active_block, proving_again);
 }
 
 /* For a suspect whose goal is out of reach from the runner's world. */
@@ -107,24 +108,27 @@ static bool judge(bk_region *region, bk_check_context *context, const bk_runner 
     return bk_is_certain(suspect);
 }
 
-static bool ask_prover(bk_region *region, bk_check_context *context, const bk_runner *runner,
+static bool ask_prover(bk_region *region, bk_suspects *suspects, const bk_runner *runner,
                        bk_finding *suspect) {
+    bk_check_context *context = suspects->context;
     bk_finding asked = *suspect;
     if (asked.goal == BK_GOAL_ENDING && context->code->won) asked.goal = BK_GOAL_WON;
-    if (!prove_out_of_reach(context, runner, asked.goal, asked.active_block, proving)) return false;
+    if (!prove_out_of_reach(suspects, runner, asked.goal, asked.active_block, proving))
+        return false;
     bool cannot_end = asked.goal == BK_GOAL_WON &&
-                      prove_out_of_reach(context, runner, BK_GOAL_ENDING, 0, proving);
+                      prove_out_of_reach(suspects, runner, BK_GOAL_ENDING, 0, proving);
     judge(region, context, runner, cannot_end, &asked);
     if (asked.evidence >= suspect->evidence) return false;
     asked.of_opening = false;
     *suspect = asked;
-    bk_shrink(region, context->root, suspect, (bk_goal_judge){prover_rules_out, context},
+    bk_shrink(region, context->root, suspect, (bk_goal_judge){prover_rules_out, suspects},
               &context->budget);
     return bk_is_certain(suspect);
 }
 
 /* The suspect's moves are in the region afterwards. */
-static outcome follow_up(bk_region *region, bk_check_context *context, bk_finding *suspect) {
+static outcome follow_up(bk_region *region, bk_suspects *suspects, bk_finding *suspect) {
+    bk_check_context *context = suspects->context;
     copy_tape(region, &suspect->segments[0].tape);
     bk_runner *runner = go_to_end(region, context->root, suspect);
     /* Shrinking may have led to a world that breaks a `winnable while`, or that comes round again.
@@ -133,7 +137,7 @@ static outcome follow_up(bk_region *region, bk_check_context *context, bk_findin
         return CONFIRMED;
     outcome result = search_on(region, context, runner, suspect);
     if (result != UNSETTLED || suspect->evidence == BK_OUTLASTED) return result;
-    return ask_prover(region, context, runner, suspect) ? CONFIRMED : UNSETTLED;
+    return ask_prover(region, suspects, runner, suspect) ? CONFIRMED : UNSETTLED;
 }
 
 const bk_finding *bk_suspicion(const bk_suspects *suspects) {
@@ -160,7 +164,7 @@ static bool settle(bk_suspects *suspects, bk_finding *finding) {
         bk_shrink(&context->region, context->root, finding, by_intervals, &context->budget);
     if (bk_is_certain(finding)) return true;
     bk_region *region = bk_subregion(&context->region);
-    outcome result = follow_up(region, context, finding);
+    outcome result = follow_up(region, suspects, finding);
     if (result == CONFIRMED) return true; /* its moves are in that region */
     if (result == UNSETTLED) hold(suspects, finding);
     bk_region_close(region);
@@ -208,7 +212,7 @@ bool bk_show_never_won(bk_suspects *suspects, bk_finding *finding) {
     bk_reachability reachability = bk_find_reachability(scratch, playouts.runner, from_any_save);
     bool never_won = reachability.decided && !reachability.reaches_goal;
     if (!never_won && !context->host->saves.count)
-        never_won = prove_out_of_reach(context, playouts.runner, BK_GOAL_WON, 0, proving_again);
+        never_won = prove_out_of_reach(suspects, playouts.runner, BK_GOAL_WON, 0, proving_again);
     never_won = never_won && bk_is_on_a_run(&playouts, context->root);
     bk_region_close(scratch);
     *finding = (bk_finding){BK_DEFECT_UNWINNABLE, BK_GOAL_WON, BK_BOUNDED,

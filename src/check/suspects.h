@@ -7,11 +7,12 @@
 
 #include "check/context.h"
 
-/** Starts out zeroed, but for `context`. */
+/** Starts out zeroed, but for `context` and `known`. */
 typedef struct bk_suspects {
     bk_check_context *context;
-    bk_finding held;            /* the strongest suspicion; it has no model if there is none */
-    double held_since;          /* the seconds spent when there first was one */
+    bk_obligations *known; /* a copy of the context's, since the provers may be at work on those */
+    bk_finding held;       /* the strongest suspicion; it has no model if there is none */
+    double held_since;     /* the seconds spent when there first was one */
     double hunting, confirming; /* seconds spent in all, and on following up */
     bool asked_if_ever_won;
 } bk_suspects;

@@ -216,7 +216,7 @@ static void set_up(explorer *e) {
     bk_budget *budget = e->guided_search->budget;
     const bk_model *model = e->guided_search->model;
     uint32_t spans = model->code->program->span_count;
-    size_t share = budget->def->bytes / 4 / bk_jobs_of(budget);
+    size_t share = budget->def->bytes / 4 / bk_most_jobs(budget);
     e->scratch = bk_subregion(e->region);
     e->marks = bk_open_landmarks(e->region, model,
                                  share && share < LANDMARK_BYTES ? share : LANDMARK_BYTES, e->seed);
@@ -266,7 +266,7 @@ bk_guided_search *bk_open_guided_search(bk_region *region, const bk_model *model
     guided_search->model = model;
     guided_search->root = root;
     guided_search->budget = budget;
-    for (uint32_t i = 0; i < bk_jobs_of(budget); i++) {
+    for (uint32_t i = 0; i < bk_most_jobs(budget); i++) {
         bk_region *own = bk_subregion(region);
         explorer *e = guided_search->explorers[i] = bk_take(own, 1, sizeof *e);
         e->guided_search = guided_search;
@@ -296,19 +296,19 @@ bool bk_explore(bk_guided_search *guided_search, double seconds, bk_evidence wea
 }
 
 bool bk_anyone_has_won(const bk_guided_search *guided_search) {
-    for (uint32_t i = 0; i < bk_jobs_of(guided_search->budget); i++)
+    for (uint32_t i = 0; i < bk_most_jobs(guided_search->budget); i++)
         if (guided_search->explorers[i]->probe.players.has_won) return true;
     return false;
 }
 
 bool bk_host_has_won(const bk_guided_search *guided_search) {
-    for (uint32_t i = 0; i < bk_jobs_of(guided_search->budget); i++)
+    for (uint32_t i = 0; i < bk_most_jobs(guided_search->budget); i++)
         if (guided_search->explorers[i]->probe.players.host_has_won) return true;
     return false;
 }
 
 bool bk_has_reached(const bk_guided_search *guided_search, uint32_t pc) {
-    for (uint32_t i = 0; i < bk_jobs_of(guided_search->budget); i++) {
+    for (uint32_t i = 0; i < bk_most_jobs(guided_search->budget); i++) {
         const bk_runner *runner = guided_search->explorers[i]->runner;
         if (runner && runner->reached && runner->reached[pc]) return true;
     }
@@ -318,7 +318,7 @@ bool bk_has_reached(const bk_guided_search *guided_search, uint32_t pc) {
 uint64_t bk_moves_explored(const bk_guided_search *guided_search, uint64_t *stale) {
     uint64_t moves = 0;
     *stale = 0;
-    for (uint32_t i = 0; i < bk_jobs_of(guided_search->budget); i++) {
+    for (uint32_t i = 0; i < bk_most_jobs(guided_search->budget); i++) {
         const explorer *e = guided_search->explorers[i];
         moves += e->moves;
         *stale += e->moves - e->novel_at;

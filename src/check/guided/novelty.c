@@ -1,8 +1,17 @@
 #include "check/guided/novelty.h"
 
 #include "runtime/fixed.h"
+#include "runtime/tracks.h"
 
 enum { SEEN_BITS = 1 << 22, MAX_WAITS = 32, EXACT_VALUES = 16, FLAG_VALUES = 4 };
+
+/* Pairs of places grow as the square of the cast, so a large cast does without them. */
+enum { MOST_PLACES = 12, FRAMES_PER_LOOK_AT_PLACES = 8 };
+
+/* Where a track or a branch waits. The depth of its frame tells apart most calls of one act. */
+typedef struct place {
+    uint32_t actor, wait;
+} place;
 
 struct bk_novelty {
     bk_runner *runner;
@@ -10,7 +19,8 @@ struct bk_novelty {
     int32_t *before; /* the heap's words, as of the last look */
     bool *was_large; /* by address */
     uint32_t waits[MAX_WAITS], wait_count;
-    uint32_t reached_count;
+    place places[MOST_PLACES];
+    uint32_t place_count, reached_count;
     bool moved, found;
 };
 
@@ -73,6 +83,34 @@ static void list_waits(bk_novelty *novelty, uint32_t actor) {
     }
 }
 
+static int32_t list_place(void *context, const bk_machine *m, const bk_track_visit *visit) {
+    bk_novelty *novelty = context;
+    if (BK_OPCODE_OF(visit->wait) == BK_OP_GROUP) return 0;
+    const int32_t *track = m->heap + visit->track;
+    uint32_t depth = (uint32_t)track[BK_TRACK_FRAME] - visit->actor;
+    if (novelty->place_count < MOST_PLACES)
+        novelty->places[novelty->place_count] =
+            (place){visit->actor, depth << 20 ^ (uint32_t)track[BK_TRACK_PC]};
+    novelty->place_count++;
+    return 0;
+}
+
+/* Many softlocks need two actors to be at particular places at once, as when one dies while the
+ * other is in a grab. */
+static void see_pairs_of_places(bk_novelty *novelty) {
+    const bk_machine *m = novelty->runner->machine;
+    novelty->place_count = 0;
+    BK_EACH_ACTOR(m, actor) {
+        if (bk_realm_at(novelty->runner->model->code, bk_type_index_of(m, actor)) == BK_REALM_RULES)
+            bk_walk_tracks(m, actor, list_place, novelty);
+        if (novelty->place_count > MOST_PLACES) return;
+    }
+    const place *places = novelty->places, *end = places + novelty->place_count;
+    for (const place *first = places; first < end; first++)
+        for (const place *second = first + 1; second < end; second++)
+            if (first->actor != second->actor) see(novelty, first->wait, second->wait, UINT32_MAX);
+}
+
 bool bk_is_novel(bk_novelty *novelty, bool moved) {
     const bk_runner *runner = novelty->runner;
     const bk_machine *m = runner->machine;
@@ -91,5 +129,6 @@ bool bk_is_novel(bk_novelty *novelty, bool moved) {
         if (bk_realm_at(model->code, type) == BK_REALM_RULES)
             see_words(novelty, &model->fields[type], actor, type);
     }
+    if (moved && m->world->now % FRAMES_PER_LOOK_AT_PLACES == 0) see_pairs_of_places(novelty);
     return novelty->found;
 }

@@ -1,6 +1,6 @@
 /* Tells whether a world shows anything that none before it has: new code run, a variable in a new
- * range of values, or a flag that changes, or a count that rests at 1, while a track waits where it
- * has not yet been seen to.
+ * range of values, two actors at a new pair of waits, or a flag that changes, or a count that rests
+ * at 1, while a track waits where it has not yet been seen to.
  */
 #ifndef BK_CHECK_GUIDED_NOVELTY_H
 #define BK_CHECK_GUIDED_NOVELTY_H

@@ -134,6 +134,13 @@ bk_obligations *bk_list_obligations(bk_region *region, const bk_code_facts *code
     return table;
 }
 
+bk_obligations *bk_copy_obligations(bk_region *region, const bk_obligations *table) {
+    uint32_t count = table->all.count;
+    bk_obligation *all = bk_take_copy(region, table->all.items, count, sizeof *all);
+    bk_obligations copy = {region, table->code, {all, count, count}, .place_of = table->place_of};
+    return bk_take_copy(region, &copy, 1, sizeof copy);
+}
+
 bk_obligation *bk_obligation_at(const bk_obligations *table, uint32_t pc) {
     return table->place_of[pc] ? &table->all.items[table->place_of[pc] - 1] : NULL;
 }

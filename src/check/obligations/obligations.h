@@ -61,6 +61,10 @@ typedef struct bk_obligations {
  * which may be BK_NO_ID. */
 bk_obligations *bk_list_obligations(bk_region *region, const bk_code_facts *code, bk_id host);
 
+/** A copy that keeps the outcomes as they are now, for reading while another thread settles more.
+ */
+bk_obligations *bk_copy_obligations(bk_region *region, const bk_obligations *table);
+
 /** Runs the statement after it with `each` pointing to each obligation. */
 #define BK_EACH_OBLIGATION(table, each)                                                            \
     for (bk_obligation * (each) = (table)->all.items;                                              \

@@ -41,7 +41,7 @@ static void wander(bk_passes *p) {
 static void begin_pass(bk_passes *p) {
     if (p->graph && p->graph->runs > CALM_WANDERING) wander(p);
     bk_region_clear(p->pass_region);
-    p->restart_at = 0;
+    p->restart_at = p->most_unexpanded = 0;
     p->quantities.changed = false;
     p->graph =
         bk_open_summary_graph(p->pass_region, p->summarizer, p->def.root, p->def.obligations);
@@ -99,6 +99,14 @@ static bool should_restart(bk_passes *p, bool is_done) {
     return is_done || worlds >= p->restart_at || worlds > p->limit;
 }
 
+/* A graph whose unexpanded worlds are dwindling is near its end, and would be a waste to undo. */
+static bool is_too_large(bk_passes *p) {
+    uint32_t worlds = p->graph->worlds.count, unexpanded = worlds - p->graph->expanded;
+    if (unexpanded > p->most_unexpanded) p->most_unexpanded = unexpanded;
+    bool dwindles = unexpanded < p->most_unexpanded / 4 * 3;
+    return worlds > p->limit && !(dwindles && worlds / 2 < p->limit && worlds < p->most);
+}
+
 bk_pass_status bk_build_pass(bk_passes *p, double until) {
     bk_budget *budget = p->def.budget;
     for (;;) {
@@ -113,9 +121,9 @@ bk_pass_status bk_build_pass(bk_passes *p, double until) {
             begin_pass(p);
         else if (is_done)
             return BK_PASS_BUILT;
-        else if (p->graph->worlds.count > p->limit && p->refined.count)
+        else if (is_too_large(p) && p->refined.count)
             undo_refinement(p);
-        else if (p->graph->worlds.count > p->limit && !raise_limit(p))
+        else if (is_too_large(p) && !raise_limit(p))
             return BK_PASS_TOO_LARGE;
         if (p->summarizer->work - p->work_at_reading < WORK_PER_CLOCK_READING) continue;
         budget->states += (p->summarizer->work - p->work_at_reading) / WORK_PER_STATE;

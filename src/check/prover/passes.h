@@ -22,6 +22,7 @@ typedef struct bk_passes {
     uint64_t dice;
     uint64_t work_at_reading;    /* the summarizer's, when the clock was last read */
     uint32_t restart_at;         /* once the quantities have changed: how far this graph is taken */
+    uint32_t most_unexpanded;    /* worlds that this graph has had waiting at one time */
     BK_LIST(bk_refined) refined; /* for this pass, and to be undone if it grows past the limit */
 } bk_passes;
 

@@ -100,6 +100,11 @@ static void add_cell(bk_summarizer *s, uint32_t address, uint32_t quantity, bk_c
     s->cell_after[address] = s->cells.count;
 }
 
+static bool is_unchanged(const bk_summarizer *s, uint32_t address, const bk_sum *value) {
+    bk_sum before = bk_simplify(&s->run, s->before.items[s->cell_before[address] - 1]);
+    return bk_same_sum(&before, value);
+}
+
 /* A region should end wherever a test of the value changes its answer, and a constant that takes
  * the place of a rough value, as a floor or a fresh start does, should have one to itself. */
 static void learn_cuts(const finder *f, uint32_t address, bk_quantity *quantity,
@@ -107,7 +112,7 @@ static void learn_cuts(const finder *f, uint32_t address, bk_quantity *quantity,
     bk_summarizer *s = f->s;
     const bk_cell *was = bk_cell_before(s, address);
     if (!value->count && was && was->low != was->high &&
-        bk_quantity_at(s, was->quantity) == quantity) {
+        bk_quantity_at(s, was->quantity) == quantity && !is_unchanged(s, address, value)) {
         bk_add_cut(s->quantities, quantity, value->constant);
         bk_add_cut(s->quantities, quantity, value->constant + 1);
     }

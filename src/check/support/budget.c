@@ -15,7 +15,9 @@ void bk_start_budget(bk_budget *budget, const bk_check_def *def) {
     assert(budget->platform.now);
     budget->started = budget->platform.now(budget->platform.context);
     budget->reported = 0;
+    budget->jobs_lent = 0;
     atomic_init(&budget->states, 0);
+    atomic_init(&budget->is_settled, false);
 }
 
 double bk_seconds_spent(const bk_budget *budget) {
@@ -36,9 +38,13 @@ void bk_count_moves(bk_budget *budget, uint64_t moves) {
     if (counts(budget->def)) budget->clock_readings += moves / MOVES_PER_READING;
 }
 
-uint32_t bk_jobs_of(const bk_budget *budget) {
+uint32_t bk_most_jobs(const bk_budget *budget) {
     uint32_t jobs = budget->platform.run_jobs ? budget->def->jobs : 1;
     return jobs == 0 ? 1 : jobs < BK_MAX_JOBS ? jobs : BK_MAX_JOBS;
+}
+
+uint32_t bk_jobs_of(const bk_budget *budget) {
+    return bk_most_jobs(budget) - budget->jobs_lent;
 }
 
 bool bk_is_interrupted(const bk_budget *budget) {
@@ -49,7 +55,8 @@ bool bk_must_stop(const bk_budget *budget) {
     const bk_check_def *def = budget->def;
     /* Read even with no limit of time, so that a counting clock counts this work. */
     double seconds = bk_seconds_spent(budget);
-    return bk_is_interrupted(budget) || (def->states && budget->states >= def->states) ||
+    return bk_is_interrupted(budget) || budget->is_settled ||
+           (def->states && budget->states >= def->states) ||
            (def->seconds > 0 && real_seconds(budget, seconds) >= def->seconds);
 }
 

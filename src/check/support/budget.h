@@ -18,6 +18,8 @@ typedef struct bk_budget {
     double really_started;   /* by the caller's */
     double reported;         /* the real seconds when progress was last shown */
     _Atomic uint64_t states; /* found or visited so far, by all searches */
+    uint32_t jobs_lent;      /* to work that runs beside the searches */
+    atomic_bool is_settled;  /* that work has reached the verdict, so the searches can stop */
 } bk_budget;
 
 /** Starts the clock. The budget must not move afterwards. */
@@ -32,13 +34,16 @@ double bk_real_seconds(const bk_budget *budget);
 /** Moves a counting clock on by the time that some moves take, for work that seldom reads it. */
 void bk_count_moves(bk_budget *budget, uint64_t moves);
 
-/** How many jobs a search should run: 1 on a platform that cannot run them side by side. */
+/** How many jobs the check may run: 1 on a platform that cannot run them side by side. */
+uint32_t bk_most_jobs(const bk_budget *budget);
+
+/** How many of those a search should run now. It may differ from one turn to the next. */
 uint32_t bk_jobs_of(const bk_budget *budget);
 
 bool bk_is_interrupted(const bk_budget *budget);
 
-/** Whether the time or the states have run out, or the check was interrupted. Long loops call it
- * every few hundred moves, which is also what moves a counting clock on. */
+/** Whether the time or the states have run out, or the check was interrupted or is settled. Long
+ * loops call it every few hundred moves, which is also what moves a counting clock on. */
 bool bk_must_stop(const bk_budget *budget);
 
 /** Calls the progress hook if it is due, now that `seconds` are spent. For job 0 alone. */

@@ -99,6 +99,27 @@ void bk_region_close(bk_region *region) {
     free(region);
 }
 
+static void replace_handler(bk_region *region, jmp_buf *old, jmp_buf *handler) {
+    if (region->out_of_memory != old) return;
+    region->out_of_memory = handler;
+    for (bk_region *child = region->first_child; child; child = child->sibling)
+        replace_handler(child, old, handler);
+}
+
+static bool completes(jmp_buf *handler, void (*work)(void *), void *argument) {
+    if (setjmp(*handler)) return false;
+    work(argument);
+    return true;
+}
+
+bool bk_within_memory(bk_region *region, void (*work)(void *argument), void *argument) {
+    jmp_buf own, *outer = region->out_of_memory;
+    replace_handler(region, outer, &own);
+    bool completed = completes(&own, work, argument);
+    replace_handler(region, &own, outer);
+    return completed;
+}
+
 void *bk_enlarge(bk_region *region, void *items, uint32_t *capacity, size_t wanted,
                  size_t item_size) {
     assert(wanted > *capacity);

@@ -43,6 +43,10 @@ void bk_region_rewind(bk_region *region);
 /** Frees a subregion itself. */
 void bk_region_close(bk_region *region);
 
+/** Calls `work`, and returns false if it ran out of memory in the region or in a subregion with the
+ * same handler. That is how a job uses a region, since no jump may leave a job. */
+bool bk_within_memory(bk_region *region, void (*work)(void *argument), void *argument);
+
 /** An array that grows inside a region. Starts out zeroed. */
 #define BK_LIST(type)                                                                              \
     struct {                                                                                       \
