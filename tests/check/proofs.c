@@ -72,6 +72,8 @@ static void places(void **state) {
         fault, "max(n, 1)", "n",
         "bullet Dart {}\nact steer(n: int) { wait 1; speed = 6 / @ }\n"
         "act main { loop { fire Dart(angle: 0deg, speed: 1, act: steer(random(0, 3))); wait 9 } }");
+    expect(fault, "1000000000", "2147483000",
+           "const most = @\nvar t: timer\nact main { wait 1000; t = most; assert t <= most }");
     expect(fault, "gap > 110", "gap > 230",
            "input gap: int\nact main { loop { choose no_repeat {\n1 if gap < 220 => wait 1\n"
            "1 if @ => wait 2\n} } }");

@@ -271,6 +271,14 @@ static void compute_words(const step *s) {
     }
 }
 
+/* A timer's interval is of the most that it has left: any number of frames may pass. One that would
+ * run out past the last frame has BK_NEVER left, which may be more than it was given. */
+static bk_interval frames_left_of(bk_interval frames) {
+    enum { LONGEST_TIMER = 1 << 30 };
+    if (frames.high > LONGEST_TIMER) return bk_interval_of(0, BK_NEVER);
+    return bk_interval_of(0, frames.high > 0 ? frames.high : 0);
+}
+
 /* False if it cannot go on. */
 static bool compute(const step *s) {
     switch (BK_OPCODE_OF(s->in)) {
@@ -279,12 +287,8 @@ static bool compute(const step *s) {
     case BK_OP_LOOK_FIELD: return find_field(s);
     case BK_OP_RUNNING: return give_set(s, bk_interval_of(0, 1));
     case BK_OP_PICK: return pick(s);
-    /* A timer's interval is of the most that it has left: any number of frames may pass. */
     case BK_OP_TIMER_START:
-    case BK_OP_TIMER_LEFT: {
-        int32_t most = bk_read_set(s, s->in->b, 0).high;
-        return give_set(s, bk_interval_of(0, most > 0 ? most : 0));
-    }
+    case BK_OP_TIMER_LEFT: return give_set(s, frames_left_of(bk_read_set(s, s->in->b, 0)));
     case BK_OP_NOW:
         return give_set(s, bk_interval_of(s->interp->runner->machine->world->now, INT32_MAX));
     case BK_OP_RANDOM: {

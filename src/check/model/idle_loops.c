@@ -38,11 +38,21 @@ static bool counts_a_few(const bk_code_facts *code, uint32_t pc) {
     return loop->fixed && loop->first >= 0 && loop->end <= MOST_PASSES;
 }
 
+/* Coming into a block that has no way out is a softlock, however idle the code inside it is. */
+static bool enters_block(const bk_code_facts *code, uint32_t pc) {
+    uint32_t next[2];
+    for (uint32_t count = code->has_must_end ? bk_successors(code, pc, next) : 0; count--;) {
+        const bk_span *block = bk_span_at(code, BK_SPAN_MUST_END, next[count]);
+        if (block && !bk_span_holds(block, pc)) return true;
+    }
+    return false;
+}
+
 static bool does_nothing(const bk_code_facts *code, const bk_slice *slice, uint32_t pc) {
     bk_opcode op = bk_op_at(code, pc);
     bk_words written = code->operands[pc].written;
     uint32_t cleanup = bk_cleanup_at(code, pc);
-    if (code->exits[pc] || code->premises[pc]) return false;
+    if (code->exits[pc] || code->premises[pc] || enters_block(code, pc)) return false;
     if (cleanup && bk_op_at(code, slice->next_needed[cleanup]) != BK_OP_END) return false;
     if (!slice->needed[pc]) return op != BK_OP_FUNCTION;
     if (written.count &&

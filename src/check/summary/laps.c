@@ -29,15 +29,20 @@ static bool is_same_lap(bk_summarizer *s, const bk_trapped *at, const bk_lap *la
     return true;
 }
 
+/* A loop that is entered afresh has not been round yet, whatever it did the last time. The laps of
+ * its callers, whose frames are lower, still count, and may lie on either side of its old ones. */
+static void forget_laps_from(bk_summarizer *s, uint32_t frame) {
+    uint32_t kept = 0;
+    for (uint32_t i = 0; i < s->laps.count; i++)
+        if (s->laps.items[i].frame < frame) s->laps.items[kept++] = s->laps.items[i];
+    s->laps.count = kept;
+    if (!kept) s->lap_words.count = 0;
+}
+
 bool bk_repeats_itself(bk_summarizer *s, const bk_trapped *at) {
     enum { MOST_LAPS = 64 };
     uint16_t traits = s->traits[at->pc];
-    if (traits & BK_TRAIT_HEADS_LOCAL_LOOP && !s->came_round) {
-        /* A loop of a callee's may be entered in each of its caller's laps, whose frame is lower.
-         */
-        while (s->laps.count && s->laps.items[s->laps.count - 1].frame >= at->frame)
-            s->lap_words.count = s->laps.items[--s->laps.count].words;
-    }
+    if (traits & BK_TRAIT_HEADS_LOCAL_LOOP && !s->came_round) forget_laps_from(s, at->frame);
     s->came_round = traits & BK_TRAIT_GOES_ROUND;
     if (!(traits & BK_TRAIT_COUNTS_LAPS)) return false;
     for (uint32_t i = 0; i < s->laps.count; i++) {

@@ -34,12 +34,13 @@ static bool is_local_loop(const bk_summarizer *s, bk_region *scratch, uint32_t h
 }
 
 /* Laps are compared at a draw as well as at the head, where the last draw's result is often live.
- */
+ * A run skips what is not needed, so the head that it surely comes to is the first needed one. */
 static void mark_local_loop(bk_summarizer *s, uint32_t head, uint32_t end) {
-    s->traits[head] |= BK_TRAIT_HEADS_LOCAL_LOOP | BK_TRAIT_COUNTS_LAPS;
+    const uint32_t *next_needed = s->model->slice->next_needed;
+    s->traits[next_needed[head]] |= BK_TRAIT_HEADS_LOCAL_LOOP | BK_TRAIT_COUNTS_LAPS;
     for (uint32_t pc = head; pc < end; pc++) {
         bk_opcode op = bk_op_at(s->code, pc);
-        if ((op == BK_OP_LOOP || op == BK_OP_FOR) && s->code->at[pc].c == head)
+        if (op == BK_OP_LOOP && next_needed[s->code->at[pc].c] == next_needed[head])
             s->traits[pc] |= BK_TRAIT_GOES_ROUND;
         if (op == BK_OP_RANDOM || op == BK_OP_PICK || op == BK_OP_CALL)
             s->traits[pc] |= BK_TRAIT_COUNTS_LAPS;

@@ -20,6 +20,20 @@ static const phrase rerolls[] = {
 };
 const topic rerolls_topic = {.one_in = 6, .rules_out = "budgets", .phrases = rerolls};
 
+/* Loops that change only their own locals, and are run again and again with the same values. */
+static const phrase local_loops[] = {
+    {TOP_LEVEL, ANYWHERE, 0,
+     "fn count_to(end: int) -> int {\nvar i = 0\n$(|print i)\n"
+     "loop { $(|print i; )if twice(i) >= end { return i }; i += 1 }\n}"},
+    {TOP_LEVEL, ANYWHERE, 0,
+     "fn recount(end: int) -> int {\nvar sum = 0\n"
+     "while sum < end { sum += count_to(2) }\nreturn sum\n}"},
+    {NUMBER, ANYWHERE, 4, "$(count_to|recount)($(2|$v))"},
+    {INSTANT, ANYWHERE, 4, "$v = count_to(a) - count_to(a) + recount($(1|2))"},
+    {0},
+};
+const topic local_loops_topic = {.one_in = 8, .rules_out = "budgets", .phrases = local_loops};
+
 /* The same defers may run for different reasons, and draw alike. */
 static const phrase drawing_defers[] = {
     {BOSS_MEMBER, ANYWHERE, 0,

@@ -60,7 +60,7 @@ typedef struct topic {
 #define TOPICS(X) \
     /* core.c */    X(values) X(control) X(tracks) X(promises) \
     /* values.c */  X(structs) X(enums) X(ranges) X(large_numbers) X(differences) X(questions) \
-    /* chance.c */  X(choices) X(rerolls) X(drawing_defers) X(budgets) \
+    /* chance.c */  X(choices) X(rerolls) X(local_loops) X(drawing_defers) X(budgets) \
     /* actors.c */  X(handles) X(inheritance) X(handle_arrays) \
     /* bullets.c */ X(bullets) X(bullet_acts) X(bullet_handles) X(bullet_motions) \
     /* host.c */    X(buttons) X(wide_inputs) X(actor_inputs) X(guests) X(stand_ins) X(hosted_acts) \
