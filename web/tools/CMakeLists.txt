@@ -13,3 +13,7 @@ target_compile_options(bosskit_check PRIVATE -O2)
 add_library(bosskit_copy_bytes OBJECT copy_bytes.c)
 target_compile_options(bosskit_copy_bytes PRIVATE -O2 -ffreestanding -fno-vectorize -fno-unroll-loops)
 target_link_libraries(tools PRIVATE bosskit_copy_bytes)
+
+add_custom_command(TARGET tools POST_BUILD VERBATIM
+                   COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/write-notices ${CMAKE_FIND_ROOT_PATH}/apt
+                           ${PROJECT_BINARY_DIR}/tools/ThirdPartyNotices.txt)
