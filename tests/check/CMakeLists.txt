@@ -5,6 +5,7 @@ target_include_directories(check_oracle PUBLIC ${PROJECT_SOURCE_DIR}/tests)
 target_link_libraries(check_oracle PUBLIC bosskit_check)
 
 bk_add_test(check_differential SOURCES differential.c LIBRARIES check_oracle)
+bk_add_test(check_recipes SOURCES recipes.c LIBRARIES check_oracle bosskit_system)
 bk_add_test(check_bounds SOURCES bounds.c LIBRARIES check_oracle)
 bk_add_test(check_intervals SOURCES intervals.c LIBRARIES bosskit_check)
 bk_add_test(check_proofs SOURCES proofs.c LIBRARIES bosskit_check)

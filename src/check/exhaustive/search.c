@@ -14,7 +14,8 @@
 enum {
     BATCH_WORDS = 16 * 1024,
     EDGE_BATCH_WORDS = 64 * 1024,
-    LINE_LENGTH = 64,
+    LINE_LENGTH = 32,
+    RECORD_LAG = 4,              /* entries that join the line while a slot is fetched */
     RECENT_EDGES = 32,           /* an edge like one of these is dropped */
     MOVES_PER_LIMIT_CHECK = 256, /* at the clock and the memory */
     JUDGING_BYTES = 24           /* for each world, at worst */
@@ -25,6 +26,7 @@ enum {
 typedef struct waiting {
     uint32_t node;                               /* the target if it is known, or the source */
     uint32_t hash, key, key_words, world, fates; /* places are in the worker's `held` */
+    uint32_t slot;                               /* of the set, to look from */
     uint32_t facts, input_end;
     uint32_t spans; /* for a mark: the place of its world's active blocks */
     bool restarts;
@@ -37,6 +39,9 @@ typedef struct worker {
     bk_region *region;
     bk_runner *runner;
     bk_moves *moves;
+    bk_recipe_book *book;
+    size_t book_bytes; /* that it has counted */
+    uint64_t by_recipe;
     bk_state_set_writer writer;
     bk_world_batch *input, *output, *edges;
     waiting line[LINE_LENGTH];
@@ -59,6 +64,7 @@ typedef struct bk_search_state {
     bk_queue queue;
     _Atomic uint32_t faulty;
     _Atomic uint64_t states, expanded;
+    _Atomic size_t book_bytes;
     atomic_bool set_full, memory_full;
 } search_state;
 
@@ -73,6 +79,10 @@ static bk_world_batch *new_batch(worker *w, uint32_t words, uint32_t usual) {
     bk_world_batch *batch = bk_new_batch(&w->search->state->queue, words > usual ? words : usual);
     if (!batch) longjmp(w->out_of_memory, 1);
     return batch;
+}
+
+static bk_saved_world *held_world(const worker *w, uint32_t place) {
+    return (bk_saved_world *)(void *)(w->held.items + place);
 }
 
 static void keep_world(worker *w, uint32_t number, const bk_saved_world *world) {
@@ -129,11 +139,9 @@ static bool serve(worker *w, const waiting *next) {
     if (next->key_words) {
         bk_key key = {w->held.items + next->key, next->key_words, next->hash};
         bool added = false;
-        node = bk_state_set_add(&w->search->seen, &w->writer, key, &added);
+        node = bk_state_set_add(&w->search->seen, &w->writer, key, next->slot, &added);
         if (node == BK_NO_STATE) return halt(w, &w->search->state->set_full);
-        if (added)
-            keep_world(w, node,
-                       (const bk_saved_world *)(const void *)(w->held.items + next->world));
+        if (added) keep_world(w, node, held_world(w, next->world));
         if (added && next->restarts && w->input)
             BK_APPEND(w->region, w->restarts) =
                 (bk_restart){w->input->words[w->input->start], node};
@@ -144,40 +152,66 @@ static bool serve(worker *w, const waiting *next) {
     return true;
 }
 
+static inline void expect_slot(const worker *w, waiting *entry) {
+    if (!entry->key_words) return;
+    entry->hash = bk_hash_key(w->held.items + entry->key, entry->key_words);
+    bk_state_set_expect_slot(&w->search->seen, entry->hash);
+}
+
+static inline void expect_record(const worker *w, waiting *entry) {
+    if (entry->key_words) entry->slot = bk_state_set_expect_record(&w->search->seen, entry->hash);
+}
+
 /* False if the set is full. */
 static bool serve_line(worker *w) {
+    uint32_t length = w->line_length;
     bool served = true;
-    for (waiting *next = w->line; next < w->line + w->line_length; next++) {
-        if (!next->key_words) continue;
-        next->hash = bk_hash_key(w->held.items + next->key, next->key_words);
-        bk_state_set_expect_slot(&w->search->seen, next->hash);
+    if (length) expect_slot(w, &w->line[length - 1]);
+    for (uint32_t i = 0; i < length && served; i++) {
+        /* The last few are still to be fetched. */
+        if (i == (length > 2 * RECORD_LAG ? length - 2 * RECORD_LAG : 0))
+            for (uint32_t k = length > RECORD_LAG ? length - RECORD_LAG : 0; k < length; k++)
+                expect_record(w, &w->line[k]);
+        served = serve(w, &w->line[i]);
     }
-    for (uint32_t i = 0; i < w->line_length; i++)
-        if (w->line[i].key_words) bk_state_set_expect_record(&w->search->seen, w->line[i].hash);
-    for (uint32_t i = 0; i < w->line_length && served; i++) served = serve(w, &w->line[i]);
     w->line_length = w->held.count = 0;
     return served;
 }
 
-/* Adds the entry that has been filled in at the end of the line. */
-static bool join_line(worker *w) {
-    return ++w->line_length < LINE_LENGTH || serve_line(w);
+/* Adds the entry that has been filled in at the end of the line. Its key is hashed a move later: a
+ * processor stalls on reading words that it has only just written as bytes. */
+static inline bool join_line(worker *w) {
+    uint32_t place = w->line_length++;
+    if (place >= 1) expect_slot(w, &w->line[place - 1]);
+    if (place >= RECORD_LAG) expect_record(w, &w->line[place - RECORD_LAG]);
+    return w->line_length < LINE_LENGTH || serve_line(w);
 }
 
-/* Always leaves room for a key to be written after what is held. */
-static uint32_t hold(worker *w, uint32_t words) {
-    BK_RESERVE(w->region, w->held, (size_t)w->held.count + words + BK_MAX_KEY_WORDS);
+/* Always leaves room for a packed world and a key to be written after what is held. */
+static inline uint32_t hold(worker *w, uint32_t words) {
+    BK_RESERVE(w->region, w->held,
+               (size_t)w->held.count + words + BK_MOST_PACKED_WORDS + BK_MAX_KEY_WORDS);
     w->held.count += words;
     return w->held.count - words;
 }
 
-static bool line_up_move(worker *w, bk_move_result result) {
-    bk_runner *runner = w->runner;
-    uint32_t active_blocks = runner->before.count;
+/* Fills in all of the line's next entry but its key and its world. */
+static inline waiting *begin_entry(worker *w, bk_move_result result, const uint8_t *fates,
+                                   uint32_t active_blocks) {
     waiting *next = &w->line[w->line_length];
     next->node = result == BK_MOVE_WON ? BK_NODE_WON : BK_NODE_ENDED;
     next->facts = active_blocks << BK_ACTIVE_BLOCKS_SHIFT;
-    next->input_end = next->key_words = 0;
+    next->input_end = next->key_words = next->fates = 0;
+    next->restarts = false;
+    if (!active_blocks) return next;
+    next->fates = hold(w, (active_blocks + 3) / 4);
+    memcpy(w->held.items + next->fates, fates, active_blocks);
+    return next;
+}
+
+static bool line_up_move(worker *w, bk_move_result result) {
+    bk_runner *runner = w->runner;
+    waiting *next = begin_entry(w, result, runner->fates, runner->before.count);
     next->restarts = runner->restarted;
     if (result == BK_MOVED) {
         uint32_t words = bk_write_key(runner, w->held.items + w->held.count);
@@ -186,16 +220,27 @@ static bool line_up_move(worker *w, bk_move_result result) {
         next->key_words = words;
         next->key = hold(w, words + bk_saved_words(runner));
         next->world = next->key + words;
-        bk_save_into(runner, (bk_saved_world *)(void *)(w->held.items + next->world));
+        bk_save_into(runner, held_world(w, next->world));
     }
-    next->fates = hold(w, (active_blocks + 3) / 4);
-    if (active_blocks) memcpy(w->held.items + next->fates, runner->fates, active_blocks);
+    return join_line(w);
+}
+
+static bool line_up_outcome(worker *w, const bk_recipe_outcome *outcome, uint32_t active_blocks) {
+    waiting *next = begin_entry(w, outcome->result, outcome->fates, active_blocks);
+    if (outcome->result == BK_MOVED) {
+        bk_saved_world *packed = held_world(w, next->world = w->held.count);
+        const int32_t *values = bk_pack_world(outcome, packed);
+        next->key = next->world + packed->words;
+        next->key_words =
+            bk_fill_outline(&outcome->recipe->outline, values, w->held.items + next->key);
+        hold(w, packed->words + next->key_words);
+    }
     return join_line(w);
 }
 
 static size_t bytes_of(const bk_search *search) {
-    return search->state->queue.bytes + bk_state_set_bytes(&search->seen) +
-           (size_t)search->seen.numbers * JUDGING_BYTES;
+    return search->state->queue.bytes + search->state->book_bytes +
+           bk_state_set_bytes(&search->seen) + (size_t)search->seen.numbers * JUDGING_BYTES;
 }
 
 static void count_work(worker *w) {
@@ -203,6 +248,9 @@ static void count_work(worker *w) {
     state->states += w->states_found;
     state->budget->states += w->states_found;
     state->expanded += w->expanded;
+    size_t book_bytes = w->book ? bk_recipe_book_bytes(w->book) : 0;
+    if (book_bytes != w->book_bytes) state->book_bytes += book_bytes - w->book_bytes;
+    w->book_bytes = book_bytes;
     w->moves_made = w->states_found = w->expanded = 0;
 }
 
@@ -222,28 +270,56 @@ static bool find_faulty(worker *w, uint32_t source) {
     return halt(w, NULL);
 }
 
-/* False if the search has halted. */
-static bool expand(worker *w, uint32_t source, const bk_saved_world *world, uint32_t input_end) {
+/* These return false if the search has halted. */
+
+static bool count_move(worker *w) {
+    if (++w->moves_made == MOVES_PER_LIMIT_CHECK) check_limits(w);
+    return !atomic_load_explicit(&w->search->state->queue.halted, memory_order_relaxed);
+}
+
+/* `mark` is given the world's active blocks. */
+static bool move_on_vm(worker *w, const bk_saved_world *world, waiting *mark) {
     bk_begin_moves(w->moves, world);
     for (bk_move_result result; bk_next_move(w->moves, &result);) {
-        if (result == BK_MOVE_FAULTED) return find_faulty(w, source);
-        if (!line_up_move(w, result)) return false;
-        if (++w->moves_made == MOVES_PER_LIMIT_CHECK) check_limits(w);
-        if (atomic_load_explicit(&w->search->state->queue.halted, memory_order_relaxed))
-            return false;
+        if (result == BK_MOVE_FAULTED) return find_faulty(w, mark->node);
+        if (!line_up_move(w, result) || !count_move(w)) return false;
     }
     if (w->runner->left_model) return halt(w, NULL);
-    if (bk_moves_hang(w->moves)) return find_faulty(w, source);
-    uint32_t facts = w->runner->before.count << BK_ACTIVE_BLOCKS_SHIFT;
-    uint32_t spans = hold(w, w->runner->before.count);
-    for (uint32_t i = 0; i < w->runner->before.count; i++)
-        w->held.items[spans + i] = w->runner->before.items[i].span;
-    if (world->phase.delays) facts |= BK_WORLD_DELAYS;
-    if (bk_moves_are_partial(w->moves)) facts |= BK_WORLD_IS_OPEN;
-    if (bk_winnable_condition(w->moves, world)) facts |= BK_WORLD_MUST_BE_WINNABLE;
-    w->partial |= facts & BK_WORLD_IS_OPEN || bk_moves_are_partial(w->moves);
-    w->line[w->line_length] =
-        (waiting){.node = source, .facts = facts, .input_end = input_end, .spans = spans};
+    if (bk_moves_hang(w->moves)) return find_faulty(w, mark->node);
+    const bk_active_blocks *active = &w->runner->before;
+    mark->facts = active->count << BK_ACTIVE_BLOCKS_SHIFT;
+    mark->spans = hold(w, active->count);
+    for (uint32_t i = 0; i < active->count; i++)
+        w->held.items[mark->spans + i] = active->items[i].span;
+    if (bk_moves_are_partial(w->moves)) mark->facts |= BK_WORLD_IS_OPEN;
+    w->partial |= bk_moves_are_partial(w->moves);
+    return true;
+}
+
+static bool move_by_recipe(worker *w, const bk_known_moves *known, waiting *mark) {
+    const bk_numbers *spans = &known->spans;
+    for (uint32_t i = 0; i < known->count; i++)
+        if (!line_up_outcome(w, known->outcomes[i], spans->count) || !count_move(w)) return false;
+    mark->facts = spans->count << BK_ACTIVE_BLOCKS_SHIFT;
+    mark->spans = hold(w, spans->count);
+    for (uint32_t i = 0; i < spans->count; i++) w->held.items[mark->spans + i] = spans->items[i];
+    w->by_recipe++;
+    return true;
+}
+
+static bool expand(worker *w, uint32_t source, const bk_saved_world *world, uint32_t input_end) {
+    waiting mark = {.node = source, .input_end = input_end};
+    bool has_conditions = w->search->model->code->program->winnable_count;
+    const bk_known_moves *known = bk_follow_recipe(w->book, world);
+    if (!known || has_conditions) world = bk_unpack_world(w->book, world);
+    if (!(known ? move_by_recipe(w, known, &mark) : move_on_vm(w, world, &mark))) return false;
+    if (world->phase.delays) mark.facts |= BK_WORLD_DELAYS;
+    if (has_conditions) {
+        bk_begin_moves(w->moves, world);
+        if (bk_winnable_condition(w->moves, world)) mark.facts |= BK_WORLD_MUST_BE_WINNABLE;
+        w->partial |= bk_moves_are_partial(w->moves);
+    }
+    w->line[w->line_length] = mark;
     return join_line(w);
 }
 
@@ -275,6 +351,7 @@ static void expand_all(worker *w) {
     search_state *state = w->search->state;
     if (!w->moves) {
         w->runner = bk_new_runner(w->region, w->search->model, false);
+        w->book = bk_new_recipe_book(w->region, w->search->model, w->search->recipe_use);
         w->moves = bk_new_moves(w->runner);
         hold(w, 0);
         if (w == state->workers[0]) add_root(w);
@@ -322,6 +399,8 @@ static void run_workers(bk_search *search, uint32_t jobs) {
             BK_APPEND(state->region, search->restarts) = w->restarts.items[k];
         w->restarts.count = 0;
         search->partial |= w->partial;
+        search->by_recipe += w->by_recipe;
+        w->by_recipe = 0;
         search->left_model |= w->runner && w->runner->left_model;
         if (w->runner && w->runner->sampled_input) search->sampled_input = w->runner->sampled_input;
     }

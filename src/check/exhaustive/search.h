@@ -1,7 +1,7 @@
 /* exhaustive/ visits every world that a model can reach, and keeps the moves between them as a
  * graph. That settles a small fight either way. Start at bk_run_search in search.c, which builds
  * the graph from the worlds in queue.h; dead_ends.c then looks in it for worlds with no way to a
- * goal.
+ * goal. In a large search, most moves are made by recipes (recipe.h), and not on the VM.
  *
  * To expand a world is to make every move from it. A world is open while some of its moves have not
  * been made.
@@ -9,6 +9,7 @@
 #ifndef BK_CHECK_EXHAUSTIVE_SEARCH_H
 #define BK_CHECK_EXHAUSTIVE_SEARCH_H
 
+#include "check/exhaustive/recipe_book.h"
 #include "check/step/finding.h"
 #include "check/support/budget.h"
 #include "check/support/graph.h"
@@ -31,11 +32,13 @@ typedef struct bk_restart {
 typedef struct bk_search {
     const bk_model *model;
     const bk_saved_world *root;
+    bk_recipe_use recipe_use; /* for tests to change, before it first runs */
     bk_state_set seen;
     bk_graph graph;               /* a world that has not been expanded has no edges */
     BK_LIST(bk_restart) restarts; /* the first that led to each start but the root */
     bk_search_status status;
     uint64_t states, expanded;
+    uint64_t by_recipe;  /* of those expanded */
     bool partial;        /* some world had moves that were not made */
     bool left_model;     /* it came to code that its model rules out */
     bk_id sampled_input; /* an input or message that is the reason, if one is */

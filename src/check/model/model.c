@@ -12,6 +12,7 @@ typedef struct builder {
     const bk_code_facts *code;
     bool *handles; /* by word of what is being laid out */
     bool *bullets; /* the same for handles to bullets; NULL if there are none */
+    bool *named;   /* the same for the words of the variables that the script has named */
     uint32_t words;
     const bool *last_waits; /* by pc: the waits to sleep at for ever; or NULL */
     bool *called;           /* by function: it is the target of a CALL or a `become` */
@@ -36,11 +37,33 @@ static void begin_layout(builder *b, bk_region *scratch, uint32_t words) {
     b->words = words;
     b->bullets = NULL;
     BK_TAKE(scratch, b->handles, words);
+    BK_TAKE(b->region, b->named, words);
 }
 
-static void mark_handles(builder *b, const bk_variable *variable) {
+static void mark_named(builder *b, uint32_t operand, uint32_t count, bool named) {
+    for (uint32_t word = BK_OFFSET_OF(operand); count-- && word < b->words; word++)
+        b->named[word] = named;
+}
+
+static void mark_variable(builder *b, const bk_variable *variable) {
+    bool is_stored = BK_SPACE_OF(variable->operand) <= BK_SPACE_GLOBAL;
+    if (is_stored && variable->name[0] != '(' && !bk_holds_timers(variable->type))
+        mark_named(b, variable->operand, variable->type->words, true);
     bk_each_handle(variable->type, BK_OFFSET_OF(variable->operand), mark_handle, b);
     mark_bullets(b, variable->type, BK_OFFSET_OF(variable->operand));
+}
+
+static bk_key_layout layout_of(const builder *b, bk_numbers words, uint32_t timers) {
+    bool is_plain = !timers && !b->bullets;
+    for (uint32_t i = 0; i < words.count; i++) is_plain &= !(words.items[i] & 1);
+    for (uint32_t word = 0; word < b->words; word++)
+        b->named[word] &= !b->handles[word] && !(b->bullets && b->bullets[word]);
+    return (bk_key_layout){.words = words.items,
+                           .count = words.count,
+                           .timers = timers,
+                           .bullets = b->bullets,
+                           .blanks = b->named,
+                           .is_plain = is_plain};
 }
 
 /* Inputs that the host may set to anything are chosen afresh whenever they are read. */
@@ -56,7 +79,7 @@ static bk_key_layout shared_layout(builder *b, bk_region *scratch, bk_space spac
         if (variable->owner >= 0 &&
             !bk_is_kind(bk_family(b->code, (uint32_t)variable->owner), type))
             continue;
-        mark_handles(b, variable);
+        mark_variable(b, variable);
         for (uint32_t k = 0; bk_holds_timers(variable->type) && k < variable->type->words; k++)
             is_timer[BK_OFFSET_OF(variable->operand) + k] = true;
     }
@@ -71,10 +94,7 @@ static bk_key_layout shared_layout(builder *b, bk_region *scratch, bk_space spac
     uint32_t others = words.count;
     for (uint32_t word = 0; word < b->words; word++)
         if (is_timer[word] && bk_bit(read, word)) BK_APPEND(b->region, words) = word << 1;
-    return (bk_key_layout){.words = words.items,
-                           .count = words.count,
-                           .timers = words.count - others,
-                           .bullets = b->bullets};
+    return layout_of(b, words, words.count - others);
 }
 
 static void mark_locals(builder *b, uint32_t resume) {
@@ -84,9 +104,11 @@ static void mark_locals(builder *b, uint32_t resume) {
     for (uint32_t i = 0; i < program->variable_count; i++) {
         const bk_variable *variable = &program->variables[i];
         if (variable->function >= 0 && site >= variable->first_pc && site < variable->end_pc)
-            mark_handles(b, variable);
+            mark_variable(b, variable);
     }
-    if (BK_OPCODE_OF(wait) != BK_OP_AWAIT || !program->symbol_types[wait->c]) return;
+    if (BK_OPCODE_OF(wait) != BK_OP_AWAIT) return;
+    mark_named(b, wait->a, BK_N_OF(wait), false); /* the runtime reads and writes these */
+    if (!program->symbol_types[wait->c]) return;
     bk_each_handle(program->symbol_types[wait->c], BK_OFFSET_OF(wait->a) + 1, mark_handle, b);
     mark_bullets(b, program->symbol_types[wait->c], BK_OFFSET_OF(wait->a) + 1);
 }
@@ -116,8 +138,10 @@ static bk_key_layout frame_layout(builder *b, bk_region *scratch, uint32_t resum
             (!branch || bk_span_holds(branch, span->first_pc)))
             BK_APPEND(b->region, blocks) = i;
     }
-    return (bk_key_layout){words.items, words.count, b->called[code->function_of[resume]],
-                           blocks,      0,           b->bullets};
+    bk_key_layout layout = layout_of(b, words, 0);
+    layout.may_be_called = b->called[code->function_of[resume]];
+    layout.blocks = blocks;
+    return layout;
 }
 
 /* Whether a sleeping track, or a caller in it, can be due to resume just after this instruction. */
@@ -180,6 +204,24 @@ static bool reads_input(const bk_model *model, uint32_t pc) {
             return true;
     }
     return false;
+}
+
+static bk_id lone_input_of(const bk_model *model, uint32_t pc) {
+    bk_id lone = BK_NO_ID;
+    if (bk_op_at(model->code, pc) == BK_OP_LOAD) return BK_NO_ID;
+    for (int i = 0; i < 3; i++) {
+        bk_words read = model->code->operands[pc].read[i];
+        bk_space space = BK_SPACE_OF(read.operand);
+        if (!read.count || space == BK_SPACE_FRAME || space == BK_SPACE_CONST) continue;
+        if (space != BK_SPACE_GLOBAL) return BK_NO_ID;
+        for (uint32_t k = 0; k < read.count; k++) {
+            bk_id input =
+                bk_input_at(model->code, model->host, space, 0, BK_OFFSET_OF(read.operand) + k);
+            if (input && lone && input != lone) return BK_NO_ID;
+            if (input) lone = input;
+        }
+    }
+    return lone;
 }
 
 static bool may_end_block(const bk_code_facts *code, uint32_t pc) {
@@ -285,9 +327,11 @@ bk_model *bk_build_model(bk_region *region, const bk_code_facts *code, const bk_
     model->host = host;
     model->slice = bk_slice_code(region, code, reachable);
     BK_TAKE(region, model->traps, code->count);
+    BK_TAKE(region, model->lone_inputs, code->count);
     for (uint32_t pc = 0; pc < code->count; pc++) {
         bk_opcode op = bk_op_at(code, pc);
         model->traps[pc] |= reasons_to_trap(model, reachable, pc);
+        if (model->traps[pc] & BK_TRAP_INPUT) model->lone_inputs[pc] = lone_input_of(model, pc);
         if (bk_cleanup_at(code, pc)) model->traps[bk_cleanup_at(code, pc)] |= BK_TRAP_CLEANUP;
         if (bk_is_test(op) && model->slice->needed[pc]) {
             add_number(&b, code->at[pc].a);

@@ -28,6 +28,8 @@ typedef struct bk_key_layout {
     bk_numbers blocks;   /* for a frame: the spans of the must_end blocks that it is in */
     uint32_t timers;     /* how many of the words, at the end, are timers */
     const bool *bullets; /* by offset: it is a handle to a bullet. NULL if none is */
+    const bool *blanks;  /* by offset: it is a number in a variable that the script has named */
+    bool is_plain;       /* none of its words is a handle or a timer */
 } bk_key_layout;
 
 /** The value of a layout's word `index` on the frame `now`: for a timer, the frames left. */
@@ -60,6 +62,7 @@ typedef struct bk_model {
     const bk_slice *slice;
     bk_patched_code sliced, whole; /* with jumps over what is not needed, and without */
     uint8_t *traps;                /* by pc */
+    bk_id *lone_inputs; /* by pc: the global input that it reads, if it can read no other */
     bk_key_layout globals;
     bk_key_layout *fields; /* by actor type */
     bk_key_layout *frames; /* by the pc that a track or a caller resumes at */

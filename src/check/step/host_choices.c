@@ -23,7 +23,7 @@ static bool matters(const wanted *w, uint32_t word) {
     return bk_bit(w->read, bit < w->last_bit ? bit : w->last_bit);
 }
 
-static uint32_t pick(const wanted *w, uint32_t word, uint32_t last) {
+BK_ALWAYS_INLINE uint32_t pick(const wanted *w, uint32_t word, uint32_t last) {
     if (!matters(w, word)) return 0;
     if (last >= BK_MAX_TRIED_OPTIONS) w->runner->sampled_input = w->id;
     return bk_make_choice(w->runner, BK_CHOOSE_VALUE, w->id << 8 ^ word, last, 0);
@@ -147,16 +147,24 @@ static bool leave_to_driver(const wanted *w, uint32_t word, const bk_type *type)
     return true;
 }
 
+/* Chooses a value that is one of a few, as most are. False if it is not of that kind. */
+BK_ALWAYS_INLINE bool choose_among_few(const wanted *w, uint32_t word, const bk_type *type) {
+    const bk_numbers *classes = &w->runner->model->classes[w->id];
+    if (classes->count)
+        w->words[word] = (int32_t)classes->items[pick(w, word, classes->count - 1)];
+    else if (type->kind == BK_TYPE_BOOL)
+        w->words[word] = (int32_t)pick(w, word, 1);
+    else if (type->kind == BK_TYPE_ENUM && type->words == 1)
+        w->words[word] = (int32_t)pick(w, word, type->case_count - 1);
+    else
+        return false;
+    return true;
+}
+
 static void choose_value(const wanted *w, uint32_t word, const bk_type *type) {
     int32_t *value = &w->words[word];
-    if (leave_to_driver(w, word, type)) return;
-    const bk_numbers *classes = &w->runner->model->classes[w->id];
-    if (classes->count) {
-        *value = (int32_t)classes->items[pick(w, word, classes->count - 1)];
-        return;
-    }
+    if (leave_to_driver(w, word, type) || choose_among_few(w, word, type)) return;
     switch (type->kind) {
-    case BK_TYPE_BOOL: *value = (int32_t)pick(w, word, 1); break;
     case BK_TYPE_INT: *value = choose_int(w, word, type); break;
     case BK_TYPE_NUM: *value = sample(w, word, 1000U * BK_ONE, false); break;
     case BK_TYPE_ANGLE: *value = sample(w, word, UINT32_MAX, true); break;
@@ -176,7 +184,7 @@ static void choose_value(const wanted *w, uint32_t word, const bk_type *type) {
     }
 }
 
-static void choose_input(bk_runner *runner, uint32_t actor, bk_id id) {
+BK_ALWAYS_INLINE void choose_input(bk_runner *runner, uint32_t actor, bk_id id) {
     const bk_model *model = runner->model;
     const bk_machine *m = runner->machine;
     uint32_t offset = BK_OFFSET_OF(model->code->symbols[id].value);
@@ -187,8 +195,9 @@ static void choose_input(bk_runner *runner, uint32_t actor, bk_id id) {
     BK_APPEND(runner->region, runner->inputs_set) = actor + offset;
     const uint64_t *read =
         actor ? model->slice->fields[bk_type_index_of(m, actor)] : model->slice->globals;
+    const bk_type *type = model->code->program->symbol_types[id];
     wanted w = {runner, id, m->heap + actor + offset, read, offset, UINT32_MAX};
-    choose_value(&w, 0, model->code->program->symbol_types[id]);
+    if (runner->driver.choose_number || !choose_among_few(&w, 0, type)) choose_value(&w, 0, type);
     if (m->hooks.observe) bk_tell_input(m, actor, id);
 }
 
@@ -207,7 +216,8 @@ static void choose_inputs_at(bk_runner *runner, uint32_t address, uint32_t count
         if (inputs[address - actor]) choose_input(runner, actor, inputs[address - actor]);
 }
 
-void bk_choose_inputs(bk_runner *runner, uint32_t pc, uint32_t frame, uint32_t self) {
+BK_NEVER_INLINE void choose_inputs_read(bk_runner *runner, uint32_t pc, uint32_t frame,
+                                        uint32_t self) {
     const bk_instruction *in = &runner->model->code->at[pc];
     if (BK_OPCODE_OF(in) == BK_OP_LOAD) {
         uint32_t address = (uint32_t)runner->machine->heap[bk_address_at(in->b, frame, self)];
@@ -221,6 +231,14 @@ void bk_choose_inputs(bk_runner *runner, uint32_t pc, uint32_t frame, uint32_t s
             BK_SPACE_OF(read.operand) != BK_SPACE_CONST)
             choose_inputs_at(runner, bk_address_at(read.operand, frame, self), read.count);
     }
+}
+
+void bk_choose_inputs(bk_runner *runner, uint32_t pc, uint32_t frame, uint32_t self) {
+    bk_id lone = runner->model->lone_inputs[pc];
+    if (lone)
+        choose_input(runner, 0, lone);
+    else
+        choose_inputs_read(runner, pc, frame, self);
 }
 
 void bk_choose_answer(bk_runner *runner, uint32_t pc, uint32_t frame, uint32_t self) {

@@ -196,8 +196,7 @@ void bk_begin_moves(bk_moves *moves, const bk_saved_world *from) {
     moves->runner->choices.count = 0;
 }
 
-/* A choice with too many options takes a few, spread evenly. */
-static bool turn_odometer(bk_runner *runner) {
+bool bk_turn_odometer(bk_runner *runner) {
     for (; runner->choices.count; runner->choices.count--) {
         bk_choice *choice = &runner->choices.items[runner->choices.count - 1];
         if (choice->value >= choice->last) continue;
@@ -210,7 +209,7 @@ static bool turn_odometer(bk_runner *runner) {
 }
 
 static bool prepare_run(bk_moves *moves) {
-    if (moves->runs && !turn_odometer(moves->runner)) return false;
+    if (moves->runs && !bk_turn_odometer(moves->runner)) return false;
     if (moves->runs++ == MAX_RUNS || moves->region->bytes > MAX_NODE_BYTES) {
         moves->partial = true;
         return false;

@@ -13,6 +13,10 @@ void bk_tape_move(bk_region *region, bk_tape *tape, const bk_runner *runner);
 /** Gives a runner the choices of the move at a place on a tape. Returns the next move's place. */
 uint32_t bk_load_move(bk_runner *runner, const bk_tape *tape, uint32_t place);
 
+/** Changes a runner's choices to those of the move after its last; false if there is none. A choice
+ * with too many options takes a few, spread evenly. */
+bool bk_turn_odometer(bk_runner *runner);
+
 typedef struct bk_moves bk_moves;
 
 /** It drives the runner from now on. */

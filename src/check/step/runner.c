@@ -5,6 +5,7 @@
 #include "runtime/vm.h"
 
 #include <assert.h>
+#include <string.h>
 
 /* A skip is no longer than this, and a fight no older, so that no wake ever saturates. */
 enum { MAX_SKIP = 1 << 16, MAX_AGE = 1 << 29 };
@@ -16,6 +17,21 @@ enum { MOST_FLAT_WORDS = 320 };
 static const bk_instruction cut_short = {BK_OP_FAULT, BK_FAULT_ASSUMPTION, 0, 0};
 static const bk_instruction skipped = {BK_OP_NOP, 0, 0, 0};
 
+static uint32_t settle_choice(bk_runner *runner, bk_choice *choice, uint32_t last) {
+    if (choice->value > last) choice->value = last;
+    if (last >= BK_MAX_TRIED_OPTIONS) runner->sampled = true;
+    return choice->value;
+}
+
+BK_NEVER_INLINE uint32_t make_fresh_choice(bk_runner *runner, bk_choice_kind kind, uint32_t site,
+                                           uint32_t last, uint32_t natural) {
+    BK_APPEND(runner->region, runner->choices) = (bk_choice){.last = last, .site = site};
+    bk_choice *choice = &runner->choices.items[runner->chosen++];
+    if (runner->driver.choose)
+        choice->value = runner->driver.choose(runner->driver.context, kind, choice, natural);
+    return settle_choice(runner, choice, last);
+}
+
 uint32_t bk_make_choice(bk_runner *runner, bk_choice_kind kind, uint32_t site, uint32_t last,
                         uint32_t natural) {
     if (!last) return 0;
@@ -24,16 +40,12 @@ uint32_t bk_make_choice(bk_runner *runner, bk_choice_kind kind, uint32_t site, u
         return natural;
     }
     assert(runner->chosen <= runner->choices.count);
-    bool fresh = runner->chosen == runner->choices.count;
-    if (fresh) BK_APPEND(runner->region, runner->choices) = (bk_choice){0};
+    if (runner->chosen == runner->choices.count)
+        return make_fresh_choice(runner, kind, site, last, natural);
     bk_choice *choice = &runner->choices.items[runner->chosen++];
     choice->site = site;
     choice->last = last;
-    if (fresh && runner->driver.choose)
-        choice->value = runner->driver.choose(runner->driver.context, kind, choice, natural);
-    if (choice->value > last) choice->value = last;
-    if (last >= BK_MAX_TRIED_OPTIONS) runner->sampled = true;
-    return choice->value;
+    return settle_choice(runner, choice, last);
 }
 
 static uint32_t choose_draw(bk_runner *runner, uint32_t last, uint32_t natural) {
@@ -147,6 +159,28 @@ void bk_measure_coverage(bk_runner *runner) {
     runner->machine->code = runner->own_code;
 }
 
+static const bk_instruction *trap_and_watch(void *context, bk_machine *machine, uint32_t pc,
+                                            uint32_t frame, uint32_t self) {
+    const bk_runner *runner = context;
+    const bk_instruction *in = &runner->code->trapped[pc];
+    if (BK_OPCODE_OF(in) == BK_OP_TRAP) in = trap(context, machine, pc, frame, self);
+    runner->watcher(runner->watcher_context, in, pc, frame, self);
+    return in;
+}
+
+void bk_watch_instructions(bk_runner *runner, bk_instruction_watcher *watcher, void *context) {
+    const bk_code_facts *code = runner->model->code;
+    assert(!runner->reached);
+    runner->watcher = watcher;
+    runner->watcher_context = context;
+    runner->own_code =
+        bk_take_copy(runner->region, runner->code->trapped, code->count, sizeof *code->at);
+    for (uint32_t pc = 0; pc < code->count; pc++)
+        if (bk_op_at(code, pc) != BK_OP_FUNCTION) runner->own_code[pc].op = BK_OP_TRAP;
+    runner->machine->code = runner->own_code;
+    runner->machine->trap = trap_and_watch;
+}
+
 static bk_status start_host_bot(bk_runner *runner) {
     bk_id bot = runner->model->host->bot;
     if (!bot || runner->machine->pools[runner->model->code->symbols[bot].value].live) return BK_OK;
@@ -154,7 +188,7 @@ static bk_status start_host_bot(bk_runner *runner) {
     return bk_start_bot(&runner->fight, bot);
 }
 
-static bk_status begin(bk_runner *runner) {
+BK_NEVER_INLINE bk_status begin(bk_runner *runner) {
     const bk_numbers *guides = &runner->model->host->guides;
     uint32_t guide = bk_make_choice(runner, BK_CHOOSE_GUIDE, BK_GUIDE_FIRST, guides->count, 0);
     runner->phase = (bk_phase){.begun = true, .guided = guide != 0};
@@ -192,7 +226,7 @@ bk_status bk_change_player(bk_runner *runner, bk_id guide) {
 }
 
 /* How many frames, from this one, will pass with no track due. */
-static int32_t idle_frames(const bk_machine *m) {
+BK_ALWAYS_INLINE int32_t idle_frames(const bk_machine *m) {
     int32_t soonest = BK_NEVER;
     BK_EACH_ACTOR(m, actor) {
         const bk_actor_type *type = bk_type_of(m, actor);
@@ -208,13 +242,13 @@ static int32_t idle_frames(const bk_machine *m) {
     return soonest - m->world->now < MAX_SKIP ? soonest - m->world->now : MAX_SKIP;
 }
 
-static bk_status step(bk_runner *runner) {
+BK_ALWAYS_INLINE bk_status step(bk_runner *runner) {
     bk_world *world = runner->machine->world;
     runner->phase.calls = 0;
     if (runner->driver.step) return runner->driver.step(runner->driver.context);
     bk_status status = bk_step(&runner->fight);
-    bool skips = status == BK_OK && runner->model->skips && !bk_oldest_open_call(runner).track;
-    int32_t idle = skips ? idle_frames(runner->machine) : 0;
+    int32_t idle = status == BK_OK && runner->model->skips ? idle_frames(runner->machine) : 0;
+    if (idle && bk_oldest_open_call(runner).track) idle = 0;
     if (runner->code == &runner->model->sliced)
         world->now += idle;
     else
@@ -225,28 +259,39 @@ static bk_status step(bk_runner *runner) {
     return BK_ERROR_OUT_OF_RANGE;
 }
 
-static bk_status act(bk_runner *runner) {
-    bk_status status = BK_OK;
-    if (!runner->phase.begun) return begin(runner);
-    if (runner->must_step) return step(runner);
-    const bk_numbers *guides = &runner->model->host->guides;
-    if (runner->phase.guided && bk_make_choice(runner, BK_CHOOSE_GUIDE, BK_GUIDE_OUT, 1, 0))
-        return bk_change_player(runner, BK_NO_ID);
-    if (guides->count && !runner->phase.guided && !runner->phase.calls) {
-        uint32_t guide = bk_make_choice(runner, BK_CHOOSE_GUIDE, BK_GUIDE_IN, guides->count, 0);
-        if (guide) return bk_change_player(runner, guides->items[guide - 1]);
+/* Lets the host do something other than step. Returns false if it chooses not to. */
+BK_NEVER_INLINE bool choose_other_deed(bk_runner *runner, bk_status *status) {
+    const bk_host_model *host = runner->model->host;
+    if (runner->phase.guided && bk_make_choice(runner, BK_CHOOSE_GUIDE, BK_GUIDE_OUT, 1, 0)) {
+        *status = bk_change_player(runner, BK_NO_ID);
+        return true;
     }
-    if (bk_host_may_err(runner) && bk_choose_host_fault(runner, &status)) return status;
-    if (runner->model->host->hosted_acts.count && bk_choose_end_of_call(runner, &status))
-        return status;
-    if (runner->phase.guided || runner->phase.calls >= runner->model->host->calls ||
-        !bk_choose_call(runner, &status))
-        return step(runner);
+    if (host->guides.count && !runner->phase.guided && !runner->phase.calls) {
+        uint32_t guide =
+            bk_make_choice(runner, BK_CHOOSE_GUIDE, BK_GUIDE_IN, host->guides.count, 0);
+        if (guide) *status = bk_change_player(runner, host->guides.items[guide - 1]);
+        if (guide) return true;
+    }
+    if (bk_host_may_err(runner) && bk_choose_host_fault(runner, status)) return true;
+    if (host->hosted_acts.count && bk_choose_end_of_call(runner, status)) return true;
+    if (runner->phase.guided || runner->phase.calls >= host->calls ||
+        !bk_choose_call(runner, status))
+        return false;
     runner->phase.calls++;
-    return status;
+    return true;
 }
 
-static bk_status act_with_open_calls(bk_runner *runner) {
+BK_ALWAYS_INLINE bk_status act(bk_runner *runner) {
+    const bk_host_model *host = runner->model->host;
+    bk_status status = BK_OK;
+    if (!runner->phase.begun) return begin(runner);
+    bool has_other_deeds = runner->phase.guided | host->guides.count | host->faults |
+                           host->hosted_acts.count | host->calls;
+    if (has_other_deeds && !runner->must_step && choose_other_deed(runner, &status)) return status;
+    return step(runner);
+}
+
+BK_NEVER_INLINE bk_status act_with_open_calls(bk_runner *runner) {
     bk_open_call before = bk_oldest_open_call(runner);
     bk_status status = act(runner);
     bk_open_call after = bk_oldest_open_call(runner);
@@ -267,7 +312,8 @@ bk_move_result bk_make_move(bk_runner *runner) {
     const bk_code_facts *code = runner->model->code;
     const bk_host_model *host = runner->model->host;
     prepare(runner);
-    for (uint32_t i = 0; i < runner->active_blocks.count; i++) runner->fates[i] = BK_FATE_OPEN;
+    if (runner->active_blocks.count)
+        memset(runner->fates, BK_FATE_OPEN, runner->active_blocks.count);
     if (host->new_game) bk_note_save(runner);
     bk_status status = host->hosted_acts.count ? act_with_open_calls(runner) : act(runner);
     if (code->has_must_end) bk_follow_active_blocks(runner);

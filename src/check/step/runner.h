@@ -89,12 +89,18 @@ typedef struct bk_open_call {
     uint32_t place; /* among the open calls, in running order */
 } bk_open_call;
 
+typedef enum bk_saved_form {
+    BK_SAVED_SNAPSHOT,
+    BK_SAVED_FLAT,  /* a plain copy of memory, which like a snapshot begins as a world does */
+    BK_SAVED_PACKED /* never leaves the exhaustive search: see its recipe_book.h */
+} bk_saved_form;
+
 /** A world and its phase, in whole words. */
 typedef struct bk_saved_world {
     uint32_t words; /* with these three */
     bk_phase phase;
-    uint32_t is_flat; /* a plain copy of memory; else a snapshot */
-    int32_t world[];  /* either way it begins as a world does */
+    uint32_t form;
+    int32_t world[];
 } bk_saved_world;
 
 typedef struct bk_runner bk_runner;
@@ -115,6 +121,10 @@ typedef struct bk_driver {
     int32_t (*choose_number)(void *context, bk_id id, const bk_type *type, uint32_t axis);
     bk_status (*step)(void *context); /* runs a frame, or a part of one, in place of bk_step */
 } bk_driver;
+
+/** Is shown an instruction that is about to run, after any inputs that it reads are chosen. */
+typedef void bk_instruction_watcher(void *context, const bk_instruction *in, uint32_t pc,
+                                    uint32_t frame, uint32_t self);
 
 struct bk_runner {
     bk_fight fight;
@@ -144,6 +154,8 @@ struct bk_runner {
     uint32_t reached_count;
     uint64_t *premise_runs; /* by pc, if not NULL: counts the runs of each that marks a premise */
     bk_instruction *own_code;
+    bk_instruction_watcher *watcher;
+    void *watcher_context;
     const int32_t *defaults; /* the globals of a new world */
     uint32_t flat_words;     /* of each world that it saves, or 0 if they are snapshots */
     uint32_t *key;
@@ -157,6 +169,9 @@ void bk_drive(bk_runner *runner, bk_driver driver);
 
 /** From now on it notes each needed instruction as it is first run. */
 void bk_measure_coverage(bk_runner *runner);
+
+/** From now on it shows every instruction to a watcher, and does not measure coverage. */
+void bk_watch_instructions(bk_runner *runner, bk_instruction_watcher *watcher, void *context);
 
 /** Puts a bot, or with BK_NO_ID the model's host, in place of whoever plays now. */
 bk_status bk_change_player(bk_runner *runner, bk_id guide);

@@ -25,7 +25,7 @@ static void take_snapshot(const bk_fight *fight, bk_saved_world *saved) {
     size_t written = 0;
     bk_snapshot(fight, saved->world, SIZE_MAX, &written);
     saved->words = HEADER_WORDS + (uint32_t)(written / sizeof(uint32_t));
-    saved->is_flat = false;
+    saved->form = BK_SAVED_SNAPSHOT;
 }
 
 uint32_t bk_saved_words(const bk_runner *runner) {
@@ -40,7 +40,7 @@ void bk_save_into(const bk_runner *runner, bk_saved_world *saved) {
         return;
     }
     saved->words = runner->flat_words;
-    saved->is_flat = true;
+    saved->form = BK_SAVED_FLAT;
     memcpy(saved->world, m->world, words_before_events(m) * sizeof(int32_t));
     memcpy(saved->world + words_before_events(m), m->heap, m->image->stack * sizeof(int32_t));
 }
@@ -59,7 +59,8 @@ bk_saved_world *bk_save_fight(bk_region *region, const bk_fight *fight) {
 
 static void load(bk_runner *runner, const bk_saved_world *saved) {
     bk_machine *m = runner->machine;
-    if (saved->is_flat) {
+    assert(saved->form != BK_SAVED_PACKED);
+    if (saved->form == BK_SAVED_FLAT) {
         assert(saved->words == HEADER_WORDS + words_before_events(m) + m->image->stack);
         memcpy(m->world, saved->world, words_before_events(m) * sizeof(int32_t));
         memcpy(m->heap, saved->world + words_before_events(m), m->image->stack * sizeof(int32_t));

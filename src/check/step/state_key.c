@@ -2,7 +2,7 @@
  * slice reads, the frames that each wait and timer has left, and actors by their place in the
  * running order.
  */
-#include "check/step/runner.h"
+#include "check/step/outline.h"
 
 #include "runtime/actors.h"
 #include "runtime/anchors.h"
@@ -15,17 +15,23 @@ enum { LONGEST_NUMBER = 5, LONG_KEY = 255, SLACK = 64 };
 typedef struct writer {
     const bk_model *model;
     const bk_machine *m;
+    const bk_instruction *code;
+    const int32_t *heap;
+    int32_t now;
     const uint8_t *end; /* with SLACK bytes after it; passing it spoils the key */
     bool spoilt;
+    /* If it is writing an outline: */
+    bk_outline *outline;
+    bk_region *region;
 } writer;
 
-static inline uint8_t *put(uint8_t *at, uint32_t number) {
-    for (; number >= 0x80; number >>= 7) *at++ = (uint8_t)(number | 0x80);
+BK_ALWAYS_INLINE uint8_t *put(uint8_t *at, uint32_t number) {
+    for (; BK_UNLIKELY(number >= 0x80); number >>= 7) *at++ = (uint8_t)(number | 0x80);
     *at = (uint8_t)number;
     return at + 1;
 }
 
-static inline bool has_room(writer *w, const uint8_t *at, size_t numbers) {
+BK_ALWAYS_INLINE bool has_room(writer *w, const uint8_t *at, size_t numbers) {
     if (BK_UNLIKELY(w->end - at < (ptrdiff_t)(numbers * LONGEST_NUMBER))) w->spoilt = true;
     return !w->spoilt;
 }
@@ -44,57 +50,88 @@ static uint32_t place_of_bullet(const bk_machine *m, uint32_t handle) {
     return (uint32_t)bk_bullet_of_handle(m, (int32_t)handle) + 1;
 }
 
-static inline uint8_t *put_words(writer *w, uint8_t *at, const bk_key_layout *layout,
-                                 const int32_t *base) {
-    if (!has_room(w, at, layout->count)) return at;
-    const uint32_t *word = layout->words;
-    for (const uint32_t *end = word + layout->count - layout->timers; word < end; word++) {
-        uint32_t value = (uint32_t)base[*word >> 1];
-        if (BK_UNLIKELY(layout->bullets) && layout->bullets[*word >> 1])
-            value = place_of_bullet(w->m, value);
-        at = put(at, BK_UNLIKELY(*word & 1) ? place_of_handle(w->m, value) : value);
+/* Notes where a word is, and returns whether it is a blank. */
+static bool note_word(const writer *w, const uint8_t *at, const bk_key_layout *layout,
+                      const int32_t *base, uint32_t offset) {
+    bk_outline *outline = w->outline;
+    uint32_t address = (uint32_t)(base - w->heap) + offset;
+    uint32_t place = (uint32_t)(at - (const uint8_t *)outline->key.words);
+    if (layout->blanks[offset])
+        BK_APPEND(w->region, outline->blanks) = (bk_blank){address, place};
+    else
+        BK_APPEND(w->region, outline->fixed) = address;
+    return layout->blanks[offset];
+}
+
+BK_NEVER_INLINE uint8_t *put_mixed_words(const writer *w, uint8_t *at, const bk_key_layout *layout,
+                                         const int32_t *base) {
+    for (uint32_t i = 0; i < layout->count; i++) {
+        uint32_t offset = layout->words[i] >> 1;
+        uint32_t value = (uint32_t)bk_laid_out_word(layout, i, base, w->now);
+        if (layout->bullets && layout->bullets[offset]) value = place_of_bullet(w->m, value);
+        if (layout->words[i] & 1) value = place_of_handle(w->m, value);
+        if (BK_UNLIKELY(w->outline) && note_word(w, at, layout, base, offset)) value = 0;
+        at = put(at, value);
     }
-    for (uint32_t left = layout->timers; left--; word++)
-        at = put(at, (uint32_t)bk_frames_left(w->m->world->now, base[*word >> 1]));
     return at;
 }
 
+BK_ALWAYS_INLINE uint8_t *put_words(writer *w, uint8_t *at, const bk_key_layout *layout,
+                                    const int32_t *base) {
+    if (!has_room(w, at, layout->count) || !layout->count) return at;
+    if (!layout->is_plain || w->outline) return put_mixed_words(w, at, layout, base);
+    for (const uint32_t *word = layout->words, *end = word + layout->count; word < end; word++)
+        at = put(at, (uint32_t)base[*word >> 1]);
+    return at;
+}
+
+static uint8_t *put_branches(writer *w, uint8_t *at, const bk_instruction *group,
+                             const int32_t *frame);
+
 /* `base` is the frame that the track began in. */
-static uint8_t *put_track(writer *w, uint8_t *at, const int32_t *track, const int32_t *base) {
+BK_ALWAYS_INLINE uint8_t *put_track(writer *w, uint8_t *at, const int32_t *track,
+                                    const int32_t *base) {
     uint32_t pc = (uint32_t)track[BK_TRACK_PC];
     if (!has_room(w, at, 0)) return at;
     at = put(at, pc);
     if (!pc) return at;
-    const bk_instruction *code = w->model->code->at;
-    const int32_t *frame = w->m->heap + track[BK_TRACK_FRAME];
-    if (BK_OPCODE_OF(&code[pc - 1]) == BK_OP_GROUP) {
-        const int32_t *branch = frame + BK_OFFSET_OF(code[pc - 1].a);
-        for (uint32_t i = BK_N_OF(&code[pc - 1]); i--; branch += BK_TRACK_WORDS)
-            at = put_track(w, at, branch, frame);
+    const int32_t *frame = w->heap + track[BK_TRACK_FRAME];
+    if (BK_OPCODE_OF(&w->code[pc - 1]) == BK_OP_GROUP) {
+        at = put_branches(w, at, &w->code[pc - 1], frame);
     } else {
-        int32_t wake = track[BK_TRACK_WAKE], now = w->m->world->now;
-        at = put(at, wake == BK_NEVER ? 0 : wake <= now ? 1 : (uint32_t)(wake - now) + 1);
+        int32_t wake = track[BK_TRACK_WAKE];
+        at = put(at, wake == BK_NEVER ? 0 : wake <= w->now ? 1 : (uint32_t)(wake - w->now) + 1);
     }
     for (;;) {
         const bk_key_layout *layout = &w->model->frames[pc];
         at = put_words(w, at, layout, frame);
         pc = frame == base || w->spoilt ? 0 : (uint32_t)*frame;
-        if (!pc) return w->spoilt || !layout->may_be_called ? at : put(at, 0);
+        if (!pc) return !layout->may_be_called || w->spoilt ? at : put(at, 0);
         at = put(at, pc);
-        frame -= code[pc - 1].a;
+        frame -= w->code[pc - 1].a;
     }
 }
 
-static uint8_t *put_actor(writer *w, uint8_t *at, uint32_t actor) {
-    const int32_t *record = w->m->heap + actor;
+static uint8_t *put_branches(writer *w, uint8_t *at, const bk_instruction *group,
+                             const int32_t *frame) {
+    const int32_t *branch = frame + BK_OFFSET_OF(group->a);
+    for (uint32_t i = BK_N_OF(group); i--; branch += BK_TRACK_WORDS)
+        at = put_track(w, at, branch, frame);
+    return at;
+}
+
+BK_ALWAYS_INLINE uint8_t *put_actor(writer *w, uint8_t *at, uint32_t actor) {
+    const int32_t *record = w->heap + actor;
     uint32_t index = (uint32_t)record[BK_ACTOR_PLACE] & ((1U << BK_TYPE_BITS) - 1);
+    uint32_t pause = (uint32_t)record[BK_ACTOR_PAUSE];
     const bk_actor_type *type = &w->m->types[index];
-    if (!has_room(w, at, 0)) return at;
-    at = put(at, (index + 1) << 1 | (record[BK_ACTOR_PAUSE] != 0));
-    if (record[BK_ACTOR_PAUSE]) at = put(at, (uint32_t)record[BK_ACTOR_PAUSE]);
-    at = put_words(w, at, &w->model->fields[index], record);
     const bk_track_slot *slot = w->m->track_slots + type->first_track;
-    for (const bk_track_slot *end = slot + type->track_count; slot < end; slot++)
+    const bk_track_slot *end = slot + type->track_count;
+    if (!has_room(w, at, 0)) return at;
+    at = put(at, (index + 1) << 1 | (pause != 0));
+    if (pause) at = put(at, pause);
+    at = put_words(w, at, &w->model->fields[index], record);
+    for (; slot < end; slot++)
         at = put_track(w, at, record + slot->offset, record + slot->offset + BK_TRACK_WORDS);
     return at;
 }
@@ -185,8 +222,14 @@ static uint8_t *put_bullets(writer *w, uint8_t *at, uint32_t kind) {
     return at;
 }
 
+BK_NEVER_INLINE uint8_t *put_all_bullets(writer *w, uint8_t *at) {
+    at = put(at, 0);
+    for (uint32_t kind = 0; kind < w->m->bullet_count; kind++) at = put_bullets(w, at, kind);
+    return at;
+}
+
 /* Which open call is the oldest decides whether a move delays, now or after others have ended. */
-static uint8_t *put_open_calls(const bk_runner *runner, uint8_t *at) {
+BK_NEVER_INLINE uint8_t *put_open_calls(const bk_runner *runner, uint8_t *at) {
     bk_open_call calls[BK_MAX_OPEN_CALLS];
     uint32_t count = bk_list_open_calls(runner, calls);
     at = put(at, count << 1 | runner->phase.delays);
@@ -194,27 +237,9 @@ static uint8_t *put_open_calls(const bk_runner *runner, uint8_t *at) {
     return at;
 }
 
-uint32_t bk_write_key(const bk_runner *runner, uint32_t *key) {
-    const bk_machine *m = runner->machine;
-    const bk_slice *slice = runner->model->slice;
-    uint8_t *first = (uint8_t *)key, *at = first + 1;
-    writer w = {runner->model, m, first + BK_MAX_KEY_WORDS * sizeof(uint32_t) - SLACK, false};
-    bk_phase phase = runner->phase;
-    uint32_t queued = bk_queued_words(m->world);
-    at = put(at,
-             (uint32_t)(phase.calls << 3 | (queued != 0) << 2 | phase.guided << 1 | phase.begun));
-    if (queued) at = put(at, queued);
-    if (runner->model->host->faults) at = put(at, phase.erred);
-    if (runner->model->host->hosted_acts.count) at = put_open_calls(runner, at);
-    if (slice->clock) at = put(at, (uint32_t)m->world->now);
-    at = put_words(&w, at, &runner->model->globals, m->heap);
-    BK_EACH_ACTOR(m, actor) at = put_actor(&w, at, actor);
-    if (slice->bullets && !w.spoilt) {
-        at = put(at, 0);
-        for (uint32_t kind = 0; kind < bk_count_of(m->image, BK_SECTION_BULLETS); kind++)
-            at = put_bullets(&w, at, kind);
-    }
-    if (w.spoilt) return 0;
+/* Ends a key at `at`, and returns its words. */
+BK_ALWAYS_INLINE uint32_t seal(uint32_t *key, uint8_t *at) {
+    uint8_t *first = (uint8_t *)key;
     memset(at, 0, sizeof(uint32_t));
     uint32_t words = (uint32_t)(at - first + 3) / sizeof(uint32_t);
     *first = (uint8_t)words;
@@ -226,7 +251,59 @@ uint32_t bk_write_key(const bk_runner *runner, uint32_t *key) {
     return words;
 }
 
+static uint32_t write_key(const bk_runner *runner, uint32_t *key, bk_outline *outline) {
+    const bk_machine *m = runner->machine;
+    const bk_slice *slice = runner->model->slice;
+    uint8_t *first = (uint8_t *)key, *at = first + 1;
+    writer w = {.model = runner->model,
+                .m = m,
+                .code = runner->model->code->at,
+                .heap = m->heap,
+                .now = m->world->now,
+                .end = first + BK_MAX_KEY_WORDS * sizeof(uint32_t) - SLACK,
+                .outline = outline,
+                .region = runner->region};
+    bk_phase phase = runner->phase;
+    uint32_t queued = bk_queued_words(m->world);
+    at = put(at,
+             (uint32_t)(phase.calls << 3 | (queued != 0) << 2 | phase.guided << 1 | phase.begun));
+    if (queued) at = put(at, queued);
+    if (runner->model->host->faults) at = put(at, phase.erred);
+    if (runner->model->host->hosted_acts.count) at = put_open_calls(runner, at);
+    if (slice->clock) at = put(at, (uint32_t)m->world->now);
+    at = put_words(&w, at, &runner->model->globals, m->heap);
+    BK_EACH_ACTOR(m, actor) at = put_actor(&w, at, actor);
+    if (slice->bullets && !w.spoilt) at = put_all_bullets(&w, at);
+    if (outline) outline->length = (uint32_t)(at - first);
+    return w.spoilt ? 0 : seal(key, at);
+}
+
+uint32_t bk_write_key(const bk_runner *runner, uint32_t *key) {
+    return write_key(runner, key, NULL);
+}
+
 bk_key bk_key_of(bk_runner *runner) {
     uint32_t words = bk_write_key(runner, runner->key);
     return (bk_key){runner->key, words, bk_hash_key(runner->key, words)};
+}
+
+bool bk_find_outline(bk_runner *runner, bk_outline *outline) {
+    outline->blanks.count = outline->fixed.count = 0;
+    outline->key.words = runner->key;
+    outline->key.count = write_key(runner, runner->key, outline);
+    outline->key.hash = bk_hash_key(runner->key, outline->key.count);
+    return outline->key.count && outline->key.count < LONG_KEY;
+}
+
+uint32_t bk_fill_outline(const bk_outline *outline, const int32_t *values, uint32_t *key) {
+    const uint8_t *first = (const uint8_t *)outline->key.words, *from = first + 1;
+    const uint8_t *end = first + outline->length;
+    const bk_blank *blank = outline->blanks.items;
+    uint8_t *at = (uint8_t *)key + 1;
+    for (uint32_t left = outline->blanks.count; left--; blank++, from++) {
+        for (const uint8_t *stop = first + blank->place; from < stop;) *at++ = *from++;
+        at = put(at, (uint32_t)*values++);
+    }
+    while (from < end) *at++ = *from++;
+    return seal(key, at);
 }

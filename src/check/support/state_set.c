@@ -1,7 +1,5 @@
 #include "check/support/state_set.h"
 
-#include "runtime/fixed.h"
-
 #include <assert.h>
 #include <stdlib.h>
 
@@ -11,9 +9,8 @@
 
 enum {
     FIRST_SLOTS = 1024,
-    CHUNK_BITS = 18,
-    CHUNK_WORDS = 1 << CHUNK_BITS,
-    MAX_CHUNKS = (1 << (32 - CHUNK_BITS)) - 1,
+    CHUNK_WORDS = 1 << BK_CHUNK_BITS,
+    MAX_CHUNKS = (1 << (32 - BK_CHUNK_BITS)) - 1,
     NUMBERS_AT_ONCE = 128,
     RECORD_NUMBER = 0,
     RECORD_KEY = 1
@@ -35,22 +32,10 @@ void bk_state_set_close(bk_state_set *set) {
     *set = (bk_state_set){0};
 }
 
-uint32_t bk_hash_key(const uint32_t *words, uint32_t count) {
-    uint64_t hash = count;
-    uint32_t i = 0;
-    for (; i + 1 < count; i += 2)
-        hash = bk_hash_word(hash + ((uint64_t)words[i + 1] << 32), words[i]);
-    return (uint32_t)(bk_hash_word(bk_hash_word(hash, i < count ? words[i] : 0), 0) >> 32);
-}
-
-static uint32_t *record_at(const bk_state_set *set, uint32_t place) {
-    return set->chunks[place >> CHUNK_BITS] + (place & (CHUNK_WORDS - 1));
-}
-
 /* A key starts with its own length, so the comparison never runs past a shorter record. */
 static bool holds(const bk_state_set *set, uint64_t slot, bk_key key) {
     if (slot >> 32 != key.hash) return false;
-    const uint32_t *words = record_at(set, (uint32_t)slot) + RECORD_KEY;
+    const uint32_t *words = bk_record_at(set, (uint32_t)slot) + RECORD_KEY;
     for (uint32_t i = 0; i < key.count; i++)
         if (words[i] != key.words[i]) return false;
     return true;
@@ -62,8 +47,8 @@ static bool claim_chunk(bk_state_set *set, bk_state_set_writer *writer) {
     if (chunk >= MAX_CHUNKS) return false;
     set->chunks[chunk] = malloc(CHUNK_WORDS * sizeof(uint32_t));
     if (!set->chunks[chunk]) return false;
-    writer->place = (chunk << CHUNK_BITS) + 1; /* never 0, which is an empty slot */
-    writer->place_end = (chunk + 1) << CHUNK_BITS;
+    writer->place = (chunk << BK_CHUNK_BITS) + 1; /* never 0, which is an empty slot */
+    writer->place_end = (chunk + 1) << BK_CHUNK_BITS;
     return true;
 }
 
@@ -83,26 +68,17 @@ static bool draft(bk_state_set *set, bk_state_set_writer *writer, bk_key key) {
     if (writer->place_end - writer->place < RECORD_KEY + key.count && !claim_chunk(set, writer))
         return false;
     assert(writer->number < bk_state_set_room(set));
-    uint32_t *record = record_at(set, writer->place);
+    uint32_t *record = bk_record_at(set, writer->place);
     record[RECORD_NUMBER] = writer->number;
     for (uint32_t i = 0; i < key.count; i++) record[RECORD_KEY + i] = key.words[i];
     return true;
 }
 
-void bk_state_set_expect_record(const bk_state_set *set, uint32_t hash) {
-    for (uint32_t i = hash & set->mask;; i = (i + 1) & set->mask) {
-        uint64_t slot = atomic_load_explicit(&set->slots[i], memory_order_acquire);
-        if (!slot) return;
-        if (slot >> 32 != hash) continue;
-        __builtin_prefetch(record_at(set, (uint32_t)slot));
-        return;
-    }
-}
-
-uint32_t bk_state_set_add(bk_state_set *set, bk_state_set_writer *writer, bk_key key, bool *added) {
+uint32_t bk_state_set_add(bk_state_set *set, bk_state_set_writer *writer, bk_key key,
+                          uint32_t first_slot, bool *added) {
     assert(key.count > 0 && key.count <= BK_MAX_KEY_WORDS);
     *added = false;
-    for (uint32_t i = key.hash & set->mask;; i = (i + 1) & set->mask) {
+    for (uint32_t i = first_slot;; i = (i + 1) & set->mask) {
         uint64_t slot = atomic_load_explicit(&set->slots[i], memory_order_acquire);
         if (!slot) {
             if (!draft(set, writer, key)) return BK_NO_STATE;
@@ -113,7 +89,7 @@ uint32_t bk_state_set_add(bk_state_set *set, bk_state_set_writer *writer, bk_key
                 return writer->number++;
             }
         }
-        if (holds(set, slot, key)) return record_at(set, (uint32_t)slot)[RECORD_NUMBER];
+        if (holds(set, slot, key)) return bk_record_at(set, (uint32_t)slot)[RECORD_NUMBER];
     }
 }
 
@@ -121,7 +97,7 @@ uint32_t bk_state_set_find(const bk_state_set *set, bk_key key) {
     for (uint32_t i = key.hash & set->mask;; i = (i + 1) & set->mask) {
         uint64_t slot = atomic_load_explicit(&set->slots[i], memory_order_acquire);
         if (!slot) return BK_NO_STATE;
-        if (holds(set, slot, key)) return record_at(set, (uint32_t)slot)[RECORD_NUMBER];
+        if (holds(set, slot, key)) return bk_record_at(set, (uint32_t)slot)[RECORD_NUMBER];
     }
 }
 
