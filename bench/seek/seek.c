@@ -1,7 +1,7 @@
 /* Seeks and reloads ten minutes into Skeith as the viewer does, with looks and the timeline, beside
  * playing to the same frames from the start. */
+#include "deck/transport.h"
 #include "harness.h"
-#include "viewer/transport.h"
 
 #include <stdio.h>
 

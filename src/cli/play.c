@@ -90,13 +90,13 @@ int bk_play_command(int argc, char **argv) {
     game played = {.fight = &fight};
     bk_watched watched = {fight.file,           &fight.program, fight.session, fight.bot,
                           fight.replay != NULL, fight.frames,   step,          &played};
-    fight.hooks = (bk_hooks){.context = &viewer, .observe = bk_viewer_note};
+    fight.hooks = (bk_hooks){.context = &viewer.deck, .observe = bk_deck_note};
     bk_viewer_open(&viewer, &watched);
-    if (frame_given) bk_transport_seek(&viewer.transport, first_frame);
-    viewer.paused |= paused;
-    viewer.map = map_path ? map : NULL;
-    viewer.speed = (int)lround(log2(speed));
-    viewer.stop_at = fight.frames_given ? fight.frames : BK_NO_LAST_FRAME;
+    if (frame_given) bk_transport_seek(&viewer.deck.transport, first_frame);
+    viewer.deck.paused |= paused;
+    viewer.deck.map = map_path ? map : NULL;
+    viewer.deck.speed = (int)lround(log2(speed));
+    viewer.deck.stop_at = fight.frames_given ? fight.frames : BK_NO_LAST_FRAME;
     bool shown = bk_viewer_run(&viewer);
     fight.hooks = (bk_hooks){0};
     bk_viewer_close(&viewer);

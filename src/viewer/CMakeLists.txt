@@ -9,5 +9,5 @@ endif()
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.c)
 add_library(bosskit_viewer STATIC ${sources})
 target_include_directories(bosskit_viewer SYSTEM PUBLIC ${GIF_INCLUDE_DIRS})
-target_link_libraries(bosskit_viewer PUBLIC bosskit_stage bosskit_playback
+target_link_libraries(bosskit_viewer PUBLIC bosskit_deck
                       PkgConfig::viewer_libraries ${GIF_LIBRARIES} m)

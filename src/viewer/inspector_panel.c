@@ -1,5 +1,7 @@
 /* The picked bullet, params to change, and each actor's waits and variables. */
+#include "base/path.h"
 #include "compiler/declare/declarations.h"
+#include "deck/inspection.h"
 #include "playback/files/load.h"
 #include "playback/values/value_text.h"
 #include "viewer/viewer.h"
@@ -16,9 +18,7 @@ typedef struct inspector {
     const bk_session *session;
     bk_area area;
     int y;
-    bk_buffer text;
-    int32_t *words;
-    size_t word_capacity;
+    bk_inspected value;
     bk_wait *waits;
     uint32_t wait_count;
     int marked_y; /* of the stuck wait, from the top of the list; -1 if there is none */
@@ -47,23 +47,10 @@ static bk_area heading(inspector *panel, const char *title) {
     return bar;
 }
 
-/* Leaves the value in `words`, and in `text` as a script would write it. */
-static bool read_variable(inspector *panel, const bk_session *session, bk_actor actor, bk_id id) {
-    const bk_type *type = session->program->symbol_types[id];
-    if (!bk_reserve(&panel->words, &panel->word_capacity, type->words + 1, sizeof(int32_t)) ||
-        bk_get(&session->fight, actor, id, panel->words, type->words) != BK_OK) {
-        return false;
-    }
-    bk_buffer_clear(&panel->text);
-    bk_add_value(&panel->text,
-                 (bk_typed_value){session->program, &session->fight, type, panel->words});
-    return true;
-}
-
 /* A long value takes one line, until it is clicked. */
 static void show_pair(inspector *panel, bk_id id, uint32_t color) {
     bk_viewer *viewer = panel->viewer;
-    const char *value = bk_buffer_text(&panel->text);
+    const char *value = bk_buffer_text(&panel->value.text);
     int x = left_of(panel);
     bk_area room = {x + NAMES, panel->y, width_of(panel) - NAMES, BK_LINE};
     if (visible(panel, 1)) {
@@ -78,7 +65,7 @@ static void show_pair(inspector *panel, bk_id id, uint32_t color) {
     }
     if (bk_ui_clicked(panel->ui, room)) {
         viewer->expanded = viewer->expanded == id ? BK_NO_ID : id;
-        viewer->stale = true;
+        viewer->deck.stale = true;
     }
     panel->y += room.height;
 }
@@ -101,9 +88,9 @@ static bool nudge(const bk_slider *slider, const bk_type *type, int32_t *word, i
 }
 
 static void begin_assignment(inspector *panel, const bk_program *program, bk_id id) {
-    bk_buffer_clear(&panel->text);
-    bk_add_full_name(&panel->text, program, id);
-    bk_buffer_add(&panel->text, "=");
+    bk_buffer_clear(&panel->value.text);
+    bk_add_full_name(&panel->value.text, program, id);
+    bk_buffer_add(&panel->value.text, "=");
 }
 
 /* A name, the value in `text`, and - and + if it `has_steps`. Returns the step that was clicked. */
@@ -116,11 +103,11 @@ static int show_setting(inspector *panel, bk_id id, const char *name, bool has_s
     bk_ui_fitted(panel->ui, left_of(panel), y + 2, NAMES - 8, BK_INK, name);
     bk_ui_box(panel->ui, field, typing ? BK_LIT : BK_BACKDROP);
     if (typing) {
-        bk_buffer_clear(&panel->text);
-        bk_buffer_print(&panel->text, "%s_", strchr(viewer->typed, '=') + 1);
+        bk_buffer_clear(&panel->value.text);
+        bk_buffer_print(&panel->value.text, "%s_", strchr(viewer->typed, '=') + 1);
     }
     bk_ui_fitted(panel->ui, field.x + 4, y + 2, field.width - 8, BK_GOLD,
-                 bk_buffer_text(&panel->text));
+                 bk_buffer_text(&panel->value.text));
     panel->y += BK_LINE + 7;
     *starts_typing = bk_ui_clicked(panel->ui, field);
     if (!has_steps) return 0;
@@ -154,29 +141,30 @@ static void show_param(inspector *panel, const bk_session *session, bk_id id) {
     const bk_program *program = session->program;
     const bk_type *type = program->symbol_types[id];
     bk_slider *slider = &viewer->sliders[id % BK_FOLDS];
-    bk_fit_slider(slider, type, panel->words[0]);
+    bk_fit_slider(slider, type, panel->value.words[0]);
     bool starts_typing = false;
     int way = show_setting(panel, id, bk_symbol_name(program, id),
-                           nudge(slider, type, panel->words, 0), &starts_typing);
-    bool slid = slider->step > 0 && show_slider(panel, id, slider, type, panel->words);
+                           nudge(slider, type, panel->value.words, 0), &starts_typing);
+    bool slid = slider->step > 0 && show_slider(panel, id, slider, type, panel->value.words);
     if (way == 0 && !slid && !starts_typing) return;
     begin_assignment(panel, program, id);
-    if (panel->text.failed || panel->text.length >= sizeof viewer->typed) return;
+    if (panel->value.text.failed || panel->value.text.length >= sizeof viewer->typed) return;
     if (starts_typing) {
         viewer->typing = id;
     } else {
-        nudge(slider, type, panel->words, way);
-        bk_add_value(&panel->text, (bk_typed_value){program, &session->fight, type, panel->words});
+        nudge(slider, type, panel->value.words, way);
+        bk_add_value(&panel->value.text,
+                     (bk_typed_value){program, &session->fight, type, panel->value.words});
         viewer->request = BK_DO_SET;
     }
-    SDL_strlcpy(viewer->typed, bk_buffer_text(&panel->text), sizeof viewer->typed);
+    SDL_strlcpy(viewer->typed, bk_buffer_text(&panel->value.text), sizeof viewer->typed);
 }
 
 static void show_seed(inspector *panel, uint32_t seed) {
     bk_viewer *viewer = panel->viewer;
     bool starts_typing = false;
-    bk_buffer_clear(&panel->text);
-    bk_buffer_add_int(&panel->text, seed);
+    bk_buffer_clear(&panel->value.text);
+    bk_buffer_add_int(&panel->value.text, seed);
     int way = show_setting(panel, BK_SEED_ID, "seed", true, &starts_typing);
     if (starts_typing) {
         viewer->typing = BK_SEED_ID;
@@ -189,11 +177,8 @@ static void show_seed(inspector *panel, uint32_t seed) {
 
 static void show_params(inspector *panel, const bk_session *session) {
     heading(panel, "Params");
-    for (bk_id id = 1; id < bk_symbol_count(session->program); id++) {
-        const bk_symbol *symbol = bk_symbol_at(session->program, id);
-        if (symbol->kind != BK_VARIABLE || !(symbol->flags & BK_IS_PARAM)) continue;
-        if (read_variable(panel, session, BK_NO_ACTOR, id)) show_param(panel, session, id);
-    }
+    for (bk_id id = BK_NO_ID; (id = bk_inspect_next_param(&panel->value, session, id));)
+        show_param(panel, session, id);
     show_seed(panel, session->replay.seed);
     if (panel->viewer->drag == BK_DRAG_SLIDER && !panel->ui->pointer.down)
         panel->viewer->drag = BK_DRAG_NONE;
@@ -201,79 +186,30 @@ static void show_params(inspector *panel, const bk_session *session) {
 
 /* ---- Waits ---- */
 
-static const char *file_name(const char *path) {
-    const char *slash = strrchr(path, '/');
-    return slash ? slash + 1 : path;
-}
-
-static bool is_stuck(const inspector *panel, const bk_wait *wait) {
-    const bk_replay_finding *finding = &panel->viewer->finding;
-    if (!bk_viewer_parked(panel->viewer)) return false;
-    char place[sizeof finding->place];
-    int length = snprintf(place, sizeof place, "%s:%u:", file_name(wait->place.file),
-                          (unsigned)wait->place.line);
-    return strncmp(file_name(finding->place), place, (size_t)length) == 0;
-}
-
-/* The script's text from the start of a place's line to the end of the file; "" if there is no such
- * line. */
-static const char *source_line(const bk_program *program, bk_place place) {
-    for (uint32_t i = 0; i < program->sources.file_count; i++) {
-        const bk_source_file *file = &program->sources.files[i];
-        if (strcmp(file->relative, place.file) != 0) continue;
-        const char *text = file->text;
-        for (uint32_t line = 1; text && line < place.line; line++) {
-            text = strchr(text, '\n');
-            text += text != NULL;
-        }
-        if (text) return text;
-    }
-    return "";
-}
-
-/* The statement at a place, without the others on its line. */
-static void quote_statement(char quote[160], const bk_program *program, bk_place place) {
-    const char *start = source_line(program, place);
-    const char *next = start;
-    for (uint32_t column = 1; *next && column < place.column;) {
-        if (*next == ';' || *next == '{') start = next + 1;
-        column += (*++next & 0xC0) != 0x80;
-    }
-    start += strspn(start, " \t");
-    snprintf(quote, 160, "%.*s", (int)strcspn(start, ";{}\n"), start);
-    char *comment = strstr(quote, " //");
-    size_t length = comment ? (size_t)(comment - quote) : strlen(quote);
-    while (length > 0 && quote[length - 1] == ' ') length--;
-    quote[length] = '\0';
-}
-
 static void show_wait(inspector *panel, const bk_wait *wait) {
     bk_ui *ui = panel->ui;
     const bk_program *program = panel->session->program;
-    bool stuck = is_stuck(panel, wait);
+    bool stuck = bk_is_stuck(&panel->viewer->deck, wait);
     int x = left_of(panel);
     int right = x + width_of(panel);
     if (stuck) panel->marked_y = panel->y - panel->area.y + panel->viewer->scroll;
     if (visible(panel, 2)) {
         bk_area row = {panel->area.x, panel->y, panel->area.width, 2 * BK_LINE};
         if (stuck) bk_ui_box(ui, row, BK_ALARM_BACK);
-        char text[160];
-        const char *file = file_name(wait->own_place.file);
+        char text[BK_PHRASE_SIZE];
+        const char *file = wait->own_place.file + bk_folder_length(wait->own_place.file);
         while (strlen(file) > LONGEST_FILE_NAME || (*file & 0xC0) == 0x80) file++;
         snprintf(text, sizeof text, "%s:%u", file, (unsigned)wait->own_place.line);
         int edge = right - bk_ui_width(ui, text);
         bk_ui_text(ui, edge, panel->y, BK_FAINT, "%s", text);
-        const char *track = bk_symbol_name(program, wait->track);
-        const char *act = bk_symbol_name(program, wait->act);
-        snprintf(text, sizeof text, strcmp(track, act) == 0 ? "%s" : "%s: %s", track, act);
-        bk_ui_fitted(ui, x, panel->y, edge - x - 6, stuck ? BK_ALARM : BK_GOLD, text);
+        bk_wait_words words;
+        bk_describe_wait(&words, program, wait);
+        bk_ui_fitted(ui, x, panel->y, edge - x - 6, stuck ? BK_ALARM : BK_GOLD, words.name);
 
-        snprintf(text, sizeof text, wait->left > 0 ? "%u left" : "for %u",
-                 (unsigned)(wait->left > 0 ? wait->left : wait->waited));
-        edge = right - bk_ui_width(ui, text);
-        bk_ui_text(ui, edge, panel->y + BK_LINE, stuck ? BK_ALARM : BK_FAINT, "%s", text);
-        quote_statement(text, program, wait->own_place);
-        bk_ui_fitted(ui, x + INDENT, panel->y + BK_LINE, edge - x - INDENT - 6, BK_INK, text);
+        edge = right - bk_ui_width(ui, words.time);
+        bk_ui_text(ui, edge, panel->y + BK_LINE, stuck ? BK_ALARM : BK_FAINT, "%s", words.time);
+        bk_ui_fitted(ui, x + INDENT, panel->y + BK_LINE, edge - x - INDENT - 6, BK_INK,
+                     words.statement);
     }
     panel->y += 2 * BK_LINE;
 }
@@ -282,40 +218,42 @@ static void show_wait(inspector *panel, const bk_wait *wait) {
 
 static void show_field(inspector *panel, const char *name, int32_t field, const bk_type *type,
                        bool hides_zero) {
-    const bk_probe *probe = &panel->viewer->probe;
+    const bk_probe *probe = &panel->viewer->deck.probe;
     const bk_fight *fight = &probe->session->fight;
-    if (!bk_reserve(&panel->words, &panel->word_capacity, type->words + 1, sizeof(int32_t))) return;
+    if (!bk_reserve_value(&panel->value, type)) return;
     for (uint32_t i = 0; i < type->words; i++) {
         if (!bk_read_bullets(fight, probe->place.index, field + (int32_t)i, probe->place.row, 1,
-                             &panel->words[i]))
+                             &panel->value.words[i]))
             return;
     }
-    if (hides_zero && panel->words[0] == 0) return;
-    bk_buffer_clear(&panel->text);
-    bk_add_value(&panel->text, (bk_typed_value){probe->program, fight, type, panel->words});
+    if (hides_zero && panel->value.words[0] == 0) return;
+    bk_buffer_clear(&panel->value.text);
+    bk_add_value(&panel->value.text,
+                 (bk_typed_value){probe->program, fight, type, panel->value.words});
     bk_ui_fitted(panel->ui, left_of(panel), panel->y, NAMES - 8, BK_FAINT, name);
     bk_ui_fitted(panel->ui, left_of(panel) + NAMES, panel->y, width_of(panel) - NAMES, BK_INK,
-                 bk_buffer_text(&panel->text));
+                 bk_buffer_text(&panel->value.text));
     panel->y += BK_LINE;
 }
 
 static void show_origin(inspector *panel) {
-    const bk_probe *probe = &panel->viewer->probe;
+    const bk_probe *probe = &panel->viewer->deck.probe;
     const bk_position origin = bk_probe_origin(probe);
     const bk_place place = {.file = probe->program->sources.files[origin.file].relative,
                             .line = origin.line,
                             .column = origin.column};
-    char text[160];
-    snprintf(text, sizeof text, "fired at %s:%u", file_name(place.file), (unsigned)place.line);
+    char text[BK_PHRASE_SIZE];
+    snprintf(text, sizeof text, "fired at %s:%u", place.file + bk_folder_length(place.file),
+             (unsigned)place.line);
     bk_ui_fitted(panel->ui, left_of(panel), panel->y, width_of(panel), BK_GOLD, text);
-    quote_statement(text, probe->program, place);
+    bk_quote_statement(text, probe->program, place);
     bk_ui_fitted(panel->ui, left_of(panel) + INDENT, panel->y + BK_LINE, width_of(panel) - INDENT,
                  BK_INK, text);
     panel->y += 2 * BK_LINE;
 }
 
 static void show_picked(inspector *panel) {
-    const bk_probe *probe = &panel->viewer->probe;
+    const bk_probe *probe = &panel->viewer->deck.probe;
     const bk_program *program = probe->program;
     const bk_fight *fight = &probe->session->fight;
     const bk_id kind = bk_get_bullets(fight, probe->place.index).kind;
@@ -341,21 +279,15 @@ static void show_picked(inspector *panel) {
 
 /* ---- The list ---- */
 
-/* Lists an actor's variables or, for BK_NO_ACTOR, the globals. It tries every variable: reading
- * one that belongs to another kind of actor fails, which leaves it out. */
+/* Lists an actor's variables or, for BK_NO_ACTOR, the globals. */
 static void show_variables(inspector *panel, bk_actor actor) {
     const bk_program *program = panel->session->program;
     bool titled = actor != BK_NO_ACTOR;
-    for (bk_id id = 1; id < bk_symbol_count(program); id++) {
-        const bk_symbol *symbol = bk_symbol_at(program, id);
-        if (symbol->kind != BK_VARIABLE || (symbol->flags & (BK_IS_PARAM | BK_IS_COSMETIC)))
-            continue;
-        bool global = BK_SPACE_OF(symbol->value) == BK_SPACE_GLOBAL;
-        if (global != (actor == BK_NO_ACTOR)) continue;
-        if (!read_variable(panel, panel->session, actor, id)) continue;
+    for (bk_id id = BK_NO_ID;
+         (id = bk_inspect_next_variable(&panel->value, panel->session, actor, id));) {
         if (!titled) heading(panel, "Variables");
         titled = true;
-        show_pair(panel, id, symbol->flags & BK_IS_INPUT ? BK_ACCENT : BK_INK);
+        show_pair(panel, id, bk_symbol_at(program, id)->flags & BK_IS_INPUT ? BK_ACCENT : BK_INK);
     }
 }
 
@@ -395,10 +327,10 @@ static void show_bullets(inspector *panel) {
     for (uint32_t i = 0; i < bk_bullet_kinds(fight); i++) {
         bk_bullets bullets = bk_get_bullets(fight, i);
         if (i == 0) heading(panel, "Bullets");
-        bk_buffer_clear(&panel->text);
-        bk_buffer_add_int(&panel->text, bullets.count);
+        bk_buffer_clear(&panel->value.text);
+        bk_buffer_add_int(&panel->value.text, bullets.count);
         if (bullets.dropped)
-            bk_buffer_print(&panel->text, ", %u dropped", (unsigned)bullets.dropped);
+            bk_buffer_print(&panel->value.text, ", %u dropped", (unsigned)bullets.dropped);
         show_pair(panel, bullets.kind, bullets.dropped ? BK_ALARM : BK_INK);
     }
 }
@@ -417,26 +349,25 @@ static void scroll(inspector *panel) {
     if (viewer->reveals_finding && panel->marked_y >= 0) wanted = panel->marked_y - area.height / 3;
     viewer->reveals_finding = false;
     wanted = SDL_max(SDL_min(wanted, length - area.height), 0);
-    viewer->stale |= wanted != viewer->scroll;
+    viewer->deck.stale |= wanted != viewer->scroll;
     viewer->scroll = wanted;
 }
 
 void bk_inspector_panel(bk_viewer *viewer, bk_area area) {
-    const bk_session *session = bk_viewer_shown(viewer);
+    const bk_session *session = bk_deck_shown(&viewer->deck);
     inspector panel = {viewer, &viewer->ui, session, area, area.y - viewer->scroll, .marked_y = -1};
     uint32_t count = bk_get_waits(&session->fight, NULL, 0);
     panel.waits = calloc((size_t)count + 1, sizeof *panel.waits);
     if (panel.waits) panel.wait_count = bk_get_waits(&session->fight, panel.waits, count);
     bk_ui_clip(panel.ui, area);
     bk_ui_box(panel.ui, area, BK_PANEL);
-    if (viewer->probe.found && session == viewer->transport.session) show_picked(&panel);
-    show_params(&panel, viewer->transport.session);
+    if (viewer->deck.probe.found && session == viewer->deck.transport.session) show_picked(&panel);
+    show_params(&panel, viewer->deck.transport.session);
     show_actors(&panel);
     show_variables(&panel, BK_NO_ACTOR);
     show_bullets(&panel);
     bk_ui_box(panel.ui, (bk_area){area.x, area.y, 1, area.height}, BK_LIT);
     scroll(&panel);
     free(panel.waits);
-    free(panel.words);
-    bk_buffer_free(&panel.text);
+    bk_free_inspected(&panel.value);
 }

@@ -1,7 +1,6 @@
 /* What is laid over the picture: errors, endings, notices and the help. */
+#include "deck/troubles.h"
 #include "playback/files/load.h"
-#include "playback/observe/fault_report.h"
-#include "playback/session/scene.h"
 #include "viewer/viewer.h"
 
 #include <stdio.h>
@@ -10,8 +9,9 @@
 
 enum { MOST_ASSET_PROBLEMS = 4, HELP_WIDTH = 720, KEYS_WIDTH = 130, PAD_WIDTH = 150 };
 
-/* A box at the top of `room`, which shrinks past it. It empties the text. */
-static void banner(bk_ui *ui, bk_area *room, const char *title, bk_buffer *text, uint32_t color) {
+/* A box at the top of `room`, which shrinks past it. */
+static void banner(bk_ui *ui, bk_area *room, const char *title, const bk_buffer *text,
+                   uint32_t color) {
     if (text->length == 0) return;
     bk_area words = {room->x + BK_PAD + 4, room->y + 6 + BK_LINE, room->width - 2 * BK_PAD,
                      room->height * 2 / 3};
@@ -23,14 +23,6 @@ static void banner(bk_ui *ui, bk_area *room, const char *title, bk_buffer *text,
     bk_ui_paragraph(ui, words, BK_INK, bk_buffer_text(text));
     room->y += height + 2;
     room->height -= height + 2;
-    bk_buffer_clear(text);
-}
-
-static void add_finding(bk_buffer *text, const bk_viewer *viewer) {
-    const bk_replay_finding *finding = &viewer->finding;
-    if (!bk_viewer_parked(viewer)) return;
-    bk_buffer_print(text, "%s from frame %u", finding->kind, (unsigned)finding->frame);
-    if (finding->place[0]) bk_buffer_print(text, ", at %s", finding->place);
 }
 
 static void add_asset_problems(bk_buffer *text, const bk_viewer *viewer) {
@@ -43,33 +35,13 @@ static void add_asset_problems(bk_buffer *text, const bk_viewer *viewer) {
 }
 
 static void show_troubles(bk_viewer *viewer, bk_area room) {
-    bk_ui *ui = &viewer->ui;
-    const bk_session *session = viewer->transport.session;
-    const bk_session *shown = bk_viewer_shown(viewer);
+    bk_trouble trouble = {0};
+    while (bk_next_trouble(&viewer->deck, &trouble))
+        banner(&viewer->ui, &room, trouble.title, &trouble.text,
+               trouble.alarming ? BK_ALARM : BK_GOLD);
     bk_buffer text = {0};
-    bk_buffer_add(&text, bk_buffer_text(&viewer->transport.errors));
-    banner(ui, &room, "The script has errors. Its last good version is running.", &text, BK_ALARM);
-
-    bk_fault fault = bk_get_fault(&shown->fight);
-    if (fault.kind) bk_report_fault(&text, shown->program, "fault", fault);
-    banner(ui, &room, "The fight has faulted.", &text, BK_ALARM);
-
-    bk_buffer_add(&text, bk_scene_failure(session));
-    banner(ui, &room, "A scene cannot start.", &text, BK_ALARM);
-
-    add_finding(&text, viewer);
-    banner(ui, &room, "The checker's finding", &text, BK_ALARM);
-
-    if (viewer->transport.watched.replaying)
-        bk_report_divergence(&text, bk_troubled_session(session));
-    banner(ui, &room, "The replay no longer fits the script.", &text, BK_GOLD);
-
-    fault = bk_get_look_fault(&shown->fight);
-    if (fault.kind) bk_report_fault(&text, shown->program, "warning", fault);
-    banner(ui, &room, "The looks have faulted.", &text, BK_GOLD);
-
     add_asset_problems(&text, viewer);
-    banner(ui, &room, "Missing or broken files", &text, BK_GOLD);
+    banner(&viewer->ui, &room, BK_ASSET_TROUBLE, &text, BK_GOLD);
     bk_buffer_free(&text);
 }
 
@@ -82,7 +54,7 @@ static void show_label(bk_ui *ui, bk_area room, int y, uint32_t color, const cha
 
 void bk_message_panel(bk_viewer *viewer, bk_area area) {
     bk_ui *ui = &viewer->ui;
-    const bk_session *session = viewer->transport.session;
+    const bk_session *session = viewer->deck.transport.session;
     bk_ui_clip(ui, area);
     show_troubles(viewer, area);
     int bottom = area.y + area.height;
@@ -93,26 +65,31 @@ void bk_message_panel(bk_viewer *viewer, bk_area area) {
                  ending ? bk_symbol_name(session->program, ending) : "aborted");
         show_label(ui, area, bottom - 72, BK_GOLD, text);
     }
-    if (viewer->notice_left > 0) show_label(ui, area, bottom - 40, BK_INK, viewer->notice);
+    if (viewer->deck.notice_left > 0)
+        show_label(ui, area, bottom - 40, BK_INK, viewer->deck.notice);
+}
+
+static const char *name_key(bk_key key) {
+    return key == BK_KEY_RETURN ? "Enter"
+                                : SDL_GetKeyName(SDL_GetKeyFromScancode((SDL_Scancode)key));
 }
 
 void bk_name_shortcut(const bk_shortcut *shortcut, char *name, size_t size) {
-    SDL_Keycode key = SDL_GetKeyFromScancode(shortcut->key);
-    snprintf(name, size, "%s%s", shortcut->shifted ? "Shift " : "",
-             key == SDLK_RETURN ? "Enter" : SDL_GetKeyName(key));
+    snprintf(name, size, "%s%s", shortcut->shifted ? "Shift " : "", name_key(shortcut->key));
 }
 
 static int list_bindings(bk_viewer *viewer, bk_area box, int y) {
     bk_ui *ui = &viewer->ui;
-    const bk_program *program = bk_viewer_shown(viewer)->program;
-    if (viewer->controls.binding_count == 0) {
+    const bk_program *program = bk_deck_shown(&viewer->deck)->program;
+    if (viewer->deck.controls.binding_count == 0) {
         bk_ui_text(ui, box.x, y, BK_FAINT,
                    "None of its inputs takes a key. Try `input move: vec2`.");
         return y + BK_LINE;
     }
-    for (uint32_t i = 0; i < viewer->controls.binding_count; i++, y += BK_LINE) {
+    for (uint32_t i = 0; i < viewer->deck.controls.binding_count; i++, y += BK_LINE) {
         bk_buffer words[3] = {{0}};
-        bk_describe_binding(&viewer->controls.bindings[i], program, words, words + 1, words + 2);
+        bk_describe_binding(&viewer->deck.controls.bindings[i], program, name_key, words, words + 1,
+                            words + 2);
         int effect_x = KEYS_WIDTH + PAD_WIDTH;
         bk_ui_text(ui, box.x, y, BK_GOLD, "%s", bk_buffer_text(&words[0]));
         bk_ui_text(ui, box.x + KEYS_WIDTH, y, BK_FAINT, "%s", bk_buffer_text(&words[1]));
@@ -128,7 +105,7 @@ void bk_help_panel(bk_viewer *viewer, bk_area area) {
     int count = 0;
     while (bk_shortcuts[count].action) count++;
     int rows = (count + 1) / 2;
-    int lines = SDL_max((int)viewer->controls.binding_count, 1) + rows + 6;
+    int lines = SDL_max((int)viewer->deck.controls.binding_count, 1) + rows + 6;
     bk_area box = {0, 0, SDL_min(HELP_WIDTH, area.width - 40), lines * BK_LINE};
     box.x = (area.width - box.width) / 2;
     box.y = SDL_max((area.height - box.height) / 2, 20);

@@ -1,4 +1,5 @@
-/* Paints draw lists with OpenGL 3.3. Every call needs the context that was current at creation. */
+/* Paints draw lists with OpenGL 3.3 or WebGL2. Every call needs the context that was current at
+ * creation. */
 #ifndef BK_VIEWER_RENDERER_H
 #define BK_VIEWER_RENDERER_H
 

@@ -1,12 +1,11 @@
 /* The buttons, the whole fight as one bar, and a page of it in detail. */
 #include "playback/files/load.h"
-#include "playback/values/value_text.h"
 #include "viewer/viewer.h"
 
 #include <stdio.h>
 #include <string.h>
 
-enum { TOOLBAR = 34, OVERVIEW = 20, RULER = 16, ROW = 20, LABELS = 116, ACTOR_ROWS = 4 };
+enum { TOOLBAR = 34, OVERVIEW = 20, RULER = 16, ROW = 20, LABELS = 116 };
 enum { SHORTEST_PAGE = 60, LONGEST_PAGE = 1 << 20 };
 
 /* Frames laid along an area. */
@@ -32,18 +31,6 @@ static uint32_t color_of(const char *name, size_t hash) {
     return colors[hash % (sizeof colors / sizeof *colors)];
 }
 
-/* A span's label: the names of the marks that share a frame with the one at `last`. */
-static void name_span(char name[128], const bk_session *session, const bk_timeline_row *row,
-                      size_t last) {
-    name[0] = '\0';
-    size_t first = bk_mark_from(row, row->marks[last].frame);
-    for (size_t i = first; i <= last && i < first + 8; i++) {
-        const char *title = bk_text(&session->fight, row->marks[i].value);
-        if (i > first) SDL_strlcat(name, ", ", 128);
-        SDL_strlcat(name, *title ? title : bk_symbol_name(session->program, row->marks[i].id), 128);
-    }
-}
-
 static void add_time(char text[24], uint32_t frame, uint32_t rate) {
     uint32_t seconds = frame / rate;
     snprintf(text, 24, "%u:%02u", (unsigned)(seconds / 60), (unsigned)(seconds % 60));
@@ -55,7 +42,7 @@ static void tip(bk_viewer *viewer, const char *text, uint32_t frame) {
 
 /* Each mark lasts until the next. Of those within one point, only the last is drawn. */
 static void draw_spans(bk_viewer *viewer, const bk_timeline_row *row, const scale *along) {
-    const bk_transport *transport = &viewer->transport;
+    const bk_transport *transport = &viewer->deck.transport;
     bool are_phases = row == &transport->timeline.rows[BK_TIMELINE_PHASES];
     size_t first = bk_mark_from(row, along->start);
     for (size_t i = first - (first > 0); i < row->count; i++) {
@@ -66,8 +53,8 @@ static void draw_spans(bk_viewer *viewer, const bk_timeline_row *row, const scal
         span.x = SDL_max(x_of(along, mark->frame), span.x);
         span.width = x_of(along, end) - span.x;
         if (span.width <= 0) continue;
-        char name[128];
-        name_span(name, transport->session, row, i);
+        char name[BK_MARK_NAME_SIZE];
+        bk_name_span(name, transport->session, row, i);
         if (bk_ui_hovered(&viewer->ui, span)) tip(viewer, name, mark->frame);
         span.width -= span.width > 2;
         bk_ui_box(&viewer->ui, span, color_of(are_phases ? "" : name, are_phases ? i : 0));
@@ -81,27 +68,13 @@ static bool is_cue(const bk_viewer *viewer, const char *event, int32_t cue) {
     return bk_has_sound(viewer->sound, event, cue);
 }
 
-static void tip_event(bk_viewer *viewer, const bk_timeline_mark *mark) {
-    const bk_program *program = viewer->transport.session->program;
-    const bk_type *fields = program->symbol_types[mark->id];
-    const bk_type *first = fields && fields->field_count > 0 ? fields->fields[0].type : NULL;
-    bk_buffer text = {0};
-    bk_buffer_add(&text, bk_symbol_name(program, mark->id));
-    if (first && first->words == 1 && first->kind != BK_TYPE_ACTOR) {
-        bk_buffer_add(&text, " ");
-        bk_add_value(&text, (bk_typed_value){program, NULL, first, &mark->value});
-    }
-    tip(viewer, bk_buffer_text(&text), mark->frame);
-    bk_buffer_free(&text);
-}
-
 /* Sound cues stand in the upper half, and other events in the lower. */
 static void draw_events(bk_viewer *viewer, const bk_timeline_row *row, const scale *along) {
     int drawn_at[2] = {-1, -1};
     for (size_t i = bk_mark_from(row, along->start); i < row->count; i++) {
         const bk_timeline_mark *mark = &row->marks[i];
         if (mark->frame > along->start + along->frames) break;
-        const char *event = bk_symbol_name(viewer->transport.session->program, mark->id);
+        const char *event = bk_symbol_name(viewer->deck.transport.session->program, mark->id);
         bool cue = is_cue(viewer, event, mark->value);
         int half = along->area.height / 2;
         bk_area tick = {x_of(along, mark->frame), along->area.y + (cue ? 0 : half), 2, half};
@@ -109,14 +82,16 @@ static void draw_events(bk_viewer *viewer, const bk_timeline_row *row, const sca
         drawn_at[cue] = tick.x;
         bk_ui_box(&viewer->ui, tick, cue ? BK_GOLD : BK_FAINT);
         if (bk_ui_hovered(&viewer->ui, (bk_area){tick.x - 2, tick.y, 6, half})) {
-            tip_event(viewer, mark);
+            char name[BK_MARK_NAME_SIZE];
+            bk_name_event(name, viewer->deck.transport.session->program, mark);
+            tip(viewer, name, mark->frame);
         }
     }
 }
 
 static void draw_ruler(bk_viewer *viewer, const scale *along) {
     static const uint32_t steps[] = {1, 2, 5, 10, 30, 60, 120, 300, 600, 1800, 3600};
-    uint32_t rate = viewer->transport.session->program->image->rate;
+    uint32_t rate = viewer->deck.transport.session->program->image->rate;
     size_t step = 0;
     while (step + 1 < sizeof steps / sizeof *steps && along->frames / rate / steps[step] > 12)
         step++;
@@ -138,39 +113,28 @@ static void draw_line(bk_ui *ui, const scale *along, uint32_t frame, uint32_t co
 /* Draws the playhead and lines where things went wrong, and lets the playhead be dragged. */
 static void draw_playhead(bk_viewer *viewer, const scale *along, bk_drag drag) {
     bk_ui *ui = &viewer->ui;
-    const bk_session *session = viewer->transport.session;
-    if (viewer->transport.watched.replaying && session->diverged_at >= 0) {
+    const bk_session *session = viewer->deck.transport.session;
+    if (viewer->deck.transport.watched.replaying && session->diverged_at >= 0) {
         draw_line(ui, along, (uint32_t)session->diverged_at, BK_ALARM);
     }
-    if (viewer->finding.kind[0]) draw_line(ui, along, viewer->finding.frame, BK_ALARM);
-    if (viewer->loop_start || viewer->loop_end) draw_line(ui, along, viewer->loop_start, BK_GOLD);
-    if (viewer->loop_end) draw_line(ui, along, viewer->loop_end, BK_GOLD);
+    if (viewer->deck.finding.kind[0]) draw_line(ui, along, viewer->deck.finding.frame, BK_ALARM);
+    if (viewer->deck.loop_start || viewer->deck.loop_end)
+        draw_line(ui, along, viewer->deck.loop_start, BK_GOLD);
+    if (viewer->deck.loop_end) draw_line(ui, along, viewer->deck.loop_end, BK_GOLD);
     draw_line(ui, along, session->frame, 0xFFFFFFFF);
 
     if (bk_ui_clicked(ui, along->area)) viewer->drag = drag;
     if (viewer->drag != drag) return;
     viewer->seek_to = frame_at(along, ui->pointer.x);
-    if (viewer->seek_to != viewer->transport.wanted) viewer->request = BK_DO_SEEK;
+    if (viewer->seek_to != viewer->deck.transport.wanted) viewer->request = BK_DO_SEEK;
     if (!ui->pointer.down) viewer->drag = BK_DRAG_NONE;
 }
 
-/* Picks the actors with the most different acts, in the order that they first acted. */
-static uint32_t pick_rows(const bk_timeline *timeline, const bk_timeline_row *picked[ACTOR_ROWS]) {
-    const bk_timeline_row *rows = &timeline->rows[BK_TIMELINE_FIRST_ACTOR];
-    uint32_t count = 0;
-    for (uint32_t i = 0; i < timeline->actor_rows && count < ACTOR_ROWS; i++) {
-        uint32_t better = 0;
-        for (uint32_t j = 0; j < timeline->actor_rows; j++) better += rows[j].acts > rows[i].acts;
-        if (better < ACTOR_ROWS && rows[i].acts > 0) picked[count++] = &rows[i];
-    }
-    if (count == 0 && timeline->actor_rows > 0) picked[count++] = rows;
-    return count;
-}
-
 int bk_timeline_panel_height(const bk_viewer *viewer) {
-    const bk_timeline *timeline = &viewer->transport.timeline;
-    const bk_timeline_row *picked[ACTOR_ROWS];
-    uint32_t rows = pick_rows(timeline, picked) + (timeline->rows[BK_TIMELINE_PHASES].count > 0);
+    const bk_timeline *timeline = &viewer->deck.transport.timeline;
+    const bk_timeline_row *picked[BK_SHOWN_ACTORS];
+    uint32_t rows =
+        bk_pick_actor_rows(timeline, picked) + (timeline->rows[BK_TIMELINE_PHASES].count > 0);
     return TOOLBAR + OVERVIEW + RULER + ROW * (1 + (int)SDL_max(rows, 2)) + 6;
 }
 
@@ -178,7 +142,7 @@ static void draw_row(bk_viewer *viewer, const bk_timeline_row *row, const char *
                      scale *along) {
     bk_ui_fitted(&viewer->ui, BK_PAD, along->area.y, LABELS - BK_PAD - 4, BK_FAINT, label);
     bk_ui_box(&viewer->ui, along->area, BK_BACKDROP);
-    if (row == &viewer->transport.timeline.rows[BK_TIMELINE_EVENTS]) {
+    if (row == &viewer->deck.transport.timeline.rows[BK_TIMELINE_EVENTS]) {
         draw_events(viewer, row, along);
     } else {
         draw_spans(viewer, row, along);
@@ -191,14 +155,14 @@ static void turn_page(bk_viewer *viewer, bk_area area) {
     uint32_t frames = viewer->page_frames;
     if (wheel != 0) frames = wheel > 0 ? frames * 2 / 3 : frames * 3 / 2;
     viewer->page_frames = frames = SDL_clamp(frames, SHORTEST_PAGE, LONGEST_PAGE);
-    uint32_t frame = viewer->transport.session->frame;
+    uint32_t frame = viewer->deck.transport.session->frame;
     bool shown = frame >= viewer->page_start && frame < viewer->page_start + frames - frames / 16;
     if (viewer->drag == BK_DRAG_DETAIL || (shown && wheel == 0)) return;
     viewer->page_start = frame - SDL_min(frame, frames / 3);
 }
 
 static void draw_detail(bk_viewer *viewer, bk_area area) {
-    const bk_timeline *timeline = &viewer->transport.timeline;
+    const bk_timeline *timeline = &viewer->deck.transport.timeline;
     scale whole = {area, viewer->page_start, viewer->page_frames};
     draw_ruler(viewer, &whole);
     scale along = whole;
@@ -206,13 +170,11 @@ static void draw_detail(bk_viewer *viewer, bk_area area) {
     if (timeline->rows[BK_TIMELINE_PHASES].count > 0) {
         draw_row(viewer, &timeline->rows[BK_TIMELINE_PHASES], "phases", &along);
     }
-    const bk_timeline_row *picked[ACTOR_ROWS];
-    uint32_t count = pick_rows(timeline, picked);
+    const bk_timeline_row *picked[BK_SHOWN_ACTORS];
+    uint32_t count = bk_pick_actor_rows(timeline, picked);
     for (uint32_t i = 0; i < count; i++) {
-        char label[96];
-        const char *kind = bk_symbol_name(viewer->transport.session->program, picked[i]->kind);
-        snprintf(label, sizeof label, picked[i]->place > 0 ? "%s %u" : "%s", kind,
-                 (unsigned)picked[i]->place + 1);
+        char label[BK_MARK_NAME_SIZE];
+        bk_name_actor_row(label, viewer->deck.transport.session->program, picked[i]);
         draw_row(viewer, picked[i], label, &along);
     }
     draw_row(viewer, &timeline->rows[BK_TIMELINE_EVENTS], "cues, events", &along);
@@ -220,7 +182,7 @@ static void draw_detail(bk_viewer *viewer, bk_area area) {
 }
 
 static void draw_overview(bk_viewer *viewer, bk_area area) {
-    const bk_transport *transport = &viewer->transport;
+    const bk_transport *transport = &viewer->deck.transport;
     const bk_program *program = transport->session->program;
     scale along = {area, 0, SDL_max(transport->timeline.known, 1)};
     char time[24];
@@ -248,21 +210,22 @@ static void button(bk_viewer *viewer, int *x, int y, const char *label, bk_actio
 
 static void draw_toolbar(bk_viewer *viewer, bk_area area) {
     bk_ui *ui = &viewer->ui;
-    const bk_transport *transport = &viewer->transport;
+    const bk_transport *transport = &viewer->deck.transport;
     int x = BK_PAD;
     int y = area.y + 6;
-    button(viewer, &x, y, viewer->paused ? "Play " : "Pause", BK_DO_PAUSE_OR_PLAY, viewer->paused);
+    button(viewer, &x, y, viewer->deck.paused ? "Play " : "Pause", BK_DO_PAUSE_OR_PLAY,
+           viewer->deck.paused);
     button(viewer, &x, y, "<<", BK_DO_LAST_PHASE, false);
     button(viewer, &x, y, "<", BK_DO_STEP_BACK, false);
     button(viewer, &x, y, ">", BK_DO_STEP, false);
     button(viewer, &x, y, ">>", BK_DO_NEXT_PHASE, false);
     x += BK_PAD;
-    button(viewer, &x, y, "-", BK_DO_SLOWER, viewer->speed < 0);
-    button(viewer, &x, y, "+", BK_DO_FASTER, viewer->speed > 0);
-    bk_ui_text(ui, x + 4, y + 2, BK_INK, viewer->speed < 0 ? "1/%d" : "%dx",
-               1 << abs(viewer->speed));
+    button(viewer, &x, y, "-", BK_DO_SLOWER, viewer->deck.speed < 0);
+    button(viewer, &x, y, "+", BK_DO_FASTER, viewer->deck.speed > 0);
+    bk_ui_text(ui, x + 4, y + 2, BK_INK, viewer->deck.speed < 0 ? "1/%d" : "%dx",
+               1 << abs(viewer->deck.speed));
     x += 48;
-    button(viewer, &x, y, "Hit shapes", BK_DO_HIT_SHAPES, viewer->hit_shapes);
+    button(viewer, &x, y, "Hit shapes", BK_DO_HIT_SHAPES, viewer->deck.hit_shapes);
     button(viewer, &x, y, "Help", BK_DO_HELP, viewer->shows_help);
 
     char time[24];

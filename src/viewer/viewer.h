@@ -3,98 +3,36 @@
  *
  * Start at bk_viewer_run in window.c, which is the main loop. Then:
  *
- *     viewer.c       what keys and passing time do
- *     transport.h    stepping, seeking and reloading, named after a tape deck's controls
- *     timeline.h     which acts and events happened on which frames
- *     controls.h     keyboard and gamepad to the script's inputs
- *     probe.h        the bullet that was clicked, and trails
+ *     viewer.c       gives events and time to the deck (deck/deck.h), which plays the fight
  *     *_panel.c      the panels around the picture, made of widgets.h
  *     renderer.h     a draw list to pixels, by way of gl/
  */
 #ifndef BK_VIEWER_VIEWER_H
 #define BK_VIEWER_VIEWER_H
 
-#include "viewer/controls.h"
-#include "viewer/probe.h"
-#include "viewer/slider.h"
+#include "deck/deck.h"
+#include "deck/slider.h"
 #include "viewer/sound.h"
-#include "viewer/transport.h"
 #include "viewer/widgets.h"
 
-/** What a key or a button asks for. */
-typedef enum bk_action {
-    BK_DO_NOTHING,
-    BK_DO_PAUSE_OR_PLAY,
-    BK_DO_STEP_BACK,
-    BK_DO_STEP,
-    BK_DO_SECOND_BACK,
-    BK_DO_SECOND,
-    BK_DO_LAST_PHASE,
-    BK_DO_NEXT_PHASE,
-    BK_DO_GO_TO_START,
-    BK_DO_GO_TO_END,
-    BK_DO_SLOWER,
-    BK_DO_FASTER,
-    BK_DO_TAKE_OVER,
-    BK_DO_RESTART,
-    BK_DO_RELOAD,
-    BK_DO_HIT_SHAPES,
-    BK_DO_TRAILS,
-    BK_DO_LOOP_START,
-    BK_DO_LOOP_END,
-    BK_DO_NO_LOOP,
-    BK_DO_PANELS,
-    BK_DO_MUTE,
-    BK_DO_HELP,
-    BK_DO_QUIT,
-    BK_DO_SEEK,        /* to `seek_to` */
-    BK_DO_PICK_BULLET, /* the bullet at `pick_at` */
-    BK_DO_SEED,        /* to the "seed=N" in `typed` */
-    BK_DO_SET          /* the assignment in `typed` */
-} bk_action;
-
-typedef struct bk_shortcut {
-    bk_action action;
-    SDL_Scancode key;
-    bool shifted, repeats;
-    SDL_GameControllerButton pad; /* 0 for none: that button belongs to the script */
-    const char *help;
-} bk_shortcut;
-
-/** Ends with BK_DO_NOTHING. */
-extern const bk_shortcut bk_shortcuts[];
+#include <SDL.h>
 
 /** Its key, as this keyboard's layout names it. */
 void bk_name_shortcut(const bk_shortcut *shortcut, char *name, size_t size);
 
 typedef enum bk_drag { BK_DRAG_NONE, BK_DRAG_OVERVIEW, BK_DRAG_DETAIL, BK_DRAG_SLIDER } bk_drag;
 
-enum { BK_SLOWEST = -4, BK_FASTEST = 5, BK_FOLDS = 1021 };
-
-#define BK_NO_LAST_FRAME UINT32_MAX
+enum { BK_FOLDS = 1021 };
 
 /** Stands for the seed where a param's id would. */
 #define BK_SEED_ID ((bk_id)-1)
 
 typedef struct bk_viewer {
-    bk_transport transport;
-    bk_controls controls;
-    const bk_program *bound; /* the program that `controls` was last bound to */
-    bk_sound *sound;         /* NULL until there is a window */
-    bk_replay_finding finding;
-    const char *map;  /* a picture to lay over the field, or NULL */
-    uint32_t stop_at; /* quits on this frame, or at the ending */
-
-    bool paused, quit;
-    int speed;                     /* the fight runs at 2 to this power times its own rate */
-    double owed;                   /* frames that are due */
-    uint32_t loop_start, loop_end; /* the frames that play over and over; an end of 0 is no loop */
-    bk_probe probe;
-    bool audible, muted, hit_shapes, hides_panels, shows_help;
-    char notice[320];               /* what just happened */
-    double notice_left, until_poll; /* seconds */
+    bk_deck deck;
+    bk_sound *sound; /* NULL until there is a window */
+    bool quit, hides_panels, shows_help;
+    double until_poll; /* seconds */
     uint32_t polls;
-    bool stale; /* the window needs painting */
 
     bk_ui ui;
     bk_action request; /* from a panel, for after the painting */
@@ -113,20 +51,11 @@ typedef struct bk_viewer {
     char typed[256];        /* "NAME=VALUE" */
 } bk_viewer;
 
-/** The viewer must not move until it is closed. A replay of a checker's finding opens paused,
- * on the frame where the fight gets stuck. */
+/** The viewer must not move until it is closed. The watched session's `observe` hook must be
+ * bk_deck_note, with the viewer's deck as its context. */
 void bk_viewer_open(bk_viewer *viewer, const bk_watched *watched);
 
 void bk_viewer_close(bk_viewer *viewer);
-
-/** The `observe` hook for the watched session, with the viewer as its context. */
-void bk_viewer_note(void *context, const bk_note *note);
-
-/** The session to show and to give inputs to. */
-bk_session *bk_viewer_shown(bk_viewer *viewer);
-
-/** Whether the fight is stuck where the checker found it to be. An edit may have mended that. */
-bool bk_viewer_parked(const bk_viewer *viewer);
 
 void bk_viewer_event(bk_viewer *viewer, const SDL_Event *event);
 

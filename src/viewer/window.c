@@ -1,5 +1,4 @@
 /* The viewer's window: its layout, its title and its loop. */
-#include "stage/map.h"
 #include "viewer/display.h"
 #include "viewer/viewer.h"
 
@@ -34,10 +33,10 @@ static bool follow_script(window *shown, bk_viewer *viewer, const bk_program *pr
 }
 
 static void set_title(window *shown, const bk_viewer *viewer) {
-    const bk_transport *transport = &viewer->transport;
+    const bk_transport *transport = &viewer->deck.transport;
     const bk_session *session = transport->session;
     char state[96] = "";
-    if (viewer->paused || bk_get_status(&session->fight) != BK_OK) {
+    if (viewer->deck.paused || bk_get_status(&session->fight) != BK_OK) {
         snprintf(state, sizeof state, " - frame %" PRIu32 " - %016" PRIx64, session->frame,
                  bk_hash(&session->fight));
     }
@@ -84,7 +83,7 @@ static void ask_for_pick(bk_viewer *viewer, const bk_environment *environment, b
 
 static bool paint(window *shown, bk_viewer *viewer) {
     bk_ui *ui = &viewer->ui;
-    bk_session *session = bk_viewer_shown(viewer);
+    bk_session *session = bk_deck_shown(&viewer->deck);
     if (!follow_script(shown, viewer, session->program)) return false;
     int width = 0;
     int height = 0;
@@ -97,13 +96,8 @@ static bool paint(window *shown, bk_viewer *viewer) {
         room.height -= SDL_min(bk_timeline_panel_height(viewer), room.height / 2);
     }
 
-    uint32_t flags = viewer->hit_shapes ? BK_STAGE_HIT_SHAPES : 0;
-    const bool is_watched = session == viewer->transport.session;
-    bk_probe *probe = &viewer->probe;
-    if (is_watched) bk_probe_update(probe, session, viewer->paused);
-    bk_stage_set_marks(shown->stage, probe->marks, is_watched ? probe->mark_count : 0);
-    bk_stage_set_map(shown->stage, is_watched ? viewer->map : NULL);
-    const bk_draw_list *list = bk_stage_draw(shown->stage, &session->fight, flags);
+    const bool is_watched = session == viewer->deck.transport.session;
+    const bk_draw_list *list = bk_deck_draw(&viewer->deck, shown->stage);
     if (!list) return false;
     bk_bind_sounds(viewer->sound, list);
     bk_area picture = bk_fit_canvas(&list->environment, bk_in_pixels(ui, room));
@@ -141,8 +135,8 @@ static bool loop(window *shown, bk_viewer *viewer) {
         uint64_t now = SDL_GetPerformanceCounter();
         bk_viewer_advance(viewer, (double)(now - last) / (double)SDL_GetPerformanceFrequency());
         last = now;
-        bool paints = viewer->stale;
-        viewer->stale = false;
+        bool paints = viewer->deck.stale;
+        viewer->deck.stale = false;
         if (paints && !paint(shown, viewer)) return false;
         bk_viewer_do(viewer, viewer->request);
         viewer->request = BK_DO_NOTHING;
@@ -161,7 +155,7 @@ bool bk_viewer_run(bk_viewer *viewer) {
     SDL_SetHint(SDL_HINT_MOUSE_FOCUS_CLICKTHROUGH, "1");
     SDL_InitSubSystem(SDL_INIT_GAMECONTROLLER); /* without it, there is still the keyboard */
     shown.stage = bk_create_stage();
-    viewer->ui.renderer = bk_create_renderer(viewer->transport.watched.path);
+    viewer->ui.renderer = bk_create_renderer(viewer->deck.transport.watched.path);
     bool painted = shown.stage && viewer->ui.renderer && loop(&shown, viewer);
     if (!painted) fputs("bosskit: error: cannot paint the window\n", stderr);
     if (viewer->ui.renderer) bk_destroy_renderer(viewer->ui.renderer);

@@ -15,12 +15,12 @@ static const char *const pattern = "use shots\n"
 static void pick(test_rig *rig, int x, int y) {
     const int32_t at[2] = {BK_NUM(x), BK_NUM(y)};
     bk_problem problem;
-    assert_true(bk_probe_pick(&rig->viewer.probe, rig->session, at, BK_NUM(3), &problem));
+    assert_true(bk_probe_pick(&rig->viewer.deck.probe, rig->session, at, BK_NUM(3), &problem));
 }
 
 static void a_click_finds_the_line_that_fired_and_follows_the_bullet(void **state) {
     test_rig *rig = *state;
-    bk_probe *probe = &rig->viewer.probe;
+    bk_probe *probe = &rig->viewer.deck.probe;
     rig_open_text(rig, pattern);
     rig_play(rig, 30);
     pick(rig, 130, 101);
@@ -33,7 +33,7 @@ static void a_click_finds_the_line_that_fired_and_follows_the_bullet(void **stat
     /* The first bullet is still there on frame 5, so the rows differ. */
     const uint32_t frames[] = {5, 60};
     for (int i = 0; i < 2; i++) {
-        bk_transport_seek(&rig->viewer.transport, frames[i]);
+        bk_transport_seek(&rig->viewer.deck.transport, frames[i]);
         bk_probe_update(probe, rig->session, true);
         assert_true(probe->found);
         assert_int_equal(probe->mark_count, 1);
@@ -45,10 +45,10 @@ static void a_click_finds_the_line_that_fired_and_follows_the_bullet(void **stat
 
 static void trails_show_the_past_even_after_a_seek(void **state) {
     test_rig *rig = *state;
-    bk_probe *probe = &rig->viewer.probe;
+    bk_probe *probe = &rig->viewer.deck.probe;
     rig_open_text(rig, pattern);
     rig_tap(rig, SDL_SCANCODE_T);
-    bk_transport_seek(&rig->viewer.transport, 100);
+    bk_transport_seek(&rig->viewer.deck.transport, 100);
     uint64_t hash = bk_hash(&rig->session->fight);
     bk_probe_update(probe, rig->session, true);
     assert_int_equal(probe->mark_count, 2 * (BK_TRAIL_FRAMES - 1));

@@ -40,7 +40,7 @@ void rig_open(test_rig *rig, const char *path, bk_session_def def) {
     if (!rig->program) fail_msg("%s", bk_buffer_text(&errors));
     bk_buffer_free(&errors);
     def.looks = def.seeks = true;
-    def.hooks = (bk_hooks){.context = &rig->viewer, .observe = bk_viewer_note};
+    def.hooks = (bk_hooks){.context = &rig->viewer.deck, .observe = bk_deck_note};
     bk_problem problem;
     rig->session = bk_session_open(rig->program, &def, &problem);
     if (!rig->session) fail_msg("%s", problem.text);

@@ -45,8 +45,8 @@ static void a_cue_sounds_when_played_and_not_when_sought_past(void **state) {
     assert_non_null(realpath("examples/cheese/sounds/squeak.wav", wav));
     bind(rig, wav);
     assert_null(bk_sound_problem(rig->viewer.sound, 0));
-    bk_transport_seek(&rig->viewer.transport, 50);
-    bk_transport_seek(&rig->viewer.transport, 0);
+    bk_transport_seek(&rig->viewer.deck.transport, 50);
+    bk_transport_seek(&rig->viewer.deck.transport, 0);
     rig_play(rig, 10);
     assert_true(stays_silent(speakers, 16384));
     rig_play(rig, 1);

@@ -41,8 +41,8 @@ static void hashes_match_a_headless_run(test_rig *rig, const char *path) {
 
     static const uint32_t visits[] = {1, 699, 300, 299, 301, 0, 1200, 64, 1199};
     for (size_t i = 0; i < sizeof visits / sizeof *visits; i++) {
-        bk_transport_seek(&rig->viewer.transport, visits[i]);
-        if (i % 4 == 2) assert_true(bk_transport_reload(&rig->viewer.transport));
+        bk_transport_seek(&rig->viewer.deck.transport, visits[i]);
+        if (i % 4 == 2) assert_true(bk_transport_reload(&rig->viewer.deck.transport));
         assert_int_equal(rig->session->frame, visits[i]);
         assert_int_equal(bk_hash(&rig->session->fight),
                          headless_hash(rig->program, def, visits[i]));
@@ -84,7 +84,7 @@ static void skips_between_phases(test_rig *rig) {
     assert_int_equal(rig->session->frame, 201);
     bk_viewer_do(&rig->viewer, BK_DO_LAST_PHASE);
     assert_int_equal(rig->session->frame, 101);
-    const bk_timeline_row *phases = &rig->viewer.transport.timeline.rows[BK_TIMELINE_PHASES];
+    const bk_timeline_row *phases = &rig->viewer.deck.transport.timeline.rows[BK_TIMELINE_PHASES];
     assert_int_equal(phases->count, 3);
     assert_string_equal(bk_text(&rig->session->fight, phases->marks[2].value), "Three");
 }
@@ -100,7 +100,7 @@ static void p_goes_to_the_next_phase_when_playing_by_hand(void **state) {
     bk_problem problem;
     rig_open_text(rig, three_phases);
     rig_play(rig, 5);
-    assert_true(bk_transport_take_over(&rig->viewer.transport, &problem));
+    assert_true(bk_transport_take_over(&rig->viewer.deck.transport, &problem));
     skips_between_phases(rig);
 }
 
@@ -112,7 +112,7 @@ static void the_hero_earns_a_phase_and_lets_go_of_the_keys(void **state) {
     test_rig *rig = *state;
     rig_open_text(rig, WALL("push = true"));
     rig_play(rig, 20);
-    bk_transport_seek(&rig->viewer.transport, 10);
+    bk_transport_seek(&rig->viewer.deck.transport, 10);
     rig_tap(rig, SDL_SCANCODE_P);
     assert_int_equal(rig->session->frame, 60);
     rig_play(rig, 10);
@@ -163,13 +163,13 @@ static void the_timeline_keeps_the_moves_ahead_of_a_save(void **state) {
     rig_tap(rig, SDL_SCANCODE_SPACE);
     rig_tap(rig, SDL_SCANCODE_HOME);
     save_and_wait(rig, COUNTER("3"));
-    while (bk_transport_scout(&rig->viewer.transport, 10)) continue;
-    assert_int_equal(rig->viewer.transport.timeline.known, 50);
+    while (bk_transport_scout(&rig->viewer.deck.transport, 10)) continue;
+    assert_int_equal(rig->viewer.deck.transport.timeline.known, 50);
 }
 
 static void a_broken_save_leaves_the_last_good_version_running(void **state) {
     test_rig *rig = *state;
-    const bk_buffer *errors = &rig->viewer.transport.errors;
+    const bk_buffer *errors = &rig->viewer.deck.transport.errors;
     rig_open_text(rig, COUNTER("1"));
     save_and_wait(rig, ""); /* as an editor leaves it for a moment */
     save_and_wait(rig, COUNTER("gian"));
@@ -199,15 +199,15 @@ static void a_param_changes_the_fight_from_its_start(void **state) {
     rig_open_text(rig, COUNTER("1"));
     rig_play(rig, 50);
     rig_tap(rig, SDL_SCANCODE_SPACE);
-    assert_true(bk_transport_set(&rig->viewer.transport, "gain=4", &problem));
-    assert_false(bk_transport_set(&rig->viewer.transport, "gain=lots", &problem));
+    assert_true(bk_transport_set(&rig->viewer.deck.transport, "gain=4", &problem));
+    assert_false(bk_transport_set(&rig->viewer.deck.transport, "gain=lots", &problem));
     assert_int_equal(rig_word(rig, "total", 0), 200);
     save_and_wait(rig, COUNTER("2"));
     assert_int_equal(rig_word(rig, "total", 0), 400);
 }
 
 static int32_t total_in_scene(test_rig *rig) {
-    const bk_fight *fight = &bk_viewer_shown(&rig->viewer)->fight;
+    const bk_fight *fight = &bk_deck_shown(&rig->viewer.deck)->fight;
     int32_t total = -1;
     bk_get(fight, BK_NO_ACTOR, bk_find(fight, BK_VARIABLE, "total"), &total, 1);
     return total;
@@ -269,7 +269,8 @@ static void a_replay_says_where_it_parts_for_as_long_as_it_does(void **state) {
 static void a_replay_closes_at_the_frame_to_stop_at(void **state) {
     test_rig *rig = *state;
     open_own_recording(rig, COUNTER("1"), (bk_replay_finding){0});
-    rig->viewer.stop_at = rig->viewer.transport.watched.frames = 100; /* as --frames sets them */
+    rig->viewer.deck.stop_at = rig->viewer.deck.transport.watched.frames =
+        100; /* as --frames sets them */
     rig_play(rig, 99);
     assert_false(rig->viewer.quit);
     rig_play(rig, 5);

@@ -1,8 +1,5 @@
 #include "viewer/gl/glyphs.h"
-#include "base/file_guard.h"
 
-#include <SDL_ttf.h>
-#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -15,45 +12,11 @@ typedef struct glyph {
 
 struct bk_glyphs {
     bk_batch *batch;
-    TTF_Font *fonts[BK_FACES];
-    int font_sizes[BK_FACES];
+    bk_fonts *fonts;
     GLuint atlas;
     int shelf_x, shelf_y, shelf_height, count;
     glyph slots[SLOTS];
 };
-
-static const char *const font_folders[] = {"/usr/share/fonts/truetype/dejavu",
-                                           "/usr/share/fonts/dejavu",
-                                           "/usr/share/fonts/dejavu-sans-fonts",
-                                           "/usr/share/fonts/dejavu-sans-mono-fonts",
-                                           "/usr/share/fonts/TTF",
-                                           "/usr/local/share/fonts/dejavu",
-                                           "/usr/share/fonts/truetype/liberation",
-                                           "/System/Library/Fonts/Supplemental",
-                                           "/System/Library/Fonts",
-                                           "C:/Windows/Fonts",
-                                           NULL};
-
-static const char *const font_files[BK_FACES][5] = {
-    {"DejaVuSans-Bold.ttf", "LiberationSans-Bold.ttf", "Arial Bold.ttf", "arialbd.ttf", NULL},
-    {"DejaVuSansMono.ttf", "LiberationMono-Regular.ttf", "Menlo.ttc", "consola.ttf", NULL}};
-
-static TTF_Font *open_font(bk_face face) {
-    const char *chosen = getenv("BOSSKIT_FONT");
-    if (chosen) bk_guard_input(chosen);
-    TTF_Font *font = chosen ? TTF_OpenFont(chosen, 12) : NULL;
-    if (chosen && !font && face == BK_FACE_BOLD)
-        fprintf(stderr, "bosskit: warning: cannot read BOSSKIT_FONT, %s: %s\n", chosen,
-                TTF_GetError());
-    for (const char *const *file = font_files[face]; *file && !font; file++) {
-        for (const char *const *folder = font_folders; *folder && !font; folder++) {
-            char path[256];
-            snprintf(path, sizeof path, "%s/%s", *folder, *file);
-            font = TTF_OpenFont(path, 12);
-        }
-    }
-    return font;
-}
 
 static void empty_atlas(bk_glyphs *glyphs) {
     bk_flush_batch(glyphs->batch);
@@ -63,15 +26,12 @@ static void empty_atlas(bk_glyphs *glyphs) {
 
 bk_glyphs *bk_create_glyphs(bk_batch *batch) {
     bk_glyphs *glyphs = calloc(1, sizeof *glyphs);
-    if (!glyphs || TTF_Init() != 0) {
+    if (glyphs) glyphs->fonts = bk_open_fonts();
+    if (!glyphs || !glyphs->fonts) {
         free(glyphs);
         return NULL;
     }
     glyphs->batch = batch;
-    for (bk_face face = 0; face < BK_FACES; face++) glyphs->fonts[face] = open_font(face);
-    if (!glyphs->fonts[BK_FACE_BOLD] || !glyphs->fonts[BK_FACE_FIXED])
-        fputs("bosskit: warning: no font found; install DejaVu or set BOSSKIT_FONT to a .ttf\n",
-              stderr);
     glGenTextures(1, &glyphs->atlas);
     glBindTexture(GL_TEXTURE_2D, glyphs->atlas);
     glTexImage2D(GL_TEXTURE_2D, 0, GL_RGBA8, ATLAS_SIZE, ATLAS_SIZE, 0, GL_RGBA, GL_UNSIGNED_BYTE,
@@ -82,9 +42,7 @@ bk_glyphs *bk_create_glyphs(bk_batch *batch) {
 
 void bk_destroy_glyphs(bk_glyphs *glyphs) {
     if (!glyphs) return;
-    for (int face = 0; face < BK_FACES; face++)
-        if (glyphs->fonts[face]) TTF_CloseFont(glyphs->fonts[face]);
-    TTF_Quit();
+    bk_close_fonts(glyphs->fonts);
     glDeleteTextures(1, &glyphs->atlas);
     free(glyphs);
 }
@@ -102,16 +60,17 @@ static void find_room(bk_glyphs *glyphs, glyph *made) {
 }
 
 /* With a clear pixel all round, so that neighbours do not bleed in. */
-static void upload_glyph(bk_glyphs *glyphs, glyph *made, const SDL_Surface *surface) {
-    if (surface->w > ATLAS_SIZE - 2 || surface->h > ATLAS_SIZE - 2) return;
-    uint32_t *pixels = calloc((size_t)(surface->w + 2) * (size_t)(surface->h + 2), sizeof *pixels);
+static void upload_glyph(bk_glyphs *glyphs, glyph *made, const bk_letter *letter) {
+    if (letter->width > ATLAS_SIZE - 2 || letter->height > ATLAS_SIZE - 2) return;
+    uint32_t *pixels =
+        calloc((size_t)(letter->width + 2) * (size_t)(letter->height + 2), sizeof *pixels);
     if (!pixels) return;
-    made->width = surface->w + 2;
-    made->height = surface->h + 2;
-    for (int y = 0; y < surface->h; y++) {
-        const uint32_t *row = (const void *)((const char *)surface->pixels + y * surface->pitch);
-        for (int x = 0; x < surface->w; x++)
-            pixels[(y + 1) * made->width + x + 1] = (row[x] >> 24) * 0x01010101U;
+    made->width = letter->width + 2;
+    made->height = letter->height + 2;
+    for (int y = 0; y < letter->height; y++) {
+        for (int x = 0; x < letter->width; x++)
+            pixels[(y + 1) * made->width + x + 1] =
+                letter->cover[y * letter->width + x] * 0x01010101U;
     }
     find_room(glyphs, made);
     glBindTexture(GL_TEXTURE_2D, glyphs->atlas);
@@ -120,18 +79,11 @@ static void upload_glyph(bk_glyphs *glyphs, glyph *made, const SDL_Surface *surf
     free(pixels);
 }
 
-static glyph make_glyph(bk_glyphs *glyphs, bk_face face, int size, uint32_t letter) {
-    TTF_Font *font = glyphs->fonts[face];
-    if (glyphs->font_sizes[face] != size) TTF_SetFontSize(font, size);
-    glyphs->font_sizes[face] = size;
-    glyph made = {0};
-    TTF_GlyphMetrics32(font, letter, &made.left, NULL, NULL, NULL, &made.advance);
-    if (made.left > 0) made.left = 0;
-    SDL_Surface *surface =
-        letter == ' ' ? NULL
-                      : TTF_RenderGlyph32_Blended(font, letter, (SDL_Color){255, 255, 255, 255});
-    if (surface) upload_glyph(glyphs, &made, surface);
-    SDL_FreeSurface(surface);
+static glyph make_glyph(bk_glyphs *glyphs, bk_face face, int size, uint32_t character) {
+    bk_letter letter = bk_draw_letter(glyphs->fonts, face, size, character);
+    glyph made = {.left = letter.left, .advance = letter.advance};
+    if (letter.cover) upload_glyph(glyphs, &made, &letter);
+    free(letter.cover);
     return made;
 }
 
@@ -175,12 +127,12 @@ static float write_box(bk_glyphs *glyphs, const bk_pen *pen, const bk_placement 
 
 float bk_letter_line(bk_glyphs *glyphs, const bk_pen *pen, const bk_placement *place,
                      const char *text) {
-    int size = SDL_clamp(pen->size, 1, BK_LARGEST_TEXT);
+    int size = pen->size < 1 ? 1 : pen->size < BK_LARGEST_TEXT ? pen->size : BK_LARGEST_TEXT;
     bk_brush brush = {.texture = glyphs->atlas, .depth = BK_DEPTH_IGNORED};
     float x = 0;
     while (*text && *text != '\n') {
         uint32_t letter = next_letter(&text);
-        if (!glyphs->fonts[pen->face]) {
+        if (!bk_has_face(glyphs->fonts, pen->face)) {
             x += write_box(glyphs, pen, letter == ' ' ? NULL : place, x);
             continue;
         }

@@ -3,8 +3,7 @@
 #define BK_VIEWER_GL_GLYPHS_H
 
 #include "viewer/gl/batch.h"
-
-typedef enum bk_face { BK_FACE_BOLD, BK_FACE_FIXED, BK_FACES } bk_face;
+#include "viewer/gl/fonts.h"
 
 typedef struct bk_glyphs bk_glyphs;
 

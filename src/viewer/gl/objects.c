@@ -3,7 +3,7 @@
 #include <stdio.h>
 
 static void attach_shader(GLuint program, GLenum kind, const char *defines, const char *source) {
-    const char *parts[] = {"#version 330 core\n", defines, source};
+    const char *parts[] = {BK_SHADER_VERSION, defines, source};
     GLuint shader = glCreateShader(kind);
     glShaderSource(shader, 3, parts, NULL);
     glCompileShader(shader);

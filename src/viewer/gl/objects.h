@@ -5,7 +5,15 @@
 #define BK_VIEWER_GL_OBJECTS_H
 
 #include <bosskit/stage.h>
+
+/* All of this folder keeps to what OpenGL 3.3 and WebGL2 have in common. */
+#ifdef __EMSCRIPTEN__
+#include <GLES3/gl3.h>
+#define BK_SHADER_VERSION "#version 300 es\nprecision highp float; precision highp sampler2D;\n"
+#else
 #include <epoxy/gl.h>
+#define BK_SHADER_VERSION "#version 330 core\n"
+#endif
 
 /* Its colours are premultiplied by its alpha. */
 typedef struct bk_texture {

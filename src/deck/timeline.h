@@ -1,7 +1,7 @@
 /* What happened when: the acts, phases and events of a fight, gathered from its notes (what
  * the runtime reports to an `observe` hook). Each is a mark on a row. */
-#ifndef BK_VIEWER_TIMELINE_H
-#define BK_VIEWER_TIMELINE_H
+#ifndef BK_DECK_TIMELINE_H
+#define BK_DECK_TIMELINE_H
 
 #include "playback/session/session.h"
 
@@ -43,5 +43,23 @@ size_t bk_mark_from(const bk_timeline_row *row, uint32_t frame);
 /** The row that "next phase" skips along: the phases or, in a script that has none, the acts of the
  * actor that has the most. */
 const bk_timeline_row *bk_timeline_chapters(const bk_timeline *timeline, const bk_program *program);
+
+enum { BK_SHOWN_ACTORS = 4, BK_MARK_NAME_SIZE = 128 };
+
+/** Picks the actors with the most different acts, in the order that they first acted. Gives how
+ * many there are. */
+uint32_t bk_pick_actor_rows(const bk_timeline *timeline,
+                            const bk_timeline_row *picked[BK_SHOWN_ACTORS]);
+
+void bk_name_actor_row(char name[BK_MARK_NAME_SIZE], const bk_program *program,
+                       const bk_timeline_row *row);
+
+/** Names the phases or acts that share a frame with the mark at `last`. */
+void bk_name_span(char name[BK_MARK_NAME_SIZE], const bk_session *session,
+                  const bk_timeline_row *row, size_t last);
+
+/** Names an event, with its first field if that is one word. */
+void bk_name_event(char name[BK_MARK_NAME_SIZE], const bk_program *program,
+                   const bk_timeline_mark *mark);
 
 #endif

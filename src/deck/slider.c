@@ -1,4 +1,4 @@
-#include "viewer/slider.h"
+#include "deck/slider.h"
 
 #include <math.h>
 

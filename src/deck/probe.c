@@ -1,4 +1,4 @@
-#include "viewer/probe.h"
+#include "deck/probe.h"
 
 #include "bulletml/import.h"
 #include "runtime/anchors.h"

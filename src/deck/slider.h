@@ -1,6 +1,6 @@
 /* The range and the step over which a param is slid, or nudged by its buttons. */
-#ifndef BK_VIEWER_SLIDER_H
-#define BK_VIEWER_SLIDER_H
+#ifndef BK_DECK_SLIDER_H
+#define BK_DECK_SLIDER_H
 
 #include "compiler/program.h"
 

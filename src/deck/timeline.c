@@ -1,8 +1,10 @@
-#include "viewer/timeline.h"
+#include "deck/timeline.h"
 
 #include "playback/files/load.h"
+#include "playback/values/value_text.h"
 
 #include <assert.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -113,4 +115,49 @@ const bk_timeline_row *bk_timeline_chapters(const bk_timeline *timeline,
         if (row->acts > chapters->acts) chapters = row;
     }
     return chapters;
+}
+
+uint32_t bk_pick_actor_rows(const bk_timeline *timeline,
+                            const bk_timeline_row *picked[BK_SHOWN_ACTORS]) {
+    const bk_timeline_row *rows = &timeline->rows[BK_TIMELINE_FIRST_ACTOR];
+    uint32_t count = 0;
+    for (uint32_t i = 0; i < timeline->actor_rows && count < BK_SHOWN_ACTORS; i++) {
+        uint32_t better = 0;
+        for (uint32_t j = 0; j < timeline->actor_rows; j++) better += rows[j].acts > rows[i].acts;
+        if (better < BK_SHOWN_ACTORS && rows[i].acts > 0) picked[count++] = &rows[i];
+    }
+    if (count == 0 && timeline->actor_rows > 0) picked[count++] = rows;
+    return count;
+}
+
+void bk_name_actor_row(char name[BK_MARK_NAME_SIZE], const bk_program *program,
+                       const bk_timeline_row *row) {
+    snprintf(name, BK_MARK_NAME_SIZE, row->place > 0 ? "%s %u" : "%s",
+             bk_symbol_name(program, row->kind), (unsigned)row->place + 1);
+}
+
+void bk_name_span(char name[BK_MARK_NAME_SIZE], const bk_session *session,
+                  const bk_timeline_row *row, size_t last) {
+    const size_t first = bk_mark_from(row, row->marks[last].frame);
+    name[0] = '\0';
+    for (size_t i = first; i <= last && i < first + 8; i++) {
+        const char *title = bk_text(&session->fight, row->marks[i].value);
+        const size_t length = strlen(name);
+        snprintf(name + length, BK_MARK_NAME_SIZE - length, "%s%s", i > first ? ", " : "",
+                 *title ? title : bk_symbol_name(session->program, row->marks[i].id));
+    }
+}
+
+void bk_name_event(char name[BK_MARK_NAME_SIZE], const bk_program *program,
+                   const bk_timeline_mark *mark) {
+    const bk_type *fields = program->symbol_types[mark->id];
+    const bk_type *first = fields && fields->field_count > 0 ? fields->fields[0].type : NULL;
+    bk_buffer text = {0};
+    bk_buffer_add(&text, bk_symbol_name(program, mark->id));
+    if (first && first->words == 1 && first->kind != BK_TYPE_ACTOR) {
+        bk_buffer_add(&text, " ");
+        bk_add_value(&text, (bk_typed_value){program, NULL, first, &mark->value});
+    }
+    snprintf(name, BK_MARK_NAME_SIZE, "%s", bk_buffer_text(&text));
+    bk_buffer_free(&text);
 }

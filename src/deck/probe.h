@@ -2,8 +2,8 @@
  *
  * A fight keeps neither an id for each bullet nor the line that fired it, since those cost time.
  * So on a click, the probe plays the recording again on a build of the script that has both. */
-#ifndef BK_VIEWER_PROBE_H
-#define BK_VIEWER_PROBE_H
+#ifndef BK_DECK_PROBE_H
+#define BK_DECK_PROBE_H
 
 #include "playback/session/session.h"
 #include "stage/bullet_shapes.h"

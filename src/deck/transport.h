@@ -1,10 +1,10 @@
 /* Moves a watched fight through time and through edits of its script. It knows no window.
  * The scout is a second session of the same fight, which runs ahead unseen so that the timeline can
  * show what is still to come. */
-#ifndef BK_VIEWER_TRANSPORT_H
-#define BK_VIEWER_TRANSPORT_H
+#ifndef BK_DECK_TRANSPORT_H
+#define BK_DECK_TRANSPORT_H
 
-#include "viewer/timeline.h"
+#include "deck/timeline.h"
 
 /** The fight to watch. Its owner's `observe` hook must pass each note to bk_transport_note. */
 typedef struct bk_watched {

@@ -1,4 +1,4 @@
-#include "viewer/transport.h"
+#include "deck/transport.h"
 
 #include "playback/files/load.h"
 #include "playback/session/scene.h"

@@ -1,4 +1,4 @@
-#include "viewer/controls.h"
+#include "deck/controls.h"
 
 #include "playback/files/load.h"
 #include "playback/values/value_text.h"
@@ -9,51 +9,50 @@
 enum { LEFT, RIGHT, UP, DOWN };
 enum { MOVE = 0, LOOK = 4, ACTION = 8, ACTIONS = 7, NUMBER = 15, NUMBERS = 9, SLOW = 24 };
 enum { SHOULDER = 25, L1 = 0, R1, L2, R2, SHOULDERS };
-enum { MOST_FIELDS = 8, NO_PAD = SDL_CONTROLLER_BUTTON_INVALID };
+enum { MOST_FIELDS = 8 };
 
 static const float dead_zone = 0.2F;
 static const float position_speed = 4;
 
-/* Keys go by their place on the keyboard, so that the clusters hold in every layout. */
 static const struct source {
     int button;
-    SDL_Scancode key;
-    int pad;
+    bk_key key;
+    bk_pad_button pad;
 } sources[] = {
-    {MOVE + LEFT, SDL_SCANCODE_LEFT, SDL_CONTROLLER_BUTTON_DPAD_LEFT},
-    {MOVE + RIGHT, SDL_SCANCODE_RIGHT, SDL_CONTROLLER_BUTTON_DPAD_RIGHT},
-    {MOVE + UP, SDL_SCANCODE_UP, SDL_CONTROLLER_BUTTON_DPAD_UP},
-    {MOVE + DOWN, SDL_SCANCODE_DOWN, SDL_CONTROLLER_BUTTON_DPAD_DOWN},
-    {MOVE + LEFT, SDL_SCANCODE_A, NO_PAD},
-    {MOVE + RIGHT, SDL_SCANCODE_D, NO_PAD},
-    {MOVE + UP, SDL_SCANCODE_W, NO_PAD},
-    {MOVE + DOWN, SDL_SCANCODE_S, NO_PAD},
-    {LOOK + LEFT, SDL_SCANCODE_J, NO_PAD},
-    {LOOK + RIGHT, SDL_SCANCODE_L, NO_PAD},
-    {LOOK + UP, SDL_SCANCODE_I, NO_PAD},
-    {LOOK + DOWN, SDL_SCANCODE_K, NO_PAD},
-    {ACTION + 0, SDL_SCANCODE_Z, SDL_CONTROLLER_BUTTON_A},
-    {ACTION + 1, SDL_SCANCODE_X, SDL_CONTROLLER_BUTTON_B},
-    {ACTION + 2, SDL_SCANCODE_C, SDL_CONTROLLER_BUTTON_X},
-    {ACTION + 3, SDL_SCANCODE_V, SDL_CONTROLLER_BUTTON_Y},
-    {ACTION + 4, SDL_SCANCODE_B, SDL_CONTROLLER_BUTTON_LEFTSHOULDER},
-    {ACTION + 5, SDL_SCANCODE_N, SDL_CONTROLLER_BUTTON_RIGHTSHOULDER},
-    {ACTION + 6, SDL_SCANCODE_M, SDL_CONTROLLER_BUTTON_RIGHTSTICK},
-    {NUMBER + 0, SDL_SCANCODE_1, NO_PAD},
-    {NUMBER + 1, SDL_SCANCODE_2, NO_PAD},
-    {NUMBER + 2, SDL_SCANCODE_3, NO_PAD},
-    {NUMBER + 3, SDL_SCANCODE_4, NO_PAD},
-    {NUMBER + 4, SDL_SCANCODE_5, NO_PAD},
-    {NUMBER + 5, SDL_SCANCODE_6, NO_PAD},
-    {NUMBER + 6, SDL_SCANCODE_7, NO_PAD},
-    {NUMBER + 7, SDL_SCANCODE_8, NO_PAD},
-    {NUMBER + 8, SDL_SCANCODE_9, NO_PAD},
-    {SHOULDER + L1, SDL_SCANCODE_Q, SDL_CONTROLLER_BUTTON_LEFTSHOULDER},
-    {SHOULDER + R1, SDL_SCANCODE_E, SDL_CONTROLLER_BUTTON_RIGHTSHOULDER},
-    {SHOULDER + L2, SDL_SCANCODE_F, NO_PAD},
-    {SHOULDER + R2, SDL_SCANCODE_G, NO_PAD},
-    {SLOW, SDL_SCANCODE_LSHIFT, SDL_CONTROLLER_BUTTON_LEFTSTICK},
-    {SLOW, SDL_SCANCODE_RSHIFT, NO_PAD},
+    {MOVE + LEFT, BK_KEY_LEFT, BK_PAD_LEFT},
+    {MOVE + RIGHT, BK_KEY_RIGHT, BK_PAD_RIGHT},
+    {MOVE + UP, BK_KEY_UP, BK_PAD_UP},
+    {MOVE + DOWN, BK_KEY_DOWN, BK_PAD_DOWN},
+    {MOVE + LEFT, BK_KEY_A, BK_NO_BUTTON},
+    {MOVE + RIGHT, BK_KEY_D, BK_NO_BUTTON},
+    {MOVE + UP, BK_KEY_W, BK_NO_BUTTON},
+    {MOVE + DOWN, BK_KEY_S, BK_NO_BUTTON},
+    {LOOK + LEFT, BK_KEY_J, BK_NO_BUTTON},
+    {LOOK + RIGHT, BK_KEY_L, BK_NO_BUTTON},
+    {LOOK + UP, BK_KEY_I, BK_NO_BUTTON},
+    {LOOK + DOWN, BK_KEY_K, BK_NO_BUTTON},
+    {ACTION + 0, BK_KEY_Z, BK_PAD_A},
+    {ACTION + 1, BK_KEY_X, BK_PAD_B},
+    {ACTION + 2, BK_KEY_C, BK_PAD_X},
+    {ACTION + 3, BK_KEY_V, BK_PAD_Y},
+    {ACTION + 4, BK_KEY_B, BK_PAD_LEFTSHOULDER},
+    {ACTION + 5, BK_KEY_N, BK_PAD_RIGHTSHOULDER},
+    {ACTION + 6, BK_KEY_M, BK_PAD_RIGHTSTICK},
+    {NUMBER + 0, BK_KEY_1, BK_NO_BUTTON},
+    {NUMBER + 1, BK_KEY_2, BK_NO_BUTTON},
+    {NUMBER + 2, BK_KEY_3, BK_NO_BUTTON},
+    {NUMBER + 3, BK_KEY_4, BK_NO_BUTTON},
+    {NUMBER + 4, BK_KEY_5, BK_NO_BUTTON},
+    {NUMBER + 5, BK_KEY_6, BK_NO_BUTTON},
+    {NUMBER + 6, BK_KEY_7, BK_NO_BUTTON},
+    {NUMBER + 7, BK_KEY_8, BK_NO_BUTTON},
+    {NUMBER + 8, BK_KEY_9, BK_NO_BUTTON},
+    {SHOULDER + L1, BK_KEY_Q, BK_PAD_LEFTSHOULDER},
+    {SHOULDER + R1, BK_KEY_E, BK_PAD_RIGHTSHOULDER},
+    {SHOULDER + L2, BK_KEY_F, BK_NO_BUTTON},
+    {SHOULDER + R2, BK_KEY_G, BK_NO_BUTTON},
+    {SLOW, BK_KEY_LSHIFT, BK_PAD_LEFTSTICK},
+    {SLOW, BK_KEY_RSHIFT, BK_NO_BUTTON},
 };
 enum { SOURCES = sizeof sources / sizeof *sources };
 _Static_assert(SOURCES <= 64, "`held` has a bit for each");
@@ -165,23 +164,20 @@ static void set_source(bk_controls *controls, int source, bool on_pad, bool down
     *held = down ? *held | bit : *held & ~bit;
 }
 
-void bk_controls_event(bk_controls *controls, const SDL_Event *event) {
-    bool is_key = event->type == SDL_KEYDOWN || event->type == SDL_KEYUP;
-    bool is_pad = event->type == SDL_CONTROLLERBUTTONDOWN || event->type == SDL_CONTROLLERBUTTONUP;
+void bk_controls_key(bk_controls *controls, bk_key key, bool down) {
     for (int i = 0; i < SOURCES; i++) {
-        if (is_key && event->key.keysym.scancode == sources[i].key) {
-            set_source(controls, i, false, event->type == SDL_KEYDOWN);
-        } else if (is_pad && event->cbutton.button == sources[i].pad) {
-            set_source(controls, i, true, event->type == SDL_CONTROLLERBUTTONDOWN);
-        }
+        if (sources[i].key == key) set_source(controls, i, false, down);
     }
-    if (event->type == SDL_CONTROLLERAXISMOTION && event->caxis.axis < 6) {
-        controls->axes[event->caxis.axis] = (float)event->caxis.value / 32767;
+}
+
+void bk_controls_pad(bk_controls *controls, bk_pad_button button, bool down) {
+    for (int i = 0; i < SOURCES && button != BK_NO_BUTTON; i++) {
+        if (sources[i].pad == button) set_source(controls, i, true, down);
     }
 }
 
 static const float *stick_of(const bk_controls *controls, int button) {
-    const float *stick = &controls->axes[button == LOOK ? 2 : 0];
+    const float *stick = &controls->axes[button == LOOK ? BK_RIGHT_STICK : BK_LEFT_STICK];
     return hypotf(stick[0], stick[1]) > dead_zone ? stick : NULL;
 }
 
@@ -192,8 +188,7 @@ static uint32_t buttons_down(const bk_controls *controls) {
         if ((controls->held[0] | controls->held[1]) >> i & 1) down |= 1U << sources[i].button;
     }
     for (int i = 0; i < 2; i++) {
-        if (controls->axes[SDL_CONTROLLER_AXIS_TRIGGERLEFT + i] > dead_zone)
-            down |= 1U << (SHOULDER + L2 + i);
+        if (controls->axes[BK_TRIGGERS + i] > dead_zone) down |= 1U << (SHOULDER + L2 + i);
     }
     for (int first = MOVE; first <= LOOK; first += LOOK - MOVE) {
         const float *stick = stick_of(controls, first);
@@ -252,7 +247,7 @@ static void press_shoulders(const bk_controls *controls, const bk_type *type, in
         int32_t full = field->type->kind == BK_TYPE_INT ? field->type->high : 1;
         for (int i = 0; i < SHOULDERS; i++) {
             if (strcmp(field->name, names[i]) != 0) continue;
-            float travel = i < L2 ? 0 : controls->axes[SDL_CONTROLLER_AXIS_TRIGGERLEFT + i - L2];
+            float travel = i < L2 ? 0 : controls->axes[BK_TRIGGERS + i - L2];
             double pressure = travel > dead_zone ? travel : (down >> i & 1) * 0.5;
             words[field->offset] = (int32_t)ceil(pressure * full);
         }
@@ -324,9 +319,21 @@ void bk_apply_controls(bk_controls *controls, bk_session *session) {
 
 /* ---- In words ---- */
 
-static void add_key(bk_buffer *keys, SDL_Scancode key) {
-    bk_buffer_add(keys, SDL_GetKeyName(SDL_GetKeyFromScancode(key)));
-}
+static const char *const button_names[] = {"a",
+                                           "b",
+                                           "x",
+                                           "y",
+                                           "back",
+                                           "guide",
+                                           "start",
+                                           "leftstick",
+                                           "rightstick",
+                                           "leftshoulder",
+                                           "rightshoulder",
+                                           "dpup",
+                                           "dpdown",
+                                           "dpleft",
+                                           "dpright"};
 
 static void add_effect(bk_buffer *effect, const bk_key_binding *binding,
                        const bk_program *program) {
@@ -344,29 +351,29 @@ static void add_effect(bk_buffer *effect, const bk_key_binding *binding,
     }
 }
 
-void bk_describe_binding(const bk_key_binding *binding, const bk_program *program, bk_buffer *keys,
-                         bk_buffer *pad, bk_buffer *effect) {
-    static const SDL_Scancode clusters[2][4] = {
-        {SDL_SCANCODE_W, SDL_SCANCODE_A, SDL_SCANCODE_S, SDL_SCANCODE_D},
-        {SDL_SCANCODE_I, SDL_SCANCODE_J, SDL_SCANCODE_K, SDL_SCANCODE_L}};
+void bk_describe_binding(const bk_key_binding *binding, const bk_program *program,
+                         const char *(*name_key)(bk_key key), bk_buffer *keys, bk_buffer *pad,
+                         bk_buffer *effect) {
+    static const bk_key clusters[2][4] = {{BK_KEY_W, BK_KEY_A, BK_KEY_S, BK_KEY_D},
+                                          {BK_KEY_I, BK_KEY_J, BK_KEY_K, BK_KEY_L}};
     add_effect(effect, binding, program);
     if (binding->kind == BK_BIND_NUMBERS) {
         bk_buffer_print(keys, "1-%d", count_choices(choice_type(program, binding->id)));
     } else if (binding->kind == BK_BIND_SHOULDERS) {
         for (const struct source *source = sources; source < sources + SOURCES; source++) {
-            if (source->button >= SHOULDER) add_key(keys, source->key);
+            if (source->button >= SHOULDER) bk_buffer_add(keys, name_key(source->key));
         }
         bk_buffer_add(pad, "L1 R1 L2 R2");
     } else if (binding->kind <= BK_BIND_POSITION) {
         bool looks = binding->button == LOOK;
         if (!looks) bk_buffer_add(keys, "Arrows, ");
-        for (int i = 0; i < 4; i++) add_key(keys, clusters[looks][i]);
+        for (int i = 0; i < 4; i++) bk_buffer_add(keys, name_key(clusters[looks][i]));
         bk_buffer_add(pad, looks ? "right stick" : "left stick");
         if (!looks) bk_buffer_add(effect, " (Shift: slowly)");
     } else {
         const struct source *source = sources;
         while (source->button != binding->button) source++;
-        add_key(keys, source->key);
-        bk_buffer_print(pad, "pad %s", SDL_GameControllerGetStringForButton(source->pad));
+        bk_buffer_add(keys, name_key(source->key));
+        bk_buffer_print(pad, "pad %s", button_names[source->pad]);
     }
 }

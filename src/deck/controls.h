@@ -1,10 +1,9 @@
 /* Keyboard and gamepad to a script's inputs, by the convention in docs/viewer.md. */
-#ifndef BK_VIEWER_CONTROLS_H
-#define BK_VIEWER_CONTROLS_H
+#ifndef BK_DECK_CONTROLS_H
+#define BK_DECK_CONTROLS_H
 
+#include "deck/keys.h"
 #include "playback/session/session.h"
-
-#include <SDL.h>
 
 typedef enum bk_binding_kind {
     BK_BIND_DIRECTION, /* a vec2 no longer than 1 */
@@ -30,13 +29,15 @@ typedef struct bk_controls {
     uint64_t held[2]; /* a bit for each key, and for each pad button */
     uint32_t pressed; /* buttons that went down since the last frame, however briefly */
     uint32_t used;    /* buttons ever pressed: other inputs keep the value that they were given */
-    float axes[6];    /* the two sticks and the two triggers */
+    float axes[BK_PAD_AXES]; /* yours to set: the sticks from -1 to 1, the triggers from 0 */
 } bk_controls;
 
 /** Chooses the bindings for a program. Keys that are down stay down. */
 void bk_bind_controls(bk_controls *controls, const bk_program *program);
 
-void bk_controls_event(bk_controls *controls, const SDL_Event *event);
+/** A key, or a gamepad's button, went down or up. */
+void bk_controls_key(bk_controls *controls, bk_key key, bool down);
+void bk_controls_pad(bk_controls *controls, bk_pad_button button, bool down);
 
 /** Whether the player is pressing anything that is bound. */
 bool bk_controls_active(const bk_controls *controls, const bk_program *program);
@@ -48,7 +49,8 @@ void bk_apply_controls(bk_controls *controls, bk_session *session);
 void bk_claim_inputs(bk_controls *controls);
 
 /** A binding in words: its keys, its pad buttons, and what it does. */
-void bk_describe_binding(const bk_key_binding *binding, const bk_program *program, bk_buffer *keys,
-                         bk_buffer *pad, bk_buffer *effect);
+void bk_describe_binding(const bk_key_binding *binding, const bk_program *program,
+                         const char *(*name_key)(bk_key key), bk_buffer *keys, bk_buffer *pad,
+                         bk_buffer *effect);
 
 #endif
