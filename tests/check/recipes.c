@@ -136,7 +136,8 @@ static const struct {
     {"", "repeat b { wait 1 }", BK_SEARCH_DONE},
     {"", "assume a + b != 7", BK_SEARCH_DONE},
     {"", "must_end { until key and a >= b % 2 }", BK_SEARCH_DONE},
-    {"extern fn height(x: int) -> 0..2", "c = (a + b) * (a - b); c += height(c)", BK_SEARCH_DONE},
+    {"extern fn height(x: int) -> 0..2", "c = (a + 1) * ((b + 1) * (a + b)); c += height(c)",
+     BK_SEARCH_DONE},
     {"event noise(level: int)", "emit noise(a + b)", BK_SEARCH_DONE},
     {"actor Imp { var hp = 0; fn mix(x: int) -> int { hp = (x + hp) % 3; return hp + b } }\n"
      "var imp = spawn Imp()",

@@ -325,7 +325,7 @@ static void watch(void *context, const bk_instruction *in, uint32_t pc, uint32_t
     /* A hosted one comes as a NOP, with its answer in place. */
     const bk_instruction *written = &r->def.runner->machine->listing[pc];
     if (BK_OPCODE_OF(written) == BK_OP_ASK)
-        pin_operand(r, bk_operands_of(written).written);
+        pin_operand(r, (bk_words){written->a, written->b});
     else
         follow_instruction(r, in);
 }
