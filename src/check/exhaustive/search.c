@@ -14,8 +14,7 @@
 enum {
     BATCH_WORDS = 16 * 1024,
     EDGE_BATCH_WORDS = 64 * 1024,
-    LINE_LENGTH = 32,
-    RECORD_LAG = 4,              /* entries that join the line while a slot is fetched */
+    LINE_LENGTH = 64,
     RECENT_EDGES = 32,           /* an edge like one of these is dropped */
     MOVES_PER_LIMIT_CHECK = 256, /* at the clock and the memory */
     JUDGING_BYTES = 24           /* for each world, at worst */
@@ -152,39 +151,25 @@ static bool serve(worker *w, const waiting *next) {
     return true;
 }
 
-static inline void expect_slot(const worker *w, waiting *entry) {
-    if (!entry->key_words) return;
-    entry->hash = bk_hash_key(w->held.items + entry->key, entry->key_words);
-    bk_state_set_expect_slot(&w->search->seen, entry->hash);
-}
-
-static inline void expect_record(const worker *w, waiting *entry) {
-    if (entry->key_words) entry->slot = bk_state_set_expect_record(&w->search->seen, entry->hash);
-}
-
-/* False if the set is full. */
+/* False if the set is full. Fetches that are asked for together overlap, even in the TLB. */
 static bool serve_line(worker *w) {
-    uint32_t length = w->line_length;
+    const bk_state_set *seen = &w->search->seen;
+    waiting *const end = w->line + w->line_length;
     bool served = true;
-    if (length) expect_slot(w, &w->line[length - 1]);
-    for (uint32_t i = 0; i < length && served; i++) {
-        /* The last few are still to be fetched. */
-        if (i == (length > 2 * RECORD_LAG ? length - 2 * RECORD_LAG : 0))
-            for (uint32_t k = length > RECORD_LAG ? length - RECORD_LAG : 0; k < length; k++)
-                expect_record(w, &w->line[k]);
-        served = serve(w, &w->line[i]);
-    }
+    for (waiting *next = w->line; next < end; next++)
+        if (next->key_words) next->hash = bk_hash_key(w->held.items + next->key, next->key_words);
+    for (const waiting *next = w->line; next < end; next++)
+        if (next->key_words) bk_state_set_expect_slot(seen, next->hash);
+    for (waiting *next = w->line; next < end; next++)
+        if (next->key_words) next->slot = bk_state_set_expect_record(seen, next->hash);
+    for (const waiting *next = w->line; next < end && served; next++) served = serve(w, next);
     w->line_length = w->held.count = 0;
     return served;
 }
 
-/* Adds the entry that has been filled in at the end of the line. Its key is hashed a move later: a
- * processor stalls on reading words that it has only just written as bytes. */
-static inline bool join_line(worker *w) {
-    uint32_t place = w->line_length++;
-    if (place >= 1) expect_slot(w, &w->line[place - 1]);
-    if (place >= RECORD_LAG) expect_record(w, &w->line[place - RECORD_LAG]);
-    return w->line_length < LINE_LENGTH || serve_line(w);
+/* Adds the entry that has been filled in at the end of the line. */
+static bool join_line(worker *w) {
+    return ++w->line_length < LINE_LENGTH || serve_line(w);
 }
 
 /* Always leaves room for a packed world and a key to be written after what is held. */

@@ -58,6 +58,7 @@ static inline uint32_t *bk_record_at(const bk_state_set *set, uint32_t place) {
 
 static inline void bk_state_set_expect_slot(const bk_state_set *set, uint32_t hash) {
     __builtin_prefetch(&set->slots[hash & set->mask]);
+    __builtin_prefetch(&set->slots[(hash + 4) & set->mask]); /* a look may go on past the line */
 }
 
 /** Returns the first slot that is empty or may hold the key, for bk_state_set_add. */
