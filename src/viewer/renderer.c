@@ -258,6 +258,11 @@ bool bk_refresh_assets(bk_renderer *renderer) {
     return changed;
 }
 
+void bk_retry_assets(bk_renderer *renderer) {
+    if (renderer->assets.problem_count > 0 || bk_assets_changed(&renderer->assets))
+        bk_drop_assets(&renderer->assets);
+}
+
 const char *bk_asset_problem(const bk_renderer *renderer, uint32_t index) {
     return index < renderer->assets.problem_count ? renderer->assets.problems[index] : NULL;
 }

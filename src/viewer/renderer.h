@@ -34,6 +34,10 @@ void bk_read_picture(bk_renderer *renderer, uint8_t *rgb);
 /** Drops the assets whose files have changed, so that they load again. True if there were any. */
 bool bk_refresh_assets(bk_renderer *renderer);
 
+/** For after an edit: bk_refresh_assets, and it forgets the problems, which may be of names that
+ * the script no longer has. */
+void bk_retry_assets(bk_renderer *renderer);
+
 /** What is wrong with a missing or broken asset, with its path; NULL past the last. Each is also
  * printed to stderr once. */
 const char *bk_asset_problem(const bk_renderer *renderer, uint32_t index);

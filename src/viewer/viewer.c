@@ -44,6 +44,7 @@ static void reload(bk_viewer *viewer) {
     if (!bk_deck_reload(&viewer->deck)) return;
     memset(viewer->sliders, 0, sizeof viewer->sliders);
     viewer->typing = viewer->expanded = BK_NO_ID;
+    if (viewer->ui.renderer) bk_retry_assets(viewer->ui.renderer);
     if (viewer->sound) bk_forget_sounds(viewer->sound);
     if (*bk_scene_failure(viewer->deck.transport.session)) return;
     bk_deck_say(&viewer->deck, "Reloaded in %u ms", (unsigned)(SDL_GetTicks64() - start));

@@ -2,8 +2,7 @@
 
 /**
  * Files by their paths, such as "skeith.boss" or "art/wand.png", with "/" between folders. Text is
- * a string, and anything else is bytes. A URL stands for a file that is fetched after the script is
- * running, if it is a picture or a sound, and before it otherwise.
+ * a string, and anything else is bytes. A URL stands for a file that is to be fetched.
  * @typedef {Record<string, string | Uint8Array | URL>} Files
  */
 
@@ -36,8 +35,9 @@
 /**
  * Something to lay over the picture.
  * @typedef {object} Trouble
- * @property {"errors" | "fault" | "scene" | "finding" | "replay" | "looks" | "files" | "stopped"} kind
- *     "stopped" is a script that took too long or too much memory, and was ended
+ * @property {"errors" | "fault" | "scene" | "finding" | "replay" | "looks" | "files" | "opening" |
+ *     "stopped"} kind "opening" is a bot, param or replay that did not fit the script, and was left
+ *     out. "stopped" is a script that took too long or too much memory, and was ended
  * @property {boolean} alarming false for a warning
  * @property {string} title one sentence
  * @property {string} text lines for a fixed-width font
@@ -54,8 +54,12 @@
  * @property {boolean} paused
  * @property {number} speed 1 is the fight's own
  * @property {number} seed
+ * @property {string[]} sets "NAME=VALUE" for each param that has been set
  * @property {string} bot the one that is playing, or ""
  * @property {boolean} watching a bot or a replay has the controls, until takeOver()
+ * @property {boolean} hitShapes
+ * @property {boolean} trails
+ * @property {boolean} muted
  * @property {string} hash the world's, in hex, while the fight stands still; else ""
  * @property {string} notice what just happened, for a few seconds; else ""
  * @property {Trouble[]} troubles
@@ -113,7 +117,7 @@
 
 /**
  * @typedef {object} Inspection
- * @property {Actor[]} actors the first 100
+ * @property {Actor[]} actors the first 100 at most
  * @property {number} moreActors how many are left out
  * @property {Variable[]} variables those at the top level
  * @property {{kind: string, count: number, dropped: number}[]} bullets
