@@ -4,6 +4,7 @@
 
 enum {
     MOST_WITH_EXTRAS = 6000, /* worlds in a first graph, before it does without what it can */
+    MOST_RUNS_WITH_EXTRAS = 60 * 1000,
     FIRST_LIMIT = 120 * 1000,
     MOST_OVERESTIMATE = 4, /* of a refinement's growth */
     LIMIT_GROWTH = 8,
@@ -41,6 +42,8 @@ static void wander(bk_passes *p) {
 static void begin_pass(bk_passes *p) {
     if (p->graph && p->graph->runs > CALM_WANDERING) wander(p);
     bk_region_clear(p->pass_region);
+    for (uint32_t i = 0; i < p->quantities.all.count; i++)
+        p->quantities.all.items[i].threshold_count = 0;
     p->restart_at = p->most_unexpanded = 0;
     p->quantities.changed = false;
     p->graph =
@@ -113,7 +116,8 @@ bk_pass_status bk_build_pass(bk_passes *p, double until) {
         uint64_t worlds_before = p->graph->worlds.count;
         bool is_done = !bk_grow_summary_graph(p->graph);
         budget->states += p->graph->worlds.count - worlds_before;
-        if (p->has_extras && p->graph->worlds.count > MOST_WITH_EXTRAS) {
+        if (p->has_extras &&
+            (p->graph->worlds.count > MOST_WITH_EXTRAS || p->graph->runs > MOST_RUNS_WITH_EXTRAS)) {
             p->has_extras = false;
             if (bk_forget_extras(&p->quantities)) p->restart_at = 1;
         }

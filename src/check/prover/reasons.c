@@ -5,7 +5,7 @@
 
 #include <string.h>
 
-enum { MOST_NAMED = 3 };
+enum { MOST_NAMED = 3, LEAST_CROWD = 3 };
 
 typedef struct wording {
     const bk_summary_graph *graph;
@@ -229,6 +229,14 @@ void bk_explain_size(const bk_summary_graph *graph, bool has_judged) {
             costliest = quantity;
     }
     bk_buffer_add(&w.reason, "even summarised, the fight has too many worlds");
-    if (costliest) advise_on_size(&w, costliest);
+    const bk_summarizer *s = graph->summarizer;
+    if (s->crowd_size >= LEAST_CROWD)
+        bk_buffer_print(&w.advice,
+                        "%u actors of the kind `%s` at once cost most: check with a param that "
+                        "makes them fewer",
+                        s->crowd_size,
+                        bk_symbol_name(w.program, s->code->types[s->crowd_type].symbol));
+    else if (costliest)
+        advise_on_size(&w, costliest);
     leave_all_open(&w, has_judged);
 }

@@ -34,12 +34,21 @@ static bool takes_credit_next(const bk_quantity *quantity) {
     return credits && !bk_keeps_credit(quantity) && credits * 4 < likely_values(quantity);
 }
 
+/* So are cuts at its thresholds, which tell "one more hit" from "two more" and "plenty". */
+static bool takes_cuts_next(const bk_quantity *quantity) {
+    enum { MOST_ROUNDS = 3, MANY_VALUES = 256 };
+    return quantity->precision == BK_IN_REGIONS && quantity->kind == BK_QUANTITY_VARIABLE &&
+           !quantity->is_fractional && quantity->threshold_count &&
+           quantity->times_cut < MOST_ROUNDS && likely_values(quantity) > MANY_VALUES &&
+           !takes_credit_next(quantity);
+}
+
 double bk_expected_growth(const bk_quantity *quantity) {
     bool is_guess = quantity->is_fractional ||
                     quantity->seen.high - quantity->seen.low != likely_span(quantity);
-    return quantity->precision == BK_IN_REGIONS && !is_guess && !takes_credit_next(quantity)
-               ? quantity->spread
-               : 0;
+    bool turns_exact = quantity->precision == BK_IN_REGIONS && !takes_credit_next(quantity) &&
+                       !takes_cuts_next(quantity);
+    return turns_exact && !is_guess ? quantity->spread : 0;
 }
 
 double bk_cost_of_refining(const bk_quantity *quantity) {
@@ -48,11 +57,16 @@ double bk_cost_of_refining(const bk_quantity *quantity) {
     if (quantity->kind == BK_QUANTITY_LUCK && quantity->precision == BK_FORGOTTEN) return cheap;
     if (!is_stored(quantity)) return quantity->precision == BK_FORGOTTEN ? 1 : 0;
     if (quantity->precision != BK_IN_REGIONS) return quantity->precision == BK_FORGOTTEN ? 2 : 0;
+    if (takes_cuts_next(quantity)) return cheap + 1 + BK_MOST_CUTS;
     return cheap + 1 +
            (takes_credit_next(quantity) ? bk_count_credits(quantity) : likely_values(quantity));
 }
 
 void bk_refine(bk_quantities *quantities, bk_quantity *quantity) {
+    if (takes_cuts_next(quantity)) {
+        bk_cut_at_thresholds(quantities, quantity);
+        return;
+    }
     bk_set_credit(quantities, quantity, takes_credit_next(quantity));
     if (bk_keeps_credit(quantity)) return;
     /* So few values would soon each have a region, at a greater cost than being exact. */

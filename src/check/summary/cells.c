@@ -252,6 +252,10 @@ static void put_actor(const finder *f, uint32_t actor) {
     if (bk_realm_of_type(m, index) > BK_REALM_RULES) return;
     if (bk_is_tagged(&s->run, m->heap[actor + BK_ACTOR_HANDLE]))
         bk_stop_at(s, BK_OBSTACLE_UNSUPPORTED, 0);
+    if (m->pools[index].live > s->crowd_size) {
+        s->crowd_size = m->pools[index].live;
+        s->crowd_type = index;
+    }
     bk_sum pause = bk_sum_of_word(&s->run, m->heap[actor + BK_ACTOR_PAUSE]);
     bool paused = !bk_at_most(&s->run, pause, 0);
     put(s, actor << 1 | paused);

@@ -78,7 +78,8 @@ bool bk_forget_extras(bk_quantities *quantities) {
     for (uint32_t i = 0; i < quantities->all.count; i++) {
         bk_quantity *quantity = &quantities->all.items[i];
         bool is_extra = quantity->precision == BK_EXACT_WHILE_FEW ||
-                        (quantity->precision == BK_EXACT && quantity->is_input);
+                        (quantity->precision == BK_EXACT && quantity->is_input) ||
+                        (quantity->precision == BK_IN_REGIONS && quantity->is_fractional);
         if (!is_extra || quantity->seen.low >= quantity->seen.high) continue;
         quantity->if_needed = quantity->precision;
         bk_set_precision(quantities, quantity, BK_FORGOTTEN);
@@ -94,6 +95,7 @@ void bk_unlearn_values(bk_quantities *quantities) {
             continue;
         quantity->seen = quantity->plain = no_values;
         quantity->growths[0] = quantity->growths[1] = quantity->cut_count = 0;
+        quantity->times_cut = 0;
     }
     quantities->gaps.count = 0;
 }
@@ -150,6 +152,8 @@ void bk_see_values(bk_quantities *quantities, bk_quantity *quantity, bk_bounds64
 
 void bk_add_cut(bk_quantities *quantities, bk_quantity *quantity, int64_t value) {
     if (value <= INT32_MIN || value > INT32_MAX || quantity->cut_count == BK_MOST_CUTS) return;
+    /* Near the ends of a num, a distance saturates, and each step there would make one more cut. */
+    if (quantity->is_fractional && llabs(value) > INT32_MAX / 2 && llabs(value) < INT32_MAX) return;
     uint32_t place = 0;
     while (place < quantity->cut_count && quantity->cuts[place] < value) place++;
     if (place < quantity->cut_count && quantity->cuts[place] == value) return;
@@ -157,6 +161,19 @@ void bk_add_cut(bk_quantities *quantities, bk_quantity *quantity, int64_t value)
             (quantity->cut_count++ - place) * sizeof *quantity->cuts);
     quantity->cuts[place] = (int32_t)value;
     quantities->changed = true;
+}
+
+void bk_note_threshold(bk_quantity *quantity, int32_t value) {
+    for (uint32_t i = 0; i < quantity->threshold_count; i++)
+        if (quantity->thresholds[i] == value) return;
+    if (quantity->threshold_count < BK_MOST_THRESHOLDS)
+        quantity->thresholds[quantity->threshold_count++] = value;
+}
+
+void bk_cut_at_thresholds(bk_quantities *quantities, bk_quantity *quantity) {
+    for (uint32_t i = 0; i < quantity->threshold_count; i++)
+        bk_add_cut(quantities, quantity, quantity->thresholds[i]);
+    quantity->times_cut++;
 }
 
 void bk_add_gap(bk_quantities *quantities, bk_gap gap) {

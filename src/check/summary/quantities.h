@@ -13,6 +13,7 @@
 enum {
     BK_FEW_VALUES = 4,
     BK_MOST_CUTS = 24,
+    BK_MOST_THRESHOLDS = 4,
     BK_LONGEST_TIMED_WAIT = 1 << 30 /* frames; a longer wait may be one that never ends */
 };
 
@@ -63,7 +64,11 @@ typedef struct bk_quantity {
     uint32_t growths[2];    /* of each end of `seen` */
     int32_t values[BK_FEW_VALUES];
     int32_t cuts[BK_MOST_CUTS]; /* in order; each is the lowest value of a region */
-    uint32_t value_count, cut_count;
+    /* Values inside a region from which on a move goes another way. A refinement makes them cuts.
+     */
+    int32_t thresholds[BK_MOST_THRESHOLDS];
+    uint32_t value_count, cut_count, threshold_count;
+    uint32_t times_cut; /* at its thresholds */
     bk_pace paces[2];
 } bk_quantity;
 
@@ -103,8 +108,9 @@ static inline bk_blame bk_blame_quantity(uint32_t number) {
 
 void bk_set_precision(bk_quantities *quantities, bk_quantity *quantity, bk_precision precision);
 
-/** Forgets each number that is exact only because it has had few values, and each input that a bot
- * sets. False if there were none. */
+/** Forgets each number that is exact only because it has had few values, each position that is in
+ * regions only because a loop reads it, and each input that a bot sets. False if there were none.
+ */
 bool bk_forget_extras(bk_quantities *quantities);
 
 /** Forgets the values and cuts that have been seen, as rougher summaries may have invented them. */
@@ -118,6 +124,11 @@ void bk_see_values(bk_quantities *quantities, bk_quantity *quantity, bk_bounds64
 
 /** Makes a value the first of a region, if there is room for another. */
 void bk_add_cut(bk_quantities *quantities, bk_quantity *quantity, int64_t value);
+
+/** Notes a threshold, if there is room for another. That changes no summary. */
+void bk_note_threshold(bk_quantity *quantity, int32_t value);
+
+void bk_cut_at_thresholds(bk_quantities *quantities, bk_quantity *quantity);
 
 static inline bool bk_keeps_credit(const bk_quantity *quantity) {
     return quantity->paces[BK_DOWNWARD].unit || quantity->paces[BK_UPWARD].unit;

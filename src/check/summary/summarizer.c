@@ -166,6 +166,16 @@ static bk_summary_end end_of_move(const bk_summarizer *s, bk_move_result result)
                                      : BK_SUMMARY_VOID;
 }
 
+/* Where a run's tests have narrowed what a counter was at first, the rest went another way. */
+static void note_thresholds(const bk_summarizer *s) {
+    for (uint32_t i = 0; i < s->from->cell_count; i++) {
+        const bk_cell *cell = &s->from->cells[i];
+        if (cell->form != BK_CELL_COUNTER || !s->before.items[i].count) continue;
+        const bk_unknown *was = &s->run.unknowns.items[s->before.items[i].terms[0].unknown];
+        if (was->low > cell->low) bk_note_threshold(bk_quantity_at(s, cell->quantity), was->low);
+    }
+}
+
 bk_summary_end bk_move_summary(bk_summarizer *s, const bk_summary *from) {
     begin_run(s);
     bk_load_summary(s, from);
@@ -173,6 +183,7 @@ bk_summary_end bk_move_summary(bk_summarizer *s, const bk_summary *from) {
     if (end == BK_SUMMARY_MOVED && !s->cut_short) {
         bk_find_cells(s);
         bk_find_changes(s);
+        note_thresholds(s);
     }
     return end_run(s, end);
 }

@@ -110,6 +110,7 @@ typedef struct bk_summarizer {
     /* Over all the runs since the root was summarised. */
     uint32_t most_spent; /* of the budget, in one move */
     uint32_t most_actors;
+    uint32_t crowd_type, crowd_size; /* the type that has had most actors at once, and how many */
     bool spends_unseen; /* a game runs code for each bullet that a move runs once, or never */
     bool emits_unseen;
     bool *may_run_unseen; /* by pc: a bullet's act may run it, which no move does */
