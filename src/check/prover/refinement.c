@@ -172,6 +172,20 @@ bk_diagnosis bk_diagnose_contest(bk_region *region, const bk_contest *contest,
     return diagnosis;
 }
 
+/* A distance needs both axes of a position, and one that is exact makes up for no other. */
+static uint32_t roughest_axis(const bk_quantities *quantities, uint32_t number) {
+    const bk_quantity *axis = &quantities->all.items[number];
+    if (axis->kind != BK_QUANTITY_VARIABLE || !axis->is_fractional) return number;
+    for (uint32_t i = 0; i < quantities->all.count; i++) {
+        const bk_quantity *other = &quantities->all.items[i];
+        if (other->kind == axis->kind && other->owner == axis->owner && other->is_fractional &&
+            other->precision == BK_FORGOTTEN && !other->costs_too_much &&
+            other->seen.low < other->seen.high)
+            return i;
+    }
+    return number;
+}
+
 /* Takes all the cheap refinements, or else the cheapest of the others. */
 static bool choose_among(bk_region *region, const bk_quantities *quantities,
                          const bk_numbers *numbers, bool only_stored, bk_numbers *chosen) {
@@ -189,7 +203,8 @@ static bool choose_among(bk_region *region, const bk_quantities *quantities,
         least = weighted;
         best = numbers->items[i];
     }
-    if (!any_cheap && best != UINT32_MAX) add_number(region, chosen, best);
+    if (!any_cheap && best != UINT32_MAX)
+        add_number(region, chosen, roughest_axis(quantities, best));
     return best != UINT32_MAX;
 }
 
