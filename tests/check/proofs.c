@@ -123,6 +123,14 @@ static void blocks_that_others_end(void **state) {
            "input on hit { start swing() on main }\n"
            "act main { shown = false; @\nwait 9; shown = true }\n"
            "act swing { time = 0; must_end { until time >= 60 } } }");
+    /* The counter of a block that starts over again and again does not bring another's end near. */
+    expect(
+        must_end, "true", "false",
+        "input first: 0..2\nactor Boss { var ready = false\nvar open = false\ntrack side\n"
+        "track clock = nag()\n"
+        "act nag { ready = true; open = @; loop { start count() on side; wait 3 } }\n"
+        "act count { must_end { var i: 0..100 = first; until ready; loop { i += 1; wait 1 } } }\n"
+        "act main { must_end { until open } } }");
     expect(must_end, "12", "8",
            "input cast: bool\nactor Boss { var held = false\ntrack walk = flee()\ntrack upkeep = "
            "let_go()\n"

@@ -49,6 +49,14 @@ bk_sketch_graph *bk_open_sketch_graph(bk_region *region, const bk_live_code *liv
     return graph;
 }
 
+/* A block that another track cancels has no turn in which to see its counters start over. */
+static uint16_t counters_reset_by(const bk_sketcher *k, const bk_sketch *move) {
+    uint32_t reset = (uint32_t)move->words[BK_SKETCH_RESET];
+    for (uint32_t i = 0; i < k->counters.count; i++)
+        reset |= ((uint32_t)move->words[BK_SKETCH_LEFT] >> k->counters.items[i].block & 1) << i;
+    return (uint16_t)reset;
+}
+
 bool bk_grow_sketch_graph(bk_sketch_graph *graph) {
     bk_sketcher *k = graph->sketcher;
     if (k->has_failed || graph->expanded == graph->inside.count) return false;
@@ -60,7 +68,7 @@ bool bk_grow_sketch_graph(bk_sketch_graph *graph) {
         bk_sketch_edge edge = {.from = from,
                                .left = (uint16_t)move->to->words[BK_SKETCH_LEFT],
                                .risen = (uint16_t)move->to->words[BK_SKETCH_RISEN],
-                               .reset = (uint16_t)move->to->words[BK_SKETCH_RESET],
+                               .reset = counters_reset_by(k, move->to),
                                .meddler = (uint16_t)(stretch ? stretch->type + 1 : 0),
                                .ends_frame = move->ends_frame,
                                .is_passing =
