@@ -51,8 +51,9 @@ int32_t bk_pool_fire(const bk_pool *pool, int32_t x, int32_t y, int32_t angle, i
                      uint32_t owner);
 
 /** Moves every bullet, advances timed changes, and removes those that are done. `now` is the frame
- * that is ending. Nothing else but the next two calls moves a bullet to another row. */
-void bk_pool_step(const bk_pool *pool, const bk_bounds *bounds);
+ * that is ending. Nothing else but the next two calls moves a bullet to another row. `rows` is what
+ * bk_coast has just given, or all that are in use. */
+void bk_pool_step(const bk_pool *pool, const bk_bounds *bounds, uint32_t rows);
 
 /** Removes a bullet within a step. Only its row and later ones change. */
 void bk_pool_remove(const bk_pool *pool, uint32_t row);

@@ -138,11 +138,8 @@ static inline bk_box safe_box(const bk_pool *pool, const bk_bounds *bounds) {
     const uint32_t limit = BK_NEAR_LIMIT;
     bk_box box = {0U - limit, 0U - limit, 2 * limit, 2 * limit};
     if (!(pool->type->flags & BK_BULLET_BOUNDED)) return box;
-    box.left = (uint32_t)bounds->left;
-    box.top = (uint32_t)bounds->top;
-    box.width = (uint32_t)bounds->right - box.left;
-    box.height = (uint32_t)bounds->bottom - box.top;
-    if (((0U - box.left) | (0U - box.top) | box.width | box.height) <= limit) return box;
+    box = bk_box_of_bounds(bounds);
+    if (bk_is_near(box)) return box;
     box.left = (uint32_t)bk_clamp(bounds->left, -BK_NEAR_LIMIT, BK_NEAR_LIMIT);
     box.top = (uint32_t)bk_clamp(bounds->top, -BK_NEAR_LIMIT, BK_NEAR_LIMIT);
     box.width = (uint32_t)bk_clamp(bounds->right, (int32_t)box.left, BK_NEAR_LIMIT) - box.left;
@@ -200,9 +197,9 @@ BK_NEVER_INLINE void settle_rows(const bk_pool *pool, const bk_bounds *bounds, c
     }
 }
 
-void bk_pool_step(const bk_pool *pool, const bk_bounds *bounds) {
+void bk_pool_step(const bk_pool *pool, const bk_bounds *bounds, uint32_t rows) {
     int32_t *header = pool->words;
-    if (header[BK_POOL_COUNT] == 0) return;
+    if (rows == 0) return;
     bk_forget_grid(pool);
     if (BK_HAS_EXTRAS(pool->type) && bk_extras_step(pool, bounds)) return;
     bk_scan scan;
@@ -211,7 +208,7 @@ void bk_pool_step(const bk_pool *pool, const bk_bounds *bounds) {
     bk_begin_watch(header, loops);
     scan.box = safe_box(pool, bounds);
     scan.first = (uint32_t)header[BK_POOL_STEERED];
-    for (scan.end = (uint32_t)header[BK_POOL_COUNT]; scan.end > scan.first;) {
+    for (scan.end = rows; scan.end > scan.first;) {
         uint32_t listed = loops->move(pool, &scan);
         if (listed > 0) settle_rows(pool, bounds, scan.rows, listed);
     }

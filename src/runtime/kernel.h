@@ -58,6 +58,10 @@ typedef struct bk_kernel_loops {
     void (*copy)(int32_t *to, const int32_t *from, uint32_t words);
     /** Whether `move` and `steer` also mark the rows that land in a watched box. */
     bool watches;
+#ifdef BK_HAS_VECTOR_KERNEL
+    /** A `move` with little to set up: see coast.h. The scalar kernel has none. */
+    uint32_t (*coast)(int32_t *header, size_t stride, const bk_bounds *bounds);
+#endif
 } bk_kernel_loops;
 
 extern const bk_kernel_loops bk_scalar_loops, bk_avx2_loops, bk_avx512_loops, bk_neon_loops,
@@ -75,6 +79,17 @@ static inline const bk_kernel_loops *bk_loops_of(bk_kernel kernel) {
 #endif
     (void)kernel;
     return &bk_scalar_loops;
+}
+
+BK_KERNELS_INLINE bk_box bk_box_of_bounds(const bk_bounds *bounds) {
+    const uint32_t left = (uint32_t)bounds->left, top = (uint32_t)bounds->top;
+    bk_box box = {left, top, (uint32_t)bounds->right - left, (uint32_t)bounds->bottom - top};
+    return box;
+}
+
+/** Whether a bullet that lands in a box cannot have wrapped or vanished. */
+static inline bool bk_is_near(bk_box box) {
+    return ((0U - box.left) | (0U - box.top) | box.width | box.height) <= BK_NEAR_LIMIT;
 }
 
 static inline bool bk_in_box(const bk_box *box, int32_t x, int32_t y) {

@@ -97,5 +97,9 @@ static void scalar_copy(int32_t *to, const int32_t *from, uint32_t words) {
     for (uint32_t i = 0; i < words; i++) to[i] = from[i];
 }
 
-const bk_kernel_loops bk_scalar_loops = {scalar_move,       scalar_steer, scalar_find,
-                                         scalar_find_value, scalar_copy,  false};
+const bk_kernel_loops bk_scalar_loops = {.move = scalar_move,
+                                         .steer = scalar_steer,
+                                         .find = scalar_find,
+                                         .find_value = scalar_find_value,
+                                         .copy = scalar_copy,
+                                         .watches = false};

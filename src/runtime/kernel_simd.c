@@ -4,28 +4,37 @@
 #ifdef BK_HAS_X86_KERNELS
 #include <immintrin.h>
 
-#define BK_LANES 8
 #ifdef __clang__
-#define BK_TARGET __attribute__((target("avx2")))
+#define BK_X86_TARGET(features) __attribute__((target(features)))
 #else /* With its usual tuning, GCC 12 rebuilds each constant on every turn of a loop. */
-#define BK_TARGET __attribute__((target("avx2,tune=amdfam10")))
+#define BK_X86_TARGET(features) __attribute__((target(features ",tune=amdfam10")))
 #endif
+
+#define BK_LANES 8
+#define BK_TARGET BK_X86_TARGET("avx2")
 #define BK_V(name) bk_avx2_##name
 #define BK_SIGN_BITS(v) ((uint32_t)_mm256_movemask_ps((__m256)(v)))
 #define BK_MIN(a, b) ((v_uint)_mm256_min_epi32((__m256i)(a), (__m256i)(b)))
 #define BK_MAX(a, b) ((v_uint)_mm256_max_epi32((__m256i)(a), (__m256i)(b)))
 #define BK_ABS(v) ((v_uint)_mm256_abs_epi32((__m256i)(v)))
 #define BK_HIGH_PRODUCTS(a, b) ((v_uint)_mm256_mulhi_epu16((__m256i)(a), (__m256i)(b)))
+#define BK_BY_SIGN(sign, a, b) ((v_uint)_mm256_blendv_ps((__m256)(b), (__m256)(a), (__m256)(sign)))
 #include "runtime/kernel_vector.h"
 
 #define BK_LANES 16
-#define BK_TARGET __attribute__((target("avx512f,avx512bw,avx512dq")))
+#define BK_TARGET BK_X86_TARGET("avx512f,avx512bw,avx512dq")
 #define BK_V(name) bk_avx512_##name
 #define BK_SIGN_BITS(v) ((uint32_t)_mm512_movepi32_mask((__m512i)(v)))
 #define BK_MIN(a, b) ((v_uint)_mm512_min_epi32((__m512i)(a), (__m512i)(b)))
 #define BK_MAX(a, b) ((v_uint)_mm512_max_epi32((__m512i)(a), (__m512i)(b)))
 #define BK_ABS(v) ((v_uint)_mm512_abs_epi32((__m512i)(v)))
 #define BK_HIGH_PRODUCTS(a, b) ((v_uint)_mm512_mulhi_epu16((__m512i)(a), (__m512i)(b)))
+#define BK_BY_SIGN(sign, a, b)                                                                     \
+    ((v_uint)_mm512_mask_blend_epi32(_mm512_movepi32_mask((__m512i)(sign)), (__m512i)(b),          \
+                                     (__m512i)(a)))
+#define BK_EITHER_GREATER(a, b, c, d)                                                              \
+    (0xFFFFU ^ _mm512_mask_cmple_epi32_mask(_mm512_cmple_epi32_mask((__m512i)(a), (__m512i)(b)),   \
+                                            (__m512i)(c), (__m512i)(d)))
 #include "runtime/kernel_vector.h" /* NOLINT(readability-duplicate-include) */
 #endif
 

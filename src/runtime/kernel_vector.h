@@ -11,8 +11,23 @@
  *     BK_MIN(a, b)            signed, as is BK_MAX
  *     BK_ABS(v)
  *     BK_HIGH_PRODUCTS(a, b)  the top halves of the unsigned products of each 16 bits
+ *
+ * It may also have quicker ways to do the two below. motion_lanes.h undefines them all.
  */
 #include "runtime/watch.h"
+
+/* In each lane, a if the sign is negative and else b. */
+#ifndef BK_BY_SIGN
+#define BK_BY_SIGN(sign, a, b) ((b) ^ (((a) ^ (b)) & BK_V(signs)(sign)))
+#endif
+
+/* A bit for each lane in which a > b or c > d, signed. */
+#ifndef BK_EITHER_GREATER
+#define BK_EITHER_GREATER(a, b, c, d)                                                              \
+    BK_SIGN_BITS(((v_int)(a) > (v_int)(b)) | ((v_int)(c) > (v_int)(d)))
+#endif
+
+#define BK_EVERY_LANE ((1U << BK_LANES) - 1)
 
 #define v_int BK_V(int)
 #define v_uint BK_V(uint)
@@ -61,16 +76,14 @@ BK_INLINE v_uint BK_V(signs)(v_uint value) {
     return (v_uint)((v_int)value >> 31);
 }
 
-BK_INLINE v_uint BK_V(beyond)(v_uint value, uint32_t start, int32_t size) {
-    return (v_uint)((v_int)(value - start) > size);
+/* A bit for each lane, as are the results of the blocks below. */
+BK_INLINE uint32_t BK_V(outside)(const v_box *box, v_uint x, v_uint y) {
+    return BK_EITHER_GREATER(x - box->left, BK_V(all)((uint32_t)box->width), y - box->top,
+                             BK_V(all)((uint32_t)box->height));
 }
 
-BK_INLINE v_uint BK_V(outside)(const v_box *box, v_uint x, v_uint y) {
-    return BK_V(beyond)(x, box->left, box->width) | BK_V(beyond)(y, box->top, box->height);
-}
-
-/* Does a block of rows, and sets the lanes of those to list. */
-typedef v_uint BK_V(block)(const v_view *view, size_t row);
+/* Does a block of rows, and gives those to list. */
+typedef uint32_t BK_V(block)(const v_view *view, size_t row);
 
 /* Lists rows from the highest bit down. */
 BK_INLINE uint32_t *BK_V(list)(uint32_t *listed, uint32_t row, uint32_t bits) {
@@ -93,7 +106,7 @@ BK_INLINE uint32_t BK_V(run)(const v_view *view, bk_scan *scan, BK_V(block) * bl
         uint32_t bits = 0;
 #pragma GCC unroll 4
         for (size_t lane = 0; lane < BK_BLOCK_ROWS; lane += BK_LANES)
-            bits |= BK_SIGN_BITS(block(view, row + lane)) << lane;
+            bits |= block(view, row + lane) << lane;
         bits &= wanted;
         wanted = 0xFFFFU;
         if (__builtin_expect(bits == 0, 1)) continue;
@@ -109,14 +122,14 @@ BK_INLINE void BK_V(place)(const v_view *view, size_t row, v_uint x, v_uint y) {
     BK_V(store)(view->columns.x + row, x);
     BK_V(store)(view->columns.y + row, y);
     if (!view->watching) return;
-    uint32_t distant = BK_SIGN_BITS(BK_V(outside)(&view->watched, x, y));
+    uint32_t distant = BK_V(outside)(&view->watched, x, y);
     unsigned char *marks = bk_marks(&view->columns) + row / 8;
     if (BK_LANES < 8) distant = (*marks & 0xF0U >> row % 8) | distant << row % 8;
     marks[0] = (unsigned char)distant;
     if (BK_LANES > 8) marks[1] = (unsigned char)(distant >> 8);
 }
 
-BK_INLINE v_uint BK_V(move_block)(const v_view *view, size_t row) {
+BK_INLINE uint32_t BK_V(move_block)(const v_view *view, size_t row) {
     const bk_columns *columns = &view->columns;
     v_uint x = BK_V(load)(columns->x + row) + BK_V(load)(columns->vx + row);
     v_uint y = BK_V(load)(columns->y + row) + BK_V(load)(columns->vy + row);
@@ -150,18 +163,17 @@ BK_INLINE v_pair BK_V(magnitudes)(v_uint angle) {
     v_uint cosine = (w >> 2) + (w >> 4) - (short_w * (series >> 16) >> 5);
     cosine = BK_ONE - ((cosine + BK_ONE / 2) >> 16);
 
-    v_uint exchange = (sine ^ cosine) & BK_V(signs)(shifted << 1);
-    v_pair unit = {cosine ^ exchange, sine ^ exchange};
+    v_uint upright = shifted + shifted;
+    v_pair unit = {BK_BY_SIGN(upright, sine, cosine), BK_BY_SIGN(upright, cosine, sine)};
     return unit;
 }
 
 /* The rest of bk_polar, for a speed. */
 BK_INLINE void BK_V(polar)(v_pair unit, v_uint angle, v_uint length, v_uint *x, v_uint *y) {
     v_uint size = BK_ABS(length);
-    v_uint flip_x = BK_V(signs)((angle + BK_QUARTER_TURN) ^ length);
-    v_uint flip_y = BK_V(signs)(angle ^ length);
-    *x = (BK_V(scale)(size, unit.x) ^ flip_x) - flip_x;
-    *y = (BK_V(scale)(size, unit.y) ^ flip_y) - flip_y;
+    v_uint across = BK_V(scale)(size, unit.x), down = BK_V(scale)(size, unit.y);
+    *x = BK_BY_SIGN((angle + BK_QUARTER_TURN) ^ length, -across, across);
+    *y = BK_BY_SIGN(angle ^ length, -down, down);
 }
 
 /* Mends a sum that wrapped. */
@@ -170,61 +182,69 @@ BK_INLINE v_uint BK_V(saturate)(v_uint sum, v_uint added) {
     return (sum & ~wrapped) | ((BK_V(signs)(added) ^ INT32_MAX) & wrapped);
 }
 
-/* Returns the frames that each change has left. */
-BK_INLINE v_uint BK_V(advance)(int32_t *values, int32_t *change, size_t stride, v_uint live,
-                               bool is_speed) {
+BK_INLINE void BK_V(add_step)(int32_t *values, v_uint step, bool is_speed) {
+    v_uint after = BK_V(load)(values) + step;
+    if (is_speed)
+        after = BK_MAX(BK_MIN(after, BK_V(all)(BK_SPEED_LIMIT)), BK_V(all)(0U - BK_SPEED_LIMIT));
+    BK_V(store)(values, after);
+}
+
+/* Gives the rows whose change has no frames left. */
+BK_INLINE uint32_t BK_V(advance)(int32_t *values, int32_t *change, size_t stride, v_uint live,
+                                 bool is_speed) {
     v_uint left = BK_V(load)(change + BK_CHANGE_LEFT * stride);
+    /* A change that goes on for ever has no fraction, and nothing to count. */
+    if (BK_SIGN_BITS((left + 1) & ~left & live) == BK_EVERY_LANE) {
+        BK_V(add_step)(values, BK_V(load)(change + BK_CHANGE_STEP * stride), is_speed);
+        return 0;
+    }
     v_uint active = (v_uint)(left != 0) & live;
-    if (BK_SIGN_BITS(active) == 0) return left;
+    if (BK_SIGN_BITS(active) == 0) return BK_EVERY_LANE;
     v_uint fraction = BK_V(load)(change + BK_CHANGE_FRACTION * stride);
     v_uint step =
         BK_V(load)(change + BK_CHANGE_STEP * stride) - (v_uint)(fraction * left < fraction);
-    v_uint before = BK_V(load)(values);
-    v_uint after = before + (step & active);
-    if (is_speed) {
-        after = BK_MAX(BK_MIN(after, BK_V(all)(BK_SPEED_LIMIT)), BK_V(all)(0U - BK_SPEED_LIMIT));
-    }
-    BK_V(store)(values, after);
+    BK_V(add_step)(values, step & active, is_speed);
     left += active & (v_uint)(left != BK_FOREVER);
     BK_V(store)(change + BK_CHANGE_LEFT * stride, left);
-    return left;
+    return BK_SIGN_BITS(left == 0);
 }
 
 /* Only the lanes set in `live` are steered rows. */
-BK_INLINE v_uint BK_V(steer_block)(const v_view *view, size_t row, v_uint live, v_pair unit) {
+BK_INLINE uint32_t BK_V(steer_block)(const v_view *view, size_t row, v_uint live, v_pair unit) {
     const bk_columns *columns = &view->columns;
     size_t stride = columns->stride;
     size_t gap = BK_CHANGE_COLUMNS * stride;
     int32_t *change = columns->changes + row;
     v_uint vx, vy;
     BK_V(polar)(unit, BK_V(load)(columns->angle + row), BK_V(load)(columns->speed + row), &vx, &vy);
-    v_uint left = BK_V(advance)(columns->angle + row, change, stride, live, false) |
-                  BK_V(advance)(columns->speed + row, change + gap, stride, live, true);
+    uint32_t ended = BK_V(advance)(columns->angle + row, change, stride, live, false) &
+                     BK_V(advance)(columns->speed + row, change + gap, stride, live, true);
     if (columns->drift) {
         int32_t *drift = columns->drift + row;
         vx += BK_V(load)(drift);
         vy += BK_V(load)(drift + stride);
-        left |= BK_V(advance)(drift, change + 2 * gap, stride, live, true) |
-                BK_V(advance)(drift + stride, change + 3 * gap, stride, live, true);
+        ended &= BK_V(advance)(drift, change + 2 * gap, stride, live, true) &
+                 BK_V(advance)(drift + stride, change + 3 * gap, stride, live, true);
     }
     v_uint x = BK_V(load)(columns->x + row) + (vx & live);
     v_uint y = BK_V(load)(columns->y + row) + (vy & live);
-    v_uint outside = BK_V(outside)(&view->box, x, y);
-    if (__builtin_expect(BK_SIGN_BITS(outside) != 0, 0)) { /* as is any that wrapped */
+    uint32_t outside = BK_V(outside)(&view->box, x, y);
+    if (__builtin_expect(outside != 0, 0)) { /* as is any that wrapped */
         x = BK_V(saturate)(x, vx & live);
         y = BK_V(saturate)(y, vy & live);
     }
     BK_V(place)(view, row, x, y);
-    return outside | (v_uint)(left == 0);
+    return outside | ended;
 }
 
-BK_INLINE v_uint BK_V(find_block)(const v_view *view, size_t row) {
-    return ~BK_V(outside)(&view->box, BK_V(load)(view->columns.x + row),
-                          BK_V(load)(view->columns.y + row));
+BK_INLINE uint32_t BK_V(find_block)(const v_view *view, size_t row) {
+    return BK_EVERY_LANE ^ BK_V(outside)(&view->box, BK_V(load)(view->columns.x + row),
+                                         BK_V(load)(view->columns.y + row));
 }
 
-BK_INLINE v_uint BK_V(find_value_block)(const v_view *view, size_t row) {
-    return ~BK_V(beyond)(BK_V(load)(view->values + row), view->box.left, view->box.width);
+BK_INLINE uint32_t BK_V(find_value_block)(const v_view *view, size_t row) {
+    v_int distance = (v_int)(BK_V(load)(view->values + row) - view->box.left);
+    return BK_EVERY_LANE ^ BK_SIGN_BITS(distance > view->box.width);
 }
 
 BK_INLINE v_view BK_V(view_of)(const bk_pool *pool, const bk_scan *scan, bool watching) {
@@ -245,26 +265,73 @@ BK_TARGET static uint32_t BK_V(move)(const bk_pool *pool, bk_scan *scan) {
     return BK_V(run)(&view, scan, BK_V(move_block));
 }
 
+/* Does whole blocks from `row` down, and returns the first row of the last. The series are a long
+ * chain, so each block's is begun a turn early, beside other work. The one too many, before the
+ * first row, reads the end of another column. */
+BK_INLINE size_t BK_V(steer_blocks)(const v_view *view, size_t row, uint32_t **listed,
+                                    const uint32_t *full, v_pair next) {
+    while (row > 0 && *listed <= full) {
+        row -= BK_LANES;
+        v_pair unit = next;
+        next = BK_V(magnitudes)(BK_V(load)(view->columns.angle + row - BK_LANES));
+        uint32_t bits = BK_V(steer_block)(view, row, BK_V(all)(UINT32_MAX), unit);
+        if (__builtin_expect(bits != 0, 0)) *listed = BK_V(list)(*listed, (uint32_t)row, bits);
+    }
+    return row;
+}
+
 BK_TARGET static uint32_t BK_V(steer)(const bk_pool *pool, bk_scan *scan) {
     static const int32_t lanes[BK_BLOCK_ROWS] = {0, 1, 2,  3,  4,  5,  6,  7,
                                                  8, 9, 10, 11, 12, 13, 14, 15};
-    const v_view view = BK_V(view_of)(pool, scan, pool->words[BK_POOL_WATCHING] != 0);
-    size_t row = (scan->end + BK_LANES - 1) / BK_LANES * BK_LANES;
-    v_uint live = (v_uint)((v_int)BK_V(load)(lanes) < (int32_t)(scan->end + BK_LANES - row));
+    v_view view = BK_V(view_of)(pool, scan, pool->words[BK_POOL_WATCHING] != 0);
+    const uint32_t spare = scan->end % BK_LANES, *full = scan->rows + BK_SCAN_ROWS - BK_LANES;
+    size_t row = scan->end - spare;
     uint32_t *listed = scan->rows;
-    /* The series are a long chain, so each block's is begun a turn early, beside other work. The
-     * one too many, before the first row, reads the end of another column. */
-    v_pair next = BK_V(magnitudes)(BK_V(load)(view.columns.angle + row - BK_LANES));
-    do {
-        row -= BK_LANES;
-        v_pair unit = next;
-        next = BK_V(magnitudes)(BK_V(load)(view.columns.angle + row - BK_LANES));
-        uint32_t bits = BK_SIGN_BITS(BK_V(steer_block)(&view, row, live, unit) & live);
+    if (spare) {
+        v_uint live = (v_uint)((v_int)BK_V(load)(lanes) < (int32_t)spare);
+        v_pair unit = BK_V(magnitudes)(BK_V(load)(view.columns.angle + row));
+        uint32_t bits = BK_V(steer_block)(&view, row, live, unit) & ((1U << spare) - 1);
         listed = BK_V(list)(listed, (uint32_t)row, bits);
-        live = BK_V(all)(UINT32_MAX);
-    } while (row > 0 && listed <= scan->rows + BK_SCAN_ROWS - BK_LANES);
+    }
+    if (row > 0) {
+        v_pair next = BK_V(magnitudes)(BK_V(load)(view.columns.angle + row - BK_LANES));
+        if (view.columns.drift) {
+            row = BK_V(steer_blocks)(&view, row, &listed, full, next);
+        } else {
+            view.columns.drift = NULL; /* this copy of the loop then needs fewer registers */
+            row = BK_V(steer_blocks)(&view, row, &listed, full, next);
+        }
+    }
     scan->end = (uint32_t)row;
     return (uint32_t)(listed - scan->rows);
+}
+
+BK_TARGET static uint32_t BK_V(coast)(int32_t *header, size_t stride, const bk_bounds *bounds) {
+    const uint32_t count = (uint32_t)header[BK_POOL_COUNT],
+                   first = (uint32_t)header[BK_POOL_STEERED];
+    const v_box box = BK_V(shift)(bk_box_of_bounds(bounds));
+    size_t row = (count + BK_BLOCK_ROWS - 1) / BK_BLOCK_ROWS * BK_BLOCK_ROWS;
+    int32_t *x = header + BK_POOL_HEADER + row - BK_BLOCK_ROWS;
+    for (uint32_t wanted = 0xFFFFU >> (row - count); row > first;
+         row -= BK_BLOCK_ROWS, x -= BK_BLOCK_ROWS, wanted = 0xFFFFU) {
+        v_pair to[BK_BLOCK_ROWS / BK_LANES];
+        uint32_t leaving = 0;
+#pragma GCC unroll 4
+        for (size_t i = 0; i < BK_BLOCK_ROWS / BK_LANES; i++) {
+            const int32_t *at = x + i * BK_LANES;
+            to[i].x = BK_V(load)(at) + BK_V(load)(at + BK_COLUMN_VX * stride);
+            to[i].y = BK_V(load)(at + stride) + BK_V(load)(at + BK_COLUMN_VY * stride);
+            leaving |= BK_V(outside)(&box, to[i].x, to[i].y) << i * BK_LANES;
+        }
+        if (__builtin_expect((leaving & wanted) != 0, 0))
+            return row < count ? (uint32_t)row : count;
+#pragma GCC unroll 4
+        for (size_t i = 0; i < BK_BLOCK_ROWS / BK_LANES; i++) {
+            BK_V(store)(x + i * BK_LANES, to[i].x);
+            BK_V(store)(x + i * BK_LANES + stride, to[i].y);
+        }
+    }
+    return first;
 }
 
 BK_TARGET static uint32_t BK_V(find)(const bk_pool *pool, bk_scan *scan) {
@@ -290,22 +357,7 @@ BK_TARGET static void BK_V(copy)(int32_t *to, const int32_t *from, uint32_t word
     BK_V(store)(to + last, BK_V(load)(from + last));
 }
 
-const bk_kernel_loops BK_V(loops) = {BK_V(move),       BK_V(steer), BK_V(find),
-                                     BK_V(find_value), BK_V(copy),  true};
+const bk_kernel_loops BK_V(loops) = {BK_V(move), BK_V(steer), BK_V(find), BK_V(find_value),
+                                     BK_V(copy), true,        BK_V(coast)};
 
 #include "runtime/motion_lanes.h"
-
-#undef v_int
-#undef v_uint
-#undef v_pair
-#undef v_box
-#undef v_view
-#undef BK_INLINE
-#undef BK_LANES
-#undef BK_TARGET
-#undef BK_V
-#undef BK_SIGN_BITS
-#undef BK_MIN
-#undef BK_MAX
-#undef BK_ABS
-#undef BK_HIGH_PRODUCTS

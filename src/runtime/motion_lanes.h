@@ -301,3 +301,22 @@ const bk_motion_loops BK_V(motion) = {BK_V(glide),     BK_V(orbit),   BK_V(home)
 #undef BK_WHERE
 #undef BK_EACH_BLOCK
 #undef BK_LIST_ROWS
+
+/* All that its includer defined, so that another kernel may follow in the same file. */
+#undef v_int
+#undef v_uint
+#undef v_pair
+#undef v_box
+#undef v_view
+#undef BK_INLINE
+#undef BK_LANES
+#undef BK_TARGET
+#undef BK_V
+#undef BK_SIGN_BITS
+#undef BK_MIN
+#undef BK_MAX
+#undef BK_ABS
+#undef BK_HIGH_PRODUCTS
+#undef BK_BY_SIGN
+#undef BK_EITHER_GREATER
+#undef BK_EVERY_LANE

@@ -58,13 +58,3 @@ static inline uint32_t greater_word(uint32_t a, uint32_t b) {
 #define BK_MAX(a, b) greater_word(a, b)
 #define BK_ABS(v) bk_magnitude((int32_t)(v))
 #include "runtime/motion_lanes.h"
-#undef v_int
-#undef v_uint
-#undef BK_INLINE
-#undef BK_LANES
-#undef BK_TARGET
-#undef BK_V
-#undef BK_SIGN_BITS
-#undef BK_MIN
-#undef BK_MAX
-#undef BK_ABS

@@ -2,6 +2,7 @@
 
 #include "runtime/actors.h"
 #include "runtime/anchors.h"
+#include "runtime/coast.h"
 #include "runtime/fixed.h"
 #include "runtime/lean_pool.h"
 #include "runtime/tracks.h"
@@ -188,9 +189,9 @@ QUERY_NATIVE(grazes, GRAZE, 3)
 QUERY_NATIVE(count_bullets, COUNT_ALL, 0)
 QUERY_NATIVE(clear, CLEAR, 0)
 
-BK_NEVER_INLINE void step_general_pool(bk_machine *m, const bk_bullet_type *type) {
+BK_NEVER_INLINE void step_general_pool(bk_machine *m, const bk_bullet_type *type, uint32_t rows) {
     bk_pool pool = bk_pool_of(m, (uint32_t)(type - m->bullet_types));
-    bk_pool_step(&pool, &m->bounds);
+    bk_pool_step(&pool, &m->bounds, rows);
 }
 
 BK_HOT void bk_step_bullets(bk_machine *m) {
@@ -199,10 +200,12 @@ BK_HOT void bk_step_bullets(bk_machine *m) {
     for (uint32_t left = m->bullet_count; left--; type++) {
         int32_t *pool = m->bullets + type->offset;
         if (!pool[BK_POOL_COUNT]) continue;
-        if (bk_is_lean(type))
+        if (bk_is_lean(type)) {
             bk_lean_step(pool, type, &m->bounds);
-        else
-            step_general_pool(m, type);
+            continue;
+        }
+        uint32_t rows = bk_coast(pool, type, m->kernel, &m->bounds);
+        if (rows) step_general_pool(m, type, rows);
     }
     if (BK_IS_SMALL) return;
     if (m->image->features & BK_FEATURE_SETTLES) bk_settle_extras(m);

@@ -67,7 +67,7 @@ static void play_frame(history *h) {
     fire_some(h, next_between(&h->seed, 0, (int32_t)h->pool.type->capacity / 4 + 1));
     for (int i = 0; i < 60; i++) act_at_random(h);
     if (next_word(&h->seed) % 64 == 0) bk_pool_clear(&h->pool);
-    bk_pool_step(&h->pool, &small_field);
+    step_pool(&h->pool, &small_field);
     h->pool.now++;
     assert_int_equal(bk_pool_count(&h->pool), bk_pool_rows(&h->pool));
     for (int i = 0; i < 6; i++) act_at_random(h);
@@ -133,6 +133,40 @@ static void kernels_and_snapshots_give_one_history(void **state) {
     }
 }
 
+/* Nothing is done to the bullets after the first frame, so that a kernel takes its shortcuts: some
+ * change for ever, some for a while, and the rest fly straight until they leave. */
+static uint64_t fly_undisturbed(uint64_t seed, bk_kernel kernel) {
+    static history h;
+    static int32_t saved[MOST_SAVED];
+    const bk_bullet_type type = {.capacity = 300, .flags = next_word(&seed) % 32};
+    h = (history){.pool = new_pool(&type, kernel), .seed = seed};
+    h.pool.moved = follow_owner;
+    h.pool.context = &h;
+    fire_some(&h, next_between(&h.seed, 1, 300));
+    for (bk_bullet_value value = BK_BULLET_ANGLE; value <= BK_BULLET_DRIFT_Y; value++) {
+        uint32_t rows = next_word(&h.seed) % 2 * (next_word(&h.seed) % 200);
+        for (uint32_t row = 0; row < rows; row++)
+            bk_pool_change_by(&h.pool, row, value, next_value(&h.seed, -1, 1) / 16,
+                              next_word(&h.seed) % 40 ? BK_FOREVER : 9);
+    }
+    for (int frame = 0; frame < 40; frame++, h.pool.now++) {
+        step_pool(&h.pool, &small_field);
+        for (uint32_t i = 0, size = bk_pool_save(&h.pool, saved); i < size; i++) note(&h, saved[i]);
+    }
+    check_owners(&h);
+    free(h.pool.words);
+    return h.hash;
+}
+
+static void shortcuts_give_the_same_history(void **state) {
+    (void)state;
+    for (uint64_t seed = 0; seed < 100; seed++) {
+        uint64_t expected = fly_undisturbed(seed, BK_KERNEL_SCALAR);
+        for (bk_kernel kernel = BK_KERNEL_AVX2; kernel <= BK_KERNEL_SIMD128; kernel++)
+            if (bk_has_kernel(kernel)) assert_int_equal(fly_undisturbed(seed, kernel), expected);
+    }
+}
+
 /* A query that wanders among enough bullets to be watched, while they are fired, set and steered.
  */
 static uint64_t wander(uint64_t seed, bk_kernel kernel, int *watched) {
@@ -157,7 +191,7 @@ static uint64_t wander(uint64_t seed, bk_kernel kernel, int *watched) {
         for (int how = BK_TOUCH_GRAZE; how >= 0; how--)
             note(&h,
                  (int32_t)bk_pool_touch(&h.pool, (bk_touch)how, x, y, BK_NUM(how == 1 ? 2 : 9)));
-        bk_pool_step(&h.pool, &bounds);
+        step_pool(&h.pool, &bounds);
         x += next_between(&h.seed, BK_NUM(-7), BK_NUM(7));
         y += next_between(&h.seed, BK_NUM(-7), BK_NUM(7));
     }
@@ -186,7 +220,7 @@ static void a_crowded_watch_ends_at_its_first_query(void **state) {
     bk_pool pool = new_pool(&type, BK_KERNEL_AVX2);
     for (int i = 0; i < 4000; i++) bk_pool_fire(&pool, BK_NUM(200), BK_NUM(200), 0, 0, 0);
     bk_pool_touch(&pool, BK_TOUCH_GRAZE, BK_NUM(200), BK_NUM(200), BK_NUM(1));
-    bk_pool_step(&pool, &bounds);
+    step_pool(&pool, &bounds);
     assert_true(pool.words[BK_POOL_WATCHING]);
     bk_pool_touch(&pool, BK_TOUCH_GRAZE, BK_NUM(200), BK_NUM(200), BK_NUM(1));
     assert_false(pool.words[BK_POOL_WATCHING]);
@@ -201,7 +235,7 @@ static uint64_t run_loop(uint64_t seed, const bk_kernel_loops *loops) {
     type.flags |= BK_BULLET_STEERED;
     h = (history){.pool = new_pool(&type, BK_KERNEL_SCALAR), .seed = seed};
     for (int frame = 0; frame < 6; frame++) play_frame(&h);
-    bk_pool_step(&h.pool, &small_field); /* so that none has vanished */
+    step_pool(&h.pool, &small_field); /* so that none has vanished */
     const bk_columns columns = bk_columns_of(&h.pool);
     uint32_t rows = seed % 4 == 0 ? bk_steered_count(&columns) : bk_row_count(&columns);
     bk_scan scan = {.end = rows, .box = {0, BK_NUM(10), BK_NUM(90), BK_NUM(70)}};
@@ -272,6 +306,7 @@ static void sixteen_lanes_mark_the_far_rows(void **state) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(kernels_and_snapshots_give_one_history),
+        cmocka_unit_test(shortcuts_give_the_same_history),
         cmocka_unit_test(watching_changes_no_answer),
         cmocka_unit_test(a_crowded_watch_ends_at_its_first_query),
         cmocka_unit_test(sixteen_lanes_agree_on_any_processor),

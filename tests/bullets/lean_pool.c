@@ -55,7 +55,7 @@ static void step(twins *pools) {
     static const bk_bounds bounds = {BK_NUM(-16), BK_NUM(-16), BK_NUM(116), BK_NUM(116)};
     uint32_t rows = bk_pool_rows(&pools->general);
     if (rows > 0) bk_lean_step(pools->lean.words, pools->lean.type, &bounds);
-    bk_pool_step(&pools->general, &bounds);
+    step_pool(&pools->general, &bounds);
     pools->removed += rows - bk_pool_rows(&pools->general);
     pools->lean.now = ++pools->general.now;
 }

@@ -16,7 +16,7 @@ static void make_pool(bk_bullet_type of) {
 }
 
 static void step(int frames) {
-    for (int i = 0; i < frames; i++, pool.now++) bk_pool_step(&pool, &field);
+    for (int i = 0; i < frames; i++, pool.now++) step_pool(&pool, &field);
 }
 
 static uint32_t fire(int x, int y, int32_t angle, int speed) {

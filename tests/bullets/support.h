@@ -2,7 +2,7 @@
 #ifndef BK_TESTS_BULLETS_SUPPORT_H
 #define BK_TESTS_BULLETS_SUPPORT_H
 
-#include "runtime/watch.h"
+#include "runtime/coast.h"
 
 #include <setjmp.h>
 #include <stdarg.h>
@@ -10,6 +10,10 @@
 #include <string.h>
 
 #include <cmocka.h>
+
+static inline void step_pool(const bk_pool *pool, const bk_bounds *bounds) {
+    bk_pool_step(pool, bounds, bk_coast(pool->words, pool->type, pool->kernel, bounds));
+}
 
 /* The linear congruential generator of Knuth's MMIX. */
 static inline uint32_t next_word(uint64_t *seed) {
