@@ -6,8 +6,11 @@
 
 #ifdef __clang__
 #define BK_X86_TARGET(features) __attribute__((target(features)))
-#else /* With its usual tuning, GCC 12 rebuilds each constant on every turn of a loop. */
-#define BK_X86_TARGET(features) __attribute__((target(features ",tune=amdfam10")))
+#else
+/* With its usual tuning, GCC 12 rebuilds each constant on every turn of a loop. This tuning does
+ * not, but would add prefetches that only cost time. */
+#define BK_X86_TARGET(features)                                                                    \
+    __attribute__((target(features ",tune=amdfam10"), optimize("no-prefetch-loop-arrays")))
 #endif
 
 #define BK_LANES 8
@@ -19,6 +22,8 @@
 #define BK_ABS(v) ((v_uint)_mm256_abs_epi32((__m256i)(v)))
 #define BK_HIGH_PRODUCTS(a, b) ((v_uint)_mm256_mulhi_epu16((__m256i)(a), (__m256i)(b)))
 #define BK_BY_SIGN(sign, a, b) ((v_uint)_mm256_blendv_ps((__m256)(b), (__m256)(a), (__m256)(sign)))
+#define BK_WITH_SIGNS(v, a, b)                                                                     \
+    ((v_uint)_mm256_sign_epi32(_mm256_sign_epi32((__m256i)(v), (__m256i)(a)), (__m256i)(b)))
 #include "runtime/kernel_vector.h"
 
 #define BK_LANES 16
@@ -33,7 +38,7 @@
     ((v_uint)_mm512_mask_blend_epi32(_mm512_movepi32_mask((__m512i)(sign)), (__m512i)(b),          \
                                      (__m512i)(a)))
 #define BK_EITHER_GREATER(a, b, c, d)                                                              \
-    (0xFFFFU ^ _mm512_mask_cmple_epi32_mask(_mm512_cmple_epi32_mask((__m512i)(a), (__m512i)(b)),   \
+    (0xFFFFU - _mm512_mask_cmple_epi32_mask(_mm512_cmple_epi32_mask((__m512i)(a), (__m512i)(b)),   \
                                             (__m512i)(c), (__m512i)(d)))
 #include "runtime/kernel_vector.h" /* NOLINT(readability-duplicate-include) */
 #endif

@@ -12,13 +12,18 @@
  *     BK_ABS(v)
  *     BK_HIGH_PRODUCTS(a, b)  the top halves of the unsigned products of each 16 bits
  *
- * It may also have quicker ways to do the two below. motion_lanes.h undefines them all.
+ * It may also have quicker ways to do those below. motion_lanes.h undefines them all.
  */
 #include "runtime/watch.h"
 
 /* In each lane, a if the sign is negative and else b. */
 #ifndef BK_BY_SIGN
 #define BK_BY_SIGN(sign, a, b) ((b) ^ (((a) ^ (b)) & BK_V(signs)(sign)))
+#endif
+
+/* v with the sign of a times b. Where either of those is 0, so is v. */
+#ifndef BK_WITH_SIGNS
+#define BK_WITH_SIGNS(v, a, b) BK_BY_SIGN((a) ^ (b), -(v), v)
 #endif
 
 /* A bit for each lane in which a > b or c > d, signed. */
@@ -172,8 +177,8 @@ BK_INLINE v_pair BK_V(magnitudes)(v_uint angle) {
 BK_INLINE void BK_V(polar)(v_pair unit, v_uint angle, v_uint length, v_uint *x, v_uint *y) {
     v_uint size = BK_ABS(length);
     v_uint across = BK_V(scale)(size, unit.x), down = BK_V(scale)(size, unit.y);
-    *x = BK_BY_SIGN((angle + BK_QUARTER_TURN) ^ length, -across, across);
-    *y = BK_BY_SIGN(angle ^ length, -down, down);
+    *x = BK_WITH_SIGNS(across, angle + BK_QUARTER_TURN, length);
+    *y = BK_WITH_SIGNS(down, angle, length);
 }
 
 /* Mends a sum that wrapped. */
@@ -193,11 +198,6 @@ BK_INLINE void BK_V(add_step)(int32_t *values, v_uint step, bool is_speed) {
 BK_INLINE uint32_t BK_V(advance)(int32_t *values, int32_t *change, size_t stride, v_uint live,
                                  bool is_speed) {
     v_uint left = BK_V(load)(change + BK_CHANGE_LEFT * stride);
-    /* A change that goes on for ever has no fraction, and nothing to count. */
-    if (BK_SIGN_BITS((left + 1) & ~left & live) == BK_EVERY_LANE) {
-        BK_V(add_step)(values, BK_V(load)(change + BK_CHANGE_STEP * stride), is_speed);
-        return 0;
-    }
     v_uint active = (v_uint)(left != 0) & live;
     if (BK_SIGN_BITS(active) == 0) return BK_EVERY_LANE;
     v_uint fraction = BK_V(load)(change + BK_CHANGE_FRACTION * stride);
@@ -209,14 +209,26 @@ BK_INLINE uint32_t BK_V(advance)(int32_t *values, int32_t *change, size_t stride
     return BK_SIGN_BITS(left == 0);
 }
 
+/* Gives the rows that land outside the box. */
+BK_INLINE uint32_t BK_V(fly)(const v_view *view, size_t row, v_uint vx, v_uint vy) {
+    v_uint x = BK_V(load)(view->columns.x + row) + vx, y = BK_V(load)(view->columns.y + row) + vy;
+    uint32_t outside = BK_V(outside)(&view->box, x, y);
+    if (BK_UNLIKELY(outside != 0)) { /* as is any that wrapped */
+        x = BK_V(saturate)(x, vx);
+        y = BK_V(saturate)(y, vy);
+    }
+    BK_V(place)(view, row, x, y);
+    return outside;
+}
+
 /* Only the lanes set in `live` are steered rows. */
-BK_INLINE uint32_t BK_V(steer_block)(const v_view *view, size_t row, v_uint live, v_pair unit) {
+BK_INLINE uint32_t BK_V(steer_block)(const v_view *view, size_t row, v_uint live) {
     const bk_columns *columns = &view->columns;
     size_t stride = columns->stride;
     size_t gap = BK_CHANGE_COLUMNS * stride;
     int32_t *change = columns->changes + row;
-    v_uint vx, vy;
-    BK_V(polar)(unit, BK_V(load)(columns->angle + row), BK_V(load)(columns->speed + row), &vx, &vy);
+    v_uint vx, vy, angle = BK_V(load)(columns->angle + row);
+    BK_V(polar)(BK_V(magnitudes)(angle), angle, BK_V(load)(columns->speed + row), &vx, &vy);
     uint32_t ended = BK_V(advance)(columns->angle + row, change, stride, live, false) &
                      BK_V(advance)(columns->speed + row, change + gap, stride, live, true);
     if (columns->drift) {
@@ -226,15 +238,7 @@ BK_INLINE uint32_t BK_V(steer_block)(const v_view *view, size_t row, v_uint live
         ended &= BK_V(advance)(drift, change + 2 * gap, stride, live, true) &
                  BK_V(advance)(drift + stride, change + 3 * gap, stride, live, true);
     }
-    v_uint x = BK_V(load)(columns->x + row) + (vx & live);
-    v_uint y = BK_V(load)(columns->y + row) + (vy & live);
-    uint32_t outside = BK_V(outside)(&view->box, x, y);
-    if (__builtin_expect(outside != 0, 0)) { /* as is any that wrapped */
-        x = BK_V(saturate)(x, vx & live);
-        y = BK_V(saturate)(y, vy & live);
-    }
-    BK_V(place)(view, row, x, y);
-    return outside | ended;
+    return (ended | BK_V(fly)(view, row, vx & live, vy & live)) & BK_SIGN_BITS(live);
 }
 
 BK_INLINE uint32_t BK_V(find_block)(const v_view *view, size_t row) {
@@ -265,45 +269,84 @@ BK_TARGET static uint32_t BK_V(move)(const bk_pool *pool, bk_scan *scan) {
     return BK_V(run)(&view, scan, BK_V(move_block));
 }
 
-/* Does whole blocks from `row` down, and returns the first row of the last. The series are a long
- * chain, so each block's is begun a turn early, beside other work. The one too many, before the
- * first row, reads the end of another column. */
-BK_INLINE size_t BK_V(steer_blocks)(const v_view *view, size_t row, uint32_t **listed,
-                                    const uint32_t *full, v_pair next) {
-    while (row > 0 && *listed <= full) {
+enum { BK_V(TURNS) = 1, BK_V(SPEEDS) = 2 };
+
+/* Whether all rows of a block turn for ever, or speed up for ever, or both, as `changes` says; and
+ * have no other change. Those have no fractions, and nothing to count. */
+BK_INLINE bool BK_V(is_steady)(const bk_columns *columns, size_t row, uint32_t changes) {
+    const int32_t *turn = columns->changes + row,
+                  *push = turn + BK_CHANGE_COLUMNS * columns->stride;
+    v_uint other = (BK_V(load)(turn) ^ (changes & BK_V(TURNS) ? BK_FOREVER : 0U)) |
+                   (BK_V(load)(push) ^ (changes & BK_V(SPEEDS) ? BK_FOREVER : 0U));
+    return !BK_EITHER_GREATER(other, BK_V(all)(0), other, BK_V(all)(0));
+}
+
+/* The changes of the whole block before a row if it is steady, or else 0. */
+BK_INLINE uint32_t BK_V(steady_changes)(const bk_columns *columns, size_t row) {
+    const int32_t *left = columns->changes + row - 1;
+    uint32_t changes =
+        (*left == BK_FOREVER ? BK_V(TURNS) : 0U) |
+        (left[BK_CHANGE_COLUMNS * columns->stride] == BK_FOREVER ? BK_V(SPEEDS) : 0U);
+    bool is_steady =
+        changes && !columns->drift && BK_V(is_steady)(columns, row - BK_LANES, changes);
+    return is_steady ? changes : 0;
+}
+
+/* Does steady blocks, from the scan's end down, and lists rows after the first `count`.
+ * The series are a long chain, so each block's is begun a turn early, beside other work. The
+ * one too many, before the first row, reads the end of another column. */
+BK_INLINE uint32_t BK_V(steer_steadily)(const bk_pool *pool, bk_scan *scan, uint32_t count,
+                                        uint32_t changes) {
+    const v_view view = BK_V(view_of)(pool, scan, pool->words[BK_POOL_WATCHING] != 0);
+    const bk_columns *columns = &view.columns;
+    const int32_t *turn = columns->changes + BK_CHANGE_STEP * columns->stride;
+    const int32_t *push = turn + BK_CHANGE_COLUMNS * columns->stride;
+    uint32_t *listed = scan->rows + count;
+    size_t row = scan->end;
+    v_pair next = BK_V(magnitudes)(BK_V(load)(columns->angle + row - BK_LANES));
+    while (row > 0 && BK_V(is_steady)(columns, row - BK_LANES, changes)) {
         row -= BK_LANES;
         v_pair unit = next;
-        next = BK_V(magnitudes)(BK_V(load)(view->columns.angle + row - BK_LANES));
-        uint32_t bits = BK_V(steer_block)(view, row, BK_V(all)(UINT32_MAX), unit);
-        if (__builtin_expect(bits != 0, 0)) *listed = BK_V(list)(*listed, (uint32_t)row, bits);
+        next = BK_V(magnitudes)(BK_V(load)(columns->angle + row - BK_LANES));
+        v_uint vx, vy;
+        BK_V(polar)
+        (unit, BK_V(load)(columns->angle + row), BK_V(load)(columns->speed + row), &vx, &vy);
+        if (changes & BK_V(TURNS))
+            BK_V(add_step)(columns->angle + row, BK_V(load)(turn + row), false);
+        if (changes & BK_V(SPEEDS))
+            BK_V(add_step)(columns->speed + row, BK_V(load)(push + row), true);
+        uint32_t outside = BK_V(fly)(&view, row, vx, vy);
+        if (BK_LIKELY(outside == 0)) continue;
+        listed = BK_V(list)(listed, (uint32_t)row, outside);
+        if (listed > scan->rows + BK_SCAN_ROWS - BK_LANES) break;
     }
-    return row;
+    scan->end = (uint32_t)row;
+    return (uint32_t)(listed - scan->rows);
+}
+
+BK_TARGET BK_NEVER_INLINE uint32_t BK_V(steer_steady_rows)(const bk_pool *pool, bk_scan *scan,
+                                                           uint32_t count, uint32_t changes) {
+    if (changes == BK_V(TURNS)) return BK_V(steer_steadily)(pool, scan, count, BK_V(TURNS));
+    if (changes == BK_V(SPEEDS)) return BK_V(steer_steadily)(pool, scan, count, BK_V(SPEEDS));
+    return BK_V(steer_steadily)(pool, scan, count, BK_V(TURNS) | BK_V(SPEEDS));
 }
 
 BK_TARGET static uint32_t BK_V(steer)(const bk_pool *pool, bk_scan *scan) {
     static const int32_t lanes[BK_BLOCK_ROWS] = {0, 1, 2,  3,  4,  5,  6,  7,
                                                  8, 9, 10, 11, 12, 13, 14, 15};
-    v_view view = BK_V(view_of)(pool, scan, pool->words[BK_POOL_WATCHING] != 0);
-    const uint32_t spare = scan->end % BK_LANES, *full = scan->rows + BK_SCAN_ROWS - BK_LANES;
-    size_t row = scan->end - spare;
-    uint32_t *listed = scan->rows;
-    if (spare) {
-        v_uint live = (v_uint)((v_int)BK_V(load)(lanes) < (int32_t)spare);
-        v_pair unit = BK_V(magnitudes)(BK_V(load)(view.columns.angle + row));
-        uint32_t bits = BK_V(steer_block)(&view, row, live, unit) & ((1U << spare) - 1);
-        listed = BK_V(list)(listed, (uint32_t)row, bits);
-    }
-    if (row > 0) {
-        v_pair next = BK_V(magnitudes)(BK_V(load)(view.columns.angle + row - BK_LANES));
-        if (view.columns.drift) {
-            row = BK_V(steer_blocks)(&view, row, &listed, full, next);
-        } else {
-            view.columns.drift = NULL; /* this copy of the loop then needs fewer registers */
-            row = BK_V(steer_blocks)(&view, row, &listed, full, next);
-        }
-    }
+    const v_view view = BK_V(view_of)(pool, scan, pool->words[BK_POOL_WATCHING] != 0);
+    size_t row = (scan->end + BK_LANES - 1) / BK_LANES * BK_LANES;
+    v_uint live = (v_uint)((v_int)BK_V(load)(lanes) < (int32_t)(scan->end + BK_LANES - row));
+    uint32_t *listed = scan->rows, changes = 0;
+    do {
+        row -= BK_LANES;
+        listed = BK_V(list)(listed, (uint32_t)row, BK_V(steer_block)(&view, row, live));
+        live = BK_V(all)(UINT32_MAX);
+    } while (row > 0 && listed <= scan->rows + BK_SCAN_ROWS - BK_LANES &&
+             !(changes = BK_V(steady_changes)(&view.columns, row)));
     scan->end = (uint32_t)row;
-    return (uint32_t)(listed - scan->rows);
+    uint32_t count = (uint32_t)(listed - scan->rows);
+    return changes ? BK_V(steer_steady_rows)(pool, scan, count, changes) : count;
 }
 
 BK_TARGET static uint32_t BK_V(coast)(int32_t *header, size_t stride, const bk_bounds *bounds) {

@@ -318,5 +318,6 @@ const bk_motion_loops BK_V(motion) = {BK_V(glide),     BK_V(orbit),   BK_V(home)
 #undef BK_ABS
 #undef BK_HIGH_PRODUCTS
 #undef BK_BY_SIGN
+#undef BK_WITH_SIGNS
 #undef BK_EITHER_GREATER
 #undef BK_EVERY_LANE
