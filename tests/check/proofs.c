@@ -131,6 +131,11 @@ static void blocks_that_others_end(void **state) {
         "act nag { ready = true; open = @; loop { start count() on side; wait 3 } }\n"
         "act count { must_end { var i: 0..100 = first; until ready; loop { i += 1; wait 1 } } }\n"
         "act main { must_end { until open } } }");
+    /* One track is cancelled as soon as it is in the block. That is no way out for the other. */
+    expect(must_end, "stop main", "wait 0",
+           "input go: bool\nactor Boss { track side\ntrack clock = nag()\n"
+           "act nag { @; loop { start hold() on side next frame; wait 1 } }\n"
+           "act hold { must_end { wait 1; until go } }\nact main { wait 1; hold() } }");
     expect(must_end, "12", "8",
            "input cast: bool\nactor Boss { var held = false\ntrack walk = flee()\ntrack upkeep = "
            "let_go()\n"

@@ -118,6 +118,10 @@ static bk_sketches run_round(bk_sketcher *k, uint32_t slot, bk_sketches now) {
                 bk_add_sketch(k, &next, now.items[i]);
         }
         now = next;
+        /* This fails if two tracks are in one block. Later in the turn one might leave or be
+         * cancelled, which would pass for the end of the other's stay. */
+        for (uint32_t i = 0; own->type == k->plan->owner && i < now.count; i++)
+            all_tracks_of(k, now.items[i], slot);
     }
     return now;
 }

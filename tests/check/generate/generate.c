@@ -95,12 +95,12 @@ static void grow_all(writer w, role wanted) {
     }
 }
 
-static void grow_must_end(writer w) {
+static void open_must_end(writer w) {
     uint32_t line = 1;
     for (const char *at = bk_buffer_text(w.text); (at = strchr(at, '\n')); at++) line++;
     grow(w, "must_end { ");
     if (w.marked) bk_buffer_print(w.text, "emit entered(%u); defer emit gone(%u)", line, line);
-    grow(w, "\n$s}");
+    grow(w, "\n");
 }
 
 static void grow_statements(writer w, char where) {
@@ -143,7 +143,8 @@ static void grow_part(writer w, const char *text, const char *end) {
         case 'n': grow_one(w, NUMBER); break;
         case 'c': grow_one(w, CONDITION); break;
         case 'a': bk_buffer_print(w.text, "act%u()", w.act + 1 + below(w, ACTS - 1 - w.act)); break;
-        case 'm': grow_must_end(w); break;
+        case 'b': open_must_end(w); break;
+        case 'm': grow(w, "$b$s}"); break;
         case '(': text = grow_alternative(w, text + 1); break;
         default: grow_statements(w, *text); break;
         }

@@ -58,6 +58,13 @@ static const phrase clocks[] = {
      "actor Rival {\n$(|priority: -1|priority: 1)\nvar rest: 0..3 saturating = 0\nact main { loop "
      "{ rest -= 1; "
      "if rest == 0 and chance(0.5) { Boss.holds_back = true; rest = $(1|2|3) }; wait 1 } }\n}"},
+    /* One track starts a block over again and again, while another is in it, or in another. */
+    {TOP_LEVEL, ANYWHERE, 0,
+     "$(|actor Sentry {\nvar ready = false\ntrack holding = hold()\ntrack spare\n"
+     "track nagging = nag()\nact hold {\n$bwait 1; until $(flag|a == 2|ready)\n} }\n"
+     "act tally {\n$bvar n: 0..9 = b; until ready; loop { n += 1; wait 1 }\n} }\n"
+     "act nag { ready = true\n"
+     "loop { start $(hold() on spare next frame; wait 1|tally() on spare; wait 3) } }\n})"},
     {CONDITION, IN_BOSS, 4, "$(holds_back|age == 3)"},
     {INSTANT, IN_BOSS, 3, "$(age = 0|ages = flag|ages = true)"},
     {INSTANT, IN_BOSS | NOT_IN_DEFER, 1, "$(stop clock|start tick() on clock next frame)"},

@@ -7,6 +7,7 @@
  *   $s $l $d   some statements; the same in a loop; the same in a defer
  *   $a         a call of a later act of the boss
  *   $m         a must_end block
+ *   $b         just the first line of one
  *   $(x|y|z)   one of these texts, which may have $ in them but no other | or unpaired )
  *
  * Every script has the variables `a`, `b` and `flag`, and an actor `Boss` with `hp`, a track
