@@ -40,7 +40,8 @@ uint64_t __muldi3(uint64_t a, uint64_t b) {
 }
 
 /* One 16-bit digit of a long division. The divisor's top bit is set, and *rest is under it. */
-static uint32_t divide_digit(uint32_t *rest, uint32_t next, uint32_t divisor) {
+static inline __attribute__((always_inline)) uint32_t divide_digit(uint32_t *rest, uint32_t next,
+                                                                   uint32_t divisor) {
     uint32_t top = divisor >> 16;
     uint32_t digit = *rest >> 16 >= top ? 0xFFFFU : divide(*rest, top) & 0xFFFFU;
     uint32_t spare = *rest - multiply(digit, top);
@@ -55,8 +56,9 @@ static uint32_t divide_digit(uint32_t *rest, uint32_t next, uint32_t divisor) {
 
 /* (high, low) / divisor, where high is under the divisor. */
 static uint32_t divide_long(uint32_t high, uint32_t low, uint32_t divisor) {
+#pragma GCC unroll 5
     for (int shift = 16; shift; shift >>= 1) {
-        if (divisor >> (32 - shift)) continue;
+        if (divisor >= 1U << (32 - shift)) continue;
         divisor <<= shift;
         high = high << shift | low >> (32 - shift);
         low <<= shift;

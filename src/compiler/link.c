@@ -24,6 +24,7 @@ typedef struct linker {
     bk_extras *extras;
     uint32_t extras_count;
     uint64_t heap; /* the next free address */
+    bk_id first_draw_command;
 } linker;
 
 static uint32_t larger(uint32_t a, uint32_t b) {
@@ -39,6 +40,7 @@ static void link_line(linker *l, const bk_instance *instance, uint32_t index) {
     const bk_code_line *line = &instance->lines[index];
     uint32_t pc = instance->pc + index;
     l->code[pc] = bk_link_instruction(instance, index, c->instances);
+    if (BK_OPCODE_OF(&l->code[pc]) == BK_OP_DRAW) l->code[pc].c += l->first_draw_command;
     uint32_t cleanup = line->cleanup ? instance->pc + instance->labels[line->cleanup] : 0;
     l->sites[pc].position = (line->at.line > 0xFFFFFU ? 0xFFFFFU : line->at.line) << 12 |
                             (line->at.column > 0xFFFU ? 0xFFFU : line->at.column);
@@ -118,6 +120,7 @@ static void list_timers(bk_compiler *c, const bk_kind *kind, bk_actor_type *type
     }
     type->timers = bk_add_constant(c, offsets, count);
     type->timer_count = count ? count - 1 : 0;
+    if (count) c->header.features |= BK_FEATURE_TIMERS;
 }
 
 static void describe_type(linker *l, const bk_kind *kind) {
@@ -404,10 +407,20 @@ static void write_image(linker *l) {
     c->program->image_size = header->words * sizeof(uint32_t);
 }
 
+static void name_draw_commands(linker *l) {
+    bk_compiler *c = l->c;
+    l->first_draw_command = c->symbol_count;
+    for (uint32_t i = 0; i < c->draw_command_count; i++) {
+        const bk_entity *command = c->draw_commands[i];
+        bk_add_symbol(c, BK_DRAW_COMMAND, command->name, NULL, command->type, command->node->at);
+    }
+}
+
 void bk_link(bk_compiler *c) {
     enum { MAX_BULLET_WORDS = 1 << 28 };
     linker l = {.c = c};
     bk_position whole = {c->sources->main_file, 0, 0};
+    name_draw_commands(&l);
     link_code(&l);
     l.types = bk_allocate(c->sources, c->kind_count * sizeof *l.types);
     for (uint32_t i = 0; i < c->kind_count; i++) describe_type(&l, c->kinds[i]);

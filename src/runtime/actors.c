@@ -15,7 +15,8 @@ void bk_pack_lane(bk_machine *m, uint32_t index) {
         int32_t *place = &m->heap[actor + BK_ACTOR_PLACE];
         *place = (int32_t)(kept << BK_TYPE_BITS) | (*place & ((1 << BK_TYPE_BITS) - 1));
         int32_t *soonest = &lane.soonest[kept / BK_LANE_BLOCK];
-        if (kept % BK_LANE_BLOCK == 0 || lane.wake[i] < *soonest) *soonest = lane.wake[i];
+        if (!BK_IS_SMALL && (kept % BK_LANE_BLOCK == 0 || lane.wake[i] < *soonest))
+            *soonest = lane.wake[i];
         lane.wake[kept] = lane.wake[i];
         lane.address[kept++] = (int32_t)actor;
         if (i < m->lane_cursor) cursor = kept;
@@ -68,7 +69,7 @@ static uint32_t new_handle(const bk_machine *m, uint32_t actor, uint32_t realm) 
     /* Scripts cannot keep a handle to a bot or a bullet's actor, so those start their count again.
      */
     if (realm != BK_REALM_RULES && realm != BK_REALM_LOOKS) return 1U << m->address_bits | actor;
-    return BK_BY_NUMBER | (realm == BK_REALM_LOOKS ? BK_OF_LOOKS : 0) |
+    return BK_BY_NUMBER | (!BK_IS_SMALL && realm == BK_REALM_LOOKS ? BK_OF_LOOKS : 0) |
            m->world->created[realm] % BK_OF_LOOKS;
 }
 
@@ -84,13 +85,13 @@ uint32_t bk_create(bk_machine *m, uint32_t index) {
     uint32_t place = lane.state->count++;
     lane.wake[place] = BK_NEVER;
     lane.address[place] = (int32_t)actor;
-    if (place % BK_LANE_BLOCK == 0) {
+    if (!BK_IS_SMALL && place % BK_LANE_BLOCK == 0) {
         bk_dozers *dozers = bk_dozers_of(m, type->lane);
         if (dozers) dozers->blocks[place / BK_LANE_BLOCK] = (bk_dozer_block){0};
         lane.soonest[place / BK_LANE_BLOCK] = BK_NEVER;
     }
     uint32_t *created = &m->world->created[lane_type->realm];
-    *created = *created % INT32_MAX + 1;
+    *created = *created < INT32_MAX ? *created + 1 : 1;
     m->heap[actor + BK_ACTOR_HANDLE] = (int32_t)new_handle(m, actor, lane_type->realm);
     m->heap[actor + BK_ACTOR_NUMBER] = (int32_t)*created;
     m->heap[actor + BK_ACTOR_PLACE] = (int32_t)(place << BK_TYPE_BITS | index);
@@ -154,9 +155,10 @@ void bk_wake(bk_machine *m, uint32_t actor, int32_t when) {
     if (!m->heap[actor + BK_ACTOR_HANDLE] || place >= lane.state->count || lane.wake[place] <= when)
         return;
     lane.wake[place] = when;
-    if (when < lane.soonest[place / BK_LANE_BLOCK]) lane.soonest[place / BK_LANE_BLOCK] = when;
-    if (!BK_IS_SMALL) lane.state->busy_groups |= 1U << place / BK_LANE_GROUP % 32;
     if (when < lane.state->soonest) lane.state->soonest = when;
+    if (BK_IS_SMALL) return;
+    if (when < lane.soonest[place / BK_LANE_BLOCK]) lane.soonest[place / BK_LANE_BLOCK] = when;
+    lane.state->busy_groups |= 1U << place / BK_LANE_GROUP % 32;
     if (index == m->lane && when <= m->world->now) m->lane_changed = true;
 }
 
@@ -194,6 +196,13 @@ static uint32_t place_after(const bk_machine *m, const bk_lane *lane, uint32_t n
 }
 
 uint32_t bk_record_by_number(const bk_machine *m, uint32_t handle) {
+#ifdef BK_SMALL
+    /* A console has few actors, and room for little code. */
+    const bk_actor_type *type = m->types;
+    for (const bk_pool_state *pool = m->pools; pool < m->pools + m->type_count; pool++, type++)
+        for (uint32_t actor = type->pool; actor < type->pool + pool->used; actor += type->words)
+            if ((uint32_t)m->heap[actor + BK_ACTOR_HANDLE] == handle) return actor;
+#else
     uint32_t realm = handle & BK_OF_LOOKS ? BK_REALM_LOOKS : BK_REALM_RULES;
     for (uint32_t number = handle % BK_OF_LOOKS;
          number <= m->world->created[realm] && number <= INT32_MAX; number += BK_OF_LOOKS) {
@@ -205,6 +214,7 @@ uint32_t bk_record_by_number(const bk_machine *m, uint32_t handle) {
             if (actor && (uint32_t)m->heap[actor + BK_ACTOR_HANDLE] == handle) return actor;
         }
     }
+#endif
     return 0;
 }
 
@@ -236,7 +246,10 @@ BK_ALWAYS_INLINE uint32_t next_in_lane(const bk_machine *m, const bk_lane *lane,
 
 uint32_t bk_next_of(const bk_machine *m, bk_realm realm, uint32_t types, bk_actor_cursor *cursor) {
     for (; cursor->lane < m->lane_count; cursor->lane++, cursor->number = 0) {
-        if (!cursor->number || m->lane_types[cursor->lane].realm != (uint32_t)realm) {
+        /* A console has too few actors to be worth a search for the next lane that has one. */
+        if (BK_IS_SMALL && m->lane_types[cursor->lane].realm != (uint32_t)realm) continue;
+        if ((!BK_IS_SMALL && !cursor->number) ||
+            m->lane_types[cursor->lane].realm != (uint32_t)realm) {
             cursor->number = 0;
             cursor->lane = lane_holding(m, realm, types, cursor->lane);
             if (cursor->lane == m->lane_count) break;

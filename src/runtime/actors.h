@@ -76,7 +76,7 @@ BK_FOR_NATIVE void bk_next_in_lanes(const bk_machine *m, uint32_t lanes, uint32_
  */
 BK_FOR_NATIVE uint32_t bk_search_for_first(const bk_machine *m, uint32_t types);
 
-BK_ALWAYS_INLINE uint32_t bk_first_of(const bk_machine *m, uint32_t types) {
+BK_INLINE_FOR_SPEED uint32_t bk_first_of(const bk_machine *m, uint32_t types) {
     uint32_t first = types & 0xFFFFU;
     if (types >> 16 != 1 || m->types[first].capacity != 1) return bk_search_for_first(m, types);
     return m->pools[first].live && m->pools[first].used ? m->types[first].pool : 0;
@@ -101,7 +101,7 @@ static inline uint32_t bk_method_of(const bk_machine *m, uint32_t actor, uint32_
 void bk_deliver(bk_machine *m, uint32_t actor, bk_id message, const int32_t *fields,
                 bk_call_id call);
 
-BK_ALWAYS_INLINE bk_realm bk_realm_of_type(const bk_machine *m, uint32_t type) {
+BK_INLINE_FOR_SPEED bk_realm bk_realm_of_type(const bk_machine *m, uint32_t type) {
     BK_ASSERT(type < m->type_count);
     return (bk_realm)m->lane_types[m->types[type].lane].realm;
 }

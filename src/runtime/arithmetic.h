@@ -21,7 +21,7 @@
     X(NUM_ADD, bk_num_add(b, c))                                                                   \
     X(NUM_SUB, bk_num_sub(b, c))                                                                   \
     X(NUM_MUL, bk_num_mul(b, c))                                                                   \
-    X(NUM_SCALE, bk_saturate(bk_wide_mul(b, c)))                                                   \
+    X(NUM_SCALE, bk_num_scale(b, c))                                                               \
     X(ANGLE_MUL, (int32_t)(uint32_t)((bk_wide_mul(b, c) + BK_ONE / 2) >> 16))
 
 /* These need c to be other than 0. */

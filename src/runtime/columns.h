@@ -70,7 +70,7 @@ typedef struct bk_columns {
 #define BK_KERNELS_INLINE static inline
 #endif
 
-BK_KERNELS_INLINE uint32_t bk_column_stride(const bk_bullet_type *type) {
+BK_ALWAYS_INLINE uint32_t bk_column_stride(const bk_bullet_type *type) {
     uint32_t stride = (type->capacity + BK_BLOCK_ROWS - 1) & ~(uint32_t)(BK_BLOCK_ROWS - 1);
     /* An odd number of blocks keeps long columns from sharing cache sets. */
     return stride < 256 ? stride : stride | BK_BLOCK_ROWS;
@@ -178,18 +178,19 @@ void bk_offset_from_laser(int32_t angle, int32_t length, int32_t offset[2]);
 
 static inline bk_bullets bk_pool_view(const bk_pool *pool) {
     const bk_bullet_type *type = pool->type;
-    const bk_columns c = bk_columns_of(pool);
+    const size_t stride = bk_column_stride(type);
+    const int32_t *first = pool->words + BK_POOL_HEADER;
     return (bk_bullets){type->symbol,
-                        bk_row_count(&c),
-                        (uint32_t)c.header[BK_POOL_DROPPED],
+                        (uint32_t)pool->words[BK_POOL_COUNT],
+                        (uint32_t)pool->words[BK_POOL_DROPPED],
                         type->radius,
                         type->length,
                         type->warn,
-                        c.x,
-                        c.y,
-                        c.angle,
-                        c.speed,
-                        c.born};
+                        first + BK_COLUMN_X * stride,
+                        first + BK_COLUMN_Y * stride,
+                        first + BK_COLUMN_ANGLE * stride,
+                        first + BK_COLUMN_SPEED * stride,
+                        first + BK_COLUMN_BORN * stride};
 }
 
 void bk_vanish_row(const bk_columns *columns, uint32_t row);

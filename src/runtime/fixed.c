@@ -99,7 +99,7 @@ BK_HOT BK_NEVER_INLINE uint64_t slanted_magnitudes(uint32_t angle, uint32_t size
     return (uint64_t)scale(size, across) << 32 | scale(size, down);
 }
 
-BK_HOT void bk_polar(int32_t angle, int32_t length, int32_t vector[2]) {
+BK_HOT void bk_polar_apart(int32_t angle, int32_t length, int32_t *x, int32_t *y) {
     uint32_t size = bk_magnitude(length);
     if (size > INT32_MAX) size = INT32_MAX;
     uint32_t across = angle & BK_QUARTER_TURN ? 0 : size;
@@ -112,8 +112,8 @@ BK_HOT void bk_polar(int32_t angle, int32_t length, int32_t vector[2]) {
     } else if (angle & BK_EIGHTH_TURN) {
         across = down = scale(size, ROOT_HALF);
     }
-    vector[0] = with_sign(across, bk_wrap_add(angle, BK_QUARTER_TURN) ^ length);
-    vector[1] = with_sign(down, angle ^ length);
+    *x = with_sign(across, bk_wrap_add(angle, BK_QUARTER_TURN) ^ length);
+    *y = with_sign(down, angle ^ length);
 }
 
 BK_HOT int32_t bk_direction(int32_t x, int32_t y) {
@@ -124,9 +124,22 @@ BK_HOT int32_t bk_direction(int32_t x, int32_t y) {
     return bk_unfold_octant(x, y, bk_arctangent(slope, entry[0], entry[1], entry[2]));
 }
 
+static uint64_t square(int32_t x) {
+#ifdef __m68k__
+    /* Three short products, where the general routine takes four and minds the signs. */
+    const uint32_t low = bk_magnitude(x), high = low >> 16;
+    const uint32_t least = bk_short_mul(low, low);
+    const uint32_t middle = bk_short_mul(low, high) + (least >> 17);
+    return (uint64_t)(bk_short_mul(high, high) + (middle >> 15)) << 32 |
+           (middle << 17 | (least & 0x1FFFFU));
+#else
+    return (uint64_t)bk_wide_mul(x, x);
+#endif
+}
+
 static uint64_t sum_of_squares(int32_t x, int32_t y, int32_t z) {
-    uint64_t sum = (uint64_t)bk_wide_mul(x, x) + (uint64_t)bk_wide_mul(y, y);
-    return z == 0 ? sum : sum + (uint64_t)bk_wide_mul(z, z);
+    uint64_t sum = square(x) + square(y);
+    return z == 0 ? sum : sum + square(z);
 }
 
 int32_t bk_length(int32_t x, int32_t y, int32_t z) {
@@ -135,5 +148,5 @@ int32_t bk_length(int32_t x, int32_t y, int32_t z) {
 
 bool bk_shorter(int32_t x, int32_t y, int32_t z, int32_t limit) {
     if (!bk_is_in_square(x, y, limit)) return false;
-    return sum_of_squares(x, y, z) < (uint64_t)bk_wide_mul(limit, limit);
+    return sum_of_squares(x, y, z) < square(limit);
 }

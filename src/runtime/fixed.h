@@ -35,6 +35,21 @@ static inline int32_t bk_saturate(int64_t x) {
     return x > INT32_MAX ? INT32_MAX : x < INT32_MIN ? INT32_MIN : (int32_t)x;
 }
 
+#ifdef __m68k__
+/* After an overflow, the carry says which way it went. */
+BK_ALWAYS_INLINE int32_t bk_num_add(int32_t a, int32_t b) {
+    __asm__("add.l %1,%0\n bvc.s 1f\n subx.l %0,%0\n eor.l #0x7FFFFFFF,%0\n1:"
+            : "+d"(a)
+            : "g"(b)
+            : "cc");
+    return a;
+}
+
+BK_ALWAYS_INLINE int32_t bk_num_sub(int32_t a, int32_t b) {
+    __asm__("sub.l %1,%0\n bvc.s 1f\n subx.l %0,%0\n bchg #31,%0\n1:" : "+d"(a) : "g"(b) : "cc");
+    return a;
+}
+#else
 static inline int32_t bk_num_add(int32_t a, int32_t b) {
     int32_t sum = bk_wrap_add(a, b);
     return ((a ^ sum) & (b ^ sum)) >= 0 ? sum : a < 0 ? INT32_MIN : INT32_MAX;
@@ -44,6 +59,7 @@ static inline int32_t bk_num_sub(int32_t a, int32_t b) {
     int32_t difference = bk_wrap_sub(a, b);
     return ((a ^ b) & (a ^ difference)) >= 0 ? difference : a < 0 ? INT32_MIN : INT32_MAX;
 }
+#endif
 
 /** The whole product. */
 static inline int64_t bk_wide_mul(int32_t a, int32_t b) {
@@ -68,14 +84,21 @@ static inline int32_t bk_clamp(int32_t x, int32_t low, int32_t high) {
     return x < low ? low : x > high ? high : x;
 }
 
-static inline int32_t bk_wrap_mul(int32_t a, int32_t b) {
+BK_ALWAYS_INLINE int32_t bk_wrap_mul(int32_t a, int32_t b) {
 #ifdef __m68k__
-    /* A count times a number is two short products, and no call. */
-    if (((uint32_t)b >> 16) == 0)
+    /* A count times a number is two short products, and no call. A shift is better still. */
+    if (((uint32_t)b >> 16) == 0 && !(BK_IS_CONSTANT(a) && ((uint32_t)a & ((uint32_t)a - 1)) == 0))
         return (int32_t)(bk_short_mul((uint32_t)a, (uint32_t)b) +
                          (bk_short_mul((uint32_t)a >> 16, (uint32_t)b) << 16));
 #endif
     return (int32_t)((uint32_t)a * (uint32_t)b);
+}
+
+/** A num times an int, saturated. */
+BK_ALWAYS_INLINE int32_t bk_num_scale(int32_t a, int32_t b) {
+    if (!BK_IS_CONSTANT(a) || a != BK_ONE) return bk_saturate(bk_wide_mul(a, b));
+    /* This is how an int becomes a num, and it needs no long product. */
+    return b > INT16_MAX ? INT32_MAX : b < INT16_MIN ? INT32_MIN : b * BK_ONE;
 }
 
 /** Rounds to nearest, halves up. */
@@ -98,7 +121,11 @@ int32_t bk_cos(int32_t angle);
 
 /** The vector of a length along an angle, as every bullet kernel works it out: the length times
  * bk_cos and bk_sin, with halves rounded away from zero. */
-BK_FOR_NATIVE void bk_polar(int32_t angle, int32_t length, int32_t vector[2]);
+BK_FOR_NATIVE void bk_polar_apart(int32_t angle, int32_t length, int32_t *x, int32_t *y);
+
+BK_ALWAYS_INLINE void bk_polar(int32_t angle, int32_t length, int32_t vector[2]) {
+    bk_polar_apart(angle, length, vector, vector + 1);
+}
 
 /** The angle of a vector, within 2^-25 of a turn and exact along the axes and diagonals; 0 for the
  * zero vector. */

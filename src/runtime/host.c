@@ -311,7 +311,7 @@ BK_HOT bk_status bk_step(bk_fight *fight) {
     bk_status status = admit(fight);
     if (status != BK_OK) return status;
     bk_machine *m = open_call(fight);
-    if (!m->halted) bk_run_frame(m);
+    if (!m->halted) m->run_frame(m);
     return close_call(m, BK_OK);
 }
 

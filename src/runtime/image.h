@@ -216,6 +216,7 @@ enum {
     BK_FEATURE_CALLS = 2,          /* it calls an extern act */
     BK_FEATURE_LARGE = 4,          /* it calls a native that a BK_SMALL build lacks */
     BK_FEATURE_SETTLES = 8,        /* a kind of bullet needs bk_settle_extras */
+    BK_FEATURE_TIMERS = 128,       /* a kind of actor has timers */
     BK_FEATURE_LOST_STAND_INS = 64 /* it had stand-ins, which were stripped */
 };
 

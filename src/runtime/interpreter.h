@@ -12,15 +12,17 @@
  * actor are under the heap's limit.
  */
 // NOLINTNEXTLINE(readability-function-size): one function keeps the machine in registers
-BK_HOT bk_outcome INTERPRETER(bk_machine *m, uint32_t pc, uint32_t frame) {
+bk_outcome INTERPRETER(bk_machine *m, uint32_t pc, int32_t *first_frame, int32_t *self) {
+    uint32_t frame = (uint32_t)(first_frame - m->heap);
     BK_ASSERT(m->running && pc < m->code_count && frame < m->heap_limit);
     int32_t *const track = m->heap + m->running->track;
     DECLARE_PLACE;
     bk_fault_kind fault;
     int32_t fault_value;
+    bk_performer *performer;
     uintptr_t bases[BK_SPACE_COUNT * BASES_PER_SPACE];
-    SET_FRAME(frame);
-    SET_BASE(BK_SPACE_SELF, m->heap + m->running->self);
+    SET_BASE(BK_SPACE_FRAME, first_frame);
+    SET_BASE(BK_SPACE_SELF, self);
     SET_BASE(BK_SPACE_GLOBAL, m->heap);
     SET_BASE(BK_SPACE_CONST, m->constants);
     if (BK_UNLIKELY(!BK_IS_SMALL &&
@@ -28,7 +30,7 @@ BK_HOT bk_outcome INTERPRETER(bk_machine *m, uint32_t pc, uint32_t frame) {
         uintptr_t *constant_bases = bases + (size_t)BK_SPACE_CONST * BASES_PER_SPACE;
         for (int i = 1; i < BASES_PER_SPACE; i++) constant_bases[i] = *constant_bases;
     }
-    if (!BK_IS_SMALL && BK_UNLIKELY(m->in_looks)) {
+    if (BK_UNLIKELY(bk_in_looks(m))) {
         SET_BASE(BK_SPACE_LOOK_SELF, m->heap + bk_looks_of(m, m->running->self));
         SET_BASE(BK_SPACE_LOOK_GLOBAL, m->heap + m->image->rule_words);
     } else {
@@ -49,12 +51,12 @@ dispatch:
     EACH_OPCODE(CASE)
 perform:
     BK_SAVE();
-    bk_perform(m, &FIELDS, &WORD(a),
-               bk_operand_roles[byte_of(&FIELDS.op, 0)][1] == BK_ROLE_I ? NULL : &WORD(b));
+    performer(m, &FIELDS, &WORD(a),
+              bk_operand_roles[byte_of(&FIELDS.op, 0)][1] == BK_ROLE_I ? NULL : &WORD(b));
     BK_CARRY_ON();
     NEXT();
 fail:
-    return bk_fail_at(m, BK_PC, frame, fault, fault_value);
+    return bk_fail_at(m, BK_PC, m->heap + frame, fault, fault_value);
 }
 
 #undef INTERPRETER

@@ -3,12 +3,12 @@
 void bk_raise(bk_machine *m, bk_fault_kind kind, int32_t value) {
     BK_ASSERT(kind != BK_FAULT_NONE);
     if (m->halted) return;
-    bk_fault_record *record = m->in_looks ? &m->world->look_fault : &m->world->fault;
+    bk_fault_record *record = bk_in_looks(m) ? &m->world->look_fault : &m->world->fault;
     record->kind = kind;
     record->pc = m->pc;
     record->frame = (uint32_t)m->world->now;
     record->value = value;
-    if (!m->in_looks) m->world->status = BK_FAULTED;
+    if (!bk_in_looks(m)) m->world->status = BK_FAULTED;
     m->halted = true;
 }
 
@@ -43,6 +43,7 @@ bk_place bk_place_of(const bk_machine *m, uint32_t pc) {
 
 bk_allowance bk_begin_work(bk_machine *m, bool looks) {
     bk_allowance outer = {m->budget, m->depth, m->nesting, m->stack_top, m->stack_end, m->in_looks};
+    looks = !BK_IS_SMALL && looks;
     m->budget = m->image->budget;
     m->depth = 0;
     if (!m->running) m->nesting = 0;
@@ -55,7 +56,7 @@ bk_allowance bk_begin_work(bk_machine *m, bool looks) {
 }
 
 void bk_end_work(bk_machine *m, const bk_allowance *outer) {
-    if (m->in_looks) m->halted = false;
+    if (bk_in_looks(m)) m->halted = false;
     m->budget = outer->budget;
     m->depth = outer->depth;
     m->nesting = outer->nesting;

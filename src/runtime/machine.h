@@ -6,14 +6,15 @@
  * on tracks: a track is a coroutine, which sleeps until the frame that is its "wake". A lane lists
  * the actors of one priority in running order. Rules decide the fight; looks are cosmetic.
  *
- * To follow a frame, start at bk_step in host.c, then bk_run_frame in scheduler.c, then vm.c.
+ * To follow a frame, start at bk_step in host.c, then frame.h, turns.h and vm.c.
  *
  *   image.h, opcodes.h, verify.c      the image's format, and the check of one before use
  *   world, snapshot.c, hash.c         a world's layout; saving and hashing one
  *   host, inspect.c                   the public calls that change a fight, and those that look
- *   scheduler, actors, tracks, timers who runs when
+ *   scheduler, frame.h, turns, long_lanes: who runs when
+ *   actors, tracks, timers            what runs, and what counts the frames
  *   doze                              actors that need not test their `until`s
- *   vm, perform.c, stack.c, natives   the instructions and built-in functions
+ *   vm, perform,   stack.c, natives   the instructions and built-in functions
  *   meanings.h, interpreter.h         what each instruction does, and the loop that runs it
  *   optimised.h, batch*, native_*.h   faster ways through a script, all with the same results
  *   shots                             bullets as scripts see them
@@ -57,6 +58,12 @@ static inline void bk_copy_words(int32_t *to, const int32_t *from, uint32_t coun
 
 /** The same, for the word or two that most runs are: a vectorised loop would be all overhead. */
 BK_ALWAYS_INLINE void bk_copy_run(int32_t *to, const int32_t *from, uint32_t count) {
+#ifdef __OPTIMIZE_SIZE__
+    if (!BK_IS_CONSTANT(count)) {
+        bk_copy_words(to, from, count);
+        return;
+    }
+#endif
     if (count == 1) {
         to[0] = from[0];
     } else if (count == 2) {
@@ -94,6 +101,10 @@ BK_ALWAYS_INLINE bool bk_has_looks(const bk_machine *m) {
     return !BK_IS_SMALL && m->world->looks;
 }
 
+BK_ALWAYS_INLINE bool bk_in_looks(const bk_machine *m) {
+    return !BK_IS_SMALL && m->in_looks;
+}
+
 /** A range of actor types or bullet kinds. */
 BK_ALWAYS_INLINE uint32_t bk_range(uint32_t first, uint32_t count) {
     return first | count << 16;
@@ -107,7 +118,7 @@ BK_ALWAYS_INLINE bool bk_in_range(uint32_t range, uint32_t index) {
 BK_FOR_NATIVE uint32_t bk_record_by_number(const bk_machine *m, uint32_t handle);
 
 /** The address of a handle's actor, or 0 if it is gone. */
-BK_ALWAYS_INLINE uint32_t bk_record_of(const bk_machine *m, uint32_t handle) {
+BK_INLINE_FOR_SPEED uint32_t bk_record_of(const bk_machine *m, uint32_t handle) {
     uint32_t address = handle & m->address_mask;
     if (address < m->heap_limit) return (uint32_t)m->heap[address] == handle ? address : 0;
     return handle & BK_BY_NUMBER ? bk_record_by_number(m, handle) : 0;
@@ -118,24 +129,30 @@ BK_ALWAYS_INLINE bool bk_is_set_up(const bk_fight *fight) {
     return fight && bk_const_machine_of(fight)->world;
 }
 
-BK_ALWAYS_INLINE bk_actor bk_handle_of(const bk_machine *m, uint32_t actor) {
+BK_INLINE_FOR_SPEED bk_actor bk_handle_of(const bk_machine *m, uint32_t actor) {
     return actor ? (bk_actor)m->heap[actor + BK_ACTOR_HANDLE] : BK_NO_ACTOR;
 }
 
-/** An actor's type. A damaged record gives type 0, so that the result can always index a table. */
-BK_ALWAYS_INLINE uint32_t bk_type_index_of(const bk_machine *m, uint32_t actor) {
-    uint32_t type = (uint32_t)m->heap[actor + BK_ACTOR_PLACE] & ((1U << BK_TYPE_BITS) - 1);
+/** The type of the actor whose record this is. A damaged one gives type 0, so that the result can
+ * always index a table. */
+BK_ALWAYS_INLINE uint32_t bk_type_index_in(const bk_machine *m, const int32_t *record) {
+    uint32_t type = (uint32_t)record[BK_ACTOR_PLACE] & ((1U << BK_TYPE_BITS) - 1);
     return type < m->type_count ? type : 0;
 }
 
-BK_ALWAYS_INLINE const bk_actor_type *bk_type_of(const bk_machine *m, uint32_t actor) {
+BK_INLINE_FOR_SPEED uint32_t bk_type_index_of(const bk_machine *m, uint32_t actor) {
+    return bk_type_index_in(m, m->heap + actor);
+}
+
+BK_INLINE_FOR_SPEED const bk_actor_type *bk_type_of(const bk_machine *m, uint32_t actor) {
     return &m->types[bk_type_index_of(m, actor)];
 }
 
 /** The frame `frames` from now; `frames` is positive. */
 BK_ALWAYS_INLINE int32_t bk_later(const bk_machine *m, int32_t frames) {
     BK_ASSERT(frames > 0);
-    return frames >= BK_NEVER - m->world->now ? BK_NEVER : m->world->now + frames;
+    uint32_t sum = (uint32_t)m->world->now + (uint32_t)frames;
+    return sum > BK_NEVER ? BK_NEVER : (int32_t)sum;
 }
 
 /** Stops the rules, or the looks if they are running, at the machine's pc. */

@@ -4,7 +4,7 @@
  * BK_DO_NAME(a, b, c, n) is the body of the instruction NAME, and is used inside braces. A field
  * that is an operand comes as the word itself, to read, assign or take the address of. A place to
  * jump to comes as something to give to BK_JUMP, and any other field as a number. An instruction
- * that is defined as BK_PERFORMED has a case in perform.c instead.
+ * that is defined by BK_PERFORM has a function in perform.c instead.
  *
  * Whoever expands them provides the machine `m`, and these:
  *
@@ -12,19 +12,20 @@
  *   BK_FRAME, BK_PC     the address of the frame, and the pc of this instruction
  *   BK_JUMP(place)      goes there
  *   BK_SKIP()           goes past the next instruction
- *   BK_DESCEND(at, f)   goes on in the function f, whose frame starts `at` words into this one
+ *   BK_DESCEND(at, f)   calls the function f, whose frame starts `at` words into this one
  *   BK_ASCEND()         goes back to the caller, or leaves with BK_ENDS if there is none
  *   BK_RUN_LEAF(f, frame, actor)  runs the function f to its end, and gives the outcome
  *   BK_LEAVE(outcome)   stops running this track
  *   BK_FAIL(kind, v)    raises a fault here, and leaves
  *   BK_CALL_NATIVE(n)   the function of a native
- *   BK_PERFORM(a, b)    BK_SAVE, bk_perform on this instruction, and then BK_CARRY_ON
+ *   BK_PERFORM(f, a, b) BK_SAVE, the bk_performer f on this instruction, and then BK_CARRY_ON
  */
 #ifndef BK_RUNTIME_MEANINGS_H
 #define BK_RUNTIME_MEANINGS_H
 
 #include "runtime/arithmetic.h"
 #include "runtime/batch.h"
+#include "runtime/perform.h"
 #include "runtime/random.h"
 #include "runtime/shots.h"
 #include "runtime/timers.h"
@@ -42,28 +43,19 @@ BK_ALWAYS_INLINE void bk_sleep(int32_t *track, int32_t until, uint32_t pc, uint3
     track[BK_TRACK_FRAME] = (int32_t)frame;
 }
 
-static inline void bk_sleep_for(const bk_machine *m, int32_t *track, int32_t frames, uint32_t pc,
-                                uint32_t frame) {
+BK_ALWAYS_INLINE void bk_sleep_for(const bk_machine *m, int32_t *track, int32_t frames, uint32_t pc,
+                                   uint32_t frame) {
     int32_t now = m->world->now, until = bk_later(m, frames);
     track[BK_TRACK_SINCE] = now;
     bk_sleep(track, until, pc, frame);
 }
 
-static inline void bk_enter(bk_machine *m, int32_t *track, bk_id act, uint32_t pc, uint32_t frame) {
-    bk_save_place(m, track, pc, frame);
+static inline void bk_tell_of_act(const bk_machine *m, bk_id act) {
     bk_tell(m, BK_NOTE_ENTER, act, bk_handle_of(m, m->running->self), NULL, 0);
 }
 
 BK_ALWAYS_INLINE bool bk_spans(uint32_t limit, uint32_t first, uint32_t count) {
     return first <= limit && count <= limit - first;
-}
-
-/** The CALL before a return address that was read from a frame; NULL if it cannot be one. */
-BK_ALWAYS_INLINE const bk_instruction *bk_call_before(const bk_machine *m, uint32_t back,
-                                                      uint32_t frame) {
-    if (back >= m->code_count) return NULL;
-    const bk_instruction *call = m->listing + back - 1;
-    return BK_OPCODE_OF(call) == BK_OP_CALL && call->a <= frame ? call : NULL;
 }
 
 /** Whether a call on the stack, of `words` of result and arguments, would not fault on entry. */
@@ -94,24 +86,20 @@ BK_DIVISIONS(BK_RESULT_FUNCTION)
 /* After anything that may have cancelled this track, ended the fight or faulted. */
 #define BK_CARRY_ON() if (BK_UNLIKELY(m->halted || m->running->cancelled)) BK_LEAVE(BK_CUT_OFF)
 
-/* bk_fail_at puts an overdrawn budget back to 0. */
+/* A budget fits an int32_t. bk_fail_at puts an overdrawn budget back to 0. */
 #define BK_SPEND() \
-    if (BK_UNLIKELY(m->budget-- == 0)) BK_FAIL(BK_FAULT_BUDGET, 0)
+    if (BK_UNLIKELY(--*(int32_t *)&m->budget < 0)) BK_FAIL(BK_FAULT_BUDGET, 0)
 
 #define BK_SLEEP(until) \
     bk_sleep(BK_TRACK, until, BK_PC + 1, BK_FRAME); \
     BK_LEAVE(BK_WAITS)
 
-#define BK_WAIT_HERE(frames) bk_sleep_for(m, BK_TRACK, frames, BK_PC + 1, BK_FRAME)
-#define BK_ENTER_HERE(act) bk_enter(m, BK_TRACK, act, BK_PC, BK_FRAME)
+#define BK_WAIT_HERE(frames) \
+    bk_sleep_for(m, BK_TRACK, frames, BK_PC + 1, BK_FRAME); \
+    BK_LEAVE(BK_WAITS)
 
-#define BK_SLEEP_FOR(frames) \
-    if ((frames) > 0) { \
-        BK_WAIT_HERE(frames); \
-        BK_LEAVE(BK_WAITS); \
-    }
-
-#define BK_PERFORMED(a, b, c, n) BK_PERFORM(a, b);
+#define BK_ENTER_HERE(act) (BK_SAVE(), bk_tell_of_act(m, act))
+#define BK_SLEEP_FOR(frames) if ((frames) > 0) { BK_WAIT_HERE(frames); }
 
 #define BK_DO_FUNCTION(a, b, c, n) BK_FAIL(BK_FAULT_CORRUPT, 0);
 #define BK_DO_NOP(a, b, c, n)
@@ -165,12 +153,7 @@ BK_DIVISIONS(BK_RESULT_FUNCTION)
     BK_SPEND(); \
     if (*counter < (b)) BK_JUMP(c);
 
-#define BK_DO_CALL(a, b, c, n) \
-    BK_SPEND(); \
-    if (BK_UNLIKELY(BK_FRAME + (a) >= m->heap_limit)) BK_FAIL(BK_FAULT_CORRUPT, 0); \
-    m->heap[BK_FRAME + (a)] = (int32_t)BK_PC + 1; \
-    BK_DESCEND(a, c);
-
+#define BK_DO_CALL(a, b, c, n) BK_SPEND(); BK_DESCEND(a, c);
 #define BK_DO_RETURN(a, b, c, n) BK_ASCEND();
 
 #define BK_DO_CHECK(a, b, c, n) \
@@ -231,12 +214,13 @@ BK_DIVISIONS(BK_RESULT_FUNCTION)
 
 #define BK_DO_INVOKE(a, b, c, n) BK_CALL_THROUGH(a, b, c, n)
 #define BK_DO_METHOD(a, b, c, n) BK_CALL_THROUGH(a, b, bk_method_of(m, actor, c), n)
-#define BK_DO_SEND BK_PERFORMED
-#define BK_DO_POST BK_PERFORMED
-#define BK_DO_SPAWN BK_PERFORMED
-#define BK_DO_DESPAWN BK_PERFORMED
-#define BK_DO_PAUSE BK_PERFORMED
-#define BK_DO_INPUT_SET(a, b, c, n) BK_NOTE_PC(); if (m->hooks.observe) { BK_PERFORM(a, b); }
+#define BK_DO_SEND(a, b, c, n) BK_PERFORM(bk_perform_send, a, b);
+#define BK_DO_POST(a, b, c, n) BK_PERFORM(bk_perform_post, a, b);
+#define BK_DO_SPAWN(a, b, c, n) \
+    BK_PERFORM((n) == BK_SPAWN_AS_HOST ? bk_perform_host_spawn : bk_perform_spawn, a, b);
+#define BK_DO_DESPAWN(a, b, c, n) BK_PERFORM(bk_perform_despawn, a, b);
+#define BK_DO_PAUSE(a, b, c, n) BK_PERFORM(bk_perform_pause, a, b);
+#define BK_DO_INPUT_SET(a, b, c, n) BK_NOTE_PC(); if (m->hooks.observe) { BK_PERFORM(bk_perform_input_set, a, b); }
 
 /* ---- Bullets ---- */
 
@@ -244,16 +228,18 @@ BK_DIVISIONS(BK_RESULT_FUNCTION)
     if (m->hooks.observe) BK_SAVE(); \
     (a) = bk_fire(m, &(b), 0);
 
-#define BK_DO_SHOOT(a, b, c, n) if (m->hooks.observe) BK_SAVE(); bk_shoot(m, n, &(c), a, b);
+#define BK_DO_SHOOT(a, b, c, n) \
+    bk_shooter *const shoot = m->hooks.observe ? (BK_SAVE(), bk_shoot) : bk_shoot_unobserved; \
+    shoot(m, &m->bullet_types[n], &(c), a, b);
 
-#define BK_DO_FIRE_ACT BK_PERFORMED
+#define BK_DO_FIRE_ACT(a, b, c, n) BK_PERFORM(bk_perform_fire_act, a, b);
 
 /* ---- Tracks and waits ---- */
 
-#define BK_DO_START BK_PERFORMED
-#define BK_DO_START_NEXT BK_PERFORMED
-#define BK_DO_STOP BK_PERFORMED
-#define BK_DO_CANCEL BK_PERFORMED
+#define BK_DO_START(a, b, c, n) BK_PERFORM(bk_perform_start, a, b);
+#define BK_DO_START_NEXT(a, b, c, n) BK_PERFORM(bk_perform_start, a, b);
+#define BK_DO_STOP(a, b, c, n) BK_PERFORM(bk_perform_stop, a, b);
+#define BK_DO_CANCEL(a, b, c, n) BK_PERFORM(bk_perform_cancel, a, b);
 
 #define BK_DO_RUNNING(a, b, c, n) \
     BK_NOTE_PC(); \
@@ -295,24 +281,24 @@ BK_DIVISIONS(BK_RESULT_FUNCTION)
 
 /* ---- The host, chance and the clock ---- */
 
-#define BK_DO_ASK(a, b, c, n) if (!m->hooks.answer) BK_SKIP(); BK_PERFORM(a, b);
+#define BK_DO_ASK(a, b, c, n) if (!m->hooks.answer) BK_SKIP(); BK_PERFORM(bk_perform_ask, a, b);
 
 #define BK_DO_RANDOM(a, b, c, n) \
     BK_SAVE(); \
     (a) = (int32_t)bk_random(m, c, (uint32_t)(b)); \
     BK_CARRY_ON();
 
-#define BK_DO_PICK BK_PERFORMED
+#define BK_DO_PICK(a, b, c, n) BK_PERFORM(bk_perform_pick, a, b);
 #define BK_DO_NOW(a, b, c, n) (a) = m->world->now;
 #define BK_DO_TIMER_START(a, b, c, n) (a) = bk_timer_word(m, b);
 #define BK_DO_TIMER_LEFT(a, b, c, n) (a) = bk_frames_left(m->world->now, b);
 
 #define BK_DO_ENTER(a, b, c, n) if (m->hooks.observe) BK_ENTER_HERE(c);
 
-#define BK_DO_EMIT BK_PERFORMED
-#define BK_DO_PRINT BK_PERFORMED
-#define BK_DO_DRAW BK_PERFORMED
-#define BK_DO_FINISH BK_PERFORMED
+#define BK_DO_EMIT(a, b, c, n) BK_PERFORM(bk_perform_emit, a, b);
+#define BK_DO_PRINT(a, b, c, n) BK_PERFORM(bk_perform_print, a, b);
+#define BK_DO_DRAW(a, b, c, n) BK_PERFORM(bk_perform_draw, a, b);
+#define BK_DO_FINISH(a, b, c, n) BK_PERFORM(bk_perform_finish, a, b);
 
 /* ---- Only in optimised code: see optimised.h ---- */
 
@@ -358,7 +344,7 @@ BK_DIVISIONS(BK_RESULT_FUNCTION)
     m->nesting++; \
     leaf_frame[0] = 0; \
     if ((n) != results) bk_copy_run(leaf_frame + 1 + results, &(words) + results, (n) - results); \
-    const int ended = (int)BK_RUN_LEAF(callee, inner, actor); \
+    const bk_outcome ended = BK_RUN_LEAF(callee, inner, actor); \
     m->nesting--; \
     m->running->self = caller; \
     if (BK_UNLIKELY(ended != BK_ENDS)) BK_LEAVE(BK_CUT_OFF); \

@@ -9,6 +9,7 @@
 typedef struct bk_native_code {
     const void *image; /* without its optimised code and entries, but with the stamp that it had */
     bk_code_runner *run;
+    void (*run_frame)(bk_machine *m);
     uint32_t machine_size; /* to tell code that was written for another runtime */
     bool small;            /* it was compiled with BK_SMALL, and so relies on that */
 } bk_native_code;

@@ -3,42 +3,43 @@
  *
  * Each function of the script is a C function, which starts at any of its entries. A CALL is a call
  * in C, and a wait returns through all of them. A track then resumes in its innermost function, so
- * when that returns, its caller is found from the return address, as the interpreter would.
+ * when that returns, bk_follow_code finds its caller from the return address.
  */
 #ifndef BK_RUNTIME_NATIVE_PRELUDE_H
 #define BK_RUNTIME_NATIVE_PRELUDE_H
 
 #include "runtime/meanings.h"
 #include "runtime/native_fight.h"
+#include "runtime/native_frame.h"
 
-/* Besides a bk_outcome, a function may give these. After BK_BECOMES, the track says where to go. */
-enum { BK_RETURNS = BK_CUT_OFF + 1, BK_BECOMES };
-
-typedef int bk_native_body(bk_machine *m, uint32_t pc, int32_t *frame, int32_t *self);
+enum { BK_PC_BITS = 24 };
 
 /* clang-format off */
 
-#define BK_FUNCTION(name) static int name(bk_machine *m, uint32_t pc, int32_t *frame, int32_t *self)
+#define BK_FUNCTION(name) static bk_outcome name(bk_machine *m, uint32_t pc, int32_t *frame, int32_t *self)
 
 #define BK_BEGIN() \
     int32_t *const global = m->heap; \
-    bk_fault_kind fault = BK_FAULT_CORRUPT; \
-    int32_t fault_value = 0; \
-    (void)self
+    int32_t value = 0; \
+    (void)global, (void)self
 
 #define BK_FIND_LOOKS() \
     int32_t *const look_self = global + (m->in_looks ? bk_looks_of(m, m->running->self) : 0); \
     int32_t *const look_global = global + (m->in_looks ? m->image->rule_words : 0); \
     (void)look_self, (void)look_global
 
-#define BK_END() fail: return (int)bk_fail_at(m, pc, BK_FRAME, fault, fault_value)
+/* A function's waits and faults share their way out. Each sets `pc` and `value` for bk_stop_at. */
+#define BK_END() \
+    pc = BK_FAULT_CORRUPT << BK_PC_BITS; \
+    goto stop; \
+    stop: return bk_stop_at(m, pc, frame, value)
 
 /* One instruction, which belongs to that pc. */
 #define BK_AT(at, body) { enum { BK_HERE = (at) }; body }
 
-/* The instruction itself and its first two operands, for bk_perform. */
-#define BK_FIELDS(op, a, b, c, first, second) \
-    static const bk_optimised fields = {{op, a, b, c}, BK_PC}; \
+/* For a bk_performer: the instruction, with its pc in place of a, and its first two operands. */
+#define BK_FIELDS(op, b, c, first, second) \
+    static const bk_instruction fields = {op, BK_PC, b, c}; \
     int32_t *const first_operand = (int32_t *)(first); \
     const int32_t *const second_operand = (second);
 
@@ -48,18 +49,20 @@ typedef int bk_native_body(bk_machine *m, uint32_t pc, int32_t *frame, int32_t *
 #define BK_JUMP(place) place /* NOLINT(bugprone-macro-parentheses): a statement */
 #define BK_SKIP() (void)0
 #define BK_LEAVE(outcome) return (outcome)
-#define BK_ASCEND() return frame[0] ? (int)BK_RETURNS : (int)BK_ENDS
-#define BK_CALL_NATIVE(name) bk_native_##name
+#define BK_ASCEND() return frame[0] ? BK_RETURNS : BK_ENDS
+#define BK_CALL_NATIVE(function) function
 
 /* Each use is preceded by a BK_LEAF that says what to call: the function, or one that finds it. */
-#define BK_LEAF(function) bk_native_body *const leaf = (function);
+#define BK_LEAF(function) bk_code_runner *const leaf = (function);
 #define BK_RUN_LEAF(function, at, actor) leaf(m, (function) + 1, global + (at), global + (actor))
 
-/* The callee is given as a call of it, to which the frame is added here. */
+/* The callee is given as a call of it, to which the frame is added here. That lies inside the
+ * caller's frame, and so within the heap. */
 #define BK_CALLEE(function, entry) function(m, entry, callee_frame, self)
 #define BK_DESCEND(at, call) \
     int32_t *const callee_frame = frame + (at); \
-    int outcome = (call); \
+    callee_frame[0] = (int32_t)BK_PC + 1; \
+    bk_outcome outcome = (call); \
     if (outcome != BK_RETURNS) return outcome
 
 #define BK_BECOME(entry) \
@@ -68,66 +71,60 @@ typedef int bk_native_body(bk_machine *m, uint32_t pc, int32_t *frame, int32_t *
         return BK_BECOMES; \
     } while (0)
 
-#define BK_FAIL(kind, value) \
+#define BK_FAIL(kind, fault_value) \
     do { \
-        fault_value = (value); \
-        fault = (kind); \
-        pc = BK_PC; \
-        goto fail; \
+        value = (fault_value); \
+        pc = (uint32_t)(kind) << BK_PC_BITS | BK_PC; \
+        goto stop; \
     } while (0)
 
+#undef BK_SAVE
 #undef BK_WAIT_HERE
 #undef BK_ENTER_HERE
-#define BK_WAIT_HERE(frames) bk_wait_at(m, frames, BK_PC, frame)
+#define BK_SAVE() bk_save_at(m, BK_PC, frame)
+#define BK_WAIT_HERE(frames) pc = BK_PC + 1; value = (frames); goto stop
 #define BK_ENTER_HERE(act) bk_enter_at(m, act, BK_PC, frame)
 
-#define BK_PERFORM(a, b) \
-    if (!bk_perform_at(m, &fields, frame, first_operand, second_operand)) BK_LEAVE(BK_CUT_OFF)
+#define BK_PERFORM(performer, a, b) \
+    if (bk_perform_at(m, performer, &fields, frame, first_operand, second_operand)) BK_LEAVE(BK_CUT_OFF)
 
 /* clang-format on */
 
-/** Gives whether the track carries on. */
-static inline bool bk_perform_at(bk_machine *m, const bk_optimised *in, const int32_t *frame,
-                                 int32_t *a, const int32_t *b) {
-    bk_save_place(m, m->heap + m->running->track, in->pc, (uint32_t)(frame - m->heap));
-    bk_perform(m, &in->fields, a, b);
-    return !m->halted && !m->running->cancelled;
+/* These are long for how often they come, so a build for size shares them. */
+
+static inline void bk_save_at(bk_machine *m, uint32_t pc, const int32_t *frame) {
+    bk_save_place(m, m->heap + m->running->track, pc, (uint32_t)(frame - m->heap));
 }
 
-/* A wait and a note are long for how often they come, so they are shared. */
-static inline void bk_wait_at(const bk_machine *m, int32_t frames, uint32_t pc,
-                              const int32_t *frame) {
-    bk_sleep_for(m, m->heap + m->running->track, frames, pc + 1, (uint32_t)(frame - m->heap));
+/** Gives 0 if the track carries on. */
+static inline int bk_perform_at(bk_machine *m, bk_performer *performer, const bk_instruction *in,
+                                const int32_t *frame, int32_t *a, const int32_t *b) {
+    bk_save_place(m, m->heap + m->running->track, in->a, (uint32_t)(frame - m->heap));
+    performer(m, in, a, b);
+    return m->halted | m->running->cancelled;
+}
+
+/** Waits for `value` frames, to resume at a pc; or if there is a kind of fault above the pc's bits,
+ * raises that. */
+BK_INLINE_FOR_SPEED bk_outcome bk_stop_at(bk_machine *m, uint32_t pc, const int32_t *frame,
+                                          int32_t value) {
+    if (BK_UNLIKELY(pc >= 1U << BK_PC_BITS))
+        return bk_fail_at(m, pc % (1U << BK_PC_BITS), frame, (bk_fault_kind)(pc >> BK_PC_BITS),
+                          value);
+    bk_sleep_for(m, m->heap + m->running->track, value, pc, (uint32_t)(frame - m->heap));
+    return BK_WAITS;
 }
 
 static inline void bk_enter_at(bk_machine *m, bk_id act, uint32_t pc, const int32_t *frame) {
-    bk_enter(m, m->heap + m->running->track, act, pc, (uint32_t)(frame - m->heap));
-}
-
-/** A bk_code_runner, given a function that runs the one to which a pc belongs. */
-BK_ALWAYS_INLINE bk_outcome bk_run_native(bk_machine *m, uint32_t pc, uint32_t frame,
-                                          bk_native_body *find_and_run) {
-    for (;;) {
-        int outcome = find_and_run(m, pc, m->heap + frame, m->heap + m->running->self);
-        if (BK_LIKELY(outcome < BK_RETURNS)) return (bk_outcome)outcome;
-        if (outcome == BK_BECOMES) {
-            const int32_t *track = m->heap + m->running->track;
-            pc = (uint32_t)track[BK_TRACK_PC];
-            frame = (uint32_t)track[BK_TRACK_FRAME];
-        } else {
-            pc = (uint32_t)m->heap[frame];
-            const bk_instruction *call = bk_call_before(m, pc, frame);
-            if (!call) return bk_fail_at(m, 0, frame, BK_FAULT_CORRUPT, 0);
-            frame -= call->a;
-        }
-    }
+    bk_save_at(m, pc, frame);
+    bk_tell_of_act(m, act);
 }
 
 /* What a pc that is no entry leads to. */
-static inline int bk_run_nothing(bk_machine *m, uint32_t pc, int32_t *frame,
-                                 int32_t *self) { // NOLINT(readability-non-const-parameter)
+static inline bk_outcome bk_run_nothing(bk_machine *m, uint32_t pc, int32_t *frame,
+                                        int32_t *self) { // NOLINT(readability-non-const-parameter)
     (void)self;
-    return (int)bk_fail_at(m, pc, (uint32_t)(frame - m->heap), BK_FAULT_CORRUPT, 0);
+    return bk_fail_at(m, pc, frame, BK_FAULT_CORRUPT, 0);
 }
 
 #endif

@@ -34,14 +34,18 @@
 #define BK_UNLIKELY(x) __builtin_expect(!!(x), 0)
 #define BK_ALWAYS_INLINE static inline __attribute__((always_inline))
 #define BK_NEVER_INLINE static __attribute__((noinline))
+#define BK_OUT_OF_LINE __attribute__((noinline)) /* for one that is not static */
 #define BK_MAY_ALIAS __attribute__((may_alias))
+#define BK_IS_CONSTANT(x) __builtin_constant_p(x)
 #define BK_PREFETCH(address) __builtin_prefetch(address)
 #else
 #define BK_LIKELY(x) (x)
 #define BK_UNLIKELY(x) (x)
 #define BK_ALWAYS_INLINE static inline
 #define BK_NEVER_INLINE static
+#define BK_OUT_OF_LINE
 #define BK_MAY_ALIAS
+#define BK_IS_CONSTANT(x) 0
 #define BK_PREFETCH(address) ((void)(address))
 #endif
 

@@ -21,34 +21,49 @@ static void owner_moved(void *context, uint32_t owner, int32_t row) {
     }
 }
 
+BK_ALWAYS_INLINE bk_pool pool_of_type(const bk_machine *m, const bk_bullet_type *type) {
+    bk_owner_moved *moved = BK_IS_SMALL ? NULL : owner_moved;
+    return (bk_pool){m->bullets + type->offset, type, m->kernel, m->world->now, moved, (void *)m};
+}
+
 bk_pool bk_pool_of(const bk_machine *m, uint32_t kind) {
-    const bk_bullet_type *type = &m->bullet_types[kind];
-    bk_pool pool = {
-        m->bullets + type->offset, type, m->kernel, m->world->now, owner_moved, (void *)m};
-    return pool;
+    return pool_of_type(m, &m->bullet_types[kind]);
+}
+
+void bk_shoot_unobserved(bk_machine *m, const bk_bullet_type *type, const int32_t at[2],
+                         int32_t angle, int32_t speed) {
+    if (bk_is_lean(type)) {
+        (void)bk_lean_fire(m->bullets + type->offset, type, at, angle, speed, m->world->now);
+    } else {
+        bk_pool pool = pool_of_type(m, type);
+        bk_pool_fire(&pool, at[0], at[1], angle, speed, 0);
+    }
+}
+
+static void tell_of_shot(const bk_machine *m, const bk_bullet_type *type, const int32_t shot[4]) {
+    bk_tell(m, BK_NOTE_FIRE, type->symbol, bk_handle_of(m, m->running->self), shot, 4);
+}
+
+void bk_shoot(bk_machine *m, const bk_bullet_type *type, const int32_t at[2], int32_t angle,
+              int32_t speed) {
+    const int32_t shot[] = {at[0], at[1], angle, speed};
+    const bool has_room = (uint32_t)m->bullets[type->offset + BK_POOL_COUNT] < type->capacity;
+    bk_shoot_unobserved(m, type, at, angle, speed);
+    if (has_room) tell_of_shot(m, type, shot);
 }
 
 int32_t bk_fire(bk_machine *m, const int32_t *shot, uint32_t owner) {
-    uint32_t kind = (uint32_t)shot[0];
+    const uint32_t kind = (uint32_t)shot[0];
     if (kind >= m->bullet_count) return -1;
-    const bk_bullet_type *type = &m->bullet_types[kind];
-    bk_pool pool = bk_pool_of(m, kind);
-    int32_t row = bk_pool_fire(&pool, shot[1], shot[2], shot[3], shot[4], owner);
-    if (row < 0) return -1;
-    if (m->hooks.observe)
-        bk_tell(m, BK_NOTE_FIRE, type->symbol, bk_handle_of(m, m->running->self), shot + 1, 4);
+    const bk_pool pool = pool_of_type(m, &m->bullet_types[kind]);
+    const int32_t row = pool.words[BK_POOL_COUNT];
+    if (bk_is_lean(pool.type))
+        bk_shoot_unobserved(m, pool.type, shot + 1, shot[3], shot[4]);
+    else
+        bk_pool_fire(&pool, shot[1], shot[2], shot[3], shot[4], owner);
+    if ((uint32_t)row >= pool.type->capacity) return -1;
+    if (m->hooks.observe) tell_of_shot(m, pool.type, shot + 1);
     return (int32_t)(kind << BK_ROW_BITS) | row;
-}
-
-BK_HOT void bk_shoot(bk_machine *m, uint32_t kind, const int32_t at[2], int32_t angle,
-                     int32_t speed) {
-    const bk_bullet_type *type = &m->bullet_types[kind];
-    if (bk_is_lean(type) && !m->hooks.observe) {
-        (void)bk_lean_fire(m->bullets + type->offset, type, at, angle, speed, m->world->now);
-        return;
-    }
-    const int32_t shot[] = {(int32_t)kind, at[0], at[1], angle, speed};
-    bk_fire(m, shot, 0);
 }
 
 void bk_fire_act(bk_machine *m, const int32_t *shot, uint32_t count, uint32_t function,
@@ -147,37 +162,36 @@ typedef enum pool_job {
     CLEAR
 } pool_job;
 
-BK_NEVER_INLINE uint32_t do_general_job(const bk_machine *m, pool_job job, uint32_t kind,
-                                        const int32_t *circle) {
-    bk_pool pool = bk_pool_of(m, kind);
-    if (job == COUNT_ALL) return bk_pool_count(&pool);
-    if (BK_IS_SMALL) return 0;
+BK_NEVER_INLINE uint32_t do_general_job(const bk_machine *m, pool_job job,
+                                        const bk_bullet_type *type, const int32_t *circle) {
+    bk_pool pool = pool_of_type(m, type);
     if (job != CLEAR) return bk_pool_touch(&pool, (bk_touch)job, circle[0], circle[1], circle[2]);
     bk_pool_clear(&pool);
     return 0;
 }
 
-BK_ALWAYS_INLINE int32_t over_kinds(const bk_machine *m, pool_job job, uint32_t kinds,
-                                    const int32_t *circle) {
-    uint32_t kind = kinds & 0xFFFFU;
-    uint32_t end = kind + (kinds >> 16);
-    uint32_t total = 0;
-    if (end > m->bullet_count) return 0;
-    for (const bk_bullet_type *type = m->bullet_types + kind; kind < end; kind++, type++) {
+BK_INLINE_FOR_SPEED int32_t over_kinds(const bk_machine *m, pool_job job, uint32_t kinds,
+                                       const int32_t *circle) {
+    const uint32_t first = kinds & 0xFFFFU;
+    uint32_t total = 0, left = kinds >> 16;
+    if (first + left > m->bullet_count) return 0;
+    for (const bk_bullet_type *type = m->bullet_types + first; left; left--, type++) {
         int32_t *pool = m->bullets + type->offset;
         if (!pool[BK_POOL_COUNT]) continue;
-        if (bk_is_lean(type) && job == CLEAR)
-            bk_lean_clear(pool, type);
-        else if (bk_is_lean(type) && job <= ABSORB)
+        if (job <= ABSORB && bk_is_lean(type))
             total += bk_lean_touch(pool, type, job == ABSORB, circle);
-        else
-            total += do_general_job(m, job, kind, circle);
+        else if (job == COUNT_ALL)
+            total += (uint32_t)pool[BK_POOL_COUNT] - (uint32_t)pool[BK_POOL_VANISHED];
+        else if (job == CLEAR && bk_is_lean(type))
+            bk_lean_clear(pool, type);
+        else if (!BK_IS_SMALL)
+            total += do_general_job(m, job, type, circle);
     }
     return (int32_t)total;
 }
 
 #define QUERY_NATIVE(name, job, kinds)                                                             \
-    BK_HOT bk_fault_kind bk_native_##name(bk_machine *m, const int32_t *args, int32_t *result) {   \
+    bk_fault_kind bk_native_##name(bk_machine *m, const int32_t *args, int32_t *result) {          \
         int32_t total = over_kinds(m, job, (uint32_t)args[kinds], args);                           \
         if ((job) != CLEAR) *result = total;                                                       \
         return BK_FAULT_NONE;                                                                      \
@@ -190,13 +204,13 @@ QUERY_NATIVE(count_bullets, COUNT_ALL, 0)
 QUERY_NATIVE(clear, CLEAR, 0)
 
 BK_NEVER_INLINE void step_general_pool(bk_machine *m, const bk_bullet_type *type, uint32_t rows) {
-    bk_pool pool = bk_pool_of(m, (uint32_t)(type - m->bullet_types));
+    bk_pool pool = pool_of_type(m, type);
     bk_pool_step(&pool, &m->bounds, rows);
 }
 
 BK_HOT void bk_step_bullets(bk_machine *m) {
     const bk_bullet_type *type = m->bullet_types;
-    m->lost_bullets = 0;
+    if (!BK_IS_SMALL) m->lost_bullets = 0;
     for (uint32_t left = m->bullet_count; left--; type++) {
         int32_t *pool = m->bullets + type->offset;
         if (!pool[BK_POOL_COUNT]) continue;
@@ -227,10 +241,10 @@ uint32_t bk_bullet_kinds(const bk_fight *fight) {
 }
 
 bk_bullets bk_get_bullets(const bk_fight *fight, uint32_t index) {
-    if (!bk_is_set_up(fight)) return (bk_bullets){0};
+    if (index >= bk_bullet_kinds(fight)) return (bk_bullets){0};
     const bk_machine *m = bk_const_machine_of(fight);
-    if (index >= m->bullet_count) return (bk_bullets){0};
-    bk_pool pool = bk_pool_of(m, index);
+    const bk_bullet_type *type = &m->bullet_types[index];
+    const bk_pool pool = {.words = m->bullets + type->offset, .type = type};
     return bk_pool_view(&pool);
 }
 

@@ -10,9 +10,11 @@ bk_pool bk_pool_of(const bk_machine *m, uint32_t kind);
 /** Fires `shot` (kind, x, y, angle, speed) and returns the bullet, or -1. */
 BK_FOR_NATIVE int32_t bk_fire(bk_machine *m, const int32_t *shot, uint32_t owner);
 
-/** bk_fire, for a kind that exists, with no result. */
-BK_FOR_NATIVE void bk_shoot(bk_machine *m, uint32_t kind, const int32_t at[2], int32_t angle,
-                            int32_t speed);
+/** bk_fire, with no result. The second does not tell the `observe` hook. */
+typedef void bk_shooter(bk_machine *m, const bk_bullet_type *type, const int32_t at[2],
+                        int32_t angle, int32_t speed);
+BK_FOR_NATIVE bk_shooter bk_shoot;
+BK_FOR_NATIVE bk_shooter bk_shoot_unobserved;
 
 /** Fires a bullet that runs an act on the arguments after `shot`. Gives the bullet and its actor.
  */
@@ -26,7 +28,7 @@ bool bk_locate_bullet(bk_machine *m, uint32_t actor);
 void bk_disown_bullet(bk_machine *m, uint32_t actor);
 
 /** Moves all bullets, and removes the actors of those that go. */
-void bk_step_bullets(bk_machine *m);
+BK_FOR_NATIVE void bk_step_bullets(bk_machine *m);
 
 /** Removes the actors whose bullets have been removed since `lost_bullets` was last zeroed. */
 void bk_remove_lost_actors(bk_machine *m);

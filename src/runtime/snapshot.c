@@ -27,6 +27,12 @@ static void move_dozers(const bk_machine *m, uint32_t lane, uint32_t places, tra
     t->words += bk_dozer_words(places);
 }
 
+/* Nor does it keep up what lets another build pass over a lane's blocks. Zeroes pass over none. */
+static void forget_blocks(const bk_lane *lane, uint32_t capacity) {
+    bk_zero_words(lane->soonest, bk_lane_blocks(capacity));
+    lane->state->quiet_until = 0;
+}
+
 static uint32_t header_words(const bk_machine *m) {
     return (uint32_t)(m->lane_words - (const int32_t *)m->world);
 }
@@ -49,6 +55,7 @@ static void move_stretches(const bk_machine *m, const bk_world *header, transfer
         move_stretch(t, lane.wake, lanes[i].count);
         move_stretch(t, lane.address, lanes[i].count);
         move_stretch(t, lane.soonest, bk_lane_blocks(lanes[i].count));
+        if (BK_IS_SMALL && t->in) forget_blocks(&lane, m->lane_types[i].capacity);
     }
     move_stretch(t, m->events, header->event_end);
     move_stretch(t, m->heap, image->global_words);

@@ -20,6 +20,6 @@ void bk_hold_timers(bk_machine *m, uint32_t actor);
 
 /** Gives a frame back to the timers of each such actor. It comes just before the clock moves on, so
  * that no code ever sees a timer rise. */
-void bk_delay_held_timers(bk_machine *m);
+BK_FOR_NATIVE void bk_delay_held_timers(bk_machine *m);
 
 #endif

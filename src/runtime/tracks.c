@@ -35,15 +35,15 @@ void bk_replace_track(bk_machine *m, uint32_t actor, uint32_t index, uint32_t fu
     uint32_t track = bk_find_named_track(m, actor, index);
     uint32_t pc = m->pc;
     /* The arguments may lie in the frame that the defers are about to use. */
-    const int32_t *kept = track ? bk_push_words(m, args, count) : NULL;
+    const int32_t *kept = !track ? NULL : count ? bk_push_words(m, args, count) : m->heap;
     if (!kept) return;
     m->met_unwinding = false;
-    bk_cancel(m, actor, track);
+    if (m->heap[track + BK_TRACK_PC] | m->heap[track + BK_TRACK_FRAME]) bk_cancel(m, actor, track);
     m->pc = pc;
     if (m->met_unwinding) bk_raise(m, BK_FAULT_DEFER, 0);
     if (!m->halted && m->heap[actor + BK_ACTOR_HANDLE])
         bk_begin_track(m, actor, track, function, kept, count, when);
-    BK_ASSERT(m->heap + m->stack_top == kept + count);
+    BK_ASSERT(!count || m->heap + m->stack_top == kept + count);
     m->stack_top -= count;
 }
 

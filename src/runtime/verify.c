@@ -60,7 +60,8 @@ static bool sizes_fit(const bk_image *image) {
            image->reach >= BK_ACTOR_HEADER && image->reach <= BK_MAX_HEAP_WORDS &&
            image->rule_lane_words <= image->lane_words && image->lane_words <= BK_MAX_HEAP_WORDS &&
            image->dozer_words <= BK_MAX_HEAP_WORDS && image->bullet_words <= MAX_WORDS &&
-           image->event_words <= BK_MAX_HEAP_WORDS && image->streams <= BK_MAX_TYPES;
+           image->event_words <= BK_MAX_HEAP_WORDS && image->streams <= BK_MAX_TYPES &&
+           image->budget <= INT32_MAX;
 }
 
 bk_status bk_verify_header(const void *bytes, size_t size) {

@@ -49,8 +49,8 @@ BK_ALWAYS_INLINE int32_t *place_of(const uintptr_t *bases, const uint32_t *opera
 #define FIELD_TRACKS WORD
 #define FIELD_SPECIAL WORD
 
-/* Where it can, each instruction jumps straight to the code of the next. */
-#if defined(__GNUC__) && !defined(__wasm__)
+/* Where it can, and there is room, each instruction jumps straight to the code of the next. */
+#if defined(__GNUC__) && !defined(__wasm__) && !defined(BK_SMALL)
 #define CASE_ADDRESS(name, a, b, c, flags) __extension__ &&do_##name,
 #define DISPATCH() __extension__({ goto *cases[byte_of(&FIELDS.op, 0)]; })
 #else
@@ -79,7 +79,12 @@ BK_ALWAYS_INLINE int32_t *place_of(const uintptr_t *bases, const uint32_t *opera
 #define BK_FRAME frame
 #define BK_LEAVE(outcome) return (outcome)
 #define BK_CALL_NATIVE(n) bk_natives[byte_of(&FIELDS.op, 1)]
-#define BK_PERFORM(a, b) goto perform
+
+#define BK_PERFORM(function, a, b)                                                                 \
+    do {                                                                                           \
+        performer = (function);                                                                    \
+        goto perform;                                                                              \
+    } while (0)
 
 #define BK_JUMP(place)                                                                             \
     do {                                                                                           \
@@ -88,6 +93,8 @@ BK_ALWAYS_INLINE int32_t *place_of(const uintptr_t *bases, const uint32_t *opera
     } while (0)
 
 #define BK_DESCEND(at, function)                                                                   \
+    if (BK_UNLIKELY(frame + (at) >= m->heap_limit)) BK_FAIL(BK_FAULT_CORRUPT, 0);                  \
+    m->heap[frame + (at)] = (int32_t)BK_PC + 1;                                                    \
     SET_FRAME(frame + (at));                                                                       \
     BK_JUMP(ENTRY((function) + 1))
 
@@ -113,9 +120,26 @@ void bk_run_looks(bk_machine *m, uint32_t pc, uint32_t frame) {
     bk_end_work(m, &rules);
 }
 
-bk_outcome bk_fail_at(bk_machine *m, uint32_t pc, uint32_t frame, bk_fault_kind kind,
+bk_outcome bk_follow_code(bk_machine *m, bk_outcome outcome, uint32_t frame) {
+    while (outcome >= BK_RETURNS) {
+        const int32_t *track = m->heap + m->running->track;
+        uint32_t pc = (uint32_t)track[BK_TRACK_PC];
+        if (outcome == BK_RETURNS) {
+            pc = (uint32_t)m->heap[frame];
+            const bk_instruction *call = bk_call_before(m, pc, frame);
+            frame = call ? frame - call->a : m->heap_limit;
+        } else {
+            frame = (uint32_t)track[BK_TRACK_FRAME];
+        }
+        if (frame >= m->heap_limit) return bk_fail_at(m, 0, m->heap, BK_FAULT_CORRUPT, 0);
+        outcome = m->run(m, pc, m->heap + frame, m->heap + m->running->self);
+    }
+    return outcome;
+}
+
+bk_outcome bk_fail_at(bk_machine *m, uint32_t pc, const int32_t *frame, bk_fault_kind kind,
                       int32_t value) {
-    bk_save_place(m, m->heap + m->running->track, pc, frame);
+    bk_save_place(m, m->heap + m->running->track, pc, (uint32_t)(frame - m->heap));
     if (kind == BK_FAULT_BUDGET) m->budget = 0;
     bk_raise(m, kind, value);
     return BK_CUT_OFF;
@@ -153,6 +177,18 @@ bk_outcome bk_fail_at(bk_machine *m, uint32_t pc, uint32_t frame, bk_fault_kind 
 #define BK_PC (in->pc)
 #define BK_SKIP() NEXT()
 #define BK_DO_TRAP BK_DO_FUNCTION
-#define BK_RUN_LEAF(function, at, actor) INTERPRETER(m, (function) + 1, at)
+#define BK_RUN_LEAF(function, at, actor)                                                           \
+    INTERPRETER(m, (function) + 1, m->heap + (at), m->heap + (actor))
+
+/* These fused instructions are only faster than those that they stand for, and are long. */
+#ifdef BK_SMALL
+#undef BK_DO_INVOKE_LEAF
+#undef BK_DO_METHOD_LEAF
+#undef BK_DO_NEXT_IN_LANES
+#define BK_DO_INVOKE_LEAF(a, b, c, n) goto do_INVOKE;
+#define BK_DO_METHOD_LEAF(a, b, c, n) goto do_METHOD;
+#define BK_DO_NEXT_IN_LANES(a, b, c, n) goto do_NEXT;
+#endif
+
 #include "runtime/interpreter.h"
 #endif

@@ -2,6 +2,7 @@
 #include "runtime/fixed.h"
 #include "runtime/native_fight.h"
 #include "runtime/random.h"
+#include "runtime/scheduler.h"
 #include "runtime/shots.h"
 #include "runtime/vm.h"
 
@@ -29,6 +30,10 @@ static world_layout lay_out(const bk_image *image, bool looks) {
     at.bullets = (at.bullets + CACHE_LINE - 1) / CACHE_LINE * CACHE_LINE;
     at.end = at.bullets + image->bullet_words;
     return at;
+}
+
+static size_t world_size(const bk_image *image, bool looks) {
+    return (size_t)lay_out(image, looks).end * sizeof(uint32_t);
 }
 
 /* The code of a native fight, if that is what the host gave as its image. */
@@ -59,17 +64,18 @@ static bk_status find_image(const bk_def *def, bool wholly, const bk_image **ima
 size_t bk_memory_size(const bk_def *def) {
     const bk_image *image = NULL;
     if (!def || find_image(def, false, &image) != BK_OK) return 0;
-    return (size_t)lay_out(image, def->looks).end * sizeof(uint32_t);
+    return world_size(image, def->looks);
 }
 
 static void point_into_image(bk_machine *m, const bk_image *image) {
     m->image = image;
     m->code = m->listing = bk_section_of(image, BK_SECTION_CODE);
     m->code_count = bk_count_of(image, BK_SECTION_CODE);
+#ifndef BK_NATIVE_ONLY
     m->optimised = bk_section_of(image, BK_SECTION_OPTIMISED);
     m->entries = bk_section_of(image, BK_SECTION_ENTRIES);
-#ifndef BK_NATIVE_ONLY
     m->run = bk_interpret_optimised;
+    m->run_frame = bk_run_frame;
 #endif
 #if !defined(BK_SMALL) && !defined(BK_NATIVE_ONLY)
     if (!bk_count_of(image, BK_SECTION_OPTIMISED)) m->run = bk_interpret;
@@ -93,7 +99,8 @@ static void point_into_image(bk_machine *m, const bk_image *image) {
 static void make_world(bk_machine *m, const bk_def *def) {
     world_layout at = lay_out(m->image, def->looks);
     int32_t *words = def->memory;
-    bk_zero_words(words, at.bullets);
+    /* Pools may be large, and so only their headers are set. In a BK_SMALL build those are zero. */
+    bk_zero_words(words, BK_IS_SMALL ? at.end : at.bullets);
     m->world = def->memory;
     m->streams = (uint32_t *)words + at.streams;
     m->pools = (void *)(words + at.pools);
@@ -108,7 +115,7 @@ static void make_world(bk_machine *m, const bk_def *def) {
     m->world->looks = def->looks;
     m->world->stand_ins = def->stand_ins;
     bk_seed_streams(m, def->seed);
-    for (uint32_t kind = 0; kind < bk_count_of(m->image, BK_SECTION_BULLETS); kind++) {
+    for (uint32_t kind = 0; !BK_IS_SMALL && kind < m->bullet_count; kind++) {
         bk_pool pool = bk_pool_of(m, kind);
         bk_pool_init(&pool);
     }
@@ -120,7 +127,7 @@ static bk_status check_def(const bk_def *def, const bk_image **image) {
     if (status != BK_OK) return status;
     if (!def->memory) return BK_ERROR_NULL;
     if (bk_misaligned(def->memory)) return BK_ERROR_MISALIGNED;
-    if (def->memory_size < bk_memory_size(def)) return BK_ERROR_TOO_SMALL;
+    if (def->memory_size < world_size(*image, def->looks)) return BK_ERROR_TOO_SMALL;
     if (!bk_has_kernel(def->kernel) || (BK_IS_SMALL && def->looks)) return BK_ERROR_UNSUPPORTED;
     if (def->stand_ins && (*image)->features & BK_FEATURE_LOST_STAND_INS)
         return BK_ERROR_UNSUPPORTED;
@@ -140,10 +147,14 @@ bk_status bk_init(bk_fight *fight, const bk_def *def) {
     m->kernel = def->kernel == BK_KERNEL_BEST ? bk_best_kernel() : def->kernel;
     m->lane = BK_NO_LANE;
     point_into_image(m, image);
-    if (native_code_of(def)) m->run = native_code_of(def)->run;
+    const bk_native_code *native = native_code_of(def);
+    if (native) {
+        m->run = native->run;
+        m->run_frame = native->run_frame;
+    }
     make_world(m, def);
     bk_begin_work(m, false);
-    if (m->image->defaults) bk_evaluate(m, m->image->defaults, NULL);
+    if (m->image->defaults) bk_call(m, 0, m->image->defaults, NULL, 0, NULL);
     m->hooks = def->hooks;
     return (bk_status)m->world->status;
 }

@@ -115,11 +115,14 @@ typedef enum bk_outcome {
     BK_ENDS,       /* its code is over */
     BK_ENDS_GROUP, /* it was a branch, and the others of its group must be cancelled */
     BK_UNWINDS,    /* a function's defers are done, and its caller's come next */
-    BK_CUT_OFF     /* by a cancel, an ending or a fault */
+    BK_CUT_OFF,    /* by a cancel, an ending or a fault */
+    /* Only native code gives these, and bk_follow_code then goes on. */
+    BK_RETURNS, /* the function that it was resumed in has returned to another */
+    BK_BECOMES  /* it is to go on from where its track now says */
 } bk_outcome;
 
-/** Runs the innermost activation from a pc, in a frame under the heap's limit. */
-typedef bk_outcome bk_code_runner(bk_machine *m, uint32_t pc, uint32_t frame);
+/** Runs the innermost activation from a pc, given the words of its frame and of its actor. */
+typedef bk_outcome bk_code_runner(bk_machine *m, uint32_t pc, int32_t *frame, int32_t *self);
 
 /** For tools: gives the instruction to run in place of the TRAP at `pc`. */
 typedef const bk_instruction *bk_trap(void *context, bk_machine *machine, uint32_t pc,
@@ -134,7 +137,8 @@ struct BK_MAY_ALIAS bk_machine {
     const bk_instruction *listing; /* the image's own code, which has no TRAPs */
     const bk_optimised *optimised;
     const uint32_t *entries;
-    bk_code_runner *run; /* one of the interpreters, or a native fight's code */
+    bk_code_runner *run;              /* one of the interpreters, or a native fight's code */
+    void (*run_frame)(bk_machine *m); /* bk_run_frame, or a native fight's own */
     const int32_t *constants;
     const bk_symbol *symbols;
     const bk_actor_type *types;

@@ -94,7 +94,7 @@ $(OUT)/image/%-tape.c: $(OUT)/%_tape.c $(OUT)/image/%.c
 	cp $< $@
 
 $(OUT)/native/%.o: $(OUT)/native/%.c $(MEGADRIVE)/rom.mk
-	$(M68K)gcc $(ROM_CFLAGS) -c $< -o $@
+	$(M68K)gcc $(ROM_CFLAGS) $(ROM_LTO) -c $< -o $@
 
 $(OUT)/bosskit-m68k-image.o: $(OUT)/drop-in/bosskit.c $(MEGADRIVE)/rom.mk
 	$(M68K)gcc $(ROM_CFLAGS) -c $< -o $@
@@ -102,20 +102,36 @@ $(OUT)/bosskit-m68k-image.o: $(OUT)/drop-in/bosskit.c $(MEGADRIVE)/rom.mk
 $(OUT)/bosskit-m68k-whole.o: $(OUT)/drop-in/bosskit.c $(MEGADRIVE)/rom.mk
 	$(M68K)gcc $(ROM_CFLAGS) -UBK_SMALL -c $< -o $@
 
-# $(call link_tape,RUNTIME,SOURCES)
-link_tape = $(subst bosskit-m68k.o,$(1),$(call link_rom,$@,-I. console.c tape.c $(2)))
+# Compiled apart, it keeps all of a step between its timer's start and stop.
+$(OUT)/console.o: console.c tape.h $(MEGADRIVE)/rom.mk
+	$(M68K)gcc $(ROM_CFLAGS) -c $< -o $@
 
-$(OUT)/%.bin: $(OUT)/native/%-tape.c $(OUT)/native/%.o console.c tape.c $(ROM_BASE)
+# $(call link_tape,RUNTIME,SOURCES)
+link_tape = $(subst bosskit-m68k.o,$(1),$(call link_rom,$@,-I. $(OUT)/console.o tape.c $(2)))
+
+# All that a game's calls reach, but for support.c: the native Cheese, and the interpreting runtime.
+CALLS = init set get post step next_event bullet_kinds get_bullets hits frame ending get_status
+link_reached = $(M68K)gcc $(ROM_CFLAGS) -nostdlib -static $(CALLS:%=-Wl,-u,bk_%) -Wl,-u,cheese_image \
+    -Wl,--build-id=none,--gc-sections,--unresolved-symbols=ignore-all,-e,bk_init $^ -o $@
+
+$(OUT)/native-size.elf: $(OUT)/bosskit-m68k.o $(OUT)/native/cheese.o
+	$(link_reached) $(ROM_LTO)
+
+$(OUT)/interpreted-size.elf: $(OUT)/bosskit-m68k-image.o
+	$(link_reached)
+
+$(OUT)/%.bin: $(OUT)/native/%-tape.c $(OUT)/native/%.o $(OUT)/console.o tape.c $(ROM_BASE)
 	$(call link_tape,bosskit-m68k.o,$< $(OUT)/native/$*.o)
 
-$(OUT)/interpreted.bin: $(OUT)/image/crowded-tape.c console.c tape.c $(ROM_BASE) $(OUT)/bosskit-m68k-image.o
+$(OUT)/interpreted.bin: $(OUT)/image/crowded-tape.c $(OUT)/console.o tape.c $(ROM_BASE) $(OUT)/bosskit-m68k-image.o
 	$(call link_tape,bosskit-m68k-image.o,$< $(OUT)/image/crowded.c)
 
 # The whole image, on a runtime with nothing left out.
-$(OUT)/whole.bin: $(OUT)/cheese_tape.c console.c tape.c $(ROM_BASE) $(OUT)/bosskit-m68k-whole.o
+$(OUT)/whole.bin: $(OUT)/cheese_tape.c $(OUT)/console.o tape.c $(ROM_BASE) $(OUT)/bosskit-m68k-whole.o
 	$(call link_tape,bosskit-m68k-whole.o,$< $(OUT)/cheese.c)
 
-m68000: $(OUT)/cheese.bin $(OUT)/crowded.bin $(OUT)/interpreted.bin $(OUT)/whole.bin
+m68000: $(OUT)/cheese.bin $(OUT)/crowded.bin $(OUT)/interpreted.bin $(OUT)/whole.bin \
+    $(OUT)/native-size.elf $(OUT)/interpreted-size.elf
 	./check-symbols $@ $(OUT)/bosskit-m68k.o $(OUT)/bosskit-m68k-image.o $(OUT)/bosskit-m68k-whole.o
 	./run-68000 $(OUT)
 

@@ -196,6 +196,10 @@ struct bk_compiler {
     /* The image, as it grows. */
     int32_t *constants;
     bk_symbol *symbols;
+    /* Their symbols come last, where a stripped image can drop them. Until the code is linked, each
+     * goes by its place here. */
+    const bk_entity **draw_commands;
+    uint32_t draw_command_count;
     bk_word_shape *shapes;
     char *strings;
     uint32_t constant_count, symbol_count, shape_count, string_size;

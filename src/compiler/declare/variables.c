@@ -318,10 +318,12 @@ static void define_entity(bk_compiler *c, bk_entity *entity) {
         break;
     case BK_NODE_EVENT:
         bk_resolve_signature(c, entity);
-        entity->symbol =
-            node->flags & BK_FLAG_EXTERN
-                ? bk_add_symbol(c, BK_DRAW_COMMAND, entity->name, NULL, entity->type, node->at)
-                : add_event(c, entity, entity->name, entity->type);
+        if (node->flags & BK_FLAG_EXTERN) {
+            entity->symbol = c->draw_command_count;
+            BK_PUSH(c->sources, c->draw_commands, c->draw_command_count) = entity;
+        } else {
+            entity->symbol = add_event(c, entity, entity->name, entity->type);
+        }
         break;
     case BK_NODE_HANDLER:
         bk_resolve_signature(c, entity);

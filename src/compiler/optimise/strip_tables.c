@@ -1,4 +1,5 @@
-/* The tables of a stripped image. Ids stay as they are, so a symbol that goes leaves a blank. */
+/* The tables of a stripped image. Ids stay as they are, so a symbol that goes leaves a blank,
+ * unless it is among the last. */
 #include "compiler/optimise/strip.h"
 #include "runtime/machine.h"
 
@@ -188,6 +189,8 @@ static void strip_symbols(bk_stripper *s, packer *p) {
         }
         symbol->shape = symbol->period ? *end - symbol->period : 0;
     }
+    while (count > 1 && !symbols[count - 1].kind) count--;
+    s->parts[BK_SECTION_SYMBOLS].count = count;
     s->parts[BK_SECTION_SHAPES] = (bk_section_part){shapes, shape_count};
 }
 

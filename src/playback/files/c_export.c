@@ -439,12 +439,13 @@ void bk_add_c_native(bk_buffer *source, const bk_program *program, const char *n
     bk_buffer_print(source, "static const uint32_t %s_words[%u] = {", array, header.words);
     add_words(source, &header, program->image);
     bk_buffer_add(source, "\n");
+    bk_add_native_touch(source, program->image, array);
     bk_add_native_code(source, program->image, array, &header);
-    bk_buffer_print(
-        source,
-        "\nstatic const bk_native_code %s_code = {%s_words, %s_run, sizeof(bk_machine), "
-        "BK_IS_SMALL};\n\n",
-        array, array, array);
+    bk_add_native_frame(source, program->image, array);
+    bk_buffer_print(source,
+                    "\nstatic const bk_native_code %s_code = {\n"
+                    "    %s_words, %s_run, %s_frame, sizeof(bk_machine), BK_IS_SMALL};\n\n",
+                    array, array, array, array);
     add_native_declaration(source, array);
     bk_buffer_print(
         source, "const struct %s %s[1] = {{BK_NATIVE_MAGIC, BK_IMAGE_VERSION, %s, &%s_code}};\n",

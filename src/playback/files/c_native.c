@@ -81,7 +81,7 @@ static void add_field(const writer *w, uint32_t place, int field) {
 }
 
 static void add_fields(const writer *w, const bk_instruction *in) {
-    bk_buffer_print(w->out, "BK_FIELDS(0x%XU, 0x%XU, 0x%XU, 0x%XU", in->op, in->a, in->b, in->c);
+    bk_buffer_print(w->out, "BK_FIELDS(0x%XU, 0x%XU, 0x%XU", in->op, in->b, in->c);
     for (int field = 0; field < 2; field++) {
         bk_buffer_add(w->out, bk_names_operand(in, field) ? ", &" : ", NULL");
         if (bk_names_operand(in, field)) add_operand(w, field ? in->b : in->a);
@@ -97,14 +97,16 @@ static void add_instruction(const writer *w, uint32_t place) {
     if (strstr(meanings[op], "BK_PERFORM(")) add_fields(w, in);
     if ((uint32_t)op == BK_OP_INVOKE_LEAF)
         bk_buffer_print(w->out, "BK_LEAF(%s_%u) ", w->prefix, in->c);
-    if ((uint32_t)op == BK_OP_METHOD_LEAF) bk_buffer_print(w->out, "BK_LEAF(%s_any) ", w->prefix);
+    if ((uint32_t)op == BK_OP_METHOD_LEAF) bk_buffer_print(w->out, "BK_LEAF(%s_run) ", w->prefix);
     bk_buffer_print(w->out, "BK_DO_%s(", opcode_names[op]);
     for (int field = 0; field < 3; field++) {
         add_field(w, place, field);
         bk_buffer_add(w->out, ", ");
     }
-    if (op == BK_OP_NATIVE)
-        bk_buffer_print(w->out, "%s))\n", native_names[BK_N_OF(in)]);
+    if (op == BK_OP_NATIVE && (BK_N_OF(in) == BK_NATIVE_hits || BK_N_OF(in) == BK_NATIVE_absorb))
+        bk_buffer_print(w->out, "%s_%s))\n", w->prefix, native_names[BK_N_OF(in)]);
+    else if (op == BK_OP_NATIVE)
+        bk_buffer_print(w->out, "bk_native_%s))\n", native_names[BK_N_OF(in)]);
     else
         bk_buffer_print(w->out, "%uU))\n", BK_N_OF(in));
 }
@@ -143,13 +145,13 @@ static void add_function(const writer *w, uint32_t head) {
         bk_buffer_print(w->out, "    case %u: goto at_%u;\n", pc, w->entries[pc]);
     bk_buffer_print(w->out, "    default: goto at_%u;\n    }\n", first);
     for (uint32_t place = first; place < end; place++) add_instruction(w, place);
-    bk_buffer_add(w->out, "    goto fail;\n    BK_END();\n}\n");
+    bk_buffer_add(w->out, "    BK_END();\n}\n");
 }
 
-/* PREFIX_any runs the function to which a pc belongs, by way of two tables. */
+/* PREFIX_run runs the function to which a pc belongs, by way of two tables. */
 static void add_finder(const writer *w) {
     uint32_t functions = 0;
-    bk_buffer_print(w->out, "\nstatic bk_native_body *const %s_functions[] = {bk_run_nothing",
+    bk_buffer_print(w->out, "\nstatic bk_code_runner *const %s_functions[] = {bk_run_nothing",
                     w->prefix);
     for (uint32_t head = 0; head < w->pc_count; head++)
         if (is_head(w, head))
@@ -164,11 +166,9 @@ static void add_finder(const writer *w) {
         bk_buffer_print(w->out, ",%s%u", pc % 24 ? " " : "\n    ", w->entries[pc] ? owner : 0);
     }
     bk_buffer_print(w->out,
-                    "};\n\nBK_FUNCTION(%s_any) {\n"
-                    "    return %s_functions[%s_owners[pc]](m, pc, frame, self);\n}\n\n"
-                    "static bk_outcome %s_run(bk_machine *m, uint32_t pc, uint32_t frame) {\n"
-                    "    return bk_run_native(m, pc, frame, %s_any);\n}\n",
-                    w->prefix, w->prefix, w->prefix, w->prefix, w->prefix);
+                    "};\n\nBK_FUNCTION(%s_run) {\n"
+                    "    return %s_functions[%s_owners[pc]](m, pc, frame, self);\n}\n",
+                    w->prefix, w->prefix, w->prefix);
 }
 
 void bk_add_native_code(bk_buffer *source, const bk_image *image, const char *prefix,

@@ -10,4 +10,10 @@
 void bk_add_native_code(bk_buffer *source, const bk_image *image, const char *prefix,
                         const bk_image *header);
 
+/** Adds PREFIX_touch, which PREFIX_run's functions need before them. */
+void bk_add_native_touch(bk_buffer *source, const bk_image *image, const char *prefix);
+
+/** Adds PREFIX_frame, the image's own bk_run_frame. It needs PREFIX_run before it. */
+void bk_add_native_frame(bk_buffer *source, const bk_image *image, const char *prefix);
+
 #endif
