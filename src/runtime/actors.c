@@ -276,33 +276,43 @@ void bk_next_in_loop(const bk_machine *m, uint32_t types, int32_t loop[3]) {
 }
 
 void bk_next_in_lanes(const bk_machine *m, uint32_t lanes, uint32_t types, int32_t loop[3]) {
-    bk_actor_cursor cursor = {(uint32_t)loop[1], (uint32_t)loop[2]};
-    uint32_t place = 0, actor = 0;
+    const int32_t *const heap = m->heap;
+    const uint32_t limit = m->heap_limit;
+    uint32_t lane = (uint32_t)loop[1], number = (uint32_t)loop[2], place = 0;
     /* While the last actor lives, it says where to go on from, and that saves a search. */
-    if (cursor.number) {
-        uint32_t last = (uint32_t)loop[0] & m->address_mask;
-        if (BK_UNLIKELY(last >= m->heap_limit || m->heap[last + BK_ACTOR_HANDLE] != loop[0])) {
+    if (number) {
+        const uint32_t last = (uint32_t)loop[0] & m->address_mask;
+        if (BK_UNLIKELY(last >= limit || heap[last + BK_ACTOR_HANDLE] != loop[0])) {
             bk_next_in_loop(m, types, loop);
             return;
         }
-        place = ((uint32_t)m->heap[last + BK_ACTOR_PLACE] >> BK_TYPE_BITS) + 1;
+        place = ((uint32_t)heap[last + BK_ACTOR_PLACE] >> BK_TYPE_BITS) + 1;
     }
-    for (lanes = cursor.lane < 32 ? lanes >> cursor.lane << cursor.lane : 0; lanes;
-         lanes &= lanes - 1) {
-        cursor.lane = bk_lowest_bit(lanes);
-        uint32_t count = cursor.lane < m->lane_count ? m->lanes[cursor.lane].count : 0;
+    for (lanes = lane < 32 ? lanes >> lane << lane : 0; lanes;
+         lanes &= lanes - 1, place = number = 0) {
+        lane = bk_lowest_bit(lanes);
+        if (BK_UNLIKELY(lane >= m->lane_count)) break;
+        const uint32_t count = m->lanes[lane].count;
+        if (place >= count) continue;
         if (BK_UNLIKELY(count > BK_LANE_BLOCK && !place)) {
-            step_loop(m, loop, 0, cursor);
+            step_loop(m, loop, 0, (bk_actor_cursor){lane, 0});
             bk_next_in_loop(m, types, loop);
             return;
         }
-        if (place < count) {
-            bk_lane lane = bk_lane_at(m, cursor.lane);
-            if ((actor = next_in_lane(m, &lane, place, types, &cursor))) break;
-        }
-        cursor.number = place = 0;
+        const int32_t *addresses = bk_lane_at(m, lane).address;
+        do {
+            const uint32_t actor = (uint32_t)addresses[place];
+            if (actor >= limit) continue;
+            const int32_t *record = heap + actor;
+            if (!bk_in_range(types, (uint32_t)record[BK_ACTOR_PLACE] % BK_MAX_TYPES)) continue;
+            if ((uint32_t)record[BK_ACTOR_NUMBER] <= number) continue;
+            loop[0] = record[BK_ACTOR_HANDLE];
+            loop[1] = (int32_t)lane;
+            loop[2] = record[BK_ACTOR_NUMBER];
+            return;
+        } while (++place < count);
     }
-    step_loop(m, loop, actor, cursor);
+    step_loop(m, loop, 0, (bk_actor_cursor){lane, 0});
 }
 
 uint32_t bk_search_for_first(const bk_machine *m, uint32_t types) {

@@ -243,20 +243,12 @@ static void pay_and_doze(crowd *c) {
 
 /* ---- The kinds of turn ---- */
 
-/* Only an optimised image has batches, and only a native one has had that code taken out. */
-static bool is_native(const bk_machine *m) {
-    return !bk_count_of(m->image, BK_SECTION_OPTIMISED);
-}
-
 /* For actors whose one track has no branches. Those that stand where the first does go on together.
  */
 static void resume_together(crowd *c, const bk_lane *lane, uint32_t pc) {
     bk_batch *batch = &c->batch;
     const bk_instruction *program = program_for(batch->m, pc);
-    /* Native code is as quick as a batch, but for what it takes to give a bullet its turn. */
-    const bool pays =
-        batch->count >= BK_SMALLEST_BATCH && (batch->pool.words || !is_native(batch->m));
-    if (!program || !pc || !(program->c || pays)) {
+    if (!program || !pc || (!program->c && batch->count < BK_SMALLEST_BATCH)) {
         batch->count = 0;
         return;
     }

@@ -4,6 +4,7 @@
 #ifndef BK_RUNTIME_FRAME_H
 #define BK_RUNTIME_FRAME_H
 
+#include "runtime/relay.h"
 #include "runtime/timers.h"
 #include "runtime/turns.h"
 
@@ -11,8 +12,8 @@
 typedef void bk_lane_runner(bk_machine *m, const bk_lane_type *type, bk_lane_state *state,
                             int32_t now);
 
-/** Runs any other lane, outside any activation. */
-BK_FOR_NATIVE void bk_run_other_lane(bk_machine *m, uint32_t index);
+/** Runs any other lane, outside any activation. `run_relay` may be NULL. */
+BK_FOR_NATIVE void bk_run_other_lane(bk_machine *m, uint32_t index, bk_relay_runner *run_relay);
 
 BK_FOR_NATIVE void bk_run_look_lanes(bk_machine *m);
 
@@ -57,7 +58,8 @@ BK_ALWAYS_INLINE bool bk_is_simple_lane(const bk_lane_type *type) {
  * after the bots, so it keeps in `bots_ran` whether the last lane to run was theirs. Returns
  * whether the fight goes on. */
 BK_ALWAYS_INLINE bool bk_run_lane(bk_machine *m, uint32_t index, const bk_lane_type *type,
-                                  int32_t now, bool *bots_ran, bk_lane_runner *run_simple) {
+                                  int32_t now, bool *bots_ran, bk_lane_runner *run_simple,
+                                  bk_relay_runner *run_relay) {
     if (*bots_ran && type->realm != BK_REALM_BOT) m->budget = m->image->budget;
     *bots_ran = type->realm == BK_REALM_BOT;
     m->lane = index;
@@ -66,7 +68,7 @@ BK_ALWAYS_INLINE bool bk_run_lane(bk_machine *m, uint32_t index, const bk_lane_t
     } else {
         bk_activation *running = m->running;
         bk_end_turns(m);
-        bk_run_other_lane(m, index);
+        bk_run_other_lane(m, index, run_relay);
         bk_begin_turns(m, running);
     }
     return !m->halted;

@@ -1,10 +1,16 @@
 /* Lanes with room for more than a block of actors. Those that sleep are passed over by the block,
  * and those that are due run in batches where they can. */
 #include "runtime/batch.h"
-#include "runtime/scheduler.h"
+#include "runtime/relay.h"
 #include "runtime/turns.h"
 
 #ifndef BK_SMALL
+
+/* With three or more due in a block, some will likely be due next frame too. */
+BK_ALWAYS_INLINE bool are_many(uint32_t due) {
+    const uint32_t others = due & (due - 1);
+    return (others & (others - 1)) != 0;
+}
 
 static int32_t soonest_in_block(const int32_t *wake, uint32_t count) {
     int32_t soonest = BK_NEVER;
@@ -17,20 +23,20 @@ static int32_t soonest_in_block(const int32_t *wake, uint32_t count) {
     return soonest;
 }
 
-#ifndef __OPTIMIZE_SIZE__
-/* Among many actors, much of a turn is otherwise spent waiting for the record. */
-BK_ALWAYS_INLINE void prefetch_actor(const bk_machine *m, int32_t actor) {
-    uintptr_t record = (uintptr_t)m->heap + (uint32_t)actor * sizeof *m->heap;
-    BK_PREFETCH((const void *)record);        // NOLINT(performance-no-int-to-ptr)
-    BK_PREFETCH((const void *)(record + 56)); // NOLINT(performance-no-int-to-ptr)
-}
-
 /* What bk_run_turn does after the first run of an actor's tracks. */
 BK_NEVER_INLINE int32_t finish_turn(bk_machine *m, int32_t wake) {
     int32_t *const record = m->heap + m->turn;
     if (m->woke_itself && bk_spend(m))
         wake = bk_run_tracks(m, m->turn, record, m->world->now, bk_run_due_tracks);
     return record[BK_ACTOR_PAUSE] > 0 ? m->world->now + 1 : wake;
+}
+
+#ifndef __OPTIMIZE_SIZE__
+/* Among many actors, much of a turn is otherwise spent waiting for the record. */
+BK_ALWAYS_INLINE void prefetch_actor(const bk_machine *m, int32_t actor) {
+    uintptr_t record = (uintptr_t)m->heap + (uint32_t)actor * sizeof *m->heap;
+    BK_PREFETCH((const void *)record);        // NOLINT(performance-no-int-to-ptr)
+    BK_PREFETCH((const void *)(record + 56)); // NOLINT(performance-no-int-to-ptr)
 }
 
 /* A faster bk_take_turn for a block with many due actors, which share one activation. It goes on
@@ -77,10 +83,8 @@ BK_NEVER_INLINE uint32_t take_simple_turns(bk_machine *m, const bk_lane *lane, u
 static void run_block(bk_machine *m, const bk_lane *lane, uint32_t realm) {
     uint32_t base = m->lane_cursor / BK_LANE_BLOCK * BK_LANE_BLOCK;
     uint32_t due = bk_due_in_block(lane->wake + base, lane->state->count - base, m->world->now);
-    /* With three or more due, some will likely be due next frame too, so the block's soonest wake
-     * is not worth working out. */
-    uint32_t others = due & (due - 1);
-    bool many_due = (others & (others - 1)) != 0;
+    /* The block's soonest wake is then not worth working out. */
+    const bool many_due = are_many(due);
     m->lane_changed = false;
     due &= UINT32_MAX << (m->lane_cursor - base);
 #ifndef __OPTIMIZE_SIZE__
@@ -153,7 +157,44 @@ static void run_among_dozers(bk_machine *m, const bk_lane *lane, bk_dozers *doze
         take_next_turn(m, lane, BK_REALM_RULES);
 }
 
-void bk_run_long_lane(bk_machine *m, uint32_t index) {
+/* Starts a relay at the first due actor in the cursor's block. Returns whether anyone ran. */
+static bool take_relay(bk_machine *m, const bk_lane *lane, bk_relay_runner *run_relay) {
+    const uint32_t before = m->lane_cursor, base = before / BK_LANE_BLOCK * BK_LANE_BLOCK;
+    bk_relay relay = {.addresses = lane->address + base,
+                      .wakes = lane->wake + base,
+                      .places = lane->state->count - base,
+                      .base = base};
+    relay.due = bk_due_in_block(relay.wakes, relay.places, m->world->now);
+    if (!are_many(relay.due)) return false;
+    relay.due &= UINT32_MAX << (before - base);
+    const uint32_t first = bk_relay_place(&relay);
+    const uint32_t actor = relay.due ? bk_actor_in(m, lane, first) : 0;
+    const bk_actor_type *type = bk_type_of(m, actor);
+    if (!actor || type->track_count != 1) return false;
+    relay.type = bk_type_index_of(m, actor);
+    relay.words = type->words;
+    relay.track = m->track_slots[type->first_track].offset;
+    /* It does not look for dozers, so among them it keeps to one block. */
+    if (bk_dozers_of(m, m->lane)) relay.places = 0;
+
+    bk_activation running;
+    bk_begin_turns(m, &running);
+    m->woke_itself = false;
+    m->lane_cursor = first;
+    bk_outcome outcome = run_relay(m, (uint32_t)m->heap[actor + relay.track + BK_TRACK_PC], &relay);
+    if (m->turn) {
+        const int32_t *record = m->heap + m->turn;
+        const bool goes_on = outcome == BK_WAITS || bk_settle_track(m, outcome, relay.frame);
+        const int32_t wake = record[relay.track + BK_TRACK_WAKE];
+        bk_note_next_turn(m, lane->wake, record, goes_on ? finish_turn(m, wake) : BK_NEVER);
+    }
+    const bool ran = m->turn || m->lane_cursor != first;
+    bk_end_turns(m);
+    if (!ran) m->lane_cursor = before;
+    return ran;
+}
+
+void bk_run_long_lane(bk_machine *m, uint32_t index, bk_relay_runner *run_relay) {
     const bk_lane lane = bk_lane_at(m, index);
     const uint32_t realm = m->lane_types[index].realm;
     const int32_t now = m->world->now;
@@ -172,6 +213,8 @@ void bk_run_long_lane(bk_machine *m, uint32_t index) {
             m->lane_cursor = (m->lane_cursor | (BK_LANE_BLOCK - 1)) + 1;
         else if (dozers && dozers->blocks[m->lane_cursor / BK_LANE_BLOCK].dozing)
             run_among_dozers(m, &lane, dozers, &pace);
+        else if (run_relay && realm == BK_REALM_RULES && take_relay(m, &lane, run_relay))
+            continue;
         else if (!batches || !take_batch(m, &lane, realm, &pace))
             run_block(m, &lane, realm);
     }

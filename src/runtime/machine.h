@@ -16,10 +16,9 @@
  *   doze                              actors that need not test their `until`s
  *   vm, perform,   stack.c, natives   the instructions and built-in functions
  *   meanings.h, interpreter.h         what each instruction does, and the loop that runs it
- *   optimised.h, batch*, native_*.h   faster ways through a script, all with the same results
- *   shots                             bullets as scripts see them
- *   bullets*, columns.h               a pool of bullets
- *   extras, motion*, shapes.c, anchors what a kind of bullet has only if the script asks
+ *   optimised.h, batch*, native_*.h, relay.h: faster ways through a script, all with the same
+ * results shots                             bullets as scripts see them bullets*, columns.h a pool
+ * of bullets extras, motion*, shapes.c, anchors what a kind of bullet has only if the script asks
  *   kernel*, watch, grid, lean_pool   faster ways through a pool, all with the same results
  *   fixed, arithmetic.h, powers, random, mesh: numbers and geometry
  *

@@ -40,7 +40,7 @@
 #define BK_RUN_LANE(fight, lane) \
     if (m->lanes[lane].soonest <= now && \
         !bk_run_lane(m, lane, BK_ROW_OF(fight, bk_lane_type, BK_SECTION_LANES, lane), now, &bots_ran, \
-                     fight##_lane_##lane)) \
+                     fight##_lane_##lane, fight##_relay)) \
         return bots_ran
 
 #define BK_WHOLE_FRAME(fight) \

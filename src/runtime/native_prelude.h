@@ -34,6 +34,45 @@ enum { BK_PC_BITS = 24 };
     goto stop; \
     stop: return bk_stop_at(m, pc, frame, value)
 
+/* A function's copy for a relay: see relay.h. Its own copy of the relay can stay in registers. */
+#define BK_RELAY(name) static bk_outcome name(bk_machine *m, uint32_t pc, bk_relay *shared)
+
+#define BK_BEGIN_RELAY() \
+    bk_relay relay = *shared; \
+    const int32_t now = m->world->now; \
+    const uint32_t limit = m->heap_limit; \
+    int32_t *frame = NULL, *self = NULL; \
+    bool owns_turn = false; \
+    BK_BEGIN()
+
+#define BK_RESUME_NEXT() \
+    resume_next: \
+    self = bk_relay_next(&relay, global, limit, now); \
+    if (!self) goto relay_over; \
+    pc = (uint32_t)self[relay.track + BK_TRACK_PC]; \
+    frame = global + (uint32_t)self[relay.track + BK_TRACK_FRAME]
+
+#define BK_OWN_TURN() \
+    if (!owns_turn) { \
+        bk_relay_own_turn(m, &relay, (uint32_t)(self - global)); \
+        shared->frame = BK_FRAME; \
+        owns_turn = true; \
+    }
+
+#define BK_END_RELAY() \
+    pc = BK_FAULT_CORRUPT << BK_PC_BITS; \
+    goto stop; \
+    stop: \
+    if (BK_LIKELY(!owns_turn && pc < 1U << BK_PC_BITS)) { \
+        bk_relay_wait(&relay, self + relay.track, pc, now, value); \
+        goto resume_next; \
+    } \
+    BK_OWN_TURN(); \
+    return bk_stop_at(m, pc, frame, value); \
+    relay_over: \
+    m->lane_cursor = bk_relay_place(&relay); \
+    return BK_WAITS
+
 /* One instruction, which belongs to that pc. */
 #define BK_AT(at, body) { enum { BK_HERE = (at) }; body }
 

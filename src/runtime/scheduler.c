@@ -3,14 +3,12 @@
 #include "runtime/frame.h"
 #include "runtime/shots.h"
 
-void bk_run_other_lane(bk_machine *m, uint32_t index) {
+void bk_run_other_lane(bk_machine *m, uint32_t index, bk_relay_runner *run_relay) {
     m->lane_cursor = 0;
     if (m->lane_types[index].capacity <= BK_LANE_BLOCK)
         bk_run_short_lane(m, &m->lane_types[index], &m->lanes[index], m->world->now, NULL);
-#ifndef BK_SMALL
-    else
-        bk_run_long_lane(m, index);
-#endif
+    else if (!BK_IS_SMALL)
+        bk_run_long_lane(m, index, run_relay);
 }
 
 void bk_run_look_lanes(bk_machine *m) {
@@ -18,7 +16,7 @@ void bk_run_look_lanes(bk_machine *m) {
         if (m->lane_types[index].realm != BK_REALM_LOOKS || m->lanes[index].soonest > m->world->now)
             continue;
         m->lane = index;
-        bk_run_other_lane(m, index);
+        bk_run_other_lane(m, index, NULL);
         m->lane = BK_NO_LANE;
     }
 }
@@ -44,7 +42,7 @@ static inline bool run_any_lanes(bk_machine *m, int32_t now) {
         if (state->soonest > now) continue;
         const bk_lane_type *type = &m->lane_types[index];
         if (type->realm == BK_REALM_LOOKS) break;
-        if (!bk_run_lane(m, index, type, now, &bots_ran, run_any_lane)) break;
+        if (!bk_run_lane(m, index, type, now, &bots_ran, run_any_lane, NULL)) break;
     }
     return bots_ran;
 }

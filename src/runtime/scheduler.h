@@ -7,9 +7,6 @@
 /** Runs one frame of a fight that has started and goes on. */
 void bk_run_frame(bk_machine *m);
 
-/** Gives their turns to the due actors of a lane with room for more than a block. */
-void bk_run_long_lane(bk_machine *m, uint32_t index);
-
 /** Runs every defer and ends the fight. With no ending, it is an abort. */
 void bk_finish(bk_machine *m, bk_id ending);
 

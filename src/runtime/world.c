@@ -114,6 +114,7 @@ static void make_world(bk_machine *m, const bk_def *def) {
     m->world->stamp = m->image->stamp;
     m->world->looks = def->looks;
     m->world->stand_ins = def->stand_ins;
+    for (uint32_t lane = 0; lane < m->lane_count; lane++) m->lanes[lane].soonest = BK_NEVER;
     bk_seed_streams(m, def->seed);
     for (uint32_t kind = 0; !BK_IS_SMALL && kind < m->bullet_count; kind++) {
         bk_pool pool = bk_pool_of(m, kind);

@@ -119,8 +119,11 @@ static void compare_natives(void) {
         char name[32];
         snprintf(name, sizeof name, "fight%u_image", i);
         const bk_image *image = native_source_of(s);
+        /* Where one has a batch the other has a relay, and they leave different dead words. */
+        const bool has_batches = bk_count_of(image, BK_SECTION_BATCHES);
+        const unsigned aspects = has_batches ? EVERYTHING & ~(1U << SNAPSHOT) : EVERYTHING;
         compare(s, "interpreted and native", def_of(s, image, image == s->stripped),
-                dlsym(library, name), sizeof(bk_native_fight), EVERYTHING);
+                dlsym(library, name), sizeof(bk_native_fight), aspects);
         free_subject(s);
     }
     dlclose(library);

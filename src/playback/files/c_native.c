@@ -35,6 +35,7 @@ typedef struct writer {
     const uint32_t *entries;
     uint32_t pc_count, count, constants_offset;
     place_facts *places;
+    bool *has_relay; /* by the pc of a function's head */
 } writer;
 
 static bool is_head(const writer *w, uint32_t pc) {
@@ -89,10 +90,24 @@ static void add_fields(const writer *w, const bk_instruction *in) {
     bk_buffer_add(w->out, ") ");
 }
 
-static void add_instruction(const writer *w, uint32_t place) {
+/* Whether an instruction can run while the machine does not know whose turn it is. */
+static bool needs_no_turn(const writer *w, uint32_t place) {
+    const bk_instruction *in = &w->code[place].fields;
+    switch ((uint32_t)BK_OPCODE_OF(in)) {
+    case BK_OP_WAIT:
+    case BK_OP_NOW: return true;
+    case BK_OP_BATCH: return false;
+    case BK_OP_NATIVE: return BK_N_OF(in) < BK_FIRST_BULLET_NATIVE;
+    case BK_OP_LOOP: return w->places[in->c].head == w->places[place].head;
+    default: return !bk_opcode_is(BK_OPCODE_OF(in), BK_OPCODE_CANCELS);
+    }
+}
+
+static void add_instruction(const writer *w, uint32_t place, bool in_relay) {
     const bk_instruction *in = &w->code[place].fields;
     bk_opcode op = BK_OPCODE_OF(in);
     if (w->places[place].labelled) bk_buffer_print(w->out, "at_%u:\n", place);
+    if (in_relay && !needs_no_turn(w, place)) bk_buffer_add(w->out, "    BK_OWN_TURN();\n");
     bk_buffer_print(w->out, "    BK_AT(%u, ", w->code[place].pc);
     if (strstr(meanings[op], "BK_PERFORM(")) add_fields(w, in);
     if ((uint32_t)op == BK_OP_INVOKE_LEAF)
@@ -129,24 +144,89 @@ static uint32_t next_entry(const writer *w, uint32_t head, uint32_t pc) {
     return 0;
 }
 
-static void add_function(const writer *w, uint32_t head) {
-    uint32_t first = w->entries[head + 1], end = first + 1;
+/* The place after the last of the function at `head`. */
+static uint32_t end_of(const writer *w, uint32_t head) {
+    uint32_t end = w->entries[head + 1] + 1;
     while (end < w->count && w->places[end].head == head) end++;
-    uint32_t spaces = spaces_of(w, first, end);
-    bk_buffer_print(w->out, "\nBK_FUNCTION(%s_%u) {\n    BK_BEGIN();\n", w->prefix, head);
+    return end;
+}
+
+/* The spaces that BK_BEGIN leaves out. */
+static void add_spaces(const writer *w, uint32_t head) {
+    uint32_t spaces = spaces_of(w, w->entries[head + 1], end_of(w, head));
     if (spaces & 1U << BK_SPACE_CONST)
         bk_buffer_print(w->out,
                         "    const int32_t *const constants = (const int32_t *)%s_words + %u;\n"
                         "    (void)constants;\n",
                         w->prefix, w->constants_offset);
     if (spaces >= 1U << BK_SPACE_LOOK_SELF) bk_buffer_add(w->out, "    BK_FIND_LOOKS();\n");
+}
+
+static void add_function(const writer *w, uint32_t head) {
+    const uint32_t first = w->entries[head + 1], end = end_of(w, head);
+    bk_buffer_print(w->out, "\nBK_FUNCTION(%s_%u) {\n    BK_BEGIN();\n", w->prefix, head);
+    add_spaces(w, head);
     bk_buffer_add(w->out, "    switch (pc) {\n");
     for (uint32_t pc = head + 1; (pc = next_entry(w, head, pc));)
         bk_buffer_print(w->out, "    case %u: goto at_%u;\n", pc, w->entries[pc]);
     bk_buffer_print(w->out, "    default: goto at_%u;\n    }\n", first);
-    for (uint32_t place = first; place < end; place++) add_instruction(w, place);
+    for (uint32_t place = first; place < end; place++) add_instruction(w, place, false);
     bk_buffer_add(w->out, "    BK_END();\n}\n");
 }
+
+/* ---- Relays: see runtime/relay.h ---- */
+
+/* The acts that have a batch program for a wait. */
+static void choose_relays(const writer *w, const bk_image *image) {
+    const bk_instruction *batches = bk_section_of(image, BK_SECTION_BATCHES);
+    for (uint32_t i = 0; i < bk_count_of(image, BK_SECTION_BATCHES); i += batches[i].b + 1)
+        if (batches[i].a && !batches[i].c)
+            w->has_relay[w->places[w->entries[batches[i].a]].head] = true;
+}
+
+static bool follows_wait(const writer *w, uint32_t pc) {
+    return BK_OPCODE_OF(&w->listing[pc - 1]) == BK_OP_WAIT;
+}
+
+/* It resumes only after a WAIT, but names every entry so that each label is used. */
+static void add_relay(const writer *w, uint32_t head) {
+    const uint32_t first = w->entries[head + 1], end = end_of(w, head);
+    bk_buffer_print(w->out, "\nBK_RELAY(%s_relay_%u) {\n    BK_BEGIN_RELAY();\n", w->prefix, head);
+    add_spaces(w, head);
+    bk_buffer_add(w->out, "    BK_RESUME_NEXT();\n");
+    for (uint32_t pc = head; (pc = next_entry(w, head, pc));) {
+        if (follows_wait(w, pc))
+            bk_buffer_print(w->out, "    if (pc == %u) goto at_%u;\n", pc, w->entries[pc]);
+        else
+            bk_buffer_print(w->out, "    if (0) goto at_%u;\n", w->entries[pc]);
+    }
+    bk_buffer_add(w->out, "    goto relay_over;\n");
+    for (uint32_t place = first; place < end; place++) add_instruction(w, place, true);
+    bk_buffer_add(w->out, "    BK_END_RELAY();\n}\n");
+}
+
+/* PREFIX_relay is the bk_relay_runner, or NULL. */
+static void add_relays(const writer *w) {
+    uint32_t count = 0;
+    for (uint32_t head = 0; head < w->pc_count; head++) {
+        if (w->has_relay[head]) add_relay(w, head);
+        count += w->has_relay[head];
+    }
+    if (!count) {
+        bk_buffer_print(w->out, "\n#define %s_relay NULL\n", w->prefix);
+        return;
+    }
+    bk_buffer_print(w->out, "\nBK_RELAY(%s_relay) {\n    switch (pc) {\n", w->prefix);
+    for (uint32_t head = 0; head < w->pc_count; head++) {
+        for (uint32_t pc = head; w->has_relay[head] && (pc = next_entry(w, head, pc));)
+            if (follows_wait(w, pc))
+                bk_buffer_print(w->out, "    case %u: return %s_relay_%u(m, pc, shared);\n", pc,
+                                w->prefix, head);
+    }
+    bk_buffer_add(w->out, "    default: return (void)m, (void)shared, BK_WAITS;\n    }\n}\n");
+}
+
+/* ---- The whole ---- */
 
 /* PREFIX_run runs the function to which a pc belongs, by way of two tables. */
 static void add_finder(const writer *w) {
@@ -171,6 +251,15 @@ static void add_finder(const writer *w) {
                     w->prefix, w->prefix, w->prefix);
 }
 
+static void add_all(const writer *w) {
+    for (uint32_t head = 0; head < w->pc_count; head++)
+        if (is_head(w, head)) bk_buffer_print(w->out, "BK_FUNCTION(%s_%u);\n", w->prefix, head);
+    add_finder(w);
+    for (uint32_t head = 0; head < w->pc_count; head++)
+        if (is_head(w, head)) add_function(w, head);
+    add_relays(w);
+}
+
 void bk_add_native_code(bk_buffer *source, const bk_image *image, const char *prefix,
                         const bk_image *header) {
     /* The last instruction is only there for the verifier. */
@@ -183,13 +272,13 @@ void bk_add_native_code(bk_buffer *source, const bk_image *image, const char *pr
                 .count = bk_count_of(image, BK_SECTION_OPTIMISED) - 1,
                 .constants_offset = header->sections[BK_SECTION_CONSTANTS].offset};
     w.places = calloc(w.count, sizeof *w.places);
-    source->failed |= !w.places;
-    if (!w.places) return;
-    survey(&w);
-    for (uint32_t head = 0; head < w.pc_count; head++)
-        if (is_head(&w, head)) bk_buffer_print(source, "BK_FUNCTION(%s_%u);\n", prefix, head);
-    add_finder(&w);
-    for (uint32_t head = 0; head < w.pc_count; head++)
-        if (is_head(&w, head)) add_function(&w, head);
+    w.has_relay = calloc(w.pc_count, sizeof *w.has_relay);
+    source->failed |= !w.places || !w.has_relay;
+    if (w.places && w.has_relay) {
+        survey(&w);
+        choose_relays(&w, image);
+        add_all(&w);
+    }
     free(w.places);
+    free(w.has_relay);
 }
