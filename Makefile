@@ -58,14 +58,19 @@ web:
 	@$(MAKE_IN) web
 	@echo "To play: python3 -m http.server --bind localhost --directory $(BUILD)/web"
 
-.PHONY: test-web
+.PHONY: playground test-web
 
-test-web:
-	@scripts/install-packages build web-test
-	@$(CONFIGURE) >/dev/null
-	@$(COMPILE) --target bosskit
+playground:
+	@scripts/install-packages build viewer wasm
+	@$(MAKE) --no-print-directory all
 	@scripts/install-npm web
-	@scripts/build-wasm $(BUILD)/wasm bosskit tools
+	@scripts/build-wasm $(BUILD)/wasm tools
+	@node web/playground/generate/site.mjs $(BUILD)/bosskit $(BUILD)/wasm/tools $(BUILD)/playground
+	@echo "To try it: python3 -m http.server --bind localhost --directory $(BUILD)/playground"
+
+test-web: playground
+	@scripts/install-packages web-test
+	@scripts/build-wasm $(BUILD)/wasm bosskit
 	@tests/web/run $(BUILD) $(SUITE)
 
 .PHONY: godot nuget test-engines bench-godot

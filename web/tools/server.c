@@ -16,10 +16,19 @@ static void send(void *unused, const char *json, size_t length) {
     post_message(json, length);
 }
 
+/* The site has the standard library's files already. A definition in one needs only an address. */
+static bool leave_to_the_site(void *unused, const char *path, const char *bytes, size_t length) {
+    (void)unused, (void)path, (void)bytes, (void)length;
+    return true;
+}
+
 bool bk_tools_receive(const char *json, size_t length) {
     if (!server)
-        server = bk_lsp_open(
-            &(bk_lsp_def){.send = send, .files = bk_tools_files(), .list = bk_tools_list});
+        server = bk_lsp_open(&(bk_lsp_def){.send = send,
+                                           .files = bk_tools_files(),
+                                           .list = bk_tools_list,
+                                           .store = leave_to_the_site,
+                                           .cache_folder = "/library"});
     if (server) bk_lsp_receive(server, json, length);
     return server != NULL;
 }

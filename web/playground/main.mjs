@@ -1,0 +1,85 @@
+// Puts the playground together, on the elements of index.html.
+import { followAddress } from "./address.mjs";
+import { downloadC, downloadReplay, downloadScript, showLink } from "./exports.mjs";
+import { addFile, deleteFile, renameFile } from "./file-menu.mjs";
+import { showGallery } from "./gallery.mjs";
+import { Jobs } from "./jobs.mjs";
+import { showMyScripts, warnIfNotStored } from "./my-scripts.mjs";
+import { attempt } from "./notices.mjs";
+import { Tour } from "./tour.mjs";
+import { baseName } from "./work/project.mjs";
+import { projectOfFiles } from "./work/uploads.mjs";
+import { Workbench } from "./workbench.mjs";
+
+/** @param {string} id */
+const element = (id) => /** @type {HTMLElement} */ (document.getElementById(id));
+
+const bench = new Workbench(element("fight"));
+const jobs = new Jobs(bench);
+const tour = new Tour(element("tour"), bench, jobs);
+const chooser = /** @type {HTMLInputElement} */ (element("chooser"));
+element("files").prepend(bench.editor.tabs.element);
+element("files").after(bench.editor.element);
+element("script").append(jobs.element);
+
+/** @type {Record<string, () => unknown>} By the `data-action` of their buttons. */
+const ACTIONS = {
+  "tour": () => tour.start(),
+  "examples": showGallery,
+  "my-scripts": () => showMyScripts(bench),
+  "open": () => chooser.click(),
+  "download-script": () => downloadScript(bench.project),
+  "download-replay": () => downloadReplay(bench),
+  "download-c": () => downloadC(bench),
+  "share": () => showLink(bench),
+  "add-file": () => addFile(bench),
+  "rename-file": () => renameFile(bench),
+  "delete-file": () => deleteFile(bench),
+};
+for (const control of document.querySelectorAll("button")) {
+  const action = ACTIONS[control.dataset.action ?? ""];
+  if (!action) continue;
+  control.onclick = () => {
+    /** @type {HTMLElement | null} */ (control.closest("[popover]"))?.hidePopover();
+    attempt(action);
+  };
+}
+
+/** @param {Iterable<File>} chosen */
+function openFiles([...chosen]) {
+  if (chosen.length === 0) return;
+  attempt(async () => bench.adopt(await projectOfFiles(chosen, bench.tools)));
+}
+chooser.onchange = () => {
+  openFiles(chooser.files ?? []);
+  chooser.value = "";
+};
+
+/** @param {DragEvent} event */
+function takeDrag(event) {
+  if (!event.dataTransfer?.types.includes("Files")) return;
+  // Otherwise the browser would leave the page for the file, or the editor would paste it in.
+  event.preventDefault();
+  event.stopPropagation();
+  element("drop").hidden = event.type !== "dragover";
+  if (event.type === "drop") openFiles(event.dataTransfer.files);
+}
+addEventListener("dragover", takeDrag, { capture: true });
+addEventListener("dragleave", takeDrag, { capture: true });
+addEventListener("drop", takeDrag, { capture: true });
+
+function showWhereItIsKept() {
+  const { project, id, shelf } = bench;
+  document.title = `${baseName(project.main)} · bosskit playground`;
+  element("kept").textContent = id && !shelf.atRisk ? "Saved in this browser" : "";
+  element("welcome").hidden = Boolean(id || location.hash);
+  warnIfNotStored(bench);
+}
+bench.addEventListener("open", showWhereItIsKept);
+bench.addEventListener("save", showWhereItIsKept);
+addEventListener("beforeunload", (event) => bench.shelf.atRisk && event.preventDefault());
+
+await followAddress(bench);
+// A bot may be playing, and its noise should not start with the visitor's first click.
+bench.pane.player.setMuted(true);
+element("loading").remove();
