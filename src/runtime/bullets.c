@@ -58,14 +58,6 @@ uint32_t bk_pool_rows(const bk_pool *pool) {
     return (uint32_t)pool->words[BK_POOL_COUNT];
 }
 
-bool bk_pool_locate(const bk_pool *pool, uint32_t row, int32_t pos[2]) {
-    const bk_columns columns = bk_columns_of(pool);
-    if (row >= bk_row_count(&columns)) return false;
-    pos[0] = columns.x[row];
-    pos[1] = columns.y[row];
-    return columns.vx[row] != BK_VANISHED;
-}
-
 /* The first column of a value's change, or NULL. */
 static inline int32_t *change_column(const bk_columns *columns, bk_bullet_value value) {
     if (value < BK_BULLET_ANGLE || !bk_basic_column(columns, value)) return NULL;

@@ -70,9 +70,6 @@ uint32_t bk_pool_count(const bk_pool *pool);
 /** How many rows are in use, by vanished bullets too. */
 uint32_t bk_pool_rows(const bk_pool *pool);
 
-/** Gives a bullet's position. False if the row is no bullet, or one that has vanished. */
-bool bk_pool_locate(const bk_pool *pool, uint32_t row, int32_t pos[2]);
-
 /* The calls that take a row accept any number: one that is no bullet reads as 0 and changes
  * nothing, as does a value that the kind has no column for. */
 

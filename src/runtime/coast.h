@@ -5,6 +5,11 @@
 
 #include "runtime/watch.h"
 
+/** Whether bk_coast may be used with a kernel and bounds. */
+static inline bool bk_can_coast(bk_kernel kernel, const bk_bounds *bounds) {
+    return !BK_IS_SMALL && kernel != BK_KERNEL_SCALAR && bk_is_near(bk_box_of_bounds(bounds));
+}
+
 /** Moves plain rows, from the last down, for as long as no more is needed. Returns how many rows
  * are left for bk_pool_step. */
 BK_ALWAYS_INLINE uint32_t bk_coast(int32_t *header, const bk_bullet_type *type, bk_kernel kernel,
@@ -14,8 +19,7 @@ BK_ALWAYS_INLINE uint32_t bk_coast(int32_t *header, const bk_bullet_type *type, 
     const bool needs_more = header[BK_POOL_JOINING] | header[BK_POOL_VANISHED] |
                             header[BK_POOL_WATCHING] | type->life | (int32_t)type->extras |
                             (int32_t)(type->flags & BK_BULLET_GRIDDED);
-    if (BK_LIKELY(!needs_more && count < BK_WATCHED_ROWS && kernel != BK_KERNEL_SCALAR &&
-                  bk_is_near(bk_box_of_bounds(bounds))))
+    if (BK_LIKELY(!needs_more && count < BK_WATCHED_ROWS))
         return bk_loops_of(kernel)->coast(header, bk_column_stride(type), bounds);
 #else
     (void)type, (void)kernel, (void)bounds;

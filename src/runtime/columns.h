@@ -134,6 +134,15 @@ static inline uint32_t bk_steered_count(const bk_columns *columns) {
     return (uint32_t)columns->header[BK_POOL_STEERED];
 }
 
+/** Gives a bullet's position. False if the row is no bullet, or one that has vanished. */
+static inline bool bk_pool_locate(const bk_pool *pool, uint32_t row, int32_t pos[2]) {
+    const bk_columns columns = bk_columns_of(pool);
+    if (row >= bk_row_count(&columns)) return false;
+    pos[0] = columns.x[row];
+    pos[1] = columns.y[row];
+    return columns.vx[row] != BK_VANISHED;
+}
+
 static inline int32_t bk_limit_speed(int32_t speed) {
     return bk_clamp(speed, -BK_SPEED_LIMIT, BK_SPEED_LIMIT);
 }

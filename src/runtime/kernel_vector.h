@@ -349,32 +349,39 @@ BK_TARGET static uint32_t BK_V(steer)(const bk_pool *pool, bk_scan *scan) {
     return changes ? BK_V(steer_steady_rows)(pool, scan, count, changes) : count;
 }
 
+/* The box is as in a v_box, but made of vectors, which takes fewer instructions. */
 BK_TARGET static uint32_t BK_V(coast)(int32_t *header, size_t stride, const bk_bounds *bounds) {
-    const uint32_t count = (uint32_t)header[BK_POOL_COUNT],
-                   first = (uint32_t)header[BK_POOL_STEERED];
-    const v_box box = BK_V(shift)(bk_box_of_bounds(bounds));
-    size_t row = (count + BK_BLOCK_ROWS - 1) / BK_BLOCK_ROWS * BK_BLOCK_ROWS;
-    int32_t *x = header + BK_POOL_HEADER + row - BK_BLOCK_ROWS;
-    for (uint32_t wanted = 0xFFFFU >> (row - count); row > first;
-         row -= BK_BLOCK_ROWS, x -= BK_BLOCK_ROWS, wanted = 0xFFFFU) {
+    const uint32_t count = (uint32_t)header[BK_POOL_COUNT], half = 1U << 31;
+    const v_uint left = BK_V(all)((uint32_t)bounds->left) ^ half;
+    const v_uint top = BK_V(all)((uint32_t)bounds->top) ^ half;
+    const v_uint width = BK_V(all)((uint32_t)bounds->right) - left;
+    const v_uint height = BK_V(all)((uint32_t)bounds->bottom) - top;
+    const int32_t *const first = header + BK_POOL_HEADER + (uint32_t)header[BK_POOL_STEERED];
+    int32_t *end =
+        header + BK_POOL_HEADER + (count + BK_BLOCK_ROWS - 1) / BK_BLOCK_ROWS * BK_BLOCK_ROWS;
+    for (uint32_t wanted = 0xFFFFU >> (0U - count) % BK_BLOCK_ROWS; end > first;
+         end -= BK_BLOCK_ROWS, wanted = 0xFFFFU) {
         v_pair to[BK_BLOCK_ROWS / BK_LANES];
         uint32_t leaving = 0;
 #pragma GCC unroll 4
         for (size_t i = 0; i < BK_BLOCK_ROWS / BK_LANES; i++) {
-            const int32_t *at = x + i * BK_LANES;
-            to[i].x = BK_V(load)(at) + BK_V(load)(at + BK_COLUMN_VX * stride);
-            to[i].y = BK_V(load)(at + stride) + BK_V(load)(at + BK_COLUMN_VY * stride);
-            leaving |= BK_V(outside)(&box, to[i].x, to[i].y) << i * BK_LANES;
+            const int32_t *x = end - BK_BLOCK_ROWS + i * BK_LANES;
+            to[i].x = BK_V(load)(x) + BK_V(load)(x + BK_COLUMN_VX * stride);
+            to[i].y = BK_V(load)(x + stride) + BK_V(load)(x + BK_COLUMN_VY * stride);
+            leaving |= BK_EITHER_GREATER(to[i].x - left, width, to[i].y - top, height)
+                       << i * BK_LANES;
         }
-        if (__builtin_expect((leaving & wanted) != 0, 0))
-            return row < count ? (uint32_t)row : count;
+        if (BK_UNLIKELY(leaving & wanted)) {
+            const uint32_t rows = (uint32_t)(end - header) - BK_POOL_HEADER;
+            return rows < count ? rows : count;
+        }
 #pragma GCC unroll 4
         for (size_t i = 0; i < BK_BLOCK_ROWS / BK_LANES; i++) {
-            BK_V(store)(x + i * BK_LANES, to[i].x);
-            BK_V(store)(x + i * BK_LANES + stride, to[i].y);
+            BK_V(store)(end - BK_BLOCK_ROWS + i * BK_LANES, to[i].x);
+            BK_V(store)(end - BK_BLOCK_ROWS + i * BK_LANES + stride, to[i].y);
         }
     }
-    return first;
+    return (uint32_t)header[BK_POOL_STEERED];
 }
 
 BK_TARGET static uint32_t BK_V(find)(const bk_pool *pool, bk_scan *scan) {

@@ -218,7 +218,8 @@ BK_HOT void bk_step_bullets(bk_machine *m) {
             bk_lean_step(pool, type, &m->bounds);
             continue;
         }
-        uint32_t rows = bk_coast(pool, type, m->kernel, &m->bounds);
+        uint32_t rows = BK_LIKELY(m->coasts) ? bk_coast(pool, type, m->kernel, &m->bounds)
+                                             : (uint32_t)pool[BK_POOL_COUNT];
         if (rows) step_general_pool(m, type, rows);
     }
     if (BK_IS_SMALL) return;

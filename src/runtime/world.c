@@ -1,4 +1,5 @@
 /* Sizes a world, and makes one in the host's memory. */
+#include "runtime/coast.h"
 #include "runtime/fixed.h"
 #include "runtime/native_fight.h"
 #include "runtime/random.h"
@@ -148,6 +149,7 @@ bk_status bk_init(bk_fight *fight, const bk_def *def) {
     m->kernel = def->kernel == BK_KERNEL_BEST ? bk_best_kernel() : def->kernel;
     m->lane = BK_NO_LANE;
     point_into_image(m, image);
+    if (bk_can_coast(m->kernel, &m->bounds)) m->coasts = true;
     const bk_native_code *native = native_code_of(def);
     if (native) {
         m->run = native->run;

@@ -176,6 +176,7 @@ struct BK_MAY_ALIAS bk_machine {
     bool lane_changed; /* who is due in a lane, or where they stand, has changed in this turn */
     bool woke_itself;  /* a track of the actor whose turn it is was made due */
     bool holds_timers; /* an actor with timers has sat out its turn in this frame */
+    bool coasts;       /* what bk_can_coast says of its kernel and bounds */
     bool tells_picks;  /* for tools: `observe` also hears of each PICK */
     bool strict;       /* for the checker: a false `assume` is a fault */
 };

@@ -12,7 +12,10 @@
 #include <cmocka.h>
 
 static inline void step_pool(const bk_pool *pool, const bk_bounds *bounds) {
-    bk_pool_step(pool, bounds, bk_coast(pool->words, pool->type, pool->kernel, bounds));
+    bk_pool_step(pool, bounds,
+                 bk_can_coast(pool->kernel, bounds)
+                     ? bk_coast(pool->words, pool->type, pool->kernel, bounds)
+                     : bk_pool_rows(pool));
 }
 
 /* The linear congruential generator of Knuth's MMIX. */
