@@ -2,7 +2,7 @@
  *
  * Plays scripts as plain, optimised, stripped and native builds, which must all do the same. It
  * takes the files that compile, and two generated scripts for each of COUNT seeds from FIRST. One
- * script in NATIVE_EVERY is also built natively. $NATIVE_FLAGS replaces the C compiler's -O0.
+ * script in NATIVE_EVERY is also built natively. $NATIVE_CC replaces the command that compiles those.
  */
 #include "builds/generate.h"
 #include "builds/play.h"
@@ -19,6 +19,9 @@
 #include <unistd.h>
 
 enum { NATIVE_BATCH = 40, EVERYTHING = (1 << ASPECT_COUNT) - 1 };
+
+static const char strict_cc[] =
+    "'" BK_C_COMPILER "' -std=c99 -O0 -Wall -Wextra -Wconversion -Wshadow -pedantic -Werror";
 
 typedef struct subject {
     char *label; /* its path, or its text */
@@ -89,12 +92,8 @@ static void *compile_natives(void) {
     }
     char library[] = "/tmp/bosskit-natives-XXXXXX";
     require(close(mkstemp(library)) == 0, "cannot make a temporary file", library);
-    const char *flags = getenv("NATIVE_FLAGS");
-    bk_buffer_print(
-        &command,
-        "'%s' -std=c99 %s -Wall -Wextra -Wconversion -Wshadow -pedantic -Werror -shared "
-        "-fPIC -x c - -o %s",
-        BK_C_COMPILER, flags ? flags : "-O0", library);
+    const char *cc = getenv("NATIVE_CC");
+    bk_buffer_print(&command, "%s -shared -fPIC -x c - -o %s", cc ? cc : strict_cc, library);
     FILE *compiler = popen(bk_buffer_text(&command), "w"); // NOLINT(cert-env33-c): our own text
     require(compiler && fputs(bk_buffer_text(&source), compiler) >= 0, "cannot run", command.text);
     bool compiled = pclose(compiler) == 0;
