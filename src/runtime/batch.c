@@ -179,6 +179,15 @@ static bk_members read_field(const bk_batch *batch, int32_t *a, const int32_t *h
     return 0;
 }
 
+static bk_members read_lives(const bk_batch *batch, int32_t *a, const int32_t *handles,
+                             bk_members members) {
+    for (; members; members &= members - 1) {
+        size_t i = bk_lowest_member(members);
+        a[i] = bk_record_of(batch->m, (uint32_t)handles[i]) != 0;
+    }
+    return 0;
+}
+
 BK_ALWAYS_INLINE bk_members read_bullets(const bk_batch *batch, int32_t *restrict a, uint32_t value,
                                          bk_members members) {
     if (!batch->pool.words) return members;
@@ -256,6 +265,8 @@ BK_ALWAYS_INLINE bk_members run_step(bk_batch *batch, const bk_instruction *step
     case BK_BATCH_OWN: return read_own(batch, a, step->b, members);
     case BK_BATCH_FIRST: return read_first(batch, step, a, members);
     case BK_BATCH_FIELD: return read_field(batch, a, b, step->c, members);
+    case BK_BATCH_LIVES:
+        return step->c == BK_ACTOR_HANDLE ? read_lives(batch, a, b, members) : members;
     case BK_BATCH_BULLET: return read_bullets(batch, a, step->b, members);
     case BK_BATCH_ARITHMETIC:
         return a == b || a == c ? members : calculate(BK_N_OF(step), a, b, c, members);

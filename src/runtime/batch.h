@@ -36,6 +36,7 @@ typedef enum bk_batch_op {
     BK_BATCH_OWN,        /* a = the operand b, of the member's own actor or frame */
     BK_BATCH_FIRST,      /* a = word b (a number) of the first actor of the types c */
     BK_BATCH_FIELD,      /* a = word c (a number) of the actor b */
+    BK_BATCH_LIVES,      /* a = whether the actor b lives; c is BK_ACTOR_HANDLE */
     BK_BATCH_BULLET,     /* a = the bk_bullet_value b of the member's bullet */
     BK_BATCH_ARITHMETIC, /* a = b op c, where n is the opcode */
     BK_BATCH_DIVIDE,     /* a = b / c, or with n = 1 the remainder, where c is a positive number */

@@ -209,11 +209,13 @@ static void heed_step(crowd *c, const bk_instruction *step, bk_members members) 
         heed(c, &m->world->created[BK_REALM_RULES]);
         heed_field(c, bk_first_of(m, step->c), step->b);
         break;
+    case BK_BATCH_LIVES:
     case BK_BATCH_FIELD:
-        for (int32_t last = 0; members && c->dozers; members &= members - 1) {
-            int32_t handle = handles[bk_lowest_member(members)];
-            if (handle != last) heed_field(c, bk_record_of(m, (uint32_t)handle), step->c);
-            last = handle;
+        /* An actor that is gone stays gone. */
+        for (uint32_t last = 0; members && c->dozers; members &= members - 1) {
+            uint32_t actor = bk_record_of(m, (uint32_t)handles[bk_lowest_member(members)]);
+            if (actor && actor != last) heed_field(c, actor, step->c);
+            last = actor;
         }
         break;
     default: break;

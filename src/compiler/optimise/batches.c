@@ -262,6 +262,13 @@ static bk_instruction *plan_test(planner *p, way *w, const bk_instruction *in) {
         add_step(p, BK_BATCH_SPEND, 0, 0, 0, 0);
         op = BK_OP_JUMP_LT;
     }
+    if (op == BK_OP_JUMP_LIVE || op == BK_OP_JUMP_GONE) {
+        uint32_t handle = value_of(p, w, in->a);
+        uint32_t lives =
+            add_step(p, BK_BATCH_LIVES, 0, new_register(p, w), handle, BK_ACTOR_HANDLE)->a;
+        op = op == BK_OP_JUMP_LIVE ? BK_OP_JUMP_NE : BK_OP_JUMP_EQ;
+        return add_step(p, BK_BATCH_TEST, op, lives, number(p, 0), 0);
+    }
     for (size_t i = 0; i < sizeof tests / sizeof *tests; i++) {
         if (op != tests[i].fused && op != tests[i].plain) continue;
         uint32_t a = value_of(p, w, in->a);
