@@ -3,6 +3,7 @@
 #include "runtime/columns.h"
 #include "runtime/scheduler.h"
 #include "runtime/shots.h"
+#include "runtime/tracks.h"
 
 #ifndef BK_SMALL
 
@@ -79,10 +80,8 @@ typedef struct crowd {
         bk_members members;
     } quiet[MOST_QUIET_TRACKS];
     uint32_t quiet_count;
-    /* What they need to doze: when each has another track due, and the alarms of what they read. */
-    bk_dozers *dozers; /* NULL if they cannot */
-    int32_t others_due[BK_BATCH_WIDTH];
-    uint32_t alarms;
+    bk_dozers *dozers; /* NULL once it is known that they will not doze */
+    uint32_t alarms;   /* of what they have read */
 } crowd;
 
 static const bk_instruction *program_for(const bk_machine *m, uint32_t pc) {
@@ -230,16 +229,27 @@ static void run_and_heed(crowd *c, const bk_instruction *program, bk_members mem
     }
 }
 
+/* Lowers the context to the wake of a track that is not due. */
+static int32_t note_sleeper(void *context, const bk_machine *m, const bk_track_visit *visit) {
+    int32_t *soonest = context, wake = m->heap[visit->track + BK_TRACK_WAKE];
+    if (wake > m->world->now && wake < *soonest) *soonest = wake;
+    return wake;
+}
+
 /* Pays for members that have only polled, and lets them doze. */
 static void pay_and_doze(crowd *c) {
+    enum { SHORTEST_DOZE = 6 }; /* fewer turns cost less than beginning and ending one */
     bk_batch *batch = &c->batch;
     const uint32_t spends = batch->spend_count;
     bk_pay_for_batch(batch);
     for (uint32_t i = 0; c->dozers && i < batch->count; i++) {
+        int32_t until = BK_NEVER;
+        bk_walk_tracks(batch->m, batch->actors[i], note_sleeper, &until);
+        /* If the first will soon be due, so will most. */
+        if (until - batch->m->world->now < SHORTEST_DOZE && i == 0) c->dozers = NULL;
         uint32_t cost = 0;
         for (uint32_t k = 0; k < spends; k++) cost += batch->spenders[k] >> i & 1;
-        if (c->others_due[i] - 1 > batch->m->world->now)
-            bk_begin_doze(c->dozers, c->places[i], c->others_due[i], cost, c->alarms);
+        if (c->dozers) bk_begin_doze(c->dozers, c->places[i], until, cost, c->alarms);
     }
 }
 
@@ -293,9 +303,6 @@ static bk_members poll_tracks(crowd *c, uint32_t at, bk_members members, uint32_
     const int32_t *tracks = batch->m->heap + at;
     const int32_t now = batch->m->world->now;
     bk_members polling = 0, left = members & bk_first_members(batch->count);
-    if (c->dozers)
-        BK_FOR_RECORDS(left, int32_t wake = tracks[batch->actors[i] + BK_TRACK_WAKE];
-                       if (wake > now && wake < c->others_due[i]) c->others_due[i] = wake);
     while (left) {
         uint32_t first = bk_lowest_member(left), pc = 0;
         if (tracks[batch->actors[first] + BK_TRACK_WAKE] > now) {
@@ -390,7 +397,6 @@ bool bk_batch_turns(bk_machine *m, const bk_lane *lane, uint32_t realm, bk_batch
     const uint32_t tried = c.batch.count;
     /* A batch of any size pays if its members then doze. */
     if (tried < BK_SMALLEST_BATCH && !c.dozers) c.batch.count = 0;
-    for (uint32_t i = 0; c.dozers && i < tried; i++) c.others_due[i] = BK_NEVER;
     if (c.batch.count) take_turns(&c, lane, realm);
     bk_adjust_pace(pace, tried, c.batch.count);
     if (!c.batch.count) return false;

@@ -2,7 +2,8 @@
  *
  * Plays scripts as plain, optimised, stripped and native builds, which must all do the same. It
  * takes the files that compile, and two generated scripts for each of COUNT seeds from FIRST. One
- * script in NATIVE_EVERY is also built natively. $NATIVE_CC replaces the command that compiles those.
+ * script in NATIVE_EVERY is also built natively. $NATIVE_CC replaces the command that compiles
+ * those.
  */
 #include "builds/generate.h"
 #include "builds/play.h"
