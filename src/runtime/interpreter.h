@@ -11,7 +11,8 @@
  * and BK_PC, BK_SKIP and BK_DO_TRAP. The verifier has checked every operand, and the frame and the
  * actor are under the heap's limit.
  */
-// NOLINTNEXTLINE(readability-function-size): one function keeps the machine in registers
+// One function keeps the machine in registers, and it has the signature of every runner.
+// NOLINTNEXTLINE(readability-function-size,readability-non-const-parameter)
 bk_outcome INTERPRETER(bk_machine *m, uint32_t pc, int32_t *first_frame, int32_t *self) {
     uint32_t frame = (uint32_t)(first_frame - m->heap);
     BK_ASSERT(m->running && pc < m->code_count && frame < m->heap_limit);

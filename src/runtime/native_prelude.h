@@ -28,11 +28,11 @@ enum { BK_PC_BITS = 24 };
     int32_t *const look_global = global + (m->in_looks ? m->image->rule_words : 0); \
     (void)look_self, (void)look_global
 
-/* A function's waits and faults share their way out. Each sets `pc` and `value` for bk_stop_at. */
+/* A function's waits and faults share their way out. Each sets `pc` and `value` for bk_leave_at. */
 #define BK_END() \
     pc = BK_FAULT_CORRUPT << BK_PC_BITS; \
     goto stop; \
-    stop: return bk_stop_at(m, pc, frame, value)
+    stop: return bk_leave_at(m, pc, frame, value)
 
 /* A function's copy for a relay: see relay.h. Its own copy of the relay can stay in registers. */
 #define BK_RELAY(name) static bk_outcome name(bk_machine *m, uint32_t pc, bk_relay *shared)
@@ -68,7 +68,7 @@ enum { BK_PC_BITS = 24 };
         goto resume_next; \
     } \
     BK_OWN_TURN(); \
-    return bk_stop_at(m, pc, frame, value); \
+    return bk_leave_at(m, pc, frame, value); \
     relay_over: \
     m->lane_cursor = bk_relay_place(&relay); \
     return BK_WAITS
@@ -145,8 +145,8 @@ static inline int bk_perform_at(bk_machine *m, bk_performer *performer, const bk
 
 /** Waits for `value` frames, to resume at a pc; or if there is a kind of fault above the pc's bits,
  * raises that. */
-BK_INLINE_FOR_SPEED bk_outcome bk_stop_at(bk_machine *m, uint32_t pc, const int32_t *frame,
-                                          int32_t value) {
+BK_INLINE_FOR_SPEED bk_outcome bk_leave_at(bk_machine *m, uint32_t pc, const int32_t *frame,
+                                           int32_t value) {
     if (BK_UNLIKELY(pc >= 1U << BK_PC_BITS))
         return bk_fail_at(m, pc % (1U << BK_PC_BITS), frame, (bk_fault_kind)(pc >> BK_PC_BITS),
                           value);

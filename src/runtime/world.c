@@ -46,6 +46,7 @@ static const bk_native_code *native_code_of(const bk_def *def) {
 
 /* Gives the image of a def. Unless `wholly`, only its header is checked. */
 static bk_status find_image(const bk_def *def, bool wholly, const bk_image **image) {
+    if (!def->image) return BK_ERROR_NULL;
     const bk_native_code *native = native_code_of(def);
     *image = native ? native->image : def->image;
     if (native) {
@@ -56,7 +57,7 @@ static bk_status find_image(const bk_def *def, bool wholly, const bk_image **ima
         return runs || !wholly ? BK_OK : BK_ERROR_UNSUPPORTED;
     }
 #ifdef BK_NATIVE_ONLY
-    return def->image ? BK_ERROR_UNSUPPORTED : BK_ERROR_NULL;
+    return BK_ERROR_UNSUPPORTED;
 #else
     return (wholly ? bk_verify : bk_verify_header)(def->image, def->image_size);
 #endif
