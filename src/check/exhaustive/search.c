@@ -13,6 +13,7 @@
 
 enum {
     BATCH_WORDS = 16 * 1024,
+    BATCH_WORLDS = 256, /* or a narrow search of packed worlds would have too few to share out */
     EDGE_BATCH_WORDS = 64 * 1024,
     LINE_LENGTH = 64,
     RECENT_EDGES = 32,           /* an edge like one of these is dropped */
@@ -88,7 +89,8 @@ static void keep_world(worker *w, uint32_t number, const bk_saved_world *world) 
     uint32_t words = 1 + world->words;
     if (w->output && w->output->size - w->output->used < words)
         bk_enqueue(&w->search->state->queue, w->monitor, &w->output, false);
-    if (!w->output) w->output = new_batch(w, words, BATCH_WORDS);
+    uint32_t usual = words < BATCH_WORDS / BATCH_WORLDS ? words * BATCH_WORLDS : BATCH_WORDS;
+    if (!w->output) w->output = new_batch(w, words, usual);
     w->output->words[w->output->used] = number;
     memcpy(w->output->words + w->output->used + 1, world, world->words * sizeof(uint32_t));
     w->output->used += words;
