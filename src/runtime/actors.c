@@ -291,7 +291,6 @@ void bk_next_in_lanes(const bk_machine *m, uint32_t lanes, uint32_t types, int32
     for (lanes = lane < 32 ? lanes >> lane << lane : 0; lanes;
          lanes &= lanes - 1, place = number = 0) {
         lane = bk_lowest_bit(lanes);
-        if (BK_UNLIKELY(lane >= m->lane_count)) break;
         const uint32_t count = m->lanes[lane].count;
         if (place >= count) continue;
         if (BK_UNLIKELY(count > BK_LANE_BLOCK && !place)) {

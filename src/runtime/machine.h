@@ -11,14 +11,16 @@
  *   image.h, opcodes.h, verify.c      the image's format, and the check of one before use
  *   world, snapshot.c, hash.c         a world's layout; saving and hashing one
  *   host, inspect.c                   the public calls that change a fight, and those that look
- *   scheduler, frame.h, turns, long_lanes: who runs when
- *   actors, tracks, timers            what runs, and what counts the frames
+ *   scheduler, frame.h, long_lanes.c  who runs when
+ *   turns, actors, tracks, timers     an actor's turn, and what it is made of
  *   doze                              actors that need not test their `until`s
- *   vm, perform,   stack.c, natives   the instructions and built-in functions
+ *   vm, perform, stack.c, natives     the instructions and built-in functions
  *   meanings.h, interpreter.h         what each instruction does, and the loop that runs it
- *   optimised.h, batch*, native_*.h, relay.h: faster ways through a script, all with the same
- * results shots                             bullets as scripts see them bullets*, columns.h a pool
- * of bullets extras, motion*, shapes.c, anchors what a kind of bullet has only if the script asks
+ *   optimised.h, batch*               faster ways through a script, all with the same results
+ *   native_*.h, relay.h               the same, for a fight that is compiled to C
+ *   shots                             bullets as scripts see them
+ *   bullets*, columns.h               a pool of bullets
+ *   extras, motion*, shapes.c, anchors what a kind of bullet has only if the script asks
  *   kernel*, watch, grid, lean_pool   faster ways through a pool, all with the same results
  *   fixed, arithmetic.h, powers, random, mesh: numbers and geometry
  *

@@ -148,8 +148,11 @@ static bool particulars_hold(const bk_image *image, uint32_t pc, uint32_t length
                operand_fits(image, in->a, bk_native_words[n][1], true);
     case BK_OP_FAULT: return in->a > BK_FAULT_NONE && in->a <= BK_FAULT_CORRUPT;
     case BK_OP_ADDRESS: return operand_fits(image, in->b, 1, true);
-    case BK_OP_NEXT:
     case BK_OP_NEXT_IN_LANES:
+        /* A BK_SMALL build does not read the lanes' bits. */
+        return n == 3 && (BK_IS_SMALL || bk_count_of(image, BK_SECTION_LANES) >= 32 ||
+                          in->b >> bk_count_of(image, BK_SECTION_LANES) == 0);
+    case BK_OP_NEXT:
     case BK_OP_BATCH: return n == 3;
     case BK_OP_CALL: return in->a > 0 && in->a <= image->reach;
     case BK_OP_SEND:
