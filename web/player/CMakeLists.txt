@@ -4,7 +4,8 @@ set(viewer ${PROJECT_SOURCE_DIR}/src/viewer)
 file(GLOB painting CONFIGURE_DEPENDS ${viewer}/renderer.c ${viewer}/gl/*.c)
 list(REMOVE_ITEM painting ${viewer}/gl/fonts.c)
 
-add_library(bosskit_player OBJECT fonts.c inspection.c reports.c requests.c screen.c ${painting})
+add_library(bosskit_player OBJECT fonts.c inspection.c overdraw.c reports.c requests.c screen.c
+            ${painting})
 target_link_libraries(bosskit_player PUBLIC bosskit_deck PkgConfig::jansson PNG::PNG)
 # The worker makes the memory itself, so as to limit it.
 target_link_options(bosskit_player INTERFACE -sMIN_WEBGL_VERSION=2 -sMAX_WEBGL_VERSION=2

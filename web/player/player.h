@@ -10,9 +10,10 @@
 typedef struct bk_screen {
     bk_stage *stage;
     bk_renderer *renderer;
-    int room[2];     /* the pixels that the last picture was fitted into */
-    float canvas[2]; /* its proportions */
-    json_t *sounds;  /* the Bindings that came with it */
+    int room[2];       /* the pixels that the last picture was fitted into */
+    float canvas[2];   /* its proportions */
+    json_t *sounds;    /* the Bindings that came with it */
+    uint32_t left_out; /* the items that were too many to paint */
 } bk_screen;
 
 typedef struct bk_player {
@@ -30,6 +31,9 @@ const char *bk_player_ask(const char *request);
 
 /** Paints the deck's picture, as large as fits the room, on the worker's canvas. */
 bool bk_paint_screen(bk_screen *screen, bk_deck *deck, bk_problem *problem);
+
+/** How many of a list's first items can be painted without stalling the graphics card. */
+uint32_t bk_affordable_items(const bk_draw_list *list);
 
 /** Each gives the type of that name in types.mjs, or NULL if out of memory. */
 json_t *bk_report_state(bk_player *player);

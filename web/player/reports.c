@@ -37,6 +37,13 @@ static json_t *report_troubles(bk_player *player) {
     }
     if (trouble.text.length > 0) add_trouble(&troubles, &trouble);
     bk_buffer_free(&trouble.text);
+
+    if (player->screen.left_out == 0) return troubles;
+    trouble = (bk_trouble){.kind = "looks", .title = "There is too much to paint in a browser."};
+    bk_buffer_print(&trouble.text, "the last %u things are left out",
+                    (unsigned)player->screen.left_out);
+    add_trouble(&troubles, &trouble);
+    bk_buffer_free(&trouble.text);
     return troubles;
 }
 

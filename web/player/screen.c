@@ -51,7 +51,10 @@ bool bk_paint_screen(bk_screen *screen, bk_deck *deck, bk_problem *problem) {
         bk_fit_canvas(&list->environment, (bk_area){0, 0, screen->room[0], screen->room[1]});
     area.x = area.y = 0;
     size_canvas(area.width, area.height);
-    if (!bk_paint(screen->renderer, list, area.width, area.height))
+    bk_draw_list afforded = *list;
+    afforded.item_count = bk_affordable_items(list);
+    screen->left_out = list->item_count - afforded.item_count;
+    if (!bk_paint(screen->renderer, &afforded, area.width, area.height))
         return bk_fail(problem, "WebGL has no room for a picture of %d x %d", area.width,
                        area.height);
     bk_begin_window(screen->renderer, area.width, area.height, 0);
