@@ -262,7 +262,7 @@ test("an endless loop is a fault, and a huge world an error", async () => {
   const spin = "fn spin() -> int { var n = 0; while n < 2 { n = 1 - n }; return n }";
   const { problem } = await openText(`${spin}\nconst never = spin()\nvar n = never`);
   assert.match(problem, /does not end/);
-  const kinds = Array.from({ length: 36 }, (_, i) => `bullet B${i} { capacity: 1000000 }`);
+  const kinds = Array.from({ length: 38 }, (_, i) => `bullet B${i} { capacity: 1000000 }`);
   const shots = kinds.map((_, i) => `fire B${i}(0deg, 1)`);
   assert.match((await openText(`${kinds.join("\n")}\nact main { ${shots.join("; ")} }`)).problem,
     /out of memory/);
