@@ -56,7 +56,6 @@ web:
 	@$(CONFIGURE) >/dev/null
 	@$(COMPILE) --target bosskit drop_in
 	@$(MAKE_IN) web
-	@echo "To play: python3 -m http.server --bind localhost --directory $(BUILD)/web"
 
 .PHONY: playground test-web
 
@@ -68,10 +67,11 @@ playground:
 	@node web/playground/generate/site.mjs $(BUILD)/bosskit $(BUILD)/wasm/tools $(BUILD)/playground
 	@echo "To try it: python3 -m http.server --bind localhost --directory $(BUILD)/playground"
 
-test-web: playground
+test-web: playground web
 	@scripts/install-packages web-test
 	@scripts/build-wasm $(BUILD)/wasm bosskit
 	@tests/web/run $(BUILD) $(SUITE)
+	@$(if $(SUITE),,scripts/lint $(BUILD) web_tidy)
 
 .PHONY: godot nuget test-engines bench-godot
 PLATFORMS ?= linux-x64 win-x64 osx-arm64 osx-x64

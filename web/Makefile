@@ -1,14 +1,14 @@
-# Builds the runtime for WebAssembly, and the page. `make web` in the root calls it.
+# Builds the runtime for WebAssembly, with its wrapper and an image to try.
+# `make web` in the root calls it.
 ROOT = ..
 BUILD ?= $(ROOT)/build
 OUT = $(BUILD)/web
-COPIES = $(addprefix $(OUT)/,index.html $(wildcard *.mjs))
 
 .PHONY: all
 .DELETE_ON_ERROR:
-all: $(OUT)/bosskit.wasm $(OUT)/cheese.bki $(COPIES)
+all: $(OUT)/bosskit.wasm $(OUT)/cheese.bki $(OUT)/bosskit.mjs
 
-$(COPIES): $(OUT)/%: %
+$(OUT)/bosskit.mjs: bosskit.mjs
 	install -D -m 644 $< $@
 
 $(OUT)/cheese.bki: $(BUILD)/bosskit $(wildcard $(ROOT)/examples/cheese/*.boss)

@@ -16,7 +16,7 @@ static const float position_speed = 4;
 
 static const struct source {
     int button;
-    bk_key key;
+    bk_keycode key;
     bk_pad_button pad;
 } sources[] = {
     {MOVE + LEFT, BK_KEY_LEFT, BK_PAD_LEFT},
@@ -164,7 +164,7 @@ static void set_source(bk_controls *controls, int source, bool on_pad, bool down
     *held = down ? *held | bit : *held & ~bit;
 }
 
-void bk_controls_key(bk_controls *controls, bk_key key, bool down) {
+void bk_controls_key(bk_controls *controls, bk_keycode key, bool down) {
     for (int i = 0; i < SOURCES; i++) {
         if (sources[i].key == key) set_source(controls, i, false, down);
     }
@@ -352,10 +352,10 @@ static void add_effect(bk_buffer *effect, const bk_key_binding *binding,
 }
 
 void bk_describe_binding(const bk_key_binding *binding, const bk_program *program,
-                         const char *(*name_key)(bk_key key), bk_buffer *keys, bk_buffer *pad,
+                         const char *(*name_key)(bk_keycode key), bk_buffer *keys, bk_buffer *pad,
                          bk_buffer *effect) {
-    static const bk_key clusters[2][4] = {{BK_KEY_W, BK_KEY_A, BK_KEY_S, BK_KEY_D},
-                                          {BK_KEY_I, BK_KEY_J, BK_KEY_K, BK_KEY_L}};
+    static const bk_keycode clusters[2][4] = {{BK_KEY_W, BK_KEY_A, BK_KEY_S, BK_KEY_D},
+                                              {BK_KEY_I, BK_KEY_J, BK_KEY_K, BK_KEY_L}};
     add_effect(effect, binding, program);
     if (binding->kind == BK_BIND_NUMBERS) {
         bk_buffer_print(keys, "1-%d", count_choices(choice_type(program, binding->id)));

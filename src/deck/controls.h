@@ -36,7 +36,7 @@ typedef struct bk_controls {
 void bk_bind_controls(bk_controls *controls, const bk_program *program);
 
 /** A key, or a gamepad's button, went down or up. */
-void bk_controls_key(bk_controls *controls, bk_key key, bool down);
+void bk_controls_key(bk_controls *controls, bk_keycode key, bool down);
 void bk_controls_pad(bk_controls *controls, bk_pad_button button, bool down);
 
 /** Whether the player is pressing anything that is bound. */
@@ -50,7 +50,7 @@ void bk_claim_inputs(bk_controls *controls);
 
 /** A binding in words: its keys, its pad buttons, and what it does. */
 void bk_describe_binding(const bk_key_binding *binding, const bk_program *program,
-                         const char *(*name_key)(bk_key key), bk_buffer *keys, bk_buffer *pad,
+                         const char *(*name_key)(bk_keycode key), bk_buffer *keys, bk_buffer *pad,
                          bk_buffer *effect);
 
 #endif

@@ -23,12 +23,12 @@
     KEY(UP, 82, "ArrowUp") KEY(LSHIFT, 225, "ShiftLeft") KEY(RSHIFT, 229, "ShiftRight")
 /* clang-format on */
 
-typedef enum bk_key {
+typedef enum bk_keycode {
     BK_NO_KEY,
 #define BK_NUMBER_KEY(name, usage, code) BK_KEY_##name = (usage),
     BK_KEYS(BK_NUMBER_KEY)
 #undef BK_NUMBER_KEY
-} bk_key;
+} bk_keycode;
 
 /* Both of these are in SDL's order. */
 typedef enum bk_pad_button {

@@ -29,7 +29,7 @@ const bk_shortcut bk_shortcuts[] = {
     {BK_DO_NOTHING, BK_NO_KEY, .help = NULL},
 };
 
-bk_action bk_action_of_key(bk_key key, bool shifted, bool repeated) {
+bk_action bk_action_of_key(bk_keycode key, bool shifted, bool repeated) {
     bk_action action = BK_DO_NOTHING;
     for (const bk_shortcut *shortcut = bk_shortcuts; shortcut->action; shortcut++) {
         if (shortcut->key != key || (shortcut->shifted && !shifted)) continue;

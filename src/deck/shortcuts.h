@@ -42,7 +42,7 @@ typedef enum bk_action {
 
 typedef struct bk_shortcut {
     bk_action action;
-    bk_key key;
+    bk_keycode key;
     bool shifted, repeats;
     bk_pad_button pad; /* 0 for none: that button belongs to the script */
     const char *help;
@@ -52,7 +52,7 @@ typedef struct bk_shortcut {
 extern const bk_shortcut bk_shortcuts[];
 
 /** What pressing a key asks for. `repeated` is for a key that is being held. */
-bk_action bk_action_of_key(bk_key key, bool shifted, bool repeated);
+bk_action bk_action_of_key(bk_keycode key, bool shifted, bool repeated);
 
 bk_action bk_action_of_button(bk_pad_button button);
 

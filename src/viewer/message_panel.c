@@ -69,7 +69,7 @@ void bk_message_panel(bk_viewer *viewer, bk_area area) {
         show_label(ui, area, bottom - 40, BK_INK, viewer->deck.notice);
 }
 
-static const char *name_key(bk_key key) {
+static const char *name_key(bk_keycode key) {
     return key == BK_KEY_RETURN ? "Enter"
                                 : SDL_GetKeyName(SDL_GetKeyFromScancode((SDL_Scancode)key));
 }

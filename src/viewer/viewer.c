@@ -88,7 +88,7 @@ void bk_viewer_do(bk_viewer *viewer, bk_action action) {
 }
 
 static void take_key(bk_viewer *viewer, const SDL_KeyboardEvent *event) {
-    const bk_key key = (bk_key)event->keysym.scancode;
+    const bk_keycode key = (bk_keycode)event->keysym.scancode;
     const int held = event->keysym.mod;
     bk_controls_key(&viewer->deck.controls, key, event->type == SDL_KEYDOWN);
     if (event->type != SDL_KEYDOWN || (held & (KMOD_CTRL | KMOD_ALT | KMOD_GUI))) return;

@@ -73,7 +73,6 @@ wasm32: $(TAPES) $(FIGHTS:%=$(OUT)/%.bki) $(OUT)/hosted-ogre.bki $(OUT)/two-swin
 	$(NODE) wasm.mjs $(BUILD)/web/bosskit.wasm $(OUT) $(FIGHTS)
 	cd $(ROOT) && BOSSKIT=$(abspath $(BUILD))/bosskit tests/compat/run 0.1/wrapper.txt $(abspath $(BUILD))/web
 	echo "ok: the wrapper runs a game written against release 0.1"
-	$(NODE) browser.mjs $(BUILD)/web $(OUT)
 
 # ---- The 68000 ----
 

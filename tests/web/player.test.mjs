@@ -32,6 +32,9 @@ const kindsOfTrouble = async () => (await state()).troubles.map(({ kind }) => ki
 const variable = async (name) =>
   (await call("inspect")).variables.find((each) => each.name === name).value;
 
+const resize = (width) =>
+  page.locator("#box").evaluate((box, to) => (box.style.width = `${to}px`), width);
+
 function hashOf(words) {
   const { status, stdout, stderr } = native(["run", ...words, "--hash"]);
   assert.equal(status, 0, stderr);
@@ -163,6 +166,23 @@ test("keys take over from a bot, play the fight, and outlast an edit", async () 
   assert.match(await variable("at"), RegExp(`^vec2\\(${played}, `));
 });
 
+test("hit shapes and trails change the picture, which follows the element's size", async (t) => {
+  const picture = () => page.evaluate(() => document.querySelector("canvas").toDataURL());
+  await openText(FIGHT, { frame: 150 });
+  const plain = await picture();
+  for (const show of ["showHitShapes", "showTrails"]) {
+    await call(show, true);
+    assert.notEqual(await picture(), plain, show);
+    await call(show, false);
+    assert.equal(await picture(), plain, show);
+  }
+  await call("setSpeed", 0.3);
+  assert.equal((await state()).speed, 0.25);
+  t.after(() => resize(320));
+  await resize(90);
+  await page.waitForFunction(() => document.querySelector("canvas").height === 120);
+});
+
 test("a gamepad plays too", async (t) => {
   await openText(FIGHT);
   t.after(() => page.evaluate(() => delete navigator.getGamepads));
@@ -195,8 +215,8 @@ test("a fault gives its place, and a finding's replay opens on the stuck wait", 
 });
 
 test("a picture is missed, shown once it is added, and shown anew when it changes", async () => {
-  const script = 'use draw\ndraw { background(#000000); sprite(file("art/é.png"), vec2(240, 320), ' +
-    "size: vec2(99, 99)) }";
+  const script = "use draw\ndraw { background(#000000)\n" +
+    'sprite(file("art/é.png"), vec2(240, 320), size: vec2(99, 99)) }';
   await openText(script, { frame: 1 });
   assert.match((await state()).troubles[0].text, /art\/é.png/);
   for (const [name, wanted] of [["red", [255, 0, 0]], ["blue", [0, 0, 255]]]) {
@@ -233,7 +253,7 @@ test("a scene, a part from another folder and a BulletML file all run", async ()
 });
 
 test("an event plays its sound, but not when muted, and a broken sound is named", async () => {
-  const script = 'use draw\nevent beep\nact main { loop { emit beep; wait 2 } }\n' +
+  const script = "use draw\nevent beep\nact main { loop { emit beep; wait 2 } }\n" +
     'draw { bind_sound("beep", file("sounds/nibble.wav")) }';
   await page.click("#box");
   await page.evaluate(() => {
@@ -270,10 +290,8 @@ test("an endless loop is a fault, and a huge world an error", async () => {
 });
 
 test("what would stall the graphics card is left unpainted, but a swarm is not", async (t) => {
-  const resize = (width) =>
-    page.locator("#box").evaluate((box, to) => (box.style.width = to), width);
-  t.after(() => resize("320px"));
-  await resize("24px");
+  t.after(() => resize(320));
+  await resize(24);
   const filling = (count, side) => "use draw\nact main { wait 9 }\ndraw { background(#000000)\n" +
     `for i in 0..<${count} { rect(vec2(240, 320), vec2(${side}, ${side}), #00ff00) } }`;
   await openText(filling(20000, 50), { frame: 1 });

@@ -33,8 +33,8 @@ static json_t *report_choices(const bk_type *type) {
 
 static json_t *report_param(const bk_program *program, bk_id id, bk_inspected *value) {
     const bk_type *type = program->symbol_types[id];
-    json_t *param = json_pack("{so so}", "name", report_name(program, id), "value",
-                              bk_json_message(bk_buffer_text(&value->text)));
+    json_t *param =
+        json_pack("{so so}", "name", report_name(program, id), "value", report_value(value));
     bk_slider slider = {0};
     bk_fit_slider(&slider, type, value->words[0]);
     if (slider.step > 0) {

@@ -7,6 +7,9 @@
 #include "deck/deck.h"
 #include "viewer/renderer.h"
 
+/** The most bindings of sounds, and the most events, that the page is sent with a picture. */
+enum { BK_MOST_SOUNDS = 256 };
+
 typedef struct bk_screen {
     bk_stage *stage;
     bk_renderer *renderer;
@@ -47,6 +50,6 @@ json_t *bk_report_place(bk_place place);
 json_t *bk_report_sets(const bk_session *session);
 
 /** What a browser calls a key. */
-const char *bk_code_of_key(bk_key key);
+const char *bk_code_of_key(bk_keycode key);
 
 #endif

@@ -85,7 +85,7 @@ json_t *bk_report_state(bk_player *player) {
 /* ---- The script ---- */
 
 /* A key's name on a US keyboard. Those that go to a script are letters. */
-static const char *name_key(bk_key key) {
+static const char *name_key(bk_keycode key) {
     const char *code = bk_code_of_key(key);
     return strncmp(code, "Key", 3) == 0 ? code + 3 : code;
 }

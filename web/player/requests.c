@@ -39,6 +39,7 @@ static json_t *outcome(bool ok, const char *problem) {
 static void hear(void *unused, const char *event, int32_t cue) {
     (void)unused;
     if (!player.heard) player.heard = json_array();
+    if (json_array_size(player.heard) == BK_MOST_SOUNDS) return;
     bk_json_append(&player.heard, json_pack("{ss si}", "event", event, "cue", cue));
 }
 
@@ -184,13 +185,13 @@ static json_t *adjust(json_t *request) {
 }
 
 static const struct key_code {
-    bk_key key;
+    bk_keycode key;
     const char *code;
 } key_codes[] = {
 #define KEY_CODE(name, usage, code) {BK_KEY_##name, code},
     BK_KEYS(KEY_CODE){BK_NO_KEY, ""}};
 
-const char *bk_code_of_key(bk_key key) {
+const char *bk_code_of_key(bk_keycode key) {
     const struct key_code *known = key_codes;
     while (known->key != BK_NO_KEY && known->key != key) known++;
     return known->code;

@@ -22,6 +22,7 @@ static json_t *list_sounds(const bk_draw_list *list, const char *script) {
     bk_buffer path = {0};
     for (const bk_sound_binding *sound = list->sounds; sound < list->sounds + list->sound_count;
          sound++) {
+        if (json_array_size(sounds) == BK_MOST_SOUNDS) break;
         const int folder = sound->wav[0] == '/' ? 0 : (int)bk_folder_length(script);
         bk_buffer_clear(&path);
         bk_buffer_print(&path, "%.*s%s", folder, script, sound->wav);
