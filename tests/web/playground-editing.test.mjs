@@ -105,6 +105,29 @@ test("the keys play the fight and pause it, and a bot can win it", async () => {
   await user.see(".banner", "Finished: won");
 });
 
+test("a fight plays by itself unless motion is turned down, and the buttons steer it", async () => {
+  await page.emulateMedia({ reducedMotion: "no-preference" });
+  await user.load(IMP);
+  await page.emulateMedia({ reducedMotion: "reduce" });
+  await user.press("Pause");
+  await user.timeline.fill("30");
+  await user.atFrame(30);
+  await user.press("A frame back");
+  await user.atFrame(29);
+
+  const plain = await user.picture.screenshot();
+  await user.press("Hit shapes");
+  await user.see('[aria-label="Hit shapes"][aria-pressed="true"]');
+  assert.ok(!plain.equals(await user.picture.screenshot()));
+  await user.picture.press("h");
+  await user.see('[aria-label="Hit shapes"][aria-pressed="false"]');
+  await user.press("Turn the sound on");
+  await user.press("Mute");
+  await page.getByLabel("Speed").selectOption("2");
+  await user.picture.press("=");
+  await page.waitForFunction(() => document.querySelector('[aria-label="Speed"]').value === "4");
+});
+
 test("Check marks a softlock's line and plays its replay; a param mends it", async () => {
   await user.load(readFileSync(join(ROOT, "examples/softlocks/late-hit.boss"), "utf8"));
   await user.press("Check");

@@ -73,10 +73,10 @@ test("an example that cannot be fetched says so, and opens when it can be", asyn
   assert.ok(arena.equals(zip["art/arena.obj"]) && "art/stone.mtl" in zip && "skeith.boss" in zip);
 });
 
-test("every example has all the files that it needs", () => {
+test("every example has all the files that it needs, and fits in a link", async () => {
   const examples = JSON.parse(readSite("examples.json"));
   assert.ok(examples.length > 30);
-  for (const { id, about, art } of examples) {
+  for (const { id, about, art, picture } of examples) {
     const { main, files, bot } = JSON.parse(readSite(`examples/${id}.json`));
     const cwd = scratch();
     const pictures = Object.entries(art).map(([path, source]) => [path, readSite(source)]);
@@ -87,6 +87,8 @@ test("every example has all the files that it needs", () => {
     const player = bot ? ["--bot", bot] : [];
     const { status, stderr } = native(["run", main, "--frames", "1", ...player], { cwd });
     assert.deepEqual([status, stderr], [0, ""], id);
+    if (picture) assert.ok(existsSync(join(SITE, picture)), picture);
+    await assert.doesNotReject(linkTo("", { main, files }), id);
     assert.match(about, /\w\.$/, id);
   }
 });

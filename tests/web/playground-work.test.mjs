@@ -20,6 +20,7 @@ test("work survives a reload, an example, a link and a new visit", async () => {
   assert.deepEqual(await stored(), []);
   await user.tab("Params");
   await page.getByRole("slider", { name: "ways" }).fill("5");
+  await page.getByLabel("seed").fill("77");
   await user.tab("Inspector");
   await user.inspect("Spark", "5");
   await user.prepend("// mine\n");
@@ -47,6 +48,8 @@ test("a shared link holds the script and its params", async (t) => {
   assert.ok(link.startsWith(`${address}#script=`), link);
   const friend = await Playground.open(t, `${new URL(link).hash}).`);
   await friend.inspect("Spark", "5");
+  await friend.tab("Params");
+  assert.equal(await friend.page.getByLabel("seed").inputValue(), "77");
   assert.equal(await friend.script(), `// mine\n${IMP}`);
 });
 

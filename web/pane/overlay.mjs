@@ -23,7 +23,8 @@ function cardOf({ kind, alarming, title, text, place }, onPlace) {
 }
 
 /** @param {State} state */
-function captionOf({ notice, status, ending }) {
+function captionOf({ notice, status, ending, troubles }) {
+  if (status === "empty" && troubles.length === 0) return "Loading…";
   if (status === "finished") return ending ? `Finished: ${ending}` : "Finished";
   return notice;
 }
@@ -64,6 +65,7 @@ export function makeOverlay(player, picture, onPlace) {
   player.addEventListener("script", show);
   picture.addEventListener("focus", show);
   picture.addEventListener("blur", show);
+  show();
 
   const banner = make("div", { className: "banner" }, caption, action);
   return make("div", { className: "overlay" }, banner, troubles);

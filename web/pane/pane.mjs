@@ -63,9 +63,10 @@ export class Pane {
    * @param {object} options
    * @param {URL} options.assets the player's folder
    * @param {(place: Place) => void} [options.onPlace] shows a line of the script
+   * @param {number} [options.patience] as for the player
    */
-  constructor(element, { assets, onPlace }) {
-    const player = (this.player = new Player(this.picture, { assets }));
+  constructor(element, { assets, onPlace, patience }) {
+    const player = (this.player = new Player(this.picture, { assets, patience }));
     const overlay = makeOverlay(player, this.picture, onPlace);
     const transport = makeTransport(player);
     transport.querySelector("select")?.before(makeBotChooser(player));

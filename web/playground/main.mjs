@@ -25,6 +25,7 @@ element("script").append(jobs.element);
 /** @type {Record<string, () => unknown>} By the `data-action` of their buttons. */
 const ACTIONS = {
   "tour": () => tour.start(),
+  "close-welcome": () => (element("welcome").hidden = true),
   "examples": showGallery,
   "my-scripts": () => showMyScripts(bench),
   "open": () => chooser.click(),
@@ -68,13 +69,15 @@ addEventListener("dragover", takeDrag, { capture: true });
 addEventListener("dragleave", takeDrag, { capture: true });
 addEventListener("drop", takeDrag, { capture: true });
 
+const isFirstVisit = () => !location.hash && bench.project.example && !bench.id;
+
 function showWhereItIsKept() {
   const { project, id, shelf } = bench;
   document.title = `${baseName(project.main)} · bosskit playground`;
   element("kept").textContent = id && !shelf.atRisk ? "Saved in this browser" : "";
-  element("welcome").hidden = Boolean(id || location.hash);
   warnIfNotStored(bench);
 }
+bench.addEventListener("open", () => (element("welcome").hidden = !isFirstVisit()));
 bench.addEventListener("open", showWhereItIsKept);
 bench.addEventListener("save", showWhereItIsKept);
 addEventListener("beforeunload", (event) => bench.shelf.atRisk && event.preventDefault());

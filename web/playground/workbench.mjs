@@ -14,6 +14,8 @@ import { Shelf, newId } from "./work/shelf.mjs";
 
 /** How long before a finding its replay starts to play by itself. */
 const LEAD_IN_SECONDS = 2;
+/** Seconds for which a script may be busy. A slow tablet needs many to open a large example. */
+const PATIENCE = 60;
 const SETTINGS = /** @type {const} */ (["bot", "seed", "sets"]);
 
 export class Workbench extends EventTarget {
@@ -40,7 +42,7 @@ export class Workbench extends EventTarget {
   constructor(paneElement) {
     super();
     const onPlace = (/** @type {Place} */ place) => this.goTo(place);
-    this.pane = new Pane(paneElement, { assets: urlOf("tools/"), onPlace });
+    this.pane = new Pane(paneElement, { assets: urlOf("tools/"), onPlace, patience: PATIENCE });
     this.pane.player.addEventListener("state", () => this.#keepSettings());
   }
 

@@ -46,6 +46,8 @@ export const basics = [
     ...searchKeymap,
     ...historyKeymap,
     ...lintKeymap,
+    // Every edit is saved already, and the browser would offer to save the page.
+    { key: "Mod-s", run: () => true },
     { key: "Tab", run: acceptCompletion },
     indentWithTab,
   ]),

@@ -13,6 +13,7 @@ import { folderOf, pathsNamedIn, problemWithPath } from "../work/project.mjs";
  * @property {string} [about] if its first sentence will not do
  * @property {string} [bot] that plays when it opens
  * @property {number} [frame] to take its picture at
+ * @property {string} [picture] the address of one that the site has already
  */
 
 /** @type {(name: string, title: string, about: string, frame: number, bot?: string) => Choice} */
@@ -36,7 +37,9 @@ const choices = () => ({
     fight("exit-gates", "Exit gates", "A turn-based battle that can softlock.", 300),
     fight("town", "The towns", "A hub that leads to two of these fights.", 200, "tour"),
   ],
-  "Bullet patterns": scriptsIn("patterns").map((choice) => ({ ...choice, frame: 200 })),
+  "Bullet patterns": scriptsIn("patterns").map(({ script }) => {
+    return { script, picture: `manual/images/pattern-${posix.basename(script, ".boss")}.png` };
+  }),
   "For the checker: open one, and press Check": [
     ...scriptsIn("softlocks"),
     { script: "two-knights/two-knights.boss", bot: "hero" },
@@ -75,7 +78,7 @@ function firstSentence(script) {
  * @param {string} bosskit
  * @returns {Example}
  */
-function writeExample(group, { script, title, about, bot, frame }, site, bosskit) {
+function writeExample(group, { script, title, about, bot, frame, picture }, site, bosskit) {
   const id = posix.basename(script, ".boss");
   const paths = filesOf(script);
   const root = paths.every((path) => path.startsWith(folderOf(script))) ? folderOf(script) : "";
@@ -90,8 +93,8 @@ function writeExample(group, { script, title, about, bot, frame }, site, bosskit
   const project = { main: script.slice(root.length), files, example: id, bot };
   writeFileSync(`${site}/examples/${id}.json`, JSON.stringify(project));
 
-  const picture = frame === undefined ? undefined : `examples/${id}.png`;
-  if (picture) {
+  if (frame !== undefined) {
+    picture = `examples/${id}.png`;
     execFileSync(bosskit, ["render", `examples/${script}`, "--frame", `${frame}`, "--width", "360",
       ...(bot ? ["--bot", bot] : []), "-o", `${site}/${picture}`]);
   }
