@@ -1,4 +1,4 @@
-/* A lean host for libbulletml, with the scene of docs/bulletml.md. */
+/* A lean host for libbulletml, with the scene of docs/guides/bulletml.md. */
 #ifndef BK_BENCH_BULLETML_PEER_H
 #define BK_BENCH_BULLETML_PEER_H
 

@@ -1,5 +1,5 @@
 extends SceneTree
-## Times a frame of 20,000 bullets, with the addon and in plain GDScript. See docs/godot.md.
+## Times a frame of 20,000 bullets, with the addon and in plain GDScript. See docs/guides/godot.md.
 
 const PlainBullets := preload("plain_bullets.gd")
 const ROUNDS := 15

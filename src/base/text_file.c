@@ -147,7 +147,7 @@ void bk_add_valid_text(bk_buffer *buffer, const char *bytes, size_t length) {
     free(valid.text);
 }
 
-/* Tells apart the encodings that docs/formats.md promises. */
+/* Tells apart the encodings that docs/reference/formats.md promises. */
 bool bk_decode_text(bk_text_file *file, const char *bytes, size_t length) {
     static const struct {
         const char *bytes;

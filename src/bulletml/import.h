@@ -1,4 +1,4 @@
-/* BulletML as bosskit source. docs/bulletml.md describes the result. */
+/* BulletML as bosskit source. docs/guides/bulletml.md describes the result. */
 #ifndef BK_BULLETML_IMPORT_H
 #define BK_BULLETML_IMPORT_H
 

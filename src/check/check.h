@@ -1,5 +1,5 @@
 /* The checker: looks for worlds from which a fight cannot go on as it should. A world is the whole
- * state of a fight at one moment. docs/checker.md says what each verdict promises.
+ * state of a fight at one moment. docs/reference/checker.md says what each verdict promises.
  *
  * This is the only header that a caller needs. To read the code, start at bk_check in check.c, and
  * then strategy.c. Each folder uses only those above it, and its main header says more:
@@ -85,7 +85,7 @@ typedef struct bk_listed_obligation {
     bk_buffer advice;  /* what to do about that; it may be empty */
 } bk_listed_obligation;
 
-/** What a game may get wrong. docs/checker.md has the details. */
+/** What a game may get wrong. docs/reference/checker.md has the details. */
 typedef enum bk_host_fault {
     BK_HOST_LATE,    /* a call of an extern act takes longer than its stand-in */
     BK_HOST_DOUBLED, /* a stray `done`, which names no call, ends one early */

@@ -1,5 +1,5 @@
-/* The debug adapter, with no transport: a message goes in, and messages come out. docs/editors.md
- * lists what it offers.
+/* The debug adapter, with no transport: a message goes in, and messages come out.
+ * docs/start/editors.md lists what it offers.
  *
  * A fight is the same each time it runs, so a moment in it is only a frame and a count of
  * instructions. Every command, forward or back, is a search for a moment: frames are played again

@@ -1,4 +1,4 @@
-/* Keyboard and gamepad to a script's inputs, by the convention in docs/viewer.md. */
+/* Keyboard and gamepad to a script's inputs, by the convention in docs/guides/viewer.md. */
 #ifndef BK_DECK_CONTROLS_H
 #define BK_DECK_CONTROLS_H
 

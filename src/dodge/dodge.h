@@ -1,6 +1,7 @@
 /* src/dodge asks whether a player can get through a pattern unhit: the logic of `bosskit dodge`. It
- * opens no file, and its clock is the caller's, so it also runs in a browser. docs/dodging.md says
- * what each verdict promises. Positions and distances are 16.16 numbers.
+ * opens no file, and its clock is the caller's, so it also runs in a browser.
+ * docs/guides/dodging.md says what each verdict promises. Positions and distances are 16.16
+ * numbers.
  *
  *   dodge.c      which search is tried when
  *   trial        the fight under trial: steps, snapshots, hit queries, and the budget

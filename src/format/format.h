@@ -1,4 +1,4 @@
-/* The formatter: one style, with no options. docs/editors.md describes the style.
+/* The formatter: one style, with no options. docs/start/editors.md describes the style.
  *
  * It works on tokens, and changes only the white space between them, so a new construct needs no
  * code here. Start at bk_format_script in format.c, which calls the rest in this order:

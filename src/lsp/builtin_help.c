@@ -1,4 +1,4 @@
-/* What the editor says of the names that no script declares. docs/language.md is the full story. */
+/* What the editor says of the names that no script declares. See docs/reference/language.md. */
 #include "lsp/describe.h"
 
 #include <string.h>

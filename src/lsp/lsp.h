@@ -1,5 +1,5 @@
 /* The language server, with no transport: a message goes in, and messages come out. It needs no
- * disk and no threads, so it also runs in a browser. docs/editors.md lists what it offers.
+ * disk and no threads, so it also runs in a browser. docs/start/editors.md lists what it offers.
  *
  * This is the only header that a caller needs. To read the code, start at the table of methods in
  * server.c. Each method has a file, and they all rest on these:

@@ -1,5 +1,5 @@
 /* src/stats plays many fights and sums them up: the logic of `bosskit stats`. It opens no file, and
- * its threads are the caller's. docs/balancing.md describes the figures.
+ * its threads are the caller's. docs/guides/balancing.md describes the figures.
  *
  *   sweep.c, sweep_table.c  the sets of params to try, from a list or from a CSV file
  *   stats.c                 shares the fights among the jobs

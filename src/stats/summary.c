@@ -1,4 +1,4 @@
-/* The tallies as JSON. docs/balancing.md lists the keys. */
+/* The tallies as JSON. docs/guides/balancing.md lists the keys. */
 #include "stats/tally.h"
 
 #include "base/decimal.h"

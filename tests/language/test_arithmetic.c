@@ -72,7 +72,7 @@ static const node *pair(int kind, const node *a, const node *b) {
     return below(2) ? make((node){kind, 0, 0, a, b}) : make((node){kind, 0, 0, b, a});
 }
 
-/* A num with a varying int in each of its steps: docs/language.md promises that none saturates. */
+/* A num with a varying int in each of its steps: the manual promises that none saturates. */
 static const node *mixed(int depth) {
     int op = ADD + (int)below(MAX - ADD + 1);
     if (depth == 0) {
@@ -124,7 +124,7 @@ static exact magnitude(exact x) {
     return x < 0 ? -x : x;
 }
 
-/* In 65536ths, rounded at each step as docs/language.md says. */
+/* In 65536ths, rounded at each step as docs/reference/language.md says. */
 static exact number_of(const node *n) {
     if (!n->a)
         return (n->variable < 0 ? n->constant : inputs[n->kind][n->variable]) *

@@ -1,4 +1,4 @@
-/* A script's values as Godot's, and back. docs/godot.md has the table. */
+/* A script's values as Godot's, and back. docs/guides/godot.md has the table. */
 #ifndef BK_GODOT_VALUES_H
 #define BK_GODOT_VALUES_H
 

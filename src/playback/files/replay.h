@@ -1,5 +1,5 @@
 /* A replay: all that went into a fight. In memory it goes by one program's ids; as text it goes by
- * name, so that it outlives that program. docs/formats.md describes the text.
+ * name, so that it outlives that program. docs/reference/formats.md describes the text.
  */
 #ifndef BK_PLAYBACK_FILES_REPLAY_H
 #define BK_PLAYBACK_FILES_REPLAY_H

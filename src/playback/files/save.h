@@ -1,4 +1,4 @@
-/* Save files: a script's `saved` variables as text, by name. docs/saves.md describes the text. */
+/* Save files: a script's `saved` variables as text, by name. See docs/guides/saves.md. */
 #ifndef BK_PLAYBACK_FILES_SAVE_H
 #define BK_PLAYBACK_FILES_SAVE_H
 

@@ -1,5 +1,6 @@
 /* observe/ tells of a session without changing it: watched variables (watch.h), a fault's report
- * (fault_report.h), and this trace of what happened, as JSON Lines. docs/formats.md describes it.
+ * (fault_report.h), and this trace of what happened, as JSON Lines. docs/reference/formats.md
+ * describes it.
  */
 #ifndef BK_PLAYBACK_OBSERVE_TRACE_H
 #define BK_PLAYBACK_OBSERVE_TRACE_H

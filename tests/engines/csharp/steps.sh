@@ -19,7 +19,7 @@ cp tests/engines/csharp/*.cs tests/engines/csharp/Tests.csproj "$program"
     "$bosskit" build examples/two-knights/two-knights.boss -o "$program/two-knights.cs"
     awk -v folder="$program/guide" '/^```/ { file = ""; first = /^```./; next }
         first && /^\/\/ [A-Za-z]+\.(boss|cs)$/ { file = folder "/" $2 }
-        { first = 0 } file { print >file }' docs/csharp.md
+        { first = 0 } file { print >file }' docs/guides/csharp.md
     "$bosskit" build "$program/guide/troll.boss" -o "$program/guide/Troll.cs"
 } >/dev/null
 logged csharp-build "$dotnet" build "$program" --source "$dist" --disable-build-servers \

@@ -71,7 +71,7 @@ mkdir "$guide"
 unzip -q "$dist"/bosskit-godot-[0-9]*.zip -d "$guide"
 awk -v folder="$guide" '/^```/ { file = ""; first = /^```./; next }
     first && /^(\/\/|#) [a-z]+\.(boss|gd)$/ { file = folder "/" $2 }
-    { first = 0 } file { print >file }' docs/godot.md
+    { first = 0 } file { print >file }' docs/guides/godot.md
 cp tests/engines/godot/guide/* "$guide"
 import "$guide"
 logged godot-guide "$godot" --headless --path "$guide" --fixed-fps 60 --script play.gd

@@ -6,14 +6,15 @@ import { escapeHtml, makeMarkdown } from "./markdown.mjs";
 /** @import { Example } from "../site.mjs" */
 
 /**
- * The docs, in the order of the README's table of them.
+ * The docs, in the order of their index, which comes first.
  * @returns {Map<string, string>} titles, by paths from the project's root
  */
 function listDocs() {
-  const readme = readFileSync("README.md", "utf8");
+  const index = readFileSync("docs/README.md", "utf8");
   const paths = readdirSync("docs", { recursive: true, encoding: "utf8" })
-    .filter((name) => name.endsWith(".md")).map((name) => `docs/${name}`)
-    .sort((a, b) => readme.lastIndexOf(`(${a})`) - readme.lastIndexOf(`(${b})`));
+    .filter((name) => name.endsWith(".md"))
+    .sort((a, b) => index.lastIndexOf(`(${a})`) - index.lastIndexOf(`(${b})`))
+    .map((name) => `docs/${name}`);
   return new Map(paths.map((path) => {
     return [path, /^# (.*)/m.exec(readFileSync(path, "utf8"))?.[1] ?? path];
   }));
@@ -22,7 +23,9 @@ function listDocs() {
 const DOCS = listDocs();
 
 /** @param {string} doc */
-const pageOf = (doc) => doc.replace(/^docs/, "manual").replace(/md$/, "html");
+function pageOf(doc) {
+  return doc.replace(/^docs/, "manual").replace(/README\.md$/, "index.md").replace(/md$/, "html");
+}
 
 /**
  * Where a link in a doc leads on the site, from the site's root.

@@ -7,7 +7,7 @@ import { makeMarkdown } from "./markdown.mjs";
 /** @import { Example } from "../site.mjs" */
 /** @import { Edit, Part, Tutorial } from "../tour.mjs" */
 
-const TUTORIAL = "docs/tutorial.md";
+const TUTORIAL = "docs/start/tutorial.md";
 /** The tutorial puts these around what makes sense only at a command line. */
 const LEFT_OUT = /<!-- not in the tour -->.*?<!-- end -->/gs;
 
