@@ -170,6 +170,7 @@ BK_NEVER_INLINE void remove_stragglers(const bk_pool *pool) {
 
 void bk_pool_sweep(const bk_pool *pool) {
     if (pool->words[BK_POOL_VANISHED] == 0) return;
+    bk_forget_grid(pool);
     const pool_step step = {pool, NULL, bk_columns_of(pool)};
     bk_scan scan;
     /* A row that is still joining would be moved without its changes. */

@@ -133,8 +133,14 @@ static void pass_through_snapshot(host *h) {
     add(h, STATUSES, bk_restore(&h->fight, snapshot, size));
 }
 
+static void cancel_some_bullets(host *h) {
+    const int32_t x = (int32_t)below(h, 480) * BK_ONE, y = (int32_t)below(h, 640) * BK_ONE;
+    add(h, STATUSES, bk_cancel_bullets(&h->fight, BK_NO_ID, x, y, 50 * BK_ONE, NULL));
+}
+
 static void play_frame(host *h, uint32_t frame, bool meddles) {
     bk_name name;
+    if (meddles && frame % 16 == 9) cancel_some_bullets(h);
     for (bk_id id = 1; meddles && bk_describe(&h->fight, id, &name); id++)
         if (is_for_host(h, id, &name)) meddle(h, id, &name);
     bk_status status = bk_step(&h->fight);

@@ -187,6 +187,30 @@ static void a_cancel_keeps_changes_that_began_between_frames(void **state) {
     bk_free_program(program);
 }
 
+/* Enough queries build a grid of rows, and a cancel then moves bullets to other rows. */
+static void queries_find_the_same_bullets_after_a_cancel(void **state) {
+    (void)state;
+    bk_program *program = bk_compile_program(
+        "host.boss",
+        "bullet Dot { radius: 1 }\n"
+        "act main { for i in 0..<400 { fire Dot(0deg, 0, at: vec2(i % 20 * 20, i / 20 * 20)) }\n"
+        "  repeat 2 { assert hits(pos, 1) == 1 } }",
+        NULL);
+    bk_session *session = open_session(program, (bk_session_def){0});
+    bk_fight *fight = &session->fight;
+    bk_session_step(session);
+    const int32_t gap = BK_NUM(20);
+    for (int32_t gone = 0; gone < 3; gone++) {
+        for (int32_t i = 0; i < 400; i++)
+            assert_int_equal(bk_hits(fight, BK_NO_ID, i % 20 * gap, i / 20 * gap, BK_NUM(1)),
+                             i >= gone && i < 400 - gone);
+        bk_cancel_bullets(fight, BK_NO_ID, gone * gap, 0, 0, NULL);
+        bk_cancel_bullets(fight, BK_NO_ID, (19 - gone) * gap, 19 * gap, 0, NULL);
+    }
+    bk_session_close(session);
+    bk_free_program(program);
+}
+
 static void assert_nearest(int32_t got, double wanted) {
     double words = fmin(fmax(wanted * 65536, INT32_MIN), INT32_MAX);
     if (fabs(got - words) > 0.51) fail_msg("%d is not the num nearest to %f", got, wanted);
@@ -212,6 +236,7 @@ int main(void) {
         cmocka_unit_test(a_host_reads_fields_and_variables),
         cmocka_unit_test(a_cancel_is_at_once_and_is_replayed),
         cmocka_unit_test(a_cancel_keeps_changes_that_began_between_frames),
+        cmocka_unit_test(queries_find_the_same_bullets_after_a_cancel),
         cmocka_unit_test(powers_are_rounded_to_nearest),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
