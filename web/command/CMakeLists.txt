@@ -6,5 +6,5 @@ set_target_properties(bosskit PROPERTIES OUTPUT_NAME command SUFFIX .mjs
 # As "web" it leaves Node.js alone, which module.mjs and system.mjs see to.
 target_link_options(bosskit PRIVATE
     -sMODULARIZE -sEXPORT_ES6 -sENVIRONMENT=web -sFILESYSTEM=0 -sINVOKE_RUN=0 -sMAXIMUM_MEMORY=4GB
-    -sEXPORTED_RUNTIME_METHODS=UTF8ToString
+    -Wl,--wrap=bk_take -sEXPORTED_RUNTIME_METHODS=UTF8ToString
     -sEXPORTED_FUNCTIONS=_main,_malloc,_free,_fflush,_bk_note_script_files,_bk_read_replay_text)

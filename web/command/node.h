@@ -23,7 +23,7 @@ static inline int bk_posix_result(int result) {
 /** Whether stdin has bytes, or its end, to give without a wait. */
 bool bk_input_is_waiting(void);
 
-/** Has `look` called each time that the clock is read, or with NULL no longer. */
-void bk_on_clock(void (*look)(void));
+/** If this is called from the work of `bosskit lsp`, answers the messages that have come. */
+void bk_let_messages_in(void);
 
 #endif

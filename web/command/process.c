@@ -25,7 +25,6 @@ BK_FROM_NODE(inputIsWaiting, void)
 typedef void signal_handler(int number);
 
 static signal_handler *on_interrupt = SIG_DFL;
-static void (*on_clock)(void);
 
 __attribute__((constructor)) static void start(void) {
     static char output[1 << 16];
@@ -57,14 +56,10 @@ bool bk_input_is_waiting(void) {
     return __freadahead(stdin) > 0 || node_inputIsWaiting();
 }
 
-void bk_on_clock(void (*look)(void)) {
-    on_clock = look;
-}
-
 static double now(void *context) {
     (void)context;
     if (on_interrupt != SIG_DFL && node_isInterrupted()) on_interrupt(SIGINT);
-    if (on_clock) on_clock();
+    bk_let_messages_in();
     return emscripten_get_now() / 1000;
 }
 
