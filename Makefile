@@ -57,7 +57,7 @@ web:
 	@$(COMPILE) --target bosskit drop_in
 	@$(MAKE_IN) web
 
-.PHONY: playground test-web
+.PHONY: playground npm install-web test-web bench-web
 
 playground:
 	@scripts/install-packages build viewer wasm
@@ -67,11 +67,22 @@ playground:
 	@node web/playground/generate/site.mjs $(BUILD)/bosskit $(BUILD)/wasm/tools $(BUILD)/playground
 	@echo "To try it: python3 -m http.server --bind localhost --directory $(BUILD)/playground"
 
-test-web: playground web
+npm: web
+	@scripts/install-npm web
+	@scripts/build-wasm $(BUILD)/wasm tools bosskit
+	@web/npm/pack $(BUILD)
+
+install-web: npm
+	@web/npm/install $(BUILD) "$(DESTDIR)$(or $(PREFIX),/usr/local)"
+
+test-web: playground npm
 	@scripts/install-packages web-test
-	@scripts/build-wasm $(BUILD)/wasm bosskit
 	@tests/web/run $(BUILD) $(SUITE)
 	@$(if $(SUITE),,scripts/lint $(BUILD) web_tidy)
+
+bench-web: npm
+	@scripts/install-packages web-test
+	@$(foreach row,$(or $(ROW),edit check),node bench/web/$(row).mjs $(BUILD) &&) true
 
 .PHONY: godot nuget test-engines bench-godot
 PLATFORMS ?= linux-x64 win-x64 osx-arm64 osx-x64

@@ -12,34 +12,42 @@
 #include <string.h>
 #include <unistd.h>
 
+/* Replaces this program with `name`, from the same folder, which gets the same arguments. It
+ * returns only on failure. `remedy` is for when there is no such program. */
+static int hand_to(char *name, char **argv, const char *remedy) {
+    const char *command = argv[0];
+    char **arguments = argv - 1; /* as main got them */
+    char own[PATH_MAX] = "";
+#ifdef __linux__
+    if (readlink("/proc/self/exe", own, sizeof own - 1) < 0) own[0] = '\0';
+#endif
+    if (!own[0]) snprintf(own, sizeof own, "%s", arguments[0]);
+    const char *slash = strrchr(own, '/');
+    char path[2 * PATH_MAX];
+    snprintf(path, sizeof path, "%.*s%s", slash ? (int)(slash + 1 - own) : 0, own, name);
+    arguments[0] = name;
+    execvp(path, arguments);
+    if (errno != ENOENT) return bk_complain("cannot run %s: %s", path, strerror(errno));
+    return bk_complain("`%s` needs %s, %s", command, path, remedy);
+}
+
 /* The viewer is a program of its own, so that the other commands need no SDL or OpenGL. */
 static int hand_to_viewer(int argc, char **argv) {
     (void)argc;
     static char viewer[] = "bosskit-viewer";
-    const char *command = argv[0];
-    char **arguments = argv - 1; /* as main got them */
-    char path[PATH_MAX + sizeof viewer] = "";
-#ifdef __linux__
-    if (readlink("/proc/self/exe", path, PATH_MAX - 1) < 0) path[0] = '\0';
-#endif
-    if (!path[0]) snprintf(path, PATH_MAX, "%s", arguments[0]);
-    char *slash = strrchr(path, '/');
-    memcpy(slash ? slash + 1 : path, viewer, sizeof viewer);
-    arguments[0] = viewer;
-    execvp(path, arguments);
-    if (errno != ENOENT) return bk_complain("cannot run %s: %s", path, strerror(errno));
-    return bk_complain("`%s` needs %s, which is built only where SDL2 and OpenGL are installed",
-                       command, path);
+    return hand_to(viewer, argv, "which is built only where SDL2 and OpenGL are installed");
 }
 
-/* The player for a browser is WebAssembly, which this build does not hold. */
+/* So is the player for a browser: it is the npm package's command, under another name. */
 static int play(int argc, char **argv) {
+    static char web[] = "bosskit-web";
     for (int i = 1; i < argc && strcmp(argv[i], "--") != 0; i++)
         if (strcmp(argv[i], "--web") == 0)
-            return bk_complain(
-                "`play --web` is in bosskit's npm package, which needs Node.js 20 or later.\n"
-                "  To make it, in bosskit's source folder:  make npm\n"
-                "  Then:  npx --package=build/dist/bosskit-" BK_VERSION ".tgz bosskit play FILE");
+            return hand_to(web, argv,
+                           "to play in a browser.\n"
+                           "  In bosskit's source folder, `make npm` builds it and "
+                           "`make install-web` installs it.\n"
+                           "  It needs Node.js 20 or later.");
     return hand_to_viewer(argc, argv);
 }
 

@@ -60,12 +60,14 @@ int bk_play_command(int argc, char **argv) {
     uint32_t first_frame = 0;
     bool frame_given = false;
     bool paused = false;
+    bool web = false; /* only for the help: main.c answers it */
     double speed = 1;
     const char *map_path = NULL;
     char map[PATH_MAX];
     const bk_option own[] = {
         {"--frame", "N", "open at this frame", .whole = &first_frame, .given = &frame_given},
         {"--map", "FILE", "lay a map from `bosskit dodge -o` over the field", .text = &map_path},
+        {"--web", NULL, "play in a browser; `play --web --help` has its options", .flag = &web},
         {"--paused", NULL, "open paused", .flag = &paused},
         {"--speed", "X", "open at this speed, to the nearest power of two", .number = &speed,
          .low = ldexp(1, BK_SLOWEST), .high = ldexp(1, BK_FASTEST)},

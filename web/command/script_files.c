@@ -47,7 +47,9 @@ static void follow_model(search *s, const char *path) {
 
 static void follow(search *s, const char *path, bool is_script);
 
-/* A picture, model or sound may also be named by a plain text, from the main script's folder. */
+/* A picture, model or sound may also be named by a plain text, from the main script's folder. Such
+ * a text may be meant otherwise, as `file`'s own argument is, so it counts only inside that folder.
+ */
 static void follow_texts(search *s, const bk_image *image, const char *script) {
     const char *text =
         (const char *)((const uint32_t *)image + image->sections[BK_SECTION_STRINGS].offset);
@@ -56,9 +58,9 @@ static void follow_texts(search *s, const bk_image *image, const char *script) {
     for (; text < end; text += strlen(text) + 1) {
         if (!ends_with(text, ".png") && !ends_with(text, ".obj") && !ends_with(text, ".wav"))
             continue;
+        if (bk_is_absolute_path(text) || strstr(text, "..")) continue;
         bk_buffer_clear(&path);
-        if (!bk_is_absolute_path(text))
-            bk_buffer_add_bytes(&path, script, bk_folder_length(script));
+        bk_buffer_add_bytes(&path, script, bk_folder_length(script));
         bk_buffer_add(&path, text);
         if (!path.failed) follow(s, path.text, false);
     }

@@ -8,14 +8,6 @@ import { extname } from "node:path";
 
 /** @typedef {import("node:http").ServerResponse} Response */
 
-/**
- * What the page is sent as it connects, and after each change.
- * @typedef {object} Listing
- * @property {{main: string, bot?: string, seed?: number, sets?: string[], replay?: string,
- *     frame?: number, paused?: boolean}} opening
- * @property {[path: string, version: string | null][]} files null for one that is not there
- */
-
 const PAGE = new URL("page/", import.meta.url);
 const LOOPBACK = "127.0.0.1";
 /** A site that points its own name at this machine would send that name. */
@@ -30,7 +22,7 @@ const TYPES = new Map([
 ]);
 
 const HEADERS = {
-  "Cache-Control": "no-store",
+  "Cache-Control": "no-store, no-transform", // a proxy that compressed would hold back the changes
   "Content-Security-Policy":
     "default-src 'self'; script-src 'self' 'wasm-unsafe-eval'; img-src 'self' data:",
   "Referrer-Policy": "no-referrer",
@@ -44,7 +36,7 @@ const begin = (response, status, type = "application/octet-stream") =>
 /**
  * Serves the player and a script's files, until the process ends.
  * @param {import("./script_files.mjs").ScriptFiles} script
- * @param {Listing["opening"]} opening
+ * @param {object} opening for the player, but for its files
  * @param {number} port 0 for any that is free
  * @returns {Promise<string>} the page's address
  */
@@ -54,9 +46,8 @@ export async function servePlayer(script, opening, port) {
   /** @type {Set<Response>} */
   const listeners = new Set();
 
-  /** @param {Response} listener */
+  /** web/command-page/page.mjs describes it. @param {Response} listener */
   function sendListing(listener) {
-    /** @type {Listing["files"]} */
     const files = [...script.held].map(([path, { version }]) => [path, version]);
     listener.write(`data: ${JSON.stringify({ opening, files })}\n\n`);
   }
