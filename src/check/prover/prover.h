@@ -1,5 +1,5 @@
 /* prover/ proves obligations on summaries of the worlds, for fights with far too many worlds to
- * visit. Start here; docs/guides/prover.md gives the method and why it is sound.
+ * visit. Start here; docs/internals/how-the-prover-works.md says why it is sound.
  *
  * It works in passes. Each builds the graph of all summaries (summary_graph.h) and judges the
  * obligations on it (contest.h). The first pass is as rough as can be, and each later one is more
