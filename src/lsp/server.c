@@ -171,7 +171,7 @@ static const method requests[] = {
     {"textDocument/rename", bk_rename, POSITION},
     {"textDocument/codeAction", bk_code_actions, ANALYSIS},
     {"textDocument/codeLens", bk_code_lenses, DOCUMENT},
-    {"textDocument/documentSymbol", bk_outline, DOCUMENT},
+    {"textDocument/documentSymbol", bk_document_outline, DOCUMENT},
     {"textDocument/documentColor", bk_colours, DOCUMENT},
     {"textDocument/colorPresentation", bk_colour_presentations, NOTHING},
     {"textDocument/formatting", bk_formatting, DOCUMENT},

@@ -163,7 +163,7 @@ bk_method_handler bk_execute_command, bk_cancel_check, bk_code_lenses, bk_script
 
 bk_method_handler bk_hover, bk_complete, bk_signature_help, bk_code_actions;
 bk_method_handler bk_definition, bk_references, bk_highlights, bk_prepare_rename, bk_rename;
-bk_method_handler bk_outline, bk_colours, bk_colour_presentations, bk_formatting;
+bk_method_handler bk_document_outline, bk_colours, bk_colour_presentations, bk_formatting;
 
 /** The edit that adds `use NAME` to a file, below its other uses. */
 json_t *bk_edit_to_use(const char *text, const char *library);

@@ -53,7 +53,7 @@ static json_t *list_symbols(bk_ruler *ruler, bk_nodes nodes) {
     return symbols;
 }
 
-json_t *bk_outline(bk_request *request) {
+json_t *bk_document_outline(bk_request *request) {
     bk_lone_file lone;
     json_t *symbols = open_document(&lone, request, BK_PARSE_TREE)
                           ? list_symbols(&(bk_ruler){.text = lone.text}, lone.parsed.declarations)
