@@ -25,14 +25,12 @@ test-targets:
 	@$(COMPILE) --target bosskit drop_in record_tape
 	@$(MAKE_IN) tests/targets --silent --keep-going --output-sync $(TARGET)
 
-vsix:
+vsix: npm
 	@scripts/install-packages vsix
-	@editors/vscode/pack $(BUILD)/dist/bosskit.vsix
+	@editors/vscode/pack $(BUILD)/dist/bosskit.vsix $(BUILD)/npm
 
 test-editors: vsix
-	@scripts/install-packages build editors
-	@$(CONFIGURE) >/dev/null
-	@$(COMPILE) --target bosskit
+	@scripts/install-packages editors
 	@tests/editors/run $(BUILD) $(SUITE)
 
 demo:

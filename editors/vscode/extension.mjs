@@ -1,6 +1,7 @@
 // Ties VS Code to the bosskit command, which does all the work: `lsp`, `dap`, `play` and `test`.
 import * as vscode from "vscode";
 import { LanguageClient } from "vscode-languageclient/node";
+import { executionOf, invocation, ownCommand } from "./command.mjs";
 
 /** @typedef {{ program: string, replay?: string, bots?: string[] }} Launch */
 /** @typedef {{ program: string, verdict: string, report: string }} Checked */
@@ -14,6 +15,8 @@ const VERDICTS = {
   "not-checked": "$(circle-slash) not checked",
 };
 
+/** @type {vscode.ExtensionContext} */
+let extension;
 /** @type {LanguageClient | undefined} */
 let client;
 /** @type {vscode.LogOutputChannel} */
@@ -21,11 +24,6 @@ let log;
 /** @type {vscode.StatusBarItem} */
 let status;
 let restarting = Promise.resolve();
-
-/** @returns {string} */
-function command() {
-  return vscode.workspace.getConfiguration("bosskit").get("path") || "bosskit";
-}
 
 /** @param {Checked} checked */
 function showVerdict({ verdict, report }) {
@@ -38,7 +36,9 @@ function showVerdict({ verdict, report }) {
 async function startServer() {
   await deactivate();
   const settings = vscode.workspace.getConfiguration("bosskit");
-  const started = new LanguageClient("bosskit", { command: command(), args: ["lsp"] }, {
+  const { command, args, env } = await invocation(extension, "lsp");
+  log.info(`Starting ${[command, ...args].join(" ")}`);
+  const started = new LanguageClient("bosskit", { command, args, options: { env } }, {
     documentSelector: ["file", "untitled"].map((scheme) => ({ language: "boss", scheme })),
     outputChannel: log,
     initializationOptions: {
@@ -51,7 +51,7 @@ async function startServer() {
     await started.start();
     client = started;
   } catch {
-    const message = `Cannot run "${command()} lsp". Install bosskit, or say where it is.`;
+    const message = `Cannot run "${ownCommand()} lsp". Say where bosskit is, or clear the setting.`;
     vscode.window.showErrorMessage(message, "Set bosskit.path").then((chosen) => {
       if (chosen) vscode.commands.executeCommand("workbench.action.openSettings", "bosskit.path");
     });
@@ -87,15 +87,16 @@ async function findLaunch(given) {
 }
 
 /**
- * Runs bosskit in a terminal, with no shell to misread a path.
+ * Runs bosskit in a terminal.
  * @param {string} action
  * @param {Launch} launch
  */
 async function runTask(action, { program, replay }) {
   const args = [action, program, ...(replay ? ["--replay", replay] : [])];
   const cwd = vscode.Uri.joinPath(vscode.Uri.file(program), "..").fsPath;
+  const execution = executionOf(await invocation(extension, ...args), cwd);
   const task = new vscode.Task({ type: "bosskit", command: action }, vscode.TaskScope.Workspace,
-    action, "bosskit", new vscode.ProcessExecution(command(), args, { cwd }), "$bosskit");
+    action, "bosskit", execution, "$bosskit");
   await vscode.tasks.executeTask(task);
 }
 
@@ -126,6 +127,7 @@ async function check() {
 
 /** @param {vscode.ExtensionContext} context */
 export async function activate(context) {
+  extension = context;
   log = vscode.window.createOutputChannel("bosskit", { log: true });
   status = vscode.window.createStatusBarItem("bosskit.verdict", vscode.StatusBarAlignment.Left);
   status.name = "bosskit's verdict";
@@ -152,8 +154,11 @@ export async function activate(context) {
       if (document.languageId === "boss" && contentChanges.length) status.hide();
     }),
     vscode.debug.registerDebugAdapterDescriptorFactory("bosskit", {
-      createDebugAdapterDescriptor: ({ workspaceFolder }) =>
-        new vscode.DebugAdapterExecutable(command(), ["dap"], { cwd: workspaceFolder?.uri.fsPath }),
+      async createDebugAdapterDescriptor({ workspaceFolder }) {
+        const { command, args, env } = await invocation(context, "dap");
+        const cwd = workspaceFolder?.uri.fsPath;
+        return new vscode.DebugAdapterExecutable(command, args, { cwd, env });
+      },
     }),
     vscode.debug.registerDebugConfigurationProvider("bosskit", {
       // F5 with no launch.json gives an empty configuration.

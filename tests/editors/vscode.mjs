@@ -1,15 +1,16 @@
-// Installs the packed extension in VS Code (code-server), and uses it as a designer would.
+// Installs the packed extension in VS Code (code-server), and uses it as a designer would: first
+// with no bosskit installed, and then with one.
 import assert from "node:assert/strict";
 import { execFileSync, spawn } from "node:child_process";
-import { cpSync, mkdirSync, readFileSync, writeFileSync } from "node:fs";
+import { cpSync, existsSync, mkdirSync, readFileSync, writeFileSync } from "node:fs";
+import { setTimeout as sleep } from "node:timers/promises";
 import { chromium } from "playwright-core";
 
 const { BUILD, EDITORS, HOME, PATH } = process.env;
 const PATIENCE = 120000;
 
 const data = `${HOME}/.local/share/code-server`;
-const settings = JSON.stringify({
-  "bosskit.path": `${BUILD}/bosskit`,
+const settings = {
   "telemetry.telemetryLevel": "off",
   "git.enabled": false,
   "npm.autoDetect": "off",
@@ -24,13 +25,21 @@ const settings = JSON.stringify({
   "extensions.autoCheckUpdates": false,
   "files.autoSave": "off",
   "terminal.integrated.gpuAcceleration": "off",
-});
-for (const scope of ["User", "Machine"]) {
-  mkdirSync(`${data}/${scope}`, { recursive: true });
-  writeFileSync(`${data}/${scope}/settings.json`, settings);
+};
+
+function saveSettings(more) {
+  for (const scope of ["User", "Machine"]) {
+    mkdirSync(`${data}/${scope}`, { recursive: true });
+    writeFileSync(`${data}/${scope}/settings.json`, JSON.stringify({ ...settings, ...more }));
+  }
 }
+
+saveSettings({});
 // It needs the Node.js that it came with.
-const env = { ...process.env, PATH: `${EDITORS}/bin:${PATH}`, EXTENSIONS_GALLERY: "{}" };
+const folders = [`${EDITORS}/bin`, `${HOME}/bin`, ...PATH.split(":")]
+  .filter((folder) => !existsSync(`${folder}/bosskit`));
+const env = { ...process.env, PATH: folders.join(":"), EXTENSIONS_GALLERY: "{}" };
+writeFileSync(`${HOME}/.profile`, `PATH="${env.PATH}"\n`); // extensions get a login shell's
 const extensions = ["--extensions-dir", `${HOME}/extensions`];
 execFileSync("code-server", [...extensions, "--install-extension", `${BUILD}/dist/bosskit.vsix`],
   { env });
@@ -157,13 +166,55 @@ async function tests() {
   await sees(".terminal-wrapper", "1 passed");
 }
 
+async function play() {
+  const [player] = await Promise.all([page.waitForEvent("popup"), command("bosskit: Play")]);
+  await player.getByText("guarded").waitFor({ timeout: PATIENCE }); // in its inspector
+  await player.close();
+  await find(".terminal-wrapper", "Ctrl-C to stop").click();
+  await press("Control+C");
+  await sees(".terminal-wrapper", "Terminal will be reused");
+}
+
+/** Installs the native command, in a wrapper. Gives a way to wait until it is run. */
+function install(folder) {
+  mkdirSync(folder);
+  writeFileSync(`${folder}/calls`, "");
+  writeFileSync(`${folder}/bosskit`,
+    `#!/bin/sh\necho "$*" >>"${folder}/calls"\nexec "${BUILD}/bosskit" "$@"\n`, { mode: 0o755 });
+  return async (words) => {
+    for (let waited = 0; !words.test(readFileSync(`${folder}/calls`, "utf8")); waited += 100) {
+      assert.ok(waited < PATIENCE, `${folder}/bosskit was not run with ${words}`);
+      await sleep(100);
+    }
+  };
+}
+
+async function ownCommand() {
+  const onThePath = install(`${HOME}/bin`);
+  await command("bosskit: Restart the Language Server");
+  await onThePath(/^lsp$/m);
+  const inTheSetting = install(`${HOME}/my tools`);
+  saveSettings({ "bosskit.path": `${HOME}/my tools/bosskit` });
+  await inTheSetting(/^lsp$/m);
+  await tests();
+  await inTheSetting(/^test .*golem.boss$/m);
+  await pick("golem.boss", "golem.boss");
+  await goTo(33, 1);
+  await press("F5");
+  await sees(".quick-input-list .monaco-list-row.focused", "hero");
+  await press("Enter");
+  await sees(".debug-call-stack .stack-frame", /ring.*33:7/s);
+  await inTheSetting(/^dap$/m);
+}
+
 try {
   await page.goto(`${address}?folder=${encodeURIComponent(process.cwd())}`);
   await find(".explorer-item", "golem.boss").dblclick();
   await sees(".view-line", /const.ember/);
   await goTo(10, 1);
   await sees(".breadcrumbs-control", /Golem/); // from the server's outline
-  for (const step of [errorAndItsFix, completion, rename, softlockAndItsCause, breakpoint, tests]) {
+  for (const step of [errorAndItsFix, completion, rename, softlockAndItsCause, breakpoint, tests,
+    play, ownCommand]) {
     await step();
     console.log(`  VS Code: ${step.name}`);
   }
