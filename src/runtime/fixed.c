@@ -29,8 +29,16 @@ int32_t bk_num_div(int32_t a, int32_t b) {
     return bk_saturate((int64_t)a * BK_ONE / b);
 }
 
-/* Rounded to nearest, digit by digit. x is under 3 * 2^62. */
+/* Rounded to nearest. x is under 3 * 2^62. */
 static uint32_t square_root(uint64_t x) {
+#if defined(__GNUC__) && UINTPTR_MAX > UINT32_MAX
+    /* Newton's method, from above, where dividing is quick. Its first step is only shifts. */
+    if (x == 0) return 0;
+    const int half = (64 - __builtin_clzll(x)) / 2;
+    uint64_t root = (((uint64_t)1 << half) + (x >> half)) / 2;
+    while (root > UINT32_MAX || root * root > x) root = (root + x / root) / 2;
+    x -= root * root;
+#else
     uint64_t root = 0;
     uint64_t bit = (uint64_t)1 << 62;
     while (bit > x) bit >>= 2;
@@ -40,6 +48,7 @@ static uint32_t square_root(uint64_t x) {
         x -= trial & fits;
         root = (root >> 1) + (bit & fits);
     }
+#endif
     return (uint32_t)root + (x > root);
 }
 
