@@ -263,8 +263,10 @@ static uint32_t lay_out_extras(linker *l, const bk_kind *kind, bk_bullet_type *t
     return extras.end;
 }
 
-/* Whether the instruction at `pc` may run again before its act has waited. */
+/* Whether the query at `pc` may be asked again before its act has waited. A loop over what it finds
+ * goes back to the query itself, and that does not count. */
 static bool repeats_in_a_turn(const linker *l, const bk_function *function, uint32_t pc) {
+    const uint32_t start = pc - (BK_N_OF(&l->code[pc]) == BK_NATIVE_next_touching);
     uint32_t last_wait = pc;
     while (last_wait > function->pc &&
            !bk_opcode_is(BK_OPCODE_OF(&l->code[last_wait]), BK_OPCODE_WAITS))
@@ -272,7 +274,8 @@ static bool repeats_in_a_turn(const linker *l, const bk_function *function, uint
     for (uint32_t later = pc; later < function->end_pc; later++) {
         const bk_instruction *in = &l->code[later];
         if (bk_opcode_is(BK_OPCODE_OF(in), BK_OPCODE_WAITS)) break;
-        if (bk_operand_roles[BK_OPCODE_OF(in)][2] == BK_ROLE_PC && in->c > last_wait && in->c <= pc)
+        if (bk_operand_roles[BK_OPCODE_OF(in)][2] == BK_ROLE_PC && in->c > last_wait &&
+            in->c <= start)
             return true;
     }
     return false;
@@ -288,7 +291,7 @@ static bool asks_often(const linker *l) {
             uint32_t native =
                 BK_OPCODE_OF(&l->code[pc]) == BK_OP_NATIVE ? BK_N_OF(&l->code[pc]) : 0;
             if (native != BK_NATIVE_hits && native != BK_NATIVE_absorb &&
-                native != BK_NATIVE_grazes)
+                native != BK_NATIVE_grazes && native != BK_NATIVE_next_touching)
                 continue;
             if (!function->is_act || in_crowd || repeats_in_a_turn(l, function, pc)) return true;
         }

@@ -94,7 +94,7 @@ uint32_t bk_pool_touch(const bk_pool *pool, bk_touch how, int32_t x, int32_t y, 
     scan.first = 0;
 #ifdef BK_HAS_VECTOR_KERNEL
     uint32_t count = 0;
-    if (pool->type->flags & BK_BULLET_GRIDDED && !pool->type->extras &&
+    if (pool->type->flags & BK_BULLET_GRIDDED &&
         bk_ask_grid(&query.columns, &scan.box, try_row_of_grid, &query, &count))
         return count;
     if (bk_note_query(&query.columns, &scan.box)) return try_marked(&query, &scan);

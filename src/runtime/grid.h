@@ -45,4 +45,9 @@ typedef bool bk_row_test(const void *context, uint32_t row);
 bool bk_ask_grid(const bk_columns *columns, const bk_box *box, bk_row_test *test,
                  const void *context, uint32_t *count);
 
+/** The same for a query that takes its rows in order: lowers `first` to the first that counts, from
+ * `from` on. It is asked again after each, so the grid is no help where rows are crowded. */
+bool bk_find_in_grid(const bk_columns *columns, const bk_box *box, bk_row_test *test,
+                     const void *context, uint32_t from, uint32_t *first);
+
 #endif
