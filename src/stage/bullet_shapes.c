@@ -69,6 +69,44 @@ static bool is_laser(const bk_pool *pool, uint32_t row) {
            (shape == BK_SHAPE_CAPSULE && bk_extra_value(pool, BK_EXTRA_LENGTH, row) > 0);
 }
 
+bool bk_takes_instances(const bk_stage *stage) {
+    return stage->instances && !stage->list.environment.has_camera_3d;
+}
+
+void bk_add_instances(bk_stage *stage, bk_item item, float radius, const int32_t *x,
+                      const int32_t *y, uint32_t count) {
+    if ((item.color & 0xFFU) == 0) return;
+    const bk_placement field = stage->list.environment.field;
+    bk_shape_item shape = item.as.shape;
+    shape.half_size[0] = shape.half_size[1] = shape.corner = radius;
+    shape.place = field;
+    item.kind = BK_ITEM_SHAPES;
+    item.as.shapes = (bk_shapes_item){shape, stage->origins.count, count};
+    float(*origins)[2] = bk_pile_up(stage, &stage->origins, sizeof *origins, count);
+    if (!origins) return;
+    for (uint32_t i = 0; i < count; i++) {
+        float across = bk_float(x[i]), down = bk_float(y[i]);
+        origins[i][0] = field.origin[0] + across * field.x_axis[0] + down * field.y_axis[0];
+        origins[i][1] = field.origin[1] + across * field.x_axis[1] + down * field.y_axis[1];
+    }
+    bk_add_item(stage, &item, 0);
+}
+
+/* How many rows from a harmful one on are circles that look as it does; 0 if it is no circle. */
+static uint32_t count_alike(const bk_pool *pool, uint32_t first) {
+    if (bk_shape_of(pool->type) != BK_SHAPE_CAPSULE || is_laser(pool, first)) return 0;
+    const int32_t *colors = bk_extra_column(pool, BK_EXTRA_COLOR),
+                  *radii = bk_extra_column(pool, BK_EXTRA_RADIUS),
+                  *lengths = bk_extra_column(pool, BK_EXTRA_LENGTH);
+    const uint32_t rows = bk_pool_rows(pool);
+    uint32_t row = first + 1;
+    while (row < rows && (!colors || colors[row] == colors[first]) &&
+           (!radii || radii[row] == radii[first]) && (!lengths || lengths[row] <= 0) &&
+           bk_is_harmful(pool, row))
+        row++;
+    return row - first;
+}
+
 void bk_add_bullet_shapes(bk_stage *stage, uint32_t index, int32_t layer, uint32_t color,
                           float thinnest) {
     const bk_pool pool = bk_pool_of(bk_machine_of(stage->fight), index);
@@ -86,7 +124,15 @@ void bk_add_bullet_shapes(bk_stage *stage, uint32_t index, int32_t layer, uint32
                       row, radius * 0.4F);
         } else {
             bk_shape_item style = {.glow = fminf(radius, 6) + 3, .core = radius * 0.45F};
-            add_shape(stage, styled(layer, tint, style), &pool, row, radius);
+            const uint32_t alike = bk_takes_instances(stage) ? count_alike(&pool, row) : 0;
+            if (alike) {
+                const bk_columns columns = bk_columns_of(&pool);
+                bk_add_instances(stage, styled(layer, tint, style), radius, columns.x + row,
+                                 columns.y + row, alike);
+                row += alike - 1;
+            } else {
+                add_shape(stage, styled(layer, tint, style), &pool, row, radius);
+            }
         }
     }
 }

@@ -5,6 +5,13 @@
 
 #include <bosskit/stage.h>
 
+/** Whether the host has asked for instances, and the field lies flat on the canvas. */
+bool bk_takes_instances(const bk_stage *stage);
+
+/** Adds one item for circles at `count` places in the field, all painted as `item` is. */
+void bk_add_instances(bk_stage *stage, bk_item item, float radius, const int32_t *x,
+                      const int32_t *y, uint32_t count);
+
 /** Adds each bullet of the kind at `index`, in `color` unless it has its own. `thinnest` is the
  * least radius that can be seen. */
 void bk_add_bullet_shapes(bk_stage *stage, uint32_t index, int32_t layer, uint32_t color,

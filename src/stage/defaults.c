@@ -87,24 +87,6 @@ static bool is_warning(const bk_stage *stage, const bk_bullets *bullets, uint32_
     return (int64_t)bk_frame(stage->fight) - bullets->born[row] < bullets->warn;
 }
 
-/* Round bullets that all look alike, where the field lies flat on the canvas. */
-static void add_instances(bk_stage *stage, const bk_bullets *bullets, bk_item item, float radius) {
-    const bk_placement field = stage->list.environment.field;
-    bk_shape_item shape = item.as.shape;
-    shape.half_size[0] = shape.half_size[1] = shape.corner = radius;
-    shape.place = field;
-    item.kind = BK_ITEM_SHAPES;
-    item.as.shapes = (bk_shapes_item){shape, stage->origins.count, bullets->count};
-    float(*origins)[2] = bk_pile_up(stage, &stage->origins, sizeof *origins, bullets->count);
-    if (!origins) return;
-    for (uint32_t row = 0; row < bullets->count; row++) {
-        float x = bk_float(bullets->x[row]), y = bk_float(bullets->y[row]);
-        origins[row][0] = field.origin[0] + x * field.x_axis[0] + y * field.y_axis[0];
-        origins[row][1] = field.origin[1] + x * field.x_axis[1] + y * field.y_axis[1];
-    }
-    bk_add_item(stage, &item, 0);
-}
-
 static void add_bullets(bk_stage *stage, uint32_t kind) {
     static const uint32_t palette[] = {0xFF4F9AFFU, 0x3FB8FFFFU, 0xFFB020FFU, 0x9D6BFFFFU,
                                        0x58E05CFFU, 0xFF5A3CFFU, 0x30E0D0FFU, 0xF0E040FFU};
@@ -117,9 +99,8 @@ static void add_bullets(bk_stage *stage, uint32_t kind) {
     float radius = fmaxf(bk_float(bullets.radius), 2 * marker_scale(stage));
     const bk_item usual =
         shape_item(BULLET_LAYER, color, (bk_shape_item){.glow = radius + 3, .core = radius * 0.3F});
-    if (stage->instances && bullets.count && !bullets.length && !bullets.warn &&
-        !stage->list.environment.has_camera_3d) {
-        add_instances(stage, &bullets, usual, radius);
+    if (bk_takes_instances(stage) && bullets.count && !bullets.length && !bullets.warn) {
+        bk_add_instances(stage, usual, radius, bullets.x, bullets.y, bullets.count);
         return;
     }
     for (uint32_t row = 0; row < bullets.count; row++) {

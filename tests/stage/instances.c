@@ -54,12 +54,17 @@ static void bullets_are_one_item(void **state) {
     assert_int_equal(compare_lists("radius: 3", ""), 51);
     assert_int_equal(compare_lists("radius: 3", "camera_2d(vec2(100, 200), zoom: 1.5)"), 51);
     assert_int_equal(compare_lists("draw { circle(pos, 3, #ff8000) }", ""), 51);
+    assert_int_equal(compare_lists("color: #ff8000", ""), 51);
+    assert_int_equal(compare_lists("drag: 0.1", "camera_2d(vec2(100, 200), zoom: 1.5)"), 51);
 }
 
 static void bullets_that_look_different_stay_apart(void **state) {
     (void)state;
     assert_int_equal(compare_lists("warn: 3", ""), 50);
     assert_true(compare_lists("length: 40", "") < 50);
+    assert_int_equal(compare_lists("warn: 3, drag: 0.1", ""), 50);
+    assert_int_equal(compare_lists("color: angle < 0deg ? #ff0000 : #00ff00", ""), 26);
+    assert_true(compare_lists("length: 40, drag: 0.1", "") < 50);
 }
 
 int main(void) {
