@@ -1,6 +1,7 @@
 /* Runs a batch program, and commits its effects. */
 #include "runtime/batch.h"
 
+#include "runtime/extras.h"
 #include "runtime/meanings.h"
 #include "runtime/scheduler.h"
 #include "runtime/watch.h"
@@ -168,13 +169,19 @@ BK_ALWAYS_INLINE bk_members call_native(bk_batch *batch, const bk_instruction *s
     return failed;
 }
 
-static bk_members read_field(const bk_batch *batch, int32_t *a, const int32_t *handles,
-                             uint32_t offset, bk_members members) {
-    for (; members; members &= members - 1) {
-        size_t i = bk_lowest_member(members);
-        uint32_t actor = bk_record_of(batch->m, (uint32_t)handles[i]);
+BK_ALWAYS_INLINE bk_members read_field(const bk_batch *batch, int32_t *a, const int32_t *handles,
+                                       uint32_t offset, bk_members members) {
+    /* Most often they all read one actor. */
+    const int32_t first = handles[bk_lowest_member(members)];
+    int32_t differences = 0;
+    BK_FOR_MEMBERS(members, differences |= handles[i] ^ first);
+    while (members) {
+        const bk_members readers = differences ? members & (0 - members) : members;
+        uint32_t actor = bk_record_of(batch->m, (uint32_t)handles[bk_lowest_member(members)]);
         if (!may_read(batch, actor, offset)) return members;
-        a[i] = batch->m->heap[actor + offset];
+        const int32_t value = batch->m->heap[actor + offset];
+        BK_FOR_MEMBERS(readers, a[i] = value);
+        members ^= readers;
     }
     return 0;
 }
@@ -188,14 +195,41 @@ static bk_members read_lives(const bk_batch *batch, int32_t *a, const int32_t *h
     return 0;
 }
 
+static bk_members read_elements(const bk_machine *m, int32_t *a, const int32_t *indices,
+                                uint32_t operand, bk_members members) {
+    const bool constant = BK_SPACE_OF(operand) == BK_SPACE_CONST;
+    const int32_t *words = constant ? m->constants : m->heap;
+    const uint32_t limit = constant ? bk_count_of(m->image, BK_SECTION_CONSTANTS) : m->heap_limit;
+    for (; members; members &= members - 1) {
+        size_t i = bk_lowest_member(members);
+        uint32_t at = BK_OFFSET_OF(operand) + (uint32_t)indices[i];
+        if (at >= limit) return members;
+        a[i] = words[at];
+    }
+    return 0;
+}
+
+/* For a value that has no column: one that the whole kind shares, or the velocity. */
+static bk_members work_out_values(const bk_batch *batch, int32_t *a, uint32_t value,
+                                  bk_members members) {
+    if (value < BK_VALUE_VELOCITY || value >= BK_VALUE_POINTS) return members;
+    for (; members; members &= members - 1) {
+        size_t i = bk_lowest_member(members);
+        a[i] = bk_extras_get(&batch->pool, batch->rows[i], value);
+    }
+    return 0;
+}
+
 BK_ALWAYS_INLINE bk_members read_bullets(const bk_batch *batch, int32_t *restrict a, uint32_t value,
                                          bk_members members) {
     if (!batch->pool.words) return members;
     const bk_columns columns = bk_columns_of(&batch->pool);
-    const int32_t *column =
-        value == BK_BULLET_AGE ? columns.born : bk_basic_column(&columns, (bk_bullet_value)value);
+    const int32_t *column = value < BK_BULLET_AGE
+                                ? bk_basic_column(&columns, (bk_bullet_value)value)
+                            : value == BK_BULLET_AGE ? columns.born
+                                                     : bk_value_column(&batch->pool, value);
     const int32_t now = batch->pool.now;
-    if (!column) return members;
+    if (!column) return work_out_values(batch, a, value, members);
     if (batch->track_at)
         BK_FOR_RECORDS(members, a[i] = column[batch->rows[i]]);
     else
@@ -246,7 +280,10 @@ static bool can_commit(const bk_batch *batch, const bk_instruction *step) {
     switch (step->op & 0xFFU) {
     case BK_BATCH_KEEP: return own_words(batch, step->a) != NULL;
     case BK_BATCH_FOLD: return shared_word(batch, step->a) != NULL;
-    case BK_BATCH_CHANGE: return batch->pool.words && step->a <= BK_BULLET_AGE;
+    case BK_BATCH_CHANGE:
+        if (!batch->pool.words) return false;
+        if (BK_N_OF(step) != BK_NATIVE_variable_set) return step->a <= BK_BULLET_AGE;
+        return step->a >= BK_VALUE_VARIABLES && bk_value_column(&batch->pool, step->a);
     case BK_BATCH_MARK:
     case BK_BATCH_SLEEP: return batch->track_at != 0;
     default: return false;
@@ -267,6 +304,7 @@ BK_ALWAYS_INLINE bk_members run_step(bk_batch *batch, const bk_instruction *step
     case BK_BATCH_FIELD: return read_field(batch, a, b, step->c, members);
     case BK_BATCH_LIVES:
         return step->c == BK_ACTOR_HANDLE ? read_lives(batch, a, b, members) : members;
+    case BK_BATCH_ELEMENT: return read_elements(batch->m, a, b, step->c, members);
     case BK_BATCH_BULLET: return read_bullets(batch, a, step->b, members);
     case BK_BATCH_ARITHMETIC:
         return a == b || a == c ? members : calculate(BK_N_OF(step), a, b, c, members);
@@ -368,6 +406,11 @@ static void change_bullets(const bk_batch *batch, const bk_instruction *step, bk
     case BK_NATIVE_bullet_change_by:
         BK_FOR_RECORDS(members, bk_pool_change_by(pool, batch->rows[i], value, to[i], frames[i]));
         break;
+    case BK_NATIVE_variable_set: {
+        int32_t *column = bk_value_column(pool, step->a);
+        BK_FOR_RECORDS(members, column[batch->rows[i]] = to[i]);
+        break;
+    }
     default: BK_FOR_RECORDS(members, bk_pool_vanish(pool, batch->rows[i])); break;
     }
 }

@@ -37,7 +37,8 @@ typedef enum bk_batch_op {
     BK_BATCH_FIRST,      /* a = word b (a number) of the first actor of the types c */
     BK_BATCH_FIELD,      /* a = word c (a number) of the actor b */
     BK_BATCH_LIVES,      /* a = whether the actor b lives; c is BK_ACTOR_HANDLE */
-    BK_BATCH_BULLET,     /* a = the bk_bullet_value b of the member's bullet */
+    BK_BATCH_ELEMENT,    /* a = the word that is b after the operand c: a global or a constant */
+    BK_BATCH_BULLET,     /* a = the value b (see extras.h) of the member's bullet */
     BK_BATCH_ARITHMETIC, /* a = b op c, where n is the opcode */
     BK_BATCH_DIVIDE,     /* a = b / c, or with n = 1 the remainder, where c is a positive number */
     BK_BATCH_NATIVE, /* the maths native n. Each byte of a is a result, and of b and c an argument
@@ -51,7 +52,7 @@ typedef enum bk_batch_op {
     BK_BATCH_MARK,
     BK_BATCH_KEEP,  /* the member's own operand a = b */
     BK_BATCH_FOLD,  /* the shared operand a = a op b, where n is the opcode; MOVE just assigns */
-    BK_BATCH_CHANGE /* the bullet native n, on the bk_bullet_value a, with the arguments b and c */
+    BK_BATCH_CHANGE /* the bullet native n, on the value a, with the arguments b and c */
 } bk_batch_op;
 
 /** One bit for each member, the first lowest. */

@@ -15,10 +15,9 @@ static void begin_batch(bk_batch *batch, bk_machine *m) {
     batch->pool.words = NULL;
 }
 
-/* Kinds with extras have more to their values than the columns. */
 static bool take_pool(bk_batch *batch, uint32_t kind) {
     const bk_machine *m = batch->m;
-    if (kind >= m->bullet_count || m->bullet_types[kind].extras) return false;
+    if (kind >= m->bullet_count) return false;
     batch->pool = bk_pool_of(m, kind);
     return true;
 }
@@ -198,6 +197,9 @@ static void heed_step(crowd *c, const bk_instruction *step, bk_members members) 
     const int32_t *handles = c->batch.registers[step->b % BK_BATCH_REGISTERS];
     switch (step->op & 0xFFU) {
     case BK_BATCH_NOW: c->dozers = NULL; break;
+    case BK_BATCH_ELEMENT:
+        if (BK_SPACE_OF(step->c) != BK_SPACE_CONST) c->dozers = NULL;
+        break;
     case BK_BATCH_SHARED: heed(c, m->heap + BK_OFFSET_OF(step->b)); break;
     case BK_BATCH_COUNT:
         for (uint32_t type = step->c & 0xFFFFU; bk_in_range(step->c, type); type++)

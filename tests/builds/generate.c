@@ -27,17 +27,19 @@ typedef struct phrase {
 /* clang-format off */
 static const phrase ints[] = {
     {"x", 0}, {"y", 0}, {"u", 0}, {"v", 0}, {"3", 0}, {"hp", IN_IMP}, {"b.age", IN_LOOP}, {"age", IN_SHOT},
-    {"1", 0}, {"p.a", 0}, {"pair.b", 0}, {"row[2]", 0}, {"now()", 0}, {"knob", 0},
+    {"b.heat", IN_LOOP}, {"heat", IN_SHOT}, {"1", 0}, {"p.a", 0}, {"pair.b", 0}, {"row[2]", 0}, {"now()", 0}, {"knob", 0},
     {"($i + $i)", 0}, {"($i - $i)", 0}, {"($i * $i)", 0}, {"($i - 7)", 0}, {"($i * 5)", 0},
     {"($i % 7)", 0}, {"($i / 3)", 0}, {"($i & $i)", 0}, {"min($i, $i)", 0}, {"max($i, 2)", 0},
     {"($b ? $i : $i)", 0}, {"row[$i & 3]", 0}, {"cells[$i & 3]", 0}, {"steps[$i & 3]", 0},
     {"floor($n)", 0}, {"f($i, $i)", CALLS}, {"h($p).b", CALLS}, {"own[$i & 1]", IN_IMP},
     {"(x / ($i | 1))", 0}, {"(100 / (u + $i))", RARE}, {"cells[u + $i]", RARE}, {"Boss.mood", 0},
+    {"pairs[$i & 1].b", 0}, {"steps[u + $i]", RARE},
     {"count(Imp)", 0}, {"Boss.twice($i)", CALLS}, {"random(0, 5)", CHANGES | RARE}, {NULL, 0}};
 
 static const phrase nums[] = {
     {"level", 0}, {"1.5", 0}, {"target.x", 0}, {"b.speed", IN_LOOP}, {"b.pos.y", IN_LOOP},
-    {"speed", IN_SHOT}, {"pos.x", IN_SHOT}, {"0.25", 0}, {"($n + $n)", 0}, {"($n - $n)", 0}, {"($n * $n)", 0},
+    {"speed", IN_SHOT}, {"pos.x", IN_SHOT}, {"0.25", 0}, {"b.radius", IN_LOOP},
+    {"b.velocity.x", IN_LOOP}, {"b.drift.y", IN_LOOP}, {"9000.0", 0}, {"($n + $n)", 0}, {"($n - $n)", 0}, {"($n * $n)", 0},
     {"($n * u)", 0}, {"($n / 3.0)", 0}, {"min($n, $n)", 0}, {"sin($a)", 0}, {"length($v)", 0}, {NULL, 0}};
 
 static const phrase angles[] = {
@@ -46,18 +48,21 @@ static const phrase angles[] = {
 
 static const phrase vectors[] = {
     {"target", 0}, {"b.pos", IN_LOOP}, {"pos", IN_SHOT}, {"pos", IN_IMP}, {"vec2(240, 300)", 0},
+    {"Boss.pos", 0}, {"(friend != none ? friend.pos : target)", 0}, {"Imp.pos", RARE}, {"normalize($v)", 0},
     {"($v - $v)", 0}, {"vec2($n, $n)", 0}, {"polar($a, $n)", 0}, {NULL, 0}};
 
 static const phrase bools[] = {
     {"flag", 0}, {"x > y", 0}, {"u == 2", 0}, {"hp < 50", IN_IMP}, {"b.age % 9 == 3", IN_LOOP},
     {"now() % 5 == 0", 0}, {"x + $i < $i", 0}, {"$i <= y", 0}, {"$i != u", 0}, {"4 <= v + $i", 0},
     {"level + $n > $n", 0}, {"($b and $b)", 0}, {"($b or $b)", 0}, {"not ($b)", 0}, {"g($i)", CALLS},
+    {"within(b.pos, $v, 150)", IN_LOOP}, {"within(pos, Boss.pos, 300)", IN_SHOT},
     {"within($v, $v, 150)", 0}, {"friend != none", 0}, {"p == $p", 0}, {NULL, 0}};
 
 /* What an actor in a crowd may doze on, and what disturbs one. */
 static const phrase awaited[] = {
     {"alert > 1", 0}, {"alert == 3", 0}, {"knob == 9", 0}, {"knob + alert > 9", 0}, {"count(Imp) < 59", 0},
     {"Boss.mood & 7 == 5", 0}, {"Imp.hp % 8 == 0", 0}, {"(foe != none and foe.hp < 59)", 0}, {"cells[2] & 7 == 0", 0},
+    {"cells[alert & 3] & 7 == 1", 0}, {"steps[alert & 3] == 2", 0}, {"within(pos, Boss.pos + target, 90)", 0},
     {"$b", 0}, {"($q and $q)", 0}, {"($q or $q)", 0}, {NULL, 0}};
 
 static const phrase disturbances[] = {
@@ -82,11 +87,20 @@ static const phrase statements[] = {
     {"b.speed = $n", IN_LOOP}, {"b.angle = $a", IN_LOOP}, {"b.pos = $v", IN_LOOP}, {"if $b { b.vanish() }", IN_LOOP},
     {"b.turn_to($a, $i & 15)", IN_LOOP}, {"turn_to($a, 20)", IN_SHOT}, {"speed = $n", IN_SHOT},
     {"turn_to($a, $i & 7)", IN_SHOT}, {"if $b and age > 20 { vanish() }", IN_SHOT},
+    {"b.heat = $i", IN_LOOP}, {"b.heat += 1; v = b.heat", IN_LOOP}, {"heat += $i", IN_SHOT},
+    {"b.speed = $n; level += b.speed", IN_LOOP}, {"b.drift = $v; b.pos += b.drift", IN_LOOP},
+    {"pos += $v * 0.01; speed = pos.x * 0.01", IN_SHOT}, {"if $n < level { level = $n }", CHANGES},
+    {"time_scale(0.5 * ($i & 3), Seeker)", CHANGES | RARE}, {"Boss.pos = $v", CHANGES},
+    {"b.spin($a, $i & 7)", IN_LOOP}, {"cells[1] += cells[b.age & 3]", IN_LOOP},
     {"x += absorb($v, 9)", CHANGES}, {"y += hits($v, 40)", CHANGES},
     {"wait $i & 3", WAITS}, {"until $b", WAITS | RARE}, {"pause_for($i)", WAITS},
     {"race { until $b; loop { $s; wait 2 } }", WAITS | RARE}, {"race { wait 3; loop { $s; wait 1 } }", WAITS},
     {"all { { $s; wait 1; $s }; { wait 1; $s } }", WAITS},
     {"race { wait 2; { defer y += u + p.b; $s; wait 3 } }", WAITS}, {NULL, 0}};
+
+static const phrase traits[] = {
+    {"radius: 3", 0}, {"life: 30", 0}, {"color: #ff0000", 0}, {"drag: 0.1", 0}, {"delay: 2", 0}, {"orbit: 2deg", 0},
+    {"bounce: everywhere", 0}, {"tracked: true", 0}, {NULL, 0}};
 
 #define LOCALS "var u = x & 3; var v = 1; var p = pair; var row = [y, 2, x, 4]\n"
 
@@ -94,7 +108,7 @@ static const phrase statements[] = {
 static const char script[] =
     "settings { events: 4000 }\n"
     "struct Pair { a: int, b: int }\n"
-    "const steps = [4, 0, 9, 2]\n"
+    "const steps = [4, 0, 9, 2]; const pairs = [Pair(a: 5, b: 6), Pair(a: 7, b: 8)]\n"
     "input knob: 0..9\n"
     "input target: vec2 = vec2(200, 300)\n"
     "event seen(what: int)\n"
@@ -104,8 +118,8 @@ static const char script[] =
     "fn g(u: int) -> bool {$0 let v = x; let p = pair; let row = cells; return $b }\n"
     "fn h(q: Pair) -> Pair {$0 " LOCALS " p = q; $s; return $p }\n"
     "act pause_for(w: int) {$1 " LOCALS " defer x += v; $s; wait w & 1; $s }\n"
-    "bullet Dot { capacity: 150 }\n"
-    "bullet Seeker { capacity: 90\n"
+    "bullet Dot { capacity: 150; var heat = 1; $t }\n"
+    "bullet Seeker { capacity: 90; var heat = 2; $t\n"
     "  act main {$2 " LOCALS " loop { $s; wait 1 + ($i & $1 1) } } }\n"
     "actor Boss { var mood = 0\n"
     "  fn twice(w: int) -> int { return w * 2 + mood }\n"
@@ -126,6 +140,7 @@ static const char script[] =
     "  loop {\n"
     "    repeat 140 - count(Dot) { fire Dot(at: vec2(random(0.0, 480.0), 300), angle: random(0deg, 360deg), speed: 3) }\n"
     "    repeat 80 - count(Seeker) { fire Seeker(at: vec2(200, random(0.0, 600.0)), angle: 0deg, speed: 2) }\n"
+    "    x += absorb(vec2(random(0.0, 480.0), 300), 3)\n"
     "    for b in Dot {$5 $s }\n"
     "    for b in Seeker {$6 if $b { $s } }\n"
     "   $4 for it in Guard { if random(0, 150) == 0 { $d } }\n"
@@ -168,9 +183,9 @@ static const char *choose(generator *g, const phrase *table, int depth) {
 }
 
 static void expand(generator *g, const char *text, int depth) {
-    static const char holes[] = "inavbpsqd";
-    static const phrase *const tables[] = {ints,  nums,       angles,  vectors,     bools,
-                                           pairs, statements, awaited, disturbances};
+    static const char holes[] = "inavbpsqdt";
+    static const phrase *const tables[] = {ints,  nums,       angles,  vectors,      bools,
+                                           pairs, statements, awaited, disturbances, traits};
     for (; *text; text++) {
         if (*text != '$')
             bk_buffer_add_bytes(g->text, text, 1);
