@@ -37,6 +37,7 @@
 #define v_int BK_V(int)
 #define v_uint BK_V(uint)
 #define v_pair BK_V(pair)
+#define v_folded BK_V(folded)
 #define v_box BK_V(box)
 #define v_view BK_V(view)
 #define BK_INLINE BK_TARGET __attribute__((always_inline)) static inline
@@ -150,15 +151,26 @@ typedef struct v_pair {
     v_uint x, y;
 } v_pair;
 
-/* The magnitudes of the cosine and the sine. The low half of a lane has the sine's series, and the
- * high half the cosine's. */
-BK_INLINE v_pair BK_V(magnitudes)(v_uint angle) {
+/* An angle as its distance `u` from the nearest axis, and the square `w` of that. `upright` is
+ * negative if the axis is the vertical one. */
+typedef struct v_folded {
+    v_uint u, w, upright;
+} v_folded;
+
+BK_INLINE v_folded BK_V(fold)(v_uint angle) {
     v_uint shifted = angle + BK_EIGHTH_TURN;
     v_uint u = BK_ABS((shifted & (BK_QUARTER_TURN - 1)) - BK_EIGHTH_TURN);
     u = BK_MIN(u, BK_V(all)(BK_EIGHTH_TURN - 1));
     v_uint short_u = u >> 13;
-    v_uint w = short_u * short_u + short_u;
-    v_uint short_w = w >> 16;
+    v_folded folded = {u, short_u * short_u + short_u, shifted + shifted};
+    return folded;
+}
+
+/* The magnitudes of the cosine and the sine. The low half of a lane has the sine's series, and the
+ * high half the cosine's. */
+BK_INLINE v_pair BK_V(sum_series)(v_folded angle) {
+    v_uint u = angle.u, short_u = u >> 13;
+    v_uint w = angle.w, short_w = w >> 16;
     v_uint both_w = short_w | (w & 0xFFFF0000U);
 
     v_uint series = BK_HIGH_PRODUCTS(both_w, BK_V(all)(BK_SIN_5 | (uint32_t)BK_COS_6 << 16));
@@ -168,9 +180,13 @@ BK_INLINE v_pair BK_V(magnitudes)(v_uint angle) {
     v_uint cosine = (w >> 2) + (w >> 4) - (short_w * (series >> 16) >> 5);
     cosine = BK_ONE - ((cosine + BK_ONE / 2) >> 16);
 
-    v_uint upright = shifted + shifted;
-    v_pair unit = {BK_BY_SIGN(upright, sine, cosine), BK_BY_SIGN(upright, cosine, sine)};
+    v_pair unit = {BK_BY_SIGN(angle.upright, sine, cosine),
+                   BK_BY_SIGN(angle.upright, cosine, sine)};
     return unit;
+}
+
+BK_INLINE v_pair BK_V(magnitudes)(v_uint angle) {
+    return BK_V(sum_series)(BK_V(fold)(angle));
 }
 
 /* The rest of bk_polar, for a speed. */
@@ -293,8 +309,8 @@ BK_INLINE uint32_t BK_V(steady_changes)(const bk_columns *columns, size_t row) {
 }
 
 /* Does steady blocks, from the scan's end down, and lists rows after the first `count`.
- * The series are a long chain, so each block's is begun a turn early, beside other work. The
- * one too many, before the first row, reads the end of another column. */
+ * A sine is a long chain, so each block's angles are folded two turns early and its series summed
+ * one turn early, beside other work. Before the first row, that reads the columns of velocities. */
 BK_INLINE uint32_t BK_V(steer_steadily)(const bk_pool *pool, bk_scan *scan, uint32_t count,
                                         uint32_t changes) {
     const v_view view = BK_V(view_of)(pool, scan, pool->words[BK_POOL_WATCHING] != 0);
@@ -304,10 +320,12 @@ BK_INLINE uint32_t BK_V(steer_steadily)(const bk_pool *pool, bk_scan *scan, uint
     uint32_t *listed = scan->rows + count;
     size_t row = scan->end;
     v_pair next = BK_V(magnitudes)(BK_V(load)(columns->angle + row - BK_LANES));
+    v_folded after_next = BK_V(fold)(BK_V(load)(columns->angle + row - BK_LANES - BK_LANES));
     while (row > 0 && BK_V(is_steady)(columns, row - BK_LANES, changes)) {
         row -= BK_LANES;
         v_pair unit = next;
-        next = BK_V(magnitudes)(BK_V(load)(columns->angle + row - BK_LANES));
+        next = BK_V(sum_series)(after_next);
+        after_next = BK_V(fold)(BK_V(load)(columns->angle + row - BK_LANES - BK_LANES));
         v_uint vx, vy;
         BK_V(polar)
         (unit, BK_V(load)(columns->angle + row), BK_V(load)(columns->speed + row), &vx, &vy);

@@ -306,6 +306,7 @@ const bk_motion_loops BK_V(motion) = {BK_V(glide),     BK_V(orbit),   BK_V(home)
 #undef v_int
 #undef v_uint
 #undef v_pair
+#undef v_folded
 #undef v_box
 #undef v_view
 #undef BK_INLINE
