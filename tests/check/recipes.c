@@ -146,6 +146,20 @@ static const struct {
      "var ear = spawn Ear()",
      "send ear.ping(a + b)", BK_SEARCH_DONE},
     {"actor Dummy { input on hit(x: 0..2) { c = x + a } }", "", BK_SEARCH_DONE},
+    /* In these, C code writes words that may hold one of the numbers. */
+    {"input dial: 0..2", "c = dial; wait 1; c = (c + dial + a) % 4", BK_SEARCH_DONE},
+    {"var cool: timer", "if cool == 0 { cool = b + 2 }; c = cool; if a == 3 { pause(b) }",
+     BK_SEARCH_DONE},
+    {"actor Ear { input message ping(x: 0..2)\n"
+     "act main { loop { { let kept = a; wait 1; c = kept }; await ping(x) if x != b; c = x } } }",
+     "", BK_SEARCH_DONE},
+    {"actor Arm { track swing; fn go() { start blow() on swing }\n"
+     "act blow { var power = b; defer c = power; wait 2; power += a; wait 1 } }",
+     "if a == 2 { Arm.go() }", BK_SEARCH_DONE},
+    {"", "{ let x = a; let y = b; c = x + y }; race { wait b; until key }", BK_SEARCH_DONE},
+    {"enum Mood { calm, cross(why: 0..6) }\nvar mood: Mood",
+     "match mood { cross(why) => { c = why; mood = calm }; calm => mood = cross(a) }",
+     BK_SEARCH_DONE},
     {"", "c = 60 / (a * b - 20)", BK_SEARCH_FOUND},
     {"var small: 0..9 = 0", "small = a + b; c = small", BK_SEARCH_FOUND},
     {"const table = [1, 2, 3, 4, 5, 6, 7, 8, 9]", "c = table[a + b]", BK_SEARCH_FOUND},
