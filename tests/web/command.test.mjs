@@ -192,9 +192,13 @@ test("the README's program runs, has types, and gets the native hash", () => {
   assert.match(stdout, /^typed.mts\(3,7\): error TS2322: Type 'boolean' is not [^\n]*\n$/);
 });
 
-test("the package has the licence of each library in it", () => {
+test("the package has the licence of each library in it, and the source of libcsv", () => {
   const notices = readFileSync(join(PROJECT, "node_modules/bosskit/ThirdPartyNotices.txt"), "utf8");
   for (const name of ["expat", "jansson", "libpng", "zlib", "libcglm", "fonts-dejavu", "musl",
     "emscripten", "libcsv"])
     assert.match(notices, new RegExp(`---- ${name}.* ----\n(?:(?!\n---- )[^])*copyright`, "i"));
+  assert.match(notices, /GNU LESSER GENERAL PUBLIC LICENSE/);
+  for (const name of ["libcsv.c", "csv.h"])
+    assert.match(readFileSync(join(PROJECT, "node_modules/bosskit/command/libcsv", name), "utf8"),
+      /csv_parse/);
 });
