@@ -44,23 +44,19 @@ typedef struct experiment {
 /* The runner is the context of the machine's hooks, so the trap finds the experiment by this. */
 static _Thread_local experiment *running_experiment;
 
-static bool is_same_line(bk_position a, bk_position b) {
-    return a.file == b.file && a.line == b.line;
-}
-
 static void note_read_of_tried(experiment *x, bk_machine *m, uint32_t pc) {
     const bk_program *program = x->code->program;
     size_t size = x->tried->reading.variable->type->words * sizeof *x->kept;
     bk_position at = bk_position_of(program, pc);
     if (x->blocked) {
-        if (!is_same_line(at, *x->blocked) || x->is_swapped) return;
+        if (!bk_same_line(at, *x->blocked) || x->is_swapped) return;
         memcpy(x->kept, m->heap + x->tried->address, size);
         memcpy(m->heap + x->tried->address, x->lost_heap + x->tried->address, size);
         x->is_swapped = true;
         return;
     }
     for (uint32_t i = 0; i < x->reads.count; i++)
-        if (is_same_line(bk_position_of(program, x->reads.items[i]), at)) return;
+        if (bk_same_line(bk_position_of(program, x->reads.items[i]), at)) return;
     if (x->reads.count < MOST_READS) BK_APPEND(x->region, x->reads) = pc;
 }
 

@@ -5,6 +5,7 @@
 #include "check/report/input_history.h"
 #include "check/report/last_writes.h"
 #include "check/report/source_names.h"
+#include "check/report/tug_of_war.h"
 #include "compiler/syntax/ast.h"
 #include "playback/observe/fault_report.h"
 #include "playback/values/symbols.h"
@@ -17,7 +18,7 @@
 enum {
     MAX_VALUES = 16,
     MAX_FAULT_VALUES = 6,
-
+    MAX_TUGS = 4, /* numbers that are followed through more plays */
     MAX_SENDERS = 4,
     LONGEST_VALUE = 100
 };
@@ -291,6 +292,40 @@ static void add_cause(bk_buffer *lines, explainer *e) {
     }
 }
 
+static void add_puller(bk_buffer *lines, const explainer *e, const char *way, bk_puller puller) {
+    bk_buffer_print(lines, "  It was %s most at ", way);
+    bk_add_position(lines, e->program, puller.at);
+    bk_buffer_add(lines, ":\n");
+    bk_report_source(lines, e->program, puller.at);
+}
+
+/* False unless play moves the number both ways. */
+static bool add_tug_of_war(bk_buffer *lines, explainer *e, bk_reading reading) {
+    const bk_variable *variable = reading.variable;
+    bool is_number = variable->type->kind == BK_TYPE_INT || variable->type->kind == BK_TYPE_NUM;
+    if (!is_number || variable->function >= 0 || !still_holds(e, reading) ||
+        e->code->symbols[variable->symbol].flags & BK_IS_INPUT)
+        return false;
+    bk_tug_of_war tug = bk_watch_tug_of_war(e->region, e->context, e->replayed.runner,
+                                            reading.base + BK_OFFSET_OF(variable->operand));
+    if (!tug.down.total || !tug.up.total) return false;
+    bk_buffer_print(lines, "\nIn %u more plays, `%s` went up and down between ", tug.plays,
+                    variable->name);
+    add_words(lines, e, variable->type, &tug.least);
+    bk_buffer_add(lines, " and ");
+    add_words(lines, e, variable->type, &tug.most);
+    bk_buffer_add(lines, ".\n");
+    add_puller(lines, e, "lowered", tug.down);
+    add_puller(lines, e, "raised", tug.up);
+    return true;
+}
+
+static void add_any_tug_of_war(bk_buffer *lines, explainer *e) {
+    if (e->finding->evidence != BK_TRIED || e->cause.reading.variable) return;
+    for (uint32_t i = 0; i < e->writes->readings.count && i < MAX_TUGS; i++)
+        if (add_tug_of_war(lines, e, e->writes->readings.items[i])) return;
+}
+
 static bool was_read(const explainer *e, bk_reading reading) {
     for (uint32_t i = 0; i < e->writes->readings.count; i++) {
         bk_reading each = e->writes->readings.items[i];
@@ -368,6 +403,7 @@ static void add_details(bk_buffer *lines, explainer *e) {
     add_wait(lines, e);
     add_evidence(lines, e);
     add_cause(lines, e);
+    add_any_tug_of_war(lines, e);
     add_values(lines, e);
     if (e->finding->goal != BK_GOAL_NONE) {
         bk_buffer_print(lines, "\nThe tracks on frame %u:\n", e->replay.frames);
