@@ -28,7 +28,12 @@ if(BOSSKIT_HAS_MARCH_NATIVE)
 endif()
 
 bk_add_bench(bulletml SOURCES bulletml.c bulletml_peer.cpp LIBRARIES ${BOSSKIT_LIBBULLETML})
-set_target_properties(bench_bulletml PROPERTIES CXX_STANDARD 14)
+bk_add_bench(bulletml_native SOURCES bulletml.c bulletml_peer.cpp
+             LIBRARIES ${BOSSKIT_LIBBULLETML}
+             ARGUMENTS $<TARGET_FILE:bosskit> ${CMAKE_CURRENT_BINARY_DIR})
+set_target_properties(bench_bulletml bench_bulletml_native PROPERTIES CXX_STANDARD 14)
+# The patterns that it loads call its runtime.
+set_target_properties(bench_bulletml_native PROPERTIES ENABLE_EXPORTS ON)
 bk_add_bench(bullets SOURCES bullets.c bullet_peers.c)
 bk_add_bench(tracks_luajit SOURCES tracks.c track_peers.c LIBRARIES PkgConfig::luajit)
 bk_add_bench(tracks_lua SOURCES tracks.c track_peers.c LIBRARIES PkgConfig::lua)

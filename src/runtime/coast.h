@@ -12,6 +12,7 @@ static inline bool bk_can_coast(bk_kernel kernel, const bk_bounds *bounds) {
 
 /** Moves plain rows, from the last down, for as long as no more is needed. Returns how many rows
  * are left for bk_pool_step. */
+// NOLINTNEXTLINE(readability-non-const-parameter): a build with a vector kernel writes through it
 BK_ALWAYS_INLINE uint32_t bk_coast(int32_t *header, const bk_bullet_type *type, bk_kernel kernel,
                                    const bk_bounds *bounds) {
     const uint32_t count = (uint32_t)header[BK_POOL_COUNT];
