@@ -7,6 +7,9 @@ COMPILE = cmake --build $(BUILD) -j $(JOBS)
 MAKE_IN = $(MAKE) --no-print-directory -j $(JOBS) BUILD=$(abspath $(BUILD)) -C
 export CCACHE_BASEDIR ?= $(CURDIR)
 
+# These targets share one build folder, and each runs its own jobs.
+.NOTPARALLEL:
+
 .PHONY: all test demo test-targets vsix test-editors bench megadrive web lint format install deb clean
 
 all:
