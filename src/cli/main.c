@@ -35,7 +35,9 @@ static int hand_to(char *name, char **argv, const char *remedy) {
 static int hand_to_viewer(int argc, char **argv) {
     (void)argc;
     static char viewer[] = "bosskit-viewer";
-    return hand_to(viewer, argv, "which is built only where SDL2 and OpenGL are installed");
+    return hand_to(viewer, argv,
+                   "which is built only where SDL2 and OpenGL are installed.\n"
+                   "  `bosskit play --web` shows a fight in a browser instead.");
 }
 
 /* So is the player for a browser: it is the npm package's command, under another name. */

@@ -8,6 +8,7 @@ import { request } from "node:http";
 import { dirname, join } from "node:path";
 import { text } from "node:stream/consumers";
 import { test } from "node:test";
+import { ScriptFiles } from "../../web/command/script_files.mjs";
 import { BUILD, PATIENCE, PICTURES, ROOT, native, openPage, runProgram,
   scratch } from "./harness.mjs";
 import { follow, packaged, start } from "./package.mjs";
@@ -115,6 +116,19 @@ test("what it serves follows the script", { timeout }, async (t) => {
   assert.equal((await file("c.boss")).statusCode, 404);
 });
 
+test("a file that is still being saved is not read", (t) => {
+  const before = process.cwd();
+  process.chdir(folderOf({ "a.boss": "old" }));
+  t.after(() => process.chdir(before));
+  const script = new ScriptFiles("a.boss", () => ["a.boss"]);
+  const look = () => [script.refresh(), `${script.held.get("a.boss").bytes}`];
+  for (const part of ["", "ne", "newer"]) {
+    writeFileSync("a.boss", part);
+    assert.deepEqual(look(), [false, "old"]);
+  }
+  assert.deepEqual([look(), look()], [[true, "newer"], [false, "newer"]]);
+});
+
 test("the town has all its art, and that of its scenes", { timeout }, async (t) => {
   const paths = await (await play(t, ROOT, "examples/town/town.boss")).served();
   const art = (folder, prefix) => readdirSync(join(ROOT, folder))
@@ -131,6 +145,8 @@ test("bad usage is refused with its cause", { timeout }, async (t) => {
     [[], /a file is missing/],
     [["b.boss"], /cannot read b.boss: there is no such file/],
     [["a.boss", "--seed", "x"], /--seed takes a whole number/],
+    [["."], /cannot read .: it is a folder/],
+    [["a.boss", "--speed", "0"], /--speed takes a number from 0.0625 to 32/],
     [["a.boss", "--save", "a.save"], /in a browser there is no `--save`/],
     [["a.boss", "--replay", "gone"], /cannot read gone: there is no such file/],
     [["a.boss", "--port", address.port], /port \d+ is in use/],
@@ -160,10 +176,11 @@ test("the native command hands over to it, or says how to get it", { timeout }, 
 });
 
 test("the page shows each save at the same frame, and outlasts errors", { timeout }, async (t) => {
-  const script = 'use "parts/step.boss"\nvar total = 0\n' +
+  const script = 'use "../parts/step.boss"\nvar total = 0\n' +
     "act main { loop { total += step; wait 1 } }";
-  const folder = folderOf({ "a.boss": script, "parts/step.boss": "const step = 3" });
-  const { address, child } = await play(t, folder, "a.boss", "--frame", "100", "--paused");
+  const folder = folderOf({ "fight/a.boss": script, "parts/step.boss": "const step = 3" });
+  const { address, child } =
+    await play(t, folder, "fight/a.boss", "--frame", "100", "--paused", "--speed", "0.5");
   const page = await openPage(t, address.href);
   const shows = (wanted) => page.locator("body", { hasText: wanted }).waitFor();
   // As an editor does: a new file takes the place of the old.
@@ -172,6 +189,8 @@ test("the page shows each save at the same frame, and outlasts errors", { timeou
     renameSync(join(folder, "new"), join(folder, "parts/step.boss"));
   };
   await shows(/total\s*300/);
+  await page.getByLabel("Speed").locator("option:checked", { hasText: "1/2" })
+    .waitFor({ state: "attached" });
   save("const step = 7");
   await shows(/total\s*700/);
   save("const step = seven");
@@ -180,6 +199,13 @@ test("the page shows each save at the same frame, and outlasts errors", { timeou
   save("\ufeffconst step = 9\r\n", "utf16le");
   await shows(/total\s*900/);
   assert.doesNotMatch(await page.locator("body").innerText(), /error/);
+
+  const [download] = await Promise.all([page.waitForEvent("download"),
+    page.getByRole("button", { name: "Download a replay" }).click()]);
+  assert.equal(download.suggestedFilename(), "a.replay");
+  const words = ["run", "fight/a.boss", "--replay", await download.path(), "--watch", "total"];
+  assert.match(native(words, { cwd: folder }).stdout, /total = 900\n(?!.*total)/s);
+
   child.kill();
   await page.getByRole("alert").filter({ hasText: "has stopped" }).waitFor();
 });

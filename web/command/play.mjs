@@ -21,6 +21,7 @@ Options:
   --replay FILE          follow a replay
   --frame N              open at this frame
   --paused               open paused
+  --speed X              open at this speed, to the nearest power of two
   -h, --help             show this help`;
 
 const OPTIONS = /** @type {const} */ ({
@@ -32,8 +33,11 @@ const OPTIONS = /** @type {const} */ ({
   replay: { type: "string" },
   frame: { type: "string" },
   paused: { type: "boolean" },
+  speed: { type: "string" },
   help: { type: "boolean", short: "h" },
 });
+
+const [SLOWEST, FASTEST] = [1 / 16, 32];
 
 /** @type {Record<string, string>} */
 const OPENERS = { darwin: "open", win32: "explorer" };
@@ -43,6 +47,13 @@ function wholeNumber(name, text, most) {
   if (text === undefined) return undefined;
   if (/^\d+$/.test(text) && Number(text) <= most) return Number(text);
   throw new Error(`${name} takes a whole number from 0 to ${most}, not \`${text}\``);
+}
+
+/** @param {string | undefined} text */
+function speedOf(text) {
+  if (text === undefined) return undefined;
+  if (Number(text) >= SLOWEST && Number(text) <= FASTEST) return Number(text);
+  throw new Error(`--speed takes a number from ${SLOWEST} to ${FASTEST}, not \`${text}\``);
 }
 
 /** @param {string[]} args */
@@ -71,8 +82,9 @@ export async function play(words) {
   if (file === undefined) throw new Error("a file is missing; usage: bosskit play FILE");
   if (extra !== undefined) throw new Error(`unexpected \`${extra}\`; usage: bosskit play FILE`);
   const status = statSync(file, { throwIfNoEntry: false });
-  if (!status?.isFile())
-    throw new Error(`cannot read ${file}: ${status ? "it is no script" : "there is no such file"}`);
+  if (!status) throw new Error(`cannot read ${file}: there is no such file`);
+  if (!status.isFile())
+    throw new Error(`cannot read ${file}: it is ${status.isDirectory() ? "a folder" : "no file"}`);
   const port = wholeNumber("--port", values.port, 65535) ?? 0;
 
   /** @type {string[]} */
@@ -86,6 +98,7 @@ export async function play(words) {
     replay: values.replay === undefined ? undefined : command.readReplay(values.replay),
     frame: wholeNumber("--frame", values.frame, 2 ** 32 - 1),
     paused: values.paused,
+    speed: speedOf(values.speed),
   };
   if (values.replay !== undefined && opening.replay === undefined) throw new Error();
 

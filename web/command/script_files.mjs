@@ -42,6 +42,7 @@ export class ScriptFiles {
   held = new Map();
   #main;
   #list;
+  #lastStamps = "";
 
   /**
    * @param {string} main the script, which is in the current folder
@@ -53,11 +54,18 @@ export class ScriptFiles {
     this.#readAll();
   }
 
-  /** Reads the files again if any has changed, and says whether one had. */
+  /**
+   * Reads the files again if any has changed, and says whether it did. It first waits for a call
+   * at which nothing more has, since an editor may be halfway through saving.
+   */
   refresh() {
-    const changed = [...this.held].some(([path, { stamp }]) => stampOf(path) !== stamp);
-    if (changed) this.#readAll();
-    return changed;
+    const stamps = [...this.held.keys()].map(stampOf).join();
+    const isSettled = stamps === this.#lastStamps;
+    this.#lastStamps = stamps;
+    const held = [...this.held.values()].map(({ stamp }) => stamp).join();
+    if (!isSettled || stamps === held) return false;
+    this.#readAll();
+    return true;
   }
 
   /** Lists them again after any reading, since a file that was just read may name others. */

@@ -12,7 +12,7 @@ const PAGE = new URL("page/", import.meta.url);
 const LOOPBACK = "127.0.0.1";
 /** A site that points its own name at this machine would send that name. */
 const OWN_HOST = /^(127\.0\.0\.1|localhost)(:\d+)?$/;
-const LOOK_MILLISECONDS = 50;
+const LOOK_MILLISECONDS = 25;
 
 const TYPES = new Map([
   [".html", "text/html; charset=utf-8"],
