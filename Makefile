@@ -102,6 +102,13 @@ bench-godot:
 	@scripts/install-packages build engines
 	@bench/godot/run $(BUILD)
 
+.PHONY: pictures
+
+pictures:
+	@scripts/install-packages build viewer test pictures
+	@$(MAKE) --no-print-directory all
+	@scripts/pictures/run $(BUILD) $(SET)
+
 lint:
 	@scripts/install-packages build viewer test bench lint
 	@scripts/lint $(BUILD)-lint
