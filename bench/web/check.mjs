@@ -26,7 +26,8 @@ function time(program, words) {
 }
 
 for (const [script, states] of FIGHTS) {
-  const words = ["check", String(script), "--states", String(states), "--jobs", "1"];
+  const limits = ["--states", String(states), "--seconds", "1000", "--jobs", "1"];
+  const words = ["check", String(script), ...limits];
   const rounds = Array.from({ length: ROUNDS }, () => {
     const ours = time(`${build}/npm/command/main.mjs`, words);
     const native = time(`${build}/bosskit`, words);
