@@ -5,7 +5,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { MOST_BUDGET = 300, FRAMES = 12, HEADER_WORDS = sizeof(bk_image) / sizeof(uint32_t) };
+enum { MOST_BUDGET = 1000, FRAMES = 12, HEADER_WORDS = sizeof(bk_image) / sizeof(uint32_t) };
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     bk_image *image = bk_exact_copy(data, size);
