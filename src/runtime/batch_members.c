@@ -356,6 +356,21 @@ static void poll_together(crowd *c) {
     for (uint32_t i = 0; i < batch->count; i++) batch->wakes[i] = next;
 }
 
+/* Sets the context if a track is due at anything but an `until`. */
+static int32_t note_work(void *context, const bk_machine *m, const bk_track_visit *visit) {
+    const int32_t wake = m->heap[visit->track + BK_TRACK_WAKE];
+    const bk_opcode wait = BK_OPCODE_OF(visit->wait);
+    *(bool *)context |= wake <= m->world->now && wait != BK_OP_GROUP && wait != BK_OP_POLL;
+    return wake;
+}
+
+/* Saves testing a wide batch's `until`s, only to find that its first member drops out. */
+static bool has_work(const bk_machine *m, uint32_t actor) {
+    bool found = false;
+    bk_walk_tracks(m, actor, note_work, &found);
+    return found;
+}
+
 /* The first of the listed actors decides what kind of batch it is. */
 static void take_turns(crowd *c, const bk_lane *lane, uint32_t realm) {
     bk_batch *batch = &c->batch;
@@ -370,6 +385,8 @@ static void take_turns(crowd *c, const bk_lane *lane, uint32_t realm) {
                take_track(batch, m->track_slots[type->first_track].offset, first, &pc) &&
                BK_OPCODE_OF(&m->listing[pc - 1]) != BK_OP_GROUP) {
         resume_together(c, lane, pc);
+    } else if (batch->count >= BK_BATCH_WIDTH / 2 && has_work(m, first)) {
+        batch->count = 0;
     } else {
         if (batch->pool.words)
             find_actors(c, lane, true, 0);
