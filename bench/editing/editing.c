@@ -123,7 +123,7 @@ int main(int argc, char **argv) {
                        {.name = "a compile", .run = run_compiler},
                        {.name = "completion", .run = run_completion, .context = &e}};
     bk_take_turns(sides, 3, ROUNDS);
-    bk_print_row(&(bk_row){"diagnostics after an edit to Skeith", "edit", 1, .within = 3},
+    bk_print_row(&(bk_row){"diagnostics after an edit to Skeith", "time", 1, .within = 3},
                  &sides[0], &sides[1]);
     printf("completion there, %.0f kB of it: %.1f ms; the goal is %d ms\n", sides[2].work / 1e3,
            bk_median_seconds(&sides[2]) * 1e3, GOAL_MILLISECONDS);
