@@ -385,9 +385,11 @@ static void take_turns(crowd *c, const bk_lane *lane, uint32_t realm) {
                take_track(batch, m->track_slots[type->first_track].offset, first, &pc) &&
                BK_OPCODE_OF(&m->listing[pc - 1]) != BK_OP_GROUP) {
         resume_together(c, lane, pc);
-    } else if (batch->count >= BK_BATCH_WIDTH / 2 && has_work(m, first)) {
-        batch->count = 0;
     } else {
+        if (batch->count >= BK_BATCH_WIDTH / 2 && has_work(m, first)) {
+            batch->count = 0;
+            return;
+        }
         if (batch->pool.words)
             find_actors(c, lane, true, 0);
         else
