@@ -6,6 +6,7 @@ import {
   MAX_LINK_CHARACTERS, MAX_UNPACKED_BYTES, pack, unpack,
 } from "../../web/playground/work/link.mjs";
 import { MAX_FILES, problemWithPath } from "../../web/playground/work/project.mjs";
+import { fuzz, seeded } from "./fuzzing.mjs";
 
 const PROJECT = {
   main: "a b/é.boss",
@@ -19,14 +20,6 @@ const link = await pack(PROJECT);
 
 const linkOf = (text) => deflateSync(text).toString("base64url");
 const linkWith = (changes) => linkOf(JSON.stringify({ version: 1, ...PROJECT, ...changes }));
-
-/** Gives a function that draws a whole number below its argument. */
-function seeded(state) {
-  return (bound) => {
-    state = (Math.imul(state, 1664525) + 1013904223) >>> 0;
-    return Math.floor((state / 2 ** 32) * bound);
-  };
-}
 
 test("a link gives back its project, but not its place in the tour", async () => {
   assert.deepEqual(await unpack(await pack({ ...PROJECT, tourStep: 2 })), PROJECT);
@@ -108,11 +101,7 @@ test("what a whole link holds is not trusted", async () => {
   assert.deepEqual(await unpack(linkWith({ art: { "a.png": "elsewhere" } })), PROJECT);
 });
 
-// For a long run: ROUNDS=1000000 SEED=2 node tests/web/link.test.mjs
-const ROUNDS = Number(process.env.ROUNDS ?? 1000);
-const draw = seeded(Number(process.env.SEED ?? 1));
-
-function mutate(text, pieces) {
+function mutate(draw, text, pieces) {
   for (let count = 1 + draw(3); count > 0; count--) {
     const at = draw(text.length);
     text = text.slice(0, at) + pieces[draw(pieces.length)] + text.slice(at + draw(4));
@@ -121,29 +110,29 @@ function mutate(text, pieces) {
 }
 
 test("fuzz: a damaged link is refused as such, and never misread", async () => {
-  for (let round = 0; round < ROUNDS; round++) {
-    const damaged = mutate(link, ["", "%", "%ff", "=", "é", ..."AQgw-_09"]);
+  await fuzz(async (draw) => {
+    const damaged = mutate(draw, link, ["", "%", "%ff", "=", "é", ..."AQgw-_09"]);
     await unpack(damaged).then(
       (project) => assert.deepEqual(project, PROJECT, damaged),
       (error) => assert.match(error.message, /^it is damaged/, damaged),
     );
-  }
+  });
 });
 
 test("fuzz: any contents give a sound project or a plain reason", async () => {
   const pieces = ["", "../", "/", "\\u0000", "\\r", "\\ud800", "null", "1e99", "-", ...'"{}[],:'];
   const counts = { opened: 0, refused: 0 };
-  for (let round = 0; round < ROUNDS; round++) {
-    const json = mutate(JSON.stringify({ version: 1, ...PROJECT }), pieces);
+  const rounds = await fuzz(async (draw) => {
+    const json = mutate(draw, JSON.stringify({ version: 1, ...PROJECT }), pieces);
     const project = await unpack(linkOf(json)).catch((error) => {
       assert.equal(error.constructor, Error, json);
       assert.match(error.message, /^(its?|one of its) /, json);
     });
     counts[project ? "opened" : "refused"]++;
-    if (!project) continue;
+    if (!project) return;
     assert.equal(typeof project.files[project.main], "string", json);
     assert.deepEqual(Object.keys(project.files).filter(problemWithPath), [], json);
     assert.deepEqual(await unpack(await pack(project)), project, json);
-  }
-  assert.ok(Math.min(counts.opened, counts.refused) > ROUNDS / 50, JSON.stringify(counts));
+  });
+  assert.ok(Math.min(counts.opened, counts.refused) > rounds / 50, JSON.stringify(counts));
 });

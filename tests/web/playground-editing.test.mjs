@@ -23,6 +23,10 @@ test("an error is underlined and counted, and the last good version stays", asyn
   await user.see(".cm-lintRange-error", "Spork");
   await user.see('[role="tab"][data-errors="1"]');
   await user.see(".trouble", "Spork");
+  await user.keys("Control+Home");
+  await page.locator(".trouble").getByRole("button", { name: "imp.boss:15" }).click();
+  await user.see(".cm-focused .cm-activeLineGutter", "15");
+  await user.keys("Control+Home");
   await user.keys("F8");
   await user.see(".cm-diagnostic", "did you mean `Spark`");
   await user.inspect("Spark", "15");
@@ -89,6 +93,14 @@ test("the timeline drags, and a param's slider keeps the frame", async () => {
 test("the inspector leads to the line that a track waits on", async () => {
   await user.press("imp.boss:17");
   await user.see(".cm-focused .cm-activeLineGutter", "17");
+});
+
+test("the timeline reaches the end of a long fight, but not that of an endless one", async () => {
+  const spans = (frames) => user.see(`[aria-label="Timeline"][max="${frames}"]`);
+  await user.load(IMP.replace("wait 20;", "wait 3000;"), { bot: "hero" });
+  await spans(9001);
+  await user.replace("hp -= 3", "hp -= 0");
+  await spans(1800);
 });
 
 test("the keys play the fight and pause it, and a bot can win it", async () => {
@@ -158,6 +170,32 @@ test("Dodge shows the way through, or says why it cannot look", async () => {
   await user.see(".result", "player");
 });
 
+test("Dodge goes by its options, and refuses one that makes no sense", async () => {
+  await user.load(`input player: vec2 = vec2(240, 560)
+bullet Wall { radius: 2000 }
+act main { wait 700; fire Wall(at: vec2(240, 320), speed: 0); wait 1000 }`);
+  await user.press("Dodge");
+  await user.see(".result", /dodgeable: a way through 600 frames.*speed 4, radius 2/s);
+  await user.setOptions({ "Frames to last": "800", "--speed": "2.5", "--radius": "3" });
+  await user.press("Dodge");
+  await user.see(".verdict", "impossible");
+  await user.see(".result", "speed 2.5, radius 3");
+  await user.setOptions({ "Seeds to try": "0" });
+  await user.press("Dodge");
+  await user.see(".jobs .status", "In Options, “Seeds to try”");
+});
+
+test("Check goes by its options, which another script starts afresh", async () => {
+  await user.load(`${IMP}bot idle { loop { wait 1 } }`);
+  await user.press("Options…");
+  assert.equal(await page.getByLabel("Seeds to try").inputValue(), "");
+  await page.getByLabel("Who plays the host").selectOption("idle");
+  await user.press("Done");
+  await user.press("Check");
+  await user.see(".verdict", "fault");
+  await user.see(".finding-line.error", "until hp == 0");
+});
+
 test("Test marks the failing line, until an edit outdates the result", async () => {
   await user.load(`test "it is tough" {\n  wait 70\n  assert Imp.hp == 10\n}\n${IMP}`);
   await user.press("Test");
@@ -172,13 +210,25 @@ test("Test marks the failing line, until an edit outdates the result", async () 
   await user.see(".verdict", "passed");
 });
 
-test("a long job shows its progress, and stops for its button or an edit", async () => {
+test("each long job shows its progress, and stops for its button or an edit", async () => {
+  async function stop(tool, progress) {
+    await user.press(tool);
+    await user.see('.status[aria-busy="true"]', progress);
+    await user.press("Stop");
+    await user.see(".jobs .status", /^Stopped\.$/);
+    await user.see("button:focus", tool);
+  }
+  const tests = Array.from({ length: 99 }, (_, i) => `test "${i}" { loop { wait 1 } }\n`);
+  await user.load(`${IMP}${tests.join("")}actor Mill { var n = 0
+  act main { loop { for i in 0..<2000 { n = (n + i + int(player.x)) % 7 }; wait 1 } } }`);
+  await user.setOptions({ "Frames to last": "108000", "Seconds for each seed": "9999" });
+  await stop("Dodge", /^seed 0: .*frame \d+$/);
+  await stop("Test", /^test \d+ of 99, frame \d+$/);
+
   await user.follow("#example=two-knights");
   await user.see('[role="tab"]', "two-knights.boss");
-  await user.press("Check");
-  await user.see('.status[aria-busy="true"]', /\d/);
-  await user.press("Stop");
-  await user.see(".jobs .status", /^Stopped\.$/);
+  await user.setOptions({ "Seconds to search": "9999" });
+  await stop("Check", /^\d+ states/);
   await user.press("Check");
   await user.prepend("\n");
   await user.see(".jobs .status", "Stopped, because the script changed.");

@@ -68,9 +68,17 @@ test("an example that cannot be fetched says so, and opens when it can be", asyn
   await user.tab("tables.boss");
   const [firstLine] = readFileSync(join(ROOT, "examples/skeith/tables.boss"), "utf8").split("\n");
   await user.see(".cm-editor:not([inert]) .cm-line", firstLine);
-  const zip = fromWeb("fflate").unzipSync((await user.download("Script")).bytes);
+  const { name, bytes } = await user.download("Script");
+  const zip = fromWeb("fflate").unzipSync(bytes);
   const arena = readFileSync(join(ROOT, "examples/skeith/art/arena.obj"));
   assert.ok(arena.equals(zip["art/arena.obj"]) && "art/stone.mtl" in zip && "skeith.boss" in zip);
+
+  // It needs its arena in order to build, so this shows that the art is found again.
+  await user.load(IMP);
+  await user.choose({ [name]: bytes });
+  await user.see(".inspector", "Skeith");
+  await user.gone(".trouble");
+  await page.evaluate(() => localStorage.clear());
 });
 
 test("every example has all the files that it needs, and fits in a link", async () => {

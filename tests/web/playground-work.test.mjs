@@ -3,10 +3,9 @@ import assert from "node:assert/strict";
 import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
-import { ROOT, fromWeb, native, scratch } from "./harness.mjs";
+import { ROOT, native, scratch } from "./harness.mjs";
 import { IMP, Playground, address, linkTo } from "./playground.mjs";
 
-const { strFromU8, unzipSync } = fromWeb("fflate");
 const permissions = ["clipboard-read", "clipboard-write"];
 const user = await Playground.open(null, await linkTo(IMP), { permissions });
 const { page } = user;
@@ -154,14 +153,25 @@ test("the replay and the C are those that the command would give", async () => {
   assert.deepEqual(run("--replay", "imp.replay"), run("--bot", "hero"));
 
   native(["build", "imp.boss", "-o", "imp.c"], { cwd });
-  const zip = unzipSync((await user.download("C code")).bytes);
+  const zip = await user.unzipped("C code");
   for (const name of ["imp.c", "imp.h"]) {
-    assert.equal(strFromU8(zip[name]), readFileSync(join(cwd, name), "utf8"));
+    assert.equal(zip[name], readFileSync(join(cwd, name), "utf8"));
   }
   await user.prepend("oops\n");
   await user.press("Download");
   await user.press(/^C code/);
   await user.see(".notice", "imp.boss:1:");
+});
+
+test("a replay plays on the open script, and one that is damaged says so", async () => {
+  const cwd = scratch();
+  writeFileSync(join(cwd, "imp.boss"), IMP);
+  native(["run", "imp.boss", "--bot", "hero", "--record", "won.replay"], { cwd });
+  await user.load(IMP);
+  await user.choose({ "won.replay": readFileSync(join(cwd, "won.replay")) });
+  await user.see(".banner", "Finished: won");
+  await user.choose({ "odd.replay": "no replay" });
+  await user.see(".trouble", "It cannot start as asked.");
 });
 
 test("a dropped BulletML file becomes a script, and runs", async () => {
@@ -185,7 +195,8 @@ test("a file that cannot be opened says why, and changes nothing", async () => {
   const cases = [
     [{ "cut.xml": "<bulletml><action>" }, "cut.xml:1"],
     [{ "boss.png": "" }, "must end in .boss or .xml"],
-    [{ "image.boss": "BK\0\0" }, "is not text"],
+    [{ "image.boss": "BK\0\0" }, "is not a text file"],
+    [{ "cut.zip": "PK" }, "is not a zip file"],
     [{ "huge.boss": " ".repeat((4 << 20) + 1) }, "limit of 4 MB"],
   ];
   for (const [files, problem] of cases) {
@@ -195,17 +206,50 @@ test("a file that cannot be opened says why, and changes nothing", async () => {
   await user.see('[role="tab"]', "whirl.boss");
 });
 
+test("a BulletML file in an old encoding joins the script that names it", async () => {
+  // The labels are 波 and 潮 in Shift_JIS. If they were read as one, the second would win.
+  const pattern = (first, second) => `<?xml version="1.0" encoding="Shift_JIS"?><bulletml>
+<action label="top"><actionRef label="${first}"/></action>
+<action label="${first}"><fire><bullet/></fire><fire><bullet/></fire></action>
+<action label="${second}"><fire><bullet/></fire></action></bulletml>`;
+  const bytes = Buffer.from(pattern("\x94\x67", "\x92\xaa"), "latin1");
+  await user.load('use "art/tide.xml" as Tide\nact main { spawn Tide(); wait 1s }');
+  await user.see('[data-errors="1"]', "imp.boss");
+  await user.choose({ "tide.xml": bytes });
+  await user.gone("[data-errors]");
+  await user.timeline.fill("5");
+  await user.inspect("TideShot", "2");
+  assert.equal((await user.unzipped("Script"))["art/tide.xml"], pattern("波", "潮"));
+
+  // Adding it again is an edit, which the language server hears of and the user can undo.
+  await user.press(/^File/);
+  await user.choose({ "tide.xml": "<bulletml>", "spare.boss": "" }, "Add files from disk…");
+  await user.see("[data-errors]");
+  await user.tab("art/tide.xml");
+  await user.content.press("Control+z");
+  await user.gone("[data-errors]");
+  assert.deepEqual(Object.keys(await user.unzipped("Script")),
+    ["imp.boss", "art/tide.xml", "spare.boss"]);
+});
+
 test("several files, however they were saved, find their places", async () => {
   const main = 'use "parts/é.boss"\nvar n = seven\nact main { wait 1s }\n';
   const part = "// 東\nconst seven = 7\n";
   await user.choose({
-    "é.boss": Buffer.from(`\uFEFF${part.replaceAll("\n", "\r\n")}`, "utf16le"),
+    "é.boss": Buffer.from(part.replaceAll("\n", "\r\n"), "utf16le"),
     "top.boss": `\uFEFF${main.replaceAll("\n", "\r")}`,
   });
   await user.inspect("n", "7");
-  const zip = Object.entries(unzipSync((await user.download("Script")).bytes));
-  assert.deepEqual(zip.map(([path, bytes]) => [path, strFromU8(bytes)]).sort(),
-    [["parts/é.boss", part], ["top.boss", main]]);
+  assert.deepEqual(await user.unzipped("Script"), { "parts/é.boss": part, "top.boss": main });
+});
+
+test("a downloaded zip opens again", async () => {
+  const files = await user.unzipped("Script");
+  const { name, bytes } = await user.download("Script");
+  await user.load(IMP);
+  await user.choose({ [name]: bytes });
+  await user.inspect("n", "7");
+  assert.deepEqual(await user.unzipped("Script"), files);
 });
 
 test("files are added, renamed and deleted", async () => {
@@ -230,6 +274,6 @@ test("files are added, renamed and deleted", async () => {
   await user.press("Delete");
   await user.see(".trouble", "more.boss");
   await user.see('[data-errors="1"]', "first.boss");
-  const zip = unzipSync((await user.download("Script")).bytes);
-  assert.deepEqual(Object.keys(zip).sort(), ["first.boss", "parts/é.boss"]);
+  const paths = Object.keys(await user.unzipped("Script"));
+  assert.deepEqual(paths.sort(), ["first.boss", "parts/é.boss"]);
 });

@@ -2,7 +2,7 @@
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { pack } from "../../web/playground/work/link.mjs";
-import { BUILD, openPage, serve } from "./harness.mjs";
+import { BUILD, fromWeb, openPage, serve } from "./harness.mjs";
 
 export const SITE = join(BUILD, "playground");
 
@@ -144,14 +144,30 @@ export class Playground {
     return this.downloadBy(() => this.press(new RegExp(`^${kind} `)));
   }
 
+  /** The texts in the zip file that `kind` downloads, by their paths. */
+  async unzipped(kind) {
+    const { strFromU8, unzipSync } = fromWeb("fflate");
+    const files = Object.entries(unzipSync((await this.download(kind)).bytes));
+    return Object.fromEntries(files.map(([path, bytes]) => [path, strFromU8(bytes)]));
+  }
+
+  /** Sets options of Check and Dodge, given by their labels. */
+  async setOptions(values) {
+    await this.press("Options…");
+    for (const [label, value] of Object.entries(values)) {
+      await this.page.getByLabel(label).fill(value);
+    }
+    await this.keys("Escape");
+  }
+
   async script() {
     return String((await this.download("Script")).bytes);
   }
 
-  /** Chooses files, given as their contents by their names, with the Open button. */
-  async choose(files) {
+  /** Chooses files, given as their contents by their names, with this button. */
+  async choose(files, button = "Open…") {
     const opening = this.page.waitForEvent("filechooser");
-    const [chooser] = await Promise.all([opening, this.press("Open…")]);
+    const [chooser] = await Promise.all([opening, this.press(button)]);
     await chooser.setFiles(Object.entries(files).map(([name, content]) => {
       return { name, mimeType: "application/octet-stream", buffer: Buffer.from(content) };
     }));

@@ -5,12 +5,22 @@ import { button, fill, make, nameOfPlace, setText, withCode } from "./dom.mjs";
 /** @import { Place, State, Trouble } from "../player/types.mjs" */
 
 /**
+ * @param {string} errors as the command prints them
+ * @returns {Place | undefined} that of the first
+ */
+function placeIn(errors) {
+  const [, file, line, column] = /^(.+?):(\d+):(\d+): error: /m.exec(errors) ?? [];
+  return file ? { file, line: Number(line), column: Number(column) } : undefined;
+}
+
+/**
  * @param {Trouble} trouble
  * @param {(place: Place) => void} [onPlace]
  */
 function cardOf({ kind, alarming, title, text, place }, onPlace) {
   // An editor shows errors and findings itself, so beside one they need not hide the picture.
   if (onPlace && kind === "finding") return undefined;
+  if (kind === "errors") place ??= placeIn(text);
   const open = !onPlace || kind !== "errors";
   return make(
     "div",

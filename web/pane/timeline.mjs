@@ -23,6 +23,8 @@ export class Timeline {
   #span = 0;
   /** The frame at which the fight last ended. */
   #ending = 0;
+  /** The length of a fight that is known to end, or 0. It outlasts an edit, to keep the scale. */
+  #whole = 0;
   #dragging = false;
   /** Seeks that are not yet answered. Until they are, the slider is ahead of the fight. */
   #seeks = 0;
@@ -72,12 +74,14 @@ export class Timeline {
 
   #follow() {
     if (this.#dragging || this.#seeks > 0) return;
-    const { frame, length, rate, status } = this.#player.state;
+    const { frame, length, outlook, rate, status } = this.#player.state;
     let span = FIRST_SPAN_SECONDS * rate;
     while (span > 0 && span <= frame) span *= 2;
-    // The length grows as the player looks ahead, so a short one is trusted only when reached.
+    if (outlook !== "looking") this.#whole = outlook === "ends" ? length : 0;
+    if (this.#whole > FIRST_SPAN_SECONDS * rate && frame < this.#whole) span = this.#whole;
+    // A short fight may be played on for longer, so it fills the width only once it has ended.
     if (status !== "running") this.#ending = length;
-    if (length === this.#ending || (length > span && length < 2 * span)) span = length;
+    if (length === this.#ending) span = length;
     if (span !== this.#span) {
       this.#span = span;
       this.#slider.max = String(span);

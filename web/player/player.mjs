@@ -30,9 +30,9 @@ const HASTY_SECONDS = 2;
 
 /** @type {State} */
 const EMPTY = {
-  status: "empty", ending: "", frame: 0, length: 0, rate: 60, paused: false, speed: 1, seed: 0,
-  sets: [], bot: "", watching: false, hitShapes: false, trails: false, muted: false, hash: "",
-  notice: "", troubles: [],
+  status: "empty", ending: "", frame: 0, length: 0, outlook: "goes on", rate: 60, paused: false,
+  speed: 1, seed: 0, sets: [], bot: "", watching: false, hitShapes: false, trails: false,
+  muted: false, hash: "", notice: "", troubles: [],
 };
 /** @type {Script} */
 const NO_SCRIPT = { bots: [], params: [], controls: [], canvas: [4, 3] };

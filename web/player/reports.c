@@ -47,6 +47,13 @@ static json_t *report_troubles(bk_player *player) {
     return troubles;
 }
 
+static const char *name_outlook(bk_transport *transport) {
+    if (bk_transport_scout(transport, 0)) return "looking";
+    const bool ends =
+        !transport->scout || (transport->watched.replaying && !transport->watched.bot);
+    return ends && !transport->by_hand ? "ends" : "goes on";
+}
+
 json_t *bk_report_state(bk_player *player) {
     bk_deck *deck = &player->deck;
     const bk_session *session = player->session;
@@ -66,6 +73,7 @@ json_t *bk_report_state(bk_player *player) {
                 json_string(bk_symbol_name(session->program, bk_ending(&session->fight))));
     bk_json_set(&state, "frame", json_integer(session->frame));
     bk_json_set(&state, "length", json_integer(bk_deck_length(deck)));
+    bk_json_set(&state, "outlook", json_string(name_outlook(&deck->transport)));
     bk_json_set(&state, "rate", json_integer(session->program->image->rate));
     bk_json_set(&state, "paused", json_boolean(deck->paused));
     bk_json_set(&state, "speed", json_real(ldexp(1, deck->speed)));

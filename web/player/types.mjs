@@ -50,6 +50,8 @@
  * @property {string} ending the name of a finished fight's ending
  * @property {number} frame
  * @property {number} length how many frames the timeline knows
+ * @property {"looking" | "ends" | "goes on"} outlook whether the fight, or the replay, ends at that
+ *     length. It is "looking" while the player is still running ahead to see
  * @property {number} rate frames in a second
  * @property {boolean} paused
  * @property {number} speed 1 is the fight's own

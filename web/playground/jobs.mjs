@@ -1,8 +1,9 @@
 // The Check, Dodge and Test buttons, with the progress and the result of the last one pressed.
 import { button, fill, make, nameOfPlace, setText, withCode } from "../pane/dom.mjs";
+import { JobOptions } from "./job-options.mjs";
 import { messageOf } from "./notices.mjs";
 
-/** @import { Checked, Dodged, Finding, Tested } from "../tools/client.mjs" */
+/** @import { CheckOptions, Checked, Dodged, Finding, Tested } from "../tools/client.mjs" */
 /** @import { Workbench } from "./workbench.mjs" */
 
 /** @typedef {"check" | "dodge" | "test"} Tool */
@@ -20,7 +21,7 @@ const VERDICTS = {
   "none-found": ["doubt", "Nothing was found, but that is not a proof."],
   "suspected": ["doubt", "Nothing that was tried got out of here."],
   "fault": ["bad", "The replay leads to it."],
-  "dodgeable": ["good", "The replay shows a way through."],
+  "dodgeable": ["good", "The replay shows a way through the frames tried."],
   "not-found": ["doubt", "No way was found, but there may be one."],
   "impossible": ["bad", "However the player moves, it is hit."],
   "passed": ["good", "Every test passed."],
@@ -36,6 +37,7 @@ export class Jobs {
   /** The replay that the last result came with, if the script is still the same. */
   replay = "";
   #bench;
+  #options = new JobOptions();
   /** @type {AbortController | undefined} */
   #running;
   /** @type {Tool} */
@@ -54,10 +56,13 @@ export class Jobs {
   /** @param {Workbench} bench */
   constructor(bench) {
     this.#bench = bench;
-    const bar = make("div", { className: "bar" }, ...this.#buttons.values(), this.#progress,
-      this.#status, this.#stop, this.#hide);
+    const options = button("Options…", () => this.#options.show(bench.pane.player.script.bots),
+      "quiet");
+    const bar = make("div", { className: "bar" }, ...this.#buttons.values(), options,
+      this.#progress, this.#status, this.#stop, this.#hide);
     this.element = make("div", { className: "jobs" }, bar, this.#result);
     bench.addEventListener("open", () => this.clear());
+    bench.addEventListener("open", () => this.#options.reset());
     bench.addEventListener("edit", () => this.#outdate("the script"));
     bench.addEventListener("param", () => this.#hasSettings && this.#outdate("a param"));
     this.clear();
@@ -70,8 +75,11 @@ export class Jobs {
     this.#showResult();
   }
 
-  /** @param {Tool} tool */
-  async run(tool) {
+  /**
+   * @param {Tool} tool
+   * @param {CheckOptions} [given] in place of the user's options
+   */
+  async run(tool, given) {
     this.clear();
     const { signal } = (this.#running = new AbortController());
     const bench = this.#bench;
@@ -84,7 +92,7 @@ export class Jobs {
       signal.throwIfAborted();
       this.#hasSettings = true;
       const onProgress = (/** @type {string} */ text) => setText(this.#status, text);
-      const options = { ...settings, signal, onProgress };
+      const options = { ...settings, ...(given ?? this.#options.read(tool)), signal, onProgress };
       const outcome = await bench.tools[tool](files, bench.project.main, options);
       this.#end("");
       this.#report(outcome);

@@ -3,12 +3,12 @@ import { followAddress } from "./address.mjs";
 import { downloadC, downloadReplay, downloadScript, showLink } from "./exports.mjs";
 import { addFile, deleteFile, renameFile } from "./file-menu.mjs";
 import { showGallery } from "./gallery.mjs";
+import { chooseToAdd, chooseToOpen, takeDrops } from "./imports.mjs";
 import { Jobs } from "./jobs.mjs";
 import { showMyScripts, warnIfNotStored } from "./my-scripts.mjs";
 import { attempt } from "./notices.mjs";
 import { Tour } from "./tour.mjs";
 import { baseName } from "./work/project.mjs";
-import { projectOfFiles } from "./work/uploads.mjs";
 import { Workbench } from "./workbench.mjs";
 
 /** @param {string} id */
@@ -17,7 +17,6 @@ const element = (id) => /** @type {HTMLElement} */ (document.getElementById(id))
 const bench = new Workbench(element("fight"));
 const jobs = new Jobs(bench);
 const tour = new Tour(element("tour"), bench, jobs);
-const chooser = /** @type {HTMLInputElement} */ (element("chooser"));
 element("files").prepend(bench.editor.tabs.element);
 element("files").after(bench.editor.element);
 element("script").append(jobs.element);
@@ -28,12 +27,13 @@ const ACTIONS = {
   "close-welcome": () => (element("welcome").hidden = true),
   "examples": showGallery,
   "my-scripts": () => showMyScripts(bench),
-  "open": () => chooser.click(),
+  "open": () => chooseToOpen(bench),
   "download-script": () => downloadScript(bench.project),
   "download-replay": () => downloadReplay(bench),
   "download-c": () => downloadC(bench),
   "share": () => showLink(bench),
   "add-file": () => addFile(bench),
+  "add-from-disk": () => chooseToAdd(bench),
   "rename-file": () => renameFile(bench),
   "delete-file": () => deleteFile(bench),
 };
@@ -46,28 +46,7 @@ for (const control of document.querySelectorAll("button")) {
   };
 }
 
-/** @param {Iterable<File>} chosen */
-function openFiles([...chosen]) {
-  if (chosen.length === 0) return;
-  attempt(async () => bench.adopt(await projectOfFiles(chosen, bench.tools)));
-}
-chooser.onchange = () => {
-  openFiles(chooser.files ?? []);
-  chooser.value = "";
-};
-
-/** @param {DragEvent} event */
-function takeDrag(event) {
-  if (!event.dataTransfer?.types.includes("Files")) return;
-  // Otherwise the browser would leave the page for the file, or the editor would paste it in.
-  event.preventDefault();
-  event.stopPropagation();
-  element("drop").hidden = event.type !== "dragover";
-  if (event.type === "drop") openFiles(event.dataTransfer.files);
-}
-addEventListener("dragover", takeDrag, { capture: true });
-addEventListener("dragleave", takeDrag, { capture: true });
-addEventListener("drop", takeDrag, { capture: true });
+takeDrops(bench, element("drop"));
 
 const isFirstVisit = () => !location.hash && bench.project.example && !bench.id;
 

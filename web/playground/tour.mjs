@@ -20,6 +20,7 @@ import { fetchFile } from "./site.mjs";
  * @property {"edit" | "play" | "check" | "replay"} [action]
  * @property {number} edits how many of the edits come before it, or are it
  * @property {string} [bot]
+ * @property {boolean} [prove]
  */
 
 /**
@@ -177,7 +178,7 @@ export class Tour {
   }
 
   /** @param {Part} part */
-  async #act({ action, edits, bot }) {
+  async #act({ action, edits, bot, prove }) {
     if (!this.#catchUp(edits)) return;
     if (action === "play") {
       await this.#bench.startFight({ bot, paused: false });
@@ -185,7 +186,7 @@ export class Tour {
     } else if (action === "replay" && this.#jobs.replay) {
       await this.#bench.watch(this.#jobs.replay);
     } else if (action !== "edit") {
-      await this.#jobs.run("check");
+      await this.#jobs.run("check", { prove });
     }
   }
 }

@@ -7,6 +7,7 @@ import { Editor } from "./editor/editor.mjs";
 import { LanguageClient } from "./editor/language-client.mjs";
 import { attempt, messageOf, notify, withdraw } from "./notices.mjs";
 import { artOf, fetchArt, fetchFile, urlOf } from "./site.mjs";
+import { isBulletML } from "./work/project.mjs";
 import { Shelf, newId } from "./work/shelf.mjs";
 
 /** @import { Opening, Place, State } from "../player/types.mjs" */
@@ -170,6 +171,8 @@ export class Workbench extends EventTarget {
   #edit(path, text) {
     if (text === null) delete this.project.files[path];
     else this.project.files[path] = text;
+    // The editor tells the server of edits to scripts alone.
+    if (text !== null && isBulletML(path)) this.#client?.setFile(path, text);
     this.pane.player.edit({ [path]: text });
     this.save();
     this.dispatchEvent(new Event("edit"));

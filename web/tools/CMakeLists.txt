@@ -1,8 +1,9 @@
 # The target `tools` makes tools/, the folder that client.mjs is given.
-add_executable(tools jobs.c memory_files.c server.c)
+add_executable(tools jobs.c memory_files.c server.c texts.c)
 target_link_libraries(tools PRIVATE bosskit_lsp bosskit_dodge bosskit_testing bosskit_system bosskit_player)
 set_target_properties(tools PROPERTIES SUFFIX .mjs RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/tools)
-set(exports malloc free bk_tools_add_file bk_tools_drop_files bk_tools_receive bk_tools_work bk_tools_run)
+set(exports malloc free bk_tools_add_file bk_tools_drop_files bk_tools_receive bk_tools_work bk_tools_run
+            bk_tools_decode)
 list(JOIN exports ",_" exports)
 target_link_options(tools PRIVATE --no-entry -sMODULARIZE -sEXPORT_ES6 -sENVIRONMENT=worker
                     -sEXPORTED_RUNTIME_METHODS=FS,ccall,UTF8ToString -sEXPORTED_FUNCTIONS=_${exports})

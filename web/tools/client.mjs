@@ -46,8 +46,10 @@
 
 // These are as on the command line. Each of `sets` is "NAME=VALUE".
 /** @typedef {JobOptions & {sets?: string[], seed?: number}} TestOptions */
-/** @typedef {TestOptions & {bot?: string, seconds?: number, states?: number}} CheckOptions */
-/** @typedef {TestOptions & {input?: string, frames?: number, seconds?: number}} DodgeOptions */
+/** @typedef {TestOptions & {bot?: string, seconds?: number, states?: number,
+ *     prove?: boolean}} CheckOptions */
+/** @typedef {TestOptions & {input?: string, frames?: number, speed?: number, radius?: number,
+ *     seeds?: number, seconds?: number}} DodgeOptions */
 
 const FOLDER = "/fight/";
 const ROOT = `file://${FOLDER}`;
@@ -170,7 +172,15 @@ export class Tools {
   }
 
   /**
-   * Each job has a worker of its own, so that a stop is immediate and its memory is given back.
+   * Turns each file's bytes into text, as the command would. A problem can follow a colon.
+   * @param {Files} files
+   * @returns {Promise<{text?: string, problem?: string}[]>} in the files' order
+   */
+  decode(files) {
+    return this.#order({ files: new Map(files), decode: [...files.keys()] });
+  }
+
+  /**
    * @template Result
    * @param {string} tool
    * @param {Files} files
@@ -178,7 +188,19 @@ export class Tools {
    * @param {JobOptions} options
    * @returns {Promise<Result>}
    */
-  async #run(tool, files, path, { signal, onProgress, ...options } = {}) {
+  #run(tool, files, path, { signal, onProgress, ...options } = {}) {
+    const job = { ...options, tool, path };
+    return this.#order({ files: new Map(files), job }, { signal, onProgress });
+  }
+
+  /**
+   * Each order has a worker of its own, so that a stop is immediate and its memory is given back.
+   * @template Result
+   * @param {object} order as worker.mjs takes it
+   * @param {JobOptions} options
+   * @returns {Promise<Result>}
+   */
+  async #order(order, { signal, onProgress } = {}) {
     signal?.throwIfAborted();
     const worker = startWorker(this.#folder);
     const ended = new AbortController();
@@ -191,7 +213,7 @@ export class Tools {
           else if ("failure" in data) reject(new Error(data.failure));
           else resolve(data.result);
         };
-        worker.postMessage({ files: new Map(files), job: { ...options, tool, path } });
+        worker.postMessage(order);
       });
     } finally {
       ended.abort();

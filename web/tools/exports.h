@@ -15,4 +15,7 @@ bool bk_tools_work(void);
  * of its Outcome, for the caller to free, or NULL if out of memory. */
 char *bk_tools_run(const char *request);
 
+/** Decodes one of the files. Gives JSON in the same way, with its `text` or else a `problem`. */
+char *bk_tools_decode(const char *path, bool is_bulletml);
+
 #endif

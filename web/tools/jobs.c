@@ -16,6 +16,7 @@
 
 #include <emscripten.h>
 
+#include <math.h>
 #include <stdio.h>
 
 enum { CHECK_SECONDS = 20, CHECK_CALLS = 2, CHECK_MEGABYTES = 1024 };
@@ -114,6 +115,7 @@ static bool check(job *j) {
                         .calls = CHECK_CALLS,
                         .seed = (uint32_t)number_option(j, "seed", 0),
                         .states = (uint64_t)number_option(j, "states", 0),
+                        .prove = json_is_true(json_object_get(j->request, "prove")),
                         .bytes = (size_t)CHECK_MEGABYTES << 20,
                         .platform = bk_system_platform(),
                         .progress = show_check,
@@ -141,8 +143,13 @@ static bool check(job *j) {
 }
 
 static void show_dodge(void *context, uint32_t seed, const char *doing, uint32_t frame) {
-    (void)seed;
-    show(context, "%s, frame %u", doing, frame);
+    show(context, "seed %u: %s, frame %u", seed, doing, frame);
+}
+
+/* In 16.16, not yet rounded. One that is too large stays so, for bk_dodge to refuse. */
+static double distance_option(const job *j, const char *name, int32_t otherwise) {
+    const double one = BK_NUM(1);
+    return fmin(number_option(j, name, otherwise / one) * one, INT32_MAX);
 }
 
 static bool dodge(job *j) {
@@ -153,6 +160,9 @@ static bool dodge(job *j) {
     def.set_count = j->set_count;
     def.seed = (uint32_t)number_option(j, "seed", def.seed);
     def.frames = (uint32_t)number_option(j, "frames", def.frames);
+    def.seed_count = (uint32_t)number_option(j, "seeds", def.seed_count);
+    def.speed = (int32_t)floor(distance_option(j, "speed", def.speed));
+    def.radius = (int32_t)lround(distance_option(j, "radius", def.radius));
     def.seconds = number_option(j, "seconds", def.seconds);
     def.platform = bk_system_platform();
     def.progress = show_dodge;

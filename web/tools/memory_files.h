@@ -1,5 +1,5 @@
-/* web/tools is what client.mjs runs in its workers: the language server (server.c) and the jobs
- * (jobs.c). Both read the files that worker.mjs has put here. */
+/* web/tools is what client.mjs runs in its workers: the language server (server.c), the jobs
+ * (jobs.c) and the decoder of text (texts.c). All read the files that worker.mjs has put here. */
 #ifndef BK_WEB_TOOLS_MEMORY_FILES_H
 #define BK_WEB_TOOLS_MEMORY_FILES_H
 

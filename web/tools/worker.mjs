@@ -1,4 +1,5 @@
-// The worker that client.mjs starts. It runs one job, or else the language server.
+// The worker that client.mjs starts. It runs one job, decodes some files, or is the language
+// server.
 
 /**
  * What tools.mjs makes: the functions of exports.h and memory_files.h.
@@ -12,13 +13,17 @@
  * @property {(json: number, length: number) => number} _bk_tools_receive
  * @property {() => number} _bk_tools_work
  * @property {(request: number) => number} _bk_tools_run
+ * @property {(path: number, isBulletML: boolean) => number} _bk_tools_decode
  */
 
 /** @typedef {import("./client.mjs").Files} Files */
-/** @typedef {{files?: Files, job?: object, folder?: string, message?: string}} Order */
+/** @typedef {{files?: Files, job?: object, decode?: string[], folder?: string,
+ *     message?: string}} Order */
 
-/** The server lints once the typing has paused for this long. */
-const QUIET_MILLISECONDS = 200;
+// No message is answered during a lint, so it waits for a pause in the typing: the slower the last
+// lint was, the longer.
+const LEAST_PAUSE_MILLISECONDS = 200;
+const PAUSE_IN_LINTS = 3;
 
 /** @returns {Promise<ToolsModule>} */
 async function load() {
@@ -31,6 +36,7 @@ async function load() {
 
 const loading = load();
 let idle = 0;
+let pause = LEAST_PAUSE_MILLISECONDS;
 
 /** @type {(result: number) => number} */
 function needMemory(result) {
@@ -67,19 +73,27 @@ function tellServer(tools, message) {
   needMemory(tools._bk_tools_receive(address, length));
   tools._free(address);
   clearTimeout(idle);
-  idle = setTimeout(() => attempt(lint), QUIET_MILLISECONDS);
+  idle = setTimeout(() => attempt(lint), pause);
 }
 
 /** One script at a time, so that a message need not wait for all. @param {ToolsModule} tools */
 function lint(tools) {
-  if (tools._bk_tools_work()) idle = setTimeout(() => attempt(lint));
+  const began = performance.now();
+  if (!tools._bk_tools_work()) return;
+  pause = Math.max(LEAST_PAUSE_MILLISECONDS, PAUSE_IN_LINTS * (performance.now() - began));
+  idle = setTimeout(() => attempt(lint));
 }
 
-/** @type {(tools: ToolsModule, job: object) => void} */
-function runJob(tools, job) {
-  const answer = needMemory(tools._bk_tools_run(copyIn(tools, JSON.stringify(job))[0]));
-  postMessage({ result: JSON.parse(tools.UTF8ToString(answer)) });
-}
+/** @type {(tools: ToolsModule, address: number) => unknown} */
+const jsonAt = (tools, address) => JSON.parse(tools.UTF8ToString(needMemory(address)));
+
+/** @type {(tools: ToolsModule, job: object) => unknown} */
+const runJob = (tools, job) =>
+  jsonAt(tools, tools._bk_tools_run(copyIn(tools, JSON.stringify(job))[0]));
+
+/** @type {(tools: ToolsModule, path: string) => unknown} */
+const decodeFile = (tools, path) =>
+  jsonAt(tools, tools._bk_tools_decode(copyIn(tools, path)[0], /\.xml$/i.test(path)));
 
 /** After a failure the module is in no state to go on. @param {(tools: ToolsModule) => void} act */
 async function attempt(act) {
@@ -91,9 +105,11 @@ async function attempt(act) {
   }
 }
 
-onmessage = (/** @type {MessageEvent<Order>} */ { data: { files, folder = "", job, message } }) =>
+onmessage = (/** @type {MessageEvent<Order>} */ { data }) =>
   attempt((tools) => {
+    const { files, folder = "", job, decode, message } = data;
     if (files) holdFiles(tools, files, folder);
-    if (job) runJob(tools, job);
+    if (job) postMessage({ result: runJob(tools, job) });
+    if (decode) postMessage({ result: decode.map((path) => decodeFile(tools, path)) });
     if (message) tellServer(tools, message);
   });

@@ -3,7 +3,7 @@ import { Compartment, EditorState } from "@codemirror/state";
 import { EditorView } from "@codemirror/view";
 import { make } from "../../pane/dom.mjs";
 import { Tabs } from "../../pane/tabs.mjs";
-import { folderOf } from "../work/project.mjs";
+import { folderOf, isBulletML } from "../work/project.mjs";
 import { bossLanguage } from "./colours.mjs";
 import { lineOf, setFindings } from "./marks.mjs";
 import { basics } from "./setup.mjs";
@@ -12,9 +12,6 @@ import { basics } from "./setup.mjs";
 /** @import { Finding } from "../../tools/client.mjs" */
 /** @import { Project } from "../work/project.mjs" */
 /** @import { LanguageClient } from "./language-client.mjs" */
-
-/** @param {string} path */
-const isScript = (path) => /\.boss$/i.test(path);
 
 export class Editor {
   tabs = new Tabs("Files", (path) => this.#show(path));
@@ -133,7 +130,7 @@ export class Editor {
 
   /** @param {string} path */
   #serverFor(path) {
-    const served = isScript(path) && !this.#files.get(path)?.readOnly;
+    const served = !isBulletML(path) && !this.#files.get(path)?.readOnly;
     return (served && this.#client?.extensionFor(path)) || [];
   }
 
@@ -147,7 +144,7 @@ export class Editor {
       doc: file.text,
       extensions: [
         basics,
-        isScript(path) ? bossLanguage : [],
+        isBulletML(path) ? [] : bossLanguage,
         this.#clientSlot.of(this.#serverFor(path)),
         EditorState.readOnly.of(file.readOnly),
         EditorView.contentAttributes.of({ "aria-label": path, "aria-describedby": "editor-hint" }),

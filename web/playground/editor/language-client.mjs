@@ -14,8 +14,11 @@ import { bossLanguage } from "./colours.mjs";
 /** @import { Place } from "../../player/types.mjs" */
 /** @import { Files, Tools } from "../../tools/client.mjs" */
 
-/** The first answer waits for the server to be fetched, which can be slow. */
-const PATIENCE_MS = 120_000;
+/**
+ * The longest that a timer can wait. A server that fails says so itself, and one that is closed
+ * owes no answer: the library would throw for it, long after, where nothing can catch it.
+ */
+const PATIENCE_MS = 2 ** 31 - 1;
 const ERROR = 1;
 
 /**
@@ -57,6 +60,7 @@ async function findDefinition(view) {
 export class LanguageClient {
   #server;
   #client;
+  #files;
 
   /**
    * @param {Tools} tools
@@ -83,6 +87,7 @@ export class LanguageClient {
       { key: "Mod-i", run: hoverAtCursor },
     ];
     this.#server = tools.languageServer(onFailure);
+    this.#files = new Map(files);
     this.#server.setFiles(files);
     this.#client = new LSPClient({
       rootUri: uriOf(""),
@@ -99,13 +104,20 @@ export class LanguageClient {
         Prec.high(keymap.of(keys)),
       ],
     }).connect(this.#server);
-    // onFailure has reported a server that never answers, unless it was closed first.
-    this.#client.initializing.catch(() => {});
   }
 
   /** @param {string} path */
   extensionFor(path) {
     return this.#client.plugin(uriOf(path), "boss");
+  }
+
+  /**
+   * Changes a file that is not open as a document.
+   * @param {string} path
+   * @param {string} text
+   */
+  setFile(path, text) {
+    this.#server.setFiles(this.#files.set(path, text));
   }
 
   close() {

@@ -30,6 +30,7 @@ export const basics = [
   lineNumbers(),
   highlightActiveLineGutter(),
   highlightSpecialChars(),
+  EditorView.lineWrapping,
   history(),
   indentUnit.of("  "),
   indentOnInput(),

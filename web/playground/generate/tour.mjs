@@ -31,11 +31,11 @@ function editOf(diff, script) {
 
 /**
  * @param {string} block
- * @returns {Pick<Part, "action" | "bot">}
+ * @returns {Pick<Part, "action" | "bot" | "prove">}
  */
 function actionOf(block) {
   const command = /^(?:\$ )?bosskit (.*)/.exec(block)?.[1] ?? "";
-  if (command.startsWith("check ")) return { action: "check" };
+  if (command.startsWith("check ")) return { action: "check", prove: /--prove/.test(command) };
   if (!/^(run|play) /.test(command)) throw new Error(`the tour cannot run this:\n${block}`);
   if (command.includes("--replay")) return { action: "replay" };
   return { action: "play", bot: /--bot (\w+)/.exec(command)?.[1] ?? "" };
@@ -55,7 +55,7 @@ export function makeTour(examples) {
   /** @type {Part[]} What comes before the first section opens it. */
   let parts = [];
   for (const token of markdown.lexer(readFileSync(TUTORIAL, "utf8").replace(LEFT_OUT, ""))) {
-    /** @type {Pick<Part, "action" | "bot">} */
+    /** @type {Pick<Part, "action" | "bot" | "prove">} */
     let action = {};
     if (token.type === "space" || (token.type === "heading" && token.depth === 1)) continue;
     if (token.type === "heading" && token.depth === 2) {

@@ -33,7 +33,10 @@ export function problemWithPath(path) {
 }
 
 /** @param {string} text */
-export const withPlainLineEnds = (text) => text.replace(/\r\n?/g, "\n");
+const withPlainLineEnds = (text) => text.replace(/\r\n?/g, "\n");
+
+/** @param {string} path */
+export const isBulletML = (path) => /\.xml$/i.test(path);
 
 /** @param {string} path */
 export const baseName = (path) => path.slice(path.lastIndexOf("/") + 1);
@@ -59,6 +62,15 @@ export function pathsNamedIn(path, text) {
     }
     return parts.join("/");
   });
+}
+
+/**
+ * The paths of the scripts and BulletML files that a project names but does not have.
+ * @param {Project} project
+ */
+export function missingParts({ files }) {
+  return Object.entries(files).flatMap(([path, text]) => pathsNamedIn(path, text))
+    .filter((path) => !problemWithPath(path) && !(path in files));
 }
 
 /** @param {Project} project */
