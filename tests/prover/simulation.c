@@ -127,19 +127,6 @@ static bool world_matches(const trial *t) {
     return layout_matches(t, &s->model->globals, 0);
 }
 
-/* Squared, in floating point only because a square of a difference needs 65 bits. */
-static long double real_gap(const bk_runner *real, const bk_gap *gap) {
-    long double total = 0;
-    for (uint32_t i = 0; i < 2; i++) {
-        int64_t axis = gap->axes[i].constant;
-        if (gap->axes[i].plus) axis += real->machine->heap[gap->axes[i].plus];
-        if (gap->axes[i].minus) axis -= real->machine->heap[gap->axes[i].minus];
-        if (gap->wraps) axis = (int32_t)(uint32_t)axis;
-        total += (long double)axis * (long double)axis;
-    }
-    return total;
-}
-
 static uint32_t ways_of(const trial *t, uint32_t counter) {
     uint32_t ways = 0;
     for (uint32_t i = 0; i < t->changes.count; i++)
@@ -164,6 +151,27 @@ static int64_t value_before(const trial *t, uint32_t address) {
     return t->before->machine->heap[address];
 }
 
+static int64_t value_after(const trial *t, uint32_t address) {
+    const bk_cell *cell = cell_at(t->summarizer, address);
+    return cell ? real_value(t->after, address,
+                             &t->summarizer->quantities->all.items[cell->quantity])
+                : t->after->machine->heap[address];
+}
+
+/* Squared, in floating point only because a square of a difference needs 65 bits. */
+static long double real_gap(const trial *t, const bk_gap *gap,
+                            int64_t (*value)(const trial *, uint32_t)) {
+    long double total = 0;
+    for (uint32_t i = 0; i < 2; i++) {
+        int64_t axis = gap->axes[i].constant;
+        if (gap->axes[i].plus) axis += value(t, gap->axes[i].plus);
+        if (gap->axes[i].minus) axis -= value(t, gap->axes[i].minus);
+        if (gap->wraps) axis = (int32_t)(uint32_t)axis;
+        total += (long double)axis * (long double)axis;
+    }
+    return total;
+}
+
 static bool labels_are_truthful(const trial *t) {
     const bk_summarizer *s = t->summarizer;
     uint32_t falls = 0, shortenings = 0;
@@ -171,8 +179,7 @@ static bool labels_are_truthful(const trial *t) {
         const bk_cell *cell = &s->cells.items[i];
         const bk_quantity *quantity = &s->quantities->all.items[cell->quantity];
         uint32_t ways = ways_of(t, cell->address);
-        int64_t change =
-            real_value(t->after, cell->address, quantity) - value_before(t, cell->address);
+        int64_t change = value_after(t, cell->address) - value_before(t, cell->address);
         /* The summary of a real world begins with no credit. */
         int64_t down =
             change + (int64_t)quantity->paces[BK_DOWNWARD].unit * cell->credit[BK_DOWNWARD];
@@ -185,7 +192,8 @@ static bool labels_are_truthful(const trial *t) {
     for (uint32_t i = 0; i < s->quantities->gaps.count; i++) {
         const bk_gap *gap = &s->quantities->gaps.items[i];
         uint32_t ways = ways_of(t, s->code->image->heap_words + i);
-        long double change = ways ? real_gap(t->after, gap) - real_gap(t->before, gap) : 0;
+        long double change =
+            ways ? real_gap(t, gap, value_after) - real_gap(t, gap, value_before) : 0;
         if (!is_truthful(ways, change, change)) return false;
         shortenings += (ways & (BK_SURELY_FALLS | BK_MAY_RISE)) == BK_SURELY_FALLS;
     }
