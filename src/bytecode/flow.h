@@ -6,9 +6,14 @@
 #define BK_BYTECODE_FLOW_H
 
 #include "runtime/image.h"
+#include "runtime/natives.h"
+
+extern const unsigned bk_flags_of_opcodes[];
 
 /** Whether an opcode has any of these bk_opcode_flags. */
-bool bk_opcode_is(bk_opcode op, unsigned flags);
+static inline bool bk_opcode_is(bk_opcode op, unsigned flags) {
+    return (bk_flags_of_opcodes[op] & flags) != 0;
+}
 
 /** A run of `count` words, from an operand on. A count of 0 is no words. */
 typedef struct bk_words {
@@ -24,7 +29,26 @@ typedef struct bk_operands {
  * not tell them: the words that a LOAD or STORE reaches through its address; a CALL's result and
  * arguments, which lie in the callee's frame; and which of the words at `a` of an INVOKE, METHOD or
  * ASK are arguments that it reads (all count as written). */
-bk_operands bk_operands_of(const bk_instruction *instruction);
+static inline bk_operands bk_operands_of(const bk_instruction *instruction) {
+    bk_opcode op = BK_OPCODE_OF(instruction);
+    uint32_t n = BK_N_OF(instruction), fields[3] = {instruction->a, instruction->b, instruction->c};
+    bk_operands operands = {0};
+    for (int i = 0; i < 3; i++) {
+        bk_operand_role use = (bk_operand_role)bk_operand_roles[op][i];
+        bk_words words = {fields[i], use == BK_ROLE_RN || use == BK_ROLE_WN ? n : 1};
+        if (use == BK_ROLE_R || use == BK_ROLE_RN || use == BK_ROLE_X) operands.read[i] = words;
+        if (use == BK_ROLE_W || use == BK_ROLE_WN || use == BK_ROLE_X) operands.written = words;
+    }
+    if (op == BK_OP_NEXT || (uint32_t)op == BK_OP_NEXT_IN_LANES)
+        operands.read[0] = operands.written;
+    if (op == BK_OP_SHOOT) operands.read[2] = (bk_words){instruction->c, 2};
+    if (op == BK_OP_FIRE_ACT) operands.written = (bk_words){instruction->a, 2};
+    if (op == BK_OP_NATIVE) {
+        operands.written = (bk_words){instruction->a, bk_native_words[n][1]};
+        operands.read[1] = (bk_words){instruction->b, bk_native_words[n][0]};
+    }
+    return operands;
+}
 
 /** Whether a field (0 for a, 1 for b, 2 for c) is an operand, rather than a number or unused. */
 bool bk_names_operand(const bk_instruction *instruction, int field);
@@ -46,6 +70,10 @@ uint32_t bk_successors_of(const bk_instruction *instruction, uint32_t pc, unsign
                           uint32_t next[2]);
 
 /** Whether control never goes on to the next instruction, however the code is run. */
-bool bk_ends_flow(const bk_instruction *instruction);
+static inline bool bk_ends_flow(const bk_instruction *instruction) {
+    bk_opcode op = BK_OPCODE_OF(instruction);
+    if (op == BK_OP_FAULT && instruction->a == BK_FAULT_ASSUMPTION) return false;
+    return bk_opcode_is(op, BK_OPCODE_ENDS_FLOW);
+}
 
 #endif

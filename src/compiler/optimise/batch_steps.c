@@ -195,7 +195,7 @@ static void plan_bullet_native(bk_planner *p, bk_way *w, const bk_instruction *i
     bk_add_step(p, BK_BATCH_CHANGE, native, value, arguments[0], arguments[1]);
     if (native != BK_NATIVE_bullet_set && native != BK_NATIVE_variable_set) return;
     p->full |= w->setting_count == BK_MOST_SETTINGS;
-    if (!p->full) w->settings[w->setting_count++] = (bk_setting){value, arguments[0]};
+    if (!p->full) w->settings[w->setting_count++] = (bk_batch_setting){value, arguments[0]};
 }
 
 static void require_index(bk_planner *p, uint32_t index, uint32_t length) {

@@ -16,16 +16,16 @@ typedef struct bk_held_word {
 } bk_held_word;
 
 /* A value of the member's bullet that is set, but not until the batch is committed. */
-typedef struct bk_setting {
+typedef struct bk_batch_setting {
     uint32_t value, in;
-} bk_setting;
+} bk_batch_setting;
 
 /* What is known on one way through the code. Ways share registers, as no member takes two. */
 typedef struct bk_way {
     bk_held_word words[BK_MOST_VALUES];
     uint32_t word_count, free_register;
     uint32_t passed[BK_MOST_WAY], length;
-    bk_setting settings[BK_MOST_SETTINGS];
+    bk_batch_setting settings[BK_MOST_SETTINGS];
     uint32_t setting_count;
 } bk_way;
 

@@ -139,26 +139,32 @@ static bool only_writes(const bk_instruction *in) {
     }
 }
 
-/* An instruction that gives one word, followed by a MOVE of it, can write to the MOVE's place. */
-static void skip_copy(bk_optimiser *o, uint32_t index) {
+/* An instruction that gives one word, followed by a MOVE of it, can write to the MOVE's place.
+ * Returns whether it now does. */
+static bool skip_copy(bk_optimiser *o, uint32_t index) {
     bk_routine_move *move = &o->moves[index], *copy = move + 1;
-    if (index + 1 == o->count || bk_op_of(copy) != BK_OP_MOVE || copy->joined) return;
+    if (index + 1 == o->count || bk_op_of(copy) != BK_OP_MOVE || copy->joined) return false;
     bk_operands operands = bk_operands_of(&move->in);
-    if (operands.written.count != 1 || operands.written.operand != copy->in.b) return;
-    if (!bk_is_contained(&move->in) || operands.read[0].count) return;
-    if (!bk_is_dead_after(o, index + 1, operands.written)) return;
+    if (operands.written.count != 1 || operands.written.operand != copy->in.b) return false;
+    if (!bk_is_contained(&move->in) || operands.read[0].count) return false;
+    if (!bk_is_dead_after(o, index + 1, operands.written)) return false;
     move->in.a = copy->in.a;
     bk_drop_move(copy);
+    return true;
 }
 
-void bk_drop_dead_writes(bk_optimiser *o) {
+bool bk_drop_dead_writes(bk_optimiser *o) {
+    bool dropped = false;
     bk_find_live_words(o);
     for (uint32_t i = 0; i < o->count; i++) {
         bk_routine_move *move = &o->moves[i];
-        if (only_writes(&move->in) && bk_is_dead_after(o, i, bk_operands_of(&move->in).written))
+        if (only_writes(&move->in) && bk_is_dead_after(o, i, bk_operands_of(&move->in).written)) {
             bk_drop_move(move);
-        else
-            skip_copy(o, i);
+            dropped = true;
+        } else {
+            dropped |= skip_copy(o, i);
+        }
     }
-    bk_tidy(o);
+    if (dropped) bk_tidy(o);
+    return dropped;
 }

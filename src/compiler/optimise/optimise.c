@@ -43,13 +43,14 @@ static void lay_out_routine(bk_optimiser *o) {
 static void optimise_function(bk_optimiser *o, uint32_t head) {
     o->kept[head] = true;
     bk_translate(o, head);
+    bool dropped = true;
     for (int round = 0; round < ROUNDS; round++) {
         uint32_t before = o->count;
         bk_propagate(o);
-        bk_drop_dead_writes(o);
+        dropped = bk_drop_dead_writes(o);
         if (o->count == before) break;
     }
-    bk_find_live_words(o);
+    if (dropped) bk_find_live_words(o);
     bk_fuse(o);
     bk_plan_batches(o);
     lay_out_routine(o);

@@ -134,8 +134,9 @@ bool bk_is_dead_after(const bk_optimiser *o, uint32_t index, bk_words words);
 /** The same, from before the move. */
 bool bk_is_dead_before(const bk_optimiser *o, uint32_t index, bk_words words);
 
-/** Drops moves whose results are not read, and has a result written where it is next copied to. */
-void bk_drop_dead_writes(bk_optimiser *o);
+/** Drops moves whose results are not read, and has a result written where it is next copied to.
+ * Returns whether it dropped any; if not, it leaves what bk_find_live_words would. */
+bool bk_drop_dead_writes(bk_optimiser *o);
 
 /* ---- fuse.c ---- */
 
