@@ -254,12 +254,14 @@ bool bk_transport_reload(bk_transport *transport) {
     transport->stamp = stamp_files(*current);
     bk_buffer_clear(&transport->errors);
     bk_program *program = bk_load_program(transport->watched.path, &transport->errors);
+    transport->misfit = false;
     if (!program) return false;
     if (program->sources.warnings) fputs(program->sources.warnings, stderr);
     bk_problem problem;
     if (!run_again(transport, program, NULL, &problem)) {
         bk_buffer_print(&transport->errors, "%s: error: %s\n", transport->watched.path,
                         problem.text);
+        transport->misfit = true;
         bk_free_program(program);
         return false;
     }

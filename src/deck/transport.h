@@ -30,6 +30,7 @@ typedef struct bk_transport {
     const bk_program *scene;    /* the one last seen playing, and its files' stamp */
     uint64_t scene_stamp;
     bk_buffer errors; /* why the files on disk do not run; empty if they do */
+    bool misfit; /* they compile, but this fight cannot go on with them: its bot is gone, say */
 } bk_transport;
 
 /** The transport must not move until it is closed. */

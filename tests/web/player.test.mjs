@@ -117,6 +117,14 @@ test("a bot, param or replay that does not fit is named, and left out", async ()
   }
 });
 
+test("an edit that removes the bot plays the fight again without it", async () => {
+  const withoutBot = FIGHT.replace("bot hero", "bot rival");
+  await openText(FIGHT, { bot: "hero", seed: 3, sets: ["pace=1"], frame: 130 });
+  assert.deepEqual(await edit(withoutBot), OK);
+  await assertShows(withoutBot, 130, "--seed", "3", "--set", "pace=1");
+  assert.deepEqual([(await state()).bot, await kindsOfTrouble()], ["", ["opening"]]);
+});
+
 test("it describes the script, its timeline and its actors", async () => {
   await openText(FIGHT, { frame: 125 });
   const { bots, params, controls, canvas } = await read("script");

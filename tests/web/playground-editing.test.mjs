@@ -88,6 +88,14 @@ test("the timeline drags, and a param's slider keeps the frame", async () => {
   await user.see(".params .problem", "12");
   await user.tab("Inspector");
   await user.inspect("Spark", "14");
+
+  await user.tab("Params");
+  await user.see(".params .changed", "ways");
+  await user.press("Reset");
+  await user.gone(".params .changed");
+  await user.tab("Inspector");
+  await user.inspect("Spark", "6");
+  await user.atFrame(60);
 });
 
 test("the inspector leads to the line that a track waits on", async () => {

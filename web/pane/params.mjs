@@ -1,5 +1,5 @@
 // A slider, a list or a box for each of the script's params, and a box for the seed.
-import { fill, make, setText, withCode } from "./dom.mjs";
+import { button, fill, make, setText, withCode } from "./dom.mjs";
 
 /** @import { Player } from "../player/player.mjs" */
 /** @import { Outcome, Param } from "../player/types.mjs" */
@@ -64,6 +64,19 @@ export function makeParams(player) {
   list.addEventListener("focusout", () => setTimeout(show));
   show();
 
+  // A param that has been set no longer follows its line of the script, which must not be a secret.
+  const changed = make("span", { className: "hint" });
+  const reset = button("Reset", () => {
+    seed.focus(); // this button is about to be hidden
+    report(player.resetParams());
+  });
+  const resetRow = make("div", { className: "changed", hidden: true }, changed, reset);
+  player.addEventListener("state", () => {
+    const names = player.state.sets.map((set) => set.split("=")[0]);
+    resetRow.hidden = names.length === 0;
+    setText(changed, `Set here, in place of the script's value: ${names.join(", ")}`);
+  });
+
   const seedRow = make("label", { className: "param" }, make("span", {}, "seed"), seed);
-  return make("div", { className: "params" }, problem, list, seedRow);
+  return make("div", { className: "params" }, problem, list, seedRow, resetRow);
 }

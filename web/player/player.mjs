@@ -152,6 +152,11 @@ export class Player extends EventTarget {
     return this.#ask({ ask: "set", assignment: `${name}=${value}` }, `set ${name}`);
   }
 
+  /** Gives each param the script's own value again. The frame is kept, but not the keys played. */
+  resetParams() {
+    return this.#reopen((now) => ({ ...now, sets: [] }));
+  }
+
   play() {
     return this.#tell({ ask: "adjust", paused: false });
   }
@@ -314,17 +319,27 @@ export class Player extends EventTarget {
     }
     this.#troubles = troubles;
     this.#sounds.forget();
-    return this.#running ? this.#send({ ask: "reload" }, changes) : this.#start();
+    if (!this.#running) return this.#start();
+    const { ok, problem, misfit } = await this.#send({ ask: "reload" }, changes);
+    if (!misfit) return { ok, problem };
+    const title = "The fight has been played again, with no bot and no keys.";
+    this.#troubles.push({ kind: "opening", alarming: false, title, text: problem });
+    return this.#startAgain((now) => ({ ...now, bot: "" }));
   }
 
   /** @type {(how: (now: Partial<Opening>) => Partial<Opening>) => Promise<Outcome>} */
   #reopen(how) {
     return this.#queue("", () => {
-      const now = this.#running ? this.#reported : this.#opening ?? {};
-      this.#opening &&= { ...how(now), main: this.#opening.main };
       this.#troubles = [];
-      return this.#start();
+      return this.#startAgain(how);
     });
+  }
+
+  /** @type {(how: (now: Partial<Opening>) => Partial<Opening>) => Promise<Outcome>} */
+  #startAgain(how) {
+    const now = this.#running ? this.#reported : this.#opening ?? {};
+    this.#opening &&= { ...how(now), main: this.#opening.main };
+    return this.#start();
   }
 
   /** @returns {Promise<Outcome>} */

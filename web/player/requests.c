@@ -115,11 +115,16 @@ static json_t *open_fight(json_t *opening) {
     return answer;
 }
 
+/* Its answer also passes on the transport's `misfit`. */
 static json_t *reload(json_t *request) {
     (void)request;
     renew_assets();
-    if (!bk_deck_reload(&player.deck))
-        return outcome(false, bk_buffer_text(&player.deck.transport.errors));
+    if (!bk_deck_reload(&player.deck)) {
+        const bk_transport *transport = &player.deck.transport;
+        json_t *answer = outcome(false, bk_buffer_text(&transport->errors));
+        bk_json_set(&answer, "misfit", json_boolean(transport->misfit));
+        return answer;
+    }
     const char *failure = bk_scene_failure(player.session);
     return outcome(!*failure, failure);
 }
