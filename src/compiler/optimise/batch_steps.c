@@ -14,7 +14,7 @@ bk_instruction *bk_add_step(bk_planner *p, bk_batch_op op, uint32_t n, uint32_t 
     return step;
 }
 
-static uint32_t new_register(bk_planner *p, bk_way *w) {
+static uint32_t new_register(bk_planner *p, bk_batch_way *w) {
     p->full |= w->free_register + p->shared_count >= BK_BATCH_REGISTERS;
     if (p->full) return 0;
     if (w->free_register == p->registers) p->registers++;
@@ -44,13 +44,13 @@ static bool is_own(const bk_planner *p, uint32_t operand) {
     return bk_is_dead_before(p->o, p->start, (bk_words){operand, 1});
 }
 
-static bk_held_word *find_word(bk_way *w, uint32_t operand) {
+static bk_held_word *find_word(bk_batch_way *w, uint32_t operand) {
     for (bk_held_word *word = w->words; word < w->words + w->word_count; word++)
         if (word->operand == operand) return word;
     return NULL;
 }
 
-static void hold(bk_planner *p, bk_way *w, uint32_t operand, uint32_t in, bool written) {
+static void hold(bk_planner *p, bk_batch_way *w, uint32_t operand, uint32_t in, bool written) {
     bk_held_word *word = find_word(w, operand);
     p->full |=
         (!word && w->word_count == BK_MOST_VALUES) || !is_own(p, operand) || operand == p->bullet;
@@ -60,7 +60,7 @@ static void hold(bk_planner *p, bk_way *w, uint32_t operand, uint32_t in, bool w
 }
 
 /* The register with a word's value, or THE_BULLET. */
-static uint32_t copied_value(bk_planner *p, bk_way *w, uint32_t operand) {
+static uint32_t copied_value(bk_planner *p, bk_batch_way *w, uint32_t operand) {
     int32_t value = 0;
     if (bk_constant_at(p->o, operand, &value)) return number(p, (uint32_t)value);
     if (p->bullet && operand == p->bullet) return THE_BULLET;
@@ -80,7 +80,7 @@ static uint32_t copied_value(bk_planner *p, bk_way *w, uint32_t operand) {
     return in;
 }
 
-static uint32_t value_of(bk_planner *p, bk_way *w, uint32_t operand) {
+static uint32_t value_of(bk_planner *p, bk_batch_way *w, uint32_t operand) {
     uint32_t in = copied_value(p, w, operand);
     p->full |= in == THE_BULLET;
     return in;
@@ -91,12 +91,12 @@ static uint32_t word_after(uint32_t operand, uint32_t words) {
 }
 
 /* Gives a word the result of a new step. */
-static void compute(bk_planner *p, bk_way *w, uint32_t to, bk_batch_op op, uint32_t n, uint32_t b,
-                    uint32_t c) {
+static void compute(bk_planner *p, bk_batch_way *w, uint32_t to, bk_batch_op op, uint32_t n,
+                    uint32_t b, uint32_t c) {
     hold(p, w, to, bk_add_step(p, op, n, new_register(p, w), b, c)->a, true);
 }
 
-static void assign(bk_planner *p, bk_way *w, uint32_t to, uint32_t in) {
+static void assign(bk_planner *p, bk_batch_way *w, uint32_t to, uint32_t in) {
     if (is_own(p, to)) {
         hold(p, w, to, in, true);
         return;
@@ -106,7 +106,7 @@ static void assign(bk_planner *p, bk_way *w, uint32_t to, uint32_t in) {
 }
 
 /* A shared word can only be folded into, as in `total += x`. */
-static void plan_arithmetic(bk_planner *p, bk_way *w, const bk_instruction *in, bk_opcode op,
+static void plan_arithmetic(bk_planner *p, bk_batch_way *w, const bk_instruction *in, bk_opcode op,
                             uint32_t c) {
     if (is_own(p, in->a)) {
         compute(p, w, in->a, BK_BATCH_ARITHMETIC, op, value_of(p, w, in->b), c);
@@ -116,7 +116,7 @@ static void plan_arithmetic(bk_planner *p, bk_way *w, const bk_instruction *in, 
     bk_add_step(p, BK_BATCH_FOLD, op, in->a, c, 0);
 }
 
-static void plan_maths(bk_planner *p, bk_way *w, const bk_instruction *in) {
+static void plan_maths(bk_planner *p, bk_batch_way *w, const bk_instruction *in) {
     uint32_t arguments[2] = {0, 0}, results = 0;
     const unsigned char *words = bk_native_words[BK_N_OF(in)];
     p->full |= words[0] > 8 || words[1] > 4;
@@ -128,7 +128,7 @@ static void plan_maths(bk_planner *p, bk_way *w, const bk_instruction *in) {
         assign(p, w, word_after(in->a, i), results >> i * 8 & 0xFFU);
 }
 
-static uint32_t calculated(bk_planner *p, bk_way *w, bk_opcode op, uint32_t b, uint32_t c) {
+static uint32_t calculated(bk_planner *p, bk_batch_way *w, bk_opcode op, uint32_t b, uint32_t c) {
     return bk_add_step(p, BK_BATCH_ARITHMETIC, op, new_register(p, w), b, c)->a;
 }
 
@@ -139,7 +139,7 @@ static void require(bk_planner *p, uint32_t op, uint32_t a, uint32_t b) {
 }
 
 /* The number that a word is known to hold, if it is under a limit. */
-static uint32_t known_number(bk_planner *p, bk_way *w, uint32_t operand, uint32_t limit) {
+static uint32_t known_number(bk_planner *p, bk_batch_way *w, uint32_t operand, uint32_t limit) {
     uint32_t index = BK_BATCH_REGISTERS - 1 - value_of(p, w, operand);
     p->full |= index >= p->shared_count || p->shared[index].op != BK_BATCH_NUMBER ||
                p->shared[index].b >= limit;
@@ -147,7 +147,7 @@ static uint32_t known_number(bk_planner *p, bk_way *w, uint32_t operand, uint32_
 }
 
 /* Which of its bullet's values a native reads or changes. */
-static uint32_t value_named(bk_planner *p, bk_way *w, const bk_instruction *in) {
+static uint32_t value_named(bk_planner *p, bk_batch_way *w, const bk_instruction *in) {
     const uint32_t operand = word_after(in->b, 1);
     switch (BK_N_OF(in)) {
     case BK_NATIVE_bullet_vanish: return 0;
@@ -169,7 +169,7 @@ static uint32_t value_named(bk_planner *p, bk_way *w, const bk_instruction *in) 
 }
 
 /* It reads the column even where the value has been set, to drop out if the kind lacks one. */
-static uint32_t bullet_value(bk_planner *p, bk_way *w, uint32_t value) {
+static uint32_t bullet_value(bk_planner *p, bk_batch_way *w, uint32_t value) {
     const uint32_t stored = bk_add_step(p, BK_BATCH_BULLET, 0, new_register(p, w), value, 0)->a;
     for (uint32_t i = w->setting_count; i--;) {
         if (w->settings[i].value != value) continue;
@@ -181,7 +181,7 @@ static uint32_t bullet_value(bk_planner *p, bk_way *w, uint32_t value) {
     return stored;
 }
 
-static void plan_bullet_native(bk_planner *p, bk_way *w, const bk_instruction *in) {
+static void plan_bullet_native(bk_planner *p, bk_batch_way *w, const bk_instruction *in) {
     uint32_t native = BK_N_OF(in), arguments[2] = {0, 0};
     const uint32_t value = value_named(p, w, in);
     p->full |= copied_value(p, w, in->b) != THE_BULLET;
@@ -203,14 +203,14 @@ static void require_index(bk_planner *p, uint32_t index, uint32_t length) {
     require(p, BK_OP_JUMP_LT, index, length);
 }
 
-static void plan_index(bk_planner *p, bk_way *w, const bk_instruction *in) {
+static void plan_index(bk_planner *p, bk_batch_way *w, const bk_instruction *in) {
     uint32_t index = value_of(p, w, in->b);
     require_index(p, index, value_of(p, w, in->c));
     if (BK_N_OF(in) != 1) index = calculated(p, w, BK_OP_MUL, index, number(p, BK_N_OF(in)));
     compute(p, w, in->a, BK_BATCH_ARITHMETIC, BK_OP_ADD, value_of(p, w, in->a), index);
 }
 
-static void plan_constants(bk_planner *p, bk_way *w, const bk_instruction *in) {
+static void plan_constants(bk_planner *p, bk_batch_way *w, const bk_instruction *in) {
     const uint32_t address = value_of(p, w, in->b);
     for (uint32_t i = 0; i < BK_N_OF(in) && !p->full; i++)
         compute(p, w, word_after(in->a, i), BK_BATCH_ELEMENT, 0, address,
@@ -218,14 +218,14 @@ static void plan_constants(bk_planner *p, bk_way *w, const bk_instruction *in) {
 }
 
 /* The step's n is the array's length, for may_be_seen. */
-static void plan_element(bk_planner *p, bk_way *w, const bk_instruction *in) {
+static void plan_element(bk_planner *p, bk_batch_way *w, const bk_instruction *in) {
     const uint32_t index = value_of(p, w, in->c);
     p->full |= !bk_is_in(in->b, BK_SPACE_GLOBAL);
     require_index(p, index, number(p, BK_N_OF(in)));
     compute(p, w, in->a, BK_BATCH_ELEMENT, BK_N_OF(in), index, in->b);
 }
 
-static void plan_fields(bk_planner *p, bk_way *w, const bk_instruction *in) {
+static void plan_fields(bk_planner *p, bk_batch_way *w, const bk_instruction *in) {
     bool first = (uint32_t)BK_OPCODE_OF(in) == BK_OP_GET_FIRST;
     uint32_t handle = first ? 0 : value_of(p, w, in->b);
     for (uint32_t i = 0; i < BK_N_OF(in) && !p->full; i++)
@@ -234,7 +234,7 @@ static void plan_fields(bk_planner *p, bk_way *w, const bk_instruction *in) {
 }
 
 /* A FIELD that is not next to its LOAD. Its step is only there to drop out if the actor is gone. */
-static void plan_address(bk_planner *p, bk_way *w, const bk_instruction *in) {
+static void plan_address(bk_planner *p, bk_batch_way *w, const bk_instruction *in) {
     const uint32_t handle = value_of(p, w, in->b);
     bk_add_step(p, BK_BATCH_FIELD, 0, new_register(p, w), handle, BK_ACTOR_HANDLE);
     hold(p, w, in->a, handle, true);
@@ -242,7 +242,7 @@ static void plan_address(bk_planner *p, bk_way *w, const bk_instruction *in) {
     if (!p->full) find_word(w, in->a)->field = in->c;
 }
 
-static void plan_load(bk_planner *p, bk_way *w, const bk_instruction *in) {
+static void plan_load(bk_planner *p, bk_batch_way *w, const bk_instruction *in) {
     const bk_held_word *held = find_word(w, in->b);
     const bk_held_word address = held ? *held : (bk_held_word){0};
     p->full |= !address.field;
@@ -251,7 +251,7 @@ static void plan_load(bk_planner *p, bk_way *w, const bk_instruction *in) {
                 address.field + in->c + i);
 }
 
-void bk_plan_move(bk_planner *p, bk_way *w, const bk_instruction *in) {
+void bk_plan_move(bk_planner *p, bk_batch_way *w, const bk_instruction *in) {
     uint32_t op = BK_OPCODE_OF(in);
     switch (op) {
     case BK_OP_NOP: break;
@@ -301,7 +301,7 @@ void bk_plan_move(bk_planner *p, bk_way *w, const bk_instruction *in) {
     }
 }
 
-bk_instruction *bk_plan_test(bk_planner *p, bk_way *w, const bk_instruction *in) {
+bk_instruction *bk_plan_test(bk_planner *p, bk_batch_way *w, const bk_instruction *in) {
     uint32_t op = BK_OPCODE_OF(in);
     static const struct {
         uint32_t fused, plain;
@@ -333,7 +333,7 @@ bk_instruction *bk_plan_test(bk_planner *p, bk_way *w, const bk_instruction *in)
     return bk_add_step(p, BK_BATCH_TEST, op, a, value_of(p, w, in->b), 0);
 }
 
-void bk_plan_wait(bk_planner *p, bk_way *w, uint32_t index) {
+void bk_plan_wait(bk_planner *p, bk_batch_way *w, uint32_t index) {
     const bk_routine_move *move = &p->o->moves[index];
     bool polls = bk_op_of(move) == BK_OP_POLL;
     uint32_t frames = polls ? 0 : value_of(p, w, move->in.a);

@@ -21,13 +21,13 @@ typedef struct bk_batch_setting {
 } bk_batch_setting;
 
 /* What is known on one way through the code. Ways share registers, as no member takes two. */
-typedef struct bk_way {
+typedef struct bk_batch_way {
     bk_held_word words[BK_MOST_VALUES];
     uint32_t word_count, free_register;
     uint32_t passed[BK_MOST_WAY], length;
     bk_batch_setting settings[BK_MOST_SETTINGS];
     uint32_t setting_count;
-} bk_way;
+} bk_batch_way;
 
 typedef struct bk_planner {
     bk_optimiser *o;
@@ -48,12 +48,12 @@ bk_instruction *bk_add_step(bk_planner *p, bk_batch_op op, uint32_t n, uint32_t 
                             uint32_t c);
 
 /** For a move that goes on to the next. */
-void bk_plan_move(bk_planner *p, bk_way *w, const bk_instruction *in);
+void bk_plan_move(bk_planner *p, bk_batch_way *w, const bk_instruction *in);
 
 /** For a move that may jump: gives the step, which lacks its target. NULL for any other move. */
-bk_instruction *bk_plan_test(bk_planner *p, bk_way *w, const bk_instruction *in);
+bk_instruction *bk_plan_test(bk_planner *p, bk_batch_way *w, const bk_instruction *in);
 
 /** For the WAIT or POLL at an index, where a member keeps the words that it has written. */
-void bk_plan_wait(bk_planner *p, bk_way *w, uint32_t index);
+void bk_plan_wait(bk_planner *p, bk_batch_way *w, uint32_t index);
 
 #endif

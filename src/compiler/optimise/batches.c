@@ -5,12 +5,12 @@
 
 enum { SMALLEST_CROWD = BK_LANE_BLOCK }; /* a shorter lane is never batched */
 
-static void follow_way(bk_planner *p, bk_way *w, uint32_t index);
+static void follow_way(bk_planner *p, bk_batch_way *w, uint32_t index);
 
 /* Members for which a test holds go on at `target`, and the others at `next`. */
-static void fork_ways(bk_planner *p, const bk_way *w, bk_instruction *test, uint32_t next,
+static void fork_ways(bk_planner *p, const bk_batch_way *w, bk_instruction *test, uint32_t next,
                       uint32_t target) {
-    bk_way other = *w;
+    bk_batch_way other = *w;
     p->open_ways++;
     follow_way(p, &other, next);
     p->open_ways--;
@@ -19,13 +19,13 @@ static void fork_ways(bk_planner *p, const bk_way *w, bk_instruction *test, uint
     follow_way(p, &other, target);
 }
 
-static bool has_passed(const bk_way *w, uint32_t index) {
+static bool has_passed(const bk_batch_way *w, uint32_t index) {
     for (uint32_t i = 0; i < w->length; i++)
         if (w->passed[i] == index) return true;
     return w->length == BK_MOST_WAY;
 }
 
-static void follow_way(bk_planner *p, bk_way *w, uint32_t index) {
+static void follow_way(bk_planner *p, bk_batch_way *w, uint32_t index) {
     for (;;) {
         const bk_routine_move *move = &p->o->moves[index];
         const bk_instruction *in = &move->in;
@@ -136,7 +136,7 @@ static void plan_loop(bk_optimiser *o, uint32_t index) {
         return;
     if (!head->looped || test->op != BK_OP_JUMP_LT_K || test->a != head->in.a || test->b) return;
     bk_planner p = {.o = o, .start = index, .is_loop = true, .bullet = head->in.a};
-    bk_way w = {0};
+    bk_batch_way w = {0};
     follow_way(&p, &w, index + 2);
     if (keep_order(&p)) head->batch = 1 + add_program(&p, 0, false);
 }
@@ -160,7 +160,7 @@ static void plan_resume(bk_optimiser *o, uint32_t index, bk_lane_type *lane) {
     bk_planner p = {.o = o,
                     .start = index,
                     .bullet = of_bullet ? BK_OPERAND(BK_SPACE_SELF, BK_ACTOR_BULLET) : 0};
-    bk_way w = {0};
+    bk_batch_way w = {0};
     follow_way(&p, &w, index);
     bk_planner quiet = p;
     bool is_quiet = wait == BK_OP_POLL && !BK_N_OF(&o->code[pc - 1]) && make_quiet(&quiet, pc);
