@@ -195,6 +195,7 @@ act main { wait 700; fire Wall(at: vec2(240, 320), speed: 0); wait 1000 }`);
 
 test("Check goes by its options, which another script starts afresh", async () => {
   await user.load(`${IMP}bot idle { loop { wait 1 } }`);
+  await user.see('[aria-label="Who plays"]', "idle");
   await user.press("Options…");
   assert.equal(await page.getByLabel("Seeds to try").inputValue(), "");
   await page.getByLabel("Who plays the host").selectOption("idle");
@@ -250,6 +251,12 @@ test("an endless loop in a link freezes nothing", async () => {
   await user.gone(".trouble");
   await user.press("A frame on");
   await user.see(".inspector", /Variablesn[12]$/);
+});
+
+test("a finding that quotes a huge text is still shown", async () => {
+  await user.load(`act main { assert false, "${"`a".repeat(300000)}" }`);
+  await user.press("Check");
+  await user.see(".result li", "imp.boss:2");
 });
 
 test("markup in a link's names, comments and texts stays text", async () => {

@@ -75,10 +75,10 @@ test("an example that cannot be fetched says so, and opens when it can be", asyn
 
   // It needs its arena in order to build, so this shows that the art is found again.
   await user.load(IMP);
+  await user.inspect("Spark", "3");
   await user.choose({ [name]: bytes });
   await user.see(".inspector", "Skeith");
   await user.gone(".trouble");
-  await page.evaluate(() => localStorage.clear());
 });
 
 test("every example has all the files that it needs, and fits in a link", async () => {
@@ -137,7 +137,7 @@ test("Tab goes round the page, past the editor and the picture, and edits nothin
     assert.ok(stops.includes(name), `${name} is not in ${stops}`);
   }
   assert.ok(stops.some((name) => name.startsWith("The fight")));
-  assert.equal(await page.evaluate(() => localStorage.length), 0);
+  assert.match(page.url(), /#script=/, "an edit would have made it a saved script");
 
   // Once the user is editing, Tab indents, and Escape lets it leave.
   await user.content.focus();

@@ -168,6 +168,7 @@ test("a replay plays on the open script, and one that is damaged says so", async
   writeFileSync(join(cwd, "imp.boss"), IMP);
   native(["run", "imp.boss", "--bot", "hero", "--record", "won.replay"], { cwd });
   await user.load(IMP);
+  await user.atFrame(1);
   await user.choose({ "won.replay": readFileSync(join(cwd, "won.replay")) });
   await user.see(".banner", "Finished: won");
   await user.choose({ "odd.replay": "no replay" });
@@ -247,6 +248,7 @@ test("a downloaded zip opens again", async () => {
   const files = await user.unzipped("Script");
   const { name, bytes } = await user.download("Script");
   await user.load(IMP);
+  await user.inspect("Spark", "3");
   await user.choose({ [name]: bytes });
   await user.inspect("n", "7");
   assert.deepEqual(await user.unzipped("Script"), files);

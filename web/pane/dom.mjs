@@ -3,6 +3,9 @@
 
 /** @typedef {Node | string | false | null | undefined} Child The last three are left out. */
 
+/** A message can quote a script, which could make more parts than a call takes arguments. */
+const LONGEST_MARKED = 2000;
+
 /**
  * @template {keyof HTMLElementTagNameMap} Tag
  * @param {Tag} tag
@@ -49,6 +52,7 @@ export function button(label, onclick, className = "") {
  * @param {string} message
  */
 export function withCode(message) {
+  if (message.length > LONGEST_MARKED) return [message];
   return message.split(/`([^`]*)`/).map((part, i) => (i % 2 ? make("code", {}, part) : part));
 }
 

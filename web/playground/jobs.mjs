@@ -17,7 +17,7 @@ const TOOLS = [
 
 /** The tone and the meaning of each verdict. */
 const VERDICTS = {
-  "proved": ["good", "No softlock or fault can be reached."],
+  "proved": ["good", "No softlock or fault, given what it assumes below."],
   "none-found": ["doubt", "Nothing was found, but that is not a proof."],
   "suspected": ["doubt", "Nothing that was tried got out of here."],
   "fault": ["bad", "The replay leads to it."],
