@@ -7,6 +7,13 @@
 #include "runtime/kernel.h"
 #include "runtime/machine.h"
 
+/* A native fight calls these two only if it is compiled with BK_SMALL, and its runtime must then be
+ * too. If that is forgotten, the linker's "undefined reference" says so. */
+#ifdef BK_SMALL
+#define bk_lean_sweep bk_lean_sweep_needs_a_runtime_compiled_with_BK_SMALL
+#define bk_lean_touch bk_lean_touch_needs_a_runtime_compiled_with_BK_SMALL
+#endif
+
 /** Whether a kind takes the shortcuts. */
 BK_ALWAYS_INLINE bool bk_is_lean(const bk_bullet_type *type) {
 #ifdef BK_HAS_VECTOR_KERNEL
