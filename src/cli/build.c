@@ -39,12 +39,16 @@ static bool may_replace_header(const char *path, bk_problem *problem) {
            bk_fail(problem, "%s would be replaced, and bosskit did not write it", path);
 }
 
+/* Without --name, it is the output's, up to the first dot. */
+static void choose_name(build *b) {
+    const char *base = b->paths[MAIN_FILE] + bk_folder_length(b->paths[MAIN_FILE]);
+    bk_buffer_add_bytes(&b->default_name, base, strcspn(base, "."));
+    if (!b->name) b->name = bk_buffer_text(&b->default_name);
+}
+
 static void make_contents(build *b, const bk_program *program) {
     const char *path = b->paths[MAIN_FILE];
-    const char *base = path + bk_folder_length(path);
-    bk_buffer_add_bytes(&b->default_name, base, strcspn(base, "."));
-    const char *name = b->name ? b->name : bk_buffer_text(&b->default_name);
-
+    const char *name = b->name;
     if (ends_with(path, ".c")) {
         if (b->native)
             bk_add_c_native(&b->contents[MAIN_FILE], program, name, bk_native_prelude);
@@ -91,6 +95,11 @@ static bool is_standard_output(const char *path) {
 }
 
 static int build_program(build *b, bk_program *program) {
+    choose_name(b);
+    if (b->native && bk_is_runtime_prefix(b->name))
+        return bk_complain("with --native, the name '%s' would clash with bosskit's own C names, "
+                           "which start with bk_; choose another with --name",
+                           b->name);
     if (b->paths[LISTING_FILE]) bk_add_listing(&b->contents[LISTING_FILE], program);
     if (b->strips) {
         program->image = bk_strip(program);

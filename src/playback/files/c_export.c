@@ -43,6 +43,15 @@ static void add_identifier(bk_buffer *out, const char *text, letter_case letters
     }
 }
 
+bool bk_is_runtime_prefix(const char *name) {
+    bk_buffer prefix = {0};
+    add_identifier(&prefix, name, LOWER);
+    bk_buffer_add(&prefix, "_");
+    bool clashes = strncmp(bk_buffer_text(&prefix), "bk_", 3) == 0;
+    bk_buffer_free(&prefix);
+    return clashes;
+}
+
 static bool is_taken(const bk_name_table *taken, const bk_buffer *identifier) {
     return !identifier->failed && bk_name_table_find(taken, bk_buffer_text(identifier),
                                                      identifier->length) != BK_NO_SUCH_NAME;

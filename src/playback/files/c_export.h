@@ -12,6 +12,10 @@
 void bk_add_c_image(bk_buffer *source, const bk_program *program, const char *name);
 void bk_add_c_header(bk_buffer *header, const bk_program *program, const char *name, bool native);
 
+/** Whether a name's identifiers would start with bk_, as the runtime's own do. Native code cannot
+ * have such a name, because it shares its file with the runtime's private headers. */
+bool bk_is_runtime_prefix(const char *name);
+
 /** An optimised program as code, in place of bk_add_c_image. It starts with `prelude`, which is
  * bk_native_prelude unless that is in the file already. */
 void bk_add_c_native(bk_buffer *source, const bk_program *program, const char *name,
