@@ -22,7 +22,7 @@ static const char *claim_of(const bk_obligation *obligation) {
         [BK_OBLIGATION_MUST_END] = "no track is shut in this must_end block for ever",
         [BK_OBLIGATION_WINNABLE] = "`won` is within reach whenever this holds",
         [BK_OBLIGATION_ENDING] = "an ending stays within reach",
-        [BK_OBLIGATION_WON] = "`won` stays within reach, while play can go on"};
+        [BK_OBLIGATION_WON] = "`won` stays within reach, unless another ending is bound to come"};
     return obligation->hazard ? of_hazards[obligation->hazard] : of_goals[obligation->kind];
 }
 
