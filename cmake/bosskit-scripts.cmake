@@ -1,8 +1,8 @@
-# bosskit_add_script(TARGET SCRIPT [NAME name] [STRIP] [NATIVE])
+# bosskit_add_script(TARGET SCRIPT [NAME name] [STRIP] [NATIVE] [SMALL])
 #
 # Compiles a .boss script whenever it, or a file that it uses, changes. TARGET links the image, and
 # can include "name.h" for its typed names. The name is the script's own unless it is given.
-# STRIP and NATIVE are the options of `bosskit build`. NATIVE needs the language C to be enabled.
+# STRIP, NATIVE and SMALL are the options of `bosskit build`. NATIVE needs the language C enabled.
 #
 # When cross-compiling, set BOSSKIT_COMMAND to a `bosskit` that runs on the build machine.
 
@@ -10,9 +10,10 @@ cmake_policy(PUSH)
 cmake_policy(VERSION 3.21)
 
 function(bosskit_add_script target script)
-    cmake_parse_arguments(PARSE_ARGV 2 arg "STRIP;NATIVE" "NAME" "")
+    cmake_parse_arguments(PARSE_ARGV 2 arg "STRIP;NATIVE;SMALL" "NAME" "")
     if(arg_UNPARSED_ARGUMENTS)
-        message(FATAL_ERROR "usage: bosskit_add_script(TARGET SCRIPT [NAME name] [STRIP] [NATIVE])")
+        message(FATAL_ERROR
+                "usage: bosskit_add_script(TARGET SCRIPT [NAME name] [STRIP] [NATIVE] [SMALL])")
     endif()
     get_filename_component(script ${script} ABSOLUTE)
     if(NOT arg_NAME)
@@ -32,6 +33,9 @@ function(bosskit_add_script target script)
     endif()
     if(arg_NATIVE)
         list(APPEND options --native)
+    endif()
+    if(arg_SMALL)
+        list(APPEND options --small)
     endif()
 
     set(folder ${CMAKE_CURRENT_BINARY_DIR}/bosskit-scripts/${target})

@@ -13,7 +13,7 @@ $(OUT)/cheese.bin: $(SOURCES) $(wildcard *.h) $(ROM_BASE) rom.ld
 
 $(OUT)/cheese.c: $(BUILD)/bosskit $(wildcard $(ROOT)/examples/cheese/*.boss)
 	@mkdir -p $(OUT)
-	$(BUILD)/bosskit build $(ROOT)/examples/cheese/cheese.boss -o $@ --native --strip
+	$(BUILD)/bosskit build $(ROOT)/examples/cheese/cheese.boss -o $@ --native --strip --small
 
 $(OUT)/art.c: make_art.py
 	@mkdir -p $(OUT)

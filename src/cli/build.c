@@ -3,10 +3,12 @@
 #include "cli/commands.h"
 #include "cli/fight.h"
 #include "compiler/optimise/optimise.h"
+#include "compiler/small_runtime.h"
 #include "playback/files/c_export.h"
 #include "playback/files/csharp_export.h"
 #include "playback/files/listing.h"
 #include "playback/files/make_rule.h"
+#include "playback/files/memory_map.h"
 
 #include <errno.h>
 #include <stdlib.h>
@@ -16,7 +18,7 @@ enum { MAIN_FILE, HEADER_FILE, DEPENDENCY_FILE, LISTING_FILE, FILE_COUNT };
 
 typedef struct build {
     const char *script, *name;
-    bool strips, native;
+    bool strips, native, small;
     const char *paths[FILE_COUNT]; /* NULL for one that is not wanted */
     bk_buffer contents[FILE_COUNT];
     bk_buffer default_name, header_path;
@@ -94,12 +96,22 @@ static bool is_standard_output(const char *path) {
     return path && strcmp(path, "-") == 0;
 }
 
+static bool fits_small_runtime(const bk_program *program) {
+    bk_buffer errors = {0};
+    bool fits = bk_fits_small_runtime(program, &errors);
+    if (errors.failed) bk_complain("out of memory");
+    fputs(bk_buffer_text(&errors), stderr);
+    bk_buffer_free(&errors);
+    return fits;
+}
+
 static int build_program(build *b, bk_program *program) {
     choose_name(b);
     if (b->native && bk_is_runtime_prefix(b->name))
         return bk_complain("with --native, the name '%s' would clash with bosskit's own C names, "
                            "which start with bk_; choose another with --name",
                            b->name);
+    if (b->small && !fits_small_runtime(program)) return BK_EXIT_USAGE;
     if (b->paths[LISTING_FILE]) bk_add_listing(&b->contents[LISTING_FILE], program);
     if (b->strips) {
         program->image = bk_strip(program);
@@ -119,6 +131,7 @@ static int build_program(build *b, bk_program *program) {
     fprintf(report, "a world needs at most %zu bytes", bk_world_size(program, false));
     if (!b->strips) fprintf(report, ", or %zu with looks", bk_world_size(program, true));
     fputc('\n', report);
+    if (b->small) bk_print_memory_map(report, program);
     return BK_EXIT_OK;
 }
 
@@ -135,6 +148,8 @@ int bk_build_command(int argc, char **argv) {
          .flag = &b.strips},
         {"--native", NULL, "write the fight as C code, in place of an image to interpret",
          .flag = &b.native},
+        {"--small", NULL, "refuse what a BK_SMALL runtime lacks, and show where the memory goes",
+         .flag = &b.small},
         {"--depfile", "FILE", "write a make rule that lists the script's files",
          .text = &b.paths[DEPENDENCY_FILE]},
         {"--listing", "FILE", "write the compiled code as text, beside its source lines",

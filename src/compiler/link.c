@@ -226,9 +226,8 @@ static void lay_out_heap(linker *l) {
     header->reach = larger(header->reach, header->look_global_words);
 }
 
-/* Within these bounds, no bullet can wrap round into the field. */
-static bool has_modest_field(const bk_image *header) {
-    const int32_t most = BK_NEAR_LIMIT / 2;
+bool bk_has_modest_field(const bk_image *header) {
+    const int32_t most = BK_MODEST_FIELD;
     return header->margin >= 0 && header->margin < most && header->field_width < most &&
            header->field_height < most;
 }
@@ -313,7 +312,7 @@ static uint64_t lay_out_bullets(linker *l) {
         type->capacity = (uint32_t)kind->capacity;
         type->actor_type = i;
         type->offset = (uint32_t)words;
-        if (bk_is_plain(type) && has_modest_field(&c->header)) type->flags |= BK_BULLET_PLAIN;
+        if (bk_is_plain(type) && bk_has_modest_field(&c->header)) type->flags |= BK_BULLET_PLAIN;
         if (wants_grids && type->capacity >= BK_GRIDDED_ROWS) type->flags |= BK_BULLET_GRIDDED;
         words += lay_out_extras(l, kind, type);
     }

@@ -8,3 +8,8 @@ target_compile_definitions(compare_builds PRIVATE BK_C_COMPILER="${CMAKE_C_COMPI
 bk_add_command_test(builds_agree tests/builds/agree $<TARGET_FILE:compare_builds>)
 bk_add_command_test(builds_command tests/builds/command ${CMAKE_C_COMPILER}
                     $<TARGET_FILE:bosskit_lib_bosskit_shared> ${PROJECT_BINARY_DIR}/drop-in)
+bk_add_command_test(builds_small tests/builds/small ${CMAKE_C_COMPILER} ${PROJECT_BINARY_DIR}/drop-in)
+
+# Compiled here as well, so that it is linted.
+add_library(small_host OBJECT small_host.c)
+target_include_directories(small_host PRIVATE ${PROJECT_SOURCE_DIR}/include)

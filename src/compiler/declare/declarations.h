@@ -15,6 +15,7 @@
 #include "compiler/syntax/ast.h"
 #include "runtime/extras.h"
 #include "runtime/machine.h"
+#include "runtime/natives.h"
 
 enum {
     BK_MAX_TYPE_WORDS = 1 << 20,
@@ -145,6 +146,7 @@ struct bk_kind {
     const bk_node *homes_at; /* an argument that makes one home, or NULL */
     uint32_t *targets;       /* the operands of the variables that are its targets */
     uint32_t target_count;
+    bk_position outgrows_plain; /* the first code that makes it more than plain; else line 0 */
 };
 
 /* What an actor of one type runs for a selector: the number of a message, or of a fn that is called
@@ -220,7 +222,9 @@ struct bk_compiler {
     bool found_kind_values;
     bool notes_origins; /* each bullet keeps the line that fired it */
     bool starts_timers; /* some code does */
-    jmp_buf too_large;  /* where bk_give_up goes */
+    /* By native that a BK_SMALL runtime lacks: its first call; else line 0. */
+    bk_position large_calls[BK_NATIVE_COUNT];
+    jmp_buf too_large; /* where bk_give_up goes */
 };
 
 #define BK_SELF(word) BK_OPERAND(BK_SPACE_SELF, word) /* a word of the running actor */

@@ -332,8 +332,9 @@ void bk_note_native(bk_coder *f, bk_native native) {
     /* A console does without looks, and without columns that only a host could read. */
     bool runs_there = f->mode != BK_MODE_TYPES_ONLY && f->mode != BK_MODE_BUILD &&
                       f->mode != BK_MODE_LOOKS && f->mode != BK_MODE_DRAW;
-    if (runs_there && bk_native_is_large(native) && native != BK_NATIVE_variable_set)
-        f->c->header.features |= BK_FEATURE_LARGE;
+    if (!runs_there || !bk_native_is_large(native) || native == BK_NATIVE_variable_set) return;
+    f->c->header.features |= BK_FEATURE_LARGE;
+    if (!f->c->large_calls[native].line) f->c->large_calls[native] = f->at;
 }
 
 bk_value bk_built_native(bk_coder *f, bk_builder *builder, bk_native native,

@@ -9,9 +9,17 @@ bk_value bk_int_in_place(uint32_t operand) {
     return word;
 }
 
+/* Keeps the place for small_runtime.c to show. One in the library would not help the user. */
+static void note_not_plain(bk_coder *f, bk_kind *kind) {
+    if (!kind->outgrows_plain.line && !f->c->sources->files[f->at.file].standard)
+        kind->outgrows_plain = f->at;
+}
+
 void bk_need_columns(bk_coder *f, const bk_kind *kind, uint32_t flags) {
-    for (uint32_t i = 0; kind && f->mode != BK_MODE_TYPES_ONLY && i < kind->family; i++)
+    for (uint32_t i = 0; kind && f->mode != BK_MODE_TYPES_ONLY && i < kind->family; i++) {
         f->c->kinds[kind->index + i]->bullet.flags |= flags;
+        note_not_plain(f, f->c->kinds[kind->index + i]);
+    }
 }
 
 void bk_hash_in_full(bk_coder *f, const bk_kind *kind) {
@@ -25,6 +33,8 @@ void bk_need_extras(bk_coder *f, const bk_kind *kind, uint32_t wanted, uint32_t 
     for (uint32_t i = 0; kind && f->mode != BK_MODE_TYPES_ONLY && i < kind->family; i++) {
         f->c->kinds[kind->index + i]->extras.wanted |= wanted;
         f->c->kinds[kind->index + i]->extras.flags |= flags;
+        if (flags || wanted & ~BK_EXTRA_BIT(BK_EXTRA_VARIABLES))
+            note_not_plain(f, f->c->kinds[kind->index + i]);
     }
 }
 

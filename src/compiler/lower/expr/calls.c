@@ -218,7 +218,10 @@ static bk_value call_native(bk_coder *f, const bk_node *node, bk_entity *functio
     bk_builder builder = bk_begin_building(f, function->type->words);
     bk_build_arguments(f, node, parameters, &builder, 0);
     if (native >= BK_FIRST_MESH_NATIVE) {
-        if (f->mode != BK_MODE_TYPES_ONLY) f->c->header.features |= BK_FEATURE_MESH;
+        if (f->mode != BK_MODE_TYPES_ONLY) {
+            f->c->header.features |= BK_FEATURE_MESH;
+            if (!f->c->large_calls[native].line) f->c->large_calls[native] = node->at;
+        }
     } else if (native >= BK_FIRST_BULLET_NATIVE) {
         bk_permit(f, node, native == BK_NATIVE_hits ? BK_MAY_READ : BK_MAY_CHANGE_RULES,
                   BK_FORMAT(f, "call `%s`", function->name));
