@@ -14,7 +14,7 @@ all: windows x86-64 x86-64-scalar tcc aarch64 wasm32 m68000 avx512 megadrive
 
 include $(ROOT)/examples/megadrive/rom.mk
 
-script_of = $(if $(filter crowded motions swarm,$(1)),$(1).boss,$(ROOT)/examples/$(1)/$(1).boss)
+script_of = $(if $(filter costs crowded motions swarm,$(1)),$(1).boss,$(ROOT)/examples/$(1)/$(1).boss)
 bot_of = $(if $(filter crowded,$(1)),busy_hero,$(if $(filter town,$(1)),tour,hero))
 SCRIPTS = $(wildcard *.boss $(ROOT)/examples/*/*.boss $(ROOT)/examples/*/*/*.boss)
 
@@ -77,7 +77,7 @@ wasm32: $(TAPES) $(FIGHTS:%=$(OUT)/%.bki) $(OUT)/hosted-ogre.bki $(OUT)/two-swin
 # ---- The 68000 ----
 
 # Each fight is stripped. In the folder `native` it is C, and in `image` it is interpreted.
-$(OUT)/native/cheese.c $(OUT)/native/crowded.c: $(OUT)/native/%.c: $(BUILD)/bosskit $(SCRIPTS)
+$(OUT)/native/cheese.c $(OUT)/native/crowded.c $(OUT)/native/costs.c: $(OUT)/native/%.c: $(BUILD)/bosskit $(SCRIPTS)
 	@mkdir -p $(@D)
 	$(BUILD)/bosskit build $(call script_of,$*) -o $@ --strip --native >/dev/null
 
@@ -129,8 +129,12 @@ $(OUT)/interpreted.bin: $(OUT)/image/crowded-tape.c $(OUT)/console.o tape.c $(RO
 $(OUT)/whole.bin: $(OUT)/cheese_tape.c $(OUT)/console.o tape.c $(ROM_BASE) $(OUT)/bosskit-m68k-whole.o
 	$(call link_tape,bosskit-m68k-whole.o,$< $(OUT)/cheese.c)
 
-m68000: $(OUT)/cheese.bin $(OUT)/crowded.bin $(OUT)/interpreted.bin $(OUT)/whole.bin \
-    $(OUT)/native-size.elf $(OUT)/interpreted-size.elf
+# Not optimised together with its runtime, so that all of a step stays inside its timer.
+$(OUT)/costs.bin: costs.c $(OUT)/native/costs.o $(ROM_BASE)
+	$(call link_rom,$@,-fno-lto -I$(OUT)/native $< $(OUT)/native/costs.o)
+
+m68000: $(OUT)/costs.bin $(OUT)/cheese.bin $(OUT)/crowded.bin $(OUT)/interpreted.bin \
+    $(OUT)/whole.bin $(OUT)/native-size.elf $(OUT)/interpreted-size.elf
 	./check-symbols $@ $(OUT)/bosskit-m68k.o $(OUT)/bosskit-m68k-image.o $(OUT)/bosskit-m68k-whole.o
 	./run-68000 $(OUT)
 
