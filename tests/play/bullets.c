@@ -8,7 +8,7 @@ static const char *const pattern = "use shots\n"
                                    "  pos = vec2(100, 100)\n"
                                    "  fire Dot(angle: 180deg, speed: 20)\n"
                                    "  fire Dot(angle: 0deg)\n"
-                                   "  fire_ring(Dot, 1, 2, 90deg)\n"
+                                   "  fire_ring(Dot, 1, 90deg, 2)\n"
                                    "  wait forever\n"
                                    "}\n";
 

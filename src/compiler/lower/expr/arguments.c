@@ -23,19 +23,26 @@ static const bk_field *match_argument(bk_coder *f, const bk_node *argument, uint
     return NULL;
 }
 
+static bool names_only_a_value(bk_coder *f, const bk_node *node, const bk_local *local) {
+    if ((local && local->bound) || bk_lookup(f->c, BK_NAMES_TYPE, NULL, node)) return false;
+    return local || bk_lookup(f->c, BK_NAMES_VALUE, f->scope_kind, node);
+}
+
 static bk_entity *code_argument(bk_coder *f, const bk_node *node, const bk_type *type) {
     const bk_local *local = node->kind == BK_NODE_NAME ? bk_find_local(f, node->name) : NULL;
     if (local) bk_index_entity_use(f, node, local->bound);
     if (local && local->bound == &f->c->unbound) return local->bound;
-    if (node->kind != BK_NODE_NAME) {
+    bool kind = type == &bk_type_bullet_kind;
+    if (node->kind != BK_NODE_NAME || (kind && names_only_a_value(f, node, local))) {
         BK_ERROR(f, BK_E_WRONG_KIND_OF_NAME, node,
-                 node->kind == BK_NODE_CALL
+                 kind ? "this kind is fixed when the script is built; only `fire`, or a parameter "
+                        "of type `bullets`, takes one that is chosen as the fight runs"
+                 : node->kind == BK_NODE_CALL
                      ? "give its name alone; for arguments, wrap it in another"
                      : NULL,
                  "expected the name of %s `%s`", type == &bk_type_act ? "an" : "a", type->name);
         return NULL;
     }
-    bool kind = type == &bk_type_bullet_kind;
     bk_entity *entity = local && local->bound ? local->bound
                         : kind ? bk_require_use(f, BK_NAMES_TYPE, NULL, node, "bullet")
                                : bk_require_use(f, BK_NAMES_CODE, f->scope_kind, node, type->name);
