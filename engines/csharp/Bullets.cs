@@ -101,20 +101,20 @@ namespace Bosskit
         public Bullets GetBullets(int index) => new Bullets(fight, index);
 
         /// <summary>How many harmful bullets touch a circle.</summary>
-        public int Hits(Vec2 centre, Num radius, int kind = 0) =>
-            Native.bk_hits(fight, kind, centre.X.Bits, centre.Y.Bits, radius.Bits);
+        public int Hits(Vec2 at, Num radius, int kind = 0) =>
+            Native.bk_hits(fight, kind, at.X.Bits, at.Y.Bits, radius.Bits);
 
         /// <summary>Lists as many of those as fit, and returns how many there are.</summary>
-        public int ListHits(Vec2 centre, Num radius, Span<BulletRef> hits, int kind = 0)
+        public int ListHits(Vec2 at, Num radius, Span<BulletRef> hits, int kind = 0)
         {
             fixed (BulletRef* first = hits)
-                return Native.bk_list_hits(fight, kind, centre.X.Bits, centre.Y.Bits, radius.Bits, first, hits.Length);
+                return Native.bk_list_hits(fight, kind, at.X.Bits, at.Y.Bits, radius.Bits, first, hits.Length);
         }
 
         /// <summary>Removes the bullets that touch a circle, as a bomb does. Returns how many.</summary>
-        public int CancelBullets(Vec2 centre, Num radius, int kind = 0)
+        public int CancelBullets(Vec2 at, Num radius, int kind = 0)
         {
-            Check(Native.bk_cancel_bullets(fight, kind, centre.X.Bits, centre.Y.Bits, radius.Bits, out int count), kind);
+            Check(Native.bk_cancel_bullets(fight, kind, at.X.Bits, at.Y.Bits, radius.Bits, out int count), kind);
             return count;
         }
     }

@@ -81,7 +81,7 @@ namespace Bosskit
         }
 
         /// <summary>What each track waits on, and where: the first thing to print when a boss stalls.</summary>
-        public string DescribeWaits() => Copy(Native.bk_bout_wait_report(bout));
+        public string GetWaitReport() => Copy(Native.bk_bout_wait_report(bout));
 
         /// <summary>The id of "name" or "Actor.name". It lasts until a reload.</summary>
         public int Find(NameKind kind, string name) =>

@@ -119,7 +119,7 @@ namespace Bosskit
         [DllImport(Library, CallingConvention = C)]
         public static extern IntPtr bk_script_file(ScriptHandle script, int index);
         [DllImport(Library, CallingConvention = C)]
-        public static extern IntPtr bk_script_messages(ScriptHandle script);
+        public static extern IntPtr bk_script_report(ScriptHandle script);
         [DllImport(Library, CallingConvention = C)]
         public static extern byte bk_script_get_diagnostic(ScriptHandle script, int index, out Diagnostic diagnostic);
         [DllImport(Library, CallingConvention = C)]

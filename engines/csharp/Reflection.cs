@@ -1,5 +1,6 @@
 using System;
 using System.Collections.Generic;
+using System.Diagnostics.CodeAnalysis;
 
 namespace Bosskit
 {
@@ -15,7 +16,8 @@ namespace Bosskit
     [Flags]
     public enum NameTraits { None = 0, Input = 1, Param = 2, Saved = 4, Cosmetic = 8 }
 
-    public enum ValueKind { Other, Whole, Num, Angle, Bool, Text, Actor, Vector, Struct, Array, Enum }
+    [SuppressMessage("Naming", "CA1720", Justification = "These are the names of the script's types.")]
+    public enum ValueKind { Other, Int, Num, Angle, Bool, Text, Actor, Vector, Struct, Array, Enum }
 
     /// <summary>Something that a script declares.</summary>
     public sealed class NameInfo

@@ -37,7 +37,7 @@ namespace Bosskit
                 files.Add(Native.Text(path));
             if (!isValid)
                 using (handle)
-                    throw new ScriptException(Native.Text(Native.bk_script_messages(handle)), diagnostics, files);
+                    throw new ScriptException(Native.Text(Native.bk_script_report(handle)), diagnostics, files);
             (Diagnostics, Files, Names) = (diagnostics, files, NameInfo.ListAll(handle));
         }
 

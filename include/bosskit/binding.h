@@ -2,7 +2,7 @@
  *
  *     bk_script *script = bk_script_new("golem.boss");
  *     bk_script_add_file(script, "golem.boss", text, length);
- *     if (!bk_script_compile(script)) show(bk_script_messages(script));
+ *     if (!bk_script_compile(script)) show(bk_script_report(script));
  *
  *     bk_bout *bout = bk_bout_open(script, seed, BK_BOUT_RECORDS);
  *     bk_fight *fight = bk_bout_fight(bout);         // for the calls of bosskit.h
@@ -40,7 +40,7 @@ BK_API void bk_get_fault_into(const bk_fight *fight, bk_fault *fault);
 
 /* ---- Compiling ---- */
 
-/** A script's files and, once it is compiled, its image, types and messages. From then on any
+/** A script's files and, once it is compiled, its image, types and errors. From then on any
  * number of threads may use it, unless it plays scenes with stand-ins. */
 typedef struct bk_script bk_script;
 
@@ -75,7 +75,7 @@ BK_API const void *bk_script_image(const bk_script *script, size_t *size);
 BK_API const char *bk_script_file(const bk_script *script, uint32_t index);
 
 /** All errors and warnings as the command prints them, in whole lines; "" if there is none. */
-BK_API const char *bk_script_messages(const bk_script *script);
+BK_API const char *bk_script_report(const bk_script *script);
 
 typedef struct bk_script_diagnostic {
     const char *code; /**< Such as "unknown-name". It is the same in every release. */

@@ -128,8 +128,8 @@ typedef enum bk_note_kind {
     BK_NOTE_PRINT,
     BK_NOTE_FINISH,
     BK_NOTE_START,
-    BK_NOTE_PICK,  /**< For bosskit's own traces; a game never gets it. */
-    BK_NOTE_CANCEL /**< From the host: bk_cancel_bullets. Values: x, y, radius. */
+    BK_NOTE_PICK,          /**< For bosskit's own traces; a game never gets it. */
+    BK_NOTE_CANCEL_BULLETS /**< From the host. Values: x, y, radius. */
 } bk_note_kind;
 
 typedef struct bk_note {

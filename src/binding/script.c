@@ -101,7 +101,7 @@ const char *bk_script_file(const bk_script *script, uint32_t index) {
     return script->program->sources.inputs[index].path;
 }
 
-const char *bk_script_messages(const bk_script *script) {
+const char *bk_script_report(const bk_script *script) {
     return script ? bk_buffer_text(&script->messages) : "";
 }
 

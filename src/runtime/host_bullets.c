@@ -165,7 +165,7 @@ bk_status bk_cancel_bullets(bk_fight *fight, bk_id kind, int32_t x, int32_t y, i
     bk_status status = bk_begin_host_change(fight);
     if (status != BK_OK) return status;
     const int32_t circle[3] = {x, y, radius};
-    bk_tell(m, BK_NOTE_CANCEL, kind, BK_NO_ACTOR, circle, 3);
+    bk_tell(m, BK_NOTE_CANCEL_BULLETS, kind, BK_NO_ACTOR, circle, 3);
     m->lost_bullets = 0;
     bk_pool pool;
     for (uint32_t index = 0; find_kind(fight, index, &pool); index++) {

@@ -37,7 +37,7 @@ static bk_script *compile(const char *text) {
 
 static bk_bout *open_ogre(uint32_t options) {
     bk_script *script = compile(ogre);
-    assert_string_equal(bk_script_messages(script), "");
+    assert_string_equal(bk_script_report(script), "");
     bk_bout *bout = bk_bout_open(script, 1, options);
     bk_script_free(script);
     return bout;
@@ -88,7 +88,7 @@ static void errors_are_records(void **state) {
     assert_true(found.is_error && found.line == 2 && found.column == 9 && found.end_column == 10);
     assert_false(bk_script_get_diagnostic(script, 1, &found));
     assert_string_equal(bk_script_file(script, 1), "fights/part.boss");
-    assert_non_null(strstr(bk_script_messages(script), "fights/part.boss:2:9: error"));
+    assert_non_null(strstr(bk_script_report(script), "fights/part.boss:2:9: error"));
 
     bk_bout *bout = bk_bout_open(script, 0, 0);
     assert_null(bk_bout_fight(bout));
@@ -230,7 +230,7 @@ static void an_image_runs_without_types(void **state) {
     bk_script *source = compile(ogre), *script = bk_script_new("ogre.bki");
     const void *image = bk_script_image(source, &size);
     assert_false(bk_script_load_image(script, image, size - 4));
-    assert_non_null(strstr(bk_script_messages(script), "ogre.bki: error"));
+    assert_non_null(strstr(bk_script_report(script), "ogre.bki: error"));
     assert_true(bk_script_load_image(script, image, size));
     bk_script_free(source);
     assert_null(describe(script, "rank").type);

@@ -52,7 +52,7 @@ static void record(bk_session *session, const bk_note *note) {
         [BK_NOTE_SET] = BK_INPUT_SET,       [BK_NOTE_POST] = BK_INPUT_POST,
         [BK_NOTE_SPAWN] = BK_INPUT_SPAWN,   [BK_NOTE_DESPAWN] = BK_INPUT_DESPAWN,
         [BK_NOTE_PAUSE] = BK_INPUT_PAUSE,   [BK_NOTE_ABORT] = BK_INPUT_ABORT,
-        [BK_NOTE_ANSWER] = BK_INPUT_ANSWER, [BK_NOTE_CANCEL] = BK_INPUT_CANCEL};
+        [BK_NOTE_ANSWER] = BK_INPUT_ANSWER, [BK_NOTE_CANCEL_BULLETS] = BK_INPUT_CANCEL};
     bk_input input = {
         .kind = kinds[note->kind], .id = note->id, .count = note->count, .call = note->call};
     if (input.kind != BK_INPUT_SPAWN) input.actor = bk_actor_number(&session->fight, note->actor);
@@ -68,7 +68,8 @@ static void on_note(void *context, const bk_note *note) {
     bk_session *session = context;
     if (session->state->has_hosted && note->kind == BK_NOTE_EVENT)
         choose_who_acts(session, note->id);
-    if (session->state->records && (note->kind <= BK_NOTE_ANSWER || note->kind == BK_NOTE_CANCEL))
+    if (session->state->records &&
+        (note->kind <= BK_NOTE_ANSWER || note->kind == BK_NOTE_CANCEL_BULLETS))
         record(session, note);
     bk_scenes_note(session, note);
     if (session->hooks.observe) session->hooks.observe(session->hooks.context, note);

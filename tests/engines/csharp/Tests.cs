@@ -101,6 +101,7 @@ public static class Tests
         Ogre ogre = NewOgre();
         ogre.Fight.Step();
         uint call = ogre.Fight.ListCalls().Single().Event.Call;
+        Expect(ogre.Fight.GetWaitReport().Contains("swing", StringComparison.Ordinal), true);
         ogre.Swing.End(call, true);
         ogre.Fight.Step();
         ogre.Swing.End(call, true);

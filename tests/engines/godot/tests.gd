@@ -157,7 +157,7 @@ func test_mistakes_change_nothing():
 
 func test_the_game_answers_questions():
 	var fight := make_fight(OGRE, {name = "Mistaken"})
-	fight.set_answer("ground", func(x): return 0.0 if fight.start() else x * 2)
+	fight.set_answerer("ground", func(x): return 0.0 if fight.start() else x * 2)
 	fight.step()
 	expect(fight.get_value("floor_at"), 6.0)
 	var unanswered := make_fight(OGRE)
@@ -186,6 +186,7 @@ func test_an_act_plays_on_an_animation_player():
 
 	await ticks(40)
 	expect([fight.get_value("landed"), heard.size(), player.is_playing()], [1, 2, true])
+	expect("swing" in fight.get_wait_report(), true)
 	var early := fight.snapshot()
 	fight.post("stagger")
 	await ticks(3)
@@ -270,8 +271,8 @@ func test_bullets_fill_a_multimesh():
 	expect(beam, [104.0, 0.0, 0.0, 340.0, 0.0, 4.0, 0.0, 100.0, 0.0, 0.0, 1.0, 1.0])
 	expect(bullets.hits(Vector2(500, 100), 1), 1)
 	var beside := Vector2(355, 140)
-	expect([bullets.hits(beside, 2), bullets.grazes(beside, 2, 10)], [0, 1])
-	expect([bullets.new_grazes(beside, 10), bullets.new_grazes(beside, 10)], [1, 0])
+	expect([bullets.hits(beside, 2), bullets.hits(beside, 10)], [0, 1])
+	expect([bullets.grazes(beside, 10), bullets.grazes(beside, 10)], [1, 0])
 	expect(fight.list_hits(Vector2(240, 140), 1)[0].position, Vector2(240, 140))
 	expect(fight.cancel_bullets(Vector2(240, 140), 500, "Rock"), 1)
 	bullets.redraw()

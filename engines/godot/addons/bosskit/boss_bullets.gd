@@ -36,6 +36,7 @@ var _shown: RefCounted  # the fight's world, when the layers were made
 var _shown_script: RefCounted
 var _layers: Array[_Layer] = []
 var _grazed: Dictionary[int, bool] = {}
+var _untracked := PackedStringArray()  # the kinds that `grazes` has warned of
 var _frame := -1
 var _frame_tick := 0  # the physics tick in which that frame was first seen
 
@@ -85,25 +86,24 @@ func get_multimesh(kind: String) -> MultiMesh:
 
 ## How many harmful bullets touch a circle whose centre is in global coordinates. The radius is in
 ## the script's. A [param kind] includes those that extend it; an empty one is every kind.
-func hits(global_centre: Vector2, radius: float, kind := "") -> int:
-	return fight.hits(to_local(global_centre), radius, kind)
-
-
-## How many bullets are within [param graze_radius] now, without touching [param hit_radius].
-func grazes(global_centre: Vector2, hit_radius: float, graze_radius: float, kind := "") -> int:
-	return maxi(hits(global_centre, graze_radius, kind) - hits(global_centre, hit_radius, kind), 0)
+func hits(global_at: Vector2, radius: float, kind := "") -> int:
+	return fight.hits(to_local(global_at), radius, kind)
 
 
 ## How many bullets have come within [param radius] since the last call, to score each graze once.
-## It counts only kinds that are [code]tracked: true[/code], whose bullets can be told apart.
-func new_grazes(global_centre: Vector2, radius: float, kind := "") -> int:
+## It counts only kinds that are [code]tracked: true[/code], whose bullets can be told apart, and
+## warns of any other.
+func grazes(global_at: Vector2, radius: float, kind := "") -> int:
 	var before := _grazed
 	_grazed = {}
 	var count := 0
-	for bullet: Dictionary in fight.list_hits(to_local(global_centre), radius, kind):
+	for bullet: Dictionary in fight.list_hits(to_local(global_at), radius, kind):
 		if bullet.id > 0:
 			_grazed[bullet.id] = true
 			count += 0 if bullet.id in before else 1
+		elif bullet.kind not in _untracked:
+			_untracked.append(bullet.kind)
+			push_warning("bosskit: grazes cannot count `%s` without `tracked: true`" % bullet.kind)
 	return count
 
 

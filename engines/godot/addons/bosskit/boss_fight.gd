@@ -182,7 +182,7 @@ func get_hash() -> String:
 
 
 ## What each track of the script waits on, and where: the first thing to print when a boss stalls.
-func get_waits() -> String:
+func get_wait_report() -> String:
 	return _world.waits() if _world else ""
 
 
@@ -223,7 +223,7 @@ func post(message: String, fields: Variant = [], actor := 0) -> bool:
 ## Lets [param answerer] answer an [code]extern fn[/code], from its arguments. [member event_actor]
 ## is the actor that asks. It may read the fight, but not change it. An extern fn that has no
 ## answerer, or whose answerer gives null, runs its own body.
-func set_answer(extern_fn: String, answerer: Callable) -> void:
+func set_answerer(extern_fn: String, answerer: Callable) -> void:
 	if boss_script and boss_script.is_valid() and not _surface.has_question(extern_fn):
 		_complain("the script has no extern fn `%s`" % extern_fn)
 	_answers[extern_fn] = answerer

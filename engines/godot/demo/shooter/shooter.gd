@@ -63,7 +63,7 @@ func _move_shots(delta: float) -> void:
 
 
 func _take_hits() -> void:
-	grazes += _bullets.new_grazes(ship.global_position, GRAZE_RADIUS)
+	grazes += _bullets.grazes(ship.global_position, GRAZE_RADIUS)
 	_safe_frames = maxi(_safe_frames - 1, 0)
 	ship.modulate.a = 0.4 if _safe_frames % 8 > 3 else 1.0
 	if _safe_frames == 0 and _bullets.hits(ship.global_position, HIT_RADIUS) > 0:
