@@ -45,7 +45,7 @@ static bool parse(request *r, int argc, char **argv, int *status) {
          .text = &def->bullets},
         {"--set", "NAME=VALUE", "set a param, input or saved variable", .list = &r->sets},
         {"--seed", "S", "seed the random streams (default 0)", .whole = &def->seed},
-        {"--seeds", "N", "try N seeds from there, and report the worst", .whole = &def->seed_count,
+        {"--runs", "N", "try N seeds from there, and report the worst", .whole = &def->seed_count,
          .low = 1, .high = BK_MOST_DODGE_SEEDS},
         {"--fix-random", "X", "land every draw at fraction X of its range",
          .number = &def->random_fraction, .high = 1, .given = &def->fixed_random},

@@ -38,7 +38,8 @@ int bk_complain(const char *format, ...) {
 
 static void print_help(const option_table *table) {
     const bk_usage *usage = table->usage;
-    printf("Usage: bosskit %s %s%s\n\n%s\n\nOptions:\n", usage->command, usage->synopsis,
+    printf("Usage: bosskit %s%s%s%s\n\n%s\n\nOptions:\n", usage->command,
+           *usage->synopsis ? " " : "", usage->synopsis,
            table->count && !strstr(usage->synopsis, "OPTION") ? " [OPTIONS]" : "", usage->summary);
     for (size_t i = 0; i < table->count; i++) {
         const bk_option *option = table->options[i];

@@ -85,7 +85,7 @@ static void add_seeds(bk_buffer *text, const bk_dodge_def *def, const bk_dodge_r
         bk_buffer_print(text, "seed tried: %u%s\n", result->seed,
                         !result->draws      ? " (nothing random was drawn, so any seed is the same)"
                         : def->fixed_random ? ", with every draw fixed"
-                        : def->seed_count == 1 ? " (--seeds N tries more)"
+                        : def->seed_count == 1 ? " (--runs N tries more)"
                                                : "");
 }
 

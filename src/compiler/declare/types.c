@@ -300,7 +300,7 @@ const bk_type *bk_inferred_type(bk_compiler *c, const bk_type *type, const bk_no
     if (type == &bk_type_void)
         bk_error(c->sources, BK_E_NO_VALUE, at->at, NULL, "this gives no value");
     else
-        bk_error(c->sources, BK_E_UNKNOWN_TYPE, at->at,
+        bk_error(c->sources, BK_E_CANNOT_INFER_TYPE, at->at,
                  "give a type, as in `var target: Golem = none`",
                  "`none` does not say which kind of actor");
     return &bk_type_error;

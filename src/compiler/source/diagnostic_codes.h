@@ -17,6 +17,7 @@
     X(BAD_RETURN, "bad-return") /* a function does not give what it declares */ \
     X(BAD_USE, "bad-use") /* a `use` names no library, or names its file wrongly */ \
     X(BUILD_FAULT, "build-fault") /* code that runs while the script is built fails */ \
+    X(CANNOT_INFER_TYPE, "cannot-infer-type") /* the type of a value cannot be told */ \
     X(CANNOT_READ, "cannot-read") /* a file cannot be read */ \
     X(CANNOT_WAIT, "cannot-wait") /* code that must finish at once would wait */ \
     X(CYCLE, "cycle") /* a definition or a call depends on itself */ \
@@ -38,7 +39,6 @@
     X(UNCLOSED_BLOCK, "unclosed-block") /* a `{` has no `}` */ \
     X(UNKNOWN_MEMBER, "unknown-member") /* a kind or type has no member of this name */ \
     X(UNKNOWN_NAME, "unknown-name") /* nothing in scope has this name */ \
-    X(UNKNOWN_TYPE, "unknown-type") /* the type of a value cannot be told */ \
     X(UNUSED_VALUE, "unused-value") /* a value is computed and dropped */ \
     X(WRONG_KIND_OF_NAME, "wrong-kind-of-name") /* a name means another kind of thing than is needed */
 

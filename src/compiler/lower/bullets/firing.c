@@ -247,7 +247,7 @@ static bk_kind *common_base(bk_coder *f, const kind_choice *choice, const bk_nod
         while (base && !bk_in_range(bk_types_of(&base->handle), choice->kinds[i]->index))
             base = base->base;
     if (!base)
-        BK_ERROR(f, BK_E_UNKNOWN_TYPE, node, "have them extend one `abstract bullet`",
+        BK_ERROR(f, BK_E_CANNOT_INFER_TYPE, node, "have them extend one `abstract bullet`",
                  "this handle has no type, since the kinds that may be fired share no base");
     return base;
 }

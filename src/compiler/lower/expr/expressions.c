@@ -23,7 +23,8 @@ static bk_value seconds_literal(bk_coder *f, const bk_node *node) {
 /* With nothing to go by, the first element settles the type; a later `num` widens an `int`. */
 static const bk_type *guess_element_type(bk_coder *f, const bk_node *node) {
     if (!node->list.count) {
-        BK_ERROR(f, BK_E_UNKNOWN_TYPE, node, "give it a type, as in `const none_yet: [int] = []`",
+        BK_ERROR(f, BK_E_CANNOT_INFER_TYPE, node,
+                 "give it a type, as in `const none_yet: [int] = []`",
                  "an empty array has no type");
         return &bk_type_error;
     }

@@ -164,7 +164,7 @@ static bk_kind *kind_of_query(bk_coder *f, const bk_node *call) {
         if (kind && kind->realm == BK_REALM_BULLET) return kind;
         if (bk_failed(bk_expression(f, argument->a, NULL))) return NULL;
     }
-    BK_ERROR(f, BK_E_UNKNOWN_TYPE, call,
+    BK_ERROR(f, BK_E_CANNOT_INFER_TYPE, call,
              "for several kinds, have them extend one `abstract bullet`",
              "a loop over `%s` needs the name of a kind of bullet", call->a->name);
     return NULL;
