@@ -58,6 +58,13 @@ static inline bk_abstract_word bk_handle_in(uint64_t actors) {
     return word;
 }
 
+/** A handle whose actor may have gone. It loses no value: the locals of a function's branches share
+ * one bound, in which a word may be a handle in one scope and a number in another. */
+static inline bk_abstract_word bk_or_none(bk_abstract_word handle) {
+    handle.set = bk_interval_join(handle.set, bk_interval_one(0));
+    return handle;
+}
+
 /** The same values, with nothing known of how they relate to other words. */
 static inline bk_abstract_word bk_unnamed(bk_abstract_word word) {
     word.name = word.home = word.origin = word.part.name = word.room.name = 0;

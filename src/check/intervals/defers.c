@@ -10,8 +10,9 @@ void bk_share_locals(bk_interpreter *interp, bk_abstract_state *state, uint32_t 
     if (!shared) return;
     bk_bound *bound = &interp->locals[function];
     bk_abstract_words own = bk_new_words(interp->scratch, words);
+    /* An address is left over from another scope, and would hide that the word can be a handle. */
     for (uint32_t word = 0; word < words; word++)
-        if (bk_bit(shared, word))
+        if (bk_bit(shared, word) && bk_local_at(state, word)->use != BK_HOLDS_ADDRESS)
             bk_set_word(interp->scratch, own, word, *bk_local_at(state, word));
     bk_raise_bound(interp, bound, own);
     for (uint32_t word = 0; word < words; word++)

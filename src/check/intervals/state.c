@@ -30,11 +30,6 @@ bk_bound bk_new_bound(bk_interpreter *interp, uint32_t count) {
     return bound;
 }
 
-static bk_abstract_word or_none(bk_abstract_word handle) {
-    handle.set = bk_interval_join(handle.set, bk_interval_one(0));
-    return handle;
-}
-
 typedef struct raising {
     const bk_interpreter *interp;
     bk_bound *bound;
@@ -47,7 +42,7 @@ static bk_abstract_word widen_in_time(void *context, uint32_t index, const bk_ab
     grown = bk_unnamed(grown);
     /* A bullet goes by itself, with no instruction to say so. */
     if (grown.use == BK_HOLDS_HANDLE && grown.set.small & raise->interp->bullet_handles)
-        return or_none(grown);
+        return bk_or_none(grown);
     if (!grown.calculated || bk_interval_is_empty(old->set)) return grown;
     uint8_t *growths = &raise->bound->growths[index];
     /* The ends of a counter move outward a step at a time, even within one pass. */
@@ -124,7 +119,7 @@ bk_abstract_word bk_after_a_while(const bk_interpreter *interp, const bk_abstrac
                                   bk_abstract_word word) {
     uint64_t handles = word.use == BK_HOLDS_HANDLE && !(word.set.small & 1) ? word.set.small : 0;
     for (const bk_abstract_actor *abstract; (abstract = bk_next_abstract_actor(interp, &handles));)
-        if (bk_header_of(state, abstract, BK_ABSTRACT_DIED).high > 0) return or_none(word);
+        if (bk_header_of(state, abstract, BK_ABSTRACT_DIED).high > 0) return bk_or_none(word);
     return word;
 }
 

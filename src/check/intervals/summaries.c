@@ -123,8 +123,8 @@ static void let_handles_go(bk_interpreter *interp, bk_abstract_words words, uint
     for (uint32_t i = 0; i < bk_room_of(words); i++) {
         bk_abstract_word word = *bk_word_at(words, i);
         if (word.use != BK_HOLDS_HANDLE || !(word.set.small & handles)) continue;
-        word.set = bk_interval_of_set(name && word.name == name ? 1 : word.set.small | 1);
-        bk_set_word(interp->scratch, words, i, word);
+        if (name && word.name == name) word.set = bk_interval_none();
+        bk_set_word(interp->scratch, words, i, bk_or_none(word));
     }
 }
 
