@@ -60,13 +60,15 @@ static uint32_t find_unused_words(const bk_code_facts *code, const bk_saved_worl
     return first;
 }
 
-/* The runtime checks what the host posts against its field's range, which a tag is not in. */
-static const bk_image *without_ranges(bk_region *region, const bk_image *image) {
+/* The runtime checks what the host posts against its field's range, and clears the fields of each
+ * case that an enum is not in. It would take a tag for a number out of range, or for no case. */
+static const bk_image *without_shapes(bk_region *region, const bk_image *image) {
     uint32_t *words = bk_take_copy(region, image, image->words, sizeof *words);
     bk_word_shape *shapes =
         (bk_word_shape *)(void *)(words + image->sections[BK_SECTION_SHAPES].offset);
     for (uint32_t i = 0; i < bk_count_of(image, BK_SECTION_SHAPES); i++) {
-        if (shapes[i].kind != BK_WORD_PLAIN) continue;
+        shapes[i].case_back = 0;
+        if (shapes[i].kind == BK_WORD_HANDLE) continue;
         shapes[i].low = INT32_MIN;
         shapes[i].high = INT32_MAX;
     }
@@ -86,7 +88,7 @@ static void take_over_machine(bk_summarizer *s) {
     BK_TAKE(s->region, s->constants, (size_t)constants + 1);
     memcpy(s->constants, code->constants, constants * sizeof *s->constants);
     s->runners_trap = s->machine->trap;
-    s->machine->image = without_ranges(s->region, s->model->image);
+    s->machine->image = without_shapes(s->region, s->model->image);
     s->machine->code = trapped;
     s->machine->constants = s->constants;
     s->machine->trap = trap;
