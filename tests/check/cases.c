@@ -237,6 +237,11 @@ static void lint(void **state) {
         "fn run(word: Word) { if word is hide { begin(fade) } else { super.run(word) } }\n"
         "act fade { withdraw(); wait 60; rejoin() }\n}\n"
         "act main { until not is_present(Ghost); finish won }");
+    expect_warning(
+        "`shut` is not set back if this act is cancelled",
+        "var shut = false\ninput key: bool\nact rise { shut = true; wait 5; shut = false }\n"
+        "act guard { shut = true; wait 9; shut = false }\n"
+        "act main { rise(); race { guard(); until key }; until not shut }");
     expect_warning("`shut` is not set back on every way out",
                    "var shut = false\ninput key: bool\nact guard { shut = true; wait 9; if key { "
                    "return }; shut = false }\n"

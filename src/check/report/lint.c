@@ -173,8 +173,18 @@ typedef struct lock {
     bool cleared_after_wait, returns, interrupted;
 } lock;
 
+/* Whether the act that clears the flag at `clear` has set it itself, earlier in its text. */
+static bool ends_own_lock(const linter *l, const lock *k, uint32_t clear,
+                          const bk_variable *const *flags, const int32_t *values) {
+    const bk_function *act = bk_function_of(l->code, clear);
+    for (uint32_t pc = act->pc; act->is_act && pc < clear; pc++)
+        if (flags[pc] == k->flag && values[pc] == k->held) return true;
+    return false;
+}
+
 /* Marks where the act clears the flag. False if a defer or the script's other code does, which may
- * be meant. The library's own acts cannot be relied on to follow. */
+ * be meant. The library's own acts cannot be relied on to follow, nor can another act that only
+ * holds the same flag for a while. */
 static bool find_clears(const linter *l, lock *k, const bk_variable *const *flags,
                         const int32_t *values) {
     for (uint32_t pc = 0; pc < l->code->count; pc++) {
@@ -186,8 +196,9 @@ static bool find_clears(const linter *l, lock *k, const bk_variable *const *flag
             (function->actor_type >= 0 &&
              function->pc == l->code->types[function->actor_type].init))
             continue;
-        if (!bk_same_position(function->at, k->act->at) || bk_span_at(l->code, BK_SPAN_DEFER, pc))
-            return false;
+        bool is_elsewhere = !bk_same_position(function->at, k->act->at);
+        if (is_elsewhere && ends_own_lock(l, k, pc, flags, values)) continue;
+        if (is_elsewhere || bk_span_at(l->code, BK_SPAN_DEFER, pc)) return false;
         if (function == k->act) k->clears[pc - k->act->pc] = true;
     }
     return true;
