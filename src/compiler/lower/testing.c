@@ -219,8 +219,54 @@ static uint32_t declare_fields(bk_coder *f, const bk_node *node, const bk_type *
     return first;
 }
 
+/* `await Golem.swing`. The event does not tell the kinds that inherit one act apart. */
+static const bk_entity *find_kinds_extern_act(bk_coder *f, const bk_node *node) {
+    const bk_entity *owner = bk_require_use(f, BK_NAMES_TYPE, NULL, node->type, "actor");
+    if (!owner) return NULL;
+    const bk_entity *act = bk_find_member(f->c, BK_NAMES_CODE, owner->kind, node->name);
+    if (!act || !act->begin_symbol) {
+        BK_ERROR(f, BK_E_UNKNOWN_MEMBER, node, NULL, "`%s` has no `extern act` named `%s`",
+                 owner->name, node->name);
+        return NULL;
+    }
+    if (act->owner != owner->kind)
+        BK_ERROR(f, BK_E_UNKNOWN_MEMBER, node,
+                 BK_FORMAT(f, "write `await %s.%s`, which takes a call from any `%s`",
+                           act->owner->name, act->name, act->owner->name),
+                 "`%s` only inherits `%s`", owner->name, act->name);
+    return act;
+}
+
+/* `await swing`, where one actor has such an act. */
+static const bk_entity *find_any_extern_act(bk_coder *f, const bk_node *node) {
+    const bk_entity *found = NULL;
+    for (uint32_t i = 0; i < f->c->entities.count; i++) {
+        const bk_entity *act = f->c->entities.items[i];
+        if (act->name != node->name || !act->begin_symbol || !act->owner) continue;
+        if (found) {
+            BK_ERROR(f, BK_E_UNKNOWN_NAME, node,
+                     BK_FORMAT(f, "say whose: `await %s.%s`", act->owner->name, act->name),
+                     "both `%s` and `%s` have an `extern act` named `%s`", found->owner->name,
+                     act->owner->name, act->name);
+            break;
+        }
+        found = act;
+    }
+    return found;
+}
+
+/* An event, or an extern act, each call of which begins with an event. NULL after an error. */
+static const bk_entity *find_awaited(bk_coder *f, const bk_node *node) {
+    if (node->type) return find_kinds_extern_act(f, node);
+    const bk_entity *found = bk_lookup(f->c, BK_NAMES_EVENT, NULL, node);
+    const bk_entity *code = bk_lookup(f->c, BK_NAMES_CODE, NULL, node);
+    if (!found) found = code && code->begin_symbol ? code : find_any_extern_act(f, node);
+    return found ? found : bk_require(f->c, BK_NAMES_EVENT, NULL, node, "event");
+}
+
 void bk_wait_for_event(bk_coder *f, const bk_node *node, bk_label done) {
-    const bk_entity *event = bk_require_use(f, BK_NAMES_EVENT, NULL, node, "event");
+    const bk_entity *event = find_awaited(f, node);
+    bk_index_entity_use(f, node, event);
     const bk_type *fields = event ? event->type : &bk_type_void;
     if (event && node->list.count && node->list.count != fields->field_count)
         BK_ERROR(f, BK_E_BAD_ARGUMENTS, node, "name all of them, or none",
@@ -237,7 +283,8 @@ void bk_wait_for_event(bk_coder *f, const bk_node *node, bk_label done) {
     f->at = node->at;
     bk_emit(f, BK_OP_MARK, 0, 0, 0);
     bk_place_label(f, ask);
-    bk_cue cue = {.kind = BK_CUE_TAKE_EVENT, .at = node->at, .subject = event ? event->symbol : 0};
+    bk_cue cue = {.kind = BK_CUE_TAKE_EVENT, .at = node->at};
+    if (event) cue.subject = event->begin_symbol ? event->begin_symbol : event->symbol;
     emit_cue(f, cue, 0);
     bk_label answered = bk_new_label(f);
     bk_place_label(f, answered);

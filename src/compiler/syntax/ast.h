@@ -63,7 +63,7 @@ typedef enum bk_node_kind {
     BK_NODE_PRINT,       /* print list */
     BK_NODE_WAIT,        /* wait a; no a for `wait forever` */
     BK_NODE_UNTIL,       /* until a [timeout b [else c]] */
-    BK_NODE_AWAIT,       /* await name[(list of NAME)] [if a] [timeout b [else c]] */
+    BK_NODE_AWAIT,       /* await [type.]name[(list of NAME)] [if a] [timeout b [else c]] */
     BK_NODE_RACE,        /* race { list of BLOCK } */
     BK_NODE_ALL,         /* all { list of BLOCK } */
     BK_NODE_WITH,        /* with list of CALL body */

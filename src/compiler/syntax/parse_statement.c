@@ -282,12 +282,11 @@ static void parse_until(bk_parser *parser, bk_node *node) {
 }
 
 static void parse_await(bk_parser *parser, bk_node *node) {
-    bk_parse_name(parser, node, "the name of a message");
-    if (bk_sees(parser, BK_TOKEN_DOT) && bk_continues(parser)) {
-        bk_fail_expected(parser, "the end of the line",
-                         "`await` takes one of this actor's own messages; the call of an "
-                         "`extern act` waits for its `done` by itself");
+    if (parser->next.kind == BK_TOKEN_DOT && bk_is_name(parser->token.kind)) {
+        node->type = bk_parse_name_node(parser);
+        bk_advance(parser);
     }
+    bk_parse_name(parser, node, "the name of a message");
     node->list = bk_parse_parenthesised(parser, bk_parse_name_node);
     if (bk_accept_on_line(parser, BK_KEYWORD_IF)) node->a = bk_parse_condition(parser);
     parse_timeout(parser, node);

@@ -49,6 +49,8 @@ bk_entity *bk_require_message(bk_coder *f, const bk_kind *kind, const bk_node *n
         node->kind == BK_NODE_AWAIT ? bk_lookup(f->c, BK_NAMES_CODE, f->scope_kind, node) : NULL;
     if (code && code->node && code->node->flags & BK_FLAG_ACT)
         hint = BK_FORMAT(f, "an act waits by itself: write `%s()`", node->name);
+    if (node->kind == BK_NODE_AWAIT && bk_lookup(f->c, BK_NAMES_EVENT, NULL, node))
+        hint = "that is an event, which only a test can await; wait `until` a variable changes";
     if (!kind)
         BK_ERROR(f, BK_E_UNKNOWN_MEMBER, node, "name the actor: `send target.message()`",
                  "no actor here has the message `%s`", node->name);
@@ -97,7 +99,11 @@ static void filter_messages(bk_coder *f, const bk_node *condition) {
 
 /* The fields outlive the statement, as locals of its block. */
 static void wait_for_message(bk_coder *f, const bk_node *node, bk_label done) {
-    const bk_entity *message = bk_require_message(f, f->instance->kind, node);
+    if (node->type)
+        BK_ERROR(f, BK_E_NOT_ALLOWED_HERE, node->type,
+                 "the call of an `extern act` waits for its `done` by itself",
+                 "outside a test, `await` takes only one of this actor's own messages");
+    const bk_entity *message = node->type ? NULL : bk_require_message(f, f->instance->kind, node);
     const bk_type *fields = message ? message->type : &bk_type_void;
     if (message && node->list.count && node->list.count != fields->field_count)
         BK_ERROR(f, BK_E_BAD_ARGUMENTS, node, "name all of them, or none",
