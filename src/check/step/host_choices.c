@@ -61,15 +61,19 @@ static int32_t choose_int(const wanted *w, uint32_t word, const bk_type *type) {
     return bk_wrap_add(type->low, (int32_t)(uint32_t)offset);
 }
 
+/* An input is set before the frame, however late it is chosen, so it cannot name an actor that is
+ * new in this move. An answer is given as it is asked for, and can. */
 static int32_t choose_actor(const wanted *w, uint32_t word, const bk_type *type) {
     const bk_machine *m = w->runner->machine;
+    bool is_answer = w->runner->model->code->symbols[w->id].kind == BK_EXTERN_FN;
+    uint32_t newest = is_answer ? UINT32_MAX : w->runner->old_actors;
     bk_kinds kinds = {(uint32_t)type->low, (uint32_t)(type->high - type->low + 1)};
     uint32_t count = 0;
     for (uint32_t pass = 0; pass < 2; pass++) {
         uint32_t chosen = pass ? pick(w, word, count) : 0;
         count = 0;
         BK_EACH_ACTOR(m, actor) {
-            bool known = (uint32_t)m->heap[actor + BK_ACTOR_NUMBER] <= w->runner->old_actors;
+            bool known = (uint32_t)m->heap[actor + BK_ACTOR_NUMBER] <= newest;
             if (known && bk_is_kind(kinds, bk_type_index_of(m, actor)) && ++count == chosen)
                 return m->heap[actor + BK_ACTOR_HANDLE];
         }
