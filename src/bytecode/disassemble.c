@@ -75,7 +75,7 @@ static void add_field(const disassembler *d, bk_operand_role role, uint32_t valu
         break;
     case BK_ROLE_ID: add_symbol(d, value); break;
     case BK_ROLE_TYPE: add_types(d, value, 1); break;
-    case BK_ROLE_TYPES: add_types(d, value & 0xFFFFU, value >> 16); break;
+    case BK_ROLE_TYPES: add_types(d, BK_RANGE_FIRST(value), BK_RANGE_COUNT(value)); break;
     default: add_operand(d, value, count); break;
     }
 }

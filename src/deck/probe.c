@@ -2,6 +2,7 @@
 
 #include "bulletml/import.h"
 #include "runtime/anchors.h"
+#include "runtime/shapes.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -27,7 +28,7 @@ static void note_origin(void *context, const bk_note *note) {
     const bk_probe *probe = context;
     if (note->kind != BK_NOTE_FIRE || !probe->session) return;
     const bk_machine *m = bk_const_machine_of(&probe->session->fight);
-    bk_pool pool = bk_pool_of(m, m->symbols[note->id].value & 0xFFFFU);
+    bk_pool pool = bk_pool_of(m, BK_RANGE_FIRST(m->symbols[note->id].value));
     bk_extra_column(&pool, BK_EXTRA_ORIGIN)[bk_pool_rows(&pool) - 1] = (int32_t)own_pc(probe, m);
 }
 

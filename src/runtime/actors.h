@@ -1,4 +1,5 @@
-/* Actors' lives: their pools, their places in the running order, and the messages they get. */
+/* Actors: their pools and their places in the running order (actors.c), finding them
+ * (actors_search.c), and the messages that they get (actors_messages.c). */
 #ifndef BK_RUNTIME_ACTORS_H
 #define BK_RUNTIME_ACTORS_H
 
@@ -9,10 +10,6 @@ typedef struct bk_lane {
     bk_lane_state *state;
     int32_t *wake, *address, *soonest;
 } bk_lane;
-
-BK_ALWAYS_INLINE uint32_t bk_lane_blocks(uint32_t entries) {
-    return (entries + BK_LANE_BLOCK - 1) / BK_LANE_BLOCK;
-}
 
 BK_ALWAYS_INLINE bk_lane bk_lane_at(const bk_machine *m, uint32_t index) {
     BK_ASSERT(index < m->lane_count);
@@ -34,7 +31,8 @@ BK_ALWAYS_INLINE uint32_t bk_actor_in(const bk_machine *m, const bk_lane *lane, 
 /** Whether a pool has room. */
 bool bk_can_create(const bk_machine *m, uint32_t type);
 
-/** A new actor, last in its lane, with zeroed variables and idle tracks; 0 if there is no room. */
+/** A new actor of the type `index`, last in its lane, with zeroed variables and idle tracks; 0 if
+ * there is no room. */
 uint32_t bk_create(bk_machine *m, uint32_t index);
 
 /** bk_create, and then the type's initial values, tracks and `init`. */
@@ -52,6 +50,7 @@ void bk_pack_lane(bk_machine *m, uint32_t index);
 /** Gives an actor a turn no later than the frame `when`. */
 void bk_wake(bk_machine *m, uint32_t actor, int32_t when);
 
+/** Makes an actor sit out its next `turns` turns, unless it is to sit out more already. */
 void bk_pause_actor(bk_machine *m, uint32_t actor, int32_t turns);
 
 /** The address of an actor's cosmetic variables; 0 if it has none or nobody watches. */
@@ -77,14 +76,15 @@ BK_FOR_NATIVE void bk_next_in_lanes(const bk_machine *m, uint32_t lanes, uint32_
 BK_FOR_NATIVE uint32_t bk_search_for_first(const bk_machine *m, uint32_t types);
 
 BK_INLINE_FOR_SPEED uint32_t bk_first_of(const bk_machine *m, uint32_t types) {
-    uint32_t first = types & 0xFFFFU;
-    if (types >> 16 != 1 || m->types[first].capacity != 1) return bk_search_for_first(m, types);
+    uint32_t first = BK_RANGE_FIRST(types);
+    if (BK_RANGE_COUNT(types) != 1 || m->types[first].capacity != 1)
+        return bk_search_for_first(m, types);
     return m->pools[first].live && m->pools[first].used ? m->types[first].pool : 0;
 }
 
 static inline int32_t bk_count_actors(const bk_machine *m, uint32_t types) {
     uint32_t count = 0;
-    for (uint32_t type = types & 0xFFFFU; bk_in_range(types, type); type++)
+    for (uint32_t type = BK_RANGE_FIRST(types); bk_in_range(types, type); type++)
         count += m->pools[type].live;
     return (int32_t)count;
 }

@@ -1,14 +1,13 @@
-/* Runs a batch program, and commits its effects. */
+/* Runs a batch program. That changes nothing in the world: batch_effects.c does, afterwards. */
 #include "runtime/batch.h"
 
+#include "runtime/batch_internal.h"
 #include "runtime/extras.h"
 #include "runtime/meanings.h"
 #include "runtime/scheduler.h"
 #include "runtime/watch.h"
 
 #ifndef BK_SMALL
-
-#define REGISTER(number) (batch->registers[(number) % BK_BATCH_REGISTERS])
 
 const bk_instruction *bk_batch_program_at(const bk_machine *m, uint32_t place) {
     uint32_t count = bk_count_of(m->image, BK_SECTION_BATCHES);
@@ -23,23 +22,6 @@ static void drop_out(bk_batch *batch, bk_members members) {
         batch->count = bk_lowest_member(members);
 }
 
-/* The word of a loop's or an act's operand that all the members share; NULL if it has none. */
-static int32_t *shared_word(const bk_batch *batch, uint32_t operand) {
-    const bk_machine *m = batch->m;
-    uint32_t offset = BK_OFFSET_OF(operand);
-    bk_space space = BK_SPACE_OF(operand);
-    if (space == BK_SPACE_GLOBAL) return offset < m->heap_limit ? m->heap + offset : NULL;
-    if (space > BK_SPACE_SELF || offset >= m->image->reach) return NULL;
-    return m->heap + (space == BK_SPACE_SELF ? batch->self : batch->frame) + offset;
-}
-
-/* What a member's actor is added to, to give its own word of an operand; NULL if it has none. */
-static int32_t *own_words(const bk_batch *batch, uint32_t operand) {
-    uint32_t offset = BK_OFFSET_OF(operand);
-    if (BK_SPACE_OF(operand) == BK_SPACE_FRAME) offset += (uint32_t)batch->frame_at;
-    return batch->track_at && offset < batch->m->image->reach ? batch->m->heap + offset : NULL;
-}
-
 /* An actor of the members' own type may be one that the batch is changing. */
 static bool may_read(const bk_batch *batch, uint32_t actor, uint32_t offset) {
     return actor && offset < batch->m->image->reach &&
@@ -47,7 +29,7 @@ static bool may_read(const bk_batch *batch, uint32_t actor, uint32_t offset) {
 }
 
 static bool are_types(const bk_machine *m, uint32_t types) {
-    return bk_spans(m->type_count, types & 0xFFFFU, types >> 16);
+    return bk_spans(m->type_count, BK_RANGE_FIRST(types), BK_RANGE_COUNT(types));
 }
 
 #define ARITHMETIC_STEP(name, result)                                                              \
@@ -61,7 +43,7 @@ static bool are_types(const bk_machine *m, uint32_t types) {
                        a[i] = bk_result_of_##name(b[i], c[i] ? c[i] : 1));                         \
         return failed;
 
-/* Each of these steps returns the members that must drop out. */
+/* Like each function below that runs a step, it returns the members that must drop out. */
 BK_ALWAYS_INLINE bk_members calculate(uint32_t op, int32_t *restrict a, const int32_t *b,
                                       const int32_t *c, bk_members members) {
     bk_members failed = 0;
@@ -125,7 +107,7 @@ BK_ALWAYS_INLINE void find_directions(int32_t *angles, const int32_t *x, const i
             x[i], y[i], bk_arctangent(slopes[i], entries[0][i], entries[1][i], entries[2][i])));
 }
 
-/* Few are even in the square. */
+/* bk_shorter in two passes. Its quick first test can be vectorised, and few members pass that. */
 BK_ALWAYS_INLINE void find_shorter(int32_t *results, const int32_t *const *in, bk_members members) {
     const int32_t *x = in[0], *y = in[1], *limits = in[3];
     int32_t holds[BK_BATCH_WIDTH];
@@ -148,9 +130,9 @@ BK_ALWAYS_INLINE bk_members call_native(bk_batch *batch, const bk_instruction *s
     const int32_t *in[MOST_ARGUMENTS];
     int32_t *out[MOST_RESULTS];
     for (uint32_t i = 0; i < MOST_RESULTS; i++) {
-        out[i] = REGISTER(step->a >> 8 * i);
-        in[i] = REGISTER(step->b >> 8 * i);
-        in[i + 4] = REGISTER(step->c >> 8 * i);
+        out[i] = BK_REGISTER(step->a >> 8 * i);
+        in[i] = BK_REGISTER(step->b >> 8 * i);
+        in[i + 4] = BK_REGISTER(step->c >> 8 * i);
     }
     bk_members failed = 0;
     if (native == BK_NATIVE_direction) {
@@ -240,7 +222,7 @@ BK_ALWAYS_INLINE bk_members read_bullets(const bk_batch *batch, int32_t *restric
 
 BK_ALWAYS_INLINE bk_members read_own(const bk_batch *batch, int32_t *restrict a, uint32_t operand,
                                      bk_members members) {
-    const int32_t *words = own_words(batch, operand);
+    const int32_t *words = bk_own_words(batch, operand);
     if (!words) return members;
     BK_FOR_RECORDS(members, a[i] = words[batch->actors[i]]);
     return 0;
@@ -250,10 +232,10 @@ BK_ALWAYS_INLINE bk_members read_shared(const bk_batch *batch, const bk_instruct
                                         int32_t *a) {
     const bk_machine *m = batch->m;
     int32_t value = (int32_t)step->b;
-    switch (step->op & 0xFFU) {
+    switch (BK_BATCH_OP_OF(step)) {
     case BK_BATCH_SHARED:
-        if (!shared_word(batch, step->b)) return 1;
-        value = *shared_word(batch, step->b);
+        if (!bk_shared_word(batch, step->b)) return 1;
+        value = *bk_shared_word(batch, step->b);
         break;
     case BK_BATCH_NOW: value = m->world->now; break;
     case BK_BATCH_COUNT:
@@ -277,9 +259,9 @@ BK_ALWAYS_INLINE bk_members read_first(const bk_batch *batch, const bk_instructi
 
 /* Whether an effect could be committed. */
 static bool can_commit(const bk_batch *batch, const bk_instruction *step) {
-    switch (step->op & 0xFFU) {
-    case BK_BATCH_KEEP: return own_words(batch, step->a) != NULL;
-    case BK_BATCH_FOLD: return shared_word(batch, step->a) != NULL;
+    switch (BK_BATCH_OP_OF(step)) {
+    case BK_BATCH_KEEP: return bk_own_words(batch, step->a) != NULL;
+    case BK_BATCH_FOLD: return bk_shared_word(batch, step->a) != NULL;
     case BK_BATCH_CHANGE:
         if (!batch->pool.words) return false;
         if (BK_N_OF(step) != BK_NATIVE_variable_set) return step->a <= BK_BULLET_AGE;
@@ -292,9 +274,9 @@ static bool can_commit(const bk_batch *batch, const bk_instruction *step) {
 
 BK_ALWAYS_INLINE bk_members run_step(bk_batch *batch, const bk_instruction *step,
                                      bk_members members) {
-    int32_t *a = REGISTER(step->a);
-    const int32_t *b = REGISTER(step->b), *c = REGISTER(step->c);
-    switch (step->op & 0xFFU) {
+    int32_t *a = BK_REGISTER(step->a);
+    const int32_t *b = BK_REGISTER(step->b), *c = BK_REGISTER(step->c);
+    switch (BK_BATCH_OP_OF(step)) {
     case BK_BATCH_NUMBER:
     case BK_BATCH_SHARED:
     case BK_BATCH_NOW:
@@ -328,7 +310,7 @@ BK_ALWAYS_INLINE void run_program(bk_batch *batch, const bk_instruction *program
     for (uint32_t at = 1; at <= length; at++) batch->reached[at] = 0;
     for (uint32_t at = 1; at <= length; at++) {
         const bk_instruction *step = program + at;
-        uint32_t op = step->op & 0xFFU;
+        uint32_t op = BK_BATCH_OP_OF(step);
         batch->reached[at] = members =
             (members | batch->reached[at]) & bk_first_members(batch->count);
         if (!members) continue;
@@ -337,14 +319,14 @@ BK_ALWAYS_INLINE void run_program(bk_batch *batch, const bk_instruction *program
             if (op == BK_BATCH_DONE || op == BK_BATCH_SLEEP) members = 0;
         } else if (step->c > at && step->c <= length) {
             batch->reached[step->c] =
-                test(BK_N_OF(step), REGISTER(step->a), REGISTER(step->b), members);
+                test(BK_N_OF(step), BK_REGISTER(step->a), BK_REGISTER(step->b), members);
             members &= ~batch->reached[step->c];
         }
     }
     drop_out(batch, members);
 }
 
-/* The compiler's own needs a library on some targets. */
+/* Counts the bits by hand, as __builtin_popcountll needs a library on some targets. */
 static uint32_t count_members(bk_members members) {
     members -= members >> 1 & 0x5555555555555555U;
     members = (members & 0x3333333333333333U) + (members >> 2 & 0x3333333333333333U);
@@ -363,98 +345,11 @@ void bk_pay_for_batch(bk_batch *batch) {
         batch->count = 0;
 }
 
-/* ---- Effects ---- */
-
-#define FOLD_STEP(name, result)                                                                    \
-    case BK_OP_##name:                                                                             \
-        BK_FOR_MEMBERS(members, total = bk_result_of_##name(total, values[i]));                    \
-        break;
-
-BK_ALWAYS_INLINE int32_t fold_values(uint32_t op, int32_t total, const int32_t *values,
-                                     bk_members members) {
-    switch (op) {
-        BK_TOTAL_ARITHMETIC(FOLD_STEP)
-    default: BK_FOR_MEMBERS(members, total = values[i]); break;
-    }
-    return total;
-}
-
-BK_ALWAYS_INLINE void put_to_sleep(bk_batch *batch, const bk_instruction *step,
-                                   bk_members members) {
-    int32_t *const tracks = batch->m->heap + batch->track_at, *restrict const wakes = batch->wakes;
-    const int32_t *frames = REGISTER(step->a), now = batch->m->world->now, pc = (int32_t)step->b;
-    if (BK_N_OF(step)) {
-        BK_FOR_RECORDS(members, int32_t *track = tracks + batch->actors[i];
-                       track[BK_TRACK_WAKE] = wakes[i] = now + 1; track[BK_TRACK_PC] = pc);
-        return;
-    }
-    BK_FOR_MEMBERS(members, wakes[i] = frames[i] >= BK_NEVER - now ? BK_NEVER : now + frames[i]);
-    BK_FOR_RECORDS(members, int32_t *track = tracks + batch->actors[i];
-                   track[BK_TRACK_WAKE] = wakes[i]; track[BK_TRACK_PC] = pc;
-                   track[BK_TRACK_SINCE] = now);
-}
-
-static void change_bullets(const bk_batch *batch, const bk_instruction *step, bk_members members) {
-    const bk_pool *pool = &batch->pool;
-    const bk_bullet_value value = (bk_bullet_value)step->a;
-    const int32_t *to = REGISTER(step->b), *frames = REGISTER(step->c);
-    switch (BK_N_OF(step)) {
-    case BK_NATIVE_bullet_set: bk_pool_set_many(pool, members, batch->rows, value, to); break;
-    case BK_NATIVE_bullet_change_to:
-        bk_pool_change_many(pool, members, batch->rows, value, to, frames);
-        break;
-    case BK_NATIVE_bullet_change_by:
-        BK_FOR_RECORDS(members, bk_pool_change_by(pool, batch->rows[i], value, to[i], frames[i]));
-        break;
-    case BK_NATIVE_variable_set: {
-        int32_t *column = bk_value_column(pool, step->a);
-        BK_FOR_RECORDS(members, column[batch->rows[i]] = to[i]);
-        break;
-    }
-    default: BK_FOR_RECORDS(members, bk_pool_vanish(pool, batch->rows[i])); break;
-    }
-}
-
-BK_ALWAYS_INLINE void commit_step(bk_batch *batch, const bk_instruction *step, bk_members members) {
-    const int32_t *values = REGISTER(step->b), now = batch->m->world->now;
-    int32_t *words = NULL;
-    switch (step->op & 0xFFU) {
-    case BK_BATCH_SLEEP: put_to_sleep(batch, step, members); break;
-    case BK_BATCH_MARK:
-        words = batch->m->heap + batch->track_at + BK_TRACK_SINCE;
-        BK_FOR_RECORDS(members, words[batch->actors[i]] = now);
-        break;
-    case BK_BATCH_KEEP:
-        words = own_words(batch, step->a);
-        BK_FOR_RECORDS(members, words[batch->actors[i]] = values[i]);
-        break;
-    case BK_BATCH_FOLD:
-        words = shared_word(batch, step->a);
-        *words = fold_values(BK_N_OF(step), *words, values, members);
-        break;
-    case BK_BATCH_CHANGE: change_bullets(batch, step, members); break;
-    default: break;
-    }
-}
-
-BK_ALWAYS_INLINE void commit_program(bk_batch *batch, const bk_instruction *program) {
-    for (uint32_t at = 1; at <= program->b; at++) {
-        if ((program[at].op & 0xFFU) < BK_BATCH_SLEEP) continue;
-        bk_members members = batch->reached[at] & bk_first_members(batch->count);
-        if (members) commit_step(batch, program + at, members);
-    }
-}
-
 #ifdef BK_HAS_X86_KERNELS
 /* The same code, with its loops vectorised for a processor whose kernel is not the scalar one. */
 __attribute__((target("avx2"))) static void run_wide(bk_batch *batch, const bk_instruction *program,
                                                      bk_members members) {
     run_program(batch, program, members);
-}
-
-__attribute__((target("avx2"))) static void commit_wide(bk_batch *batch,
-                                                        const bk_instruction *program) {
-    commit_program(batch, program);
 }
 #endif
 
@@ -466,16 +361,6 @@ void bk_run_batch(bk_batch *batch, const bk_instruction *program, bk_members mem
     }
 #endif
     run_program(batch, program, members);
-}
-
-void bk_commit_batch(bk_batch *batch, const bk_instruction *program) {
-#ifdef BK_HAS_X86_KERNELS
-    if (batch->m->kernel != BK_KERNEL_SCALAR) {
-        commit_wide(batch, program);
-        return;
-    }
-#endif
-    commit_program(batch, program);
 }
 
 void bk_adjust_pace(bk_batch_pace *pace, uint32_t tried, uint32_t kept) {

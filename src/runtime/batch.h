@@ -41,19 +41,22 @@ typedef enum bk_batch_op {
     BK_BATCH_BULLET,     /* a = the value b (see extras.h) of the member's bullet */
     BK_BATCH_ARITHMETIC, /* a = b op c, where n is the opcode */
     BK_BATCH_DIVIDE,     /* a = b / c, or with n = 1 the remainder, where c is a positive number */
-    BK_BATCH_NATIVE, /* the maths native n. Each byte of a is a result, and of b and c an argument
-                      */
-    BK_BATCH_TEST,   /* members for which the test n of a and b holds go to step c */
-    BK_BATCH_SPEND,
-    BK_BATCH_DROP_OUT,
-    BK_BATCH_DONE, /* the end of a pass of the loop */
+    BK_BATCH_NATIVE,   /* the maths native n. Each byte of a is a result, and of b and c an argument
+                        */
+    BK_BATCH_TEST,     /* members for which the test n of a and b holds go to step c */
+    BK_BATCH_SPEND,    /* each member spends a unit of the budget */
+    BK_BATCH_DROP_OUT, /* the ordinary code must go on for a member that comes here */
+    BK_BATCH_DONE,     /* the end of a pass of the loop */
     /* These are effects. */
     BK_BATCH_SLEEP, /* for a frames, or with n = 1 as a POLL does, to resume at the pc b */
-    BK_BATCH_MARK,
+    BK_BATCH_MARK,  /* as the instruction MARK */
     BK_BATCH_KEEP,  /* the member's own operand a = b */
     BK_BATCH_FOLD,  /* the shared operand a = a op b, where n is the opcode; MOVE just assigns */
     BK_BATCH_CHANGE /* the bullet native n, on the value a, with the arguments b and c */
 } bk_batch_op;
+
+/** The bk_batch_op of a step. Its n is BK_N_OF, as for an instruction. */
+#define BK_BATCH_OP_OF(step) ((step)->op & 0xFFU)
 
 /** One bit for each member, the first lowest. */
 typedef uint64_t bk_members;

@@ -1,6 +1,7 @@
 /* A pool's frame: a kernel moves the rows, and those that it lists are settled here. */
 #include "runtime/extras.h"
 #include "runtime/grid.h"
+#include "runtime/shapes.h"
 
 typedef struct pool_step {
     const bk_pool *pool;

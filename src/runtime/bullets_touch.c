@@ -1,6 +1,7 @@
 /* Which bullets touch a circle: a kernel's box test, then an exact one for the few that pass. */
 #include "runtime/extras.h"
 #include "runtime/grid.h"
+#include "runtime/shapes.h"
 
 void bk_offset_from_laser(int32_t angle, int32_t length, int32_t offset[2]) {
     int32_t unit[2];

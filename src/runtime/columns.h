@@ -86,6 +86,8 @@ static inline uint32_t bk_change_columns(uint32_t flags) {
     return flags & BK_BULLET_STEERED ? 2 * BK_CHANGE_COLUMNS : 0;
 }
 
+/** Finds a pool's columns. It is cheap: where it is inlined, those that are not used cost nothing.
+ */
 BK_KERNELS_INLINE bk_columns bk_columns_of(const bk_pool *pool) {
     uint32_t flags = pool->type->flags;
     size_t stride = bk_column_stride(pool->type);
@@ -185,6 +187,7 @@ static inline bool bk_both_beyond(int32_t a, int32_t b, int32_t low, int32_t hig
 /** Turns an offset from a laser's start into the offset from its nearest point. */
 void bk_offset_from_laser(int32_t angle, int32_t length, int32_t offset[2]);
 
+/** A pool as bk_get_bullets gives it to the host. */
 static inline bk_bullets bk_pool_view(const bk_pool *pool) {
     const bk_bullet_type *type = pool->type;
     const size_t stride = bk_column_stride(type);
@@ -202,6 +205,7 @@ static inline bk_bullets bk_pool_view(const bk_pool *pool) {
                         first + BK_COLUMN_BORN * stride};
 }
 
+/** bk_pool_vanish, for a row that is known to be in use. */
 void bk_vanish_row(const bk_columns *columns, uint32_t row);
 
 #endif

@@ -30,9 +30,9 @@ typedef struct bk_dozer_block {
     /* Before this frame nobody in the block needs a turn, and together they spend `cost`. */
     int32_t calm_until;
     uint32_t cost;
-    int32_t until[BK_LANE_BLOCK];
-    uint32_t
-        habits[BK_LANE_BLOCK]; /* what a turn spends << BK_MOST_ALARMS | a bit for each alarm */
+    int32_t until[BK_LANE_BLOCK]; /* the frame on which each dozer next needs a turn */
+    /* For each dozer: what its turn spends << BK_MOST_ALARMS, and a bit for each alarm it reads. */
+    uint32_t habits[BK_LANE_BLOCK];
 } bk_dozer_block;
 
 /* The part of a world that goes with a lane in which actors can doze. */
@@ -44,7 +44,7 @@ typedef struct bk_dozers {
 
 /** The size of a bk_dozers for so many places. */
 static inline uint32_t bk_dozer_words(uint32_t places) {
-    uint32_t blocks = (places + BK_LANE_BLOCK - 1) / BK_LANE_BLOCK;
+    uint32_t blocks = bk_lane_blocks(places);
     return (uint32_t)((sizeof(bk_dozers) + blocks * sizeof(bk_dozer_block)) / sizeof(uint32_t));
 }
 

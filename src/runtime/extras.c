@@ -2,6 +2,7 @@
 #include "runtime/extras.h"
 
 #include "runtime/kernel.h"
+#include "runtime/shapes.h"
 
 enum { MOST_EXTRA_WORDS = 1 << 28 };
 
@@ -116,7 +117,7 @@ int32_t bk_row_of_id(const bk_pool *pool, int32_t id) {
     return pool->words[vx + row] == BK_VANISHED ? -1 : (int32_t)row;
 }
 
-/* `rows` are the older bullets. */
+/* The next id whose slot is free. The first `rows` rows hold the older bullets. */
 static int32_t new_id(const bk_pool *pool, const int32_t *ids, uint32_t rows) {
     const bk_extras *extras = bk_extras_of(pool->type);
     int32_t *serial = bk_extras_state(pool) + BK_STATE_SERIAL;

@@ -15,6 +15,10 @@ typedef void bk_lane_runner(bk_machine *m, const bk_lane_type *type, bk_lane_sta
 /** Runs any other lane, outside any activation. `run_relay` may be NULL. */
 BK_FOR_NATIVE void bk_run_other_lane(bk_machine *m, uint32_t index, bk_relay_runner *run_relay);
 
+/** The part of that for a lane with room for more than a block: see long_lanes.c. */
+void bk_run_long_lane(bk_machine *m, uint32_t index, bk_relay_runner *run_relay);
+
+/** Gives the due cosmetic actors their turns. */
 BK_FOR_NATIVE void bk_run_look_lanes(bk_machine *m);
 
 /** Forgets the events that the last step left. */

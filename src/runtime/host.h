@@ -18,6 +18,8 @@ void bk_tell_input(const bk_machine *m, uint32_t actor, bk_id input);
 bk_status bk_begin_host_change(bk_fight *fight);
 bk_status bk_end_host_change(bk_fight *fight);
 
+/** The work of bk_post, bk_spawn and bk_despawn, once the arguments are checked. Bots and
+ * stand-ins call these too. `actor` is the address of a record. */
 bk_status bk_post_as_host(bk_machine *m, uint32_t actor, bk_id message, const int32_t *fields);
 bk_status bk_spawn_as_host(bk_machine *m, uint32_t type, bk_actor *handle);
 bk_status bk_despawn_as_host(bk_machine *m, uint32_t actor);

@@ -1,6 +1,7 @@
 /* The public calls that read bullets field by field, find them and cancel them. */
 #include "runtime/anchors.h"
 #include "runtime/host.h"
+#include "runtime/shapes.h"
 
 /* The pool at `index`. False if there is none, or the fight was not set up. */
 static bool find_kind(const bk_fight *fight, uint32_t index, bk_pool *pool) {

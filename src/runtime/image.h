@@ -157,7 +157,9 @@ enum {
     BK_BULLET_PLAIN = 64, /* see bk_is_plain */
     /* It is plain but for variables that no script reads, which a BK_SMALL build does without. */
     BK_BULLET_NEARLY_PLAIN = 128,
-    /* Its rules use what release 0.1 lacked, so no stored hash keeps the rest of its state out. */
+    /* The hash takes in all of its bullets' state. For other kinds it has only positions, angles
+     * and speeds, as the replays of release 0.1 expect. So it is set only if the rules do to the
+     * kind what that release could not. */
     BK_BULLET_HASHED_IN_FULL = 256,
     BK_BULLET_GRIDDED = 512 /* see grid.h */
 };
@@ -213,11 +215,11 @@ extern const unsigned char bk_section_widths[BK_SECTION_COUNT];
 
 enum {
     BK_FEATURE_MESH = 1,
-    BK_FEATURE_CALLS = 2,          /* it calls an extern act */
-    BK_FEATURE_LARGE = 4,          /* it calls a native that a BK_SMALL build lacks */
-    BK_FEATURE_SETTLES = 8,        /* a kind of bullet needs bk_settle_extras */
-    BK_FEATURE_TIMERS = 128,       /* a kind of actor has timers */
-    BK_FEATURE_LOST_STAND_INS = 64 /* it had stand-ins, which were stripped */
+    BK_FEATURE_CALLS = 2,           /* it calls an extern act */
+    BK_FEATURE_LARGE = 4,           /* it calls a native that a BK_SMALL build lacks */
+    BK_FEATURE_SETTLES = 8,         /* a kind of bullet needs bk_settle_extras */
+    BK_FEATURE_LOST_STAND_INS = 64, /* it had stand-ins, which were stripped */
+    BK_FEATURE_TIMERS = 128         /* a kind of actor has timers */
 };
 
 /* The heap is all that instructions can address: the globals, the actor pools, the stack, and then,

@@ -96,7 +96,7 @@ bk_actor bk_next_actor(const bk_fight *fight, bk_id kind, bk_actor after) {
         cursor.lane = bk_type_of(m, previous)->lane;
         cursor.number = (uint32_t)m->heap[previous + BK_ACTOR_NUMBER];
     }
-    bk_realm realm = kind ? bk_realm_of_type(m, family & 0xFFFFU) : BK_REALM_RULES;
+    bk_realm realm = kind ? bk_realm_of_type(m, BK_RANGE_FIRST(family)) : BK_REALM_RULES;
     return bk_handle_of(m, bk_next_of(m, realm, family, &cursor));
 }
 

@@ -81,6 +81,7 @@ static inline const bk_kernel_loops *bk_loops_of(bk_kernel kernel) {
     return &bk_scalar_loops;
 }
 
+/** The box that holds the same points as some bounds. */
 BK_KERNELS_INLINE bk_box bk_box_of_bounds(const bk_bounds *bounds) {
     const uint32_t left = (uint32_t)bounds->left, top = (uint32_t)bounds->top;
     bk_box box = {left, top, (uint32_t)bounds->right - left, (uint32_t)bounds->bottom - top};

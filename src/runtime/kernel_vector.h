@@ -1,7 +1,7 @@
 /* The scalar kernel, a block of rows at a time. It has no include guard: each vector kernel
  * includes it, having defined
  *
- *     BK_LANES     rows in a block; it divides BK_BLOCK_ROWS
+ *     BK_LANES     rows in a block (a vector's lanes, not actors'); it divides BK_BLOCK_ROWS
  *     BK_TARGET    the attributes of its functions
  *     BK_V(name)   the name with the kernel's prefix
  *
@@ -12,7 +12,7 @@
  *     BK_ABS(v)
  *     BK_HIGH_PRODUCTS(a, b)  the top halves of the unsigned products of each 16 bits
  *
- * It may also have quicker ways to do those below. motion_lanes.h undefines them all.
+ * It may also have quicker ways to do those below. motion_loops.h undefines them all.
  */
 #include "runtime/watch.h"
 
@@ -428,4 +428,4 @@ BK_TARGET static void BK_V(copy)(int32_t *to, const int32_t *from, uint32_t word
 const bk_kernel_loops BK_V(loops) = {BK_V(move), BK_V(steer), BK_V(find), BK_V(find_value),
                                      BK_V(copy), true,        BK_V(coast)};
 
-#include "runtime/motion_lanes.h"
+#include "runtime/motion_loops.h"

@@ -28,7 +28,7 @@ typedef struct lean_box {
     uint16_t left, top, size;
 } lean_box;
 
-/* Rounding down takes under one from each radius. */
+/* Each of the two radii loses under a unit by being rounded down, hence the 2. */
 BK_ALWAYS_INLINE lean_box box_around(const int32_t *circle, const bk_bullet_type *type) {
     const int32_t reach = (circle[2] >> 16) + (type->radius >> 16) + 2;
     return (lean_box){(uint16_t)((circle[0] >> 16) - reach), (uint16_t)((circle[1] >> 16) - reach),

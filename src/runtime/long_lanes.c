@@ -1,8 +1,7 @@
 /* Lanes with room for more than a block of actors. Those that sleep are passed over by the block,
  * and those that are due run in batches where they can. */
 #include "runtime/batch.h"
-#include "runtime/relay.h"
-#include "runtime/turns.h"
+#include "runtime/frame.h"
 
 #ifndef BK_SMALL
 

@@ -8,21 +8,23 @@
  *
  * To follow a frame, start at bk_step in host.c, then frame.h, turns.h and vm.c.
  *
- *   image.h, opcodes.h, verify.c      the image's format, and the check of one before use
- *   world, snapshot.c, hash.c         a world's layout; saving and hashing one
- *   host, inspect.c                   the public calls that change a fight, and those that look
- *   scheduler, frame.h, long_lanes.c  who runs when
- *   turns, actors, tracks, timers     an actor's turn, and what it is made of
- *   doze                              actors that need not test their `until`s
- *   vm, perform, stack.c, natives     the instructions and built-in functions
- *   meanings.h, interpreter.h         what each instruction does, and the loop that runs it
- *   optimised.h, batch*               faster ways through a script, all with the same results
- *   native_*.h, relay.h               the same, for a fight that is compiled to C
- *   shots                             bullets as scripts see them
- *   bullets*, columns.h               a pool of bullets
- *   extras, motion*, shapes.c, anchors what a kind of bullet has only if the script asks
- *   kernel*, watch, grid, lean_pool   faster ways through a pool, all with the same results
- *   fixed, arithmetic.h, powers, random, mesh: numbers and geometry
+ *   image.h, opcodes.h, verify.c       the image's format, and the check of one before use
+ *   world, snapshot.c, hash.c          a world's layout; saving and hashing one
+ *   host*, inspect.c                   the public calls
+ *   scheduler, frame.h, long_lanes.c   who runs when
+ *   turns, actors*, tracks, timers     an actor's turn, and what it is made of
+ *   doze                               actors that need not test their `until`s
+ *   vm, perform, stack.c, natives      the instructions and built-in functions
+ *   meanings.h, interpreter.h          what each instruction does, and the loop that runs it
+ *   optimised.h, batch*                faster ways through a script, all with the same results
+ *   native_*.h, relay.h                the same, for a fight that is compiled to C
+ *   shots*                             bullets as scripts see them
+ *   bullets*, columns.h                a pool of bullets
+ *   extras, motion*, shapes*, anchors  what a kind of bullet has only if the script asks
+ *   kernel*, coast.h, watch, grid,     faster ways through a pool, all with the same results
+ *     lean_pool
+ *   fixed, wide, arithmetic.h, powers, numbers and geometry
+ *     random, mesh
  *
  * This file has what all of those need: the image's tables, checked addresses, faults and notes.
  */
@@ -106,13 +108,16 @@ BK_ALWAYS_INLINE bool bk_in_looks(const bk_machine *m) {
     return !BK_IS_SMALL && m->in_looks;
 }
 
-/** A range of actor types or bullet kinds. */
+#define BK_RANGE_FIRST(range) ((range)&0xFFFFU)
+#define BK_RANGE_COUNT(range) ((range) >> 16)
+
+/** A range of actor types or bullet kinds, in one word. The two macros above take it apart. */
 BK_ALWAYS_INLINE uint32_t bk_range(uint32_t first, uint32_t count) {
     return first | count << 16;
 }
 
 BK_ALWAYS_INLINE bool bk_in_range(uint32_t range, uint32_t index) {
-    return index - (range & 0xFFFFU) < range >> 16;
+    return index - BK_RANGE_FIRST(range) < BK_RANGE_COUNT(range);
 }
 
 /** bk_record_of for a handle that has BK_BY_NUMBER. */

@@ -4,6 +4,7 @@
  * begins, flies straight through it, and has its changes and drag as it ends. A slow frame flies
  * part of a tick and a quick one several, so the paths are the same at any scale. */
 #include "runtime/motion.h"
+#include "runtime/shapes.h"
 
 enum { EDGE_LEFT = 1, EDGE_TOP = 2, EDGE_RIGHT = 4, EDGE_BOTTOM = 8 };
 
@@ -145,13 +146,6 @@ static void meet_edge(const bk_pool *pool, uint32_t row, size_t axis, int32_t si
 
 /* ---- Removing ---- */
 
-static bk_box box_of_bounds(const bk_bounds *bounds) {
-    bk_box box = {(uint32_t)bounds->left, (uint32_t)bounds->top,
-                  (uint32_t)bounds->right - (uint32_t)bounds->left,
-                  (uint32_t)bounds->bottom - (uint32_t)bounds->top};
-    return box;
-}
-
 static bool is_spent(const bk_pool *pool, const bk_columns *columns, uint32_t row) {
     int32_t life = bk_extra_value(pool, BK_EXTRA_LIFE, row);
     int32_t next_age = bk_wrap_sub(bk_wrap_add(pool->now, 1), columns->born[row]);
@@ -160,7 +154,7 @@ static bool is_spent(const bk_pool *pool, const bk_columns *columns, uint32_t ro
 
 static const bk_box everywhere = {0, 0, UINT32_MAX, UINT32_MAX};
 
-/* The usual step removes them. */
+/* For a kind that the usual step moves, which then removes the vanished rows. */
 static void vanish_spent_rows(const bk_pool *pool, const bk_motion_loops *loops) {
     const bk_columns columns = bk_columns_of(pool);
     bk_scan scan;
@@ -181,8 +175,8 @@ static void settle_moved_rows(const bk_pool *pool, const bk_motion_loops *loops,
     const bk_bounds field = {0, 0, bk_num_add(bounds->right, bounds->left),
                              bk_num_add(bounds->bottom, bounds->top)};
     bk_scan scan;
-    scan.box = has_edges && bounds->left <= 0 ? box_of_bounds(&field)
-               : has_edges || bounded         ? box_of_bounds(bounds)
+    scan.box = has_edges && bounds->left <= 0 ? bk_box_of_bounds(&field)
+               : has_edges || bounded         ? bk_box_of_bounds(bounds)
                                               : everywhere;
     scan.first = 0;
     for (scan.end = bk_row_count(&columns); scan.end > 0;) {

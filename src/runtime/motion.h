@@ -1,4 +1,4 @@
-/* The loops that each kernel has for kinds with extras. motion_lanes.h is the text of them all.
+/* The loops that each kernel has for kinds with extras. motion_loops.h is the text of them all.
  *
  * A tick is a frame of a pool's own time. Rows whose delay is not over are left as they are. */
 #ifndef BK_RUNTIME_MOTION_H

@@ -1,4 +1,4 @@
-/* The loops of motion_lanes.h for any processor: a block is one row, and a vector is one word. */
+/* The loops of motion_loops.h for any processor: a block is one row, and a vector is one word. */
 #include "runtime/motion.h"
 
 static inline uint32_t bk_one_row_load(const int32_t *from) {
@@ -57,4 +57,4 @@ static inline uint32_t greater_word(uint32_t a, uint32_t b) {
 #define BK_MIN(a, b) lesser_word(a, b)
 #define BK_MAX(a, b) greater_word(a, b)
 #define BK_ABS(v) bk_magnitude((int32_t)(v))
-#include "runtime/motion_lanes.h"
+#include "runtime/motion_loops.h"

@@ -35,7 +35,7 @@
         bk_run_short_lane(m, type, state, now, fight##_tracks_##lane); \
     }
 
-#define BK_LANES(fight) static inline bool fight##_lanes(bk_machine *m, int32_t now)
+#define BK_ALL_LANES(fight) static inline bool fight##_lanes(bk_machine *m, int32_t now)
 #define BK_BEGIN_LANES() bool bots_ran = false; (void)m, (void)now
 #define BK_RUN_LANE(fight, lane) \
     if (m->lanes[lane].soonest <= now && \

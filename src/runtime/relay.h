@@ -10,15 +10,16 @@
 #include "runtime/scheduler.h"
 
 typedef struct bk_relay {
-    const int32_t *addresses; /* the lane's, like the next two, from the block in hand on */
+    /* The lane's addresses and wakes, and how many places it has, from the current block on. */
+    const int32_t *addresses;
     int32_t *wakes;
     uint32_t places;
     uint32_t due;   /* a bit for each in the block that has yet to run, or is running */
     uint32_t base;  /* the block's first place in the lane */
     uint32_t type;  /* of all the actors */
     uint32_t words; /* of a record */
-    uint32_t track; /* where that is in a record */
-    uint32_t frame; /* that in which the ordinary turn was resumed */
+    uint32_t track; /* where the one track is in a record */
+    uint32_t frame; /* the frame of locals in which the ordinary turn was resumed */
 } bk_relay;
 
 /** Runs a relay whose first actor is to resume at a pc, between bk_begin_turns and bk_end_turns. It
@@ -88,9 +89,5 @@ BK_ALWAYS_INLINE void bk_relay_own_turn(bk_machine *m, const bk_relay *relay, ui
     m->turn = m->running->self = actor;
     m->running->track = actor + relay->track;
 }
-
-/** Gives their turns to the due actors of a lane with room for more than a block. `run_relay` may
- * be NULL. */
-void bk_run_long_lane(bk_machine *m, uint32_t index, bk_relay_runner *run_relay);
 
 #endif

@@ -137,7 +137,7 @@ CHANGE_NATIVE(vanish, 0, bk_pool_vanish(&pool, row))
 /* A kind's rows are counted as the loop enters it, so the loop does not meet what it fires. */
 bk_fault_kind bk_native_next_bullet(bk_machine *m, const int32_t *args, int32_t *result) {
     uint32_t kinds = (uint32_t)args[2];
-    uint32_t kind = args[0] < 0 ? kinds & 0xFFFFU : (uint32_t)args[0] >> BK_ROW_BITS;
+    uint32_t kind = args[0] < 0 ? BK_RANGE_FIRST(kinds) : (uint32_t)args[0] >> BK_ROW_BITS;
     uint32_t from = args[0] < 0 ? 0 : ((uint32_t)args[0] & BK_ROW_MASK) + 1;
     int32_t rows = args[1];
     for (; kind < m->bullet_count && bk_in_range(kinds, kind); kind++, from = 0) {
@@ -172,8 +172,8 @@ BK_NEVER_INLINE uint32_t do_general_job(const bk_machine *m, pool_job job,
 
 BK_INLINE_FOR_SPEED int32_t over_kinds(const bk_machine *m, pool_job job, uint32_t kinds,
                                        const int32_t *circle) {
-    const uint32_t first = kinds & 0xFFFFU;
-    uint32_t total = 0, left = kinds >> 16;
+    const uint32_t first = BK_RANGE_FIRST(kinds);
+    uint32_t total = 0, left = BK_RANGE_COUNT(kinds);
     if (first + left > m->bullet_count) return 0;
     for (const bk_bullet_type *type = m->bullet_types + first; left; left--, type++) {
         int32_t *pool = m->bullets + type->offset;

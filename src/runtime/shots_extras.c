@@ -2,6 +2,7 @@
  */
 #include "runtime/anchors.h"
 #include "runtime/motion.h"
+#include "runtime/shapes.h"
 
 #ifndef BK_SMALL
 
@@ -86,7 +87,7 @@ bk_fault_kind bk_native_bullet_find(bk_machine *m, const int32_t *args, int32_t 
 /* As bk_native_next_bullet, it does not meet what the loop fires. */
 bk_fault_kind bk_native_next_touching(bk_machine *m, const int32_t *args, int32_t *result) {
     uint32_t kinds = (uint32_t)args[2];
-    uint32_t kind = args[0] < 0 ? kinds & 0xFFFFU : (uint32_t)args[0] >> BK_ROW_BITS;
+    uint32_t kind = args[0] < 0 ? BK_RANGE_FIRST(kinds) : (uint32_t)args[0] >> BK_ROW_BITS;
     int32_t row = args[0] < 0 ? -1 : args[0] & BK_ROW_MASK;
     uint32_t rows = (uint32_t)args[1];
     for (; kind < m->bullet_count && bk_in_range(kinds, kind); kind++) {

@@ -83,7 +83,7 @@ size_t bk_snapshot_size(const bk_fight *fight) {
 }
 
 static bk_status check_buffer(const bk_fight *fight, const void *buffer) {
-    if (!fight || !bk_const_machine_of(fight)->world || !buffer) return BK_ERROR_NULL;
+    if (!bk_is_set_up(fight) || !buffer) return BK_ERROR_NULL;
     if (bk_const_machine_of(fight)->busy) return BK_ERROR_BUSY;
     return bk_misaligned(buffer) ? BK_ERROR_MISALIGNED : BK_OK;
 }

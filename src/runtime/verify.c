@@ -127,7 +127,8 @@ static bool role_holds(const bk_image *image, uint32_t pc, uint32_t length, uint
     case BK_ROLE_FN: return is_function(image, value);
     case BK_ROLE_ID: return value < bk_count_of(image, BK_SECTION_SYMBOLS);
     case BK_ROLE_TYPE: return value < types;
-    case BK_ROLE_TYPES: return value >> 16 && fits(value & 0xFFFFU, value >> 16, types);
+    case BK_ROLE_TYPES:
+        return BK_RANGE_COUNT(value) && fits(BK_RANGE_FIRST(value), BK_RANGE_COUNT(value), types);
     default: return true;
     }
 }

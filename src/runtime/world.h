@@ -91,6 +91,11 @@ typedef struct bk_lane_state {
     int32_t quiet_until;
 } bk_lane_state;
 
+/** How many blocks so many entries of a lane take. */
+BK_ALWAYS_INLINE uint32_t bk_lane_blocks(uint32_t entries) {
+    return (entries + BK_LANE_BLOCK - 1) / BK_LANE_BLOCK;
+}
+
 /* Code that is running now, innermost first. These live on the C stack. */
 typedef struct bk_activation {
     struct bk_activation *outer;

@@ -1,6 +1,7 @@
 #include "stage/bullet_shapes.h"
 
 #include "runtime/anchors.h"
+#include "runtime/shapes.h"
 #include "stage/builder.h"
 
 #include <math.h>

@@ -63,7 +63,7 @@ static bool commute(uint32_t a, uint32_t b) {
 }
 
 static bool is_fold(const bk_instruction *step) {
-    return (step->op & 0xFFU) == BK_BATCH_FOLD;
+    return BK_BATCH_OP_OF(step) == BK_BATCH_FOLD;
 }
 
 /* Whether one member could tell that another has taken a step that folds into a word. */
@@ -72,7 +72,7 @@ static bool may_be_seen(const bk_planner *p, const bk_instruction *fold) {
     for (uint32_t i = 0; i < p->shared_count; i++)
         if (p->shared[i].op == BK_BATCH_SHARED && p->shared[i].b == fold->a) return true;
     for (const bk_instruction *step = p->steps; step < p->steps + p->count; step++) {
-        if ((step->op & 0xFFU) == BK_BATCH_ELEMENT &&
+        if (BK_BATCH_OP_OF(step) == BK_BATCH_ELEMENT &&
             bk_overlap((bk_words){step->c, BK_N_OF(step)}, (bk_words){fold->a, 1}))
             return true;
         if (step < fold && is_fold(step) && step->a == fold->a &&
@@ -84,7 +84,7 @@ static bool may_be_seen(const bk_planner *p, const bk_instruction *fold) {
 
 static bool can_complete(const bk_planner *p, uint32_t at) {
     for (;; at++) {
-        const uint32_t op = p->steps[at].op & 0xFFU;
+        const uint32_t op = BK_BATCH_OP_OF(&p->steps[at]);
         if (op == BK_BATCH_DROP_OUT) return false;
         if (op == BK_BATCH_DONE || op == BK_BATCH_SLEEP) return true;
         if (op == BK_BATCH_TEST && can_complete(p, p->steps[at].c)) return true;
@@ -106,7 +106,7 @@ static bool make_quiet(bk_planner *p, uint32_t pc) {
     for (bk_instruction *step = p->steps; step < p->steps + p->count; step++) {
         if (step->op == (BK_BATCH_SLEEP | 1 << 8) && step->b == pc)
             polls = true;
-        else if ((step->op & 0xFFU) >= BK_BATCH_SLEEP)
+        else if (BK_BATCH_OP_OF(step) >= BK_BATCH_SLEEP)
             *step = (bk_instruction){BK_BATCH_DROP_OUT, 0, 0, 0};
     }
     return polls;
@@ -122,7 +122,7 @@ static uint32_t add_program(const bk_planner *p, uint32_t pc, bool quiet) {
         BK_PUSH(o->memory, o->batches, o->batch_count) = p->shared[i];
     for (uint32_t i = 0; i < p->count; i++) {
         bk_instruction step = p->steps[i];
-        if ((step.op & 0xFFU) == BK_BATCH_TEST) step.c += 1 + p->shared_count;
+        if (BK_BATCH_OP_OF(&step) == BK_BATCH_TEST) step.c += 1 + p->shared_count;
         BK_PUSH(o->memory, o->batches, o->batch_count) = step;
     }
     return place;

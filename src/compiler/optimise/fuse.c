@@ -41,9 +41,9 @@ static void fuse_field(bk_optimiser *o, uint32_t index) {
 /* The operand of the handle in a type's only record; 0 unless the types are one that has one. */
 static uint32_t only_record(const bk_optimiser *o, uint32_t types) {
     const bk_actor_type *type =
-        (const bk_actor_type *)bk_section_of(o->image, BK_SECTION_TYPES) + (types & 0xFFFFU);
-    bool is_only = types >> 16 == 1 && type->capacity == 1 && type->pool < o->image->stack &&
-                   type->pool < BK_MAX_SPACE_WORDS;
+        (const bk_actor_type *)bk_section_of(o->image, BK_SECTION_TYPES) + BK_RANGE_FIRST(types);
+    bool is_only = BK_RANGE_COUNT(types) == 1 && type->capacity == 1 &&
+                   type->pool < o->image->stack && type->pool < BK_MAX_SPACE_WORDS;
     return is_only ? BK_OPERAND(BK_SPACE_GLOBAL, type->pool + BK_ACTOR_HANDLE) : 0;
 }
 
@@ -114,7 +114,7 @@ static void fuse_live(bk_optimiser *o, uint32_t index) {
 static void name_lanes(const bk_optimiser *o, bk_instruction *next) {
     const bk_actor_type *types = bk_section_of(o->image, BK_SECTION_TYPES);
     const bk_lane_type *lanes = bk_section_of(o->image, BK_SECTION_LANES);
-    uint32_t first = next->c & 0xFFFFU, bits = 0;
+    uint32_t first = BK_RANGE_FIRST(next->c), bits = 0;
     for (uint32_t type = first; bk_in_range(next->c, type); type++) {
         uint32_t lane = types[type].lane;
         if (lanes[lane].realm != lanes[types[first].lane].realm) continue;

@@ -119,8 +119,8 @@ static void renumber_batches(bk_stripper *s, const uint32_t *rows) {
     bk_optimiser *o = s->o;
     for (uint32_t i = 0; i < o->batch_count; i++) {
         bk_instruction *step = &o->batches[i];
-        if ((step->op & 0xFFU) == BK_BATCH_HEAD) step->a = rows[step->a];
-        if ((step->op & 0xFFU) == BK_BATCH_SLEEP) step->b = rows[step->b];
+        if (BK_BATCH_OP_OF(step) == BK_BATCH_HEAD) step->a = rows[step->a];
+        if (BK_BATCH_OP_OF(step) == BK_BATCH_SLEEP) step->b = rows[step->b];
     }
     s->parts[BK_SECTION_BATCHES] = (bk_section_part){o->batches, o->batch_count};
 }

@@ -51,7 +51,7 @@ void bk_add_native_frame(bk_buffer *source, const bk_image *image, const char *p
     bk_buffer_print(source, "\nBK_RESUME(%s)\n", prefix);
     for (uint32_t lane = 0; lane < lanes; lane++)
         if (is_run(image, lane)) add_lane(source, image, prefix, lane);
-    bk_buffer_print(source, "\nBK_LANES(%s) {\n    BK_BEGIN_LANES();\n", prefix);
+    bk_buffer_print(source, "\nBK_ALL_LANES(%s) {\n    BK_BEGIN_LANES();\n", prefix);
     for (uint32_t lane = 0; lane < lanes; lane++)
         if (is_run(image, lane))
             bk_buffer_print(source, "    BK_RUN_LANE(%s, %u);\n", prefix, lane);

@@ -1,5 +1,5 @@
-/* Finds the members of a batch: the rows of a loop over bullets, or the due actors of a lane. */
-#include "runtime/batch.h"
+/* Batches whose members are the due actors of a lane. It also decides which of them may doze. */
+#include "runtime/batch_internal.h"
 #include "runtime/columns.h"
 #include "runtime/scheduler.h"
 #include "runtime/shots.h"
@@ -7,68 +7,9 @@
 
 #ifndef BK_SMALL
 
-/* A batch is large, and most of it is written before it is read. */
-static void begin_batch(bk_batch *batch, bk_machine *m) {
-    batch->m = m;
-    batch->count = batch->self = batch->frame = batch->spend_count = 0;
-    batch->track_at = batch->frame_at = 0;
-    batch->pool.words = NULL;
-}
-
-static bool take_pool(bk_batch *batch, uint32_t kind) {
-    const bk_machine *m = batch->m;
-    if (kind >= m->bullet_count) return false;
-    batch->pool = bk_pool_of(m, kind);
-    return true;
-}
-
-/* ---- Loops ---- */
-
-static bk_members present_rows(const bk_batch *batch) {
-    bk_members members = bk_first_members(batch->count);
-    if (!batch->pool.words[BK_POOL_VANISHED]) return members;
-    const int32_t *vx = bk_columns_of(&batch->pool).vx + batch->rows[0];
-    for (uint32_t i = 0; i < batch->count; i++) members ^= (bk_members)(vx[i] == BK_VANISHED) << i;
-    return members;
-}
-
-BK_NEVER_INLINE void run_passes(bk_machine *m, int32_t *loop, const bk_instruction *program,
-                                uint32_t frame) {
-    bk_batch batch;
-    begin_batch(&batch, m);
-    batch.self = m->running->self;
-    batch.frame = frame;
-    batch.type = bk_type_index_of(m, batch.self);
-    uint32_t width = 0;
-    if (program && take_pool(&batch, (uint32_t)loop[0] >> BK_ROW_BITS)) {
-        uint32_t end = bk_pool_rows(&batch.pool) < (uint32_t)loop[1] ? bk_pool_rows(&batch.pool)
-                                                                     : (uint32_t)loop[1];
-        for (uint32_t row = ((uint32_t)loop[0] & BK_ROW_MASK) + 1;
-             row < end && batch.count == width; row += width) {
-            width = (uint32_t)BK_BATCH_WIDTH - m->loop_pace.narrowing;
-            batch.count = width = end - row < width ? end - row : width;
-            for (uint32_t i = 0; i < BK_BATCH_WIDTH; i++) batch.rows[i] = row + i;
-            bk_run_batch(&batch, program, present_rows(&batch));
-            bk_pay_for_batch(&batch);
-            bk_commit_batch(&batch, program);
-            loop[0] += (int32_t)batch.count;
-            bk_adjust_pace(&m->loop_pace, width, batch.count);
-        }
-    }
-    if (!width) bk_adjust_pace(&m->loop_pace, 1, 0);
-}
-
-void bk_batch_loop(bk_machine *m, int32_t *loop, uint32_t program, uint32_t frame) {
-    if (m->loop_pace.pause)
-        m->loop_pace.pause--;
-    else
-        run_passes(m, loop, bk_batch_program_at(m, program), frame);
-}
-
-/* ---- Turns ---- */
-
 enum { MOST_QUIET_TRACKS = 12 };
 
+/* A batch of actors, with what it takes to give them their turns. */
 typedef struct crowd {
     bk_batch batch;
     uint32_t places[BK_BATCH_WIDTH]; /* in the lane */
@@ -83,6 +24,7 @@ typedef struct crowd {
     uint32_t alarms;   /* of what they have read */
 } crowd;
 
+/* The batch program for an act that resumes at a pc, or NULL. */
 static const bk_instruction *program_for(const bk_machine *m, uint32_t pc) {
     const bk_instruction *head = bk_batch_program_at(m, 0);
     for (uint32_t place = 0; head && (head->a != pc || !pc); head = bk_batch_program_at(m, place))
@@ -177,8 +119,9 @@ BK_ALWAYS_INLINE void find_actors(crowd *c, const bk_lane *lane, bool bullets, u
         if (vx[batch->rows[k]] == BK_VANISHED) batch->count = k;
 }
 
-/* ---- Dozing ---- */
+/* ---- Dozing: see doze.h ---- */
 
+/* Sets an alarm on a word that the members have read. If it cannot, none of them dozes. */
 static void heed(crowd *c, const void *word) {
     uint32_t alarm = c->dozers ? bk_alarm_for(c->batch.m, c->dozers, word) : 0;
     if (!alarm) c->dozers = NULL;
@@ -195,14 +138,14 @@ static void heed_field(crowd *c, uint32_t actor, uint32_t offset) {
 static void heed_step(crowd *c, const bk_instruction *step, bk_members members) {
     const bk_machine *m = c->batch.m;
     const int32_t *handles = c->batch.registers[step->b % BK_BATCH_REGISTERS];
-    switch (step->op & 0xFFU) {
+    switch (BK_BATCH_OP_OF(step)) {
     case BK_BATCH_NOW: c->dozers = NULL; break;
     case BK_BATCH_ELEMENT:
         if (BK_SPACE_OF(step->c) != BK_SPACE_CONST) c->dozers = NULL;
         break;
     case BK_BATCH_SHARED: heed(c, m->heap + BK_OFFSET_OF(step->b)); break;
     case BK_BATCH_COUNT:
-        for (uint32_t type = step->c & 0xFFFFU; bk_in_range(step->c, type); type++)
+        for (uint32_t type = BK_RANGE_FIRST(step->c); bk_in_range(step->c, type); type++)
             heed(c, &m->pools[type].live);
         break;
     case BK_BATCH_FIRST:
@@ -379,7 +322,7 @@ static void take_turns(crowd *c, const bk_lane *lane, uint32_t realm) {
     batch->type = bk_type_index_of(m, first);
     const bk_actor_type *type = &m->types[batch->type];
     uint32_t pc = 0, kind = (uint32_t)m->heap[first + BK_ACTOR_BULLET] >> BK_ROW_BITS;
-    if (!first || (realm == BK_REALM_BULLET && !take_pool(batch, kind))) {
+    if (!first || (realm == BK_REALM_BULLET && !bk_take_pool(batch, kind))) {
         batch->count = 0;
     } else if (type->track_count == 1 &&
                take_track(batch, m->track_slots[type->first_track].offset, first, &pc) &&
@@ -411,7 +354,7 @@ static void pass_members(const crowd *c, const bk_lane *lane) {
 
 bool bk_batch_turns(bk_machine *m, const bk_lane *lane, uint32_t realm, bk_batch_pace *pace) {
     crowd c;
-    begin_batch(&c.batch, m);
+    bk_begin_batch(&c.batch, m);
     c.dozers = realm == BK_REALM_RULES ? bk_dozers_of(m, m->lane) : NULL;
     c.alarms = 0;
     list_due(&c, lane, (uint32_t)BK_BATCH_WIDTH - pace->narrowing);
