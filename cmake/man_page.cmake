@@ -39,13 +39,15 @@ file(WRITE ${OUTPUT} "${page}.SH EXIT STATUS
 All is well.
 .TP
 .B 1
-The fight has a fault, or two traces differ.
+The fight has a fault, a test fails, a pattern cannot be dodged, two traces differ,
+or fmt --check would change a file.
 .TP
 .B 2
 Bad usage or input.
 .TP
 .B 3
-The checker suspects a fault, or could not give the proof that was asked for.
+The checker suspects a fault, or could not give the proof that was asked for;
+or dodge found neither a way nor a proof.
 .SH SEE ALSO
 The manual, in share/doc/bosskit.
 ")

@@ -82,7 +82,7 @@ static void print_help(FILE *out) {
                 commands[i].summary);
     fputs("\nFILE is a .boss script or a BulletML .xml file.\n"
           "`bosskit COMMAND --help` lists a command's options; `bosskit --version` its version.\n"
-          "Exit status: 0 fine, 1 the fight has a fault, 2 bad usage or input, 3 not proved.\n",
+          "Exit status: 0 fine, 1 a fault or a failure, 2 bad usage or input, 3 not proved.\n",
           out);
 }
 

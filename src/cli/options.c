@@ -119,8 +119,9 @@ static bool take_option(option_table *table, int argc, char **argv, int *next) {
 
 static bool is_complete(const option_table *table, uint32_t operands) {
     const bk_usage *usage = table->usage;
+    const char *operand = strcmp(usage->synopsis, "FOLDER") == 0 ? "a folder" : "a file";
     const char *missing =
-        operands < (usage->operands_given ? 1 : usage->operand_count) ? "a file" : NULL;
+        operands < (usage->operands_given ? 1 : usage->operand_count) ? operand : NULL;
     for (size_t i = 0; !missing && i < table->count; i++) {
         const bk_option *option = table->options[i];
         if (option->required && !table->seen[i])

@@ -1,4 +1,4 @@
-foreach(name checkpoint faulty-host two-knights trace-detail run replay diff outputs listing guard depfile odd-names large-files)
+foreach(name checkpoint faulty-host two-knights trace-detail run replay diff outputs listing guard depfile odd-names large-files new)
     bk_add_command_test(cli_${name} tests/cli/${name})
 endforeach()
 bk_add_command_test(cli_build tests/cli/build ${CMAKE_C_COMPILER} ${PROJECT_BINARY_DIR}/drop-in)
