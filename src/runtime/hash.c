@@ -184,7 +184,7 @@ static uint64_t hash_rest_of_pool(const bk_machine *m, const bk_pool *pool, uint
     }
     if (!pool->type->extras) return sum;
     const int32_t *state = bk_extras_state(pool);
-    if (state[BK_STATE_SCALE] != BK_ONE)
+    if (state[BK_STATE_SCALE] != BK_ONE || state[BK_STATE_PHASE] != 0)
         sum += bk_hash_word(bk_hash_word(5, (uint32_t)state[BK_STATE_SCALE]),
                             (uint32_t)state[BK_STATE_PHASE]);
     if (!bk_pool_count(pool) || !bk_extra_column(pool, BK_EXTRA_VARIABLES)) return sum;

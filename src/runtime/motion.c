@@ -47,6 +47,10 @@ static void pass_time(const bk_pool *pool, const bk_motion_loops *loops) {
     int32_t *state = bk_extras_state(pool);
     bk_pool ticking = *pool;
     state[BK_STATE_TICKS] = 0;
+    /* Otherwise every frame at the usual pace could be the end of one tick and the start of
+     * another. Doing this as the scale is set would let a script lose its part of a tick on every
+     * frame, by setting 1 and then a lower scale. */
+    if (state[BK_STATE_SCALE] == BK_ONE) state[BK_STATE_PHASE] = 0;
     for (int32_t left = state[BK_STATE_SCALE], part; left > 0; left -= part) {
         if (state[BK_STATE_PHASE] == 0) {
             lengthen_trails(&ticking);

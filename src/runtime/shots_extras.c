@@ -120,11 +120,7 @@ bk_fault_kind bk_native_time_scale(bk_machine *m, const int32_t *args, int32_t *
         bk_pool pool = bk_pool_of(m, kind);
         if (!bk_in_range((uint32_t)args[1], kind) || !bk_extras_are(pool.type, BK_EXTRAS_TIMED))
             continue;
-        int32_t *state = bk_extras_state(&pool);
-        state[BK_STATE_SCALE] = bk_clamp(args[0], 0, BK_MAX_TIME_SCALE);
-        /* Otherwise every frame from now on would be the end of one tick and the start of another.
-         */
-        if (args[0] == BK_ONE) state[BK_STATE_PHASE] = 0;
+        bk_extras_state(&pool)[BK_STATE_SCALE] = bk_clamp(args[0], 0, BK_MAX_TIME_SCALE);
     }
     return BK_FAULT_NONE;
 }
