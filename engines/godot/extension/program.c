@@ -74,7 +74,12 @@ static variant describe_type(const char *name, const bk_value_type *type) {
 
 static const char *role_of(const bk_script_name *name) {
     switch (name->kind) {
-    case BK_VARIABLE: return name->flags & BK_IS_PARAM && !name->owner ? "param" : "variable";
+    case BK_VARIABLE:
+        return name->flags & BK_IS_PARAM && !name->owner ? "param"
+               : name->flags & BK_IS_INPUT               ? "input"
+                                                         : "variable";
+    case BK_MESSAGE:
+        return name->flags & BK_IS_INPUT && name->role == BK_ROLE_PLAIN ? "message" : "other";
     case BK_EVENT:
         return name->role == BK_ROLE_BEGINS_CALL    ? "act"
                : name->role == BK_ROLE_CANCELS_CALL ? "cancel"
@@ -94,7 +99,9 @@ static variant names(void *self, const argument *arguments) {
         bk_script_name owner = {.name = ""};
         bk_script_describe(script_of(self), name.owner, &owner);
         bk_type_part part;
-        for (uint32_t i = 0; name.kind == BK_EVENT && bk_describe_part(name.type, i, &part); i++)
+        const bk_value_type *takes =
+            name.kind == BK_EVENT || name.kind == BK_MESSAGE ? name.type : name.arguments;
+        for (uint32_t i = 0; bk_describe_part(takes, i, &part); i++)
             gd_append(&fields, describe_type(part.name, part.type));
         gd_put(&one, "role", gd_string(role_of(&name)));
         gd_put(&one, "owner", gd_string(owner.name));

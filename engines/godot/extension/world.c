@@ -130,11 +130,23 @@ static bool find_subject(boss_world *world, const char *name, bk_id id, int64_t 
     return *actor || went_well(world, BK_ERROR_STALE_ACTOR, name);
 }
 
+/* Several kinds may each have a "hit". The actor that is given, if any, tells which is meant. */
+static bk_id find_member(boss_world *world, bk_name_kind kind, const char *name, int64_t number) {
+    if (number == 0 || strchr(name, '.')) return find_name(world, kind, name);
+    bk_actor actor;
+    if (!actor_from_godot(world, number, &actor)) return bk_find(fight_of(world), kind, name);
+    char full_name[512];
+    snprintf(full_name, sizeof full_name, "%s.%s",
+             describe(world, bk_actor_kind(fight_of(world), actor)).name, name);
+    bk_id member = bk_find(fight_of(world), kind, full_name);
+    return member ? member : find_name(world, kind, name);
+}
+
 typedef bk_status giver(bk_fight *, bk_actor, bk_id, const int32_t *, uint32_t);
 
 /* The arguments are a name, a value and an actor. */
 static variant give(boss_world *world, bk_name_kind kind, giver *call, const argument *arguments) {
-    bk_id id = find_name(world, kind, arguments[0].text);
+    bk_id id = find_member(world, kind, arguments[0].text, arguments[2].whole);
     bk_actor actor;
     if (!id) return gd_bool(false);
     if (bk_get_status(fight_of(world)) != BK_OK) return gd_bool(true);
@@ -159,7 +171,7 @@ static variant post(void *self, const argument *arguments) {
 /* get_value(name, actor) */
 static variant get_value(void *self, const argument *arguments) {
     boss_world *world = self;
-    bk_id id = find_name(world, BK_VARIABLE, arguments[0].text);
+    bk_id id = find_member(world, BK_VARIABLE, arguments[0].text, arguments[1].whole);
     bk_actor actor;
     if (!id || !find_subject(world, arguments[0].text, id, arguments[1].whole, &actor))
         return gd_null();

@@ -33,7 +33,9 @@ echo "ok: Godot imports scripts, and reports the errors of whole fights alone"
 logged godot-game "$godot" --headless --path "$game" --fixed-fps 60
 says "passed: all"
 says "res://fights/ogre.boss:$(grep -n '10 / divisor' tests/engines/ogre.boss | cut -d: -f1)"
-only_errors 'bosskit: Mistaken|error: division by zero|nothing named .oops'
+only_errors 'bosskit: Mistaken|error: division by zero|nothing named .oops|end the extern act .(Ogre.)?swing|Forgetful'
+[ "$(grep Forgetful "$log" | grep -o 'act .[A-Za-z.]*')" = 'act `Hound.animate' ] ||
+    fail "the act that nothing ends was not reported alone, and once"
 grep '^ok: ' "$log"
 user=$work/home/.local/share/godot/app_userdata/game
 accepts_replay tests/engines/ogre.boss "$user/ogre.replay" divisor=1

@@ -2,6 +2,24 @@ extends Node
 # Uses the addon as a game would. Each function whose name starts with test_ is a test.
 
 const OGRE := preload("res://fights/ogre.boss")
+const PACK := """
+	enum Clip { bite, howl }
+	actor Hound {
+	  capacity: 2
+	  input at: vec3
+	  var hp = 9
+	  extern act animate(clip: Clip) { wait 5 }
+	  input on hit(damage: 1..9) { hp -= damage; if hp <= 0 { emit yelp; despawn } }
+	  act main { animate(bite) }
+	}
+	actor Matron {
+	  input at: vec3
+	  var hp = 500
+	  extern act animate(clip: Clip) { wait 5 }
+	  input on hit(damage: 1..9, impact: int) { hp -= damage }
+	  act main { wait 2; spawn Hound; spawn Hound; animate(howl) }
+	}
+	event yelp"""
 const BLOW := {damage = 10, from = Vector2(1, 2)}
 
 var failures := 0
@@ -53,6 +71,23 @@ func ticks(count: int):
 
 func write(path: String, text: String):
 	FileAccess.open(path, FileAccess.WRITE).store_string(text)
+
+
+func make_animator(fight: BossFight, act: StringName, clip_names: Array) -> BossAnimator:
+	var clips := AnimationLibrary.new()
+	for clip_name in clip_names:
+		clips.add_animation(clip_name, Animation.new())
+		clips.get_animation(clip_name).length = 0.5
+	var player := AnimationPlayer.new()
+	player.callback_mode_process = AnimationMixer.ANIMATION_CALLBACK_MODE_PROCESS_PHYSICS
+	player.add_animation_library("", clips)
+	add_child(player)
+	var animator := BossAnimator.new()
+	animator.fight = fight
+	animator.player = player
+	animator.act = act
+	add_child(animator)
+	return animator
 
 
 func _on_saved_roar(volume: float, mood: StringName, at: Vector2):
@@ -127,6 +162,74 @@ func test_a_kinds_name_picks_its_first_actor():
 	return true
 
 
+func test_an_actor_tells_which_name_is_meant():
+	var fight := make_fight(BossScript.from_text(PACK), {stand_ins = true})
+	step(fight, 4)
+	var hounds := fight.get_actors("Hound")
+	var matron := fight.get_actors("Matron")[0]
+	expect(fight.post("hit", [2], hounds[1]) and fight.post("hit", [3, 0], matron), true)
+	expect([hounds[0], hounds[1], matron].map(func(who): return fight.get_value("hp", who)), [9, 7, 497])
+	expect(fight.set_input("at", Vector3.ONE, hounds[1]), true)
+	expect([fight.get_value("at", hounds[1]), fight.get_value("at", matron)], [Vector3.ONE, Vector3.ZERO])
+	fight.despawn(hounds[1])
+	expect(fight.get_value("hp", hounds[1]), null)
+	return true
+
+
+func test_actors_are_heard_to_come_and_go():
+	var fight := make_fight(BossScript.from_text(PACK))
+	fight.actor_spawned.connect(func(actor, kind): heard.append("+%s%d" % [kind, actor]))
+	fight.actor_despawned.connect(func(actor, kind): heard.append("-%s%d" % [kind, actor]))
+	fight.yelp.connect(func(): heard.append("yelp"))
+	fight.animate.connect(func(began, clip): heard.append("%s%d" % [clip, began.actor]))
+	step(fight, 1)
+	var early := fight.snapshot()
+	step(fight, 3)
+	expect(heard, ["+Matron1", "+Hound2", "+Hound3", "howl1", "bite2", "bite3"])
+	heard = []
+	fight.post("hit", [9], 2)
+	fight.restore(early)
+	fight.stop()
+	expect(heard, ["yelp", "-Hound2", "-Hound3", "-Matron1"])
+	return true
+
+
+func test_each_animator_plays_its_own_actor():
+	var fight := make_fight(BossScript.from_text(PACK))
+	var animators := [make_animator(fight, "Matron.animate", ["howl"])]
+	var on_spawned := func(actor, kind):
+		if kind == "Hound":
+			animators.append(make_animator(fight, "animate", ["bite"]))
+			animators[-1].actor = actor
+	fight.actor_spawned.connect(on_spawned)
+	step(fight, 4)
+	expect(animators.map(func(each): return each.get_call().actor), [1, 2, 3])
+	expect(animators[0]._get_configuration_warnings().size(), 0)
+	animators[0].act = "animat"
+	expect(animators[0]._get_configuration_warnings()[0].contains("Matron.animate"), true)
+	return true
+
+
+# steps.sh looks for the warning.
+func test_an_act_that_nothing_ends_is_reported():
+	var fight := make_fight(BossScript.from_text(PACK), {name = "Forgetful"})
+	make_animator(fight, "Matron.animate", ["howl"])
+	step(fight, 4)
+	expect(fight.get_wait_report().count("awaits `animate.done`"), 3)
+	return true
+
+
+func test_the_inspector_lists_a_scripts_names():
+	if OS.has_feature("editor"):
+		var inspector := load("res://addons/bosskit/editor/inspector.gd")
+		var listed: String = inspector.describe(BossScript.from_text(PACK))
+		for line in ["Hound.at: vec3", "Matron.hit(damage: 1..9, impact: int)", "yelp"]:
+			expect(line in listed.replace("  ", "").split("\n"), true)
+		expect(listed.contains("hp") or listed.contains(".done"), false)
+		expect(inspector.describe(load("res://fights/broken.boss")).contains("stepp"), true)
+	return true
+
+
 func test_mistakes_change_nothing():
 	var fight := make_fight(OGRE, {name = "Mistaken"})
 	fight.step()
@@ -168,20 +271,9 @@ func test_the_game_answers_questions():
 
 func test_an_act_plays_on_an_animation_player():
 	var fight := make_fight(OGRE, {autostep = true})
-	var clips := AnimationLibrary.new()
-	var calm := Animation.new()
-	calm.length = 0.5
-	clips.add_animation("calm", calm)
-	var player := AnimationPlayer.new()
-	player.callback_mode_process = AnimationMixer.ANIMATION_CALLBACK_MODE_PROCESS_PHYSICS
-	player.add_animation_library("", clips)
-	add_child(player)
-	var animator := BossAnimator.new()
-	animator.fight = fight
-	animator.player = player
-	animator.act = "swing"
+	var animator := make_animator(fight, "swing", ["calm"])
+	var player := animator.player
 	animator.result = true
-	add_child(animator)
 	fight.swing.connect(func(began, _mood): heard.append(began))
 
 	await ticks(40)

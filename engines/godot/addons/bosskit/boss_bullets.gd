@@ -1,3 +1,5 @@
+@tool
+@icon("icons/bullets.svg")
 class_name BossBullets
 extends Node2D
 ## Draws a [BossFight]'s bullets, with a [MultiMesh] for each kind, and tests what they touch.
@@ -11,7 +13,10 @@ const _FLOATS_PER_INSTANCE := 12
 const _EVERYWHERE := AABB(Vector3(-32768, -32768, -1), Vector3(65536, 65536, 2))
 
 ## The fight whose bullets it draws.
-@export var fight: BossFight
+@export var fight: BossFight:
+	set(value):
+		fight = value
+		update_configuration_warnings()
 ## The kinds to draw, by their own names. If this is empty, it draws all. Use a node for each look.
 @export var kinds := PackedStringArray():
 	set(value):
@@ -49,9 +54,13 @@ class _Layer:
 
 func _notification(what: int) -> void:
 	if what == NOTIFICATION_READY:
-		set_process(true)
+		set_process(not Engine.is_editor_hint())
 	elif what == NOTIFICATION_PROCESS and is_visible_in_tree():
 		redraw(_blend())
+
+
+func _get_configuration_warnings() -> PackedStringArray:
+	return PackedStringArray([] if fight else ["Give it a fight, whose bullets it will draw."])
 
 
 ## Fills the meshes, with each bullet [param blend] of the way from its last position to its

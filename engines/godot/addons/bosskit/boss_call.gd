@@ -18,6 +18,8 @@ var actor := 0
 var arguments := []
 
 var _event := 0
+var _full_name := ""  # with the kind that declares the act, if one does
+var _is_taken := false  # the game listens for it
 var _end := Callable()  # null once it is over
 
 

@@ -1,4 +1,5 @@
 @tool
+@icon("icons/fight.svg")
 class_name BossFight
 extends Node
 ## Runs a [BossScript], one frame in each physics tick.
@@ -19,8 +20,8 @@ extends Node
 ## [br][br]
 ## A [code]num[/code] is a [float], an [code]angle[/code] a float in radians, a [code]vec2[/code] a
 ## [Vector2], a struct a [Dictionary], an enum's case its name, and an actor its number. Where a
-## method takes an actor, 0 is the first that fits. A mistaken call prints an error and changes
-## nothing.
+## method takes an actor, 0 is the first that fits. If several kinds have a name, give an actor, or
+## write [code]"Ogre.hit"[/code]. A mistaken call prints an error and changes nothing.
 
 ## A frame has run, and its events have been emitted.
 signal stepped
@@ -36,6 +37,13 @@ signal replaced
 signal event_emitted(event: StringName, fields: Array, actor: int)
 ## A call of any [code]extern act[/code], after its own signal.
 signal call_began(began: BossCall)
+## An actor has appeared, as those that are there from the start also do. This comes before any of
+## its events and calls, so it is the time to make its node.
+signal actor_spawned(actor: int, kind: StringName)
+## An actor that was spawned is gone: it despawned, or the fight has stopped or jumped.
+signal actor_despawned(actor: int, kind: StringName)
+# For animators, each of which marks the calls that it plays.
+signal _call_offered(began: BossCall)
 
 enum Status {
 	RUNNING,  ## The fight goes on.
@@ -49,6 +57,7 @@ enum Recording {
 	NEVER,  ## An edit then starts the fight again.
 }
 
+const _Roster := preload("roster.gd")
 const _Surface := preload("surface.gd")
 const _SECONDS_BETWEEN_LOOKS := 0.3
 
@@ -59,7 +68,8 @@ const _SECONDS_BETWEEN_LOOKS := 0.3
 @export var random_seed := 0
 ## Call [method start] when the node is ready.
 @export var autostart := true
-## Call [method step] in each physics tick. Scripts count 60 frames to a second.
+## Call [method step] in each physics tick. If the project does not have 60 of those to a second,
+## tell the script so: [code]settings { rate: 120 }[/code].
 @export var autostep := true
 @export_group("Development")
 ## Reload the fight when one of its files is saved. Only debug builds look.
@@ -78,10 +88,12 @@ var event_actor := 0
 
 var _world: BossWorld
 var _surface := _Surface.new()
+var _roster := _Roster.new()
 var _params: Dictionary[String, Variant] = {}  # those that the game has set
 var _answers: Dictionary[String, Callable] = {}
 var _calls: Dictionary[int, BossCall] = {}
 var _events := []  # taken from the world, and yet to be emitted
+var _unanswered := PackedStringArray()  # the acts that it has warned of
 var _is_emitting := false
 var _is_answering := false
 var _has_told_end := false
@@ -147,6 +159,7 @@ func stop() -> void:
 	_wants_start = false
 	_events.clear()
 	_match_calls()
+	_emit_all()
 
 
 ## Runs one frame, and emits its events.
@@ -378,11 +391,7 @@ func _property_get_revert(property: StringName) -> Variant:
 func _get_configuration_warnings() -> PackedStringArray:
 	if not boss_script:
 		return ["Give it a boss_script: a .boss or BulletML file."]
-	var errors := PackedStringArray()
-	for found: Dictionary in boss_script.get_diagnostics():
-		if found.is_error:
-			errors.append("{file}:{line}: {message}".format(found))
-	return errors
+	return boss_script._list_errors()
 
 
 # ---- Reloading ----
@@ -439,15 +448,28 @@ func _changed(is_ok: bool) -> bool:
 	if not _world or not _checked(is_ok):
 		return false
 	_events.append_array(_world.take_events())
-	if _is_emitting:
-		return true
-	_is_emitting = true
-	while _events:
-		_emit(_events.pop_front())
-	_is_emitting = false
-	if _world and get_status() != Status.RUNNING and not _has_told_end:
+	_emit_all()
+	if _world and get_status() != Status.RUNNING and not _has_told_end and not _is_emitting:
 		_tell_end()
 	return true
+
+
+func _emit_all() -> void:
+	var follows_actors := actor_spawned.has_connections() or actor_despawned.has_connections()
+	if follows_actors:
+		_roster.look_at(_world)
+	if _is_emitting:
+		return
+	_is_emitting = true
+	while true:
+		var change := _roster.take_change(not _events.is_empty()) if follows_actors else []
+		if change:
+			(actor_spawned if change[0] else actor_despawned).emit(change[1], change[2])
+		elif _events:
+			_emit(_events.pop_front())
+		else:
+			break
+	_is_emitting = false
 
 
 func _emit(event: Array) -> void:
@@ -459,8 +481,13 @@ func _emit(event: Array) -> void:
 	match _surface.role_of(id):
 		"act":
 			var began := _begin_call(event)
-			emit_signal.callv([_surface.signal_of(id), began] + fields)
+			var own_signal := _surface.signal_of(id)
+			began._is_taken = has_connections(own_signal) or call_began.has_connections()
+			emit_signal.callv([own_signal, began] + fields)
+			_call_offered.emit(began)
 			call_began.emit(began)
+			if began.is_running() and not began._is_taken:
+				_warn_unanswered(began._full_name)
 		"cancel":
 			var dropped: BossCall = _calls.get(event[2])
 			if _calls.erase(event[2]):
@@ -475,6 +502,7 @@ func _begin_call(event: Array) -> BossCall:
 	var began := BossCall.new()
 	began._event = event[0]
 	began.act = _surface.name_of(event[0])
+	began._full_name = _surface.full_name_of(event[0])
 	began.actor = event[1]
 	began.id = event[2]
 	began.arguments = event[3]
@@ -527,6 +555,13 @@ func _tell_end() -> void:
 # A script with errors has been reported once, and is not to be drowned by each frame's inputs.
 func _has_world() -> bool:
 	return _world != null or (not _wants_start and _complain("the fight has not been started"))
+
+
+func _warn_unanswered(act: String) -> void:
+	if not act in _unanswered:
+		_unanswered.append(act)
+		var cure := "add a BossAnimator for it, connect to its signal, or turn on stand_ins"
+		push_warning("bosskit: %s: nothing will end the extern act `%s`: %s" % [name, act, cure])
 
 
 func _checked(is_ok: bool) -> bool:

@@ -1,4 +1,5 @@
 @tool
+@icon("icons/script.svg")
 class_name BossScript
 extends Resource
 ## A fight's script: a [code].boss[/code] or BulletML file, with the files that it uses.
@@ -92,6 +93,14 @@ func refresh() -> bool:
 func check(bot := "", replay := "", states := 200_000) -> Dictionary:
 	_compile_once()
 	return _latest.check(bot, replay, states)
+
+
+func _list_errors() -> PackedStringArray:
+	var errors := PackedStringArray()
+	for found: Dictionary in get_diagnostics():
+		if found.is_error:
+			errors.append("{file}:{line}: {message}".format(found))
+	return errors
 
 
 func _get_program() -> BossProgram:

@@ -34,7 +34,7 @@ func name_of(id: int) -> StringName:
 
 
 func full_name_of(id: int) -> String:
-	return "{owner}.{name}".format(_names[id])
+	return "{owner}.{name}".format(_names[id]) if _names[id].owner else _names[id].name
 
 
 func role_of(id: int) -> String:
@@ -43,6 +43,14 @@ func role_of(id: int) -> String:
 
 func signal_of(id: int) -> StringName:
 	return _signals[id]
+
+
+func list_acts() -> PackedStringArray:
+	var acts := PackedStringArray()
+	for id: int in _names.size():
+		if role_of(id) == "act":
+			acts.append(full_name_of(id))
+	return acts
 
 
 func has_param(param: String) -> bool:

@@ -98,9 +98,10 @@ func _report_on(path: String) -> void:
 				seen.append(user)
 	# Files that all use each other have no outermost one.
 	for fight: String in whole if whole else PackedStringArray([outermost]):
-		_fresh(fight).report()
-		if ResourceLoader.has_cached(fight):
-			(load(fight) as BossScript).refresh()
+		# An open scene's own copy reports as it is refreshed, so a second would say it all twice.
+		var shown: BossScript = load(fight) if ResourceLoader.has_cached(fight) else _fresh(fight)
+		shown.refresh()
+		shown.report()
 
 
 func _users_of(used: String, scripts: PackedStringArray) -> PackedStringArray:
