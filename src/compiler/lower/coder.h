@@ -73,6 +73,7 @@ struct bk_instance {
     bk_entities mentions;           /* the variables that it names, each time that it does */
     const bk_instance *searched_by; /* for bk_warn_of_early_uses */
     bool initialiser_has_called;    /* so a variable that is not set yet may no longer be zero */
+    bool has_no_effects;            /* found so already, by a search of all that it calls */
     bk_code_line *lines;
     uint32_t line_count;
     uint32_t *labels;

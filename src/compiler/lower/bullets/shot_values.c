@@ -230,7 +230,8 @@ void bk_set_shot_variables(bk_coder *f, uint32_t row, bk_kind *kind, const bk_en
 /* ---- When all else is compiled ---- */
 
 /* Whether a function draws a random number or changes anything but its own frame and variables. */
-static bool has_effects(const bk_compiler *c, const bk_instance *instance) {
+static bool has_effects(const bk_compiler *c, bk_instance *instance) {
+    if (instance->has_no_effects) return false;
     for (uint32_t i = 1; i < instance->line_count; i++) {
         const bk_instruction *in = &instance->lines[i].code;
         bk_opcode op = BK_OPCODE_OF(in);
@@ -245,6 +246,7 @@ static bool has_effects(const bk_compiler *c, const bk_instance *instance) {
                       (written.count && BK_SPACE_OF(written.operand) == BK_SPACE_GLOBAL))
             return true;
     }
+    instance->has_no_effects = true;
     return false;
 }
 
