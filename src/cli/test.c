@@ -35,10 +35,11 @@ static bool parse(request *r, int argc, char **argv, int *status) {
     const bk_option options[] = {
         {"--only", "TEXT", "run only the tests whose names hold this text", .text = &r->only},
         {"--seed", "S", "seed the random streams (default 0)", .whole = &r->def.seed},
-        {"--set", "NAME=VALUE", "set a param, unless the test sets it", .list = &r->sets},
+        {"--set", "NAME=VALUE", "set a param, input or saved variable, unless the test does",
+         .list = &r->sets},
         {"--frames", "N", "fail a test that still waits after N frames (default 36000)",
          .whole = &r->def.frames, .low = 1, .high = INT32_MAX - 3},
-        {"--replays", "FOLDER", "where each failure's replay goes (default failed-tests)",
+        {"--record", "FOLDER", "where each failure's replay goes (default failed-tests)",
          .text = &r->replay_folder},
         {"--junit", "FILE", "also write the results as JUnit XML", .text = &r->junit_path},
         {0}};
