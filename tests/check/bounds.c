@@ -59,11 +59,7 @@ static void refute(const char *what, uint32_t pc) {
 }
 
 static void check_fault(bk_fault_record fault) {
-    bool nests = fault.kind == BK_FAULT_REENTERED || fault.kind == BK_FAULT_TOO_DEEP ||
-                 fault.kind == BK_FAULT_DEFER;
-    if (fault.kind == BK_FAULT_BUDGET ? bk_is_ruled_out(in_hand.table, BK_HAZARD_BUDGET)
-        : nests                       ? bk_is_ruled_out(in_hand.table, BK_HAZARD_NESTING)
-                                      : bk_cannot_fault(in_hand.table, fault.pc))
+    if (!bk_is_yet_to_prove(bk_obligation_broken_by(in_hand.table, &fault)))
         refute(bk_fault_text((bk_fault_kind)fault.kind), fault.pc);
 }
 

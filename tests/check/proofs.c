@@ -36,7 +36,8 @@ static bool is_proved(bk_obligation_kind kind, const char *text, const char *cho
     bk_start_budget(&budget, &def);
     assert_non_null(live);
     bk_run_focus(bk_open_focus(&region, live, table, &budget), 1e9);
-    bool proved = bk_all_proved_of(table, kind);
+    bool proved = true;
+    BK_EACH_OBLIGATION(table, each) proved &= each->kind != kind || !bk_is_yet_to_prove(each);
     bk_region_clear(&region);
     region.out_of_memory = NULL;
     bk_free_program(program);

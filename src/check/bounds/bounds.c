@@ -89,7 +89,7 @@ static void explain_place(bk_obligations *table, bk_obligation *place, bk_interv
 
 static void settle_places(bk_obligations *table, const bk_instruction_effects *effects) {
     BK_EACH_OBLIGATION(table, each) {
-        if (!each->hazard || !each->pc) continue;
+        if (!bk_is_place(each)) continue;
         if (effects[each->pc].may_fail)
             explain_place(table, each, effects[each->pc].operand);
         else

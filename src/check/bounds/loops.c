@@ -1,7 +1,7 @@
 #include "check/bounds/loops.h"
 
+#include "check/model/native_facts.h"
 #include "check/support/graph.h"
-#include "runtime/natives.h"
 
 /* Each counter that is tried may take a look at all the code, so only so many are. */
 enum { MOST_COUNTERS = 32, MOST_DEPTH = 64 };
@@ -37,10 +37,6 @@ static cycle describe_cycle(const sieve *s, bk_numbers pcs) {
     return c;
 }
 
-static bool overlap(bk_kinds a, bk_kinds b) {
-    return bk_is_kind(a, b.first) || bk_is_kind(b, a.first);
-}
-
 /* Whether the instruction at `pc` may write the word that the one at `user` writes first. */
 static bool may_write(const bk_code_facts *code, uint32_t pc, uint32_t user) {
     uint32_t operand = code->operands[user].written.operand, word = BK_OFFSET_OF(operand);
@@ -52,7 +48,7 @@ static bool may_write(const bk_code_facts *code, uint32_t pc, uint32_t user) {
         return false;
     bool stores = bk_op_at(code, pc) == BK_OP_STORE;
     return space != BK_SPACE_SELF ||
-           overlap(stores ? code->accesses[pc].kinds : bk_kinds_at(code, pc),
+           bk_kinds_overlap(stores ? code->accesses[pc].kinds : bk_kinds_at(code, pc),
                    bk_kinds_at(code, user));
 }
 
@@ -194,8 +190,7 @@ static limited find_limited(const sieve *s, const cycle *c) {
         each.counts = each.rises || step_of(s, each.pc, false) > 0;
         if (BK_OPCODE_OF(in) == BK_OP_NEXT)
             each.times = steps_over_actors(s, c, each.pc);
-        else if (BK_OPCODE_OF(in) == BK_OP_NATIVE &&
-                 (BK_N_OF(in) == BK_NATIVE_next_bullet || BK_N_OF(in) == BK_NATIVE_next_touching))
+        else if (bk_steps_through_bullets(in))
             each.times = steps_over_bullets(s, c, each.pc);
         else if (BK_OPCODE_OF(in) == BK_OP_SPAWN)
             each.times = steps_of_spawn(s, c, each.pc);

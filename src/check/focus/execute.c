@@ -5,8 +5,7 @@
 
 enum {
     MOST_STEPS = 200 * 1000, /* in one move */
-    MOST_LAPS = 32,          /* of a loop in one world, before its locals are blurred */
-    LOW_LIMIT = 1 << 29
+    MOST_LAPS = 32           /* of a loop in one world, before its locals are blurred */
 };
 
 /* The innermost and earliest instruction goes first, so that paths meet again. */
@@ -79,7 +78,7 @@ static void go_on(walk *w, bk_sketch *s) {
 
 static void note_low_counter(const walk *w, bk_sketch *s, uint32_t operand, int32_t limit) {
     int32_t word = bk_sketched_word(w->run, s, operand, 0);
-    if (bk_sort_of(word) == BK_SORT_COUNTER && bk_is_plain_word(limit) && limit < LOW_LIMIT)
+    if (bk_sort_of(word) == BK_SORT_COUNTER && bk_is_plain_word(limit) && limit < BK_LOW_LIMIT)
         bk_sketch_word(w->run, s, operand, 0, bk_sorted(BK_SORT_LOW_COUNTER, bk_own_bits(word)));
 }
 

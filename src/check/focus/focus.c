@@ -83,7 +83,7 @@ static void plan_attempts(bk_focus *f) {
     bk_numbers plain = {0};
     bk_type_set crowds = 0;
     BK_EACH_OBLIGATION(f->table, each) {
-        if (each->kind != BK_OBLIGATION_MUST_END || each->status != BK_OBLIGATION_OPEN ||
+        if (each->kind != BK_OBLIGATION_MUST_END || !bk_is_yet_to_prove(each) ||
             bk_owner_of_block(f->live, each->span) == UINT32_MAX)
             continue;
         bk_type_set crowd = crowd_of(f, each->span);
@@ -112,7 +112,7 @@ static void bring_cheapest_forward(bk_focus *f) {
 
 static bool has_open_block(const bk_focus *f, const attempt *a) {
     for (uint32_t i = 0; i < a->blocks.count; i++)
-        if (obligation_of(f, a->blocks.items[i])->status == BK_OBLIGATION_OPEN) return true;
+        if (bk_is_yet_to_prove(obligation_of(f, a->blocks.items[i]))) return true;
     return false;
 }
 

@@ -3,8 +3,7 @@
 
 #include "runtime/arithmetic.h"
 
-/* A counter is far from wrapping round if it is below this, and its step is too. */
-enum { LOW = 1 << 29, MOST_OFFSET = 0xFFFF };
+enum { MOST_OFFSET = 0xFFFF };
 
 /* NULL for a word that is not kept. `self` is the actor whose variable it would be. */
 static int32_t *find_word(const bk_sketcher *k, bk_sketch *s, bk_space space, int32_t self,
@@ -74,9 +73,9 @@ static bool is_counter(int32_t word) {
 
 static int32_t raise_counter(const step *t, int32_t counter, int32_t by) {
     bool is_low = bk_sort_of(counter) == BK_SORT_LOW_COUNTER ||
-                  (t->k->live->slice->result_used[t->s->pc] && t->effects->written.low > -LOW);
+                  (t->k->live->slice->result_used[t->s->pc] && t->effects->written.low > -BK_LOW_LIMIT);
     if (!by) return counter;
-    return by > 0 && by < LOW && is_low ? bk_sorted(BK_SORT_RISEN_COUNTER, bk_own_bits(counter))
+    return by > 0 && by < BK_LOW_LIMIT && is_low ? bk_sorted(BK_SORT_RISEN_COUNTER, bk_own_bits(counter))
                                         : BK_UNKNOWN;
 }
 
@@ -101,7 +100,7 @@ static bool add_index(const step *t) {
     int64_t offset = (int64_t)index * BK_N_OF(t->in);
     if (bk_is_plain_word(base))
         return give(t,
-                    offset < LOW ? bk_plain_word(bk_wrap_add(base, (int32_t)offset)) : BK_UNKNOWN);
+                    offset < BK_LOW_LIMIT ? bk_plain_word(bk_wrap_add(base, (int32_t)offset)) : BK_UNKNOWN);
     bool fits = bk_sort_of(base) == BK_SORT_ADDRESS &&
                 (bk_own_bits(base) & MOST_OFFSET) + offset <= MOST_OFFSET;
     return give(t, fits ? base + (int32_t)offset : BK_UNKNOWN);

@@ -4,7 +4,6 @@
 #include "runtime/world.h"
 
 typedef struct planner {
-    bk_region *region;
     const bk_live_code *live;
     const bk_code_facts *code;
     bk_focus_plan plan;
@@ -28,11 +27,6 @@ static bool comes_and_goes(const bk_live_code *live, uint32_t type) {
 
 static bool can_follow(const planner *p, uint32_t type) {
     return p->live->found->most_alive[type] && bk_realm_at(p->code, type) == BK_REALM_RULES;
-}
-
-static bool is_field_of(const planner *p, const bk_variable *variable, uint32_t type) {
-    return BK_SPACE_OF(variable->operand) == BK_SPACE_SELF && variable->owner >= 0 &&
-           bk_is_kind(bk_family(p->code, (uint32_t)variable->owner), type);
 }
 
 /* Positions and the like take too many values, and the host or the clock changes the others. */
@@ -62,7 +56,7 @@ static void keep_variable(planner *p, const bk_variable *variable, uint32_t type
 static void keep_fields(planner *p, uint32_t type, uint32_t kinds, bk_block_set near) {
     for (uint32_t i = 0; i < p->code->program->variable_count; i++) {
         const bk_variable *variable = &p->code->program->variables[i];
-        if (is_field_of(p, variable, type) && variable->type->words == 1 &&
+        if (bk_is_field_of(p->code, variable, type) && variable->type->words == 1 &&
             kinds >> variable->type->kind & 1)
             keep_variable(p, variable, type, near);
     }
@@ -92,7 +86,7 @@ static void keep_words(planner *p, bk_space space, bk_kinds kinds, uint32_t firs
             continue;
         if (space == BK_SPACE_GLOBAL) keep_variable(p, variable, 0, p->block);
         for (uint32_t type = kinds.first; bk_is_kind(kinds, type); type++) {
-            if (!is_field_of(p, variable, type) || !can_follow(p, type)) continue;
+            if (!bk_is_field_of(p->code, variable, type) || !can_follow(p, type)) continue;
             keep_variable(p, variable, type, p->block);
             follow_holder(p, type);
         }
@@ -165,7 +159,7 @@ static void follow_keepers_of(planner *p, uint32_t member) {
             (int32_t)member > held->high)
             continue;
         for (uint32_t type = 0; type < p->code->type_count; type++) {
-            if (!is_field_of(p, variable, type) || !can_follow(p, type)) continue;
+            if (!bk_is_field_of(p->code, variable, type) || !can_follow(p, type)) continue;
             p->plan.roles[type] = BK_FOLLOWED;
             keep_variable(p, variable, type, BK_KEPT_ALWAYS);
         }
@@ -176,7 +170,7 @@ static void mark_flags(planner *p, uint32_t type) {
     for (uint32_t i = 0; i < p->code->program->variable_count; i++) {
         const bk_variable *variable = &p->code->program->variables[i];
         uint32_t word = BK_OFFSET_OF(variable->operand);
-        if (is_field_of(p, variable, type) && is_flag(variable) && is_worth_keeping(p, variable))
+        if (bk_is_field_of(p->code, variable, type) && is_flag(variable) && is_worth_keeping(p, variable))
             p->plan.flags[type][word] = bk_bit(p->live->slice->fields[type], word);
     }
 }
@@ -189,7 +183,7 @@ static void keep_cooldowns(planner *p, const bk_function *spawner, uint32_t type
             BK_SPACE_OF(in->a) == BK_SPACE_SELF && BK_SPACE_OF(in->b) == BK_SPACE_CONST)
             for (uint32_t i = 0; i < p->code->program->variable_count; i++) {
                 const bk_variable *variable = &p->code->program->variables[i];
-                if (variable->operand == in->a && is_field_of(p, variable, type))
+                if (variable->operand == in->a && bk_is_field_of(p->code, variable, type))
                     keep_variable(p, variable, type, p->block);
             }
     }
@@ -240,7 +234,7 @@ static bk_focus_plan empty_plan(bk_region *region, const bk_code_facts *code, ui
 bk_focus_plan bk_plan_focus(bk_region *region, const bk_live_code *live, bk_numbers blocks,
                             bk_type_set meddlers) {
     const bk_code_facts *code = live->code;
-    planner p = {.region = region, .live = live, .code = code};
+    planner p = {.live = live, .code = code};
     assert(blocks.count && blocks.count <= BK_MOST_WATCHED_BLOCKS);
     p.plan = empty_plan(region, code, bk_owner_of_block(live, blocks.items[0]), blocks);
     BK_TAKE(region, p.searched, code->count);

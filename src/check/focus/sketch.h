@@ -26,6 +26,9 @@ typedef enum bk_sort {
     BK_SORT_PLAIN
 } bk_sort;
 
+/** A counter is far from wrapping round if it is below this, and its step is too. */
+enum { BK_LOW_LIMIT = 1 << 29 };
+
 #define BK_FIRST_SORTED 0x98000000U
 #define BK_UNKNOWN ((int32_t)BK_FIRST_SORTED)
 

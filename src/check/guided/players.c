@@ -27,10 +27,7 @@ void bk_meet_players(bk_players *players) {
 }
 
 bool bk_is_within_host(const bk_players *players, bk_id bot) {
-    const bk_numbers *guides = &model_of(players)->host->guides;
-    for (uint32_t i = 0; i < guides->count; i++)
-        if (guides->items[i] == bot) return true;
-    return bot == BK_NO_ID;
+    return bot == BK_NO_ID || bk_has_number(&model_of(players)->host->guides, bot);
 }
 
 /* Once the list is full, a style takes the place of one that has been found wanting. */

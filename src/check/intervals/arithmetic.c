@@ -1,8 +1,8 @@
 /* Arithmetic and natives, on abstract words. */
 #include "check/intervals/interpreter.h"
 
+#include "check/model/native_facts.h"
 #include "runtime/arithmetic.h"
-#include "runtime/natives.h"
 
 enum { MAX_ARGUMENTS = 8 };
 
@@ -118,23 +118,19 @@ static int32_t most_bullets(const bk_image *image) {
 }
 
 static bk_interval any_result(const bk_image *image, bk_native native) {
+    if (bk_native_counts_bullets(native)) return bk_interval_of(0, most_bullets(image));
     switch (native) {
     case BK_NATIVE_sin:
     case BK_NATIVE_cos: return bk_interval_of(-BK_ONE, BK_ONE);
     case BK_NATIVE_shorter: return bk_interval_of(0, 1);
     case BK_NATIVE_length: return bk_interval_of(0, INT32_MAX);
-    case BK_NATIVE_count_bullets:
-    case BK_NATIVE_hits:
-    case BK_NATIVE_absorb:
-    case BK_NATIVE_grazes: return bk_interval_of(0, most_bullets(image));
     default: return bk_interval_any();
     }
 }
 
 /* Whether a native counts bullets of kinds of which there are none, and never will be. */
 static bool finds_no_bullet(const bk_abstract_step *s, bk_native native) {
-    if (native != BK_NATIVE_count_bullets && native != BK_NATIVE_hits &&
-        native != BK_NATIVE_absorb && native != BK_NATIVE_grazes)
+    if (!bk_native_counts_bullets(native))
         return false;
     bk_interval range = bk_read_set(s, s->in->b, bk_native_words[native][0] - 1U);
     bk_kinds kinds = bk_kinds_of_operand((uint32_t)range.low);
@@ -165,7 +161,7 @@ static bool run_native(const bk_abstract_step *s) {
         bool rounds = native == BK_NATIVE_sqrt || native == BK_NATIVE_floor ||
                       native == BK_NATIVE_ceil || native == BK_NATIVE_round ||
                       native == BK_NATIVE_truncate;
-        bool divides = native == BK_NATIVE_ratio || native == BK_NATIVE_mul_div;
+        bool divides = bk_native_divides(native);
         if (divides) bk_note_operand(s, args[count - 1], bk_interval_has(args[count - 1], 0));
         if (known || rounds || native == BK_NATIVE_lerp || (divides && args[count - 1].low > 0))
             return run_at_corners(s, native, args);

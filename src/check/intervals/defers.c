@@ -25,7 +25,7 @@ static void run_cleanup(bk_interpreter *interp, bk_visit *of, bk_bound *bound) {
     uint32_t cleanup = bk_cleanup_at(interp->code, of->pc);
     if (!cleanup || of->unwinding || !bound->used) return;
     bk_bound *outer_bound = interp->bound;
-    bk_visit visit = {.outer = of, .self = of->self, .is_cleanup = true, .in_cleanup = true};
+    bk_visit visit = {.outer = of, .self = of->self, .in_cleanup = true};
     bool among_branches = of->is_branch || bk_op_at(interp->code, of->pc) == BK_OP_GROUP;
     of->place.shared = bound->words;
     bk_abstract_state *state = bk_fork_state(interp, &of->place);

@@ -83,8 +83,7 @@ typedef struct bk_visit {
     uint32_t function;     /* of a call on the stack */
     uint32_t depth;        /* of such calls */
     bool is_branch, cancellable;
-    bool is_cleanup;     /* it is the defers of a cancelled function, */
-    bool in_cleanup;     /* or those defers have called it */
+    bool in_cleanup;     /* it is the defers of a cancelled function, or those have called it */
     bool unwinding;      /* its own defers are being followed */
     bool may_be_cut;     /* what it is calling may cancel its track */
     bool inside;         /* all that it runs is inside the watched block */

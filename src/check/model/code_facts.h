@@ -85,6 +85,23 @@ static inline bool bk_is_kind(bk_kinds kinds, uint32_t type) {
     return type - kinds.first < kinds.count;
 }
 
+/** Whether some type is in both. */
+static inline bool bk_kinds_overlap(bk_kinds a, bk_kinds b) {
+    return bk_is_kind(a, b.first) || bk_is_kind(b, a.first);
+}
+
+/** Whether a variable is one that each actor of a type has. */
+static inline bool bk_is_field_of(const bk_code_facts *code, const bk_variable *variable,
+                                  uint32_t type) {
+    return BK_SPACE_OF(variable->operand) == BK_SPACE_SELF && variable->owner >= 0 &&
+           bk_is_kind(bk_family(code, (uint32_t)variable->owner), type);
+}
+
+/** False if a word of an operand is a constant other than 0. */
+static inline bool bk_may_be_zero(const bk_code_facts *code, uint32_t operand, uint32_t word) {
+    return BK_SPACE_OF(operand) != BK_SPACE_CONST || !code->constants[BK_OFFSET_OF(operand) + word];
+}
+
 static inline bk_realm bk_realm_at(const bk_code_facts *code, uint32_t type) {
     return (bk_realm)code->lanes[code->types[type].lane].realm;
 }
@@ -106,7 +123,7 @@ static inline const bk_function *bk_function_of(const bk_code_facts *code, uint3
 
 /** The code that runs the defers pending at an instruction, or 0. */
 static inline uint32_t bk_cleanup_at(const bk_code_facts *code, uint32_t pc) {
-    return code->sites[pc].cleanup >> 10;
+    return code->sites[pc].cleanup / BK_MAX_FILES;
 }
 
 /** A type's function for a selector, or 0. */

@@ -31,12 +31,6 @@ static void add_input(bk_region *region, const bk_code_facts *code, bk_host_mode
     }
 }
 
-static bool has_number(const bk_numbers *numbers, uint32_t number) {
-    for (uint32_t i = 0; i < numbers->count; i++)
-        if (numbers->items[i] == number) return true;
-    return false;
-}
-
 /* Whether a message is the one that ends an extern act, such as "land.done". Only these have a dot.
  */
 static bool ends_extern_act(const bk_code_facts *code, bk_id message) {
@@ -100,8 +94,7 @@ static bool sets_input(const bk_code_facts *code, const bool *runs, bk_id input)
         bk_words written = bk_written_at(code, pc);
         bk_kinds kinds =
             bk_op_at(code, pc) == BK_OP_STORE ? code->accesses[pc].kinds : bk_kinds_at(code, pc);
-        bool related =
-            !symbol->owner || bk_is_kind(kinds, owners.first) || bk_is_kind(owners, kinds.first);
+        bool related = !symbol->owner || bk_kinds_overlap(kinds, owners);
         if (written.count && related &&
             BK_SPACE_OF(written.operand) == BK_SPACE_OF(symbol->value) &&
             BK_OFFSET_OF(written.operand) - BK_OFFSET_OF(symbol->value) < symbol->words)
@@ -154,12 +147,12 @@ static bool stays_within(bk_region *scratch, const bk_code_facts *code, const bk
     for (uint32_t pc = 0; pc < code->count; pc++) {
         bk_opcode op = runs[pc] ? bk_op_at(code, pc) : BK_OP_NOP;
         if (op == BK_OP_DESPAWN || op == BK_OP_PAUSE ||
-            (op == BK_OP_SPAWN && !has_number(&host->spawns, code->at[pc].c)) ||
-            (op == BK_OP_POST && !has_number(&host->posts, code->at[pc].c)))
+            (op == BK_OP_SPAWN && !bk_has_number(&host->spawns, code->at[pc].c)) ||
+            (op == BK_OP_POST && !bk_has_number(&host->posts, code->at[pc].c)))
             return false;
     }
     for (bk_id id = 1; id < code->symbol_count; id++)
-        if (is_input(code, id) && !has_number(&host->inputs, id) && sets_input(code, runs, id))
+        if (is_input(code, id) && !bk_has_number(&host->inputs, id) && sets_input(code, runs, id))
             return false;
     return true;
 }

@@ -14,27 +14,20 @@ typedef struct classifier {
 } classifier;
 
 static void add_value(classifier *c, int64_t value) {
-    if (value < c->low || value > c->high) return;
-    for (uint32_t i = 0; i < c->values.count; i++)
-        if ((int32_t)c->values.items[i] == value) return;
-    BK_APPEND(c->region, c->values) = (uint32_t)value;
+    if (value >= c->low && value <= c->high)
+        bk_include_number(c->region, &c->values, (uint32_t)value);
 }
 
 static bool covers_input(const classifier *c, bk_words words, bk_kinds kinds) {
-    bool related = bk_is_kind(kinds, c->owners.first) || bk_is_kind(c->owners, kinds.first);
     return BK_SPACE_OF(words.operand) == BK_SPACE_OF(c->operand) &&
            BK_OFFSET_OF(c->operand) - BK_OFFSET_OF(words.operand) < words.count &&
-           (related || BK_SPACE_OF(c->operand) == BK_SPACE_GLOBAL);
+           (bk_kinds_overlap(kinds, c->owners) || BK_SPACE_OF(c->operand) == BK_SPACE_GLOBAL);
 }
 
 static bool reads_input(const classifier *c, uint32_t pc) {
     const bk_code_facts *code = c->code;
-    const bk_word_access *access = &code->accesses[pc];
-    if (bk_op_at(code, pc) == BK_OP_LOAD) {
-        bk_words reach = {BK_OPERAND(access->space, access->offset),
-                          (access->places - 1) * access->stride + BK_N_OF(&code->at[pc])};
-        return covers_input(c, reach, access->kinds);
-    }
+    if (bk_op_at(code, pc) == BK_OP_LOAD)
+        return covers_input(c, bk_loaded_at(code, pc), code->accesses[pc].kinds);
     for (int i = 0; i < 3; i++)
         if (covers_input(c, code->operands[pc].read[i], bk_kinds_at(code, pc))) return true;
     return false;

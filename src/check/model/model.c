@@ -195,7 +195,7 @@ static bool reads_input(const bk_model *model, uint32_t pc) {
     if (!model->host->inputs.count || !model->slice->needed[pc]) return false;
     if (bk_op_at(code, pc) == BK_OP_LOAD)
         return holds_input(model, access->space, access->kinds, access->offset,
-                           (access->places - 1) * access->stride + BK_N_OF(&code->at[pc]));
+                           bk_loaded_at(code, pc).count);
     bk_operands operands = code->operands[pc];
     for (int i = 0; i < 3; i++) {
         bk_words read = operands.read[i];
@@ -261,10 +261,7 @@ static bk_patched_code patch(builder *b, bool sliced) {
 static void add_number(builder *b, uint32_t operand) {
     bk_numbers *numbers = &b->model->numbers;
     if (BK_SPACE_OF(operand) != BK_SPACE_CONST || numbers->count == MAX_NUMBERS) return;
-    uint32_t value = (uint32_t)b->code->constants[BK_OFFSET_OF(operand)];
-    for (uint32_t i = 0; i < numbers->count; i++)
-        if (numbers->items[i] == value) return;
-    BK_APPEND(b->region, *numbers) = value;
+    bk_include_number(b->region, numbers, (uint32_t)b->code->constants[BK_OFFSET_OF(operand)]);
 }
 
 /* The most budget that one pass through a function can spend on calls: on `all` of them, or only on

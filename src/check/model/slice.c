@@ -3,7 +3,7 @@
  */
 #include "check/model/slice.h"
 
-#include "runtime/natives.h"
+#include "check/model/native_facts.h"
 
 #include <string.h>
 
@@ -161,14 +161,6 @@ static void slice_load(slicer *s, const bk_instruction *in) {
     read_operand(s, in->b, 0);
 }
 
-static bool may_be_zero(const slicer *s, uint32_t operand) {
-    return BK_SPACE_OF(operand) != BK_SPACE_CONST || !s->code->constants[BK_OFFSET_OF(operand)];
-}
-
-static bool divides(uint32_t native) {
-    return native == BK_NATIVE_ratio || native == BK_NATIVE_mul_div;
-}
-
 static bool slice_native(slicer *s, uint32_t native, bool used) {
     if (used && native == BK_NATIVE_bullet_get) s->slice->bullet_values = true;
     if (used && native == BK_NATIVE_variable_get) raise_flag(s, &s->slice->bullet_variables);
@@ -237,11 +229,11 @@ static bool slice_instruction(slicer *s, const bk_instruction *in) {
     case BK_OP_DIV:
     case BK_OP_MOD:
     case BK_OP_NUM_DIV:
-        if (!used && !may_be_zero(s, in->c)) return false;
+        if (!used && !bk_may_be_zero(s->code, in->c, 0)) return false;
         if (!used) operands.read[1].count = 0;
         break;
     case BK_OP_NATIVE:
-        if (used || !divides(BK_N_OF(in))) {
+        if (used || !bk_native_divides(BK_N_OF(in))) {
             if (!slice_native(s, BK_N_OF(in), used)) return false;
             break;
         }
@@ -283,8 +275,8 @@ static bool is_effect(const slicer *s, const bk_instruction *in) {
     case BK_OP_STORE: return s->code->accesses[s->pc].space != BK_SPACE_FRAME;
     case BK_OP_DIV:
     case BK_OP_MOD:
-    case BK_OP_NUM_DIV: return may_be_zero(s, in->c);
-    case BK_OP_NATIVE: return divides(BK_N_OF(in)) || bk_native_changes_bullets(BK_N_OF(in));
+    case BK_OP_NUM_DIV: return bk_may_be_zero(s->code, in->c, 0);
+    case BK_OP_NATIVE: return bk_native_divides(BK_N_OF(in)) || bk_native_changes_bullets(BK_N_OF(in));
     default: return !is_pure(op) || s->code->premises[s->pc];
     }
 }

@@ -1,14 +1,10 @@
 #include "check/obligations/obligations.h"
 
+#include "check/model/native_facts.h"
 #include "compiler/syntax/ast.h"
 #include "runtime/arithmetic.h"
-#include "runtime/natives.h"
 
 #include <string.h>
-
-static bool may_be_zero(const bk_code_facts *code, uint32_t operand, uint32_t word) {
-    return BK_SPACE_OF(operand) != BK_SPACE_CONST || !code->constants[BK_OFFSET_OF(operand) + word];
-}
 
 static bk_hazard hazard_of_fault(bk_fault_kind kind) {
     switch (kind) {
@@ -25,11 +21,11 @@ static bk_hazard hazard_at(const bk_code_facts *code, uint32_t pc) {
     const bk_instruction *in = &code->at[pc];
     uint32_t n = BK_N_OF(in);
     if (bk_divides(BK_OPCODE_OF(in)))
-        return may_be_zero(code, in->c, 0) ? BK_HAZARD_DIVISION : BK_HAZARD_NONE;
+        return bk_may_be_zero(code, in->c, 0) ? BK_HAZARD_DIVISION : BK_HAZARD_NONE;
     switch (BK_OPCODE_OF(in)) {
     case BK_OP_NATIVE:
-        if (n != BK_NATIVE_ratio && n != BK_NATIVE_mul_div) return BK_HAZARD_NONE;
-        return may_be_zero(code, in->b, bk_native_words[n][0] - 1U) ? BK_HAZARD_DIVISION
+        if (!bk_native_divides(n)) return BK_HAZARD_NONE;
+        return bk_may_be_zero(code, in->b, bk_native_words[n][0] - 1U) ? BK_HAZARD_DIVISION
                                                                     : BK_HAZARD_NONE;
     case BK_OP_CHECK: return BK_HAZARD_RANGE;
     case BK_OP_INDEX: return BK_HAZARD_INDEX;
@@ -41,12 +37,6 @@ static bk_hazard hazard_at(const bk_code_facts *code, uint32_t pc) {
     case BK_OP_FAULT: return hazard_of_fault((bk_fault_kind)in->a);
     default: return BK_HAZARD_NONE;
     }
-}
-
-/* Whether an instruction may run other code before it is done. */
-static bool nests(bk_opcode op) {
-    return bk_opcode_is(op, BK_OPCODE_REACHES_OUT) || op == BK_OP_JOIN || op == BK_OP_CANCEL ||
-           op == BK_OP_FINISH || op == BK_OP_FIRE_ACT;
 }
 
 typedef struct code_walk {
@@ -152,7 +142,7 @@ bk_obligation *bk_limit_obligation(const bk_obligations *table, bk_hazard limit)
     for (uint32_t i = table->all.count; i--;) {
         bk_obligation *each = &table->all.items[i];
         if (each->hazard == limit) return each;
-        if (each->hazard && each->pc) break;
+        if (bk_is_place(each)) break;
     }
     return NULL;
 }
@@ -164,6 +154,18 @@ bk_obligation *bk_goal_obligation(const bk_obligations *table, bk_obligation_kin
         if (each->kind == kind && each->span + each->condition == which) return each;
     }
     return NULL;
+}
+
+bk_obligation *bk_obligation_broken_by(const bk_obligations *table, const bk_fault_record *fault) {
+    switch (fault->kind) {
+    case BK_FAULT_BUDGET: return bk_limit_obligation(table, BK_HAZARD_BUDGET);
+    case BK_FAULT_EVENTS_FULL: return bk_limit_obligation(table, BK_HAZARD_EVENTS);
+    case BK_FAULT_REENTERED:
+    case BK_FAULT_TOO_DEEP:
+    case BK_FAULT_DEFER: return bk_limit_obligation(table, BK_HAZARD_NESTING);
+    case BK_FAULT_CORRUPT: return NULL;
+    default: return bk_obligation_at(table, fault->pc);
+    }
 }
 
 static const char *keep_text(const bk_obligations *table, const char *text) {
@@ -178,12 +180,8 @@ static void set_outcome(bk_obligation *obligation, bk_obligation_status status,
     obligation->advice = advice;
 }
 
-static bool is_open(const bk_obligation *obligation) {
-    return obligation && obligation->status == BK_OBLIGATION_OPEN;
-}
-
 void bk_mark_proved(bk_obligation *obligation, bk_proof_method method) {
-    if (is_open(obligation)) set_outcome(obligation, BK_OBLIGATION_PROVED, method, NULL, NULL);
+    if (bk_is_yet_to_prove(obligation)) set_outcome(obligation, BK_OBLIGATION_PROVED, method, NULL, NULL);
 }
 
 void bk_mark_failed(bk_obligations *table, bk_obligation *obligation, const char *reason) {
@@ -193,7 +191,7 @@ void bk_mark_failed(bk_obligations *table, bk_obligation *obligation, const char
 
 void bk_leave_open(bk_obligations *table, bk_obligation *obligation, bk_proof_method method,
                    const char *reason, const char *advice) {
-    if (is_open(obligation))
+    if (bk_is_yet_to_prove(obligation))
         set_outcome(obligation, BK_OBLIGATION_OPEN, method, keep_text(table, reason),
                     keep_text(table, advice));
 }
@@ -204,34 +202,9 @@ void bk_use_premise(bk_obligations *table, const char *sentence) {
     BK_APPEND(table->region, table->premises) = keep_text(table, sentence);
 }
 
-static bool holds(const bk_obligation *obligation) {
-    return !obligation || obligation->status == BK_OBLIGATION_PROVED;
-}
-
-bool bk_cannot_fault(const bk_obligations *table, uint32_t pc) {
-    bk_opcode op = bk_op_at(table->code, pc);
-    if (op == BK_OP_EMIT) return holds(bk_limit_obligation(table, BK_HAZARD_EVENTS));
-    if (nests(op) && !holds(bk_limit_obligation(table, BK_HAZARD_NESTING))) return false;
-    return holds(bk_obligation_at(table, pc));
-}
-
-bool bk_is_ruled_out(const bk_obligations *table, bk_hazard hazard) {
-    BK_EACH_OBLIGATION(table, each) {
-        if (each->hazard == hazard && !holds(each)) return false;
-    }
-    return true;
-}
-
-bool bk_all_proved_of(const bk_obligations *table, bk_obligation_kind kind) {
-    BK_EACH_OBLIGATION(table, each) {
-        if (each->kind == kind && !holds(each)) return false;
-    }
-    return true;
-}
-
 bool bk_all_proved(const bk_obligations *table) {
     BK_EACH_OBLIGATION(table, each) {
-        if (!holds(each)) return false;
+        if (each->status != BK_OBLIGATION_PROVED) return false;
     }
     return true;
 }

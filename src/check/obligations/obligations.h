@@ -13,6 +13,10 @@
 
 #include "check/check.h"
 #include "check/model/code_facts.h"
+#include "runtime/world.h"
+
+/** A proof comes with a warning if a track can be shut in a must_end block for so many frames. */
+enum { BK_LONG_FREEZE = 600 };
 
 /** What an obligation of the kinds `fault` and `hang` rules out. */
 typedef enum bk_hazard {
@@ -49,6 +53,16 @@ typedef struct bk_obligation {
     const char *advice;     /* what the designer can do about it; or NULL */
 } bk_obligation;
 
+/** Whether it is about one instruction that may fault. */
+static inline bool bk_is_place(const bk_obligation *obligation) {
+    return obligation->hazard && obligation->pc;
+}
+
+/** Whether it is open. NULL is not. */
+static inline bool bk_is_yet_to_prove(const bk_obligation *obligation) {
+    return obligation && obligation->status == BK_OBLIGATION_OPEN;
+}
+
 typedef struct bk_obligations {
     bk_region *region;
     const bk_code_facts *code;
@@ -79,6 +93,8 @@ bk_obligation *bk_limit_obligation(const bk_obligations *table, bk_hazard limit)
 /** `which` is the span for must_end, the condition for winnable, and else 0. */
 bk_obligation *bk_goal_obligation(const bk_obligations *table, bk_obligation_kind kind,
                                   uint32_t which);
+/** The one that a fault breaks. */
+bk_obligation *bk_obligation_broken_by(const bk_obligations *table, const bk_fault_record *fault);
 
 /* These take NULL for an obligation, and then do nothing. Only a failure changes one that is
  * settled. Reasons and advice are clauses, with no capital or full stop, and are copied. */
@@ -92,17 +108,7 @@ void bk_leave_open(bk_obligations *table, bk_obligation *obligation, bk_proof_me
 /** Notes a sentence that some proof relies on. The same one twice counts once. */
 void bk_use_premise(bk_obligations *table, const char *sentence);
 
-/** Whether an instruction is known never to raise a fault of its own. That covers a `spawn`'s pool,
- * an `emit`'s queue, and the nesting of calls between actors, but not the budget. It also holds for
- * the FAULT that ends a complete `match`, which no value of the right type comes to. */
-bool bk_cannot_fault(const bk_obligations *table, uint32_t pc);
-
-/** Whether every obligation about a hazard is proved: BK_HAZARD_POOL asks about all the pools. */
-bool bk_is_ruled_out(const bk_obligations *table, bk_hazard hazard);
-
-/** Whether every obligation of a kind is proved. */
-bool bk_all_proved_of(const bk_obligations *table, bk_obligation_kind kind);
-
+/** Whether the verdict may be `proved`. */
 bool bk_all_proved(const bk_obligations *table);
 
 #endif

@@ -178,12 +178,11 @@ static const bk_progress *find_progress(bk_region *region, const bk_contest *con
 }
 
 static bool runs_down_long_wait(const bk_summary_graph *g, uint32_t label) {
-    enum { LONG_FREEZE = 600 }; /* frames */
     const bk_change *end, *change = changes_of(&g->labels.runs.items[label], &end);
     for (; change < end; change++) {
         if (!change->blame || !(change->ways & BK_SURELY_FALLS)) continue;
         const bk_quantity *quantity = &g->summarizer->quantities->all.items[change->blame - 1];
-        if (quantity->seen.high >= LONG_FREEZE && !quantity->is_fractional) return true;
+        if (quantity->seen.high >= BK_LONG_FREEZE && !quantity->is_fractional) return true;
     }
     return false;
 }

@@ -22,10 +22,6 @@ typedef struct judge {
     bool can_win;      /* the player wins from the root */
 } judge;
 
-static bool is_open(const bk_obligation *obligation) {
-    return obligation && obligation->status == BK_OBLIGATION_OPEN;
-}
-
 /* One obligation's refinements are tried at a time, so that their costs do not multiply. */
 static void refine_for(judge *j, const bk_diagnosis *diagnosis) {
     if (j->chosen.count) return;
@@ -80,7 +76,7 @@ static bool holds(judge *j, bk_obligation *obligation, const bk_contest *contest
 }
 
 static void settle_goal(const judge *j, bk_obligation *obligation) {
-    if (is_open(obligation)) bk_name_premises(j->graph);
+    if (bk_is_yet_to_prove(obligation)) bk_name_premises(j->graph);
     bk_mark_proved(obligation, BK_BY_GAME);
 }
 
@@ -169,10 +165,10 @@ static void judge_graph(judge *j) {
         return;
     }
     BK_EACH_OBLIGATION(table, each) {
-        if (is_open(each) && each->hazard) judge_hazard(j, each);
+        if (bk_is_yet_to_prove(each) && each->hazard) judge_hazard(j, each);
     }
     for (uint32_t i = table->all.count; i--;) /* `won` comes last, and may settle `ending` too */
-        if (is_open(&table->all.items[i]) && !table->all.items[i].hazard)
+        if (bk_is_yet_to_prove(&table->all.items[i]) && !table->all.items[i].hazard)
             judge_goal(j, &table->all.items[i]);
 }
 

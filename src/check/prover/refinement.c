@@ -78,14 +78,8 @@ void bk_refine(bk_quantities *quantities, bk_quantity *quantity) {
     quantity->is_extra = false;
 }
 
-static void add_number(bk_region *region, bk_numbers *numbers, uint32_t number) {
-    for (uint32_t i = 0; i < numbers->count; i++)
-        if (numbers->items[i] == number) return;
-    BK_APPEND(region, *numbers) = number;
-}
-
 static void add_blamed(bk_region *region, bk_numbers *numbers, bk_blame blame) {
-    BK_EACH_BLAMED(blame, number) add_number(region, numbers, (uint32_t)number);
+    BK_EACH_BLAMED(blame, number) bk_include_number(region, numbers, (uint32_t)number);
 }
 
 void bk_add_suspects(bk_region *region, bk_diagnosis *diagnosis, bk_blame blame) {
@@ -197,14 +191,14 @@ static bool choose_among(bk_region *region, const bk_quantities *quantities,
         double cost = bk_cost_of_refining(quantity), weighted = cost * (i + 1) * (i + 1);
         if (cost == 0 || quantity->costs_too_much || (only_stored && !is_stored(quantity)))
             continue;
-        if (cost <= cheap) add_number(region, chosen, numbers->items[i]);
+        if (cost <= cheap) bk_include_number(region, chosen, numbers->items[i]);
         any_cheap |= cost <= cheap;
         if (weighted >= least) continue;
         least = weighted;
         best = numbers->items[i];
     }
     if (!any_cheap && best != UINT32_MAX)
-        add_number(region, chosen, roughest_axis(quantities, best));
+        bk_include_number(region, chosen, roughest_axis(quantities, best));
     return best != UINT32_MAX;
 }
 

@@ -73,22 +73,15 @@ static uint32_t number_label(bk_summary_graph *g) {
 static uint32_t note_fault(bk_summary_graph *g) {
     const bk_summarizer *s = g->summarizer;
     const bk_fault_record *fault = &s->machine->world->fault;
-    bk_obligation *broken = NULL;
-    switch (fault->kind) {
-    case BK_FAULT_BUDGET: /* the slice's budget is lower than a game's, which may go on from here */
+    /* The slice's budget is lower than a game's, which may go on from here. */
+    if (fault->kind == BK_FAULT_BUDGET) {
         give_up(g, BK_OBSTACLE_LONG_LOOP, fault->pc);
         return BK_VERTEX_DEAD_END;
-    case BK_FAULT_EVENTS_FULL:
-        broken = bk_limit_obligation(g->obligations, BK_HAZARD_EVENTS);
-        break;
-    case BK_FAULT_TOO_DEEP:
-    case BK_FAULT_REENTERED:
-    case BK_FAULT_DEFER: broken = bk_limit_obligation(g->obligations, BK_HAZARD_NESTING); break;
-    case BK_FAULT_CORRUPT: /* a FAULT of this kind ends a `match` that has every case */
-        if (bk_op_at(s->code, fault->pc) == BK_OP_FAULT) return BK_VERTEX_INFEASIBLE;
-        break;
-    default: broken = bk_obligation_at(g->obligations, fault->pc); break;
     }
+    /* A FAULT of this kind ends a `match` that has every case. */
+    if (fault->kind == BK_FAULT_CORRUPT && bk_op_at(s->code, fault->pc) == BK_OP_FAULT)
+        return BK_VERTEX_INFEASIBLE;
+    bk_obligation *broken = bk_obligation_broken_by(g->obligations, fault);
     if (!broken) give_up(g, BK_OBSTACLE_UNSUPPORTED, fault->pc);
     if (broken && broken->status == BK_OBLIGATION_PROVED) return BK_VERTEX_INFEASIBLE;
     add_setback(g, (bk_setback){broken, .pc = fault->pc, .blame = bk_latest_blame(&s->run)});

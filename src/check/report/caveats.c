@@ -9,10 +9,8 @@
 
 #include <stdio.h>
 
-enum {
-    LONG_FREEZE = 600,   /* frames */
-    FEWEST_STATES = 5000 /* for a search with a stand-in's draws held */
-};
+/* For a search with a stand-in's draws held. */
+enum { FEWEST_STATES = 5000 };
 
 static void warn_of_freeze(bk_check_context *context, uint32_t span, const char *certainty) {
     const bk_program *program = context->code->program;
@@ -39,7 +37,7 @@ static void warn_if_frozen(bk_region *region, bk_check_context *context, const b
     known[span] = true;
     bk_playout_runner playouts = {runner, &context->budget, .timed = false};
     bk_playout stay = {world, BK_GOAL_EXIT, way->active_block, .quiet = true,
-                       .frames = LONG_FREEZE};
+                       .frames = BK_LONG_FREEZE};
     int32_t frames = 0;
     if (!bk_rules_out(region, runner, BK_GOAL_EXIT, way->active_block) &&
         bk_run_playout(&playouts, stay, &frames) != BK_PLAYOUT_LASTED)

@@ -83,21 +83,10 @@ static void fill_result(bk_explainer *e) {
         longjmp(*e->region->out_of_memory, 1);
 }
 
-static bk_obligation *obligation_of_fault(const bk_explainer *e) {
-    const bk_fault_record *fault = &bk_const_machine_of(&e->writes->session->fight)->world->fault;
-    switch (fault->kind) {
-    case BK_FAULT_BUDGET: return bk_limit_obligation(e->table, BK_HAZARD_BUDGET);
-    case BK_FAULT_EVENTS_FULL: return bk_limit_obligation(e->table, BK_HAZARD_EVENTS);
-    case BK_FAULT_REENTERED:
-    case BK_FAULT_TOO_DEEP:
-    case BK_FAULT_DEFER: return bk_limit_obligation(e->table, BK_HAZARD_NESTING);
-    default: return bk_obligation_at(e->table, fault->pc);
-    }
-}
-
 static bk_obligation *obligation_of(const bk_explainer *e) {
     const bk_finding *finding = e->finding;
-    if (finding->goal == BK_GOAL_NONE) return obligation_of_fault(e);
+    const bk_world *world = bk_const_machine_of(&e->writes->session->fight)->world;
+    if (finding->goal == BK_GOAL_NONE) return bk_obligation_broken_by(e->table, &world->fault);
     if (finding->goal == BK_GOAL_EXIT)
         return bk_goal_obligation(e->table, BK_OBLIGATION_MUST_END, e->replayed.active_block.span);
     if (finding->condition)

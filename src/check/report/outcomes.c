@@ -26,15 +26,11 @@ static const char *claim_of(const bk_obligation *obligation) {
     return obligation->hazard ? of_hazards[obligation->hazard] : of_goals[obligation->kind];
 }
 
-static bool is_place(const bk_obligation *obligation) {
-    return obligation->hazard && obligation->pc;
-}
-
 /* Copies of one obligation compare as equal. */
 static int compare_places(const bk_obligation *a, const bk_obligation *b) {
-    const uint32_t left[] = {a->kind,    !is_place(a), a->at.file,
+    const uint32_t left[] = {a->kind,    !bk_is_place(a), a->at.file,
                              a->at.line, a->at.column, a->hazard};
-    const uint32_t right[] = {b->kind,    !is_place(b), b->at.file,
+    const uint32_t right[] = {b->kind,    !bk_is_place(b), b->at.file,
                               b->at.line, b->at.column, b->hazard};
     for (size_t i = 0; i < sizeof left / sizeof *left; i++)
         if (left[i] != right[i]) return left[i] < right[i] ? -1 : 1;
@@ -127,7 +123,7 @@ void bk_list_outcomes(bk_check_context *context) {
                                          .method = all[i].method,
                                          .location = bk_place_at(table->code->program, all[i].at),
                                          .claim = claim_of(&all[i]),
-                                         .is_place = is_place(&all[i])};
+                                         .is_place = bk_is_place(&all[i])};
         if (all[i].reason) bk_buffer_add(&listed->reason, all[i].reason);
         if (all[i].advice) bk_buffer_add(&listed->advice, all[i].advice);
     }

@@ -2,6 +2,7 @@
 #ifndef BK_CHECK_SUMMARY_INTERNAL_H
 #define BK_CHECK_SUMMARY_INTERNAL_H
 
+#include "check/model/native_facts.h"
 #include "check/summary/summarizer.h"
 #include "check/symbolic/operations.h"
 
@@ -133,11 +134,6 @@ bk_sum bk_timer_frames(bk_run *run, bk_sum frames);
 void bk_start_counting_time(bk_summarizer *s);
 
 /* outside.c */
-
-static inline bool bk_steps_through_bullets(const bk_instruction *in) {
-    return BK_OPCODE_OF(in) == BK_OP_NATIVE &&
-           (BK_N_OF(in) == BK_NATIVE_next_bullet || BK_N_OF(in) == BK_NATIVE_next_touching);
-}
 
 bk_treatment bk_fire_on_sums;
 

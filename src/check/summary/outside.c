@@ -72,11 +72,6 @@ static const bk_instruction *ask_mesh(bk_summarizer *s, const bk_trapped *at, co
     return bk_go_on();
 }
 
-static bool counts_bullets(bk_native native) {
-    return native == BK_NATIVE_hits || native == BK_NATIVE_absorb || native == BK_NATIVE_grazes ||
-           native == BK_NATIVE_count_bullets;
-}
-
 static int64_t room_for_bullets(const bk_machine *m, const bk_sum *kinds) {
     int64_t room = 0;
     for (uint32_t kind = 0; kind < m->bullet_count; kind++)
@@ -100,7 +95,7 @@ const bk_instruction *bk_ask_outside(bk_summarizer *s, const bk_trapped *at) {
     if (bk_native_changes_bullets(native)) s->run.answers.count = 0;
     if (!bk_recall_answer(&s->run, native, arguments, results)) {
         bk_bounds64 bounds = any_word;
-        if (counts_bullets(native))
+        if (bk_native_counts_bullets(native))
             bounds = (bk_bounds64){0, room_for_bullets(s->machine, &arguments[count - 1])};
         for (uint32_t i = 0; i < bk_native_words[native][1]; i++)
             results[i] = outside_value(s, at->pc, bounds);

@@ -70,6 +70,17 @@ void *bk_enlarge(bk_region *region, void *items, uint32_t *capacity, size_t want
 
 typedef BK_LIST(uint32_t) bk_numbers;
 
+static inline bool bk_has_number(const bk_numbers *numbers, uint32_t number) {
+    for (uint32_t i = 0; i < numbers->count; i++)
+        if (numbers->items[i] == number) return true;
+    return false;
+}
+
+/** Appends a number, unless the list has it already. */
+static inline void bk_include_number(bk_region *region, bk_numbers *numbers, uint32_t number) {
+    if (!bk_has_number(numbers, number)) BK_APPEND(region, *numbers) = number;
+}
+
 static inline bool bk_bit(const uint64_t *bits, uint32_t index) {
     return bits[index / 64] >> index % 64 & 1;
 }

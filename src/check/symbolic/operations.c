@@ -1,6 +1,7 @@
 #include "check/symbolic/operations.h"
 
 #include "check/intervals/interval.h"
+#include "check/model/native_facts.h"
 #include "runtime/arithmetic.h"
 
 static const bk_bounds64 any_word = {INT32_MIN, INT32_MAX};
@@ -47,8 +48,6 @@ static bk_interval interval_of(const bk_run *run, bk_sum sum) {
 
 static bk_sum by_intervals(bk_run *run, bk_opcode op, bk_sum b, bk_sum c) {
     bk_sum both[] = {bk_commit(run, b), bk_commit(run, c)};
-    /* Intervals take a counter never to wrap, which a proof may not. */
-    if (op == BK_OP_ADD || op == BK_OP_SUB) return bk_vague_result(run, any_word, both, 2);
     bk_interval result =
         bk_interval_apply(op, interval_of(run, both[0]), interval_of(run, both[1]));
     if (bk_interval_is_empty(result)) return bk_constant_sum(0);
@@ -149,9 +148,7 @@ static bool is_monotone(bk_native native, uint32_t varying, uint32_t count) {
     case BK_NATIVE_round:
     case BK_NATIVE_truncate:
     case BK_NATIVE_degrees: return true;
-    case BK_NATIVE_ratio:
-    case BK_NATIVE_mul_div: return varying + 1 < count;
-    default: return false;
+    default: return bk_native_divides(native) && varying + 1 < count;
     }
 }
 
@@ -215,8 +212,7 @@ static bool answer_roughly(bk_run *run, bk_native native, bk_sum *arguments, bk_
 
 bool bk_math_on_sums(bk_run *run, bk_native native, bk_sum *arguments, bk_sum *results) {
     uint32_t count = bk_native_words[native][0], last = 0;
-    bool divides = native == BK_NATIVE_ratio || native == BK_NATIVE_mul_div;
-    if (divides && bk_between(run, arguments[count - 1], 0, 0)) return false;
+    if (bk_native_divides(native) && bk_between(run, arguments[count - 1], 0, 0)) return false;
     uint32_t varying = count_varying(run, arguments, count, &last);
     if (!varying) return run_on_constants(native, arguments, results);
     if (bk_recall_answer(run, native, arguments, results)) return true;
