@@ -183,6 +183,15 @@ static inline int32_t *bk_slot_in(const bk_sketcher *k, bk_sketch *s, uint32_t s
     return s->words + k->slots.items[slot].first_word;
 }
 
+static inline void bk_idle_sketched_track(int32_t *track) {
+    track[BK_TRACK_WAKE] = track[BK_TRACK_PC] = track[BK_TRACK_FRAME] = bk_control(0);
+}
+
+/* doings.c */
+
+/** Fills in the sketcher's `doings`. */
+void bk_find_doings(bk_sketcher *k);
+
 /** Whether a function may change a sketch, or may give a result that is better than unknown. */
 static inline bool bk_is_worth_calling(const bk_sketcher *k, uint32_t function) {
     uint8_t doings = k->doings[function + 1];
@@ -193,12 +202,13 @@ static inline bool bk_is_worth_calling(const bk_sketcher *k, uint32_t function) 
 /** Whether an instruction may change a sketch, with all that it runs. */
 bool bk_may_change_sketch(const bk_sketcher *k, uint32_t pc);
 
+/* stretches.c */
+
+/** Fills in its `stretches`, once it has its `doings`. */
+void bk_list_stretches(bk_sketcher *k);
+
 /** Whether a stretch stops after an instruction, and another begins. */
 bool bk_ends_stretch(const bk_sketcher *k, uint32_t pc);
-
-static inline void bk_idle_sketched_track(int32_t *track) {
-    track[BK_TRACK_WAKE] = track[BK_TRACK_PC] = track[BK_TRACK_FRAME] = bk_control(0);
-}
 
 /* sleepers.c */
 

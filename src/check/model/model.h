@@ -1,11 +1,12 @@
 /* src/check/model turns a compiled script into the smaller problem that a search explores. Nothing
  * here runs the script. Start with bk_build_model, which puts together:
  *
- *   code_facts   what each instruction reads and writes, and where it leads
- *   slice        which instructions and words can affect a wait, an ending or a fault
- *   idle_loops   which tracks will never do anything that matters again
+ *   code_facts     what each instruction reads and writes, and where it leads
+ *   slice          which instructions and words can affect a wait, an ending or a fault
+ *   key_layouts    which words tell one world from another
+ *   idle_loops     which tracks will never do anything that matters again
  *   input_classes  which few values of a wide input stand for all
- *   host_model   what the game around the script is assumed to be able to do
+ *   host_model     what the game around the script is assumed to be able to do
  *
  * A model is never changed once built, so threads share it.
  */
