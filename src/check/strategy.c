@@ -14,8 +14,8 @@
 
 /* All in seconds. */
 static const double first_turn = 0.1, longest_turn = 4;
-static const double longest_shared_turn =
-    0.5;                               /* short, as a core idles once the provers are done */
+/* Short, as a core idles once the provers are done. */
+static const double longest_shared_turn = 0.5;
 static const double head_start = 1.5;  /* for which the exhaustive search gets a larger share */
 static const double first_hunt = 0.5;  /* after which it asks if `won` is ever reached */
 static const double second_look = 15;  /* to find something certain, once there is a suspicion */
@@ -72,8 +72,7 @@ static void conclude(strategy *v) {
     }
 }
 
-/* Looks for a dead end among the worlds found so far. With none, and no world left, it is proved.
- */
+/* Looks for a dead end among the worlds found so far. None among them all is a proof. */
 static void judge(strategy *v) {
     bk_search *search = v->context->search;
     bk_finding finding;

@@ -131,8 +131,7 @@ static outcome follow_up(bk_region *region, bk_suspects *suspects, bk_finding *s
     bk_check_context *context = suspects->context;
     copy_tape(region, &suspect->segments[0].tape);
     bk_runner *runner = go_to_end(region, context->root, suspect);
-    /* Shrinking may have led to a world that breaks a `winnable while`, or that comes round again.
-     */
+    /* Shrinking may have led to a world that breaks a `winnable while`, or is on a cycle. */
     if (suspect->evidence == BK_OUTLASTED && judge(region, context, runner, false, suspect))
         return CONFIRMED;
     outcome result = search_on(region, context, runner, suspect);

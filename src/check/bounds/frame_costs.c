@@ -20,8 +20,7 @@ typedef struct meter {
     bk_loop_bounds loops;
     uint32_t *next_in_cycle; /* by pc: a list from each leader, which ends with 0 */
     uint64_t *skipped_calls; /* by function, plus 1; or 0 until it is known */
-    /* By pc, each for the rest of its strand: running on to a wait, and being cancelled anywhere.
-     */
+    /* By pc: the cost of running on to a wait, and of being cancelled later in its strand. */
     uint64_t *running, *cancelling;
     uint64_t *cancelling_track;
     BK_LIST(wakings) wakings; /* the first is for any way */

@@ -18,6 +18,7 @@ typedef struct bk_frame_costs {
     uint64_t event_words_for_bots; /* the most that are queued while a bot runs */
 } bk_frame_costs;
 
+/** Bounds that hold for every frame, with the start of the fight and the host's calls before it. */
 bk_frame_costs bk_bound_frame_costs(const bk_live_code *live);
 
 #endif

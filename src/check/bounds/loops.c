@@ -49,7 +49,7 @@ static bool may_write(const bk_code_facts *code, uint32_t pc, uint32_t user) {
     bool stores = bk_op_at(code, pc) == BK_OP_STORE;
     return space != BK_SPACE_SELF ||
            bk_kinds_overlap(stores ? code->accesses[pc].kinds : bk_kinds_at(code, pc),
-                   bk_kinds_at(code, user));
+                            bk_kinds_at(code, user));
 }
 
 /* The steps that a counter is given, all one way. */

@@ -17,6 +17,7 @@ typedef struct bk_loop_bounds {
     uint32_t *position; /* for loops.c */
 } bk_loop_bounds;
 
+/** Empty, in the live code's region, for bk_bound_loops to fill in. */
 bk_loop_bounds bk_new_loop_bounds(const bk_live_code *live);
 
 /** Fills in the bounds of some instructions, going only from one of them to another. `passes`, by

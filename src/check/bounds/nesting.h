@@ -11,6 +11,7 @@ typedef struct bk_nesting {
     bool defer_starts;            /* a defer of a cancelled track may start an act */
 } bk_nesting;
 
+/** The deepest that any track, call by the host or defer can go. */
 bk_nesting bk_bound_nesting(const bk_live_code *live);
 
 #endif

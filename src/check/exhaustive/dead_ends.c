@@ -73,8 +73,7 @@ static bool *worlds_on_runs(const judge *j) {
     return set;
 }
 
-/* The graph with an edge for each restart. It is good for getting somewhere, and for nothing else.
- */
+/* The graph with an edge for each restart. It is only for finding the way to a world. */
 static bk_graph with_restarts(const judge *j) {
     bk_graph routes = j->graph;
     routes.edges = bk_take_copy(j->region, routes.edges, routes.count, sizeof *routes.edges);
@@ -132,8 +131,7 @@ static bool find_broken_promise(judge *j, const bool *cannot_win) {
     return true;
 }
 
-/* A graph with a node for each active block in each world, and edges along which it stays inside.
- */
+/* A node for each active block in each world, and edges along which its track stays inside. */
 typedef struct active_block_graph {
     bk_graph graph;
     uint32_t *first; /* by world, and one more */

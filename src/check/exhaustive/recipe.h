@@ -64,6 +64,7 @@ typedef struct bk_recorder_def {
     void *context;
 } bk_recorder_def;
 
+/** It lives in its runner's region. */
 bk_recorder *bk_new_recorder(bk_recorder_def def);
 
 /** Puts in a runner the world that has these values in a recipe's blanks. */

@@ -25,8 +25,10 @@ typedef struct bk_known_moves {
 /** The most words of a packed world. */
 enum { BK_MOST_PACKED_WORDS = BK_MOST_BLANKS + 8 };
 
+/** An empty book. It stays so if the model is one that recipes cannot follow. */
 bk_recipe_book *bk_new_recipe_book(bk_region *region, const bk_model *model, bk_recipe_use use);
 
+/** The memory that its recipes take. */
 size_t bk_recipe_book_bytes(const bk_recipe_book *book);
 
 /** The moves from a world, packed or not, until the next call; or NULL if the VM must make them. */

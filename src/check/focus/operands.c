@@ -72,11 +72,13 @@ static bool is_counter(int32_t word) {
 }
 
 static int32_t raise_counter(const step *t, int32_t counter, int32_t by) {
-    bool is_low = bk_sort_of(counter) == BK_SORT_LOW_COUNTER ||
-                  (t->k->live->slice->result_used[t->s->pc] && t->effects->written.low > -BK_LOW_LIMIT);
+    bool is_low =
+        bk_sort_of(counter) == BK_SORT_LOW_COUNTER ||
+        (t->k->live->slice->result_used[t->s->pc] && t->effects->written.low > -BK_LOW_LIMIT);
     if (!by) return counter;
-    return by > 0 && by < BK_LOW_LIMIT && is_low ? bk_sorted(BK_SORT_RISEN_COUNTER, bk_own_bits(counter))
-                                        : BK_UNKNOWN;
+    return by > 0 && by < BK_LOW_LIMIT && is_low
+               ? bk_sorted(BK_SORT_RISEN_COUNTER, bk_own_bits(counter))
+               : BK_UNKNOWN;
 }
 
 static bool calculate(const step *t, bk_sketch **other) {
@@ -99,8 +101,8 @@ static bool add_index(const step *t) {
     if (index < 0 || (bk_is_plain_word(limit) && index >= limit)) return false;
     int64_t offset = (int64_t)index * BK_N_OF(t->in);
     if (bk_is_plain_word(base))
-        return give(t,
-                    offset < BK_LOW_LIMIT ? bk_plain_word(bk_wrap_add(base, (int32_t)offset)) : BK_UNKNOWN);
+        return give(t, offset < BK_LOW_LIMIT ? bk_plain_word(bk_wrap_add(base, (int32_t)offset))
+                                             : BK_UNKNOWN);
     bool fits = bk_sort_of(base) == BK_SORT_ADDRESS &&
                 (bk_own_bits(base) & MOST_OFFSET) + offset <= MOST_OFFSET;
     return give(t, fits ? base + (int32_t)offset : BK_UNKNOWN);

@@ -62,8 +62,8 @@ static void keep_fields(planner *p, uint32_t type, uint32_t kinds, bk_block_set 
     }
 }
 
-/* Another actor's variable moves by that actor's own counters, and one of many is found by links.
- */
+/* Follows an actor whose variable a block reads. Its `int`s are kept too, as they may time that
+ * variable; and if it is one of many, so are the flags and handles by which it is found. */
 static void follow_holder(planner *p, uint32_t type) {
     enum {
         COUNTS = 1 << BK_TYPE_INT,
@@ -170,7 +170,8 @@ static void mark_flags(planner *p, uint32_t type) {
     for (uint32_t i = 0; i < p->code->program->variable_count; i++) {
         const bk_variable *variable = &p->code->program->variables[i];
         uint32_t word = BK_OFFSET_OF(variable->operand);
-        if (bk_is_field_of(p->code, variable, type) && is_flag(variable) && is_worth_keeping(p, variable))
+        if (bk_is_field_of(p->code, variable, type) && is_flag(variable) &&
+            is_worth_keeping(p, variable))
             p->plan.flags[type][word] = bk_bit(p->live->slice->fields[type], word);
     }
 }

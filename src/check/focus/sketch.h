@@ -170,7 +170,9 @@ bk_sketcher *bk_new_sketcher(bk_region *region, const bk_live_code *live,
 void bk_begin_sketch_move(bk_sketcher *k);
 /** Its words are left for the caller to set. */
 bk_sketch *bk_take_sketch(bk_sketcher *k);
+/** A copy, which lasts for this move. */
 bk_sketch *bk_fork_sketch(bk_sketcher *k, const bk_sketch *s);
+/** Whether they agree in all but their stacks and where their code is. */
 bool bk_have_same_world(const bk_sketcher *k, const bk_sketch *a, const bk_sketch *b);
 /** Makes `into` stand for `other` too, if they differ only in the values of locals. */
 bool bk_merge_sketches(const bk_sketcher *k, bk_sketch *into, const bk_sketch *other);
@@ -218,13 +220,16 @@ uint32_t bk_track_area_words(const bk_code_facts *code, uint32_t type, uint32_t 
 int32_t bk_put_to_sleep(bk_sketcher *k, bk_sketch *s, uint32_t area, uint32_t type, uint32_t track);
 /** Puts a sleeper's words on the stack, and gives where; or 0 after failing. */
 uint32_t bk_push_sleeper(bk_sketcher *k, bk_sketch *s, int32_t sleeper);
+/** The sleeper that this one is a frame later. */
 int32_t bk_sleeper_next_frame(bk_sketcher *k, int32_t sleeper);
 /** Replaces one handle by another in all the words of a sketch, and in its sleepers. */
 void bk_replace_handle(bk_sketcher *k, bk_sketch *s, int32_t handle, int32_t by);
 
 /* operands.c */
 
+/** A word of an operand; BK_UNKNOWN if it is not kept. */
 int32_t bk_sketched_word(const bk_sketch_run *run, bk_sketch *s, uint32_t operand, uint32_t word);
+/** Writes such a word, if it is kept. */
 void bk_sketch_word(const bk_sketch_run *run, bk_sketch *s, uint32_t operand, uint32_t word,
                     int32_t value);
 /** Runs an instruction that only works on values. False if it cannot go on. `other` is set to a

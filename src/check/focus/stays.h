@@ -1,5 +1,4 @@
-/* The graph of all the sketches of a plan, and whether a track can stay in a block for ever on it.
- */
+/* The graph of all the sketches of a plan, and whether a track can stay in a block for ever. */
 #ifndef BK_CHECK_FOCUS_STAYS_H
 #define BK_CHECK_FOCUS_STAYS_H
 
@@ -21,6 +20,7 @@ typedef struct bk_sketch_graph {
     uint32_t expanded;
 } bk_sketch_graph;
 
+/** A graph of just the sketches that the fight can start with. */
 bk_sketch_graph *bk_open_sketch_graph(bk_region *region, const bk_live_code *live,
                                       const bk_focus_plan *plan);
 
@@ -30,8 +30,8 @@ bk_sketch *bk_load_sketch(const bk_sketch_graph *graph, uint32_t node);
 /** Expands one more node. False if none is left, or the sketcher has failed. */
 bool bk_grow_sketch_graph(bk_sketch_graph *graph);
 
-/** Whether a word of the one actor of a type is the same whenever any one block is entered, so far.
- */
+/** Whether, for each block, a word of the one actor of a type has had the same value at every entry
+ * so far. */
 bool bk_is_steady_on_entry(bk_sketch_graph *graph, uint32_t type, uint32_t word);
 
 /** For a graph that is complete: whether a track may stay in a block for ever. If so, `*meddlers`

@@ -46,8 +46,7 @@ bk_game bk_reverse_game(bk_region *region, const bk_game *game) {
         if (!bk_ends_play(game->edges[i].to)) back.first[game->edges[i].to]++;
     for (uint32_t node = 0; node < game->count; node++) back.first[node + 1] += back.first[node];
     BK_TAKE(region, back.edges, back.first[game->count]);
-    /* Each entry is now where a node's edges end; filling them from there leaves it at their start.
-     */
+    /* Each entry is now where a node's edges end. Filling backward leaves it at their start. */
     for (uint32_t node = 0; node < game->count; node++) {
         BK_EACH_EDGE(game, node, edge) {
             if (bk_ends_play(edge->to)) continue;

@@ -63,9 +63,7 @@ bk_progress bk_all_progress(const bk_game *game);
 /** The same nodes, with each edge between two of them turned round. */
 bk_game bk_reverse_game(bk_region *region, const bk_game *game);
 
-/** Marks each node that has a path to a marked one, through none that is `barred`. That may be
- * NULL.
- */
+/** Marks each node with a path to a marked one, through none that is `barred` (may be NULL). */
 void bk_spread_back(bk_region *region, const bk_game *game, bool *marked, const bool *barred);
 
 /** Strongly connected components. Each comes after all those that it leads to. */

@@ -142,9 +142,7 @@ static const bk_landmark *next_to_ask(explorer *e) {
     return NULL;
 }
 
-/* Asks whether the fight can still be won from a landmark; or from the walk's end, if that is
- * given.
- */
+/* Asks whether the fight can still be won from a landmark; or from a walk's `end`, if given. */
 static void probe_fight(explorer *e, const bk_saved_world *end, bool prefers_end) {
     double since = bk_seconds_spent(e->guided_search->budget);
     const bk_landmark *mark = end && prefers_end ? NULL : next_to_ask(e);

@@ -71,6 +71,7 @@ static inline bk_abstract_word bk_unnamed(bk_abstract_word word) {
     return word;
 }
 
+/** A word that may be either. It keeps only the names and ties that both have. */
 bk_abstract_word bk_join_words(const bk_abstract_word *a, const bk_abstract_word *b);
 
 /** A word that covers `grown`, which covers `old`, and cannot go on growing for long unless it
@@ -95,6 +96,7 @@ typedef struct bk_abstract_words {
     uint32_t chunk_count;
 } bk_abstract_words;
 
+/** An array of empty words. */
 bk_abstract_words bk_new_words(bk_region *region, uint32_t count);
 
 /** A copy with room for `count` words. Any that it gains are empty. */

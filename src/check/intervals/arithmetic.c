@@ -76,8 +76,7 @@ static void run_arithmetic(const bk_abstract_step *s) {
     bk_opcode op = BK_OPCODE_OF(s->in);
     bk_abstract_word b = bk_read_named(s, s->in->b, 0), c = bk_read_named(s, s->in->c, 0);
     if (bk_divides(op)) bk_note_operand(s, c.set, bk_interval_has(c.set, 0));
-    /* An operand that was itself moved in this statement keeps its origin. A variable starts anew.
-     */
+    /* A local that was itself moved keeps its origin. Any other variable starts anew. */
     if (BK_SPACE_OF(s->in->b) != BK_SPACE_FRAME) b.origin = 0;
     bool in_place = s->in->a == s->in->b && op != BK_OP_MIN && op != BK_OP_MAX;
     uint32_t counter = in_place ? b.name : s->in->a == s->in->c ? c.name : 0;
@@ -130,8 +129,7 @@ static bk_interval any_result(const bk_image *image, bk_native native) {
 
 /* Whether a native counts bullets of kinds of which there are none, and never will be. */
 static bool finds_no_bullet(const bk_abstract_step *s, bk_native native) {
-    if (!bk_native_counts_bullets(native))
-        return false;
+    if (!bk_native_counts_bullets(native)) return false;
     bk_interval range = bk_read_set(s, s->in->b, bk_native_words[native][0] - 1U);
     bk_kinds kinds = bk_kinds_of_operand((uint32_t)range.low);
     for (uint32_t kind = kinds.first; kind < BK_MAX_BULLET_KINDS && bk_is_kind(kinds, kind); kind++)

@@ -20,8 +20,7 @@ enum {
     BK_ABSTRACT_COUNT = BK_ACTOR_NUMBER, /* how many actors it stands for */
     BK_ABSTRACT_DIED = BK_ACTOR_PLACE,   /* whether one of them has gone */
     BK_ABSTRACT_MANY = BK_ACTOR_PAUSE,   /* whether it has ever had to stand for two at once */
-    /* In the words of the actor in hand, its name is that of the handle; or 0 if it is not known.
-     */
+    /* Among the words of the actor in hand: it has the name of that actor's handle, or 0. */
     BK_ABSTRACT_HELD = BK_ACTOR_HANDLE
 };
 
@@ -152,12 +151,15 @@ typedef struct bk_abstract_step {
 void bk_interp_raise(bk_interpreter *interp, bool *flag);
 /** Ends the analysis with nothing decided. */
 void bk_interp_give_up(bk_interpreter *interp);
+/** Ends the analysis, with the goal within reach. */
 void bk_interp_reach_goal(bk_interpreter *interp);
+/** A bound of empty words. */
 bk_bound bk_new_bound(bk_interpreter *interp, uint32_t count);
 /** Makes a bound cover some words, and asks for another pass if it grew. */
 void bk_raise_bound(bk_interpreter *interp, bk_bound *bound, bk_abstract_words words);
 /** With nothing on its stack. */
 bk_abstract_state *bk_new_state(bk_interpreter *interp, bk_abstract_words shared);
+/** A copy, which lasts while this track is followed. */
 bk_abstract_state *bk_fork_state(bk_interpreter *interp, const bk_abstract_state *state);
 /** Either may be NULL. The first is changed, and the second is used up. */
 bk_abstract_state *bk_merge_states(bk_interpreter *interp, bk_abstract_state *into,
@@ -179,6 +181,7 @@ bk_abstract_word bk_after_a_while(const bk_interpreter *interp, const bk_abstrac
                                   bk_abstract_word word);
 /** Any value of a word of a variable or message. */
 bk_abstract_word bk_any_word_of(const bk_interpreter *interp, bk_id id, uint32_t word);
+/** A word with one value, which may name a table. */
 bk_abstract_word bk_constant_word(const bk_interpreter *interp, int32_t value);
 /** A value that the starting world holds. */
 bk_abstract_word bk_seen_word(const bk_interpreter *interp, int32_t value, bool is_handle);
@@ -205,6 +208,7 @@ static inline bk_interval bk_header_of(const bk_abstract_state *state,
     return bk_word_at(state->shared, abstract->first_word + word)->set;
 }
 
+/** `word` is one of the BK_ABSTRACT_ words. */
 void bk_set_header(bk_interpreter *interp, bk_abstract_state *state,
                    const bk_abstract_actor *abstract, uint32_t word, bk_interval value);
 /** Whether it stands for one actor at most. */
@@ -250,12 +254,16 @@ bk_abstract_word bk_read_place(const bk_abstract_step *s, bk_abstract_place plac
 /** Unless it is `surely` that place, the place may also keep its value. */
 void bk_write_place(const bk_abstract_step *s, bk_abstract_place place, bk_abstract_word value,
                     bool surely);
+/** bk_read_place for a word of an operand, with a name. */
 bk_abstract_word bk_read_named(const bk_abstract_step *s, uint32_t operand, uint32_t word);
+/** Just the values of such a word. */
 bk_interval bk_read_set(const bk_abstract_step *s, uint32_t operand, uint32_t word);
 /** A named handle, with no bits but 0 and those of abstract actors that may be alive. */
 bk_abstract_word bk_read_handle(const bk_abstract_step *s, uint32_t operand);
+/** Several such words, with names, from `first` on. */
 bk_abstract_words bk_read_words(const bk_abstract_step *s, uint32_t operand, uint32_t first,
                                 uint32_t count);
+/** Overwrites a word of an operand, and notes among the effects how far that moves it. */
 void bk_write_operand(const bk_abstract_step *s, uint32_t operand, uint32_t word,
                       bk_abstract_word value);
 /** Gives every word that has this one's name its values, which are fewer than they had. */
@@ -270,6 +278,7 @@ void bk_note_operand(const bk_abstract_step *s, bk_interval operand, bool may_fa
 
 /* deciders.c */
 
+/** By pc: a bit for each local that is a decider there; or NULL. */
 uint64_t **bk_find_deciders(bk_region *region, const bk_code_facts *code, const bk_slice *slice);
 /** Whether two states that have come to `pc` should stay apart. */
 bool bk_decide_differently(const bk_interpreter *interp, uint32_t pc, const bk_abstract_state *a,
@@ -298,6 +307,7 @@ bk_abstract_word bk_calculate_word(const bk_interpreter *interp, bk_opcode op, b
 bk_abstract_state *bk_interp_call(bk_interpreter *interp, bk_visit *outer, bk_abstract_actor *self,
                                   bk_abstract_word handle, uint32_t function,
                                   bk_abstract_state *state);
+/** Runs a message's handler, and offers its fields to the actor's `await`s. */
 bk_abstract_state *bk_interp_deliver(bk_interpreter *interp, bk_visit *outer, bk_abstract_actor *to,
                                      bk_abstract_word handle, bk_id message,
                                      bk_abstract_state *state, bk_abstract_words fields);

@@ -18,6 +18,7 @@ typedef struct bk_interval {
 /** For bk_interval_count: the most by which a counter moves at a time. */
 enum { BK_COUNTER_STEP = 1 << 14 };
 
+/** Every value from `low` to `high`; empty if there is none. */
 bk_interval bk_interval_of(int32_t low, int32_t high);
 
 /** The values from 0 to 63 whose bits are set. */
@@ -51,8 +52,10 @@ static inline bool bk_interval_same(bk_interval a, bk_interval b) {
     return a.low == b.low && a.high == b.high && a.small == b.small && a.step == b.step;
 }
 
+/** False only if the value is surely not in the set. */
 bool bk_interval_has(bk_interval set, int32_t value);
 
+/** A set that holds both. */
 bk_interval bk_interval_join(bk_interval a, bk_interval b);
 
 /** A superset of `grown`, itself a superset of `old`, that cannot go on growing for long. */

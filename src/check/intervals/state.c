@@ -55,8 +55,8 @@ static bk_abstract_word widen_in_time(void *context, uint32_t index, const bk_ab
     if (*growths <= (cases ? PATIENCE_WITH_CASES : PATIENCE)) return grown;
     bool guesses = *growths <= PATIENCE_WITH_GUESSES;
     bk_abstract_word wide = bk_widen_word(old, grown, guesses);
-    /* Whether a goal is in reach often turns on a floor under some health, so that falls by steps.
-     */
+    /* A floor under some health often decides whether a goal is in reach, so a high lower bound is
+     * widened a step at a time. */
     if (guesses && raise->interp->def.goal && grown.set.low > HIGH_FLOOR &&
         wide.set.low < grown.set.low / FLOOR_STEP)
         wide.set = bk_interval_of(grown.set.low / FLOOR_STEP, wide.set.high);

@@ -42,8 +42,7 @@ typedef struct bk_code_facts {
     /* By pc: a STAND_IN or an ASK whose extern is hosted, which means that the host does its work,
      * with no stand-in to say how. */
     bool *hosted;
-    /* By pc: the premise that it begins, or where it is run only if the premise is false; or NULL.
-     */
+    /* By pc: the premise that it begins, or whose being false leads to it; or NULL. */
     const bk_span **premises;
     bool has_premise, has_filter, has_must_end, has_assume;
     bk_id won, ending; /* the ending called `won`, and any ending at all; or BK_NO_ID */

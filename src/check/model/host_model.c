@@ -31,8 +31,7 @@ static void add_input(bk_region *region, const bk_code_facts *code, bk_host_mode
     }
 }
 
-/* Whether a message is the one that ends an extern act, such as "land.done". Only these have a dot.
- */
+/* Whether a message ends an extern act, as "land.done" does. Only these have a dot. */
 static bool ends_extern_act(const bk_code_facts *code, bk_id message) {
     return strchr(bk_symbol_name(code->program, message), '.') != NULL;
 }

@@ -46,8 +46,8 @@ typedef struct bk_host_model {
     bk_id **field_inputs; /* the same, by actor type */
 } bk_host_model;
 
-/** `pinned`, by id, marks the inputs that keep their values. With `guided`, other bots may guide.
- */
+/** What the host may do: all that `bot` does, or with BK_NO_ID all that a game can. `pinned`, by
+ * id, marks the inputs that keep their values. With `guided`, other bots may guide. */
 bk_host_model *bk_describe_host(bk_region *region, const bk_code_facts *code, bk_id bot,
                                 bool guided, uint32_t calls, const bool *pinned);
 
@@ -63,8 +63,7 @@ bk_id bk_input_at(const bk_code_facts *code, const bk_host_model *host, bk_space
 /** The actor types that have a variable or take a message. */
 bk_kinds bk_owners_of(const bk_code_facts *code, bk_id member);
 
-/** The input through which the tools tell a scene's stand-in how the scene is going; or BK_NO_ID.
- */
+/** The input through which the tools tell a scene's stand-in how it is going; or BK_NO_ID. */
 bk_id bk_scene_progress_of(const bk_code_facts *code);
 
 /** By pc: whether it is code of a bot or a stand-in that the instructions from `first` to just

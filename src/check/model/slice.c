@@ -201,8 +201,7 @@ static bool matters(slicer *s, const bk_instruction *in, bool used) {
     }
 }
 
-/* Turns what is live after an instruction into what is live before. Returns whether it is needed.
- */
+/* Turns what is live after an instruction into what is live before. True if it is needed. */
 static bool slice_instruction(slicer *s, const bk_instruction *in) {
     bk_opcode op = BK_OPCODE_OF(in);
     if (op == BK_OP_CALL) return slice_call(s, in);
@@ -276,7 +275,8 @@ static bool is_effect(const slicer *s, const bk_instruction *in) {
     case BK_OP_DIV:
     case BK_OP_MOD:
     case BK_OP_NUM_DIV: return bk_may_be_zero(s->code, in->c, 0);
-    case BK_OP_NATIVE: return bk_native_divides(BK_N_OF(in)) || bk_native_changes_bullets(BK_N_OF(in));
+    case BK_OP_NATIVE:
+        return bk_native_divides(BK_N_OF(in)) || bk_native_changes_bullets(BK_N_OF(in));
     default: return !is_pure(op) || s->code->premises[s->pc];
     }
 }

@@ -26,7 +26,7 @@ static bk_hazard hazard_at(const bk_code_facts *code, uint32_t pc) {
     case BK_OP_NATIVE:
         if (!bk_native_divides(n)) return BK_HAZARD_NONE;
         return bk_may_be_zero(code, in->b, bk_native_words[n][0] - 1U) ? BK_HAZARD_DIVISION
-                                                                    : BK_HAZARD_NONE;
+                                                                       : BK_HAZARD_NONE;
     case BK_OP_CHECK: return BK_HAZARD_RANGE;
     case BK_OP_INDEX: return BK_HAZARD_INDEX;
     case BK_OP_FIELD:
@@ -181,7 +181,8 @@ static void set_outcome(bk_obligation *obligation, bk_obligation_status status,
 }
 
 void bk_mark_proved(bk_obligation *obligation, bk_proof_method method) {
-    if (bk_is_yet_to_prove(obligation)) set_outcome(obligation, BK_OBLIGATION_PROVED, method, NULL, NULL);
+    if (bk_is_yet_to_prove(obligation))
+        set_outcome(obligation, BK_OBLIGATION_PROVED, method, NULL, NULL);
 }
 
 void bk_mark_failed(bk_obligations *table, bk_obligation *obligation, const char *reason) {

@@ -75,8 +75,7 @@ typedef struct bk_obligations {
  * which may be BK_NO_ID. */
 bk_obligations *bk_list_obligations(bk_region *region, const bk_code_facts *code, bk_id host);
 
-/** A copy that keeps the outcomes as they are now, for reading while another thread settles more.
- */
+/** A copy of the outcomes as they are now, to read while another thread settles more. */
 bk_obligations *bk_copy_obligations(bk_region *region, const bk_obligations *table);
 
 /** Runs the statement after it with `each` pointing to each obligation. */
@@ -99,7 +98,9 @@ bk_obligation *bk_obligation_broken_by(const bk_obligations *table, const bk_fau
 /* These take NULL for an obligation, and then do nothing. Only a failure changes one that is
  * settled. Reasons and advice are clauses, with no capital or full stop, and are copied. */
 
+/** `method` is for the report. */
 void bk_mark_proved(bk_obligation *obligation, bk_proof_method method);
+/** For a finding that is certain. It overrides a proof. */
 void bk_mark_failed(bk_obligations *table, bk_obligation *obligation, const char *reason);
 /** Says why a method could not settle it. `advice` may be NULL. */
 void bk_leave_open(bk_obligations *table, bk_obligation *obligation, bk_proof_method method,

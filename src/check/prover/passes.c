@@ -14,8 +14,7 @@ enum {
     CALM_WANDERING = 4000, /* moves with no change, after which it stops */
     MOST_WANDERING_WORK = 4 * 1000 * 1000,
     WORK_PER_CLOCK_READING = 20 * 1000,
-    WORK_PER_STATE = 1000 /* so that a limit of states ends a check with few but costly ones */,
-    MOVES_PER_RUN = 12 /* a run on summaries takes about as long as this many real moves */
+    WORK_PER_STATE = 1000 /* so that a limit of states ends a check with few but costly ones */
 };
 
 /* Takes a random side of each fork, and goes back to the root wherever that ends the fight. */

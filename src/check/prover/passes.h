@@ -32,6 +32,7 @@ typedef enum bk_pass_status {
     BK_PASS_TOO_LARGE /* with nothing left to undo */
 } bk_pass_status;
 
+/** Begins the first pass, which is the roughest. */
 bk_passes *bk_open_passes(bk_region *region, bk_prover_def def);
 
 /** Goes on with the graph until the budget's clock reads `until`. */

@@ -24,6 +24,7 @@ typedef struct bk_prover_def {
 
 typedef struct bk_prover bk_prover;
 
+/** It is freed with the region, and does no work until it is run. */
 bk_prover *bk_open_prover(bk_region *region, bk_prover_def def);
 
 /** Works for about that long, and settles what it can. False once it has nothing left to try. */

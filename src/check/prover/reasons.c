@@ -122,8 +122,7 @@ static void end_wording(wording *w) {
     bk_buffer_free(&w->advice);
 }
 
-/* What another method says of one place or block is more to the point than a remark on the whole.
- */
+/* A place or a block keeps another method's reason, which says more than one about the whole. */
 static void leave_all_open(wording *w, bool keeps_own) {
     BK_EACH_OBLIGATION(w->graph->obligations, each) {
         bool keeps =

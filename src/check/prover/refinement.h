@@ -13,8 +13,10 @@ typedef struct bk_diagnosis {
     uint32_t chief_suspects; /* how many of those, at the front, led straight into it */
 } bk_diagnosis;
 
+/** Adds each blamed quantity that is not yet among the suspects. */
 void bk_add_suspects(bk_region *region, bk_diagnosis *diagnosis, bk_blame blame);
 
+/** For a contest that was lost. It solves the game again once for each quantity that it tries. */
 bk_diagnosis bk_diagnose_contest(bk_region *region, const bk_contest *contest,
                                  bk_contest_result result);
 

@@ -21,10 +21,10 @@ typedef struct bk_costly_values {
     bool bullets; /* their positions tell worlds apart too */
 } bk_costly_values;
 
+/** For a search that could not finish. */
 bk_costly_values bk_find_costly_values(bk_region *region, const bk_search *search);
 
-/** Continues a reason with what costs most, and gives advice on it. Adds nothing if nothing does.
- */
+/** Continues a reason with what costs most, and gives advice on it. It may add nothing. */
 void bk_add_costly_values(bk_buffer *reason, bk_buffer *advice, const bk_program *program,
                           const bk_costly_values *costly);
 

@@ -29,9 +29,9 @@ static const char *claim_of(const bk_obligation *obligation) {
 /* Copies of one obligation compare as equal. */
 static int compare_places(const bk_obligation *a, const bk_obligation *b) {
     const uint32_t left[] = {a->kind,    !bk_is_place(a), a->at.file,
-                             a->at.line, a->at.column, a->hazard};
+                             a->at.line, a->at.column,    a->hazard};
     const uint32_t right[] = {b->kind,    !bk_is_place(b), b->at.file,
-                              b->at.line, b->at.column, b->hazard};
+                              b->at.line, b->at.column,    b->hazard};
     for (size_t i = 0; i < sizeof left / sizeof *left; i++)
         if (left[i] != right[i]) return left[i] < right[i] ? -1 : 1;
     return 0;
@@ -132,8 +132,7 @@ void bk_list_outcomes(bk_check_context *context) {
         bk_buffer_add(&result->premises[result->premise_count++], table->premises.items[i]);
 }
 
-/* A wide input stops only the search, so it is not what stands in the way if the prover has tried.
- */
+/* A wide input stops only the search. If the prover has tried, its reason is the one to give. */
 static const char *provers_reason(const bk_check_context *context) {
     const char *reason = NULL;
     if (!context->search || !context->search->partial || bk_is_interrupted(&context->budget))

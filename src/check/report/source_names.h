@@ -5,6 +5,7 @@
 #include "base/buffer.h"
 #include "check/model/code_facts.h"
 
+/** A position, with its file's path. */
 bk_place bk_place_at(const bk_program *program, bk_position at);
 
 /** Adds `file:line:column`. */
@@ -16,6 +17,7 @@ void bk_add_statement(bk_buffer *buffer, const bk_program *program, const bk_spa
 /** Whether an instruction comes from the user's files rather than the standard library. */
 bool bk_is_own_code(const bk_program *program, uint32_t pc);
 
+/** Whether they have the same file, line and column. */
 bool bk_same_position(bk_position a, bk_position b);
 
 static inline bool bk_same_line(bk_position a, bk_position b) {

@@ -237,8 +237,7 @@ static bool is_zero(const entry *each) {
     return true;
 }
 
-/* Adds the entries to a replay, unless that is NULL; and those up to the frame `end` to a history.
- */
+/* Adds the entries to a replay, if one is given; and those up to the frame `end` to a history. */
 static void write_entries(const recorder *r, bk_replay *replay, uint32_t end, bk_history *history) {
     const bk_model *model = r->runner->model;
     uint32_t *latest = bk_take(r->region, model->code->symbol_count, sizeof *latest);

@@ -45,8 +45,7 @@ typedef enum bk_choice_kind {
     BK_CHOOSE_RESTART   /* 1 quits, and starts again from the save that this move has changed */
 } bk_choice_kind;
 
-/* A guide to begin with; whether to send the one that plays away; and one to take over. 0 is none.
- */
+/* Which guide begins, whether the one that plays goes, and which takes over. 0 is none, or no. */
 enum { BK_GUIDE_FIRST, BK_GUIDE_OUT, BK_GUIDE_IN };
 
 typedef struct bk_choice {
@@ -165,6 +164,7 @@ struct bk_runner {
 /** With `whole` it runs all of the code, and every frame; else the model's slice. */
 bk_runner *bk_new_runner(bk_region *region, const bk_model *model, bool whole);
 
+/** Replaces whoever steers it. */
 void bk_drive(bk_runner *runner, bk_driver driver);
 
 /** From now on it notes each needed instruction as it is first run. */
@@ -196,13 +196,16 @@ uint32_t bk_make_choice(bk_runner *runner, bk_choice_kind kind, uint32_t site, u
 /** The most words that saving the world now can take. */
 uint32_t bk_saved_words(const bk_runner *runner);
 
+/** Saves the world and its phase, into room for bk_saved_words. */
 void bk_save_into(const bk_runner *runner, bk_saved_world *saved);
 
+/** The same, into the region. */
 bk_saved_world *bk_save_world(bk_region *region, const bk_runner *runner);
 
 /** The world of a fight that has no looks, for a search to begin with. */
 bk_saved_world *bk_save_fight(bk_region *region, const bk_fight *fight);
 
+/** Puts a saved world in place of the runner's. It must not be packed. */
 void bk_load_world(bk_runner *runner, const bk_saved_world *saved);
 
 /** The same, and quicker, for the world from which the last move was made. */
@@ -249,11 +252,13 @@ bk_open_call bk_oldest_open_call(const bk_runner *runner);
 /** Notes the saved variables, before a move. */
 void bk_note_save(bk_runner *runner);
 
+/** Whether the move has since changed one of them that the slice reads. */
 bool bk_save_has_changed(const bk_runner *runner);
 
 /** After a move that changed the save: lets the host start again from it, and says if it did. */
 bool bk_choose_restart(bk_runner *runner);
 
+/** Fills in `active_blocks` from the world. */
 void bk_list_active_blocks(bk_runner *runner);
 
 /** Notes the active blocks that an instruction is about to leave or cancel. */

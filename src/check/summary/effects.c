@@ -5,7 +5,7 @@ typedef struct effect_walk {
     const bk_summarizer *s;
     bk_region *region;
     bool *marks;
-    bool *seen; /* by function, twice: as its caller's actor, and as another */
+    bool *seen; /* by function and standpoint */
     bk_effects *effects;
 } effect_walk;
 

@@ -1,4 +1,4 @@
-/* A frame, as runtime/scheduler.c runs it, but a turn at a time and with time as counters. Every
+/* A frame, as runtime/frame.h runs it, but a turn at a time and with time as counters. Every
  * actor gets a turn, since the wakes in the lanes do not know of the counters. */
 #include "check/summary/internal.h"
 

@@ -1,5 +1,4 @@
-/* Each instruction's meaning on sums. Where its words are plain numbers, the machine's own stands.
- */
+/* Each instruction's meaning on sums. One whose words are plain numbers is left to the machine. */
 #include "check/summary/internal.h"
 
 #include "runtime/actors.h"
@@ -52,8 +51,7 @@ static bool is_plain(const bk_summarizer *s, const bk_trapped *at, uint32_t oper
     return !bk_is_tagged(&s->run, *bk_words_at(s, at, operand));
 }
 
-/* The slice keeps some instructions only for their faults. Their other operands may hold anything.
- */
+/* If not, the slice keeps it only for its fault, and its other operands may hold anything. */
 static bool is_result_used(const bk_summarizer *s, const bk_trapped *at) {
     return s->model->slice->result_used[at->pc];
 }

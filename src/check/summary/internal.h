@@ -66,6 +66,7 @@ static inline const bk_cell *bk_cell_before(const bk_summarizer *s, uint32_t add
 
 /* cells.c */
 
+/** Gives a quantity to each word of the globals and of the actors that is in a key. */
 void bk_number_key_words(bk_summarizer *s);
 
 /** Puts a summary in the machine, with a new unknown for each cell. */
@@ -88,8 +89,7 @@ void bk_find_changes(bk_summarizer *s);
 /** Notes the step of a counter to which the move has added something. */
 void bk_learn_pace(bk_quantity *quantity, bk_bounds64 step);
 
-/** The ways of a counter's change, given its step. It sets the cell's credit, from what it `had`.
- */
+/** The ways of a counter's change, given its step. It sets the cell's new credit. */
 uint32_t bk_ways_with_credit(const bk_quantity *quantity, bk_bounds64 step, const uint8_t had[2],
                              bk_cell *cell);
 
@@ -111,8 +111,7 @@ const bk_instruction *bk_stop_at(bk_summarizer *s, bk_obstacle obstacle, uint32_
 
 /* choices.c */
 
-/** For the runner's driver: the host chooses by forks, and its numbers are the player's unknowns.
- */
+/** For the runner's driver: the host's choices are forks, and its numbers are unknowns. */
 uint32_t bk_choose_by_fork(void *context, bk_choice_kind kind, bk_choice *choice, uint32_t natural);
 int32_t bk_choose_unknown(void *context, bk_id id, const bk_type *type, uint32_t axis);
 
@@ -145,6 +144,7 @@ void bk_answer_from_outside(bk_summarizer *s, const bk_trapped *at, bk_bounds64 
 
 /* traits.c */
 
+/** Fills in `traits`, and the rest of what is known of the code before any of it runs. */
 void bk_find_traits(bk_summarizer *s);
 
 /* effects.c */

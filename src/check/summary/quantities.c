@@ -101,8 +101,8 @@ void bk_unlearn_values(bk_quantities *quantities) {
 }
 
 void bk_count_value(bk_quantities *quantities, bk_quantity *quantity, int32_t value) {
-    /* A large value next to another is a countdown's. It would show many more only deep in a graph.
-     */
+    /* A large value that is one below another belongs to a countdown. It has many more values, but
+     * waiting for them to show would waste a deep graph. */
     bool counts_down = false;
     for (uint32_t i = 0; i < quantity->value_count; i++) {
         if (quantity->values[i] == value) return;

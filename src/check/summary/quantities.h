@@ -64,8 +64,7 @@ typedef struct bk_quantity {
     uint32_t growths[2];    /* of each end of `seen` */
     int32_t values[BK_FEW_VALUES];
     int32_t cuts[BK_MOST_CUTS]; /* in order; each is the lowest value of a region */
-    /* Values inside a region from which on a move goes another way. A refinement makes them cuts.
-     */
+    /* Values inside a region at which a move starts to go another way. They may become cuts. */
     int32_t thresholds[BK_MOST_THRESHOLDS];
     uint32_t value_count, cut_count, threshold_count;
     uint32_t times_cut; /* at its thresholds */
@@ -106,6 +105,7 @@ static inline bk_blame bk_blame_quantity(uint32_t number) {
 #define BK_EACH_BLAMED(blame, number)                                                              \
     for (uint64_t rest_ = (blame), (number); (number) = (rest_ & 0xFFFF) - 1, rest_; rest_ >>= 16)
 
+/** Sets `changed` too, if it is a change. So do the functions below that alter summaries. */
 void bk_set_precision(bk_quantities *quantities, bk_quantity *quantity, bk_precision precision);
 
 /** Forgets each number that is exact only because it has had few values, each position that is in
@@ -128,6 +128,7 @@ void bk_add_cut(bk_quantities *quantities, bk_quantity *quantity, int64_t value)
 /** Notes a threshold, if there is room for another. That changes no summary. */
 void bk_note_threshold(bk_quantity *quantity, int32_t value);
 
+/** Makes a cut of each threshold that has been noted. */
 void bk_cut_at_thresholds(bk_quantities *quantities, bk_quantity *quantity);
 
 static inline bool bk_keeps_credit(const bk_quantity *quantity) {
@@ -137,8 +138,10 @@ static inline bool bk_keeps_credit(const bk_quantity *quantity) {
 /** How many amounts of credit a counter could have, if it began to keep it; 0 if that is no use. */
 uint32_t bk_count_credits(const bk_quantity *quantity);
 
+/** Makes a counter keep credit, in units from its paces so far; or stop keeping it. */
 void bk_set_credit(bk_quantities *quantities, bk_quantity *quantity, bool keeps);
 
+/** Follows a gap from now on, if it is new and there is room for another. */
 void bk_add_gap(bk_quantities *quantities, bk_gap gap);
 
 #endif

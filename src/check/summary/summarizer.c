@@ -50,8 +50,7 @@ static bool has_tag(const int32_t *words, uint32_t count, uint32_t first_tag) {
     return false;
 }
 
-/* The machine copies the constants and the root's words without our seeing, so none may be a tag.
- */
+/* The machine copies the constants and the root's words unseen, so none may look like a tag. */
 static uint32_t find_unused_words(const bk_code_facts *code, const bk_saved_world *root) {
     uint32_t first = 0x9E370000U;
     while (has_tag(code->constants, bk_count_of(code->image, BK_SECTION_CONSTANTS), first) ||

@@ -149,8 +149,7 @@ bk_summary_end bk_summarize_world(bk_summarizer *s, const bk_saved_world *world)
 /** Makes a move along the run's forks, and leaves there the ones that it took. */
 bk_summary_end bk_move_summary(bk_summarizer *s, const bk_summary *from);
 
-/** The same for a `winnable while` condition: BK_SUMMARY_WON if it holds, BK_SUMMARY_VOID if not.
- */
+/** The same for a `winnable while` condition: BK_SUMMARY_WON if it holds, or BK_SUMMARY_VOID. */
 bk_summary_end bk_test_summary(bk_summarizer *s, const bk_summary *from, uint32_t condition);
 
 /** A copy of the result of a run that moved. */

@@ -40,6 +40,7 @@ uint32_t bk_most_jobs(const bk_budget *budget);
 /** How many of those a search should run now. It may differ from one turn to the next. */
 uint32_t bk_jobs_of(const bk_budget *budget);
 
+/** Whether the caller has asked the check to stop. */
 bool bk_is_interrupted(const bk_budget *budget);
 
 /** Whether the time or the states have run out, or the check was interrupted or is settled. Long

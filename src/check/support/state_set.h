@@ -88,6 +88,7 @@ uint32_t bk_state_set_find(const bk_state_set *set, bk_key key);
 /** Doubles its room, while no one else uses it. False if it cannot. */
 bool bk_state_set_grow(bk_state_set *set);
 
+/** The memory that it takes. */
 size_t bk_state_set_bytes(const bk_state_set *set);
 
 #endif

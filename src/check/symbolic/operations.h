@@ -18,6 +18,7 @@ bool bk_math_on_sums(bk_run *run, bk_native native, bk_sum *arguments, bk_sum *r
 bool bk_recall_answer(const bk_run *run, bk_native native, const bk_sum *arguments,
                       bk_sum *results);
 
+/** Keeps a native's results for bk_recall_answer. */
 void bk_remember_answer(bk_run *run, bk_native native, const bk_sum *arguments,
                         const bk_sum *results);
 

@@ -113,8 +113,8 @@ static bool shortens_on_each_axis(const bk_run *run, const bk_way *before, const
 }
 
 /* Whether a stride's way is `sign` times another, but for an axis that was too long for a num. That
- * turns it by under 20 degrees, and leaves it longer than any step, so the step still gets nearer.
- */
+ * turns it by under 20 degrees, and leaves it longer than any step, so the step still gets
+ * nearer. */
 static bool is_saturated_way(const bk_run *run, const bk_way *aimed, int sign, const bk_way *way) {
     for (uint32_t i = 0; i < 2; i++) {
         int64_t end = aimed->axes[i].constant, side = end < 0 ? -1 : 1;

@@ -174,6 +174,7 @@ uint32_t bk_keep_sum(bk_run *run, bk_sum sum);
 /** Adds `factor` times a sum. False, with no change, if the result is too long or too large. */
 bool bk_add_sum(bk_sum *to, const bk_sum *sum, int64_t factor);
 
+/** Whether they are written alike. Simplify them first. */
 bool bk_same_sum(const bk_sum *a, const bk_sum *b);
 
 /** The largest number that divides all of a sum's factors, or 0 if it has none. */
@@ -182,11 +183,13 @@ int32_t bk_common_factor(const bk_sum *sum);
 /** 1 if two sums differ only by a constant, -1 if one and the other's negative do, or else 0. */
 int bk_parallel_sums(const bk_sum *a, const bk_sum *b);
 
+/** Bounds on the sum's values, given all that the run has decided. */
 bk_bounds64 bk_bounds_of(const bk_run *run, bk_sum sum);
 
 /** The same, for a sum that a word holds. */
 bk_bounds64 bk_word_bounds(const bk_run *run, bk_sum sum);
 
+/** The blames of its unknowns, joined. */
 bk_blame bk_blame_of(const bk_run *run, const bk_sum *sum);
 
 /** Whether a sum depends on an unknown of this kind that still has several values. */
@@ -195,6 +198,7 @@ bool bk_depends_on(const bk_run *run, bk_sum sum, bk_unknown_kind kind);
 /** `map` of a sum, as a new unknown: a test of it is a test of that sum. */
 bk_sum bk_derive(bk_run *run, bk_monotone map, bk_sum source);
 
+/** The map's value at an argument, which is first held within a word. */
 int32_t bk_apply_monotone(const bk_monotone *map, int64_t argument);
 
 /* tests.c */
@@ -220,6 +224,7 @@ bk_sum bk_difference(bk_run *run, bk_sum a, bk_sum b);
  * witnesses, committing its values always gives them away. */
 uint32_t bk_new_input(bk_run *run, bool has_witnesses);
 
+/** A new unknown of the player's, which is part of that input. */
 bk_sum bk_players_value(bk_run *run, uint32_t input, bk_bounds64 bounds, bk_blame blame);
 
 /** How much choice the player has left among the run's first `count` unknowns. It never grows, so
