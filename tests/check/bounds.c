@@ -280,10 +280,10 @@ static void compare(uint32_t seed) {
     region.out_of_memory = &out_of_memory;
     if (setjmp(out_of_memory)) fail_msg("out of memory");
     bk_buffer text = {0};
-    generate_script_on(&text, seed, true,
-                       (seed & 1 ? topic_named("guards") : 0) |
-                           (seed & 2 ? topic_named("crowds") : 0) |
-                           (seed % 3 ? 0 : topic_named("clocks")));
+    generate_script_on(
+        &text, seed, true,
+        (seed & 1 ? topic_named("guards") : 0) | (seed & 2 ? topic_named("crowds") : 0) |
+            (seed % 5 ? 0 : topic_named("scopes")) | (seed % 3 ? 0 : topic_named("clocks")));
     bk_program *program = bk_compile_program("generated.boss", bk_buffer_text(&text), NULL);
     if (!program->image) fail_msg("seed %u: %s%s", seed, program->sources.diagnostics, text.text);
     in_hand.seed = seed;

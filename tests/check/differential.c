@@ -21,6 +21,7 @@ enum { SEEDS_PER_GUIDED_RUN = 5, SEEDS_PER_FAULTY_RUN = 3, GUIDED_STATES = 20000
 enum { EVERY_HOST_FAULT = (1 << BK_HOST_FAULT_COUNT) - 1 };
 
 static uint32_t first_seed = 1, seed_count = USUAL_SEEDS;
+static topic_set wanted; /* in every script */
 
 typedef struct tally {
     uint32_t verdicts[BK_DEFECT_FAULT + 1], too_large, ruled_out, found_by_play, disagreements;
@@ -30,7 +31,7 @@ typedef struct tally {
 
 static bk_program *compile(uint32_t seed, bool marked, topic_set *topics) {
     bk_buffer text = {0};
-    *topics |= generate_script(&text, seed, marked);
+    *topics |= generate_script_on(&text, seed, marked, wanted);
     bk_buffer_add(&text, "\nsettings { rate: 1 }\n"); /* keeps a faulty host's delays short */
     bk_program *program = bk_compile_program("generated.boss", bk_buffer_text(&text), NULL);
     assert_non_null(program);
@@ -194,11 +195,22 @@ static void agrees_with_a_naive_search(void **state) {
     assert_true(count.verdicts[BK_DEFECT_STUCK] >= seed_count / 10);
 }
 
+static void agrees_on_answers_that_are_handles(void **state) {
+    (void)state;
+    tally count = {0};
+    wanted = topic_named("hosted_handles");
+    for (uint32_t seed = first_seed; seed <= first_seed + seed_count / 10; seed++)
+        compare(&count, seed);
+    assert_int_equal(count.disagreements, 0);
+    assert_true(seed_count < USUAL_SEEDS || count.topics & wanted);
+}
+
 int main(int argc, char **argv) {
     if (argc == 3) {
         first_seed = (uint32_t)strtoul(argv[1], NULL, 10);
         seed_count = (uint32_t)strtoul(argv[2], NULL, 10);
     }
-    const struct CMUnitTest tests[] = {cmocka_unit_test(agrees_with_a_naive_search)};
+    const struct CMUnitTest tests[] = {cmocka_unit_test(agrees_with_a_naive_search),
+                                       cmocka_unit_test(agrees_on_answers_that_are_handles)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -57,11 +57,21 @@ static bool next_choices(searcher *s) {
     return s->choice_count > 0 && s->result.complete && !s->result.faults;
 }
 
+/* Any living actor of a handle's kinds, or none. */
+static bk_actor choose_actor(searcher *s, const bk_type *type) {
+    uint32_t kinds = (uint32_t)type->low | (uint32_t)(type->high - type->low + 1) << 16;
+    bk_actor_cursor cursor = {0, 0};
+    for (uint32_t actor; (actor = bk_next_of(s->m, BK_REALM_RULES, kinds, &cursor));)
+        if (choose(s, 1)) return bk_handle_of(s->m, actor);
+    return BK_NO_ACTOR;
+}
+
 /* `words` must be zero. */
 static void choose_value(searcher *s, const bk_type *type, int32_t *words) {
     const bk_field *fields = type->fields;
     uint32_t field_count = type->field_count;
     if (type->kind == BK_TYPE_BOOL) *words = (int32_t)choose(s, 1);
+    if (type->kind == BK_TYPE_ACTOR) *words = (int32_t)choose_actor(s, type);
     if (type->kind == BK_TYPE_INT && type->low == INT32_MIN)
         *words = (int32_t)choose(s, 4) - 1;
     else if (type->kind == BK_TYPE_INT)

@@ -37,8 +37,8 @@ static bool proves_what_fails(const bk_check_result *claim, const bk_check_resul
     return claim->verdict == BK_VERDICT_PROVED;
 }
 
-static void compare(uint32_t seed) {
-    bk_program *program = compile_generated(seed);
+/* Frees the program. */
+static void compare(uint32_t seed, bk_program *program) {
     bk_check_result truth = check(program, BK_BY_SEARCH, seed),
                     claim = check(program, BK_BY_GAME, seed);
     bool is_sound = truth.verdict == BK_VERDICT_PROVED,
@@ -59,7 +59,8 @@ static void compare(uint32_t seed) {
 
 static void never_contradicts_the_searches(void **state) {
     (void)state;
-    for (uint32_t seed = first_seed; seed < first_seed + seed_count; seed++) compare(seed);
+    for (uint32_t seed = first_seed; seed < first_seed + seed_count; seed++)
+        compare(seed, compile_generated(seed));
     printf("%u scripts: %u sound, of which %u proved; %u unsound; %u that no search settles; %u "
            "contradictions\n",
            seed_count, tally.sound, tally.proved, tally.unsound, tally.unsettled,
@@ -70,11 +71,20 @@ static void never_contradicts_the_searches(void **state) {
     assert_true(tally.proved * 10 >= tally.sound * 7);
 }
 
+static void keeps_the_fields_of_sent_enums(void **state) {
+    (void)state;
+    tally.contradictions = 0;
+    for (uint32_t seed = first_seed; seed <= first_seed + seed_count / 6; seed++)
+        compare(seed, compile_generated_on(seed, topic_named("relayed_enums")));
+    assert_int_equal(tally.contradictions, 0);
+}
+
 int main(int argc, char **argv) {
     if (argc == 3) {
         first_seed = (uint32_t)strtoul(argv[1], NULL, 10);
         seed_count = (uint32_t)strtoul(argv[2], NULL, 10);
     }
-    const struct CMUnitTest tests[] = {cmocka_unit_test(never_contradicts_the_searches)};
+    const struct CMUnitTest tests[] = {cmocka_unit_test(never_contradicts_the_searches),
+                                       cmocka_unit_test(keeps_the_fields_of_sent_enums)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -2,7 +2,11 @@
 #ifndef BK_TESTS_PROVER_SCRIPTS_H
 #define BK_TESTS_PROVER_SCRIPTS_H
 
+#include "check/generate/generate.h"
 #include "compiler/program.h"
+
+/** A script that has at least these topics. */
+bk_program *compile_generated_on(uint32_t seed, topic_set wanted);
 
 /** Three in four have values that must be summarised. */
 bk_program *compile_generated(uint32_t seed);

@@ -48,6 +48,20 @@ static const phrase crowds[] = {
 };
 const topic crowds_topic = {.one_in = 0, .needs = "handles", .phrases = crowds};
 
+/* Locals that branches share, in scopes that use the same words for different things. */
+static const phrase scopes[] = {
+    {TOP_LEVEL, ANYWHERE, 0, "var tallies = [0, 0]"},
+    {INSTANT, ANYWHERE, 12, "tallies[int(flag)] = 1 - tallies[0]"},
+    {TIMED, ANYWHERE, 40,
+     "if true {\nvar prey = Imp\nall {\n{ $(|wait 1; )prey = Imp }\n"
+     "{ wait 1; if prey != none { $(|wait 1; )prey.mood = 1 } }\n}\n}"},
+    {TIMED, ANYWHERE, 40,
+     "if true {\nvar sum = 0\nall {\n{ sum = $(1|100) }\n"
+     "{ wait 1; if Imp != none { despawn Imp; assert sum < 99 } }\n}\n}"},
+    {0},
+};
+const topic scopes_topic = {.one_in = 0, .needs = "handles", .phrases = scopes};
+
 /* Blocks that wait for what another track, or another actor, moves on. */
 static const phrase clocks[] = {
     {BOSS_MEMBER, ANYWHERE, 0,

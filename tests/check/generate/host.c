@@ -98,3 +98,29 @@ static const phrase guides[] = {
     {0},
 };
 const topic guides_topic = {.one_in = 6, .needs = "buttons", .phrases = guides};
+
+static const phrase hosted_handles[] = {
+    {TOP_LEVEL, ANYWHERE, 0, "extern fn hosted_foe() -> Imp"},
+    {CONDITION, IN_BOSS, 12, "hosted_foe() == $(pet|none)"},
+    {INSTANT, IN_BOSS, 40,
+     "if spawned < 3 {\nspawned += 1\npet = try spawn Imp\n"
+     "if pet != none and hosted_foe() == pet { $(assert flag|stop main|a = 2) }\n}"},
+    {0},
+};
+const topic hosted_handles_topic = {
+    .one_in = 0, .needs = "handles", .rules_out = "stand_ins", .phrases = hosted_handles};
+
+/* With a bot for a host, only the rules send these, and a summary does not know their case. */
+static const phrase relayed_enums[] = {
+    {TOP_LEVEL, ANYWHERE, 0,
+     "enum Charm { plain, hex(power: 0..2) }\nvar caught = Charm.plain\n"
+     "bullet Spell { capacity: 1, life: 2\nvar charm = Charm.plain\n}"},
+    {BOSS_MEMBER, ANYWHERE, 0,
+     "input on suffer(charm: Charm) { match charm {\nhex(power) => $(assert power == 0|a = power)\n"
+     "else => {}\n} }"},
+    {INSTANT, ANYWHERE, 40,
+     "fire Spell(charm: Charm.hex($(0|1|2)))\nfor spell in Spell { caught = spell.charm }\n"
+     "send Boss.suffer(caught)"},
+    {0},
+};
+const topic relayed_enums_topic = {.one_in = 0, .needs = "host_bot", .phrases = relayed_enums};

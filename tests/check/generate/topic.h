@@ -65,9 +65,10 @@ typedef struct topic {
     /* actors.c */  X(handles) X(inheritance) X(handle_arrays) \
     /* bullets.c */ X(bullets) X(bullet_acts) X(bullet_handles) X(bullet_motions) \
     /* host.c */    X(buttons) X(wide_inputs) X(actor_inputs) X(guests) X(stand_ins) X(hosted_acts) \
-                    X(hosted_fns) X(saves) X(host_bot) X(guides) \
+                    X(hosted_fns) X(saves) X(host_bot) X(guides) X(hosted_handles) \
+                    X(relayed_enums) \
     /* time.c */    X(timers) X(act_results) X(filters) \
-    /* hazards.c */ X(guards) X(crowds) X(clocks) \
+    /* hazards.c */ X(guards) X(crowds) X(scopes) X(clocks) \
     /* wide.c */    X(counters) X(long_waits) X(lines) X(planes) \
     /* claims.c */  X(assumes) X(winnables) X(invariants) X(premises)
 /* clang-format on */
