@@ -1,5 +1,6 @@
 #include "check/report/harms.h"
 
+#include "check/report/source_names.h"
 #include "playback/values/value_text.h"
 
 const char *bk_host_fault_name(bk_host_fault fault) {
@@ -34,22 +35,16 @@ void bk_add_harms(bk_buffer *lines, const bk_check_result *result) {
                              : "  No other was found in the time given.\n\n");
 }
 
-static void add_place(bk_buffer *line, const char *key, const bk_place *at) {
-    bk_buffer_print(line, ",\"%s\":{\"file\":", key);
-    bk_add_json_string(line, at->file);
-    bk_buffer_print(line, ",\"line\":%u,\"column\":%u}", at->line, at->column);
-}
-
 void bk_add_harms_json(bk_buffer *line, const bk_check_result *result) {
     if (!result->harm_count) return;
     for (uint32_t i = 0; i < result->harm_count; i++) {
         const bk_harm *harm = &result->harms[i];
         bk_buffer_print(line, "%s{\"fault\":\"%s\"", i ? "," : ",\"host_faults\":[",
                         bk_host_fault_name(harm->fault));
-        add_place(line, "cause", &harm->place);
+        bk_add_json_place(line, "cause", &harm->place);
         bk_buffer_print(line, ",\"verdict\":\"%s\",\"kind\":\"%s\"", bk_verdict_name(harm->verdict),
                         bk_defect_name(harm->kind));
-        add_place(line, "location", &harm->location);
+        bk_add_json_place(line, "location", &harm->location);
         bk_buffer_add(line, ",\"message\":");
         bk_add_json_string(line, bk_buffer_text(&harm->message));
         bk_buffer_add(line, "}");

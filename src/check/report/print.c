@@ -2,6 +2,7 @@
 #include "check/check.h"
 
 #include "check/report/harms.h"
+#include "check/report/source_names.h"
 #include "playback/values/value_text.h"
 
 #include <string.h>
@@ -141,12 +142,6 @@ void bk_add_check_report(bk_buffer *lines, const bk_check_result *result) {
     bk_buffer_add(lines, ")\n");
 }
 
-static void add_json_location(bk_buffer *line, const bk_place *at) {
-    bk_buffer_add(line, ",\"location\":{\"file\":");
-    bk_add_json_string(line, at->file);
-    bk_buffer_print(line, ",\"line\":%u,\"column\":%u}", at->line, at->column);
-}
-
 static void add_json_text(bk_buffer *line, const char *key, const char *text) {
     bk_buffer_print(line, ",\"%s\":", key);
     bk_add_json_string(line, text);
@@ -166,7 +161,7 @@ static void add_json_obligation(bk_buffer *line, const bk_listed_obligation *obl
     static const char *const statuses[] = {"open", "proved", "failed"};
     static const char *const methods[] = {"", "bounds", "game", "search"};
     bk_buffer_print(line, "{\"kind\":\"%s\"", bk_obligation_name(obligation->kind));
-    add_json_location(line, &obligation->location);
+    bk_add_json_place(line, "location", &obligation->location);
     add_json_text(line, "claim", obligation->claim);
     add_json_text(line, "status", statuses[obligation->status]);
     if (obligation->status == BK_OBLIGATION_PROVED)
@@ -182,7 +177,7 @@ void bk_add_check_json(bk_buffer *line, const bk_check_result *result) {
                     bk_verdict_name(result->verdict));
     if (result->location.file) {
         add_json_text(line, "kind", bk_defect_name(result->kind));
-        add_json_location(line, &result->location);
+        bk_add_json_place(line, "location", &result->location);
         bk_buffer_print(line, ",\"frame\":%u", result->frame);
     }
     add_json_text(line, "message", bk_buffer_text(&result->message));

@@ -1,6 +1,7 @@
 #include "check/report/source_names.h"
 
 #include "compiler/syntax/ast.h"
+#include "playback/values/value_text.h"
 
 #include <string.h>
 
@@ -12,6 +13,12 @@ bk_place bk_place_at(const bk_program *program, bk_position at) {
 
 void bk_add_position(bk_buffer *buffer, const bk_program *program, bk_position at) {
     bk_buffer_print(buffer, "%s:%u:%u", program->sources.files[at.file].path, at.line, at.column);
+}
+
+void bk_add_json_place(bk_buffer *line, const char *key, const bk_place *at) {
+    bk_buffer_print(line, ",\"%s\":{\"file\":", key);
+    bk_add_json_string(line, at->file);
+    bk_buffer_print(line, ",\"line\":%u,\"column\":%u}", at->line, at->column);
 }
 
 void bk_add_statement(bk_buffer *buffer, const bk_program *program, const bk_span *span) {

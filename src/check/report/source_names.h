@@ -11,6 +11,9 @@ bk_place bk_place_at(const bk_program *program, bk_position at);
 /** Adds `file:line:column`. */
 void bk_add_position(bk_buffer *buffer, const bk_program *program, bk_position at);
 
+/** Adds a key with a place to an open JSON object, after a comma. */
+void bk_add_json_place(bk_buffer *line, const char *key, const bk_place *at);
+
 /** Adds the first line of a span's statement, in backquotes. */
 void bk_add_statement(bk_buffer *buffer, const bk_program *program, const bk_span *span);
 
