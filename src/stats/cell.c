@@ -36,6 +36,13 @@ bool bk_cell_spells(const char *cell, const char *name) {
     return !*cell && !*name;
 }
 
+/* The words differ with the spreadsheet's language, but their form does not. */
+bool bk_is_formula_error(const char *cell) {
+    if (strncmp(cell, "Err:", 4) == 0) return isdigit((unsigned char)cell[4]);
+    if (*cell != '#' || !cell[1]) return false;
+    return strchr("!?#", cell[strlen(cell) - 1]) || strncmp(cell, "#N", 2) == 0;
+}
+
 /* Whether the `length` characters at `text` are digits with one `mark` before each three. */
 static bool is_grouped(const char *text, size_t length, char mark) {
     size_t head = strspn(text, digits);

@@ -12,6 +12,9 @@ void bk_add_tidy_cell(bk_buffer *tidy, const char *cell);
 /** Whether a tidy cell spells a name, give or take case, and spaces or dashes for underscores. */
 bool bk_cell_spells(const char *cell, const char *name);
 
+/** Whether a tidy cell is what a spreadsheet shows in place of a value, such as #REF! or #N/A. */
+bool bk_is_formula_error(const char *cell);
+
 /** Adds a tidy cell as a script would write that value: TRUE as true, "1,000" as 1000, 50% as 0.5.
  * `separator` is the file's. It fails if a number could mean two things. What it does not know is
  * added unchanged, for bk_parse_value to judge. */

@@ -113,14 +113,26 @@ static void read_header(table *t) {
 /* ---- The rows ---- */
 
 static bool add_cell(table *t, bk_sweep_row *row, uint32_t column) {
+    const bk_type *type = bk_symbol_type(t->program, t->columns[column]);
+    if (type->kind != BK_TYPE_TEXT && bk_is_formula_error(cell_at(t, column)))
+        return bk_fail(t->problem,
+                       "`%s` is `%s`, a spreadsheet's error; mend that cell and save again",
+                       bk_symbol_name(t->program, t->columns[column]), cell_at(t, column));
     bk_buffer value = {0};
-    bool ok = bk_add_cell_value(&value, cell_at(t, column),
-                                bk_symbol_type(t->program, t->columns[column]), t->separator,
-                                t->problem) &&
+    bool ok = bk_add_cell_value(&value, cell_at(t, column), type, t->separator, t->problem) &&
               (!value.failed || bk_fail(t->problem, "out of memory")) &&
               bk_add_sweep_set(row, t->program, t->columns[column], value.text, t->problem);
     bk_buffer_free(&value);
     return ok;
+}
+
+/* As where one table was pasted under another. A label that spells a param is not enough. */
+static bool repeats_header(const table *t) {
+    for (uint32_t i = 0; i < t->column_count; i++)
+        if (t->columns[i] &&
+            !bk_cell_spells(cell_at(t, i), bk_symbol_name(t->program, t->columns[i])))
+            return false;
+    return true;
 }
 
 static bool read_row(table *t) {
@@ -139,8 +151,7 @@ static bool read_row(table *t) {
     if (is_total || (!has_value && *label))
         bk_buffer_print(t->warnings, "%s:%u: warning: the row `%s` %s, and is left out\n", t->path,
                         t->line, label, is_total ? "looks like a total" : "sets nothing");
-    bool is_header_again = count_named_params(t) == t->named;
-    if (!has_value || is_total || is_header_again) return true;
+    if (!has_value || is_total || repeats_header(t)) return true;
     bk_sweep_row *row = bk_add_sweep_row(&t->rows, label, t->problem);
     bool ok = row != NULL;
     for (uint32_t i = 0; ok && i < t->column_count; i++)
@@ -168,8 +179,10 @@ static void on_row(int ender, void *context) {
     if (t->failed) return;
     if (t->only_header) {
         uint32_t named = count_named_params(t);
-        if (named > t->named) t->header_line = t->line;
-        if (named > t->named) t->named = named;
+        if (named > t->named) {
+            t->header_line = t->line;
+            t->named = named;
+        }
     } else if (t->line == t->header_line) {
         read_header(t);
     } else if (t->line > t->header_line && !read_row(t)) {
