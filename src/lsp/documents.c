@@ -1,7 +1,5 @@
-/* The text that the editor holds, and how the compiler is given it. */
+/* The text that the editor holds, and the notifications that change it. */
 #include "lsp/server.h"
-
-#include <bosskit/bosskit.h>
 
 #include <stdlib.h>
 #include <string.h>
@@ -19,88 +17,9 @@ void bk_free_document(bk_open_file *document) {
     bk_buffer_free(&document->text);
 }
 
-/* ---- Files for the compiler ---- */
-
-static bool hold(bk_overlay *overlay, bk_memory_file file) {
-    size_t at = 0;
-    while (at < overlay->folder.count && strcmp(overlay->held[at].path, file.path) != 0) at++;
-    if (!bk_reserve(&overlay->held, &overlay->capacity, at + 1, sizeof file)) return false;
-    overlay->held[at] = file;
-    overlay->folder.files = overlay->held;
-    overlay->folder.count += at == overlay->folder.count;
-    return true;
+bool bk_parse_document(bk_lone_file *lone, const bk_open_file *document, bk_parse_detail detail) {
+    return bk_open_lone_file(lone, bk_buffer_text(&document->text), document->text.length, detail);
 }
-
-static const char *keep_copy(bk_overlay *overlay, const char *bytes, size_t length) {
-    json_t *copy = json_stringn_nocheck(bytes, length);
-    return json_array_append_new(overlay->copies, copy) == 0 ? json_string_value(copy) : NULL;
-}
-
-bool bk_overlay_file(bk_overlay *overlay, const char *path, const char *text, size_t length) {
-    bk_memory_file file = {keep_copy(overlay, path, strlen(path)), keep_copy(overlay, text, length),
-                           length};
-    return file.path && file.bytes && hold(overlay, file);
-}
-
-bool bk_open_overlay(bk_overlay *overlay, const bk_lsp *server, bool copies) {
-    *overlay = (bk_overlay){.folder.others = server->def.files, .copies = json_array()};
-    overlay->files = bk_memory_files(&overlay->folder);
-    bool fits = true;
-    for (size_t i = 0; fits && i < server->document_count; i++) {
-        const bk_open_file *document = &server->documents[i];
-        bk_memory_file file = {document->path, bk_buffer_text(&document->text),
-                               document->text.length};
-        fits = copies ? bk_overlay_file(overlay, file.path, file.bytes, file.length)
-                      : hold(overlay, file);
-    }
-    return fits;
-}
-
-void bk_close_overlay(bk_overlay *overlay) {
-    free(overlay->held);
-    json_decref(overlay->copies);
-}
-
-/* ---- The standard library, which is in no file until we store a copy ---- */
-
-static void add_library_path(bk_buffer *path, const bk_lsp *server, const char *name) {
-    bk_buffer_print(path, "%s/" BK_VERSION "/%s", server->def.cache_folder, name);
-}
-
-static const bk_std_file *library_at(const bk_lsp *server, const char *path) {
-    const bk_std_file *found = NULL;
-    bk_buffer copy = {0};
-    for (const bk_std_file *file = bk_std_files; server->def.store && file->name; file++) {
-        bk_buffer_clear(&copy);
-        add_library_path(&copy, server, file->path);
-        if (!strcmp(bk_buffer_text(&copy), path)) found = file;
-    }
-    bk_buffer_free(&copy);
-    return found;
-}
-
-static json_t *uri_for(const bk_lsp *server, const char *path) {
-    const bk_open_file *document = bk_find_document(server, path);
-    return document ? json_string(document->uri) : bk_uri_of_path(path);
-}
-
-json_t *bk_uri_of_file(const bk_lsp *server, const bk_source_file *file) {
-    if (!file->standard) return uri_for(server, file->path);
-    if (!server->def.store) return NULL;
-    bk_buffer path = {0};
-    bk_text_file copy = {0};
-    add_library_path(&path, server, file->path);
-    bool is_there = !path.failed &&
-                    ((bk_files_read(server->def.files, path.text, BK_MAX_SOURCE_BYTES, &copy) &&
-                      !strcmp(copy.text, file->text)) ||
-                     server->def.store(server->def.context, path.text, file->text, file->length));
-    json_t *uri = is_there ? uri_for(server, path.text) : NULL;
-    free(copy.text);
-    bk_buffer_free(&path);
-    return uri;
-}
-
-/* ---- Edits ---- */
 
 /* Applies one TextDocumentContentChangeEvent. */
 static bool change_text(bk_request *request, bk_buffer *text, const json_t *change) {
@@ -115,7 +34,8 @@ static bool change_text(bk_request *request, bk_buffer *text, const json_t *chan
     if (!is_sound || end < start)
         return bk_refuse(request, BK_RPC_INVALID_PARAMS, "it needs a text, and a range in order");
     if (text->length - (end - start) + json_string_length(added) > BK_LSP_MAX_DOCUMENT_BYTES)
-        return bk_refuse(request, BK_RPC_INVALID_PARAMS, "the text is over the limit of %d bytes",
+        return bk_refuse(request, BK_RPC_FAILED,
+                         "the text is over the limit of %d bytes; shorten it and open it again",
                          BK_LSP_MAX_DOCUMENT_BYTES);
     bk_buffer changed = {0};
     bk_buffer_add_bytes(&changed, old, start);
@@ -175,7 +95,7 @@ json_t *bk_did_open(bk_request *request) {
     bk_open_file *document = add_document(request, uri, item);
     if (!document) return NULL;
     document->version = json_integer_value(json_object_get(item, "version"));
-    document->library = library_at(server, document->path);
+    document->library = bk_library_at(server, document->path);
     if (!document->library) bk_search_around(server, document->path);
     bk_read_uses(server, document->path);
     judge_wholeness(server, document);
@@ -191,6 +111,11 @@ json_t *bk_did_change(bk_request *request) {
     bool applied = true;
     for (size_t i = 0; applied && i < json_array_size(changes); i++)
         applied = change_text(request, &document->text, json_array_get(changes, i));
+    /* The editor has made that change and we could not. Our edits would now spoil its text. */
+    if (!applied && request->error != BK_RPC_INVALID_PARAMS) {
+        json_decref(bk_did_close(request));
+        return NULL;
+    }
     const json_t *identifier = json_object_get(request->params, "textDocument");
     document->version = json_integer_value(json_object_get(identifier, "version"));
     bk_read_uses(request->server, document->path);

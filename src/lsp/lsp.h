@@ -2,10 +2,12 @@
  * disk and no threads, so it also runs in a browser. docs/start/editors.md lists what it offers.
  *
  * This is the only header that a caller needs. To read the code, start at the table of methods in
- * server.c. Each method has a file, and they all rest on these:
+ * server.c. What the user can ask for is in features/, which rests on these:
  *   documents.c  the text that the editor holds
- *   scripts.c    which script a file is a part of
+ *   overlay.c    that text, laid over the files on the disk
+ *   scripts.c    which script a file is a part of, from what uses.c has read
  *   analysis.c   that script, compiled, with what each name in it means
+ *   checking.c   its lint and its check, which diagnostics.c publishes with its errors
  */
 #ifndef BK_LSP_LSP_H
 #define BK_LSP_LSP_H

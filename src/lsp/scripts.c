@@ -33,10 +33,10 @@ static void compile_script(bk_lsp *server, bk_edited_script *script, const bk_fi
     /* A file of the library is looked at through a script that only uses it. */
     const bk_open_file *document = bk_find_document(server, script->path);
     const bk_std_file *library = document ? document->library : NULL;
-    bk_problem user;
-    if (library) bk_fail(&user, "use %s", library->name);
+    char user[128];
+    if (library) snprintf(user, sizeof user, "use %s", library->name);
     bk_analysis *old = script->analysis;
-    script->analysis = bk_analyse(files, script->path, library ? user.text : NULL);
+    script->analysis = bk_analyse(files, script->path, library ? user : NULL);
     /* To open or close one of its files must not wipe out what a long check found. */
     bool is_unchanged = is_same_text(old, script->analysis);
     bk_free_analysis(old);

@@ -82,14 +82,21 @@ __attribute__((format(printf, 3, 4))) json_t *bk_refuse(bk_request *request, int
 void bk_notify(bk_lsp *server, const char *method, json_t *params);
 void bk_ask(bk_lsp *server, const char *method, json_t *params);
 
+/** Writes a line in the editor's log of this server. */
 void bk_log(bk_lsp *server, const char *message);
 
 /* ---- documents.c ---- */
 
 bk_method_handler bk_did_open, bk_did_change, bk_did_save, bk_did_close, bk_did_change_files;
 
+/** The open document with a tidy path, or NULL. */
 bk_open_file *bk_find_document(const bk_lsp *server, const char *path);
 void bk_free_document(bk_open_file *document);
+
+/** bk_open_lone_file, on a document's text. */
+bool bk_parse_document(bk_lone_file *lone, const bk_open_file *document, bk_parse_detail detail);
+
+/* ---- overlay.c ---- */
 
 /* The open documents, laid over the other files. It must not move. */
 typedef struct bk_overlay {
@@ -111,7 +118,13 @@ void bk_close_overlay(bk_overlay *overlay);
 /** The URI of a program's file. NULL for a library's, if those cannot be shown. */
 json_t *bk_uri_of_file(const bk_lsp *server, const bk_source_file *file);
 
+/** The file of the standard library of which this path is our copy, or NULL. */
+const bk_std_file *bk_library_at(const bk_lsp *server, const char *path);
+
 /* ---- uses.c ---- */
+
+/** The tidy path, to free, of the file that `use "PATH"` names in `user`. NULL if there is none. */
+char *bk_path_of_use(const char *user, const bk_node *use);
 
 /** Reads which files a file uses. */
 void bk_read_uses(bk_lsp *server, const char *path);
@@ -131,6 +144,7 @@ bool bk_is_used(const bk_lsp *server, const char *path);
 
 /* ---- scripts.c ---- */
 
+/** The script whose main file has a tidy path, or NULL. */
 bk_edited_script *bk_find_script(const bk_lsp *server, const char *path);
 void bk_free_script(bk_edited_script *script);
 
@@ -154,16 +168,17 @@ void bk_publish(bk_lsp *server, const bk_open_file *always);
 /** Ends the running job early if it is for this script, or with NULL for any. */
 void bk_cancel_job(bk_lsp *server, const char *script);
 
-/** Adds the Commands that open the replay of a check's finding. */
-void bk_add_replay_commands(json_t *commands, const json_t *diagnostic);
+bk_method_handler bk_cancel_check;
 
-bk_method_handler bk_execute_command, bk_cancel_check, bk_code_lenses, bk_script_of_document;
+/* ---- features/ ---- */
 
-/* ---- A file for each of the rest ---- */
-
+bk_method_handler bk_execute_command, bk_code_lenses, bk_script_of_document;
 bk_method_handler bk_hover, bk_complete, bk_signature_help, bk_code_actions;
 bk_method_handler bk_definition, bk_references, bk_highlights, bk_prepare_rename, bk_rename;
 bk_method_handler bk_document_outline, bk_colours, bk_colour_presentations, bk_formatting;
+
+/** Adds the Commands that open the replay of a check's finding. */
+void bk_add_replay_commands(json_t *commands, const json_t *diagnostic);
 
 /** The edit that adds `use NAME` to a file, below its other uses. */
 json_t *bk_edit_to_use(const char *text, const char *library);

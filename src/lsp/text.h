@@ -14,6 +14,7 @@ typedef struct bk_ruler {
     uint32_t offset, line, character;
 } bk_ruler;
 
+/** A Position, and a Range. */
 json_t *bk_json_position(bk_ruler *ruler, uint32_t offset);
 json_t *bk_json_range(bk_ruler *ruler, uint32_t start, uint32_t end);
 
@@ -27,6 +28,7 @@ bool bk_offset_at(const char *text, size_t length, const json_t *position, uint3
 /** The byte at one of the compiler's positions, held within the text in the same way. */
 uint32_t bk_offset_of(const char *text, bk_position at);
 
+/** The first byte of the line that a byte is on. */
 uint32_t bk_line_start(const char *text, uint32_t offset);
 
 /** Whether a byte can be part of a name. */
@@ -35,6 +37,7 @@ bool bk_is_name_byte(char byte);
 /** A tidy path, to free. A URI that names no file is its own path. NULL if out of memory. */
 char *bk_path_of_uri(const char *uri);
 
+/** The file: URI of an absolute path, as a string. NULL if out of memory. */
 json_t *bk_uri_of_path(const char *path);
 
 #endif

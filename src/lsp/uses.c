@@ -14,22 +14,25 @@ static bool is_script(const char *path) {
     return dot && !strcmp(dot, ".boss");
 }
 
+char *bk_path_of_use(const char *user, const bk_node *use) {
+    if (use->kind != BK_NODE_USE || !use->a || !*use->a->name) return NULL;
+    const char *written = use->a->name;
+    bk_buffer path = {0};
+    bk_buffer_add_bytes(&path, user, bk_is_absolute_path(written) ? 0 : bk_folder_length(user));
+    bk_buffer_add(&path, written);
+    if (path.failed) bk_buffer_free(&path);
+    if (path.text) bk_tidy_path(path.text);
+    return path.text;
+}
+
 static void add_uses(json_t *used, const char *path, const char *bytes, size_t length) {
     bk_lone_file file;
-    bk_buffer full = {0};
     bool parsed = bk_open_lone_file(&file, bytes, length, BK_PARSE_TREE);
     for (uint32_t i = 0; parsed && i < file.parsed.declarations.count; i++) {
-        const bk_node *node = file.parsed.declarations.items[i];
-        if (node->kind != BK_NODE_USE || !node->a) continue;
-        bk_buffer_clear(&full);
-        if (!bk_is_absolute_path(node->a->name))
-            bk_buffer_add_bytes(&full, path, bk_folder_length(path));
-        bk_buffer_add(&full, node->a->name);
-        if (full.failed || !full.length) continue;
-        bk_tidy_path(full.text);
-        json_object_set_new_nocheck(used, full.text, json_true());
+        char *full = bk_path_of_use(path, file.parsed.declarations.items[i]);
+        if (full) json_object_set_new_nocheck(used, full, json_true());
+        free(full);
     }
-    bk_buffer_free(&full);
     bk_close_lone_file(&file);
 }
 

@@ -1,6 +1,6 @@
 /* Each thing that the language server offers, in one file. A `$` in a script marks the cursor. */
 #include "lsp/client.h"
-#include "lsp/describe.h"
+#include "lsp/features/describe.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -154,7 +154,7 @@ static void every_builtin_has_help(void **state) {
         if (entry->names != BK_NAMES_CODE || entry->scope != (uintptr_t)&c->builtin_names) continue;
         const char *name = ((const bk_entity *)entry->value)->name;
         if (!bk_find_builtin_help(name, strlen(name), BK_IN_CALL | BK_IN_BULLET | BK_IN_TEST))
-            fail_msg("src/lsp/builtin_help.c lacks `%s`", name);
+            fail_msg("src/lsp/features/builtin_help.c lacks `%s`", name);
     }
     bk_free_analysis(analysis);
 }

@@ -286,8 +286,24 @@ static void bad_messages_get_error_replies(void **state) {
     replace_text("/w/a.boss", memset(huge, ' ', HUGE));
     assert_holds(json_object_get(client.notices, "window/logMessage"), "over the limit");
     free(huge);
+    /* The server no longer has the editor's text, so it must offer no edits to it. */
+    assert_null(ask("textDocument/formatting", in_file("/w/a.boss")));
+    assert_string_equal(last_error(), "file:///w/a.boss is not open");
+    open_file("/w/a.boss", "");
     ask("shutdown", json_null());
     assert_null(ask("textDocument/documentSymbol", in_file("/w/a.boss")));
+}
+
+static void open_documents_have_a_limit(void **state) {
+    (void)state;
+    char path[32];
+    for (int i = 0; i <= BK_LSP_MAX_DOCUMENTS; i++) {
+        snprintf(path, sizeof path, "/w/%d.boss", i);
+        open_file(path, "");
+    }
+    assert_holds(json_object_get(client.notices, "window/logMessage"), "1000 documents are open");
+    assert_null(ask("textDocument/documentSymbol", in_file(path)));
+    assert_non_null(ask("textDocument/documentSymbol", in_file("/w/999.boss")));
 }
 
 int main(void) {
@@ -302,6 +318,7 @@ int main(void) {
                                        TEST(a_save_finds_a_softlock_and_its_replay),
                                        TEST(a_check_can_be_cancelled),
                                        TEST(edits_count_in_utf16_with_any_line_ends),
+                                       TEST(open_documents_have_a_limit),
                                        TEST(bad_messages_get_error_replies)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -1,7 +1,5 @@
 /* Going to a name's declaration, and finding its uses. */
-#include "lsp/occurrences.h"
-
-#include "base/path.h"
+#include "lsp/features/occurrences.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -27,17 +25,9 @@ static void add_used_file(const bk_request *request, json_t *locations, const bk
                                  .standard = true};
         if (!strcmp(file->name, use->name)) add_location(request, locations, &source, 0, 0);
     }
-    if (!use->a) return;
-    const char *user = request->document->path;
-    bk_buffer path = {0};
-    if (!bk_is_absolute_path(use->a->name))
-        bk_buffer_add_bytes(&path, user, bk_folder_length(user));
-    bk_buffer_add(&path, use->a->name);
-    if (path.length && !path.failed) {
-        bk_tidy_path(path.text);
-        add_location(request, locations, &(bk_source_file){.path = path.text, .text = ""}, 0, 0);
-    }
-    bk_buffer_free(&path);
+    char *path = bk_path_of_use(request->document->path, use);
+    if (path) add_location(request, locations, &(bk_source_file){.path = path, .text = ""}, 0, 0);
+    free(path);
 }
 
 /* The compiler keeps no `use`, so the file is parsed again. */
@@ -74,10 +64,7 @@ static void add_references(json_t *locations, json_t *file, uint32_t length, boo
     bk_ruler ruler = {.text = bk_json_text(file, "text")};
     json_t *uri = json_object_get(file, "uri");
     for (size_t i = 0; i < count && json_is_string(uri); i++) {
-        bk_problem key;
-        bk_fail(&key, "%u", offsets[i]);
-        if (declarations ||
-            json_is_false(json_object_get(json_object_get(file, "spans"), key.text)))
+        if (declarations || !bk_span_declares(file, offsets[i]))
             json_array_append_new(
                 locations, json_pack("{sO so}", "uri", uri, "range",
                                      bk_json_range(&ruler, offsets[i], offsets[i] + length)));
@@ -114,9 +101,7 @@ json_t *bk_highlights(bk_request *request) {
     for (size_t i = 0; first && first->declaration && i < analysis->name_count; i++) {
         const bk_name_use *use = &analysis->names[i];
         if (use->file != first->file || use->declaration != first->declaration) continue;
-        bk_problem key;
-        bk_fail(&key, "%u", use->start);
-        json_object_set_new(json_object_get(file, "spans"), key.text, json_true());
+        bk_note_span(file, use->start, use->declares);
     }
     size_t count;
     uint32_t *offsets = bk_sorted_spans(file, &count);

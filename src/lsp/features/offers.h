@@ -3,7 +3,7 @@
 #ifndef BK_LSP_OFFERS_H
 #define BK_LSP_OFFERS_H
 
-#include "lsp/describe.h"
+#include "lsp/features/describe.h"
 #include "lsp/server.h"
 
 /* Nearer things come first in the list. */
@@ -32,14 +32,17 @@ typedef bool bk_entity_filter(const bk_entity *entity);
 /** Returns the CompletionItem, or NULL if the list has such a one already. */
 json_t *bk_offer(bk_offers *offers, const char *label, size_t length, int icon, bk_nearness near);
 
+/** Offers a name with its heading and comment. `node` and `type` may each be NULL. */
 void bk_offer_declaration(bk_offers *offers, const char *name, const bk_node *node,
                           const bk_type *type, bk_nearness near);
 
 /** Words with a space between each two. */
 void bk_offer_keywords(bk_offers *offers, const char *words);
 
+/** The built-in names of any of those bk_builtin_places. */
 void bk_offer_builtins(bk_offers *offers, unsigned places);
 
+/** An enum's cases. Any other type, or NULL, has none. */
 void bk_offer_cases(bk_offers *offers, const bk_type *type);
 
 /** The members of a kind that this file can see. `suits` may be NULL, here and below. */

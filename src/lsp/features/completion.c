@@ -1,7 +1,7 @@
 /* Completion. The word at the cursor is replaced by a marker, and the script is compiled again.
  * Where the marker lands in the tree says what sort of thing belongs there, and the compiler's
  * record of it says what is in scope and what type is wanted. */
-#include "lsp/offers.h"
+#include "lsp/features/offers.h"
 
 #include "compiler/declare/tests.h"
 #include "compiler/lower/coder.h"
@@ -10,14 +10,11 @@
 
 #define MARKER "bosskit_cursor"
 
-enum { FIELD_ICON = 5, MODULE_ICON = 9, VALUE_ICON = 12 };
-
 static const char value_words[] = "true false none self not spawn try";
 static const char statement_words[] =
     "let var if else match choose loop while repeat for break continue return become defer emit "
     "send fire spawn despawn finish assert assume premise must_end print wait until await race all "
-    "with "
-    "start stop cosmetic";
+    "with start stop cosmetic";
 static const char member_words[] =
     "var const fn act on message input track init draw invariant assert cosmetic extern private";
 static const char top_level_words[] =
@@ -112,9 +109,12 @@ static void offer_parameters(bk_offers *offers, const bk_node *argument, bool co
         json_t *parameter = json_array_get(call.parameters, i);
         const char *name = bk_json_text(parameter, "name");
         if (!name || json_object_get(call.given, name)) continue;
-        bk_problem label;
-        bk_fail(&label, "%s:", name);
-        json_t *item = bk_offer(offers, label.text, strlen(label.text), FIELD_ICON, BK_NEAR_WANTED);
+        /* Listed with its colon, so that it does not hide a variable of the same name. */
+        bk_buffer key = {0};
+        bk_buffer_print(&key, "%s:", name);
+        json_t *item =
+            bk_offer(offers, bk_buffer_text(&key), key.length, BK_ICON_FIELD, BK_NEAR_WANTED);
+        bk_buffer_free(&key);
         json_object_set_new(item, "label", json_string(name));
         json_object_set(item, "detail", json_object_get(parameter, "label"));
         if (colon) json_object_set_new(item, "insertText", json_sprintf("%s: ", name));
@@ -225,7 +225,7 @@ static bool offer_ending(void *context, const bk_node_path *path) {
     const bk_node *node = path->node;
     if (node->kind == BK_NODE_FINISH && bk_has_written_name(node) &&
         strcmp(node->name, MARKER) != 0)
-        bk_offer(context, node->name, strlen(node->name), VALUE_ICON, BK_NEAR_SCRIPT);
+        bk_offer(context, node->name, strlen(node->name), BK_ICON_VALUE, BK_NEAR_SCRIPT);
     return false;
 }
 
@@ -258,7 +258,7 @@ static void offer_for_named(bk_offers *offers, const bk_node_path *path) {
     case BK_NODE_START:
     case BK_NODE_STOP:
         bk_offer_members(offers, BK_NAMES_TRACK, kind, NULL);
-        bk_offer(offers, "main", strlen("main"), VALUE_ICON, BK_NEAR_MEMBER);
+        bk_offer(offers, "main", strlen("main"), BK_ICON_VALUE, BK_NEAR_MEMBER);
         break;
     case BK_NODE_IS:
         type = type_of(offers, path, node->a);
@@ -266,7 +266,7 @@ static void offer_for_named(bk_offers *offers, const bk_node_path *path) {
         if (!type || type->kind != BK_TYPE_ENUM) offer_types(offers, is_actor);
         break;
     case BK_NODE_FINISH:
-        bk_offer(offers, "won", strlen("won"), VALUE_ICON, BK_NEAR_WANTED);
+        bk_offer(offers, "won", strlen("won"), BK_ICON_VALUE, BK_NEAR_WANTED);
         bk_visit_nodes(offers->analysis, offers->file, offer_ending, offers);
         break;
     default: break; /* a new name is being declared */
@@ -304,9 +304,9 @@ static bool are_modifiers(const char *text, const char *end) {
     static const char modifiers[] = " abstract cosmetic extern input private saved ";
     for (text += strspn(text, " \t"); text < end; text += strspn(text, " \t")) {
         size_t length = strcspn(text, " \t");
-        bk_problem word;
-        bk_fail(&word, " %.*s ", (int)length, text);
-        if (!strstr(modifiers, word.text)) return false;
+        char word[sizeof modifiers + 1]; /* one that is cut short is too long to match */
+        snprintf(word, sizeof word, " %.*s ", (int)length, text);
+        if (!strstr(modifiers, word)) return false;
         text += length;
     }
     return true;
@@ -329,7 +329,7 @@ static json_t *offer_libraries(const bk_request *request, uint32_t start, uint32
     for (const bk_std_file *file = bk_std_files; file->name; file++)
         if (strcmp(file->name, "prelude") != 0)
             json_array_append_new(items, json_pack("{ss si so}", "label", file->name, "kind",
-                                                   MODULE_ICON, "textEdit",
+                                                   BK_ICON_MODULE, "textEdit",
                                                    bk_json_edit(&ruler, start, end, file->name)));
     return items;
 }

@@ -1,4 +1,4 @@
-#include "lsp/occurrences.h"
+#include "lsp/features/occurrences.h"
 
 #include "runtime/fixed.h"
 
@@ -20,8 +20,12 @@ static json_t *member(json_t *object, const char *key) {
     return json_object_get(object, key);
 }
 
+static void add_place(bk_buffer *place, const char *path, uint32_t offset) {
+    bk_buffer_print(place, "%u %s", offset, path);
+}
+
 static void name_place(search *s, bk_buffer *place, const bk_source_file *file, uint32_t offset) {
-    bk_buffer_print(place, "%u %s", offset, file->path);
+    add_place(place, file->path, offset);
     if (json_object_get(s->files, file->path)) return;
     json_object_set_new_nocheck(
         s->files, file->path,
@@ -44,9 +48,11 @@ static void link_to(search *s, const bk_sources *sources, uint32_t file, uint32_
 }
 
 static bool is_indexed(const search *s, const bk_source_file *file, uint32_t offset) {
-    bk_problem place;
-    bk_fail(&place, "%u %s", offset, file->path);
-    return json_object_get(s->links, place.text) != NULL;
+    bk_buffer place = {0};
+    add_place(&place, file->path, offset);
+    bool is_linked = json_object_get(s->links, bk_buffer_text(&place)) != NULL;
+    bk_buffer_free(&place);
+    return is_linked;
 }
 
 /* Where code is broken the compiler may not have got to a name, and a rename would miss it. */
@@ -90,8 +96,8 @@ static void add_script(search *s, const bk_analysis *analysis) {
 static void add_occurrence(search *s, const char *place) {
     const char *path = strchr(place, ' ') + 1;
     json_t *file = json_object_get(s->files, path);
-    json_object_setn_new(json_object_get(file, "spans"), place, (size_t)(path - 1 - place),
-                         json_boolean(json_object_get(s->declarations, place)));
+    bk_note_span(file, (uint32_t)strtoul(place, NULL, 10),
+                 json_object_get(s->declarations, place) != NULL);
     json_object_set_nocheck(s->found->files, path, file);
     s->found->in_library |= json_is_true(json_object_get(file, "fixed"));
     s->found->count++;
@@ -127,7 +133,7 @@ static bool find_in_scripts(bk_occurrences *found, const bk_lsp *server, const b
         bk_free_analysis(analysis);
     }
     bk_buffer first = {0};
-    bk_buffer_print(&first, "%u %s", start, path);
+    add_place(&first, path, start);
     fits &= !first.failed;
     if (fits) follow_links(&s, first.text);
     bk_buffer_free(&first);
@@ -167,6 +173,20 @@ bool bk_find_occurrences(bk_occurrences *found, const bk_lsp *server, const bk_f
 
 void bk_free_occurrences(bk_occurrences *found) {
     json_decref(found->files);
+}
+
+enum { SPAN_KEY_SIZE = sizeof "4294967295" };
+
+void bk_note_span(json_t *file, uint32_t offset, bool declares) {
+    char key[SPAN_KEY_SIZE];
+    snprintf(key, sizeof key, "%u", offset);
+    json_object_set_new(json_object_get(file, "spans"), key, json_boolean(declares));
+}
+
+bool bk_span_declares(const json_t *file, uint32_t offset) {
+    char key[SPAN_KEY_SIZE];
+    snprintf(key, sizeof key, "%u", offset);
+    return json_is_true(json_object_get(json_object_get(file, "spans"), key));
 }
 
 static int by_offset(const void *a, const void *b) {

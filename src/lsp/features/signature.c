@@ -1,5 +1,5 @@
 /* The call that the cursor is in. It is found from the tokens, as it may not be closed yet. */
-#include "lsp/describe.h"
+#include "lsp/features/describe.h"
 #include "lsp/server.h"
 
 #include <string.h>

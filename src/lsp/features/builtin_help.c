@@ -1,5 +1,5 @@
 /* What the editor says of the names that no script declares. See docs/reference/language.md. */
-#include "lsp/describe.h"
+#include "lsp/features/describe.h"
 
 #include <string.h>
 

@@ -16,7 +16,24 @@ void bk_add_heading(bk_buffer *line, const char *text, const bk_node *node, cons
 /** Adds the comment that is above a declaration, or else at the end of its line. */
 void bk_add_comment(bk_buffer *words, const char *text, const bk_node *node);
 
-/* The protocol's numbers for the icon of a sort of thing. */
+/* The protocol's CompletionItemKind. */
+enum {
+    BK_ICON_FUNCTION = 3,
+    BK_ICON_FIELD = 5,
+    BK_ICON_VARIABLE = 6,
+    BK_ICON_CLASS = 7,
+    BK_ICON_MODULE = 9,
+    BK_ICON_PROPERTY = 10,
+    BK_ICON_VALUE = 12,
+    BK_ICON_ENUM = 13,
+    BK_ICON_KEYWORD = 14,
+    BK_ICON_CASE = 20,
+    BK_ICON_CONSTANT = 21,
+    BK_ICON_STRUCT = 22,
+    BK_ICON_EVENT = 23
+};
+
+/* The icon of a sort of thing: in an outline, as the protocol's SymbolKind, and in completion. */
 typedef struct bk_icons {
     int symbol, completion;
 } bk_icons;
@@ -46,6 +63,7 @@ typedef struct bk_builtin_help {
 /** Ends with a NULL heading. */
 extern const bk_builtin_help bk_builtin_helps[];
 
+/** The length of the name that its heading starts with. */
 size_t bk_builtin_name_length(const bk_builtin_help *help);
 
 /** The help for a name in any of those places, or NULL. */

@@ -1,5 +1,5 @@
 /* What the editor shows for the name or number under the pointer. */
-#include "lsp/describe.h"
+#include "lsp/features/describe.h"
 #include "lsp/server.h"
 
 #include "playback/values/value_text.h"

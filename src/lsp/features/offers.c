@@ -1,28 +1,22 @@
-#include "lsp/offers.h"
+#include "lsp/features/offers.h"
 
 #include <string.h>
 
-enum {
-    FUNCTION_ICON = 3,
-    KIND_ICON = 7,
-    PROPERTY_ICON = 10,
-    KEYWORD_ICON = 14,
-    TYPE_ICON = 22,
-    MOST_ITEMS = 5000
-};
+enum { MOST_ITEMS = 5000 };
 
+/* Takes over the item. Returns whether it is now in the list. */
 static bool add_item(bk_offers *offers, json_t *item, bk_nearness near) {
     const char *label = bk_json_text(item, "label");
-    bool is_call = json_integer_value(json_object_get(item, "kind")) == FUNCTION_ICON;
-    bk_problem key;
-    bk_fail(&key, "%s%s", label ? label : "", is_call ? "()" : "");
-    if (!label || json_object_get(offers->items, key.text) ||
-        json_object_size(offers->items) == MOST_ITEMS) {
-        json_decref(item);
-        return false;
-    }
-    json_object_set_new(item, "sortText", json_sprintf("%d%s", (int)near, label));
-    return json_object_set_new_nocheck(offers->items, key.text, item) == 0;
+    bool is_call = json_integer_value(json_object_get(item, "kind")) == BK_ICON_FUNCTION;
+    bk_buffer key = {0};
+    if (label) bk_buffer_print(&key, "%s%s", label, is_call ? "()" : "");
+    bool is_new = key.length && !json_object_get(offers->items, key.text) &&
+                  json_object_size(offers->items) < MOST_ITEMS;
+    if (is_new) json_object_set_new(item, "sortText", json_sprintf("%d%s", (int)near, label));
+    bool added = is_new && json_object_set_nocheck(offers->items, key.text, item) == 0;
+    json_decref(item);
+    bk_buffer_free(&key);
+    return added;
 }
 
 json_t *bk_offer(bk_offers *offers, const char *label, size_t length, int icon, bk_nearness near) {
@@ -44,7 +38,7 @@ static void describe_item(json_t *item, const char *text, const bk_node *node,
 void bk_offer_declaration(bk_offers *offers, const char *name, const bk_node *node,
                           const bk_type *type, bk_nearness near) {
     if (strchr(name, '(')) return; /* the compiler made it */
-    int icon = node ? bk_icons_of(node).completion : PROPERTY_ICON;
+    int icon = node ? bk_icons_of(node).completion : BK_ICON_PROPERTY;
     json_t *item = bk_offer(offers, name, strlen(name), icon, near);
     if (item && node)
         describe_item(item, offers->analysis->program->sources.files[node->at.file].text, node,
@@ -56,7 +50,7 @@ void bk_offer_declaration(bk_offers *offers, const char *name, const bk_node *no
 void bk_offer_keywords(bk_offers *offers, const char *words) {
     for (size_t length; *words; words += length + (words[length] == ' ')) {
         length = strcspn(words, " ");
-        bk_offer(offers, words, length, KEYWORD_ICON, BK_NEAR_KEYWORD);
+        bk_offer(offers, words, length, BK_ICON_KEYWORD, BK_NEAR_KEYWORD);
     }
 }
 
@@ -64,11 +58,11 @@ void bk_offer_builtins(bk_offers *offers, unsigned places) {
     for (const bk_builtin_help *help = bk_builtin_helps; help->heading; help++) {
         if (!(help->places & places)) continue;
         size_t length = bk_builtin_name_length(help);
-        int icon = help->heading[length] == '('   ? FUNCTION_ICON
-                   : help->heading[length] == ':' ? PROPERTY_ICON
-                                                  : TYPE_ICON;
+        int icon = help->heading[length] == '('   ? BK_ICON_FUNCTION
+                   : help->heading[length] == ':' ? BK_ICON_PROPERTY
+                                                  : BK_ICON_STRUCT;
         json_t *item = bk_offer(offers, help->heading, length, icon,
-                                icon == PROPERTY_ICON ? BK_NEAR_MEMBER : BK_NEAR_LIBRARY);
+                                icon == BK_ICON_PROPERTY ? BK_NEAR_MEMBER : BK_NEAR_LIBRARY);
         json_object_set_new(item, "detail", json_string(help->heading));
         json_object_set_new(item, "documentation", json_string(help->words));
     }
@@ -175,7 +169,7 @@ void bk_offer_unused_library(bk_offers *offers, bk_namespace names, bool only_ki
         for (size_t i = 0; i < json_array_size(items); i++) {
             json_t *known = json_array_get(items, i);
             if (json_integer_value(json_object_get(known, "data")) != names) continue;
-            if (only_kinds && json_integer_value(json_object_get(known, "kind")) != KIND_ICON)
+            if (only_kinds && json_integer_value(json_object_get(known, "kind")) != BK_ICON_CLASS)
                 continue;
             json_t *item = json_copy(known);
             json_object_del(item, "data");

@@ -1,6 +1,6 @@
 /* Renaming. The renamed scripts are compiled before the editor is told, so a new name that clashes
  * with another, hides it or is hidden by it is refused. */
-#include "lsp/occurrences.h"
+#include "lsp/features/occurrences.h"
 
 #include <stdlib.h>
 #include <string.h>

@@ -4,6 +4,8 @@
 
 #include <string.h>
 
+enum { LONGEST_WORDS = 1024 };
+
 typedef enum action { REPLACE, PREFIX, SUFFIX, ADD_USE } action;
 
 /* A hint that has `before`, some words, and then `after`. The fix is those words, or `instead`. */
@@ -52,10 +54,10 @@ json_t *bk_edit_to_use(const char *text, const char *library) {
         place = strchr(line, '\n') + 1;
         has_uses = true;
     }
-    bk_problem added;
-    bk_fail(&added, "use %s\n%s", library, has_uses ? "" : "\n");
+    char added[LONGEST_WORDS];
+    snprintf(added, sizeof added, "use %s\n%s", library, has_uses ? "" : "\n");
     uint32_t offset = (uint32_t)(place - text);
-    return bk_json_edit(&(bk_ruler){.text = text}, offset, offset, added.text);
+    return bk_json_edit(&(bk_ruler){.text = text}, offset, offset, added);
 }
 
 /* The end of the word, number or sign that an error points at. */
@@ -74,7 +76,7 @@ static uint32_t token_end(const char *text, uint32_t start, bool with_dots) {
 }
 
 static json_t *edit_for(const char *text, const bk_diagnostic *record, action what,
-                        const char *words, bk_problem *title) {
+                        const char *words, bk_buffer *title) {
     uint32_t start = bk_offset_of(text, record->start);
     bool is_number = bk_is_digit(text[start]);
     uint32_t end = token_end(text, start, is_number || record->code == BK_E_BAD_USE);
@@ -82,34 +84,35 @@ static json_t *edit_for(const char *text, const bk_diagnostic *record, action wh
     while (record->code != BK_E_SYNTAX && bk_is_name_byte(text[end])) end++;
     bk_ruler ruler = {.text = text};
     switch (what) {
-    case ADD_USE: bk_fail(title, "Add `use %s`", words); return bk_edit_to_use(text, words);
+    case ADD_USE: bk_buffer_print(title, "Add `use %s`", words); return bk_edit_to_use(text, words);
     case PREFIX:
-        bk_fail(title, "Put `%s` before it", words);
+        bk_buffer_print(title, "Put `%s` before it", words);
         return bk_json_edit(&ruler, start, start, words);
     case SUFFIX:
-        bk_fail(title, "Add `%s`", words);
+        bk_buffer_print(title, "Add `%s`", words);
         return is_number && end == bk_offset_of(text, record->end)
                    ? bk_json_edit(&ruler, end, end, words)
                    : NULL;
     default:
-        if (*words) bk_fail(title, "Change it to `%s`", words);
-        if (!*words) bk_fail(title, "Delete it");
+        if (*words)
+            bk_buffer_print(title, "Change it to `%s`", words);
+        else
+            bk_buffer_print(title, "Delete it");
         return bk_json_edit(&ruler, start, end, words);
     }
 }
 
 /* The edit that a record's hint asks for, or NULL. */
-static json_t *find_fix(const char *text, const bk_diagnostic *record, bk_problem *title) {
+static json_t *find_fix(const char *text, const bk_diagnostic *record, bk_buffer *title) {
     for (const fix_rule *rule = rules; rule < rules + sizeof rules / sizeof *rules; rule++) {
         const char *start = strstr(record->hint, rule->before);
         const char *end = start ? strstr(start += strlen(rule->before), rule->after) : NULL;
         if (!end ||
             (rule->message && strncmp(record->message, rule->message, strlen(rule->message)) != 0))
             continue;
-        bk_problem words;
-        bk_fail(&words, "%.*s", (int)(end - start), start);
-        return edit_for(text, record, rule->action, rule->instead ? rule->instead : words.text,
-                        title);
+        char words[LONGEST_WORDS];
+        snprintf(words, sizeof words, "%.*s", (int)(end - start), start);
+        return edit_for(text, record, rule->action, rule->instead ? rule->instead : words, title);
     }
     return NULL;
 }
@@ -130,13 +133,14 @@ static void add_fix(const bk_request *request, json_t *actions, const bk_diagnos
     json_t *map = json_object();
     json_t *diagnostic =
         bk_add_diagnostic(request->server, map, request->analysis->program, record);
-    bk_problem title;
+    bk_buffer title = {0};
     json_t *edit = touches(request, diagnostic) ? find_fix(request->text, record, &title) : NULL;
     if (edit)
-        json_array_append_new(actions,
-                              json_pack("{ss ss sb s[O] s{s{s[o]}}}", "title", title.text, "kind",
-                                        "quickfix", "isPreferred", true, "diagnostics", diagnostic,
-                                        "edit", "changes", request->document->uri, edit));
+        json_array_append_new(actions, json_pack("{ss ss sb s[O] s{s{s[o]}}}", "title",
+                                                 bk_buffer_text(&title), "kind", "quickfix",
+                                                 "isPreferred", true, "diagnostics", diagnostic,
+                                                 "edit", "changes", request->document->uri, edit));
+    bk_buffer_free(&title);
     json_decref(map);
 }
 

@@ -16,8 +16,8 @@ typedef struct bk_occurrences {
     uint32_t error_count; /* of all the scripts */
     uint64_t code;        /* a hash of their opcodes, which no name has a part in */
     bool in_library;      /* one is in a file that the user cannot change */
-    bk_problem
-        unexplained; /* in a script with errors, where the name stands with no known meaning */
+    /* In a script with errors: "FILE:LINE" where the name stands with no known meaning, or "". */
+    bk_problem unexplained;
 } bk_occurrences;
 
 /** Finds those of the name at a byte of a file, in the scripts that are the keys of `scripts`.
@@ -27,6 +27,10 @@ bool bk_find_occurrences(bk_occurrences *found, const bk_lsp *server, const bk_f
                          json_t *scripts, const char *path, uint32_t start, const char *name);
 
 void bk_free_occurrences(bk_occurrences *found);
+
+/** Each takes one of `files`. A span that is added twice is there once. */
+void bk_note_span(json_t *file, uint32_t offset, bool declares);
+bool bk_span_declares(const json_t *file, uint32_t offset);
 
 /** The offsets of a file's spans, in order, to free. NULL if out of memory. */
 uint32_t *bk_sorted_spans(const json_t *file, size_t *count);

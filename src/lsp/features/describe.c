@@ -1,4 +1,4 @@
-#include "lsp/describe.h"
+#include "lsp/features/describe.h"
 
 #include "lsp/text.h"
 
@@ -77,6 +77,7 @@ static void add_comment_line(bk_buffer *words, const char *line) {
     size_t length = strcspn(line, "\n");
     const char *close = strstr(line, "*/");
     if (close && close < line + length) length = (size_t)(close - line);
+    while (length > 0 && strchr(" \t", line[length - 1])) length--;
     if (words->length + length > LONGEST_COMMENT) return;
     if (words->length) bk_buffer_add(words, "\n");
     bk_buffer_add_bytes(words, line, length);
@@ -115,10 +116,12 @@ void bk_add_comment(bk_buffer *words, const char *text, const bk_node *node) {
 }
 
 bk_icons bk_icons_of(const bk_node *declaration) {
-    static const bk_icons function = {12, 3}, variable = {13, 6}, constant = {14, 21},
-                          field = {8, 5}, kind = {5, 7}, structure = {23, 22},
-                          enumeration = {10, 13}, one_case = {22, 20}, event = {24, 23},
-                          module = {2, 9}, property = {7, 10};
+    static const bk_icons function = {12, BK_ICON_FUNCTION}, variable = {13, BK_ICON_VARIABLE},
+                          constant = {14, BK_ICON_CONSTANT}, field = {8, BK_ICON_FIELD},
+                          kind = {5, BK_ICON_CLASS}, structure = {23, BK_ICON_STRUCT},
+                          enumeration = {10, BK_ICON_ENUM}, one_case = {22, BK_ICON_CASE},
+                          event = {24, BK_ICON_EVENT}, module = {2, BK_ICON_MODULE},
+                          property = {7, BK_ICON_PROPERTY};
     switch (declaration->kind) {
     case BK_NODE_VARIABLE:
     case BK_NODE_LOCAL:
