@@ -6,9 +6,8 @@
 #include <stdlib.h>
 #include <string.h>
 
-static bool hold(bk_overlay *overlay, bk_memory_file file) {
-    size_t at = 0;
-    while (at < overlay->folder.count && strcmp(overlay->held[at].path, file.path) != 0) at++;
+/* `at` is the place of the file that it replaces, or else the count. */
+static bool hold(bk_overlay *overlay, size_t at, bk_memory_file file) {
     if (!bk_reserve(&overlay->held, &overlay->capacity, at + 1, sizeof file)) return false;
     overlay->held[at] = file;
     overlay->folder.files = overlay->held;
@@ -24,7 +23,9 @@ static const char *keep_copy(bk_overlay *overlay, const char *bytes, size_t leng
 bool bk_overlay_file(bk_overlay *overlay, const char *path, const char *text, size_t length) {
     bk_memory_file file = {keep_copy(overlay, path, strlen(path)), keep_copy(overlay, text, length),
                            length};
-    return file.path && file.bytes && hold(overlay, file);
+    size_t at = 0;
+    while (at < overlay->folder.count && strcmp(overlay->held[at].path, path) != 0) at++;
+    return file.path && file.bytes && hold(overlay, at, file);
 }
 
 bool bk_open_overlay(bk_overlay *overlay, const bk_lsp *server, bool copies) {
@@ -36,7 +37,7 @@ bool bk_open_overlay(bk_overlay *overlay, const bk_lsp *server, bool copies) {
         bk_memory_file file = {document->path, bk_buffer_text(&document->text),
                                document->text.length};
         fits = copies ? bk_overlay_file(overlay, file.path, file.bytes, file.length)
-                      : hold(overlay, file);
+                      : hold(overlay, i, file);
     }
     return fits;
 }

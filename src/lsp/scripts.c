@@ -5,9 +5,13 @@
 #include <string.h>
 
 bk_edited_script *bk_find_script(const bk_lsp *server, const char *path) {
-    for (size_t i = 0; path && i < server->script_count; i++)
-        if (!strcmp(server->scripts[i].path, path)) return &server->scripts[i];
-    return NULL;
+    const json_t *index = json_object_get(server->script_indexes, path);
+    return index ? &server->scripts[json_integer_value(index)] : NULL;
+}
+
+static bool index_script(bk_lsp *server, const char *path, size_t index) {
+    return json_object_set_new_nocheck(server->script_indexes, path,
+                                       json_integer((json_int_t)index)) == 0;
 }
 
 static void forget_findings(bk_edited_script *script) {
@@ -55,23 +59,30 @@ static void assign_script(bk_lsp *server, bk_open_file *document, const char *pa
     document->script = copy;
     if (!copy || bk_find_script(server, copy)) return;
     bk_edited_script added = {.path = bk_copy_text(copy, strlen(copy))};
-    if (added.path && bk_reserve(&server->scripts, &server->script_capacity,
-                                 server->script_count + 1, sizeof added))
+    if (added.path &&
+        bk_reserve(&server->scripts, &server->script_capacity, server->script_count + 1,
+                   sizeof added) &&
+        index_script(server, added.path, server->script_count))
         server->scripts[server->script_count++] = added;
     else
         free(added.path);
 }
 
 static void drop_unneeded_scripts(bk_lsp *server) {
+    for (size_t i = 0; i < server->script_count; i++) server->scripts[i].is_needed = false;
+    for (size_t i = 0; i < server->document_count; i++) {
+        bk_edited_script *script = bk_find_script(server, server->documents[i].script);
+        if (script) script->is_needed = true;
+    }
     for (size_t i = server->script_count; i-- > 0;) {
         bk_edited_script *script = &server->scripts[i];
-        bool is_needed = false;
-        for (size_t k = 0; k < server->document_count && !is_needed; k++)
-            is_needed = bk_find_script(server, server->documents[k].script) == script;
-        if (is_needed) continue;
+        if (script->is_needed) continue;
         bk_cancel_job(server, script->path);
+        json_object_del(server->script_indexes, script->path);
         bk_free_script(script);
-        *script = server->scripts[--server->script_count];
+        if (i == --server->script_count) continue;
+        *script = server->scripts[server->script_count];
+        json_integer_set(json_object_get(server->script_indexes, script->path), (json_int_t)i);
     }
 }
 

@@ -121,10 +121,14 @@ static json_t *shut_down(bk_request *request) {
 bk_lsp *bk_lsp_open(const bk_lsp_def *def) {
     bk_lsp *server = malloc(sizeof *server);
     if (!server) return NULL;
-    *server = (bk_lsp){
-        .def = *def, .folders = json_object(), .uses = json_object(), .published = json_object()};
+    *server = (bk_lsp){.def = *def,
+                       .folders = json_object(),
+                       .script_indexes = json_object(),
+                       .uses = json_object(),
+                       .published = json_object()};
     if (!def->files) server->def.files = &bk_disk_files;
-    if (server->folders && server->uses && server->published) return server;
+    if (server->folders && server->script_indexes && server->uses && server->published)
+        return server;
     bk_lsp_close(server);
     return NULL;
 }
@@ -136,6 +140,7 @@ void bk_lsp_close(bk_lsp *server) {
     free(server->documents);
     free(server->scripts);
     json_decref(server->folders);
+    json_decref(server->script_indexes);
     json_decref(server->uses);
     json_decref(server->published);
     json_decref(server->library);

@@ -25,6 +25,7 @@ typedef struct bk_edited_script {
     /* Each maps a file's URI to its Diagnostics: from the compiler, the lint, and the check. */
     json_t *compiled, *linted, *checked;
     bool wants_lint, wants_check;
+    bool is_needed; /* by an open document */
 } bk_edited_script;
 
 struct bk_lsp {
@@ -38,11 +39,12 @@ struct bk_lsp {
     size_t document_count, document_capacity;
     bk_edited_script *scripts;
     size_t script_count, script_capacity;
-    json_t *uses;      /* for each known file's path, the paths that it uses, as keys */
-    json_t *published; /* for each URI, the Diagnostics that the editor has */
-    json_t *library;   /* what the standard library declares, once completion has needed it */
-    bk_lsp_job *job;   /* that has been taken, and not finished */
-    uint32_t requests; /* that we have made */
+    json_t *script_indexes; /* by path */
+    json_t *uses;           /* for each known file's path, the paths that it uses, as keys */
+    json_t *published;      /* for each URI, the Diagnostics that the editor has */
+    json_t *library;        /* what the standard library declares, once completion has needed it */
+    bk_lsp_job *job;        /* that has been taken, and not finished */
+    uint32_t requests;      /* that we have made */
 };
 
 enum {
