@@ -62,10 +62,8 @@ static void write_note(bk_cli_fight *fight, const bk_note *note) {
     bk_cli_outputs *out = fight->outputs;
     out->shots += note->kind == BK_NOTE_FIRE;
     if (out->trace.file) bk_trace_note(&out->trace_lines, fight->session, note);
-    if (note->kind != BK_NOTE_PRINT) return;
-    bk_buffer_print(&out->message_lines, "%u: ", fight->session->frame);
-    bk_add_print_note(&out->message_lines, fight->session, note);
-    bk_buffer_add(&out->message_lines, "\n");
+    if (note->kind == BK_NOTE_PRINT)
+        bk_add_print_line(&out->message_lines, fight->session, fight->session->frame, note);
 }
 
 static void on_note(void *context, const bk_note *note) {

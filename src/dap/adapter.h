@@ -49,6 +49,7 @@ typedef json_t *bk_dap_handler(bk_dap *adapter, json_t *arguments, bk_problem *p
 /** Takes over `body`, which may be NULL. */
 void bk_send_event(bk_dap *adapter, const char *event, json_t *body);
 
+/** Prints in the editor's console. `category` is the protocol's, such as "stderr". */
 void bk_send_output(bk_dap *adapter, const char *category, const char *text);
 
 /** A member that is a whole number from 0 up, or else `fallback`. */
@@ -92,6 +93,7 @@ void bk_refresh_stop(bk_dap *adapter);
 
 void bk_forget_stop(bk_dap *adapter);
 
+/** The editor's number for a thread, which stays the same from stop to stop. */
 int bk_thread_id(bk_dap *adapter, const bk_call_stack *thread);
 
 /** The thread that `threadId` names, or NULL. */

@@ -21,7 +21,7 @@ typedef struct bk_statement {
     int32_t outer;          /* the statement around it, or -1 */
     bool is_copied;         /* its code may come several times in one function, as a defer's does */
     bool has_code;          /* some instruction starts it */
-    uint32_t last_function; /* one more than the index of the last that was seen to have it */
+    uint32_t last_function; /* while mapping: the latest function that has it, as its index + 1 */
 } bk_statement;
 
 typedef struct bk_statement_map {
@@ -39,6 +39,7 @@ void bk_free_statement_map(bk_statement_map *map);
 /** Where a statement starts, with its column in UTF-16 units. */
 bk_position bk_statement_position(const bk_program *program, const bk_statement *statement);
 
+/** The function that an instruction is in. */
 const bk_function *bk_function_around(const bk_program *program, uint32_t pc);
 
 /* ---- stacks.c ---- */
@@ -85,7 +86,7 @@ void bk_add_actor_name(bk_buffer *text, const bk_program *program, const bk_mach
 typedef struct bk_moment {
     uint32_t frame;
     uint64_t instruction; /* the count of that frame's, from 1; 0 is before them all */
-    bool is_done;         /* that instruction has made its write */
+    bool is_done;         /* just after that instruction, and not just before it */
 } bk_moment;
 
 typedef struct bk_condition {
@@ -104,11 +105,11 @@ typedef struct bk_breakpoint {
     size_t compiled_count, compiled_capacity;
 } bk_breakpoint;
 
-enum { BK_MAX_WATCHED_WORDS = 1024 };
+enum { BK_MAX_WATCHED_WORDS = 1024, BK_VIEW_NAME_SIZE = 120 };
 
 /* Words of the heap that hold a variable, or a part of one. */
 typedef struct bk_watched_words {
-    char name[120];
+    char name[BK_VIEW_NAME_SIZE];
     const bk_type *type;
     uint32_t address;
     uint32_t actor; /* if not 0, they are that variable only while this record has `handle` */
@@ -144,6 +145,7 @@ typedef enum bk_stop_cause {
     BK_AT_LIMIT /* of frames; or a scene could not be played */
 } bk_stop_cause;
 
+/* Where a search has found a reason to stop, and what the reason is. */
 typedef struct bk_halt {
     bk_moment moment;
     bk_stop_cause cause;
@@ -235,6 +237,9 @@ int32_t *bk_run_query(const bk_program *query, const bk_machine *m, const bk_sta
 bool bk_condition_holds(const bk_debugger *d, bk_breakpoint *breakpoint, const bk_machine *m,
                         const bk_stack_call *call, bk_problem *problem);
 
+/** Takes the commands of `draw` code, which the debugger runs but has no screen for. */
+void bk_ignore_drawing(void *context, const bk_event *command);
+
 void bk_free_breakpoint(bk_breakpoint *breakpoint);
 
 /* ---- views.c ---- */
@@ -273,6 +278,7 @@ void bk_visit_children(const bk_debugger *d, const bk_view *view, uint32_t first
 /** How many lines an array, or a kind of bullet, has under it; 0 for anything else. */
 uint32_t bk_count_elements(const bk_debugger *d, const bk_view *view);
 
+/** Adds what a line shows after its name. */
 void bk_add_view(bk_buffer *text, const bk_debugger *d, const bk_view *view);
 
 /** Adds a value of a running or a stopped world. */

@@ -64,7 +64,7 @@ int32_t bk_actor_type_of(const bk_machine *m, const bk_stack_call *call) {
     return call->self ? (int32_t)bk_type_index_of(m, call->self) : -1;
 }
 
-static void ignore_command(void *context, const bk_event *command) {
+void bk_ignore_drawing(void *context, const bk_event *command) {
     (void)context;
     (void)command;
 }
@@ -101,7 +101,7 @@ int32_t *bk_run_query(const bk_program *query, const bk_machine *m, const bk_sta
     copy.heap_limit = image->heap_words;
     copy.running = NULL;
     copy.trap = no_trap;
-    copy.draw_command = ignore_command;
+    copy.draw_command = bk_ignore_drawing;
     copy.halted = false;
     bk_begin_work(&copy, true);
     const bk_answer *answer = &query->answer;

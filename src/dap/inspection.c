@@ -29,12 +29,12 @@ void bk_refresh_stop(bk_dap *adapter) {
 
 int bk_thread_id(bk_dap *adapter, const bk_call_stack *thread) {
     if (!adapter->thread_ids) adapter->thread_ids = json_object();
-    bk_problem key;
-    bk_fail(&key, "%u %u", thread->thread.actor, thread->thread.track);
-    if (!json_object_get(adapter->thread_ids, key.text))
-        json_object_set_new(adapter->thread_ids, key.text,
+    char key[sizeof "4294967295 4294967295"];
+    snprintf(key, sizeof key, "%u %u", thread->thread.actor, thread->thread.track);
+    if (!json_object_get(adapter->thread_ids, key))
+        json_object_set_new(adapter->thread_ids, key,
                             json_integer((json_int_t)json_object_size(adapter->thread_ids) + 1));
-    return (int)json_integer_value(json_object_get(adapter->thread_ids, key.text));
+    return (int)json_integer_value(json_object_get(adapter->thread_ids, key));
 }
 
 const bk_call_stack *bk_find_thread(bk_dap *adapter, const json_t *arguments) {

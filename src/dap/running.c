@@ -55,9 +55,11 @@ static bool is_over(const bk_dap *adapter) {
 /* A finding's place is "file:line:column". */
 static bool is_at_place(const bk_program *program, uint32_t pc, const char *place) {
     bk_position at = bk_position_of(program, pc);
-    bk_problem own;
-    bk_fail(&own, "%s:%u:", program->sources.files[at.file].relative, at.line);
-    return strstr(place, own.text) != NULL;
+    bk_buffer own = {0};
+    bk_buffer_print(&own, "%s:%u:", program->sources.files[at.file].relative, at.line);
+    bool is_there = !own.failed && strstr(place, own.text);
+    bk_buffer_free(&own);
+    return is_there;
 }
 
 /* Between two frames no thread is running, so the one that the checker blamed is shown. */

@@ -1,6 +1,7 @@
 /* Runs the fight, forward or back, to the next moment that is a reason to stop. */
 #include "dap/debugger.h"
 
+#include "playback/observe/fault_report.h"
 #include "playback/observe/trace.h"
 #include "playback/session/scene.h"
 #include "playback/values/symbols.h"
@@ -168,16 +169,9 @@ static void observe(void *context, const bk_note *note) {
         !may_halt_at(&d->search, done))
         return;
     bk_buffer line = {0};
-    bk_buffer_print(&line, "%u: ", d->now.frame);
-    bk_add_print_note(&line, d->session, note);
-    bk_buffer_add(&line, "\n");
+    bk_add_print_line(&line, d->session, d->now.frame, note);
     d->print(d->context, bk_buffer_text(&line));
     bk_buffer_free(&line);
-}
-
-static void ignore_command(void *context, const bk_event *command) {
-    (void)context;
-    (void)command;
 }
 
 static bk_status play_frame(bk_debugger *d, bool copies) {
@@ -191,7 +185,7 @@ static bk_status play_frame(bk_debugger *d, bool copies) {
     m->trap = trap;
     bk_status status = bk_session_step(d->session);
     if (!copies && heeds_breakpoints(&d->search)) look_at_watches(d, m, true);
-    if (d->draws && status == BK_OK) bk_draw(&d->session->fight, ignore_command, NULL);
+    if (d->draws && status == BK_OK) bk_draw(&d->session->fight, bk_ignore_drawing, NULL);
     m->code = m->listing;
     d->playing = BK_UNWATCHED;
     return status;
@@ -216,13 +210,12 @@ static void halt_at_end(bk_debugger *d) {
     bool is_own = bk_get_status(&d->session->fight) != BK_OK;
     bk_moment moment = is_own ? d->last_of_rules : (bk_moment){.frame = d->session->frame};
     if (fault.kind != BK_FAULT_NONE) {
-        bk_problem *words = &halt_at(&d->search, moment, BK_AT_FAULT)->words;
-        bk_fail(words, "%s%s%s", fault.what, *fault.why ? ": " : "", fault.why);
-        if (fault.kind == BK_FAULT_RANGE || fault.kind == BK_FAULT_INDEX)
-            bk_fail(words, "%s (%d)", words->text, fault.value);
+        bk_buffer cause = {0};
+        bk_add_fault_cause(&cause, fault);
         if (!is_own)
-            bk_fail(words, "%s, in a scene, at %s:%u", words->text, fault.place.file,
-                    fault.place.line);
+            bk_buffer_print(&cause, ", in a scene, at %s:%u", fault.place.file, fault.place.line);
+        bk_fail(&halt_at(&d->search, moment, BK_AT_FAULT)->words, "%s", bk_buffer_text(&cause));
+        bk_buffer_free(&cause);
     } else if (is_own) {
         bk_id ending = bk_ending(&d->session->fight);
         bk_fail(&halt_at(&d->search, moment, BK_AT_ENDING)->words, "finished: %s",

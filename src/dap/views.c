@@ -108,16 +108,16 @@ static void show_elements(walk *w) {
             : NULL;
     w->to_skip = 0;
     for (uint32_t i = first; i < length && !w->is_over; i++) {
-        bk_problem name;
+        char name[BK_VIEW_NAME_SIZE];
         if (type->index)
-            bk_fail(&name, "[%s]", type->index->cases[i].name);
+            snprintf(name, sizeof name, "[%s]", type->index->cases[i].name);
         else
-            bk_fail(&name, "[%u]", i);
+            snprintf(name, sizeof name, "[%u]", i);
         uint32_t offset = i * type->element->words;
         if (table)
-            show(w, (bk_view){.place.type = type->element, .words = table + offset}, name.text);
+            show(w, (bk_view){.place.type = type->element, .words = table + offset}, name);
         else
-            show_part(w, name.text, type->element, offset);
+            show_part(w, name, type->element, offset);
     }
 }
 
@@ -242,9 +242,9 @@ static void show_bullets(walk *w, uint32_t kind) {
     uint32_t count = bk_get_bullets(&w->d->world, kind).count, first = w->to_skip;
     w->to_skip = 0;
     for (uint32_t row = first; row < count && !w->is_over; row++) {
-        bk_problem name;
-        bk_fail(&name, "[%u]", row);
-        show(w, (bk_view){.sort = BK_VIEW_BULLET, .kind = kind, .row = row}, name.text);
+        char name[BK_VIEW_NAME_SIZE];
+        snprintf(name, sizeof name, "[%u]", row);
+        show(w, (bk_view){.sort = BK_VIEW_BULLET, .kind = kind, .row = row}, name);
     }
 }
 

@@ -93,10 +93,10 @@ void bk_chart_rate(bk_buffer *html, bk_axis axis, bk_ending_rate rate) {
 }
 
 void bk_chart_spread(bk_buffer *html, bk_axis seconds, const json_t *length, double rate) {
-    enum { LEAST, P5, P25, MEDIAN, P75, P95, MOST, MARKS };
-    static const char *const keys[] = {"min", "p5", "p25", "median", "p75", "p95", "max"};
-    double x[MARKS];
-    for (int i = 0; i < MARKS; i++) x[i] = along(seconds, bk_number_in(length, keys[i]) / rate);
+    enum { LEAST, P5, P25, MEDIAN, P75, P95, MOST };
+    double x[BK_SPREAD_KEY_COUNT];
+    for (int i = 0; i < BK_SPREAD_KEY_COUNT; i++)
+        x[i] = along(seconds, bk_number_in(length, bk_spread_keys[i]) / rate);
     open_strip(html, seconds);
     add_line(html, "faint", x[LEAST], 11, x[MOST], 11);
     add_line(html, "ink", x[P5], 11, x[P95], 11);

@@ -142,15 +142,13 @@ static void sample_watches(bk_fighter *f) {
 static void count_fault(bk_fighter *f) {
     bk_fault fault = bk_get_fault(&bk_troubled_session(f->session)->fight);
     bk_buffer words = {0};
-    bk_text_file text = {0};
-    bk_buffer_print(&words, "%s:%u:%u: %s%s%s", fault.place.file, fault.place.line,
-                    fault.place.column, fault.what, *fault.why ? ": " : "", fault.why);
     /* A file's name may be any bytes, and JSON takes only UTF-8. */
-    if (!words.failed && bk_decode_text(&text, words.text, words.length))
-        bk_tally_fault(&f->tally, text.text, f->run);
-    else
-        f->tally.out_of_memory = true;
-    free(text.text);
+    bk_add_valid_text(&words, fault.place.file, strlen(fault.place.file));
+    /* With no value, so that the faults of one place count together. */
+    bk_buffer_print(&words, ":%u:%u: %s%s%s", fault.place.line, fault.place.column, fault.what,
+                    *fault.why ? ": " : "", fault.why);
+    if (!words.failed) bk_tally_fault(&f->tally, words.text, f->run);
+    f->tally.out_of_memory |= words.failed;
     bk_buffer_free(&words);
 }
 

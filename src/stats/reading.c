@@ -2,6 +2,8 @@
 
 #include <string.h>
 
+const char *const bk_spread_keys[] = {"min", "p5", "p25", "median", "p75", "p95", "max"};
+
 bool bk_stats_have_faults(const json_t *stats) {
     const json_t *row;
     BK_EACH_IN (row, stats, "rows")

@@ -18,6 +18,10 @@ static inline const char *bk_text_in(const json_t *object, const char *key) {
     for (size_t item##_index = 0;                                                                  \
          ((item) = json_array_get(json_object_get(object, key), item##_index)); item##_index++)
 
+/** The keys of a `length` that say how it is spread, from the least to the most. */
+enum { BK_SPREAD_KEY_COUNT = 7 };
+extern const char *const bk_spread_keys[BK_SPREAD_KEY_COUNT];
+
 /** The share of a row's fights that had an ending, in percent, with its interval. */
 typedef struct bk_ending_rate {
     double count, percent, low, high;

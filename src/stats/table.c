@@ -26,11 +26,10 @@ static void add_rate(bk_buffer *text, const json_t *row, const char *ending) {
 
 static void add_spread(bk_buffer *text, const char *name, double runs, const json_t *length,
                        double rate) {
-    static const char *const keys[] = {"min", "p5", "p25", "median", "p75", "p95", "max"};
     add_padded(text, name, NAME_WIDTH);
     bk_buffer_print(text, " %7.0f", runs);
-    for (size_t i = 0; i < sizeof keys / sizeof *keys; i++)
-        bk_buffer_print(text, " %6.1f", bk_number_in(length, keys[i]) / rate);
+    for (size_t i = 0; i < BK_SPREAD_KEY_COUNT; i++)
+        bk_buffer_print(text, " %6.1f", bk_number_in(length, bk_spread_keys[i]) / rate);
     bk_buffer_add(text, "\n");
 }
 
@@ -58,10 +57,12 @@ static void add_lengths(bk_buffer *text, const json_t *row, double rate) {
     add_spread(text, "whole fight", bk_number_in(row, "runs"), json_object_get(row, "length"),
                rate);
     BK_EACH_IN (phase, row, "phases") {
-        bk_problem name;
-        bk_fail(&name, "phase %s", bk_text_in(phase, "name"));
-        add_spread(text, name.text, bk_number_in(phase, "runs"), json_object_get(phase, "length"),
-                   rate);
+        bk_buffer name = {0};
+        bk_buffer_print(&name, "phase %s", bk_text_in(phase, "name"));
+        add_spread(text, bk_buffer_text(&name), bk_number_in(phase, "runs"),
+                   json_object_get(phase, "length"), rate);
+        text->failed |= name.failed;
+        bk_buffer_free(&name);
     }
     if (json_is_null(json_object_get(row, "phases")))
         bk_buffer_add(text, "(the phase takes too many values to list)\n");

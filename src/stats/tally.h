@@ -80,9 +80,12 @@ typedef struct bk_stats_row {
 
 void bk_open_tally(bk_tally *tally, const bk_stats_plan *plan);
 void bk_close_tally(bk_tally *tally);
+
+/** Each counts one thing of a fight. `index` is a place in `samples`. */
 void bk_tally_phase(bk_tally *tally, int32_t key, uint32_t frames);
 void bk_tally_sample(bk_tally *tally, size_t index, bk_sample_tally sample);
 void bk_tally_fault(bk_tally *tally, const char *text, uint32_t run);
+
 void bk_merge_tallies(bk_tally *into, const bk_tally *from, const bk_stats_plan *plan);
 
 /* ---- fight.c ---- */
@@ -93,6 +96,7 @@ typedef struct bk_fighter bk_fighter;
 bk_fighter *bk_open_fighter(const bk_stats_plan *plan, const bk_sweep_row *params,
                             bk_problem *problem);
 
+/** Plays the fight whose seed is `run` after the first, and adds it to the fighter's tally. */
 bool bk_play_fight(bk_fighter *fighter, uint32_t run, bk_fight_outcome *outcome,
                    bk_problem *problem);
 

@@ -116,13 +116,10 @@ static void on_note(void *context, const bk_note *note) {
     if (note->kind == BK_NOTE_EVENT || note->kind == BK_NOTE_ENTER) run->counts[note->id]++;
     if (note->kind != BK_NOTE_PRINT) return;
     uint32_t cue_number = bk_symbol_at(run->program, note->id)->value;
-    if (cue_number) {
+    if (cue_number)
         hear_cue(run, cue_number - 1, note);
-        return;
-    }
-    bk_buffer_print(&run->result->prints, "%u: ", run->frame);
-    bk_add_print_note(&run->result->prints, run->session, note);
-    bk_buffer_add(&run->result->prints, "\n");
+    else
+        bk_add_print_line(&run->result->prints, run->session, run->frame, note);
 }
 
 /* ---- Draws ---- */

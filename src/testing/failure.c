@@ -77,10 +77,11 @@ void bk_fail_with_fault(bk_test_run *run) {
         return;
     }
     bk_position at = bk_position_of(run->program, m->world->fault.pc);
-    if (fault.kind == BK_FAULT_RANGE || fault.kind == BK_FAULT_INDEX)
-        bk_fail_test(run, at, "%s (it was %d)", fault.what, fault.value);
-    else
-        bk_fail_test(run, at, "%s%s%s", fault.what, fault.why[0] ? ": " : "", fault.why);
+    bk_buffer cause = {0};
+    bk_add_fault_cause(&cause, fault);
+    bk_fail_test(run, at, "%s", bk_buffer_text(&cause));
+    run->out_of_memory |= cause.failed;
+    bk_buffer_free(&cause);
 }
 
 void bk_fail_with_force(bk_test_run *run, const bk_forced_draw *force, const char *why) {

@@ -280,6 +280,7 @@ static void a_fault_stops_at_its_statement(void **state) {
     go("configurationDone");
     assert_at("exception", "hp -= damage", 0);
     assert_string_equal(evaluate("hp - damage"), "-35");
+    assert_holds(text_of(stopped(), "text"), "(it was -35)");
     go("stepBack");
     go("continue");
     assert_at("exception", "hp -= damage", 0);

@@ -52,10 +52,8 @@ static void add_fault_message(bk_buffer *line, const bk_explainer *e) {
                         (int32_t)check->c, fault.value);
         return;
     }
-    bk_buffer_print(line, "on frame %u, %s", fault.frame, fault.what);
-    if (fault.why[0]) bk_buffer_print(line, ": %s", fault.why);
-    if (fault.kind == BK_FAULT_RANGE || fault.kind == BK_FAULT_INDEX)
-        bk_buffer_print(line, " (it was %d)", fault.value);
+    bk_buffer_print(line, "on frame %u, ", fault.frame);
+    bk_add_fault_cause(line, fault);
 }
 
 void bk_add_finding_message(bk_buffer *line, const bk_explainer *e) {

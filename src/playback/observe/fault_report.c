@@ -34,13 +34,18 @@ void bk_report_source(bk_buffer *lines, const bk_program *program, bk_position a
     bk_render_excerpt(lines, &program->sources, at);
 }
 
+void bk_add_fault_cause(bk_buffer *text, bk_fault fault) {
+    bk_buffer_add(text, fault.what);
+    if (fault.why[0]) bk_buffer_print(text, ": %s", fault.why);
+    if (fault.kind == BK_FAULT_RANGE || fault.kind == BK_FAULT_INDEX)
+        bk_buffer_print(text, " (it was %d)", fault.value);
+}
+
 void bk_report_fault(bk_buffer *lines, const bk_program *program, const char *severity,
                      bk_fault fault) {
     add_place(lines, program, fault.place);
-    bk_buffer_print(lines, ": %s: %s", severity, fault.what);
-    if (fault.why[0]) bk_buffer_print(lines, ": %s", fault.why);
-    if (fault.kind == BK_FAULT_RANGE || fault.kind == BK_FAULT_INDEX)
-        bk_buffer_print(lines, " (it was %d)", fault.value);
+    bk_buffer_print(lines, ": %s: ", severity);
+    bk_add_fault_cause(lines, fault);
     bk_buffer_print(lines, ", on frame %u\n", fault.frame);
 
     bk_position at = {find_file(program, fault.place), fault.place.line, fault.place.column};

@@ -4,6 +4,9 @@
 
 #include "playback/session/session.h"
 
+/** What went wrong, with any reason or value. It alone adds no line end. */
+void bk_add_fault_cause(bk_buffer *text, bk_fault fault);
+
 /** A line of source, and a caret under it. */
 void bk_report_source(bk_buffer *lines, const bk_program *program, bk_position at);
 

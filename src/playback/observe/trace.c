@@ -60,7 +60,7 @@ static void add_fire(bk_buffer *lines, uint32_t frame, const int32_t *shot) {
     bk_add_num(lines, shot[3]);
 }
 
-void bk_add_print_note(bk_buffer *text, const bk_session *session, const bk_note *note) {
+static void add_print_text(bk_buffer *text, const bk_session *session, const bk_note *note) {
     bk_typed_value fields = fields_of(session, note);
     if (fields.type)
         bk_add_printed(text, fields);
@@ -68,9 +68,16 @@ void bk_add_print_note(bk_buffer *text, const bk_session *session, const bk_note
         add_words(text, note);
 }
 
+void bk_add_print_line(bk_buffer *lines, const bk_session *session, uint32_t frame,
+                       const bk_note *note) {
+    bk_buffer_print(lines, "%u: ", frame);
+    add_print_text(lines, session, note);
+    bk_buffer_add(lines, "\n");
+}
+
 static void add_print(bk_buffer *lines, const bk_session *session, const bk_note *note) {
     bk_buffer text = {0};
-    bk_add_print_note(&text, session, note);
+    add_print_text(&text, session, note);
     begin_line(lines, session->frame, "print");
     add_string(lines, "text", bk_buffer_text(&text));
     lines->failed |= text.failed;

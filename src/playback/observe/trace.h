@@ -22,7 +22,8 @@ void bk_trace_bullets(bk_buffer *lines, const bk_session *session);
 void bk_trace_watch(bk_buffer *lines, const bk_session *session, const char *name,
                     bk_typed_value value);
 
-/** Adds what a `print` note says, with no line end. */
-void bk_add_print_note(bk_buffer *text, const bk_session *session, const bk_note *note);
+/** Adds the line that a user sees for a `print` note: the frame, and what it says. */
+void bk_add_print_line(bk_buffer *lines, const bk_session *session, uint32_t frame,
+                       const bk_note *note);
 
 #endif
