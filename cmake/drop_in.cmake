@@ -12,7 +12,5 @@ get_property(joined GLOBAL PROPERTY joined)
 file(READ ${root}/LICENSE licence)
 file(READ ${root}/include/bosskit/bosskit.h header)
 file(WRITE ${OUTPUT}/bosskit.h "${header}")
-# Pasted in, a header's inline functions count as the file's own, and some are only for the tools.
-set(pragma "#ifdef __clang__\n#pragma clang diagnostic ignored \"-Wunused-function\"\n#endif\n")
 file(WRITE ${OUTPUT}/bosskit.c "/* bosskit's runtime as one file of freestanding C99, generated from "
      "src/runtime.\n\n${licence}*/\n#include \"bosskit.h\"\n${pragma}${joined}")

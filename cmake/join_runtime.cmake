@@ -2,6 +2,10 @@
 get_filename_component(root ${CMAKE_CURRENT_LIST_DIR} DIRECTORY)
 set(include_line "#include \"(runtime/[A-Za-z0-9_./]+)\"[^\n]*\n")
 
+# Goes before the joined text. Pasted in, a header's inline functions count as the file's own,
+# and some are only for the tools.
+set(pragma "#ifdef __clang__\n#pragma clang diagnostic ignored \"-Wunused-function\"\n#endif\n")
+
 function(has_guard path result)
     file(STRINGS ${root}/src/${path} guards REGEX "^#ifndef BK_[A-Z0-9_]+_H$")
     set(${result} "${guards}" PARENT_SCOPE)

@@ -5,7 +5,7 @@
 
 #include <stdlib.h>
 
-enum { DEFAULT_STATES = 200000, MESSAGES_BETWEEN_FRAMES = 2, MOST_BYTES = 1 << 30 };
+enum { DEFAULT_STATES = 200000, MOST_BYTES = 1 << 30 };
 
 struct bk_findings {
     const char *verdict;
@@ -35,7 +35,7 @@ bk_findings *bk_script_check(bk_script *script, const char *bot, const char *rep
     bk_replay start = {0};
     bk_check_def def = {.replay = replay ? &start : NULL,
                         .bot = bot,
-                        .calls = MESSAGES_BETWEEN_FRAMES,
+                        .calls = BK_DEFAULT_HOST_CALLS,
                         .states = states ? states : DEFAULT_STATES,
                         .bytes = MOST_BYTES};
     bool ok = program && program->symbol_types &&

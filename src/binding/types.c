@@ -5,7 +5,6 @@
 #include "playback/values/symbols.h"
 #include "playback/values/value_text.h"
 
-#include <math.h>
 #include <string.h>
 
 static const bk_value_type *opaque(const bk_type *type) {
@@ -134,24 +133,14 @@ bool bk_describe_case_part(const bk_value_type *type, uint32_t which, uint32_t i
 bool bk_script_find_text(const bk_script *script, const char *string, int32_t *text) {
     const bk_program *program = bk_runnable_program(script);
     if (!program || !string || !text) return false;
-    if (!*string) return *text = 0, true;
-    for (uint32_t i = 0; i < program->text_count; i++)
-        if (strcmp(bk_text_of(program, program->texts[i]), string) == 0)
-            return *text = program->texts[i], true;
+    if (!*string) {
+        *text = 0;
+        return true;
+    }
+    for (uint32_t i = 0; i < program->text_count; i++) {
+        if (strcmp(bk_text_of(program, program->texts[i]), string) != 0) continue;
+        *text = program->texts[i];
+        return true;
+    }
     return false;
-}
-
-bool bk_num_from_double(double number, int32_t *num) {
-    double steps = round(number * 65536.0);
-    if (!num || !(steps >= INT32_MIN && steps <= INT32_MAX)) return false;
-    *num = (int32_t)steps;
-    return true;
-}
-
-bool bk_angle_from_radians(double radians, int32_t *angle) {
-    const double turn = 6.283185307179586, steps_in_turn = 4294967296.0;
-    double steps = fmod(radians / turn, 1.0) * steps_in_turn;
-    if (!angle || !(fabs(steps) <= steps_in_turn)) return false;
-    *angle = (int32_t)(uint32_t)llround(steps);
-    return true;
 }

@@ -28,6 +28,7 @@
 
 enum {
     BK_CHECK_JSON_VERSION = 1,
+    BK_DEFAULT_HOST_CALLS = 2, /* what every tool gives as `calls`, unless its user says */
     BK_MAX_ASSUMPTIONS = 24,
     BK_MAX_JOBS = 256,
     BK_MAX_LINT_WARNINGS = 40

@@ -23,17 +23,15 @@ add_custom_command(
     DEPENDS ${templates} ${PROJECT_SOURCE_DIR}/cmake/embed_std.cmake
     VERBATIM)
 
-add_executable(bosskit main.c run.c build.c diff.c check.c import.c)
-target_link_libraries(bosskit PRIVATE bosskit_options bosskit_check bosskit_system)
-target_sources(bosskit PRIVATE progress.c test.c stats.c dodge.c)
-target_link_libraries(bosskit PRIVATE bosskit_testing bosskit_stats bosskit_dodge PNG::PNG)
-target_link_libraries(bosskit PRIVATE bosskit_prelude)
-target_sources(bosskit PRIVATE editing/fmt.c editing/lsp.c editing/dap.c editing/protocol.c)
+add_executable(bosskit
+    main.c progress.c build.c check.c diff.c dodge.c import.c run.c stats.c test.c templates.c
+    editing/dap.c editing/fmt.c editing/lsp.c editing/new.c editing/protocol.c)
+target_link_libraries(bosskit PRIVATE
+    bosskit_options bosskit_check bosskit_system bosskit_testing bosskit_stats bosskit_dodge
+    bosskit_prelude bosskit_format bosskit_lsp bosskit_dap PNG::PNG)
 if(NOT EMSCRIPTEN) # web/command has its own
     target_sources(bosskit PRIVATE editing/serve.c)
 endif()
-target_sources(bosskit PRIVATE editing/new.c templates.c)
-target_link_libraries(bosskit PRIVATE bosskit_format bosskit_lsp bosskit_dap)
 set_target_properties(bosskit PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
 
 # `play` and `render` are a program of their own, which `bosskit` hands over to, so that the other

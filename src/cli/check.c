@@ -3,8 +3,8 @@
 #include "base/system_platform.h"
 #include "cli/commands.h"
 #include "cli/fight.h"
+#include "cli/progress.h"
 
-#include <signal.h>
 #include <stdio.h>
 #include <string.h>
 #include <unistd.h>
@@ -14,7 +14,7 @@
 #include <windows.h>
 #endif
 
-enum { DEFAULT_SECONDS = 20, DEFAULT_CALLS = 2, DEFAULT_MEGABYTES = 4096, MAX_CALLS = 1000 };
+enum { DEFAULT_SECONDS = 20, DEFAULT_MEGABYTES = 4096, MAX_CALLS = 1000 };
 
 typedef struct request {
     const char *file, *replay, *record, *sarif;
@@ -29,18 +29,10 @@ typedef struct outputs {
     bk_output record, sarif;
 } outputs;
 
-static atomic_bool interrupted;
-
-/* A second Ctrl-C ends the program at once. */
-static void interrupt(int signal_number) {
-    interrupted = true;
-    signal(signal_number, SIG_DFL);
-}
-
 static void show_progress(void *context, uint64_t states, double seconds) {
-    *(bool *)context = true;
-    fprintf(stderr, "\r%llu states, %.0f s (Ctrl-C for what is known so far)",
-            (unsigned long long)states, seconds);
+    (void)context;
+    bk_print_progress("%llu states, %.0f s (Ctrl-C for what is known so far)",
+                      (unsigned long long)states, seconds);
 }
 
 #ifdef _WIN32
@@ -117,10 +109,10 @@ static bool parse(request *r, int argc, char **argv, int *status) {
         .operands = &r->file,
         .operand_count = 1,
         .options = {options}};
-    *def = (bk_check_def){.calls = DEFAULT_CALLS,
+    *def = (bk_check_def){.calls = BK_DEFAULT_HOST_CALLS,
                           .jobs = core_count(),
                           .platform = bk_system_platform(),
-                          .interrupted = &interrupted};
+                          .progress = show_progress};
     r->megabytes = default_megabytes();
     if (!bk_parse_options(&usage, argc, argv, status)) return false;
     if (r->faults && !parse_faults(r->faults, &def->host_faults)) {
@@ -177,14 +169,9 @@ static int publish(const request *r, const bk_program *program, const bk_check_r
 static int check(request *r, const bk_program *program, outputs *files) {
     bk_check_result result;
     bk_problem problem;
-    bool shown = false;
-    if (isatty(STDERR_FILENO)) r->def.progress = show_progress;
-    r->def.context = &shown;
-    signal(SIGINT, interrupt);
+    r->def.interrupted = bk_begin_progress();
     bool done = (r->faults ? bk_check_faulty_host : bk_check)(program, &r->def, &result, &problem);
-    signal(SIGINT, SIG_DFL);
-    r->def.context = NULL;
-    if (shown) fputs("\r\033[K", stderr);
+    bk_end_progress();
     if (!done) return bk_complain("%s", problem.text);
     int status = publish(r, program, &result, files);
     bk_free_check_result(&result);

@@ -11,8 +11,6 @@
 #include <png.h>
 #include <stdlib.h>
 
-enum { LARGEST_DISTANCE = 8192 };
-
 typedef struct request {
     const char *file, *record_path, *map_path;
     bk_option_list sets;
@@ -36,9 +34,9 @@ static bool parse(request *r, int argc, char **argv, int *status) {
         {"--input", "NAME", "the vec2 input that is the player (default `player`)",
          .text = &def->input},
         {"--speed", "X", "the furthest that it moves in a frame (default 4)", .number = &speed,
-         .high = LARGEST_DISTANCE},
+         .high = BK_LONGEST_DODGE_DISTANCE},
         {"--radius", "X", "of the circle that bullets hit (default 2)", .number = &radius,
-         .high = LARGEST_DISTANCE},
+         .high = BK_LONGEST_DODGE_DISTANCE},
         {"--frames", "N", "how long it must last (default 600)", .whole = &def->frames, .low = 1,
          .high = BK_MOST_DODGE_FRAMES},
         {"--bullets", "KIND", "count only this kind, and those that extend it",
@@ -55,7 +53,7 @@ static bool parse(request *r, int argc, char **argv, int *status) {
         {"--output", "FILE", "draw it on a PNG map of where one can stand still",
          .text = &r->map_path, .alias = "-o"},
         {"--spacing", "X", "between the spots of that map", .number = &spacing, .low = 0.01,
-         .high = LARGEST_DISTANCE},
+         .high = BK_LONGEST_DODGE_DISTANCE},
         {"--json", NULL, "print the result as one JSON object", .flag = &r->json},
         {0}};
     const bk_usage usage = {.command = "dodge",

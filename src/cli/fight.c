@@ -11,7 +11,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { DEFAULT_FRAMES = 36000, FLUSH_BYTES = 1 << 16 };
+enum { FLUSH_BYTES = 1 << 16 };
 
 typedef struct bk_cli_outputs {
     bk_output trace, record;
@@ -205,7 +205,7 @@ static bool open_session(bk_cli_fight *fight, bk_session_def def, bk_problem *pr
     }
     fight->outputs->replay_frames = replay.frames;
     if (!fight->frames_given)
-        fight->frames = replay.frames + (fight->replay && !fight->bot ? 0 : DEFAULT_FRAMES);
+        fight->frames = replay.frames + (fight->replay && !fight->bot ? 0 : BK_DEFAULT_FRAMES);
     if (!fight->replay || agrees_with_replay(fight, &replay, problem))
         fight->session = bk_session_open(fight->program, &def, problem);
     bk_replay_free(&replay);

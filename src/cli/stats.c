@@ -10,7 +10,7 @@
 #include <string.h>
 #include <unistd.h>
 
-enum { DEFAULT_RUNS = 1000, DEFAULT_FRAMES = 36000 };
+enum { DEFAULT_RUNS = 1000 };
 
 typedef struct request {
     const char *file, *page;
@@ -56,7 +56,7 @@ static bool parse(request *r, int argc, char **argv, int *status) {
                             .options = {options}};
     uint32_t cores = bk_processor_count();
     *def = (bk_stats_def){.runs = DEFAULT_RUNS,
-                          .frames = DEFAULT_FRAMES,
+                          .frames = BK_DEFAULT_FRAMES,
                           .jobs = cores < BK_MOST_STATS_JOBS ? cores : BK_MOST_STATS_JOBS,
                           .platform = bk_system_platform(),
                           .progress = show_progress};

@@ -6,7 +6,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { DEFAULT_FRAMES = 36000, MOST_SETS = 256 };
+enum { MOST_SETS = 256 };
 
 static bool read_once(void *context, const char *path, size_t limit, bk_text_file *file) {
     bk_dap *adapter = context;
@@ -113,7 +113,7 @@ static bool open_session(bk_dap *adapter, json_t *arguments, const json_t *sets,
     adapter->has_replay = replay_path != NULL;
     if (replay_path) def.replay = &replay;
     adapter->finding = replay.finding;
-    d->frame_limit = replay.frames + DEFAULT_FRAMES;
+    d->frame_limit = replay.frames + BK_DEFAULT_FRAMES;
     if (read_count(arguments, "frames", &d->frame_limit, problem))
         d->session = bk_session_open(d->program, &def, problem);
     if (d->frame_limit > INT32_MAX - 2) d->frame_limit = INT32_MAX - 2;

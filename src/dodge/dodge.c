@@ -195,8 +195,9 @@ bool bk_dodge(const bk_program *program, const bk_dodge_def *def, bk_dodge_resul
         .program = program, .def = def, .platform = def->platform ? def->platform : &counting};
     *result = (bk_dodge_result){0};
     if (def->frames == 0 || def->frames > BK_MOST_DODGE_FRAMES || def->seed_count == 0 ||
-        def->seed_count > BK_MOST_DODGE_SEEDS || def->speed < 0 || def->speed > BK_NUM(8192) ||
-        def->radius < 0 || def->radius > BK_NUM(8192) || def->spacing < 0)
+        def->seed_count > BK_MOST_DODGE_SEEDS || def->speed < 0 ||
+        def->speed > BK_NUM(BK_LONGEST_DODGE_DISTANCE) || def->radius < 0 ||
+        def->radius > BK_NUM(BK_LONGEST_DODGE_DISTANCE) || def->spacing < 0)
         return bk_fail(problem, "the frames, seeds, speed, radius or spacing are out of range");
     double began = trial.platform->now(trial.platform->context);
     bk_seed_verdict *seeds = calloc(def->seed_count, sizeof *seeds);

@@ -24,7 +24,8 @@
 enum {
     BK_MOST_DODGE_FRAMES = 108000,
     BK_MOST_DODGE_SEEDS = 10000,
-    BK_WIDEST_MARGIN = 32 << 16 /* room beyond this is not measured */
+    BK_LONGEST_DODGE_DISTANCE = 8192, /* of a speed or a radius, in whole units */
+    BK_WIDEST_MARGIN = 32 << 16       /* room beyond this is not measured */
 };
 
 /** Start from bk_default_dodge_def. */

@@ -9,7 +9,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { HOST_CALLS = 2, CHECK_MEGABYTES = 1024 };
+enum { CHECK_MEGABYTES = 1024 };
 
 struct bk_lsp_job {
     char *script;
@@ -77,7 +77,7 @@ void bk_lsp_run_job(bk_lsp_job *job, const bk_platform *platform) {
     bk_fail(&job->problem, "the script does not build");
     if (!job->cancelled) job->program = bk_compile_file_from(&job->overlay.files, job->script);
     if (job->cancelled || !job->program || !job->program->image) return;
-    bk_check_def def = {.calls = HOST_CALLS,
+    bk_check_def def = {.calls = BK_DEFAULT_HOST_CALLS,
                         .bytes = (size_t)CHECK_MEGABYTES << 20,
                         .seconds = job->seconds,
                         .only_lints = !job->searches,

@@ -65,7 +65,7 @@ static bool is_own_fault(const bk_test_run *run) {
 
 static void play(bk_test_run *run, const bk_test *test, const bk_test_def *def) {
     bk_machine *m = bk_machine_of(&run->session->fight);
-    uint32_t limit = def->frames ? def->frames : BK_DEFAULT_TEST_FRAMES;
+    uint32_t limit = def->frames ? def->frames : BK_DEFAULT_FRAMES;
     bk_status status = BK_OK;
     test_track own = {0};
     for (;; run->frame = (uint32_t)m->world->now) {

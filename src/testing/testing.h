@@ -10,8 +10,6 @@
 
 #include "playback/files/replay.h"
 
-enum { BK_DEFAULT_TEST_FRAMES = 36000 };
-
 /** Zero is the default for every field. */
 typedef struct bk_test_def {
     uint32_t seed;

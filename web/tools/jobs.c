@@ -19,7 +19,7 @@
 #include <math.h>
 #include <stdio.h>
 
-enum { CHECK_SECONDS = 20, CHECK_CALLS = 2, CHECK_MEGABYTES = 1024 };
+enum { CHECK_SECONDS = 20, CHECK_MEGABYTES = 1024 };
 
 typedef struct job {
     const json_t *request;
@@ -112,7 +112,7 @@ static bool check(job *j) {
     bk_check_def def = {.sets = j->sets,
                         .set_count = j->set_count,
                         .bot = bk_json_text(j->request, "bot"),
-                        .calls = CHECK_CALLS,
+                        .calls = BK_DEFAULT_HOST_CALLS,
                         .seed = (uint32_t)number_option(j, "seed", 0),
                         .states = (uint64_t)number_option(j, "states", 0),
                         .prove = json_is_true(json_object_get(j->request, "prove")),

@@ -13,6 +13,9 @@
 
 #include "playback/files/replay.h"
 
+/** After this many frames, a tool that was given no limit stops a fight: ten minutes at 60. */
+enum { BK_DEFAULT_FRAMES = 36000 };
+
 /** Zero is the default for every field. Nothing that it points to need outlive the call. */
 typedef struct bk_session_def {
     /* To follow. Its seed, stand-ins and fixed draws win over those here. */
