@@ -1,4 +1,6 @@
 /* bosskit test: runs the `test` blocks of some scripts. */
+#include "base/folders.h"
+#include "base/path.h"
 #include "base/system_platform.h"
 #include "bulletml/import.h"
 #include "cli/commands.h"
@@ -9,7 +11,6 @@
 #include <ctype.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/stat.h>
 
 enum { LONGEST_SLUG = 48 };
 
@@ -72,9 +73,7 @@ static void add_slug(bk_buffer *name, const char *text, size_t length) {
 }
 
 static void name_replay(request *r, bk_buffer *path, const char *script, const bk_test *test) {
-    const char *stem = script;
-    for (const char *at = script; *at; at++)
-        if (*at == '/' || *at == '\\') stem = at + 1;
+    const char *stem = script + bk_folder_length(script);
     bk_buffer name = {0};
     for (uint32_t copy = 1; copy == 1 || strstr(bk_buffer_text(&r->replay_names), name.text);
          copy++) {
@@ -95,21 +94,11 @@ static void name_replay(request *r, bk_buffer *path, const char *script, const b
     bk_buffer_free(&name);
 }
 
-/* If this fails, so does the write that follows, which then says why. */
-static void make_folder(const char *path) {
-#ifdef _WIN32
-    mkdir(path);
-#else
-    mkdir(path, 0777);
-#endif
-}
-
 static void write_replay(request *r, const char *script, bk_test_result *result) {
     bk_buffer path = {0};
     bk_problem problem = {"out of memory"};
     name_replay(r, &path, script, r->running);
-    make_folder(r->replay_folder);
-    if (!path.failed &&
+    if (!path.failed && bk_make_folders_for(path.text, &problem) &&
         bk_write_file(path.text, result->replay.text, result->replay.length, &problem))
         bk_buffer_print(&result->report, "  to watch it: bosskit play %s --replay %s\n", script,
                         path.text);
