@@ -139,6 +139,15 @@ static json_t *refused(const char *why) {
     return json_pack("{sb ss}", "verified", false, "message", why);
 }
 
+static json_t *refused_past(int most, const char *things) {
+    return json_pack("{sb so}", "verified", false, "message",
+                     json_sprintf("there can be at most %d %s", most, things));
+}
+
+static int new_id(bk_dap *adapter) {
+    return adapter->last_breakpoint_id = adapter->last_breakpoint_id % INT32_MAX + 1;
+}
+
 static json_t *add_breakpoint(bk_dap *adapter, const char *path, uint32_t source,
                               const json_t *wanted) {
     bk_debugger *d = &adapter->debugger;
@@ -147,16 +156,16 @@ static json_t *add_breakpoint(bk_dap *adapter, const char *path, uint32_t source
              column = bk_json_count(wanted, "column", UINT32_MAX);
     if (line == UINT32_MAX) return refused("a breakpoint needs a line");
     if (d->breakpoint_count == BK_DAP_MAX_BREAKPOINTS)
-        return refused("there are too many breakpoints");
+        return refused_past(BK_DAP_MAX_BREAKPOINTS, "breakpoints");
     bool has_condition = condition && condition[strspn(condition, " \t")];
-    bk_breakpoint added = {
-        .id = adapter->last_breakpoint_id = adapter->last_breakpoint_id % INT32_MAX + 1,
-        .path = bk_copy_text(path, strlen(path)),
-        .condition = has_condition ? bk_copy_text(condition, strlen(condition)) : NULL,
-        .source = source,
-        .line = line + !adapter->first_line,
-        .column = column == UINT32_MAX ? 0 : column + !adapter->first_column,
-        .statement = -1};
+    bk_breakpoint added = {.id = new_id(adapter),
+                           .path = bk_copy_text(path, strlen(path)),
+                           .condition =
+                               has_condition ? bk_copy_text(condition, strlen(condition)) : NULL,
+                           .source = source,
+                           .line = line + !adapter->first_line,
+                           .column = column == UINT32_MAX ? 0 : column + !adapter->first_column,
+                           .statement = -1};
     if (!added.path || (has_condition && !added.condition)) {
         bk_free_breakpoint(&added);
         return refused("out of memory");
@@ -228,9 +237,10 @@ static json_t *add_watchpoint(bk_dap *adapter, const json_t *wanted) {
     unsigned long index = id ? strtoul(id, NULL, 10) - 1 : ULONG_MAX;
     if (index >= adapter->watchable_count) return refused("its dataId is not from this fight");
     if (condition && *condition) return refused("a watchpoint cannot have a condition");
-    if (d->watchpoint_count == BK_DAP_MAX_WATCHES) return refused("there are too many watchpoints");
+    if (d->watchpoint_count == BK_DAP_MAX_WATCHES)
+        return refused_past(BK_DAP_MAX_WATCHES, "watchpoints");
     bk_watchpoint *added = &d->watchpoints[d->watchpoint_count++];
-    added->id = adapter->last_breakpoint_id = adapter->last_breakpoint_id % INT32_MAX + 1;
+    added->id = new_id(adapter);
     added->what = adapter->watchable[index];
     return json_pack("{si sb}", "id", added->id, "verified", true);
 }

@@ -401,6 +401,36 @@ static void bad_requests_fail_with_a_reason(void **state) {
     assert_null(request("stackTrace", json_pack("{si}", "threadId", 99)));
 }
 
+/* Takes over `item`. */
+static void assert_most(const char *command, json_t *item, size_t most, const char *message) {
+    json_t *list = json_array();
+    for (size_t i = 0; i <= most; i++) json_array_append(list, item);
+    json_decref(item);
+    json_t *body = request(
+        command, json_pack("{s{ss} so}", "source", "path", script_path, "breakpoints", list));
+    const json_t *results = json_object_get(body, "breakpoints");
+    assert_true(json_is_true(json_object_get(json_array_get(results, most - 1), "verified")));
+    assert_string_equal(text_of(json_array_get(results, most), "message"), message);
+}
+
+static void each_limit_is_refused_by_name(void **state) {
+    (void)state;
+    launch(GOLEM, "{\"stopOnEntry\": true}");
+    go("configurationDone");
+    assert_most("setBreakpoints", json_pack("{si}", "line", line_of("hp -= damage")),
+                BK_DAP_MAX_BREAKPOINTS, "there can be at most 256 breakpoints");
+    json_t *id =
+        json_object_get(request("dataBreakpointInfo", json_pack("{ss}", "name", "rank")), "dataId");
+    assert_most("setDataBreakpoints", json_pack("{sO}", "dataId", id), BK_DAP_MAX_WATCHES,
+                "there can be at most 16 watchpoints");
+    char sum[BK_DAP_MAX_EXPRESSION + 2];
+    snprintf(sum, sizeof sum, "1 + %*s", BK_DAP_MAX_EXPRESSION - 4, "2");
+    assert_string_equal(evaluate(sum), "3");
+    snprintf(sum, sizeof sum, "1 + %*s", BK_DAP_MAX_EXPRESSION - 3, "2");
+    assert_null(request("evaluate", json_pack("{ss}", "expression", sum)));
+    assert_holds(text_of(response, "message"), "4096 bytes");
+}
+
 int main(void) {
 #define TEST(name) cmocka_unit_test_setup_teardown(name, start, stop)
     const struct CMUnitTest tests[] = {TEST(a_breakpoint_shows_the_world),
@@ -412,6 +442,7 @@ int main(void) {
                                        TEST(a_fault_in_the_last_post_is_found_too),
                                        TEST(a_bullet_shows_its_variables),
                                        TEST(a_long_run_can_be_paused),
+                                       TEST(each_limit_is_refused_by_name),
                                        TEST(bad_requests_fail_with_a_reason)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
