@@ -38,6 +38,8 @@ static bool parse(request *r, int argc, char **argv, int *status) {
         {"--seed", "S", "seed the random streams (default 0)", .whole = &r->def.seed},
         {"--set", "NAME=VALUE", "set a param, input or saved variable, unless the test does",
          .list = &r->sets},
+        {"--fix-random", "X", "land every draw that is not forced at fraction X of its range",
+         .number = &r->def.random_fraction, .high = 1, .given = &r->def.fixed_random},
         {"--frames", "N", "fail a test that still waits after N frames (default 36000)",
          .whole = &r->def.frames, .low = 1, .high = INT32_MAX - 3},
         {"--record", "FOLDER", "where each failure's replay goes (default failed-tests)",

@@ -107,6 +107,8 @@ static bool open_run(bk_test_run *run, const bk_test *test, const bk_test_def *d
     bk_session_def session = {.seed = def->seed,
                               .sets = def->sets,
                               .set_count = def->set_count,
+                              .fixed_random = def->fixed_random,
+                              .random_fraction = def->random_fraction,
                               .records = true,
                               .hooks = bk_test_hooks(run)};
     run->session = bk_session_open(program, &session, problem);

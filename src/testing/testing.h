@@ -15,6 +15,8 @@ typedef struct bk_test_def {
     uint32_t seed;
     const char *const *sets; /* "NAME=VALUE"; a test's own `with` wins over them */
     uint32_t set_count;
+    bool fixed_random; /* as in bk_session_def; a test's own `force` wins over it */
+    double random_fraction;
     uint32_t frames; /* after which a test that has not ended fails */
     /* Optional; called every so often. If it returns false, the test stops and fails. */
     bool (*progress)(void *context, uint32_t frame);
