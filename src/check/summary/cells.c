@@ -106,12 +106,13 @@ static bool is_unchanged(const bk_summarizer *s, uint32_t address, const bk_sum 
 }
 
 /* A region should end wherever a test of the value changes its answer, and a constant that takes
- * the place of a rough value, as a floor or a fresh start does, should have one to itself. */
+ * the place of a rough value, as a floor or a fresh start does, should have one to itself. An
+ * initial value is no fresh start: its region would only double the worlds. */
 static void learn_cuts(const finder *f, uint32_t address, bk_quantity *quantity,
                        const bk_sum *value) {
     bk_summarizer *s = f->s;
     const bk_cell *was = bk_cell_before(s, address);
-    if (!value->count && was && was->low != was->high &&
+    if (!value->count && was && was->low != was->high && s->from->world->phase.begun &&
         bk_quantity_at(s, was->quantity) == quantity && !is_unchanged(s, address, value)) {
         bk_add_cut(s->quantities, quantity, value->constant);
         bk_add_cut(s->quantities, quantity, value->constant + 1);
