@@ -3,6 +3,8 @@
  */
 #include "check/exhaustive/search.h"
 
+#include "check/support/sharing.h"
+
 #include <assert.h>
 
 typedef struct judge {
@@ -33,11 +35,20 @@ static void invert(const bk_graph *graph, bool *set) {
     for (uint32_t node = 0; node < graph->count; node++) set[node] = !set[node];
 }
 
+typedef struct marking {
+    const bk_graph *graph;
+    bool *set;
+} marking;
+
+static void mark_open(void *context, uint32_t first, uint32_t end) {
+    const marking m = *(const marking *)context;
+    for (uint32_t node = first; node < end; node++) m.set[node] = bk_is_open(m.graph->edges[node]);
+}
+
 /* The worlds from which `won`, or any ending, is out of reach. */
 static bool *cut_off_from(const judge *j, bk_goal goal) {
     bool *set = new_set(j, &j->graph);
-    for (uint32_t node = 0; node < j->graph.count; node++)
-        set[node] = bk_is_open(j->graph.edges[node]);
+    bk_share_stretches(j->graph.budget, j->graph.count, mark_open, &(marking){&j->graph, set});
     set[BK_NODE_ENDED] = goal == BK_GOAL_ENDING;
     bk_graph_spread(j->region, &j->graph, set);
     invert(&j->graph, set);
@@ -156,7 +167,7 @@ static void link_active_block(const judge *j, active_block_graph *inside, uint32
 }
 
 static active_block_graph graph_active_blocks(const judge *j) {
-    active_block_graph inside = {0};
+    active_block_graph inside = {.graph.budget = j->graph.budget};
     size_t words = 0;
     BK_TAKE(j->region, inside.first, (size_t)j->graph.count + 1);
     for (uint32_t world = 0; world < j->graph.count; world++) {
@@ -305,8 +316,9 @@ bool bk_has_a_run(bk_region *region, const bk_search *search) {
     return has_one;
 }
 
+/* A win takes long, so it is among the last worlds to be found. */
 bool bk_has_a_win(const bk_search *search) {
-    for (uint32_t node = 0; node < search->graph.count; node++) {
+    for (uint32_t node = search->graph.count; node-- > 0;) {
         const uint32_t *edges = search->graph.edges[node];
         for (uint32_t i = 0; i < bk_degree(edges); i++)
             if (edges[1 + i] == BK_NODE_WON) return true;

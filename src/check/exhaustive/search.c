@@ -407,8 +407,8 @@ static bool fit_graph(bk_search *search) {
 static bool grow(bk_search *search) {
     size_t most = search->state->budget->def->bytes;
     size_t slots = ((size_t)search->seen.mask + 1) * sizeof *search->seen.slots;
-    return (!most || bytes_of(search) + 2 * slots <= most) && bk_state_set_grow(&search->seen) &&
-           fit_graph(search);
+    return (!most || bytes_of(search) + 2 * slots <= most) &&
+           bk_state_set_grow(&search->seen, search->state->budget) && fit_graph(search);
 }
 
 bk_search_status bk_run_search(bk_search *search, double seconds) {
@@ -450,6 +450,7 @@ bk_search *bk_open_search(bk_region *region, const bk_model *model, const bk_sav
     search_state *state = search->state = bk_take(region, 1, sizeof *state);
     search->model = model;
     search->root = root;
+    search->graph.budget = budget;
     state->region = region;
     state->budget = budget;
     region->release = close_search;

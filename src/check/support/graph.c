@@ -1,6 +1,9 @@
 #include "check/support/graph.h"
 
+#include "check/support/sharing.h"
+
 #include <assert.h>
+#include <stdatomic.h>
 
 enum { MAX_SWEEPS = 24 };
 
@@ -38,24 +41,53 @@ static reversed reverse(bk_region *region, const bk_graph *graph, const bool *se
     return result;
 }
 
-/* Nodes are numbered roughly as they were found, so a pass from the last settles most of them.
- * Returns whether another pass could settle more. */
-static bool sweep(const bk_graph *graph, bool *set) {
-    bool added = false, left = false;
-    for (uint32_t node = graph->count; node-- > 0;) {
-        if (set[node]) continue;
-        uint32_t count = degree(graph, node), i = 0;
-        while (i < count && !set[target(graph, node, i)]) i++;
-        set[node] = i < count;
-        added |= i < count;
-        left |= count && i == count;
+/* A pass that looks again at each node whose flag is `doubted`, and sets the flag if the node has
+ * an edge into the set. Flags only ever change one way, so jobs need not see each other's latest.
+ */
+typedef struct sweeper {
+    const bk_graph *graph;
+    atomic_bool *set;
+    bool doubted;
+    atomic_bool any_changed, any_left;
+} sweeper;
+
+static bool flag_at(const atomic_bool *set, uint32_t node) {
+    return atomic_load_explicit(&set[node], memory_order_relaxed);
+}
+
+static void sweep_stretch(void *context, uint32_t first, uint32_t end) {
+    sweeper *s = context;
+    const bk_graph graph = *s->graph;
+    atomic_bool *const set = s->set;
+    const bool doubted = s->doubted;
+    bool changed = false, left = false;
+    for (uint32_t node = end; node-- > first;) {
+        if (flag_at(set, node) != doubted) continue;
+        uint32_t count = degree(&graph, node), i = 0;
+        while (i < count && !flag_at(set, target(&graph, node, i))) i++;
+        bool changes = (i < count) != doubted;
+        if (changes) atomic_store_explicit(&set[node], !doubted, memory_order_relaxed);
+        changed |= changes;
+        left |= count && !changes;
     }
-    return added && left;
+    if (changed) s->any_changed = true;
+    if (left) s->any_left = true;
+}
+
+/* Nodes are numbered roughly as they were found, so a few passes from the last settle most graphs.
+ * False if they have not. */
+static bool settle_by_sweeps(const bk_graph *graph, atomic_bool *set, bool doubted) {
+    _Static_assert(sizeof(atomic_bool) == sizeof(bool), "the flags are shared where they are");
+    for (int pass = 0; pass < MAX_SWEEPS; pass++) {
+        sweeper s = {graph, set, doubted, false, false};
+        bk_share_stretches(graph->budget, graph->count, sweep_stretch, &s);
+        if (!s.any_changed || !s.any_left) return true;
+    }
+    return false;
 }
 
 void bk_graph_spread(bk_region *region, const bk_graph *graph, bool *set) {
-    for (int pass = 0; pass < MAX_SWEEPS; pass++)
-        if (!sweep(graph, set)) return;
+    if (settle_by_sweeps(graph, (atomic_bool *)set, false)) return;
     bk_region *scratch = bk_subregion(region);
     reversed back = reverse(scratch, graph, set, false);
     uint32_t *pending, count = 0;
@@ -73,23 +105,8 @@ void bk_graph_spread(bk_region *region, const bk_graph *graph, bool *set) {
     bk_region_close(scratch);
 }
 
-/* Likewise, drops the nodes with no way on inside the set. */
-static bool trim(const bk_graph *graph, bool *set) {
-    bool dropped = false, left = false;
-    for (uint32_t node = graph->count; node-- > 0;) {
-        if (!set[node]) continue;
-        uint32_t count = degree(graph, node), i = 0;
-        while (i < count && !set[target(graph, node, i)]) i++;
-        set[node] = i < count;
-        dropped |= i == count;
-        left |= i < count;
-    }
-    return dropped && left;
-}
-
 void bk_graph_keep_lasting(bk_region *region, const bk_graph *graph, bool *set) {
-    for (int pass = 0; pass < MAX_SWEEPS; pass++)
-        if (!trim(graph, set)) return;
+    if (settle_by_sweeps(graph, (atomic_bool *)set, true)) return;
     for (uint32_t node = 0; node < graph->count; node++) set[node] &= degree(graph, node) > 0;
     bk_region *scratch = bk_subregion(region);
     reversed back = reverse(scratch, graph, set, true);
@@ -116,7 +133,7 @@ void bk_graph_keep_lasting(bk_region *region, const bk_graph *graph, bool *set) 
 void bk_graph_keep_recurring(bk_region *region, const bk_graph *graph, bool *set,
                              const bool *wanted) {
     bk_region *scratch = bk_subregion(region);
-    bk_graph inside = {.count = graph->count};
+    bk_graph inside = {.count = graph->count, .budget = graph->budget};
     bool *arrives;
     BK_TAKE(scratch, inside.edges, graph->count);
     BK_TAKE(scratch, arrives, graph->count);

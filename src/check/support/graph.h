@@ -15,6 +15,7 @@ typedef struct bk_graph {
     uint32_t count;
     /* By node: its degree, then the targets of its edges. NULL if it has none. */
     const uint32_t **edges;
+    const struct bk_budget *budget; /* if not NULL, its jobs share the work on a large graph */
 } bk_graph;
 
 /* A set of nodes is an array with a flag for each. */

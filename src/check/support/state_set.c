@@ -1,5 +1,7 @@
 #include "check/support/state_set.h"
 
+#include "check/support/sharing.h"
+
 #include <assert.h>
 #include <stdlib.h>
 
@@ -113,7 +115,24 @@ static void prefer_large_pages(char *memory, size_t size) {
 #endif
 }
 
-bool bk_state_set_grow(bk_state_set *set) {
+typedef struct slot_move {
+    const _Atomic uint64_t *from;
+    _Atomic uint64_t *to;
+    uint32_t mask;
+} slot_move;
+
+static void move_slots(void *context, uint32_t first, uint32_t end) {
+    const slot_move move = *(const slot_move *)context;
+    for (uint32_t old = first; old < end; old++) {
+        uint64_t slot = atomic_load_explicit(&move.from[old], memory_order_relaxed), empty = 0;
+        if (!slot) continue;
+        for (uint32_t i = (uint32_t)(slot >> 32);
+             !atomic_compare_exchange_strong(&move.to[i & move.mask], &empty, slot); i++)
+            empty = 0;
+    }
+}
+
+bool bk_state_set_grow(bk_state_set *set, const bk_budget *budget) {
     /* With numbers to spare, it was a chunk that could not be had. */
     if (set->numbers + NUMBERS_AT_ONCE <= bk_state_set_room(set)) return false;
     if (set->mask >= UINT32_MAX / 2) return false;
@@ -121,13 +140,7 @@ bool bk_state_set_grow(bk_state_set *set) {
     _Atomic uint64_t *slots = calloc((size_t)mask + 1, sizeof *slots);
     if (!slots) return false;
     prefer_large_pages((char *)slots, ((size_t)mask + 1) * sizeof *slots);
-    for (uint32_t old = 0; old <= set->mask; old++) {
-        uint64_t slot = atomic_load_explicit(&set->slots[old], memory_order_relaxed);
-        if (!slot) continue;
-        uint32_t i = (uint32_t)(slot >> 32) & mask;
-        while (atomic_load_explicit(&slots[i], memory_order_relaxed)) i = (i + 1) & mask;
-        atomic_store_explicit(&slots[i], slot, memory_order_relaxed);
-    }
+    bk_share_stretches(budget, set->mask + 1, move_slots, &(slot_move){set->slots, slots, mask});
     free(set->slots);
     set->slots = slots;
     set->mask = mask;

@@ -4,6 +4,7 @@
 #ifndef BK_CHECK_SUPPORT_STATE_SET_H
 #define BK_CHECK_SUPPORT_STATE_SET_H
 
+#include "check/support/budget.h"
 #include "runtime/fixed.h"
 
 #include <stdatomic.h>
@@ -85,8 +86,9 @@ uint32_t bk_state_set_add(bk_state_set *set, bk_state_set_writer *writer, bk_key
 /** The key's number, or BK_NO_STATE. */
 uint32_t bk_state_set_find(const bk_state_set *set, bk_key key);
 
-/** Doubles its room, while no one else uses it. False if it cannot. */
-bool bk_state_set_grow(bk_state_set *set);
+/** Doubles its room, while no one else uses it. The budget's jobs share the work. False if it
+ * cannot. */
+bool bk_state_set_grow(bk_state_set *set, const bk_budget *budget);
 
 /** The memory that it takes. */
 size_t bk_state_set_bytes(const bk_state_set *set);
