@@ -1,6 +1,7 @@
 #include "bytecode/disassemble.h"
 
 #include "bytecode/flow.h"
+#include "bytecode/names.h"
 #include "runtime/natives.h"
 
 /* A longer constant is cut short, to keep an instruction on one line. */
@@ -12,14 +13,6 @@ typedef struct disassembler {
     const bk_code_names *names;
     uint32_t pc;
 } disassembler;
-
-#define OPCODE_NAME(name, a, b, c, flags) #name,
-#define NATIVE_NAME(name, args, results) #name,
-
-const char *bk_opcode_name(bk_opcode op) {
-    static const char *const names[BK_OPCODE_COUNT] = {BK_OPCODES(OPCODE_NAME)};
-    return names[op];
-}
 
 static void add_constant(const disassembler *d, uint32_t offset, uint32_t count) {
     const int32_t *constants = bk_section_of(d->image, BK_SECTION_CONSTANTS);
@@ -81,10 +74,9 @@ static void add_field(const disassembler *d, bk_operand_role role, uint32_t valu
 }
 
 static void add_n(const disassembler *d, const bk_instruction *in) {
-    static const char *const natives[BK_NATIVE_COUNT] = {BK_NATIVES(NATIVE_NAME)};
     const bk_bullet_type *bullets = bk_section_of(d->image, BK_SECTION_BULLETS);
     if (BK_OPCODE_OF(in) == BK_OP_NATIVE) {
-        bk_buffer_print(d->text, " (%s)", natives[BK_N_OF(in)]);
+        bk_buffer_print(d->text, " (%s)", bk_native_names[BK_N_OF(in)]);
     } else if (BK_OPCODE_OF(in) == BK_OP_SHOOT) {
         bk_buffer_add(d->text, " (");
         add_symbol(d, bullets[BK_N_OF(in)].symbol);
@@ -101,7 +93,7 @@ void bk_disassemble(bk_buffer *text, const bk_image *image, uint32_t pc,
     const uint32_t fields[3] = {in->a, in->b, in->c};
     const bk_operands operands = bk_operands_of(in);
     const char *separator = " ";
-    bk_buffer_add(text, bk_opcode_name(BK_OPCODE_OF(in)));
+    bk_buffer_add(text, bk_opcode_names[BK_OPCODE_OF(in)]);
     for (int i = 0; i < 3; i++) {
         bk_operand_role role = (bk_operand_role)bk_operand_roles[BK_OPCODE_OF(in)][i];
         if (role == BK_ROLE_NO) continue;

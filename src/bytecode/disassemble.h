@@ -15,9 +15,6 @@ typedef struct bk_code_names {
     const void *context;
 } bk_code_names;
 
-/** An opcode's name in runtime/opcodes.h, such as "ADD". */
-const char *bk_opcode_name(bk_opcode op);
-
 /** Adds the instruction at `pc` of a verified image, with no line end. `names` may be NULL. */
 void bk_disassemble(bk_buffer *text, const bk_image *image, uint32_t pc,
                     const bk_code_names *names);

@@ -76,4 +76,9 @@ static inline bool bk_ends_flow(const bk_instruction *instruction) {
     return bk_opcode_is(op, BK_OPCODE_ENDS_FLOW);
 }
 
+/** The operand that is `words` further on. */
+static inline uint32_t bk_operand_after(uint32_t operand, uint32_t words) {
+    return operand + BK_OPERAND(0, words);
+}
+
 #endif

@@ -1,11 +1,9 @@
 /* Lays out the code and the world, and writes the image. */
 #include "compiler/link.h"
-#include "bytecode/flow.h"
+#include "compiler/image_parts.h"
+#include "compiler/link_bullets.h"
 #include "compiler/lower/lower.h"
 #include "runtime/actors.h"
-#include "runtime/columns.h"
-#include "runtime/grid.h"
-#include "runtime/natives.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -20,9 +18,7 @@ typedef struct linker {
     uint32_t track_count;
     bk_lane_type *lanes;
     uint32_t lane_count;
-    bk_bullet_type *bullets;
-    bk_extras *extras;
-    uint32_t extras_count;
+    bk_bullet_tables bullets;
     uint64_t heap; /* the next free address */
     bk_id first_draw_command;
 } linker;
@@ -226,100 +222,6 @@ static void lay_out_heap(linker *l) {
     header->reach = larger(header->reach, header->look_global_words);
 }
 
-bool bk_has_modest_field(const bk_image *header) {
-    const int32_t most = BK_MODEST_FIELD;
-    return header->margin >= 0 && header->margin < most && header->field_width < most &&
-           header->field_height < most;
-}
-
-static bool needs_extras(const bk_extras *extras) {
-    return extras->wanted || extras->flags & ~(uint32_t)BK_EXTRAS_OUTLIVES_PARENT ||
-           extras->shape != BK_SHAPE_CAPSULE || extras->initial[BK_EXTRA_COLOR] ||
-           extras->initial[BK_EXTRA_BOUNCES] != BK_FOREVER;
-}
-
-/* Returns the size of the kind's pool. */
-static uint32_t lay_out_extras(linker *l, const bk_kind *kind, bk_bullet_type *type) {
-    bk_compiler *c = l->c;
-    const uint32_t settled = BK_EXTRA_BIT(BK_EXTRA_PARENT) | BK_EXTRA_BIT(BK_EXTRA_TARGET) |
-                             BK_EXTRA_BIT(BK_EXTRA_PREVIOUS);
-    bk_extras extras = kind->extras;
-    if (c->notes_origins)
-        extras.wanted |= BK_EXTRA_BIT(BK_EXTRA_ORIGIN) | BK_EXTRA_BIT(BK_EXTRA_ID);
-    if (!needs_extras(&extras)) return bk_own_pool_words(type);
-    extras.kind = kind->bullets & 0xFFFFU;
-    extras.id_shift = bk_id_shift(c->bullet_count);
-    if (extras.wanted & BK_EXTRA_BIT(BK_EXTRA_LIFE)) type->life = 0;
-    if (!bk_lay_out_extras(type, &extras)) return UINT32_MAX;
-    if (extras.wanted & settled || extras.flags & BK_EXTRAS_TIMED)
-        c->header.features |= BK_FEATURE_SETTLES;
-    bool only_for_hosts = !(extras.wanted & ~BK_EXTRA_BIT(BK_EXTRA_VARIABLES)) && !extras.flags;
-    if (type->flags & BK_BULLET_PLAIN)
-        type->flags ^= BK_BULLET_PLAIN | (only_for_hosts ? BK_BULLET_NEARLY_PLAIN : 0U);
-    size_t bytes = (c->bullet_count - extras.kind) * sizeof *type + l->extras_count * sizeof extras;
-    type->extras = (int32_t)(bytes / sizeof(int32_t));
-    BK_PUSH(c->sources, l->extras, l->extras_count) = extras;
-    return extras.end;
-}
-
-/* Whether the query at `pc` may be asked again before its act has waited. A loop over what it finds
- * goes back to the query itself, and that does not count. */
-static bool repeats_in_a_turn(const linker *l, const bk_function *function, uint32_t pc) {
-    const uint32_t start = pc - (BK_N_OF(&l->code[pc]) == BK_NATIVE_next_touching);
-    uint32_t last_wait = pc;
-    while (last_wait > function->pc &&
-           !bk_opcode_is(BK_OPCODE_OF(&l->code[last_wait]), BK_OPCODE_WAITS))
-        last_wait--;
-    for (uint32_t later = pc; later < function->end_pc; later++) {
-        const bk_instruction *in = &l->code[later];
-        if (bk_opcode_is(BK_OPCODE_OF(in), BK_OPCODE_WAITS)) break;
-        if (bk_operand_roles[BK_OPCODE_OF(in)][2] == BK_ROLE_PC && in->c > last_wait &&
-            in->c <= start)
-            return true;
-    }
-    return false;
-}
-
-/* Whether the script may ask which bullets touch something many times in one frame. */
-static bool asks_often(const linker *l) {
-    const bk_program *program = l->c->program;
-    for (uint32_t i = 0; i < program->function_count; i++) {
-        const bk_function *function = &program->functions[i];
-        bool in_crowd = function->actor_type >= 0 && l->types[function->actor_type].capacity > 1;
-        for (uint32_t pc = function->pc; pc < function->end_pc; pc++) {
-            uint32_t native =
-                BK_OPCODE_OF(&l->code[pc]) == BK_OP_NATIVE ? BK_N_OF(&l->code[pc]) : 0;
-            if (native != BK_NATIVE_hits && native != BK_NATIVE_absorb &&
-                native != BK_NATIVE_grazes && native != BK_NATIVE_next_touching)
-                continue;
-            if (!function->is_act || in_crowd || repeats_in_a_turn(l, function, pc)) return true;
-        }
-    }
-    return false;
-}
-
-static uint64_t lay_out_bullets(linker *l) {
-    bk_compiler *c = l->c;
-    uint64_t words = 0;
-    const bool wants_grids = asks_often(l);
-    l->bullets = bk_allocate(c->sources, c->bullet_count * sizeof *l->bullets);
-    for (uint32_t i = 0; i < c->kind_count; i++) {
-        const bk_kind *kind = c->kinds[i];
-        if (kind->realm != BK_REALM_BULLET || kind->abstract) continue;
-        bk_bullet_type *type = &l->bullets[kind->bullets & 0xFFFFU];
-        *type = kind->bullet;
-        type->symbol = kind->symbol;
-        type->capacity = (uint32_t)kind->capacity;
-        type->actor_type = i;
-        type->offset = (uint32_t)words;
-        if (bk_is_plain(type) && bk_has_modest_field(&c->header)) type->flags |= BK_BULLET_PLAIN;
-        if (wants_grids && type->capacity >= BK_GRIDDED_ROWS) type->flags |= BK_BULLET_GRIDDED;
-        words += lay_out_extras(l, kind, type);
-    }
-    c->header.bullet_words = (uint32_t)words;
-    return words;
-}
-
 /* Whether the hash of an actor of a type takes in a symbol. The type -1 is the top level. */
 static bool is_hashed(const linker *l, const bk_symbol *symbol, int32_t type) {
     if (symbol->kind == BK_STREAM) return type < 0 && symbol->value >= BK_STREAM_MAIN;
@@ -334,7 +236,9 @@ static bool is_hashed(const linker *l, const bk_symbol *symbol, int32_t type) {
 static uint32_t *list_hashed(const linker *l, uint32_t *count) {
     bk_compiler *c = l->c;
     uint32_t *items = NULL;
-    while (*count < c->kind_count + 2) BK_PUSH(c->sources, items, *count) = 0;
+    do {
+        BK_PUSH(c->sources, items, *count) = 0;
+    } while (*count < c->kind_count + 2);
     for (int32_t type = -1; type < (int32_t)c->kind_count; type++) {
         items[type + 1] = *count;
         for (bk_id id = 1; id < c->symbol_count; id++) {
@@ -367,46 +271,26 @@ static void write_image(linker *l) {
 
     uint32_t hashed_count = 0;
     const uint32_t *hashed = list_hashed(l, &hashed_count);
-
-#define SECTION(items, count)                                                                      \
-    { items, (uint32_t)(count), sizeof *(items) }
-    const struct {
-        const void *items;
-        uint32_t count;
-        size_t width;
-    } parts[BK_SECTION_COUNT] = {
-        SECTION(l->code, l->code_count),
-        SECTION(l->sites, l->code_count),
-        SECTION(c->constants, c->constant_count),
-        SECTION(c->symbols, c->symbol_count),
-        SECTION(c->shapes, c->shape_count),
-        SECTION(l->types, c->kind_count),
-        SECTION(l->tracks, l->track_count),
-        SECTION(methods, method_count),
-        SECTION(l->lanes, l->lane_count),
-        SECTION(l->bullets, c->bullet_count),
-        SECTION((int32_t *)l->extras, l->extras_count * (sizeof(bk_extras) / sizeof(int32_t))),
-        SECTION(files, sources->file_count),
-        SECTION(hashed, hashed_count),
-        [BK_SECTION_STRINGS] = {c->strings, c->string_size / 4, 4}};
-    bk_image *header = &c->header;
-    header->magic = BK_IMAGE_MAGIC;
-    header->version = BK_IMAGE_VERSION;
-    header->words = sizeof *header / sizeof(uint32_t);
-    for (int i = 0; i < BK_SECTION_COUNT; i++) {
-        header->sections[i].offset = header->words;
-        header->sections[i].count = parts[i].count;
-        header->words += (uint32_t)(parts[i].count * parts[i].width / sizeof(uint32_t));
-    }
-    bk_image *image = bk_allocate(sources, header->words * sizeof(uint32_t));
-    *image = *header;
-    for (int i = 0; i < BK_SECTION_COUNT; i++)
-        if (parts[i].count)
-            memcpy((uint32_t *)image + header->sections[i].offset, parts[i].items,
-                   parts[i].count * parts[i].width);
-    image->stamp = bk_image_stamp(image);
-    c->program->image = image;
-    c->program->image_size = header->words * sizeof(uint32_t);
+    const uint32_t words_per_extras = sizeof(bk_extras) / sizeof(int32_t);
+    const bk_section_part parts[BK_SECTION_COUNT] = {
+        [BK_SECTION_CODE] = {l->code, l->code_count},
+        [BK_SECTION_SITES] = {l->sites, l->code_count},
+        [BK_SECTION_CONSTANTS] = {c->constants, c->constant_count},
+        [BK_SECTION_SYMBOLS] = {c->symbols, c->symbol_count},
+        [BK_SECTION_SHAPES] = {c->shapes, c->shape_count},
+        [BK_SECTION_TYPES] = {l->types, c->kind_count},
+        [BK_SECTION_TRACKS] = {l->tracks, l->track_count},
+        [BK_SECTION_METHODS] = {methods, (uint32_t)method_count},
+        [BK_SECTION_LANES] = {l->lanes, l->lane_count},
+        [BK_SECTION_BULLETS] = {l->bullets.types, c->bullet_count},
+        [BK_SECTION_EXTRAS] = {l->bullets.extras, l->bullets.extras_count * words_per_extras},
+        [BK_SECTION_FILES] = {files, sources->file_count},
+        [BK_SECTION_HASHED] = {hashed, hashed_count},
+        [BK_SECTION_STRINGS] = {c->strings, c->string_size / 4}};
+    c->header.magic = BK_IMAGE_MAGIC;
+    c->header.version = BK_IMAGE_VERSION;
+    c->program->image = bk_put_together(c->program, &c->header, parts);
+    c->program->image_size = c->program->image->words * sizeof(uint32_t);
 }
 
 static void name_draw_commands(linker *l) {
@@ -432,7 +316,8 @@ void bk_link(bk_compiler *c) {
         c->header.reach > BK_MAX_HEAP_WORDS)
         bk_error(c->sources, BK_E_TOO_LARGE, whole, "lower a `capacity`, or shorten an array",
                  "the actors and variables need over %d MB", BK_MAX_HEAP_WORDS >> 18);
-    if (lay_out_bullets(&l) > MAX_BULLET_WORDS)
+    l.bullets = bk_lay_out_bullets(c, l.code, l.types);
+    if (l.bullets.pool_words > MAX_BULLET_WORDS)
         bk_error(c->sources, BK_E_TOO_LARGE, whole, "lower a `capacity`",
                  "the bullets need over %d MB", MAX_BULLET_WORDS >> 18);
     if (c->sources->file_count > BK_MAX_FILES)

@@ -1,6 +1,6 @@
 #include "compiler/small_runtime.h"
 
-#include "compiler/link.h"
+#include "compiler/link_bullets.h"
 
 /* Adds an error, and frees its message. */
 static void refuse(const bk_program *program, bk_position at, bk_buffer *message, const char *hint,

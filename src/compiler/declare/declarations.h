@@ -6,7 +6,7 @@
  *   bk_apply_extensions  finds what each `extend` adds to
  *   bk_declare_script    makes an entity for each declaration (declare.c, kinds.c)
  *   bk_define_kinds      reads each kind's properties and tracks (properties.c)
- *   bk_define_names      gives out storage, and symbols for the host (variables.c)
+ *   bk_define_names      gives out storage, and symbols for the host (define.c)
  * Declarations may come in any order, so a type or a constant is resolved when first needed. */
 #ifndef BK_COMPILER_DECLARE_DECLARATIONS_H
 #define BK_COMPILER_DECLARE_DECLARATIONS_H
@@ -53,6 +53,7 @@ typedef enum bk_namespace {
     BK_SAVED_COPIES,
     BK_CACHE_INSTANCE,
     BK_CACHE_ANGLES,
+    BK_CACHE_CHOICE,
     BK_CACHE_CONSTANT,
     BK_CACHE_MEMBERS,
     BK_CACHE_SELECTOR,
@@ -236,13 +237,15 @@ struct bk_compiler {
 /** Reports a limit past which it is not safe to go on, and ends the compilation. */
 _Noreturn void bk_give_up(bk_compiler *c, bk_position at, const char *hint, const char *message);
 
-/* ---- names.c ---- */
+/* ---- map.c ---- */
 
 /** The map's slot for a key, made empty if it is new. It moves with the next new key. */
 void **bk_map_slot(bk_compiler *c, uint32_t names, uintptr_t scope, uintptr_t key);
 
 /** What the map holds for a key, or NULL. */
 void *bk_map_get(const bk_compiler *c, uint32_t names, uintptr_t scope, uintptr_t key);
+
+/* ---- names.c ---- */
 
 /** The one copy of a name, so that it can be compared by address. */
 const char *bk_intern_name(bk_compiler *c, const char *text);
@@ -275,6 +278,21 @@ bk_entity *bk_lookup_in(const bk_compiler *c, bk_namespace names, const bk_name_
 bk_entity *bk_lookup(const bk_compiler *c, bk_namespace names, const bk_kind *kind,
                      const bk_node *node);
 
+/** "file:line". */
+const char *bk_file_and_line(bk_compiler *c, bk_position at);
+
+/** Whether an entity, which may be NULL or a built-in, is an act. */
+static inline bool bk_is_act(const bk_entity *entity) {
+    return entity && entity->node && entity->node->flags & BK_FLAG_ACT;
+}
+
+/** Whether a node is written in std/. */
+static inline bool bk_is_standard(const bk_compiler *c, const bk_node *node) {
+    return c->sources->files[node->at.file].standard;
+}
+
+/* ---- name_hints.c ---- */
+
 /** Offers each name that bk_lookup could find; with `members_only`, those of bk_find_member. */
 void bk_suggest_names(const bk_compiler *c, bk_suggestion *suggestion, bk_namespace names,
                       const bk_kind *kind, bool members_only);
@@ -288,14 +306,6 @@ const char *bk_visibility_hint(bk_compiler *c, const bk_node *node);
 /** bk_lookup that reports "there is no WHAT named ...". */
 bk_entity *bk_require(bk_compiler *c, bk_namespace names, const bk_kind *kind, const bk_node *node,
                       const char *what);
-
-/** "file:line". */
-const char *bk_file_and_line(bk_compiler *c, bk_position at);
-
-/** Whether a node is written in std/. */
-static inline bool bk_is_standard(const bk_compiler *c, const bk_node *node) {
-    return c->sources->files[node->at.file].standard;
-}
 
 /* ---- name_index.c: each of these does nothing unless there is a name sink ---- */
 
@@ -327,12 +337,13 @@ bk_nodes bk_cases_of(const bk_compiler *c, const bk_node *enumeration);
 /** The NAME of an ACTOR's base, whether it or an `extend` gives that; or NULL. */
 const bk_node *bk_base_of(const bk_compiler *c, const bk_node *actor);
 
-/* ---- types.c ---- */
+/* ---- types.c, type_words.c ---- */
 
 extern const bk_type bk_type_error, bk_type_void, bk_type_int, bk_type_num, bk_type_angle,
     bk_type_bool, bk_type_text, bk_type_vec2, bk_type_vec3, bk_type_mesh, bk_type_none,
     bk_type_bullets, bk_type_act, bk_type_fn, bk_type_bullet_kind, bk_type_timer;
 
+/** Names the types that the language provides, such as `int`. */
 void bk_declare_builtin_types(bk_compiler *c);
 
 /** The type of a value that can be stored: no `act`, `fn`, `bullet` or `timer`. */
@@ -356,7 +367,12 @@ const bk_type *bk_resolve_fields(bk_compiler *c, bk_kind *scope, const char *nam
 
 /** Resolves the parameters and result of a function, event or message. */
 void bk_resolve_signature(bk_compiler *c, bk_entity *entity);
+
+/** The ints from `low` to `high`. A saturating one clamps what does not fit, where another faults.
+ */
 const bk_type *bk_range_type(bk_compiler *c, int32_t low, int32_t high, bool saturating);
+
+/** An array of a known length; the error type, after reporting, if it is too large. */
 const bk_type *bk_array_type(bk_compiler *c, const bk_type *element, uint32_t length,
                              bk_position at);
 
@@ -369,6 +385,8 @@ bool bk_same_type(const bk_type *a, const bk_type *b);
 
 /** The type that a variable takes from its initial value. */
 const bk_type *bk_inferred_type(bk_compiler *c, const bk_type *type, const bk_node *at);
+
+/** The field of an interned name, or NULL. */
 const bk_field *bk_find_field(const bk_field *fields, uint32_t count, const char *name);
 
 /** The position of an enum's case, or -1. */
@@ -383,6 +401,7 @@ void bk_end_definition(bk_compiler *c, bool *busy);
 
 /* ---- image_tables.c ---- */
 
+/** Puts in the first entries of the image's tables, which stand for nothing. */
 void bk_begin_tables(bk_compiler *c);
 
 /** The offset of a string among the image's strings. */
@@ -405,7 +424,7 @@ bk_id bk_add_symbol(bk_compiler *c, bk_name_kind kind, const char *name, const b
 int32_t bk_add_variable(bk_compiler *c, const char *name, const bk_type *type, uint32_t operand,
                         bk_position at);
 
-/* ---- declare.c, kinds.c, properties.c, variables.c ---- */
+/* ---- declare.c, kinds.c, properties.c, define.c ---- */
 
 /** Gives every declaration its name, and orders the kinds. */
 void bk_declare_script(bk_compiler *c);
@@ -419,6 +438,8 @@ void bk_define_kinds(bk_compiler *c);
 
 /** The last `name: value` that a kind or its bases give, or NULL. */
 const bk_node *bk_find_property(bk_compiler *c, const bk_kind *kind, const char *name);
+
+/** Whether the language gives a property of this name to such a kind. */
 bool bk_is_builtin_property(const bk_kind *kind, const char *name);
 
 /** The act that a kind starts with, or NULL. */
@@ -426,6 +447,20 @@ bk_entity *bk_main_act(bk_compiler *c, const bk_kind *kind);
 
 /** Gives variables their places, and everything that the host can name its symbol. */
 void bk_define_names(bk_compiler *c);
+
+/* ---- variables.c ---- */
+
+/** Makes the `pos` that every actor has. */
+void bk_define_pos(bk_compiler *c);
+
+/** Checks a variable, and gives it its words: among the globals, or in its kind's record or
+ * columns. */
+void bk_place_variable(bk_compiler *c, bk_entity *variable);
+
+/** Makes a bk_saved_copy of a `saved var` for each kind that has it. */
+void bk_add_saved_copies(bk_compiler *c, const bk_entity *member);
+
+/** A variable's type, as written or from its initial value. It is worked out once. */
 const bk_type *bk_variable_type(bk_compiler *c, bk_entity *variable);
 
 /** Whether a variable is a bullet's, and is kept in columns. Those of imported BulletML are not. */

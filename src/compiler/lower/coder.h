@@ -1,9 +1,10 @@
-/* The state of compiling one function, and how instructions are written (emit.c). */
+/* The state of compiling one function, how instructions are written (emit.c), and what the
+ * code may do (permissions.c). */
 #ifndef BK_COMPILER_LOWER_CODER_H
 #define BK_COMPILER_LOWER_CODER_H
 
+#include "bytecode/flow.h"
 #include "compiler/declare/declarations.h"
-
 #include "runtime/natives.h"
 
 /* On whose behalf code runs, which settles what it may do. */
@@ -221,11 +222,6 @@ typedef struct bk_block_mark {
 #define BK_WARNING(f, code, node, ...) BK_ERROR(f, code, node, __VA_ARGS__)
 #define BK_FORMAT(f, ...) bk_format((f)->c->sources, __VA_ARGS__)
 
-/** The operand that is `words` further on. */
-static inline uint32_t bk_operand_after(uint32_t operand, uint32_t words) {
-    return operand + BK_OPERAND(0, words);
-}
-
 /* ---- emit.c ---- */
 
 /** Sets up a coder for an instance, or with NULL for code that is dropped. */
@@ -246,8 +242,14 @@ const bk_stated_fact *bk_state_fact(bk_coder *f, bk_stated_fact fact);
 static inline bk_code_line *bk_emit(bk_coder *f, bk_opcode op, uint32_t a, uint32_t b, uint32_t c) {
     return bk_emit_n(f, op, 0, a, b, c);
 }
+
+/** Copies words between operands, unless they are the same. */
 void bk_emit_copy(bk_coder *f, uint32_t to, uint32_t from, uint32_t words);
+
+/** Goes to a label that will be placed further on. */
 void bk_emit_jump(bk_coder *f, bk_label label);
+
+/** A label that is not placed yet. */
 bk_label bk_new_label(bk_coder *f);
 
 /** Makes a label mean the next line, which is reachable if anything jumps to it. */
@@ -261,6 +263,8 @@ bk_instruction bk_link_instruction(const bk_instance *instance, uint32_t index, 
 
 /** An operand for new words on top of the frame. */
 uint32_t bk_frame_space(bk_coder *f, uint32_t words);
+
+/** An operand that holds one word, among the image's constants. */
 uint32_t bk_constant_operand(bk_coder *f, int32_t word);
 
 /** The next line's index, which stays true. */
@@ -268,6 +272,13 @@ uint32_t bk_next_line(bk_coder *f);
 
 /** Notes that the code from the line `first` up to here is a span. */
 void bk_add_span(bk_coder *f, bk_span_kind kind, uint32_t first, const bk_node *node);
+
+/* ---- permissions.c ---- */
+
+/** Whether code of a mode has a right. It reports nothing. */
+static inline bool bk_mode_allows(bk_mode mode, bk_permission right) {
+    return (uint32_t)right >> mode & 1U;
+}
 
 /** Whether the code may do `what`; if not, it says why. */
 bool bk_permit(bk_coder *f, const bk_node *node, bk_permission right, const char *what);

@@ -1,4 +1,4 @@
-/* Writing instructions, and what the code being written may do. */
+/* Writing instructions, labels and the frame of the function being compiled. */
 #include "bytecode/flow.h"
 #include "compiler/lower/lower.h"
 
@@ -61,18 +61,14 @@ const bk_stated_fact *bk_state_fact(bk_coder *f, bk_stated_fact fact) {
 bk_code_line *bk_emit_n(bk_coder *f, bk_opcode op, uint32_t n, uint32_t a, uint32_t b, uint32_t c) {
     bk_instance *instance = f->instance;
     const bk_instruction code = {(uint32_t)op | n << 8, a, b, c};
-    if (!f->reachable || f->mode == BK_MODE_TYPES_ONLY) {
-        if (f->reachable && bk_operand_roles[op][2] == BK_ROLE_AHEAD)
-            instance->labels[c] = WANTED_LABEL;
-        if (bk_ends_flow(&code)) f->reachable = false;
-        return &f->dropped;
-    }
+    if (!f->reachable) return &f->dropped;
+    if (bk_operand_roles[op][2] == BK_ROLE_AHEAD) instance->labels[c] = WANTED_LABEL;
+    if (bk_ends_flow(&code)) f->reachable = false;
+    if (f->mode == BK_MODE_TYPES_ONLY) return &f->dropped;
     if (++f->c->instruction_count == BK_MAX_INSTRUCTIONS)
         bk_give_up(f->c, f->at, NULL,
                    BK_FORMAT(f, "the script is too large: it reaches %d instructions",
                              BK_MAX_INSTRUCTIONS));
-    if (bk_operand_roles[op][2] == BK_ROLE_AHEAD) instance->labels[c] = WANTED_LABEL;
-    if (bk_ends_flow(&code)) f->reachable = false;
     bk_code_line *line = &BK_PUSH(f->c->sources, instance->lines, instance->line_count);
     *line = (bk_code_line){.code = code, .at = f->at, .cleanup = f->cleanup, .accessed = -1};
     return line;
@@ -144,73 +140,6 @@ void bk_add_span(bk_coder *f, bk_span_kind kind, uint32_t first, const bk_node *
     /* The checker must know of a stand-in even if it is empty, or missing. */
     if (span.end_pc > first || kind == BK_SPAN_STAND_IN)
         BK_PUSH(f->c->sources, f->instance->spans, f->instance->span_count) = span;
-}
-
-bool bk_permit(bk_coder *f, const bk_node *node, bk_permission right, const char *what) {
-    static const char *const who[] = {"the rules",
-                                      "a bot",
-                                      "a stand-in",
-                                      "looks",
-                                      "`draw`",
-                                      "an invariant or `winnable`, or the `if` of an `await`,",
-                                      "a constant or a declaration's `assert`"};
-    static const char *const why[] = {
-        "rules may assign to cosmetic state, and may not depend on it",
-        "a bot does what a host can: it sets inputs and sends the host's messages",
-        "a stand-in does what a host can: it sets inputs and sends the host's messages",
-        "looks may read the rules, and change only cosmetic state",
-        "`draw` describes the picture and changes nothing",
-        "it only reads the rules",
-        "it runs when the script is built, and reads constants only"};
-    if (f->mode == BK_MODE_TYPES_ONLY || (uint32_t)right >> f->mode & 1U) return true;
-    if (f->in_premise) {
-        BK_ERROR(f, BK_E_NOT_ALLOWED_HERE, node,
-                 "it only reads: keep the result in a `let`, and state the premise about that",
-                 "a `premise` cannot %s", what);
-        return false;
-    }
-    if (f->in_filter) {
-        BK_ERROR(f, BK_E_NOT_ALLOWED_HERE, node,
-                 "it is tested as each message comes, and only reads",
-                 "the `if` of an `await` cannot %s", what);
-        return false;
-    }
-    const char *hint = why[f->mode];
-    if (right == BK_MAY_DRAW) hint = "drawing commands go in a `draw` block";
-    if (right == BK_MAY_ACT_AS_HOST) hint = "the host or a bot sets inputs";
-    const bk_node *caller = f->instance->caller;
-    if (caller && f->mode != BK_MODE_RULES && f->mode == f->instance->mode)
-        hint = BK_FORMAT(f, "%s; `%s` is called at %s", hint, f->instance->name,
-                         bk_file_and_line(f->c, caller->at));
-    BK_ERROR(f, BK_E_NOT_ALLOWED_HERE, node, hint, "%s cannot %s", who[f->mode], what);
-    return false;
-}
-
-bool bk_permit_waiting(bk_coder *f, const bk_node *node, const char *what) {
-    if (!f->no_waiting) return true;
-    bool in_act = f->instance->is_act;
-    BK_ERROR(f, BK_E_CANNOT_WAIT, node,
-             in_act ? NULL : "only an `act` can wait; `start` puts one on a track",
-             "%s is not allowed %s, which cannot wait", what, f->no_waiting);
-    return false;
-}
-
-bool bk_permit_self(bk_coder *f, const bk_node *node, const char *what) {
-    bk_realm realm = f->instance->realm;
-    if (realm != BK_REALM_COUNT && realm != BK_REALM_BOT) return true;
-    const bk_node *caller = f->instance->caller;
-    BK_ERROR(f, BK_E_NOT_ALLOWED_HERE, node,
-             caller ? BK_FORMAT(f, "`%s` is called at %s", f->instance->name,
-                                bk_file_and_line(f->c, caller->at))
-                    : NULL,
-             "%s needs an actor, and none runs this code", what);
-    return false;
-}
-
-bk_mode bk_mode_of(const bk_kind *kind) {
-    return kind->realm == BK_REALM_LOOKS ? BK_MODE_LOOKS
-           : kind->realm == BK_REALM_BOT ? BK_MODE_BOT
-                                         : BK_MODE_RULES;
 }
 
 static uint32_t line_of_label(const bk_instance *instance, bk_label label) {

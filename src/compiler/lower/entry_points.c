@@ -123,7 +123,8 @@ static void generate_draw(bk_coder *f) {
         if (kind->realm != BK_REALM_BULLET || kind->abstract || !has_member(kind, BK_NODE_DRAW))
             continue;
         kind->bullet.flags |= BK_BULLET_DRAWN;
-        bk_for_each(f, kind, bk_range(kind->bullets & 0xFFFFU, 1), kind->node, draw_bullet, NULL);
+        bk_for_each(f, kind, bk_range(BK_RANGE_FIRST(kind->bullets), 1), kind->node, draw_bullet,
+                    NULL);
     }
 }
 

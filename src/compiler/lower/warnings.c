@@ -16,9 +16,7 @@ static bool may_wait(bk_coder *f, const bk_node *node) {
     case BK_NODE_START: return false;
     case BK_NODE_CALL: {
         const bk_entity *callee = bk_find_function(f, node->a, f->scope_kind);
-        if (callee == &f->c->unbound ||
-            (callee && callee->node && callee->node->flags & BK_FLAG_ACT))
-            return true;
+        if (callee == &f->c->unbound || bk_is_act(callee)) return true;
         break;
     }
     default: break;

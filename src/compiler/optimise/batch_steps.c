@@ -8,15 +8,15 @@ enum { THE_BULLET = 254 }; /* stands for the member's bullet, which is in no reg
 
 bk_instruction *bk_add_step(bk_planner *p, bk_batch_op op, uint32_t n, uint32_t a, uint32_t b,
                             uint32_t c) {
-    p->full |= p->count + BK_MOST_SHARED + p->open_ways >= BK_BATCH_STEPS;
-    bk_instruction *step = &p->steps[p->full ? BK_BATCH_STEPS - 1 : p->count++];
+    p->stuck |= p->count + BK_MOST_SHARED + p->open_ways >= BK_BATCH_STEPS;
+    bk_instruction *step = &p->steps[p->stuck ? BK_BATCH_STEPS - 1 : p->count++];
     *step = (bk_instruction){op | n << 8, a, b, c};
     return step;
 }
 
 static uint32_t new_register(bk_planner *p, bk_batch_way *w) {
-    p->full |= w->free_register + p->shared_count >= BK_BATCH_REGISTERS;
-    if (p->full) return 0;
+    p->stuck |= w->free_register + p->shared_count >= BK_BATCH_REGISTERS;
+    if (p->stuck) return 0;
     if (w->free_register == p->registers) p->registers++;
     return w->free_register++;
 }
@@ -25,9 +25,9 @@ static uint32_t shared_value(bk_planner *p, bk_batch_op op, uint32_t b, uint32_t
     for (uint32_t i = 0; i < p->shared_count; i++)
         if (p->shared[i].op == op && p->shared[i].b == b && p->shared[i].c == c)
             return p->shared[i].a;
-    p->full |=
+    p->stuck |=
         p->shared_count == BK_MOST_SHARED || p->registers + p->shared_count >= BK_BATCH_REGISTERS;
-    if (p->full) return 0;
+    if (p->stuck) return 0;
     uint32_t in = BK_BATCH_REGISTERS - 1 - p->shared_count;
     p->shared[p->shared_count++] = (bk_instruction){op, in, b, c};
     return in;
@@ -52,9 +52,9 @@ static bk_held_word *find_word(bk_batch_way *w, uint32_t operand) {
 
 static void hold(bk_planner *p, bk_batch_way *w, uint32_t operand, uint32_t in, bool written) {
     bk_held_word *word = find_word(w, operand);
-    p->full |=
+    p->stuck |=
         (!word && w->word_count == BK_MOST_VALUES) || !is_own(p, operand) || operand == p->bullet;
-    if (!p->full)
+    if (!p->stuck)
         *(word ? word : &w->words[w->word_count++]) =
             (bk_held_word){operand, (uint8_t)in, written, 0};
 }
@@ -65,11 +65,11 @@ static uint32_t copied_value(bk_planner *p, bk_batch_way *w, uint32_t operand) {
     if (bk_constant_at(p->o, operand, &value)) return number(p, (uint32_t)value);
     if (p->bullet && operand == p->bullet) return THE_BULLET;
     const bk_held_word *word = find_word(w, operand);
-    p->full |= word && word->field;
+    p->stuck |= word && word->field;
     if (word) return word->in;
-    p->full |= BK_SPACE_OF(operand) > BK_SPACE_GLOBAL;
+    p->stuck |= BK_SPACE_OF(operand) > BK_SPACE_GLOBAL;
     if (!is_own(p, operand)) return shared_value(p, BK_BATCH_SHARED, operand, 0);
-    p->full |= p->is_loop;
+    p->stuck |= p->is_loop;
     uint32_t in = new_register(p, w), axis = BK_OFFSET_OF(operand) - BK_ACTOR_POS;
     /* A bullet's actor is not given its `pos` until the batch is committed. */
     if (p->bullet && bk_is_in(operand, BK_SPACE_SELF) && axis < 2)
@@ -82,12 +82,8 @@ static uint32_t copied_value(bk_planner *p, bk_batch_way *w, uint32_t operand) {
 
 static uint32_t value_of(bk_planner *p, bk_batch_way *w, uint32_t operand) {
     uint32_t in = copied_value(p, w, operand);
-    p->full |= in == THE_BULLET;
+    p->stuck |= in == THE_BULLET;
     return in;
-}
-
-static uint32_t word_after(uint32_t operand, uint32_t words) {
-    return operand + BK_OPERAND(0, words);
 }
 
 /* Gives a word the result of a new step. */
@@ -101,7 +97,7 @@ static void assign(bk_planner *p, bk_batch_way *w, uint32_t to, uint32_t in) {
         hold(p, w, to, in, true);
         return;
     }
-    p->full |= in == THE_BULLET || BK_SPACE_OF(to) > BK_SPACE_GLOBAL;
+    p->stuck |= in == THE_BULLET || BK_SPACE_OF(to) > BK_SPACE_GLOBAL;
     bk_add_step(p, BK_BATCH_FOLD, BK_OP_MOVE, to, in, 0);
 }
 
@@ -112,20 +108,20 @@ static void plan_arithmetic(bk_planner *p, bk_batch_way *w, const bk_instruction
         compute(p, w, in->a, BK_BATCH_ARITHMETIC, op, value_of(p, w, in->b), c);
         return;
     }
-    p->full |= in->a != in->b || bk_divides(op) || BK_SPACE_OF(in->a) > BK_SPACE_GLOBAL;
+    p->stuck |= in->a != in->b || bk_divides(op) || BK_SPACE_OF(in->a) > BK_SPACE_GLOBAL;
     bk_add_step(p, BK_BATCH_FOLD, op, in->a, c, 0);
 }
 
 static void plan_maths(bk_planner *p, bk_batch_way *w, const bk_instruction *in) {
     uint32_t arguments[2] = {0, 0}, results = 0;
     const unsigned char *words = bk_native_words[BK_N_OF(in)];
-    p->full |= words[0] > 8 || words[1] > 4;
-    for (uint32_t i = 0; i < words[0] && !p->full; i++)
-        arguments[i / 4] |= value_of(p, w, word_after(in->b, i)) << i % 4 * 8;
-    for (uint32_t i = 0; i < words[1] && !p->full; i++) results |= new_register(p, w) << i * 8;
+    p->stuck |= words[0] > 8 || words[1] > 4;
+    for (uint32_t i = 0; i < words[0] && !p->stuck; i++)
+        arguments[i / 4] |= value_of(p, w, bk_operand_after(in->b, i)) << i % 4 * 8;
+    for (uint32_t i = 0; i < words[1] && !p->stuck; i++) results |= new_register(p, w) << i * 8;
     bk_add_step(p, BK_BATCH_NATIVE, BK_N_OF(in), results, arguments[0], arguments[1]);
-    for (uint32_t i = 0; i < words[1] && !p->full; i++)
-        assign(p, w, word_after(in->a, i), results >> i * 8 & 0xFFU);
+    for (uint32_t i = 0; i < words[1] && !p->stuck; i++)
+        assign(p, w, bk_operand_after(in->a, i), results >> i * 8 & 0xFFU);
 }
 
 static uint32_t calculated(bk_planner *p, bk_batch_way *w, bk_opcode op, uint32_t b, uint32_t c) {
@@ -141,14 +137,14 @@ static void require(bk_planner *p, uint32_t op, uint32_t a, uint32_t b) {
 /* The number that a word is known to hold, if it is under a limit. */
 static uint32_t known_number(bk_planner *p, bk_batch_way *w, uint32_t operand, uint32_t limit) {
     uint32_t index = BK_BATCH_REGISTERS - 1 - value_of(p, w, operand);
-    p->full |= index >= p->shared_count || p->shared[index].op != BK_BATCH_NUMBER ||
-               p->shared[index].b >= limit;
-    return p->full ? 0 : p->shared[index].b;
+    p->stuck |= index >= p->shared_count || p->shared[index].op != BK_BATCH_NUMBER ||
+                p->shared[index].b >= limit;
+    return p->stuck ? 0 : p->shared[index].b;
 }
 
 /* Which of its bullet's values a native reads or changes. */
 static uint32_t value_named(bk_planner *p, bk_batch_way *w, const bk_instruction *in) {
-    const uint32_t operand = word_after(in->b, 1);
+    const uint32_t operand = bk_operand_after(in->b, 1);
     switch (BK_N_OF(in)) {
     case BK_NATIVE_bullet_vanish: return 0;
     case BK_NATIVE_bullet_get: return known_number(p, w, operand, BK_BULLET_AGE + 1);
@@ -161,10 +157,10 @@ static uint32_t value_named(bk_planner *p, bk_batch_way *w, const bk_instruction
     case BK_NATIVE_extra_get: {
         const uint32_t value = known_number(p, w, operand, BK_VALUE_POINTS);
         /* The velocity follows from other values. */
-        p->full |= value < BK_VALUE_VELOCITY || (value < BK_VALUE_EXTRAS && w->setting_count);
+        p->stuck |= value < BK_VALUE_VELOCITY || (value < BK_VALUE_EXTRAS && w->setting_count);
         return value;
     }
-    default: p->full = true; return 0;
+    default: p->stuck = true; return 0;
     }
 }
 
@@ -184,18 +180,18 @@ static uint32_t bullet_value(bk_planner *p, bk_batch_way *w, uint32_t value) {
 static void plan_bullet_native(bk_planner *p, bk_batch_way *w, const bk_instruction *in) {
     uint32_t native = BK_N_OF(in), arguments[2] = {0, 0};
     const uint32_t value = value_named(p, w, in);
-    p->full |= copied_value(p, w, in->b) != THE_BULLET;
-    if (p->full) return;
+    p->stuck |= copied_value(p, w, in->b) != THE_BULLET;
+    if (p->stuck) return;
     if (bk_native_words[native][1]) {
         assign(p, w, in->a, bullet_value(p, w, value));
         return;
     }
     for (uint32_t i = 2; i < bk_native_words[native][0]; i++)
-        arguments[i - 2] = value_of(p, w, word_after(in->b, i));
+        arguments[i - 2] = value_of(p, w, bk_operand_after(in->b, i));
     bk_add_step(p, BK_BATCH_CHANGE, native, value, arguments[0], arguments[1]);
     if (native != BK_NATIVE_bullet_set && native != BK_NATIVE_variable_set) return;
-    p->full |= w->setting_count == BK_MOST_SETTINGS;
-    if (!p->full) w->settings[w->setting_count++] = (bk_batch_setting){value, arguments[0]};
+    p->stuck |= w->setting_count == BK_MOST_SETTINGS;
+    if (!p->stuck) w->settings[w->setting_count++] = (bk_batch_setting){value, arguments[0]};
 }
 
 static void require_index(bk_planner *p, uint32_t index, uint32_t length) {
@@ -212,15 +208,15 @@ static void plan_index(bk_planner *p, bk_batch_way *w, const bk_instruction *in)
 
 static void plan_constants(bk_planner *p, bk_batch_way *w, const bk_instruction *in) {
     const uint32_t address = value_of(p, w, in->b);
-    for (uint32_t i = 0; i < BK_N_OF(in) && !p->full; i++)
-        compute(p, w, word_after(in->a, i), BK_BATCH_ELEMENT, 0, address,
+    for (uint32_t i = 0; i < BK_N_OF(in) && !p->stuck; i++)
+        compute(p, w, bk_operand_after(in->a, i), BK_BATCH_ELEMENT, 0, address,
                 BK_OPERAND(BK_SPACE_CONST, in->c + i));
 }
 
 /* The step's n is the array's length, for may_be_seen. */
 static void plan_element(bk_planner *p, bk_batch_way *w, const bk_instruction *in) {
     const uint32_t index = value_of(p, w, in->c);
-    p->full |= !bk_is_in(in->b, BK_SPACE_GLOBAL);
+    p->stuck |= !bk_is_in(in->b, BK_SPACE_GLOBAL);
     require_index(p, index, number(p, BK_N_OF(in)));
     compute(p, w, in->a, BK_BATCH_ELEMENT, BK_N_OF(in), index, in->b);
 }
@@ -228,8 +224,8 @@ static void plan_element(bk_planner *p, bk_batch_way *w, const bk_instruction *i
 static void plan_fields(bk_planner *p, bk_batch_way *w, const bk_instruction *in) {
     bool first = (uint32_t)BK_OPCODE_OF(in) == BK_OP_GET_FIRST;
     uint32_t handle = first ? 0 : value_of(p, w, in->b);
-    for (uint32_t i = 0; i < BK_N_OF(in) && !p->full; i++)
-        compute(p, w, word_after(in->a, i), first ? BK_BATCH_FIRST : BK_BATCH_FIELD, 0,
+    for (uint32_t i = 0; i < BK_N_OF(in) && !p->stuck; i++)
+        compute(p, w, bk_operand_after(in->a, i), first ? BK_BATCH_FIRST : BK_BATCH_FIELD, 0,
                 first ? in->b + i : handle, first ? in->c : in->c + i);
 }
 
@@ -238,16 +234,16 @@ static void plan_address(bk_planner *p, bk_batch_way *w, const bk_instruction *i
     const uint32_t handle = value_of(p, w, in->b);
     bk_add_step(p, BK_BATCH_FIELD, 0, new_register(p, w), handle, BK_ACTOR_HANDLE);
     hold(p, w, in->a, handle, true);
-    p->full |= !in->c;
-    if (!p->full) find_word(w, in->a)->field = in->c;
+    p->stuck |= !in->c;
+    if (!p->stuck) find_word(w, in->a)->field = in->c;
 }
 
 static void plan_load(bk_planner *p, bk_batch_way *w, const bk_instruction *in) {
     const bk_held_word *held = find_word(w, in->b);
     const bk_held_word address = held ? *held : (bk_held_word){0};
-    p->full |= !address.field;
-    for (uint32_t i = 0; i < BK_N_OF(in) && !p->full; i++)
-        compute(p, w, word_after(in->a, i), BK_BATCH_FIELD, 0, address.in,
+    p->stuck |= !address.field;
+    for (uint32_t i = 0; i < BK_N_OF(in) && !p->stuck; i++)
+        compute(p, w, bk_operand_after(in->a, i), BK_BATCH_FIELD, 0, address.in,
                 address.field + in->c + i);
 }
 
@@ -257,7 +253,7 @@ void bk_plan_move(bk_planner *p, bk_batch_way *w, const bk_instruction *in) {
     case BK_OP_NOP: break;
     case BK_OP_SPEND: bk_add_step(p, BK_BATCH_SPEND, 0, 0, 0, 0); break;
     case BK_OP_MARK:
-        p->full |= p->is_loop;
+        p->stuck |= p->is_loop;
         bk_add_step(p, BK_BATCH_MARK, 0, 0, 0, 0);
         break;
     case BK_OP_CHECK:
@@ -270,9 +266,10 @@ void bk_plan_move(bk_planner *p, bk_batch_way *w, const bk_instruction *in) {
     case BK_OP_MOVE:
     case BK_OP_COPY:
     case BK_OP_ZERO:
-        for (uint32_t i = 0; i < (op == BK_OP_MOVE ? 1 : BK_N_OF(in)) && !p->full; i++)
-            assign(p, w, word_after(in->a, i),
-                   op == BK_OP_ZERO ? number(p, 0) : copied_value(p, w, word_after(in->b, i)));
+        for (uint32_t i = 0; i < (op == BK_OP_MOVE ? 1 : BK_N_OF(in)) && !p->stuck; i++)
+            assign(p, w, bk_operand_after(in->a, i),
+                   op == BK_OP_ZERO ? number(p, 0)
+                                    : copied_value(p, w, bk_operand_after(in->b, i)));
         break;
     case BK_OP_ADD_K: plan_arithmetic(p, w, in, BK_OP_ADD, number(p, in->c)); break;
     case BK_OP_MUL_K: plan_arithmetic(p, w, in, BK_OP_MUL, number(p, in->c)); break;
@@ -296,7 +293,7 @@ void bk_plan_move(bk_planner *p, bk_batch_way *w, const bk_instruction *in) {
         if (bk_opcode_is((bk_opcode)op, BK_OPCODE_ARITHMETIC))
             plan_arithmetic(p, w, in, (bk_opcode)op, value_of(p, w, in->c));
         else
-            p->full = true;
+            p->stuck = true;
         break;
     }
 }
@@ -343,7 +340,7 @@ void bk_plan_wait(bk_planner *p, bk_batch_way *w, uint32_t index) {
     for (const bk_held_word *word = w->words; word < w->words + w->word_count; word++) {
         if (!word->written || bk_is_dead_before(p->o, index, (bk_words){word->operand, 1}))
             continue;
-        p->full |= word->in == THE_BULLET || word->field;
+        p->stuck |= word->in == THE_BULLET || word->field;
         bk_add_step(p, BK_BATCH_KEEP, 0, word->operand, word->in, 0);
     }
     bk_add_step(p, BK_BATCH_SLEEP, polls, frames, move->pc + 1, 0);

@@ -38,10 +38,10 @@ typedef struct bk_planner {
     bk_instruction shared[BK_MOST_SHARED], steps[BK_BATCH_STEPS];
     uint32_t shared_count, count, registers;
     uint32_t open_ways; /* each must be left room to drop out */
-    bool full;          /* the move in hand does not fit, or cannot be done in a batch */
+    bool stuck;         /* the move in hand does not fit, or cannot be done in a batch */
 } bk_planner;
 
-/* Each of these may set `full`. What it has then added is of no use. */
+/* Each of these may set `stuck`. What it has then added is of no use. */
 
 /** Adds a step, and gives it. */
 bk_instruction *bk_add_step(bk_planner *p, bk_batch_op op, uint32_t n, uint32_t a, uint32_t b,

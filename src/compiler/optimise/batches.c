@@ -32,8 +32,8 @@ static void follow_way(bk_planner *p, bk_batch_way *w, uint32_t index) {
         uint32_t op = bk_op_of(move), before = p->count;
         bool ends = p->is_loop ? index == p->start : op == BK_OP_WAIT || op == BK_OP_POLL;
         bk_instruction *test = NULL;
-        p->full = has_passed(w, index) || move->becomes;
-        if (!p->full) w->passed[w->length++] = index;
+        p->stuck = has_passed(w, index) || move->becomes;
+        if (!p->stuck) w->passed[w->length++] = index;
         index++;
         if (ends && p->is_loop) {
             bk_add_step(p, BK_BATCH_DONE, 0, 0, 0, 0);
@@ -45,7 +45,7 @@ static void follow_way(bk_planner *p, bk_batch_way *w, uint32_t index) {
         } else if (!(test = bk_plan_test(p, w, in))) {
             bk_plan_move(p, w, in);
         }
-        if (p->full) {
+        if (p->stuck) {
             p->count = before;
             p->steps[p->count++] = (bk_instruction){BK_BATCH_DROP_OUT, 0, 0, 0};
             return;

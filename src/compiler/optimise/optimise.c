@@ -141,31 +141,6 @@ const bk_image *bk_with_optimiser(bk_program *program, bool strips, image_maker 
     return made;
 }
 
-void bk_take_apart(const bk_image *image, bk_section_part parts[BK_SECTION_COUNT]) {
-    for (bk_section section = 0; section < BK_SECTION_COUNT; section++)
-        parts[section] =
-            (bk_section_part){bk_section_of(image, section), bk_count_of(image, section)};
-}
-
-bk_image *bk_put_together(bk_program *program, const bk_image *header,
-                          const bk_section_part parts[BK_SECTION_COUNT]) {
-    bk_image sized = *header;
-    sized.words = sizeof sized / sizeof(uint32_t);
-    for (int i = 0; i < BK_SECTION_COUNT; i++) {
-        sized.sections[i].offset = sized.words;
-        sized.sections[i].count = parts[i].count;
-        sized.words += parts[i].count * bk_section_widths[i] / (uint32_t)sizeof(uint32_t);
-    }
-    bk_image *image = bk_allocate(&program->sources, sized.words * sizeof(uint32_t));
-    *image = sized;
-    for (int i = 0; i < BK_SECTION_COUNT; i++)
-        if (parts[i].count)
-            memcpy((uint32_t *)image + sized.sections[i].offset, parts[i].items,
-                   (size_t)parts[i].count * bk_section_widths[i]);
-    image->stamp = bk_image_stamp(image);
-    return image;
-}
-
 /* Every function is kept, since a tool may call any. */
 static const bk_image *optimise_all(bk_optimiser *o, bk_program *program) {
     for (uint32_t head = 0; head < o->code_count; head = bk_end_of_function(o, head))

@@ -3,6 +3,7 @@
 #define BK_COMPILER_OPTIMISE_ROUTINE_H
 
 #include "bytecode/flow.h"
+#include "compiler/image_parts.h"
 #include "compiler/program.h"
 #include "runtime/optimised.h"
 
@@ -63,6 +64,7 @@ typedef struct bk_optimiser {
     bool *kept; /* by pc: the heads of the functions that have optimised code */
 } bk_optimiser;
 
+/** A move's opcode, which may be a fused one. */
 static inline uint32_t bk_op_of(const bk_routine_move *move) {
     return move->in.op & 0xFFU;
 }
@@ -89,6 +91,7 @@ static inline bool bk_constant_at(const bk_optimiser *o, uint32_t operand, int32
     return bk_is_in(operand, BK_SPACE_CONST);
 }
 
+/** Makes a move do nothing. It keeps its place, so no index changes. */
 static inline void bk_drop_move(bk_routine_move *move) {
     move->in = (bk_instruction){BK_OP_NOP, 0, 0, 0};
 }
@@ -116,6 +119,8 @@ void bk_tidy(bk_optimiser *o);
 
 /* ---- propagate.c ---- */
 
+/** Reads each copied value from where it came from, and sends each jump straight to where it leads.
+ */
 void bk_propagate(bk_optimiser *o);
 
 /** Room for what bk_propagate knows at each of that many moves. */
@@ -123,6 +128,7 @@ struct bk_known_copies *bk_allocate_known(bk_optimiser *o, uint32_t moves);
 
 /* ---- liveness.c ---- */
 
+/** Adds those of the words that are in the frame to a set. */
 void bk_add_words(bk_word_set *set, bk_words words);
 
 /** Works out `live_before` and `live_after` for each move. */
@@ -149,19 +155,6 @@ void bk_fuse(bk_optimiser *o);
 void bk_plan_batches(bk_optimiser *o);
 
 /* ---- optimise.c ---- */
-
-/** A section of an image that is being put together. */
-typedef struct bk_section_part {
-    const void *items;
-    uint32_t count;
-} bk_section_part;
-
-/** Each of an image's sections. */
-void bk_take_apart(const bk_image *image, bk_section_part parts[BK_SECTION_COUNT]);
-
-/** An image of a header and these sections, in a program's memory. */
-bk_image *bk_put_together(bk_program *program, const bk_image *header,
-                          const bk_section_part parts[BK_SECTION_COUNT]);
 
 /** Optimises the function at `head` and all that it calls or starts, unless that is done. */
 void bk_keep_function(bk_optimiser *o, uint32_t head);

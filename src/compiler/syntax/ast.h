@@ -143,8 +143,8 @@ enum {
     BK_FLAG_NATIVE = 1 << 12,
     BK_FLAG_BULLET = 1 << 13,
     BK_FLAG_ABSTRACT = 1 << 14,
-    BK_FLAG_PRIVATE = 1 << 20,  /* on any declaration that is seen only in its file */
-    BK_FLAG_EXTENSION = 1 << 15 /* on an ENUM: `extend enum` */
+    BK_FLAG_EXTENSION = 1 << 15, /* on an ENUM: `extend enum` */
+    BK_FLAG_PRIVATE = 1 << 16    /* on any declaration that is seen only in its file */
 };
 
 #define BK_MISSING_NAME "(missing)" /* only in broken code: see bk_parse_file */

@@ -144,8 +144,11 @@ static const bk_std_file *find_standard(const char *name) {
 static void load_standard(loader *load, const bk_std_file *file) {
     /* No interned path is at the address of the table's. */
     if (!is_new(load, (identity){.file = file->path})) return;
-    bk_source_file source = {file->path, file->path, (const char *)file->text, file->length, true,
-                             false,      false};
+    bk_source_file source = {.path = file->path,
+                             .relative = file->path,
+                             .text = (const char *)file->text,
+                             .length = file->length,
+                             .standard = true};
     parse(load, add_file(load->sources, source));
 }
 

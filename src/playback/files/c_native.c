@@ -1,16 +1,11 @@
 #include "playback/files/c_native.h"
 
 #include "bytecode/flow.h"
+#include "bytecode/names.h"
 #include "runtime/meanings.h"
 
 #include <stdlib.h>
 #include <string.h>
-
-#define OPCODE_NAME(name, a, b, c, flags) #name,
-static const char *const opcode_names[] = {BK_OPCODES(OPCODE_NAME) BK_FUSED_OPCODES(OPCODE_NAME)};
-
-#define NATIVE_NAME(name, args, results) #name,
-static const char *const native_names[] = {BK_NATIVES(NATIVE_NAME)};
 
 /* Each meaning as text, to see whether it comes down to BK_PERFORM. */
 #define QUOTE(...) #__VA_ARGS__
@@ -113,15 +108,15 @@ static void add_instruction(const writer *w, uint32_t place, bool in_relay) {
     if ((uint32_t)op == BK_OP_INVOKE_LEAF)
         bk_buffer_print(w->out, "BK_LEAF(%s_%u) ", w->prefix, in->c);
     if ((uint32_t)op == BK_OP_METHOD_LEAF) bk_buffer_print(w->out, "BK_LEAF(%s_run) ", w->prefix);
-    bk_buffer_print(w->out, "BK_DO_%s(", opcode_names[op]);
+    bk_buffer_print(w->out, "BK_DO_%s(", bk_opcode_names[op]);
     for (int field = 0; field < 3; field++) {
         add_field(w, place, field);
         bk_buffer_add(w->out, ", ");
     }
     if (op == BK_OP_NATIVE && (BK_N_OF(in) == BK_NATIVE_hits || BK_N_OF(in) == BK_NATIVE_absorb))
-        bk_buffer_print(w->out, "%s_%s))\n", w->prefix, native_names[BK_N_OF(in)]);
+        bk_buffer_print(w->out, "%s_%s))\n", w->prefix, bk_native_names[BK_N_OF(in)]);
     else if (op == BK_OP_NATIVE)
-        bk_buffer_print(w->out, "bk_native_%s))\n", native_names[BK_N_OF(in)]);
+        bk_buffer_print(w->out, "bk_native_%s))\n", bk_native_names[BK_N_OF(in)]);
     else
         bk_buffer_print(w->out, "%uU))\n", BK_N_OF(in));
 }

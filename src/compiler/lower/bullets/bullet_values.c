@@ -134,9 +134,9 @@ static uint32_t first_row_of(bk_coder *f, uint32_t index) {
 }
 
 void bk_jump_unless_of_kind(bk_coder *f, uint32_t row, const bk_kind *kind, bk_label label) {
-    uint32_t first = kind->bullets & 0xFFFFU;
+    uint32_t first = BK_RANGE_FIRST(kind->bullets);
     bk_emit(f, BK_OP_JUMP_LT, row, first_row_of(f, first), label);
-    bk_emit(f, BK_OP_JUMP_LE, first_row_of(f, first + (kind->bullets >> 16)), row, label);
+    bk_emit(f, BK_OP_JUMP_LE, first_row_of(f, first + BK_RANGE_COUNT(kind->bullets)), row, label);
 }
 
 bk_value bk_cast_bullet(bk_coder *f, bk_value bullet, bk_kind *kind, const bk_node *node) {
@@ -155,12 +155,12 @@ void bk_for_kind_of_row(bk_coder *f, uint32_t row, const bk_kind *family,
                         void (*each)(bk_coder *f, bk_kind *kind, const void *context),
                         const void *context) {
     bk_label end = bk_new_label(f);
-    uint32_t left = family->bullets >> 16;
+    uint32_t left = BK_RANGE_COUNT(family->bullets);
     for (uint32_t i = 0; i < family->family; i++) {
         bk_kind *kind = f->c->kinds[family->index + i];
         if (kind->abstract) continue;
         bk_label next = bk_new_label(f);
-        uint32_t after = first_row_of(f, (kind->bullets & 0xFFFFU) + 1);
+        uint32_t after = first_row_of(f, BK_RANGE_FIRST(kind->bullets) + 1);
         if (--left > 0) bk_emit(f, BK_OP_JUMP_LE, after, row, next);
         each(f, kind, context);
         if (left > 0) bk_emit_jump(f, end);
@@ -252,7 +252,7 @@ static bk_value access_word(bk_coder *f, bk_value place, uint32_t word, const bk
     if (place.moved_on)
         args[1] = bk_operate(f, BK_OP_ADD, &bk_type_int, bk_int_in_place(place.moved_on), args[1]);
     /* Building the arguments must not take over the sum's instruction, as others follow it. */
-    if (args[1].form == BK_FORM_DIRECT) args[1].access = BK_ACCESS_FIXED;
+    args[1] = bk_reusable(args[1]);
     if (stored) args[2] = bk_part(*stored, &bk_type_int, word);
     return bk_call_native(f, natives[family][stored != NULL], stored ? &bk_type_void : &bk_type_int,
                           args, stored ? 3 : 2);
@@ -276,7 +276,7 @@ static void write_words(bk_coder *f, bk_value place, bk_value value) {
         bk_need_extras(f, place.bullet, BK_EXTRA_BIT(place.offset - BK_VALUE_EXTRAS), 0);
     else if (place.offset == BK_BULLET_DRIFT_X || place.offset == BK_BULLET_DRIFT_Y)
         bk_need_columns(f, place.bullet, BK_BULLET_DRIFTS | BK_BULLET_STEERED);
-    if (value.form == BK_FORM_DIRECT) value.access = BK_ACCESS_FIXED;
+    value = bk_reusable(value);
     for (uint32_t i = 0, top = f->top; i < place.type->words; i++, f->top = top)
         access_word(f, place, i, &value);
 }
@@ -314,7 +314,7 @@ static void move_to_reach(bk_coder *f, bk_value place, bk_value reach) {
     bk_value old_arm = bk_call_native(f, BK_NATIVE_polar, &bk_type_vec2, args, 2);
     bk_value hub = bk_operate_on_axes(f, BK_OP_NUM_SUB, pos, old_arm);
     args[1] = bk_retype(reach, &bk_type_num);
-    if (args[1].form == BK_FORM_DIRECT) args[1].access = BK_ACCESS_FIXED;
+    args[1] = bk_reusable(args[1]);
     bk_value arm = bk_call_native(f, BK_NATIVE_polar, &bk_type_vec2, args, 2);
     bk_write_bullet(f, pos, bk_operate_on_axes(f, BK_OP_NUM_ADD, hub, arm));
 }
@@ -323,7 +323,7 @@ void bk_write_bullet(bk_coder *f, bk_value place, bk_value value) {
     value = bk_load_value(f, value, true);
     if (place.offset == EXTRA(REACH)) move_to_reach(f, place, value);
     write_words(f, place, value);
-    if (value.form == BK_FORM_DIRECT) value.access = BK_ACCESS_FIXED;
+    value = bk_reusable(value);
     if (place.operand == BK_SELF(BK_ACTOR_BULLET) && place.offset <= BK_BULLET_Y)
         bk_move(f, BK_SELF(BK_ACTOR_POS + place.offset), value);
     if (place.root) update_actor(f, place);

@@ -15,6 +15,7 @@
 
 /* ---- bullet_values.c ---- */
 
+/** Whether its values are single bullets: by a handle, or by a row while they are visited. */
 static inline bool bk_is_bullet(const bk_type *type) {
     return type->kind == BK_TYPE_BULLET || type->kind == BK_TYPE_BULLET_ROW;
 }

@@ -87,7 +87,7 @@ static void read_shot(bk_coder *f, const bk_node *node, shot *s) {
 /* A value that will be read more than once, or after other code has run. */
 static bk_value lasting(bk_coder *f, bk_value value) {
     value = bk_load_value(f, value, true);
-    if (value.form == BK_FORM_DIRECT) value.access = BK_ACCESS_FIXED;
+    value = bk_reusable(value);
     return value;
 }
 
@@ -112,7 +112,7 @@ static uint32_t emit_fire(bk_coder *f, const bk_node *node, shot *s) {
     bk_build_part(f, &s->words, 4, s->parts[SPEED]);
     bk_build_part(f, &s->words, 3, s->parts[ANGLE]);
     bk_build_part(f, &s->words, 1, s->parts[AT]);
-    s->words.words[0] = (int32_t)(s->kind->bullets & 0xFFFFU);
+    s->words.words[0] = (int32_t)BK_RANGE_FIRST(s->kind->bullets);
     uint32_t words = bk_built_operand(f, &s->words);
     f->top = top;
     f->at = node->at;
@@ -153,7 +153,7 @@ static void fire_kind(bk_coder *f, const bk_node *node, bk_kind *kind, uint32_t 
     s.parts[OVER] = bk_constant(f, &bk_type_int, INT32_MAX);
     if (f->mode != BK_MODE_TYPES_ONLY) kind->is_fired = true;
     read_shot(f, node, &s);
-    if (s.parts[OVER].form == BK_FORM_DIRECT) s.parts[OVER].access = BK_ACCESS_FIXED;
+    s.parts[OVER] = bk_reusable(s.parts[OVER]);
     find_start(f, node, &s);
     const bk_entity *main = s.given[ACT] ? NULL : bk_main_act(f->c, kind);
     if (main) prepare_act(f, &s, bk_name_node(f->c, main->name, main->node->at));
@@ -164,7 +164,7 @@ static void fire_kind(bk_coder *f, const bk_node *node, bk_kind *kind, uint32_t 
         uint32_t speed = bk_operand(f, s.parts[SPEED]);
         uint32_t at = bk_operand(f, s.parts[AT]);
         f->at = node->at;
-        bk_emit_n(f, BK_OP_SHOOT, kind->bullets & 0xFFFFU, angle, speed, at);
+        bk_emit_n(f, BK_OP_SHOOT, BK_RANGE_FIRST(kind->bullets), angle, speed, at);
     } else {
         bk_label orphan = s.values.given[BK_SHOT_PARENT] ? bk_new_label(f) : 0;
         if (orphan)

@@ -61,7 +61,7 @@ static void set_value(bk_coder *f, uint32_t row, bk_kind *kind, bk_shot_value wh
     uint32_t top = f->top;
     if (bk_failed(value)) return;
     bk_hash_in_full(f, kind);
-    if (value.form == BK_FORM_DIRECT) value.access = BK_ACCESS_FIXED;
+    value = bk_reusable(value);
     if (which == BK_SHOT_PARENT || which == BK_SHOT_TARGET) {
         bk_set_anchor(f, row, kind, which == BK_SHOT_PARENT, value);
     } else if (which == BK_SHOT_DELAY) {
@@ -101,12 +101,6 @@ static bk_value try_constant(bk_compiler *c, bk_kind *kind, const bk_node *node,
     return bk_expression_as(&trial, node, type);
 }
 
-static bool is_all_zero(bk_value value) {
-    for (uint32_t i = 0; value.form == BK_FORM_CONSTANT && i < value.type->words; i++)
-        if (value.words[i]) return false;
-    return value.form == BK_FORM_CONSTANT;
-}
-
 static const bk_node *property_of(bk_compiler *c, const bk_kind *kind, bk_shot_value which) {
     const bk_node *node = bk_find_property(c, kind, bk_intern_name(c, names[which]));
     return node && bk_shot_value_named(c, kind, node) == which ? node : NULL;
@@ -138,7 +132,7 @@ bool bk_shot_needs_setting_up(bk_coder *f, bk_kind *kind, bool variables) {
     for (const bk_kind *from = kind; variables && from; from = from->base)
         for (uint32_t i = 0; i < from->variables.count; i++)
             if (bk_has_columns(f->c, from->variables.items[i]) &&
-                !is_all_zero(initial_constant(f, kind, from->variables.items[i])))
+                !bk_is_constant_zero(initial_constant(f, kind, from->variables.items[i])))
                 return true;
     return false;
 }
@@ -192,8 +186,8 @@ static void set_new_variable(bk_coder *f, uint32_t row, bk_kind *kind, bk_entity
                              bk_value value) {
     bool outer = f->instance->sets_up_shot;
     f->instance->sets_up_shot = true;
-    if (value.form == BK_FORM_DIRECT) value.access = BK_ACCESS_FIXED;
-    if (!is_all_zero(value))
+    value = bk_reusable(value);
+    if (!bk_is_constant_zero(value))
         bk_store(f, bk_bullet_variable(f, row, kind, variable, variable->node), value);
     f->instance->sets_up_shot = outer;
 }
@@ -295,7 +289,7 @@ static void generate_retargeting(bk_coder *f) {
     for (uint32_t i = 0; i < c->kind_count; i++) {
         const bk_kind *kind = c->kinds[i];
         if (kind->abstract || !kind->target_count) continue;
-        uint32_t index = kind->bullets & 0xFFFFU, top = f->top;
+        uint32_t index = BK_RANGE_FIRST(kind->bullets), top = f->top;
         bk_label none = bk_new_label(f);
         bk_value kinds = bk_constant(f, &bk_type_int, (int32_t)bk_range(index, 1));
         f->at = kind->at;

@@ -263,7 +263,7 @@ bk_value bk_call_on_bullet(bk_coder *f, const bk_node *call, bk_value bullet) {
     bk_entity *function = is_original_function(callee->name)
                               ? NULL
                               : bk_member_for(f->c, BK_NAMES_CODE, kind, callee);
-    if (function && function->node->flags & BK_FLAG_ACT) {
+    if (bk_is_act(function)) {
         BK_ERROR(f, BK_E_NOT_ALLOWED_HERE, callee,
                  "start it with `fire ...(act: ...)`, and have it `await` a message",
                  "only `%s` itself can run its act `%s`", kind->name, callee->name);

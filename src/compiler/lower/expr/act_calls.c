@@ -17,13 +17,9 @@ bool bk_may_call_act(const bk_node *whole, const bk_node *part) {
            (count > 1 && bk_may_call_act(whole->b, part));
 }
 
-static bool is_act(const bk_entity *function) {
-    return function && function->node && function->node->flags & BK_FLAG_ACT;
-}
-
 static bool calls_act(bk_coder *f, const bk_node *node) {
     if (node->kind == BK_NODE_TIMEOUT) return true;
-    if (node->kind == BK_NODE_CALL) return is_act(bk_find_function(f, node->a, f->scope_kind));
+    if (node->kind == BK_NODE_CALL) return bk_is_act(bk_find_function(f, node->a, f->scope_kind));
     int count = clean_operands(node);
     return (count > 0 && calls_act(f, node->a)) || (count > 1 && calls_act(f, node->b));
 }
@@ -58,7 +54,7 @@ static const bk_type *result_of_timed_act(bk_coder *f, const bk_node *node) {
         return NULL;
     if (act == &f->c->unbound) return NULL;
     bool bound = act && act->node && bk_find_local(f, node->a->a->name);
-    if (is_act(act) || bound) {
+    if (bk_is_act(act) || bound) {
         bk_resolve_signature(f->c, act);
         return act->result;
     }

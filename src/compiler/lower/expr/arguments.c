@@ -47,7 +47,7 @@ static bk_entity *code_argument(bk_coder *f, const bk_node *node, const bk_type 
                         : kind ? bk_require_use(f, BK_NAMES_TYPE, NULL, node, "bullet")
                                : bk_require_use(f, BK_NAMES_CODE, f->scope_kind, node, type->name);
     if (!entity) return NULL;
-    bool act = entity->node && entity->node->flags & BK_FLAG_ACT;
+    bool act = bk_is_act(entity);
     if (kind ? entity->kind && entity->kind->realm == BK_REALM_BULLET
              : !entity->kind && (type == &bk_type_act || !act)) {
         entity->used = true;

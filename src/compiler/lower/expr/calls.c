@@ -3,10 +3,6 @@
 
 #include <string.h>
 
-static bool is_act(const bk_entity *function) {
-    return function->node && function->node->flags & BK_FLAG_ACT;
-}
-
 static bk_entity *replaced_function(bk_coder *f, const bk_node *callee) {
     const bk_entity *own = f->instance->entity;
     const bk_kind *owner = own ? own->owner : NULL;
@@ -68,7 +64,7 @@ static bool permit_call(bk_coder *f, const bk_node *node, const bk_entity *funct
     if (declaration->flags & BK_FLAG_EXTERN &&
         !bk_permit(f, node, BK_MAY_CHANGE_RULES, "call an `extern`"))
         return false;
-    if (declaration->flags & BK_FLAG_EXTERN && is_act(function) &&
+    if (declaration->flags & BK_FLAG_EXTERN && bk_is_act(function) &&
         f->instance->realm == BK_REALM_BULLET) {
         BK_ERROR(f, BK_E_NOT_ALLOWED_HERE, node, NULL, "a bullet cannot call an `extern act`");
         return false;
@@ -117,7 +113,7 @@ static bk_value call_function(bk_coder *f, const bk_node *node, bk_entity *funct
     bk_entities bound = {NULL, 0};
     bk_parameters parameters = bk_parameters_of(f, function, &bound);
     bool fine = permit_call(f, node, function);
-    if (is_act(function)) {
+    if (bk_is_act(function)) {
         fine &= bk_permit_waiting(f, node, BK_FORMAT(f, "the act `%s`", function->name));
         if (fine && !bk_may_call_act(f->act_call, node)) {
             BK_ERROR(f, BK_E_CANNOT_WAIT, node,
@@ -149,7 +145,7 @@ bk_instance *bk_prepare_act(bk_coder *f, const bk_node *call, bk_kind *bullet, b
     bk_index_entity_use(f, call->a, act);
     if (!act || act == &f->c->unbound) return NULL;
     if (!act->node || act->node->kind == BK_NODE_EVENT || act->node->flags & BK_FLAG_NATIVE ||
-        (!is_act(act) && (call->a->name == act->name || strchr(call->a->name, '.')))) {
+        (!bk_is_act(act) && (call->a->name == act->name || strchr(call->a->name, '.')))) {
         BK_ERROR(f, BK_E_WRONG_KIND_OF_NAME, call, NULL, "`%s` is not an act", act->name);
         return NULL;
     }
@@ -168,67 +164,6 @@ bk_instance *bk_prepare_act(bk_coder *f, const bk_node *call, bk_kind *bullet, b
     bk_instance wanted = {
         .entity = act, .kind = bullet, .realm = BK_REALM_BULLET, .bound = bound, .caller = call};
     return bk_instance_of(f->c, &wanted);
-}
-
-/* The argument need not fit a num, as long as the result fits an int. */
-static bk_value round_to_int(bk_coder *f, const bk_node *argument, bk_native native) {
-    bk_value x = bk_open_expression(f, argument, &bk_type_num);
-    if (x.type->kind == BK_TYPE_INT) return bk_retype(x, &bk_type_int);
-    x = bk_convert(f, x, &bk_type_num, argument);
-    return bk_settle_as_int(f, x,
-                            native == BK_NATIVE_floor  ? BK_WIDE_AS_FLOOR
-                            : native == BK_NATIVE_ceil ? BK_WIDE_AS_CEILING
-                                                       : BK_WIDE_AS_ROUNDED);
-}
-
-/* Readies the kinds that a native's last argument may name: to be grazed, or else for their time
- * to be scaled. */
-static void prepare_kinds(bk_coder *f, const bk_builder *arguments, bool grazes) {
-    uint32_t last = arguments->count - 1;
-    for (uint32_t i = 0; i < f->c->kind_count; i++) {
-        const bk_kind *kind = f->c->kinds[i];
-        if (kind->realm != BK_REALM_BULLET || kind->abstract ||
-            (!arguments->computed[last] &&
-             !bk_in_range((uint32_t)arguments->words[last], kind->bullets & 0xFFFFU)))
-            continue;
-        if (grazes)
-            bk_need_columns(f, kind, BK_BULLET_GRAZED);
-        else
-            bk_need_extras(f, kind, 0, BK_EXTRAS_TIMED);
-    }
-}
-
-static bk_value call_native(bk_coder *f, const bk_node *node, bk_entity *function) {
-#define NATIVE_NAME(name, args, results) #name,
-    static const char *const names[] = {BK_NATIVES(NATIVE_NAME)};
-    int native = 0;
-    while (native < BK_NATIVE_COUNT && strcmp(names[native], function->name) != 0) native++;
-    bk_parameters parameters = bk_parameters_of(f, function, NULL);
-    if (native == BK_NATIVE_COUNT || function->type->words != bk_native_words[native][0] ||
-        function->result->words != bk_native_words[native][1]) {
-        BK_ERROR(f, BK_E_UNKNOWN_NAME, function->node, NULL,
-                 "the runtime has no such native function");
-        return bk_no_value();
-    }
-    bool rounds =
-        native == BK_NATIVE_floor || native == BK_NATIVE_ceil || native == BK_NATIVE_round;
-    if (rounds && node->list.count == 1 && !node->list.items[0]->name &&
-        bk_is_standard(f->c, function->node))
-        return round_to_int(f, node->list.items[0]->a, (bk_native)native);
-    bk_builder builder = bk_begin_building(f, function->type->words);
-    bk_build_arguments(f, node, parameters, &builder, 0);
-    if (native >= BK_FIRST_MESH_NATIVE) {
-        if (f->mode != BK_MODE_TYPES_ONLY) {
-            f->c->header.features |= BK_FEATURE_MESH;
-            if (!f->c->large_calls[native].line) f->c->large_calls[native] = node->at;
-        }
-    } else if (native >= BK_FIRST_BULLET_NATIVE) {
-        bk_permit(f, node, native == BK_NATIVE_hits ? BK_MAY_READ : BK_MAY_CHANGE_RULES,
-                  BK_FORMAT(f, "call `%s`", function->name));
-    }
-    if (native == BK_NATIVE_grazes || native == BK_NATIVE_time_scale)
-        prepare_kinds(f, &builder, native == BK_NATIVE_grazes);
-    return bk_built_native(f, &builder, (bk_native)native, function->result);
 }
 
 void bk_add_method(bk_compiler *c, const bk_kind *kind, uint32_t selector, bk_instance *instance) {
@@ -257,7 +192,7 @@ static uint32_t selector_for(bk_coder *f, const bk_kind *family, const bk_node *
 
 static bk_entity *find_method(bk_coder *f, const bk_node *callee, const bk_kind *kind) {
     bk_entity *function = bk_member_for(f->c, BK_NAMES_CODE, kind, callee);
-    if (function && !is_act(function)) return function;
+    if (function && !bk_is_act(function)) return function;
     bk_suggestion suggestion = {callee->name, NULL, 0};
     bk_suggest_names(f->c, &suggestion, BK_NAMES_CODE, kind, true);
     const char *hint = bk_visibility_hint(f->c, callee);
@@ -384,7 +319,7 @@ static bk_value call_type(bk_coder *f, const bk_node *node, const bk_type *type)
 
 static bk_value call_entity(bk_coder *f, const bk_node *node, bk_entity *function) {
     if (function->builtin) return function->builtin(f, node, function->variant);
-    if (function->node->flags & BK_FLAG_NATIVE) return call_native(f, node, function);
+    if (function->node->flags & BK_FLAG_NATIVE) return bk_native_fn_call(f, node, function);
     if (function->node->kind != BK_NODE_EVENT) return call_function(f, node, function);
     uint32_t fields = bk_entity_arguments(f, node, function);
     if (bk_permit(f, node, BK_MAY_DRAW, BK_FORMAT(f, "draw with `%s`", function->name)))

@@ -1,11 +1,15 @@
-/* Compiling calls and their arguments (calls.c, arguments.c, builtins.c, random.c). A new built-in
- * function goes in the table in builtins.c. */
+/* Compiling calls and their arguments (calls.c, act_calls.c, native_calls.c, arguments.c,
+ * builtins.c, random.c). A new built-in function goes in the table in builtins.c. */
 #ifndef BK_COMPILER_LOWER_EXPR_CALLS_H
 #define BK_COMPILER_LOWER_EXPR_CALLS_H
 
 #include "compiler/lower/values.h"
 
+/** Compiles a CALL, whatever it names. `wanted` is as for bk_expression. */
 bk_value bk_call_value(bk_coder *f, const bk_node *node, const bk_type *wanted);
+
+/** The same where it names a `native fn`. */
+bk_value bk_native_fn_call(bk_coder *f, const bk_node *node, bk_entity *function);
 
 /** An enum's case, with its fields from the arguments of `call`. */
 bk_value bk_case_value(bk_coder *f, const bk_type *type, int32_t index, const bk_node *call);
@@ -36,6 +40,7 @@ bk_entity *bk_find_function(bk_coder *f, const bk_node *callee, bk_kind *scope);
 /** Calls an instance whose frame starts at `frame` and holds its arguments. */
 void bk_emit_call(bk_coder *f, bk_instance *instance, uint32_t frame, const bk_node *node);
 
+/** Those of a function, event or message. */
 bk_parameters bk_parameters_of(bk_coder *f, bk_entity *entity, bk_entities *bound);
 
 /** Checks that a built-in has `count` arguments, none of them named. */

@@ -1,4 +1,4 @@
-/* Names, members and elements: the expressions that can be places to assign to. */
+/* Names and members: with elements.c, the expressions that can be places to assign to. */
 #include "compiler/lower/lower.h"
 
 #include <string.h>
@@ -61,7 +61,7 @@ static bk_value indexed(bk_coder *f, const bk_node *node, const bk_node *declara
 
 static bk_value permit_reading(bk_coder *f, bk_value value, const bk_node *node) {
     bk_permission right = value.cosmetic ? BK_MAY_READ_LOOKS : BK_MAY_READ;
-    if (f->mode == BK_MODE_TYPES_ONLY || (uint32_t)right >> f->mode & 1U) return value;
+    if (f->mode == BK_MODE_TYPES_ONLY || bk_mode_allows(f->mode, right)) return value;
     bk_permit(f, node, right,
               BK_FORMAT(f, "read `%s`%s", node->name, value.cosmetic ? ", which is cosmetic" : ""));
     return bk_no_value();
@@ -112,7 +112,7 @@ static bk_value unknown_name(bk_coder *f, const bk_node *node, const bk_type *wa
     bk_suggest_names(f->c, &suggestion, BK_NAMES_TYPE, NULL, false);
     const char *hint = bk_suggestion_hint(f->c->sources, &suggestion);
     const bk_entity *code = bk_lookup(f->c, BK_NAMES_CODE, f->scope_kind, node);
-    if (code && code->node && code->node->flags & BK_FLAG_ACT) {
+    if (bk_is_act(code)) {
         BK_ERROR(f, BK_E_NO_VALUE, node,
                  f->no_waiting ? "to keep a choice of acts, keep an enum and `match` on it"
                                : BK_FORMAT(f, "call it: `%s()`", node->name),
@@ -304,140 +304,4 @@ bk_value bk_member_value(bk_coder *f, const bk_node *node) {
     if (whole.type == &bk_type_vec3 && !strcmp(node->name, "xy"))
         return indexed(f, node, NULL, bk_part(whole, &bk_type_vec2, 0));
     return unknown_field(f, whole.type, node, "field");
-}
-
-bk_value bk_length_of(bk_coder *f, bk_value array) {
-    if (array.type->kind == BK_TYPE_ARRAY)
-        return bk_constant(f, &bk_type_int, (int32_t)array.type->length);
-    if (array.form == BK_FORM_CONSTANT)
-        return bk_constant(f, &bk_type_int, f->c->constants[*array.words + BK_REF_LENGTH]);
-    uint32_t table = bk_operand(f, array);
-    bk_value length = bk_temporary(f, &bk_type_int);
-    bk_emit_n(f, BK_OP_LOAD_CONST, 1, length.operand, table, BK_REF_LENGTH);
-    return length;
-}
-
-/* The array as an address in a temporary, which an index can be added to. */
-static bk_value addressed(bk_coder *f, bk_value array) {
-    if (array.form == BK_FORM_IN_HEAP || array.form == BK_FORM_IN_TABLE) return array;
-    uint32_t whole = bk_operand(f, array);
-    uint32_t address = bk_frame_space(f, 1);
-    if (array.form == BK_FORM_CONSTANT) {
-        bk_emit_copy(f, address, bk_constant_operand(f, (int32_t)BK_OFFSET_OF(whole)), 1);
-        array.form = BK_FORM_IN_TABLE;
-    } else {
-        if (array.variable < 0) array.variable = bk_frame_variable(f, "(array)", array.type, whole);
-        bk_emit(f, BK_OP_ADDRESS, address, whole, 0)->accessed = array.variable;
-        array.where = bk_state_fact(f, (bk_stated_fact){.extent = {.first = whole}});
-        array.form = BK_FORM_IN_HEAP;
-    }
-    array.operand = address;
-    array.offset = 0;
-    return array;
-}
-
-static uint32_t common_divisor(uint32_t a, uint32_t b) {
-    return b ? common_divisor(b, a % b) : a;
-}
-
-/* The extent of an address in `array`, once any index may have been added to it. */
-static const bk_stated_fact *indexed_extent(bk_coder *f, bk_value array) {
-    bk_extent extent = array.where->extent;
-    extent.reach += array.type->element->words * (array.type->length - 1);
-    extent.stride = common_divisor(extent.stride, array.type->element->words);
-    return bk_state_fact(f, (bk_stated_fact){.extent = extent});
-}
-
-static bk_value table_content(bk_coder *f, bk_value table) {
-    bk_value content = bk_temporary(f, &bk_type_int);
-    bk_emit_copy(f, content.operand, bk_operand(f, table), 1);
-    content.form = BK_FORM_IN_TABLE;
-    content.offset = BK_REF_CONTENT;
-    return content;
-}
-
-bk_value bk_element(bk_coder *f, bk_value array, bk_value index, const bk_node *node) {
-    const bk_type *element = array.type->element;
-    bool table = array.type->kind == BK_TYPE_TABLE;
-    if (table) array = bk_load_value(f, array, false);
-    bk_value length = bk_length_of(f, array);
-    if (index.form == BK_FORM_CONSTANT && length.form == BK_FORM_CONSTANT) {
-        uint32_t at = (uint32_t)*index.words;
-        if (at >= (uint32_t)*length.words) {
-            BK_ERROR(f, BK_E_OUT_OF_RANGE, node, NULL, "index %d is outside an array of %d",
-                     *index.words, *length.words);
-            return bk_no_value();
-        }
-        if (!table) return bk_part(array, element, at * element->words);
-        int32_t *words = bk_allocate(f->c->sources, element->words * sizeof *words);
-        memcpy(words, f->c->constants + *array.words + BK_REF_CONTENT + (size_t)at * element->words,
-               element->words * sizeof *words);
-        return bk_constant_words(element, words);
-    }
-    uint32_t position = bk_operand(f, index);
-    if (array.form == BK_FORM_OF_BULLET) {
-        uint32_t words = bk_frame_space(f, 1);
-        bk_emit_copy(f, words, array.moved_on ? array.moved_on : bk_constant_operand(f, 0), 1);
-        f->at = node->at;
-        bk_emit_n(f, BK_OP_INDEX, element->words, words, position, bk_operand(f, length));
-        array.moved_on = words;
-        return bk_part(array, element, 0);
-    }
-    bk_value place = table ? table_content(f, array) : addressed(f, array);
-    f->at = node->at;
-    bk_emit_n(f, BK_OP_INDEX, element->words, place.operand, position, bk_operand(f, length));
-    if (place.form == BK_FORM_IN_HEAP) place.where = indexed_extent(f, place);
-    return bk_part(place, element, 0);
-}
-
-/* The type of a name or a path of members and elements, without compiling it; NULL if it is none.
- */
-static const bk_type *peek_path(bk_coder *f, const bk_node *node, bool *cosmetic) {
-    bk_entity *variable = NULL;
-    const bk_type *type = NULL;
-    if (node->kind == BK_NODE_SELF) return f->instance->kind ? &f->instance->kind->handle : NULL;
-    if (node->kind == BK_NODE_NAME) {
-        const bk_local *local = bk_find_local(f, node->name);
-        if (local) return local->value.type;
-        variable = bk_lookup(f->c, BK_NAMES_VALUE, f->scope_kind, node);
-        const bk_kind *kind = bk_kind_by_name(f, node);
-        if (kind) type = &kind->handle;
-        if (kind && kind->realm == BK_REALM_LOOKS) *cosmetic = true;
-    } else if (node->kind == BK_NODE_MEMBER || node->kind == BK_NODE_INDEX) {
-        const bk_type *whole = peek_path(f, node->a, cosmetic);
-        if (!whole || node->kind == BK_NODE_INDEX) return whole ? whole->element : NULL;
-        const bk_field *field = bk_find_field(whole->fields, whole->field_count, node->name);
-        if (field) return field->type;
-        variable = bk_member_for(f->c, BK_NAMES_VALUE, bk_kind_of(f, whole), node);
-    }
-    if (!variable || variable->node->kind != BK_NODE_VARIABLE) return type;
-    *cosmetic |= variable->cosmetic;
-    return bk_variable_type(f->c, variable);
-}
-
-static bool calls_looks(bk_coder *f, const bk_node *callee) {
-    bool cosmetic = false;
-    const bk_entity *function = NULL;
-    if (callee->kind == BK_NODE_MEMBER && callee->a->kind != BK_NODE_SUPER) {
-        const bk_type *target = peek_path(f, callee->a, &cosmetic);
-        if (target) function = bk_member_for(f->c, BK_NAMES_CODE, bk_kind_of(f, target), callee);
-    } else {
-        function = bk_find_function(f, callee, f->scope_kind);
-    }
-    return cosmetic || (function && function->cosmetic);
-}
-
-bool bk_is_for_looks(bk_coder *f, const bk_node *statement) {
-    const bk_node *a = statement->a;
-    bool cosmetic = false;
-    if (statement->kind == BK_NODE_EXPRESSION && a->kind == BK_NODE_CALL)
-        return calls_looks(f, a->a);
-    if (statement->kind == BK_NODE_EXPRESSION && a->kind == BK_NODE_SPAWN) {
-        const bk_entity *entity = bk_lookup(f->c, BK_NAMES_TYPE, NULL, a);
-        return entity && entity->cosmetic;
-    }
-    if (a && (statement->kind == BK_NODE_ASSIGN || statement->kind == BK_NODE_SEND ||
-              statement->kind == BK_NODE_DESPAWN))
-        peek_path(f, a, &cosmetic);
-    return cosmetic;
 }

@@ -84,11 +84,11 @@ static uint32_t hidden_state(bk_coder *f, const choice *all, const void *key, co
     if (f->mode == BK_MODE_TYPES_ONLY) return 0;
     bk_kind *kind = f->instance->realm == BK_REALM_COUNT ? NULL : f->instance->kind;
     uintptr_t scope = (kind ? (uintptr_t)kind : 0) + f->mode;
-    const uint32_t *known = bk_map_get(f->c, BK_CACHE_SELECTOR, scope, (uintptr_t)key);
+    const uint32_t *known = bk_map_get(f->c, BK_CACHE_CHOICE, scope, (uintptr_t)key);
     if (known) return *known;
     uint32_t *operand = BK_NEW(f->c, uint32_t);
     *operand = bk_hidden_variable(f->c, kind, f->mode == BK_MODE_LOOKS, name, type, all->node->at);
-    *bk_map_slot(f->c, BK_CACHE_SELECTOR, scope, (uintptr_t)key) = operand;
+    *bk_map_slot(f->c, BK_CACHE_CHOICE, scope, (uintptr_t)key) = operand;
     return *operand;
 }
 

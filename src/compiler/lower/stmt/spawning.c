@@ -112,12 +112,6 @@ bk_value bk_spawn_value(bk_coder *f, const bk_node *node) {
     return handle;
 }
 
-static bool is_zero(bk_value value) {
-    for (uint32_t i = 0; value.form == BK_FORM_CONSTANT && i < value.type->words; i++)
-        if (value.words[i]) return false;
-    return value.form == BK_FORM_CONSTANT;
-}
-
 void bk_set_initial_value(bk_coder *f, bk_entity *variable, const bk_node *given,
                           const bk_value *value) {
     bk_value place = bk_state_value(f, variable);
@@ -127,7 +121,7 @@ void bk_set_initial_value(bk_coder *f, bk_entity *variable, const bk_node *given
     bk_note_angle_stored(f, variable->node, fallback);
     bk_instance *setter = f->instance;
     if (!given) variable->set_by = setter;
-    if (is_zero(fallback)) return;
+    if (bk_is_constant_zero(fallback)) return;
     uint32_t first_line = setter->line_count, first_mention = setter->mentions.count;
     uint32_t top = f->top;
     bool apart = variable->cosmetic && f->mode != BK_MODE_LOOKS;
@@ -142,7 +136,8 @@ void bk_set_initial_value(bk_coder *f, bk_entity *variable, const bk_node *given
         variable->set_by = setter;
         setter->initialiser_has_called |= initial.form != BK_FORM_CONSTANT && bk_may_call(f, given);
     }
-    if (!is_zero(initial) || setter->initialiser_has_called) bk_store(f, place, initial);
+    if (!bk_is_constant_zero(initial) || setter->initialiser_has_called)
+        bk_store(f, place, initial);
     if (apart) bk_end_looks(f, looks);
     f->top = top;
 }

@@ -76,7 +76,7 @@ static bool permit_assigning(bk_coder *f, bk_value place, const bk_node *node) {
     bk_permission right = flags & BK_FLAG_INPUT ? BK_MAY_ACT_AS_HOST
                           : place.cosmetic      ? BK_MAY_CHANGE_LOOKS
                                                 : BK_MAY_CHANGE_RULES;
-    return (uint32_t)right >> f->mode & 1U ||
+    return bk_mode_allows(f->mode, right) ||
            bk_permit(f, node, right,
                      BK_FORMAT(f, "assign to %s`%s`", flags & BK_FLAG_INPUT ? "the input " : "",
                                place.root->name));
