@@ -1,4 +1,5 @@
-/* A program as C for a game: its image to link, and a header of typed names. */
+/* A program as C for a game: its image to link (c_export.c), and a header of typed names
+ * (c_header.c). */
 #ifndef BK_PLAYBACK_FILES_C_EXPORT_H
 #define BK_PLAYBACK_FILES_C_EXPORT_H
 
@@ -11,6 +12,10 @@
 /** `name` starts every identifier in them; any text will do. */
 void bk_add_c_image(bk_buffer *source, const bk_program *program, const char *name);
 void bk_add_c_header(bk_buffer *header, const bk_program *program, const char *name, bool native);
+
+/** For both files: the identifier of the image, and its declaration in a native build. */
+void bk_add_c_image_name(bk_buffer *out, const char *name);
+void bk_add_native_declaration(bk_buffer *out, const char *array);
 
 /** Whether a name's identifiers would start with bk_, as the runtime's own do. Native code cannot
  * have such a name, because it shares its file with the runtime's private headers. */

@@ -17,6 +17,7 @@ typedef struct bk_typed_value {
     const int32_t *words;
 } bk_typed_value;
 
+/** As a script would write it. */
 void bk_add_value(bk_buffer *buffer, bk_typed_value value);
 
 /** As JSON: an angle is its degrees, a vector an array, a struct an object, an actor its number or
