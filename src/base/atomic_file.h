@@ -34,6 +34,7 @@ void bk_output_discard(bk_output *output);
 /** Whether writing one path would replace the other. Either may be NULL. */
 bool bk_same_file(const char *a, const char *b);
 
+/** Whether it exists, and is not a folder, a pipe or a device. Links are followed. */
 bool bk_is_regular_file(const char *path);
 
 /** Waits until no other bosskit is updating a file in this file's folder, where the system has such

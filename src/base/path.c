@@ -39,14 +39,14 @@ size_t bk_folder_length(const char *path) {
     return length;
 }
 
-void bk_use_slashes(char *path) {
+static void use_slashes(char *path) {
     for (; *path; path++) {
         if (bk_is_separator(*path)) *path = '/';
     }
 }
 
 void bk_tidy_path(char *path) {
-    bk_use_slashes(path);
+    use_slashes(path);
     size_t length = *path == '/';
     size_t folders = 0;
     for (const char *next = path; *next;) {

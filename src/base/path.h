@@ -18,9 +18,6 @@ size_t bk_folder_length(const char *path);
 /** A slash, or on Windows a backslash. */
 bool bk_is_separator(char c);
 
-/** Makes each separator a slash, in place. */
-void bk_use_slashes(char *path);
-
 /** Drops each `.`, and each folder that `..` leaves again, in place. Separators become slashes. */
 void bk_tidy_path(char *path);
 

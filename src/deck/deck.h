@@ -72,6 +72,7 @@ uint32_t bk_deck_length(const bk_deck *deck);
 /** Sets the notice. */
 __attribute__((format(printf, 2, 3))) void bk_deck_say(bk_deck *deck, const char *format, ...);
 
+/** Carries out an action on the fight. One that is about the window is for the caller to handle. */
 void bk_deck_do(bk_deck *deck, bk_action action);
 
 /** Each shows the same frame: of the script as it is now on disk, with a "NAME=VALUE", or with

@@ -30,6 +30,7 @@ typedef struct bk_wait_words {
     char time[24]; /* how long is left, or how long it has waited */
 } bk_wait_words;
 
+/** Fills in the words for one wait. */
 void bk_describe_wait(bk_wait_words *words, const bk_program *program, const bk_wait *wait);
 
 /** Whether a wait is where the checker found the fight to be stuck. */

@@ -54,6 +54,7 @@ extern const bk_shortcut bk_shortcuts[];
 /** What pressing a key asks for. `repeated` is for a key that is being held. */
 bk_action bk_action_of_key(bk_keycode key, bool shifted, bool repeated);
 
+/** The same for a gamepad's button. */
 bk_action bk_action_of_button(bk_pad_button button);
 
 #endif

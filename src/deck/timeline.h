@@ -51,6 +51,7 @@ enum { BK_SHOWN_ACTORS = 4, BK_MARK_NAME_SIZE = 128 };
 uint32_t bk_pick_actor_rows(const bk_timeline *timeline,
                             const bk_timeline_row *picked[BK_SHOWN_ACTORS]);
 
+/** The label of one of those rows. */
 void bk_name_actor_row(char name[BK_MARK_NAME_SIZE], const bk_program *program,
                        const bk_timeline_row *row);
 

@@ -1,5 +1,6 @@
 #include "obj/obj.h"
 
+#include "base/buffer.h"
 #include "obj/obj_reader.h"
 #include "obj/polygon.h"
 
@@ -25,10 +26,9 @@ static void *grow(const parser *p, void *items, uint32_t count, size_t item_size
 }
 
 static char *copy_word(const parser *p, bk_obj_word word) {
-    char *copy = calloc(word.length + 1, 1);
-    if (copy != NULL) return memcpy(copy, word.text, word.length);
-    bk_obj_fail(&p->reader, "out of memory");
-    return NULL;
+    char *copy = bk_copy_text(word.text, word.length);
+    if (copy == NULL) bk_obj_fail(&p->reader, "out of memory");
+    return copy;
 }
 
 /* x y z, then perhaps a weight, or a colour with or without alpha. */

@@ -96,8 +96,13 @@ void bk_begin_environment(bk_stage *stage);
 /** Works out the cameras, once every environment command is in. */
 void bk_settle_environment(bk_stage *stage);
 
+/** What shows of actors, inputs and bullets that have no `draw`. */
 void bk_add_default_looks(bk_stage *stage);
+
+/** Lays the picture of bk_stage_set_map over the field. */
 void bk_add_map(bk_stage *stage);
+
+/** Outlines each bullet, and marks each actor's `pos`. */
 void bk_add_hit_shapes(bk_stage *stage);
 
 #endif

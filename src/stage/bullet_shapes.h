@@ -30,6 +30,7 @@ typedef struct bk_field_mark {
 /** From now on the stage's lists have these marks, which are not copied. */
 void bk_stage_set_marks(bk_stage *stage, const bk_field_mark *marks, size_t count);
 
+/** Adds them to the list that is being built. */
 void bk_add_marks(bk_stage *stage);
 
 #endif

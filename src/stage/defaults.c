@@ -210,9 +210,7 @@ static void add_gauge(const readout *panel, float fill) {
 static void add_gauges(readout *panel, bk_actor actor) {
     const bk_fight *fight = panel->stage->fight;
     const bk_machine *machine = bk_const_machine_of(fight);
-    const uint32_t *words = (const uint32_t *)machine->image;
-    const bk_word_shape *shapes =
-        (const bk_word_shape *)(words + machine->image->sections[BK_SECTION_SHAPES].offset);
+    const bk_word_shape *shapes = bk_section_of(machine->image, BK_SECTION_SHAPES);
     bk_name name;
     for (bk_id id = 1; bk_describe(fight, id, &name); id++) {
         if (name.kind != BK_VARIABLE || name.words != 1 || name.flags != 0 ||

@@ -57,8 +57,10 @@ void bk_viewer_open(bk_viewer *viewer, const bk_watched *watched);
 
 void bk_viewer_close(bk_viewer *viewer);
 
+/** Takes a key, a button, the pointer or typing. */
 void bk_viewer_event(bk_viewer *viewer, const SDL_Event *event);
 
+/** Carries out an action, or passes it to the deck. */
 void bk_viewer_do(bk_viewer *viewer, bk_action action);
 
 /** Lets time pass: runs the frames that are due, and reloads a script that was saved. */
@@ -77,6 +79,7 @@ void bk_inspector_panel(bk_viewer *viewer, bk_area area);
 /** Errors, faults and notices, over the picture. */
 void bk_message_panel(bk_viewer *viewer, bk_area area);
 
+/** The script's keys and the viewer's, over the whole window. */
 void bk_help_panel(bk_viewer *viewer, bk_area area);
 
 #endif

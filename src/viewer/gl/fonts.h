@@ -23,6 +23,7 @@ bk_fonts *bk_open_fonts(void);
 
 void bk_close_fonts(bk_fonts *fonts);
 
+/** Whether a font was found for it. */
 bool bk_has_face(const bk_fonts *fonts, bk_face face);
 
 /** Draws a Unicode character in a face that there is. */
