@@ -2,7 +2,7 @@
 add_library(fuzz_support STATIC support.c exercise.c)
 target_link_libraries(fuzz_support PUBLIC bosskit_playback bosskit_stats bosskit_testing)
 
-foreach(target source grammar bulletml image snapshot replay save obj mesh sweep lsp dap)
+foreach(target source grammar bulletml image snapshot replay save obj mesh sweep format lsp dap)
     add_executable(fuzz_${target} ${target}.c)
     target_link_libraries(fuzz_${target} PRIVATE fuzz_support)
     if(BOSSKIT_SANITIZE MATCHES fuzzer)
@@ -15,5 +15,6 @@ foreach(target source grammar bulletml image snapshot replay save obj mesh sweep
         endif()
     endif()
 endforeach()
+target_link_libraries(fuzz_format PRIVATE bosskit_format)
 target_link_libraries(fuzz_lsp PRIVATE lsp_client)
 target_link_libraries(fuzz_dap PRIVATE bosskit_dap)
