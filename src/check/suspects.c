@@ -4,6 +4,8 @@
 #include "check/guided/shrink.h"
 #include "check/intervals/reachability.h"
 #include "check/prover/prover.h"
+#include "runtime/extras.h"
+#include "runtime/shots.h"
 
 #include <assert.h>
 
@@ -16,6 +18,27 @@ static const double before_doubts = 0.5;
 
 typedef enum outcome { UNSETTLED, CLEARED, CONFIRMED } outcome;
 
+static bool follows_an_actor(const bk_pool *pool, bk_extra anchor) {
+    const int32_t *sorts = bk_extra_column(pool, anchor);
+    for (uint32_t row = 0; sorts && row < bk_pool_rows(pool); row++)
+        if (sorts[row] == BK_ANCHOR_ACTOR) return true;
+    return false;
+}
+
+/* A slice learns what a bullet depends on from the code that fires it, if that may still run. */
+static const bk_code_facts *with_bullets_in_flight(bk_region *region, const bk_code_facts *facts,
+                                                   const bk_machine *m) {
+    bk_code_facts *code = bk_take_copy(region, facts, 1, sizeof *code);
+    for (uint32_t type = 0; type < code->type_count; type++)
+        code->bullets_run_acts |= bk_realm_at(code, type) == BK_REALM_BULLET && m->pools[type].live;
+    for (uint32_t kind = 0; kind < m->bullet_count; kind++) {
+        bk_pool pool = bk_pool_of(m, kind);
+        code->bullets_follow |=
+            follows_an_actor(&pool, BK_EXTRA_PARENT) || follows_an_actor(&pool, BK_EXTRA_TARGET);
+    }
+    return code;
+}
+
 const bk_model *bk_model_after(bk_region *region, const bk_check_context *context,
                                const bk_runner *runner, const bk_host_model *host) {
     bk_reachability reachability = {0};
@@ -26,7 +49,8 @@ const bk_model *bk_model_after(bk_region *region, const bk_check_context *contex
                                            : bk_take(region, context->code->count, sizeof(bool));
     for (uint32_t pc = 0; !reachability.decided && pc < context->code->count; pc++)
         reachable[pc] = true;
-    return bk_build_model(region, context->code, host, reachable);
+    const bk_code_facts *code = with_bullets_in_flight(region, context->code, runner->machine);
+    return bk_build_model(region, code, host, reachable);
 }
 
 /* Replays a finding's moves on a runner, and puts the host in place of any guide. */

@@ -47,7 +47,10 @@ typedef struct bk_code_facts {
     bool has_premise, has_filter, has_must_end, has_assume;
     bk_id won, ending; /* the ending called `won`, and any ending at all; or BK_NO_ID */
     bool keeps_calls;  /* a slice must keep every call, to spend the budget as the script does */
-    bool stand_ins;    /* stand-ins play the extern acts; if not, the host ends each itself */
+    /* Of the bullets that are in flight at the start, whose `fire` may never run again: some run an
+     * act; some may follow an actor, as their parent or their target. */
+    bool bullets_run_acts, bullets_follow;
+    bool stand_ins; /* stand-ins play the extern acts; if not, the host ends each itself */
 } bk_code_facts;
 
 /** Gathers the facts of a program that compiled. They live as long as the region. */

@@ -359,6 +359,14 @@ static void slice_handlers(slicer *s) {
     }
 }
 
+/* The runtime itself reads the position of an actor that a bullet follows. */
+static void read_positions(slicer *s) {
+    for (uint32_t type = 0; type < s->code->type_count; type++)
+        for (uint32_t word = BK_ACTOR_POS; word < BK_ACTOR_HEADER; word++)
+            if (bk_realm_at(s->code, type) == BK_REALM_RULES)
+                raise_bit(s, s->slice->fields[type], word);
+}
+
 static uint64_t *take_bits(bk_region *region, uint32_t bits) {
     return bk_take(region, bit_words(bits), sizeof(uint64_t));
 }
@@ -417,8 +425,10 @@ bk_slice *bk_slice_code(bk_region *region, const bk_code_facts *code, const bool
     }
     for (uint32_t i = 0; i < program->winnable_count; i++)
         bk_set_bit(s.results[code->function_of[program->winnable[i]]], 1);
+    s.slice->bullets = code->bullets_run_acts;
     do {
         s.changed = false;
+        if (code->bullets_follow && s.slice->bullets) read_positions(&s);
         for (uint32_t i = program->function_count; i-- > 0;)
             if (program->functions[i].realm != BK_REALM_LOOKS) slice_function(&s, i, on_path);
         slice_handlers(&s);

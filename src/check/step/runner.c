@@ -337,7 +337,11 @@ int32_t bk_evaluate_condition(bk_runner *runner, uint32_t condition) {
     bk_world before = *world;
     int32_t result = 0;
     prepare(runner);
+    /* A slice has a lower budget, and running out of that would pass for a false condition. */
+    const bk_image *image = runner->machine->image;
+    runner->machine->image = runner->model->code->image;
     bk_evaluate(runner->machine, runner->model->code->program->winnable[condition], &result);
+    runner->machine->image = image;
     runner->choices.count = runner->chosen;
     *world = before; /* a condition that faults, as on a gone actor, does not hold */
     return result;
