@@ -228,7 +228,7 @@ static bk_id read_name(reader *in, const verb *action) {
     const char *name = next_word(in);
     for (uint32_t i = 0; i < RECENT_NAMES && i < in->recent_count; i++)
         if (bk_symbol_at(in->program, in->recent[i])->kind == action->names &&
-            bk_has_full_name(in->program, in->recent[i], name))
+            bk_is_declared_as(in->program, in->recent[i], name))
             return in->recent[i];
     bk_id id =
         bk_find_symbol(in->program, action->names, action->flags, action->noun, name, in->problem);

@@ -64,6 +64,12 @@ bool bk_has_full_name(const bk_program *program, bk_id id, const char *name) {
     return starts_with_kind(program, owner, name, (size_t)(dot - name));
 }
 
+bool bk_is_declared_as(const bk_program *program, bk_id id, const char *name) {
+    bk_id owner = bk_symbol_at(program, id)->owner;
+    return bk_has_full_name(program, id, name) &&
+           (owner == BK_NO_ID || starts_with_kind(program, owner, name, strcspn(name, ".")));
+}
+
 typedef struct wanted_symbol {
     const bk_program *program;
     bk_name_kind kind;
@@ -110,18 +116,26 @@ static void explain_missing(const wanted_symbol *wanted, const char *noun, const
     bk_buffer_free(&list);
 }
 
+/* A kind's types lie after its base's, so the later owner is the one that replaced the member. */
+static bool replaces(const bk_program *program, bk_id id, bk_id inherited) {
+    return bk_symbol_at(program, bk_symbol_at(program, id)->owner)->value >
+           bk_symbol_at(program, bk_symbol_at(program, inherited)->owner)->value;
+}
+
 bk_id bk_find_symbol(const bk_program *program, bk_name_kind kind, uint32_t flags, const char *noun,
                      const char *name, bk_problem *problem) {
     wanted_symbol wanted = {program, kind, flags};
-    bk_id found = BK_NO_ID;
+    bk_id found = BK_NO_ID, in_full = BK_NO_ID;
     uint32_t matches = 0;
     for (bk_id id = 1; id < bk_symbol_count(program); id++) {
         if (!qualifies(&wanted, id)) continue;
-        if (bk_has_full_name(program, id, name)) return id;
+        if (bk_has_full_name(program, id, name) && (!in_full || replaces(program, id, in_full)))
+            in_full = id;
         if (strcmp(bk_symbol_name(program, id), name) != 0) continue;
         found = id;
         matches++;
     }
+    if (in_full) return in_full;
     if (matches == 1) return found;
     explain_missing(&wanted, noun, name, matches > 1, problem);
     return BK_NO_ID;

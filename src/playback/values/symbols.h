@@ -28,6 +28,9 @@ bk_id bk_find_symbol(const bk_program *program, bk_name_kind kind, uint32_t flag
 /** Whether `name` is this symbol's full name. An actor kind's name does for those it extends. */
 bool bk_has_full_name(const bk_program *program, bk_id id, const char *name);
 
+/** The same, but only with the name of the kind that declares it, as bk_add_full_name writes it. */
+bool bk_is_declared_as(const bk_program *program, bk_id id, const char *name);
+
 /** Who an actor kind or a bot works for. */
 bk_realm bk_realm_of(const bk_program *program, bk_id kind);
 
