@@ -66,6 +66,8 @@ static void assume_faults(const bk_check_context *context) {
     }
     if (context->host->faults & (1U << BK_HOST_LATE | 1U << BK_HOST_PAUSE))
         assume(context, "such a delay or pause lasts a tenth of a second, or ten seconds");
+    if (context->host->faults & (1U << BK_HOST_LATE | 1U << BK_HOST_DOUBLED | 1U << BK_HOST_LOST))
+        assume(context, "no fault befalls a call whose stand-in does not wait");
 }
 
 static void assume_host(const bk_check_context *context, bk_region *region) {
@@ -99,6 +101,9 @@ static void assume_host(const bk_check_context *context, bk_region *region) {
         add_names(
             assume(context, "the player may quit at any moment, and start again with the saved "),
             context->code, &host->saves, false);
+    if (host->saves.count && context->code->won)
+        assume(context, "a save from which every run is soon lost is no softlock, unless a "
+                        "`winnable while` holds there");
     assume_externs(context, region);
 }
 
