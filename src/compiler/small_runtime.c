@@ -1,5 +1,6 @@
 #include "compiler/small_runtime.h"
 
+#include "bytecode/names.h"
 #include "compiler/link_bullets.h"
 
 /* Adds an error, and frees its message. */
@@ -83,12 +84,10 @@ static bool bullets_fit(const bk_program *program, bk_buffer *errors) {
 }
 
 static void refuse_call(const bk_program *program, uint32_t native, bk_buffer *errors) {
-#define NAME_OF(name, args, results) [BK_NATIVE_##name] = #name,
-    static const char *const names[] = {BK_POWER_NATIVES(NAME_OF)};
     bk_buffer message = {0};
     const char *hint = NULL;
     if (native < BK_FIRST_BULLET_NATIVE) {
-        bk_buffer_print(&message, "BK_SMALL has no `%s`", names[native]);
+        bk_buffer_print(&message, "BK_SMALL has no `%s`", bk_native_names[native]);
         hint = "a `const` may use it, so work out a table when the script is built";
     } else if (native >= BK_FIRST_MESH_NATIVE) {
         bk_buffer_add(&message, "BK_SMALL has no collision meshes");

@@ -27,7 +27,7 @@ typedef enum bk_wide_form {
 } bk_wide_form;
 
 /* The native's arguments. */
-enum { BK_WIDE_LEFT = 0, BK_WIDE_RIGHT = 2, BK_WIDE_RECIPE = 4, BK_WIDE_ARGUMENTS };
+enum { BK_WIDE_LEFT = 0, BK_WIDE_RIGHT = 2, BK_WIDE_RECIPE = 4 };
 
 static inline int32_t bk_wide_recipe(bk_wide_op op, bk_wide_form left, bk_wide_form right,
                                      bk_wide_form result) {
