@@ -14,7 +14,7 @@
 /* An image keeps only so many bits of a column. */
 static bool is_same_place(bk_position a, bk_position b) {
     enum { LAST_COLUMN = 0xFFF };
-    return a.file == b.file && a.line == b.line &&
+    return bk_same_line(a, b) &&
            (a.column == b.column || (a.column >= LAST_COLUMN && b.column >= LAST_COLUMN));
 }
 

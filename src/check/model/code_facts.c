@@ -136,8 +136,7 @@ bool bk_is_constructor(const bk_code_facts *code, uint32_t pc) {
     if (function->actor_type < 0 || function->is_act) return false;
     bk_id kind = code->types[function->actor_type].symbol;
     bk_position at = code->program->symbol_positions[kind];
-    return function->at.file == at.file && function->at.line == at.line &&
-           function->at.column == at.column &&
+    return bk_same_position(function->at, at) &&
            strcmp(function->name, bk_symbol_name(code->program, kind)) == 0;
 }
 

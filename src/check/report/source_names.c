@@ -35,10 +35,6 @@ bool bk_is_own_code(const bk_program *program, uint32_t pc) {
     return !program->sources.files[bk_position_of(program, pc).file].standard;
 }
 
-bool bk_same_position(bk_position a, bk_position b) {
-    return a.file == b.file && a.line == b.line && a.column == b.column;
-}
-
 const bk_variable *bk_variable_at(const bk_code_facts *code, uint32_t pc, bk_space space,
                                   bk_kinds kinds, uint32_t offset) {
     for (uint32_t i = 0; i < code->program->variable_count; i++) {

@@ -20,13 +20,6 @@ void bk_add_statement(bk_buffer *buffer, const bk_program *program, const bk_spa
 /** Whether an instruction comes from the user's files rather than the standard library. */
 bool bk_is_own_code(const bk_program *program, uint32_t pc);
 
-/** Whether they have the same file, line and column. */
-bool bk_same_position(bk_position a, bk_position b);
-
-static inline bool bk_same_line(bk_position a, bk_position b) {
-    return a.file == b.file && a.line == b.line;
-}
-
 /** The variable that holds a word that the instruction at `pc` names, or NULL. */
 const bk_variable *bk_variable_at(const bk_code_facts *code, uint32_t pc, bk_space space,
                                   bk_kinds kinds, uint32_t offset);

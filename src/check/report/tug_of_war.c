@@ -1,7 +1,6 @@
 #include "check/report/tug_of_war.h"
 
 #include "check/guided/playouts.h"
-#include "check/report/source_names.h"
 
 enum {
     PLAYS_EACH = 4,       /* of each player */

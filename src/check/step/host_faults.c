@@ -17,9 +17,7 @@ typedef struct offer {
 static bool is_spared(const bk_host_model *host, bk_host_fault fault, bk_position at) {
     for (uint32_t i = 0; i < host->spared_count; i++) {
         const bk_mishap *each = &host->spared[i];
-        if (each->fault == fault && each->at.file == at.file && each->at.line == at.line &&
-            each->at.column == at.column)
-            return true;
+        if (each->fault == fault && bk_same_position(each->at, at)) return true;
     }
     return !(host->faults >> fault & 1);
 }

@@ -141,9 +141,7 @@ static bool is_dropped(const bk_sources *sources, bk_diagnostic_code code, bk_po
     for (uint32_t i = 0; i < sources->record_count; i++) {
         const bk_diagnostic *other = &sources->records[i];
         bool alike = is_error ? other->severity == BK_SEVERITY_ERROR : other->code == code;
-        if (alike && other->start.file == at.file && other->start.line == at.line &&
-            other->start.column == at.column)
-            return true;
+        if (alike && bk_same_position(other->start, at)) return true;
     }
     return false;
 }

@@ -26,6 +26,16 @@ typedef struct bk_position {
     uint32_t line, column; /* from 1; the column counts characters. Line 0: the whole file */
 } bk_position;
 
+/** Whether they have the same file and line. */
+static inline bool bk_same_line(bk_position a, bk_position b) {
+    return a.file == b.file && a.line == b.line;
+}
+
+/** Whether they have the same column too. */
+static inline bool bk_same_position(bk_position a, bk_position b) {
+    return bk_same_line(a, b) && a.column == b.column;
+}
+
 typedef struct bk_source_file {
     const char *path;     /* as messages show it, and as it can be opened unless `standard` */
     const char *relative; /* from the main script's folder: what goes into an image */
