@@ -40,7 +40,7 @@ export class JobOptions {
       ["speed", "The player's speed", numberBox(4, 0, 8192)],
       ["radius", "The player's radius", numberBox(2, 0, 8192)],
       ["input", "The player's input", make("input", { type: "text", placeholder: "player" })],
-      ["seeds", "Seeds to try", numberBox(1, 1, 10000, "1")],
+      ["runs", "Seeds to try", numberBox(1, 1, 10000, "1")],
       ["seconds", "Seconds for each seed", numberBox(20, 0.001, 86400)],
     ],
   };

@@ -49,7 +49,7 @@
 /** @typedef {TestOptions & {bot?: string, seconds?: number, states?: number,
  *     prove?: boolean}} CheckOptions */
 /** @typedef {TestOptions & {input?: string, frames?: number, speed?: number, radius?: number,
- *     seeds?: number, seconds?: number}} DodgeOptions */
+ *     runs?: number, seconds?: number}} DodgeOptions */
 
 const FOLDER = "/fight/";
 const ROOT = `file://${FOLDER}`;

@@ -160,7 +160,7 @@ static bool dodge(job *j) {
     def.set_count = j->set_count;
     def.seed = (uint32_t)number_option(j, "seed", def.seed);
     def.frames = (uint32_t)number_option(j, "frames", def.frames);
-    def.seed_count = (uint32_t)number_option(j, "seeds", def.seed_count);
+    def.seed_count = (uint32_t)number_option(j, "runs", def.seed_count);
     def.speed = (int32_t)floor(distance_option(j, "speed", def.speed));
     def.radius = (int32_t)lround(distance_option(j, "radius", def.radius));
     def.seconds = number_option(j, "seconds", def.seconds);
