@@ -14,7 +14,7 @@ namespace Bosskit
 
         internal ScriptHandle Handle { get; }
 
-        /// <summary>The release of the native library, such as "0.1.0".</summary>
+        /// <summary>The release of the native library, such as "0.2.0".</summary>
         public static string Version => Native.Text(Native.bk_version());
 
         /// <summary>Its warnings.</summary>

@@ -45,7 +45,7 @@
 extern "C" {
 #endif
 
-#define BK_VERSION "0.1.0"
+#define BK_VERSION "0.2.0"
 
 /* To make a Windows DLL that exports the API and nothing else, define BK_BUILD_DLL. */
 #ifndef BK_API
