@@ -20,3 +20,6 @@ if(TARGET bosskit_viewer)
     set_property(TEST compat_0_1_render compat_0_1_play APPEND PROPERTY ENVIRONMENT
                  ASAN_OPTIONS=detect_leaks=0)
 endif()
+
+# Release 0.2 as games and editors see it.
+include(hosts.cmake OPTIONAL)
