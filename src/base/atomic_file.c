@@ -1,7 +1,7 @@
 #include "base/atomic_file.h"
 
 #include "base/file_guard.h"
-#include "base/path.h"
+#include "base/file_place.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -18,19 +18,6 @@
 
 enum { OPEN_FLAGS = O_WRONLY | O_BINARY };
 
-static char *resolve(const char *path) {
-    return _fullpath(NULL, path, 0);
-}
-
-static char *resolve_absent(const char *path) {
-    return resolve(path);
-}
-
-int bk_lock_folder_of(const char *path) {
-    (void)path;
-    return -1;
-}
-
 static void keep_mode(int descriptor, const struct stat *old) {
     (void)descriptor, (void)old;
 }
@@ -44,55 +31,7 @@ static bool put_in_place(bk_output *output) {
     return MoveFileExA(output->temporary, output->target, MOVEFILE_REPLACE_EXISTING);
 }
 #else
-#include <sys/file.h>
-
-enum { OPEN_FLAGS = O_WRONLY | O_CLOEXEC, MOST_LINKS = 40, LONGEST_LINK = 4096 };
-
-static char *resolve(const char *path) {
-    return realpath(path, NULL);
-}
-
-static char *resolve_folder_of(const char *path) {
-    size_t length = bk_folder_length(path);
-    char *folder = length ? bk_copy_text(path, length) : strdup(".");
-    char *resolved = folder ? resolve(folder) : NULL;
-    free(folder);
-    return resolved;
-}
-
-/* Where a file that is not there yet would be made, following each link on the way. */
-static char *resolve_absent(const char *path) {
-    bk_buffer place = {0};
-    bk_buffer_add(&place, path);
-    for (int links = 0; links < MOST_LINKS && !place.failed; links++) {
-        char *folder = resolve_folder_of(place.text);
-        if (!folder) break;
-        char link[LONGEST_LINK] = "";
-        bool is_link = readlink(place.text, link, sizeof link - 1) > 0;
-        bk_buffer next = {0};
-        if (!bk_is_absolute_path(link)) bk_buffer_print(&next, "%s/", folder);
-        bk_buffer_add(&next, is_link ? link : place.text + bk_folder_length(place.text));
-        free(folder);
-        bk_buffer_free(&place);
-        place = next;
-        if (!is_link && !place.failed) return place.text;
-        errno = ELOOP;
-    }
-    if (place.failed) errno = ENOMEM;
-    bk_buffer_free(&place);
-    return NULL;
-}
-
-/* The file itself will not do: it may be absent, and a commit replaces it. */
-int bk_lock_folder_of(const char *path) {
-    char *file = resolve_absent(path);
-    char *folder = file ? resolve_folder_of(file) : NULL;
-    int lock = folder ? open(folder, O_RDONLY | O_CLOEXEC) : -1;
-    if (lock >= 0) flock(lock, LOCK_EX);
-    free(file);
-    free(folder);
-    return lock;
-}
+enum { OPEN_FLAGS = O_WRONLY | O_CLOEXEC };
 
 static void keep_mode(int descriptor, const struct stat *old) {
     fchmod(descriptor, old->st_mode & 0777);
@@ -139,7 +78,7 @@ static int open_unnamed(const char *beside) {
 static bool open_replacement(bk_output *output, const struct stat *old) {
     if (old && access(output->path, W_OK) != 0) return false;
     /* Write through a symbolic link, not over it. */
-    output->target = old ? resolve(output->path) : resolve_absent(output->path);
+    output->target = old ? bk_resolve_path(output->path) : bk_resolve_absent_path(output->path);
     if (!output->target) return false;
     size_t size = strlen(output->target) + 32;
     output->temporary = malloc(size);
@@ -158,51 +97,13 @@ static bool open_replacement(bk_output *output, const struct stat *old) {
     return output->file != NULL;
 }
 
-/* Windows gives every file the number 0. */
-static bool is_one_file(const struct stat *a, const struct stat *b) {
-    return S_ISREG(a->st_mode) && a->st_ino != 0 && a->st_ino == b->st_ino &&
-           a->st_dev == b->st_dev;
-}
-
-static bool have_one_place(const char *a, const char *b) {
-    char *first = bk_full_path(a), *second = bk_full_path(b);
-    if (!first) first = resolve_absent(a);
-    if (!second) second = resolve_absent(b);
-    bool same = strcmp(first ? first : a, second ? second : b) == 0;
-    free(first);
-    free(second);
-    return same;
-}
-
-bool bk_same_file(const char *a, const char *b) {
-    struct stat first, second;
-    if (!a || !b) return false;
-    bool exists = stat(a, &first) == 0;
-    if (exists != (stat(b, &second) == 0)) return false;
-    return exists && first.st_ino != 0 ? is_one_file(&first, &second) : have_one_place(a, b);
-}
-
-bool bk_is_regular_file(const char *path) {
-    struct stat about;
-    return stat(path, &about) == 0 && S_ISREG(about.st_mode);
-}
-
-void bk_unlock_folder(int lock) {
-    if (lock >= 0) close(lock);
-}
-
-static bool is_stdout(const struct stat *file) {
-    struct stat out;
-    return fstat(STDOUT_FILENO, &out) == 0 && is_one_file(file, &out);
-}
-
 static bool open_output(bk_output *output, const char *path, bool updates, bk_problem *problem) {
     *output = (bk_output){.path = path, .updates = updates};
     if (!*path) return bk_fail(problem, "the name of an output file is empty");
     struct stat old;
     bool dash = strcmp(path, "-") == 0, exists = !dash && stat(path, &old) == 0;
     if (!dash && !updates && !bk_guard_spares_inputs(path, problem)) return false;
-    bool to_stdout = dash || (exists && is_stdout(&old));
+    bool to_stdout = dash || bk_is_standard_output(path);
     if (!bk_guard_output(to_stdout ? "-" : path, updates, problem)) return false;
     if (to_stdout) {
         *output = (bk_output){.file = stdout, .path = "standard output"};

@@ -31,17 +31,6 @@ bool bk_output_commit(bk_output *output, bk_problem *problem);
 /** Drops what was written. Does nothing to an output that is zeroed, failed or committed. */
 void bk_output_discard(bk_output *output);
 
-/** Whether writing one path would replace the other. Either may be NULL. */
-bool bk_same_file(const char *a, const char *b);
-
-/** Whether it exists, and is not a folder, a pipe or a device. Links are followed. */
-bool bk_is_regular_file(const char *path);
-
-/** Waits until no other bosskit is updating a file in this file's folder, where the system has such
- * locks. Give the result to bk_unlock_folder. */
-int bk_lock_folder_of(const char *path);
-void bk_unlock_folder(int lock);
-
 /** Each opens, writes and commits; the second as an update. */
 bool bk_write_file(const char *path, const void *bytes, size_t size, bk_problem *problem);
 bool bk_update_file(const char *path, const void *bytes, size_t size, bk_problem *problem);

@@ -1,6 +1,6 @@
 #include "base/file_guard.h"
 
-#include "base/atomic_file.h"
+#include "base/file_place.h"
 
 #include <stdatomic.h>
 #include <stdlib.h>

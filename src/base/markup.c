@@ -1,5 +1,6 @@
 #include "base/markup.h"
 
+#include "base/characters.h"
 #include "base/text_file.h"
 
 #include <string.h>

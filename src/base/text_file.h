@@ -9,8 +9,6 @@
 #include <stddef.h>
 #include <stdint.h>
 
-enum { BK_REPLACEMENT_CHARACTER = 0xFFFD };
-
 typedef struct bk_text_file {
     char *text; /* ends with a zero byte, and is the caller's to free(); NULL after a failure */
     size_t length;
@@ -46,15 +44,5 @@ void bk_add_valid_text(bk_buffer *buffer, const char *bytes, size_t length);
 
 /** bk_read_bytes, then bk_decode_text. */
 bool bk_read_text(bk_text_file *file, const char *path, size_t limit);
-
-/** The character at `*text`, which is decoded text; moves past it. */
-uint32_t bk_next_character(const char **text);
-
-/** How many cells of a terminal a character takes, near enough to line text up. */
-uint32_t bk_character_width(uint32_t c);
-
-/** For a character that is easily typed in place of an ASCII one, or cannot be seen: what it is,
- * such as "a curly quote". Otherwise NULL. `*meant` becomes the ASCII character, or 0. */
-const char *bk_describe_lookalike(uint32_t character, char *meant);
 
 #endif

@@ -1,5 +1,6 @@
 /* bosskit diff */
 #include "base/buffer.h"
+#include "base/characters.h"
 #include "base/text_file.h"
 #include "cli/commands.h"
 #include "cli/options.h"

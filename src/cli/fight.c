@@ -1,5 +1,6 @@
 #include "cli/fight.h"
 
+#include "base/file_place.h"
 #include "playback/files/load.h"
 #include "playback/files/save.h"
 #include "playback/observe/fault_report.h"

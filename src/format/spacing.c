@@ -1,4 +1,5 @@
 /* Which tokens have a space before them, and which a line break. */
+#include "base/characters.h"
 #include "format/page.h"
 
 #include <stdlib.h>

@@ -1,5 +1,6 @@
 #include "lsp/text.h"
 
+#include "base/characters.h"
 #include "base/path.h"
 #include "compiler/syntax/lexer.h"
 

@@ -1,6 +1,6 @@
 #include "stats/cell.h"
 
-#include "base/text_file.h"
+#include "base/characters.h"
 
 #include <ctype.h>
 #include <string.h>

@@ -1,7 +1,7 @@
 /* A result as text: all about one row, or a line for each of several. */
 #include "stats/reading.h"
 
-#include "base/text_file.h"
+#include "base/characters.h"
 
 enum { NAME_WIDTH = 24, RATE_WIDTH = 21, MOST_SAMPLES = 10 };
 

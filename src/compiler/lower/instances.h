@@ -1,5 +1,5 @@
-/* Finding and compiling the instances of a function (specialize.c), and running one while the
- * script is built (const_eval.c). */
+/* Finding and compiling the instances of a function (specialize.c), generating their code
+ * (bodies.c), and running one while the script is built (const_eval.c). */
 #ifndef BK_COMPILER_LOWER_INSTANCES_H
 #define BK_COMPILER_LOWER_INSTANCES_H
 

@@ -1,5 +1,5 @@
 /* Errors and warnings: recording them, and turning them into text. */
-#include "base/text_file.h"
+#include "base/characters.h"
 #include "compiler/source/source_state.h"
 
 #include <assert.h>

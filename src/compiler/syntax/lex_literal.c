@@ -1,5 +1,5 @@
 /* Numbers, colours and strings. */
-#include "base/text_file.h"
+#include "base/characters.h"
 #include "compiler/syntax/lexer.h"
 
 #include <string.h>

@@ -1,6 +1,6 @@
 #include "compiler/syntax/lexer.h"
 
-#include "base/text_file.h"
+#include "base/characters.h"
 
 #include <assert.h>
 #include <string.h>

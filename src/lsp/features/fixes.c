@@ -1,5 +1,6 @@
 /* Quick fixes. They are read from the compiler's hints, so the command line and the editor always
  * give the same advice. tests/lsp/features.c holds each hint below to its wording. */
+#include "base/characters.h"
 #include "lsp/server.h"
 
 #include <string.h>

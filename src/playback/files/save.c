@@ -1,6 +1,8 @@
 #include "playback/files/save.h"
 
 #include "base/atomic_file.h"
+#include "base/characters.h"
+#include "base/file_place.h"
 #include "base/text_file.h"
 #include "playback/values/symbols.h"
 #include "playback/values/value_text.h"

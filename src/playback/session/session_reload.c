@@ -1,7 +1,7 @@
 /* What is made from a session's recording: a replay, a reload, and a take-over. */
 #include "playback/session/session_state.h"
 
-#include "base/atomic_file.h"
+#include "base/file_place.h"
 #include "playback/values/symbols.h"
 
 static bool starts_a_bot(const bk_replay *replay) {

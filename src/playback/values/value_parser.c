@@ -1,6 +1,7 @@
 /* Reads values from text. */
 #include "playback/values/value_text.h"
 
+#include "base/characters.h"
 #include "base/decimal.h"
 #include "base/text_file.h"
 #include "playback/values/symbols.h"
