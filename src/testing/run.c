@@ -84,8 +84,8 @@ static void play(bk_test_run *run, const bk_test *test, const bk_test_def *def) 
             bk_fail_test(run, test->at, "the fight ended before the test could begin");
         else if (!m->heap[own.track + BK_TRACK_PC] && run->force_count)
             bk_fail_with_force(run, run->forces, "no draw of its type and stream was made");
-        else if (!m->heap[own.track + BK_TRACK_PC])
-            break;
+        else if (!m->heap[own.track + BK_TRACK_PC] && run->result->passed)
+            break; /* it has not passed if a draw on this last frame refused its forced value */
         else if (run->frame >= limit)
             fail_while_waiting(run, own, "still waits");
         else if (def->progress && run->frame % FRAMES_PER_PROGRESS == 0 &&
