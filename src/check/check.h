@@ -78,7 +78,7 @@ typedef enum bk_proof_method {
 typedef struct bk_listed_obligation {
     bk_obligation_kind kind;
     bk_obligation_status status;
-    bk_proof_method method; /* if it is proved: the costliest that any copy took */
+    bk_proof_method method; /* the costliest that any copy took, or that gave the reason */
     bk_place location;
     const char *claim; /* what is to be shown, as a clause that lasts for ever */
     bool is_place;     /* it is about one place that can fault, and not about the whole script */
@@ -95,6 +95,8 @@ typedef enum bk_host_fault {
     BK_HOST_DESPAWN,
     BK_HOST_FAULT_COUNT
 } bk_host_fault;
+
+enum { BK_FAULTS_OF_CALLS = 1 << BK_HOST_LATE | 1 << BK_HOST_DOUBLED | 1 << BK_HOST_LOST };
 
 /** One such fault, at the call or to the kind of actor that is written at a place. */
 typedef struct bk_mishap {

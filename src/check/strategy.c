@@ -66,6 +66,8 @@ static void conclude(strategy *v) {
     } else if (asks_for_a_win(context) && !bk_has_a_win(context->search)) {
         report(v, &(bk_finding){BK_DEFECT_UNWINNABLE, BK_GOAL_WON, BK_SEEN_IN_FULL,
                                 .segments[0].model = context->search->model, .never_won = true});
+    } else if (context->search->instant_call) {
+        v->closed = true; /* a faulty host has had no chance at that call */
     } else {
         BK_EACH_OBLIGATION(context->obligations, each) bk_mark_proved(each, BK_BY_SEARCH);
         if (bk_all_proved(context->obligations)) close_as_proved(v);

@@ -23,7 +23,7 @@ typedef struct searcher {
     const bk_program *program;
     bk_fight fight;
     bk_machine *m;
-    bk_id symbol_count, luck, entered, gone, won, bot;
+    bk_id symbol_count, luck, entered, gone, won, lost, bot;
     bool faulty;
     naive_result result;
     uint64_t moves_left;
@@ -359,11 +359,12 @@ static bk_status make_move(searcher *s) {
         return status;
     }
     s->next.calls = 0;
+    s->next.has_stepped = true;
     return bk_step(&s->fight);
 }
 
 /* Adds the new game that the save of the world in hand starts. No edge leads there. */
-static void restart(searcher *s) {
+static void restart(searcher *s, uint32_t from) {
     int32_t save[MAX_WORDS], *at = save;
     for (bk_id id = 1; id < s->symbol_count; id++)
         if (is_flagged(s, id, BK_VARIABLE, BK_IS_SAVED))
@@ -375,7 +376,8 @@ static void restart(searcher *s) {
         if (is_flagged(s, id, BK_VARIABLE, BK_IS_SAVED))
             bk_set(&s->fight, BK_NO_ACTOR, id, at++, 1);
     s->next = (naive_state){0};
-    find_state(s);
+    uint32_t start = find_state(s);
+    bk_include_number(s->region, &s->result.states.items[from].saves, start);
 }
 
 static void try_move(searcher *s, uint32_t from) {
@@ -392,6 +394,8 @@ static void try_move(searcher *s, uint32_t from) {
     if (status <= BK_FINISHED) source->can_leave |= s->edge.left;
     source->can_end |= status == BK_FINISHED;
     source->can_win |= status == BK_FINISHED && bk_ending(&s->fight) == s->won;
+    source->can_lose |= status == BK_FINISHED && bk_ending(&s->fight) == s->lost;
+    source->has_hope |= status == BK_FINISHED && bk_ending(&s->fight) != s->lost;
     s->result.faults |= status == BK_FAULTED && bk_get_fault(&s->fight).kind != BK_FAULT_ASSUMPTION;
     if (s->result.faults) s->result.fault = s->m->world->fault;
     if (status == BK_OK) {
@@ -399,7 +403,7 @@ static void try_move(searcher *s, uint32_t from) {
         s->edge.target = find_state(s);
         BK_APPEND(s->region, s->result.states.items[from].edges) = s->edge;
     }
-    if (status <= BK_FINISHED) restart(s);
+    if (status <= BK_FINISHED) restart(s, from);
 }
 
 static void ask_if_winnable(searcher *s, naive_state *state, uint32_t condition) {
@@ -426,6 +430,7 @@ static void look_up_names(searcher *s) {
     s->entered = bk_find(&s->fight, BK_EVENT, "entered");
     s->gone = bk_find(&s->fight, BK_EVENT, "gone");
     s->won = bk_find(&s->fight, BK_ENDING, "won");
+    s->lost = bk_find(&s->fight, BK_ENDING, "lost");
     s->bot = bk_find(&s->fight, BK_BOT, "anyone");
     for (bk_id id = 1; id < s->symbol_count; id++)
         if (is_named(s, id, BK_EXTERN_FN, "hosted_")) s->fight.hooks.answer = answer;
@@ -453,8 +458,9 @@ static naive_result search(bk_region *region, const bk_program *program, uint32_
         expand(s, i);
         s->result.complete &= s->result.states.count < most;
     }
+    bool has_ending = s->won || s->lost || bk_find(&s->fight, BK_ENDING, "spared");
     if (s->result.complete && !s->result.faults)
-        naive_judge(region, &s->result, s->won || bk_find(&s->fight, BK_ENDING, "lost"), s->won);
+        naive_judge(region, &s->result, has_ending, s->won);
     return s->result;
 }
 

@@ -46,10 +46,13 @@ typedef struct naive_state {
     uint32_t calls, begun, erred;
     /* Not part of its key: */
     size_t size;
+    bool has_stepped; /* it was first come to by a step */
     void *snapshot;
     uint32_t next; /* with the same hash */
     BK_LIST(naive_edge) edges;
-    bool can_win, can_end, must_be_winnable;
+    bk_numbers saves; /* the starts that its moves leave */
+    bool can_win, can_end, can_lose, must_be_winnable;
+    bool has_hope;     /* of an ending other than `lost`, in this run or a later one */
     uint8_t can_leave; /* a bit for each block */
 } naive_state;
 

@@ -13,8 +13,13 @@ static void spread_goals(const naive_result *result) {
                 const naive_state *target = &result->states.items[state->edges.items[k].target];
                 state->can_win |= target->can_win;
                 state->can_end |= target->can_end;
+                state->can_lose |= target->can_lose;
+                state->has_hope |= target->has_hope;
                 state->can_leave |= target->can_leave & state->edges.items[k].stayed;
             }
+            for (uint32_t k = 0; k < state->saves.count; k++)
+                state->has_hope |= result->states.items[state->saves.items[k]].has_hope;
+            changed |= before.can_lose != state->can_lose || before.has_hope != state->has_hope;
             changed |= before.can_win != state->can_win || before.can_end != state->can_end ||
                        before.can_leave != state->can_leave;
         }
@@ -79,6 +84,8 @@ void naive_judge(bk_region *region, naive_result *result, bool has_ending, bool 
     for (uint32_t i = 0; i < count; i++) {
         result->unwinnable |=
             states[i].must_be_winnable && !states[i].can_win && (states[i].can_end || set[i]);
+        result->unwinnable |=
+            has_won && !states[i].begun && states[i].can_lose && !states[i].has_hope;
         is_ever_won |= states[i].can_win;
     }
     result->unwinnable |= has_won && result->has_run && !is_ever_won;

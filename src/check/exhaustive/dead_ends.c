@@ -49,10 +49,10 @@ static void mark_open(void *context, uint32_t first, uint32_t end) {
 static bool *cut_off_from(const judge *j, bk_goal goal) {
     bool *set = new_set(j, &j->graph);
     bk_share_stretches(j->graph.budget, j->graph.count, mark_open, &(marking){&j->graph, set});
-    set[BK_NODE_ENDED] = goal == BK_GOAL_ENDING;
+    set[BK_NODE_ENDED] = set[BK_NODE_LOST] = goal == BK_GOAL_ENDING;
     bk_graph_spread(j->region, &j->graph, set);
     invert(&j->graph, set);
-    set[BK_NODE_ENDED] = false;
+    set[BK_NODE_ENDED] = set[BK_NODE_LOST] = false;
     return set;
 }
 
@@ -84,7 +84,7 @@ static bool *worlds_on_runs(const judge *j) {
     return set;
 }
 
-/* The graph with an edge for each restart. It is only for finding the way to a world. */
+/* The graph with an edge for each restart. Its nodes have no flags. */
 static bk_graph with_restarts(const judge *j) {
     bk_graph routes = j->graph;
     routes.edges = bk_take_copy(j->region, routes.edges, routes.count, sizeof *routes.edges);
@@ -139,6 +139,30 @@ static bool find_broken_promise(judge *j, const bool *cannot_win) {
     j->finding->kind = BK_DEFECT_UNWINNABLE;
     j->finding->goal = BK_GOAL_WON;
     j->finding->condition = 1; /* retracing finds out which */
+    return true;
+}
+
+/* A save from which the fight is lost, and so is every run that can follow, from whatever save. */
+static bool find_doomed_save(judge *j) {
+    const bk_search *search = j->search;
+    if (!search->restarts.count || !search->model->code->lost) return false;
+    bool *has_hope = new_set(j, &j->graph), *loses = new_set(j, &j->graph);
+    mark_open(&(marking){&j->graph, has_hope}, 0, j->graph.count);
+    has_hope[BK_NODE_LOST] = false;
+    bk_graph routes = with_restarts(j);
+    bk_graph_spread(j->region, &routes, has_hope);
+    if (!has_hope[BK_NODE_ROOT]) return false; /* no save is to blame if no run ever wins */
+    loses[BK_NODE_LOST] = true; /* a save whose runs all break an `assume` does not count */
+    bk_graph_spread(j->region, &j->graph, loses);
+    bool *doomed = new_set(j, &j->graph);
+    for (uint32_t i = 0; i < search->restarts.count; i++) {
+        uint32_t start = search->restarts.items[i].to;
+        doomed[start] = loses[start] && !has_hope[start];
+    }
+    if (!go_to(j, doomed)) return false;
+    j->finding->kind = BK_DEFECT_UNWINNABLE;
+    j->finding->goal = BK_GOAL_WON;
+    j->finding->never_won = true;
     return true;
 }
 
@@ -257,7 +281,7 @@ static bool find_defect(judge *j) {
         return true;
     if (!cares) return false;
     return find_broken_promise(j, cannot_win) ||
-           (code->won && find_endless(j, cannot_win, BK_GOAL_WON));
+           (code->won && (find_endless(j, cannot_win, BK_GOAL_WON) || find_doomed_save(j)));
 }
 
 static bool follows_path(const judge *j, bk_runner *runner, uint32_t step) {

@@ -18,7 +18,8 @@ enum {
     LINE_LENGTH = 64,
     RECENT_EDGES = 32,           /* an edge like one of these is dropped */
     MOVES_PER_LIMIT_CHECK = 256, /* at the clock and the memory */
-    JUDGING_BYTES = 24           /* for each world, at worst */
+    JUDGING_BYTES = 24,          /* for each world, at worst */
+    RESTART_BYTES = 40           /* to keep one, and to judge it */
 };
 
 /* An entry in a worker's line: the result of a move; or, if it has an `input_end`, a mark that all
@@ -108,6 +109,12 @@ static void add_edge(worker *w, uint32_t target, const uint8_t *fates) {
     for (uint32_t i = 0; i < w->active_blocks; i++) BK_APPEND(w->region, w->fates) = fates[i];
 }
 
+static void add_restart(worker *w, uint32_t source, uint32_t target) {
+    for (uint32_t i = w->restarts.count; i-- && w->restarts.count - i <= RECENT_EDGES;)
+        if (w->restarts.items[i].from == source && w->restarts.items[i].to == target) return;
+    BK_APPEND(w->region, w->restarts) = (bk_restart){source, target};
+}
+
 static void keep_edges(worker *w, uint32_t source, uint32_t facts, const uint32_t *spans) {
     uint32_t count = w->targets.count, blocks = facts >> BK_ACTIVE_BLOCKS_SHIFT;
     uint32_t words = 1 + count + blocks + (w->fates.count + 3) / 4;
@@ -143,9 +150,7 @@ static bool serve(worker *w, const waiting *next) {
         node = bk_state_set_add(&w->search->seen, &w->writer, key, next->slot, &added);
         if (node == BK_NO_STATE) return halt(w, &w->search->state->set_full);
         if (added) keep_world(w, node, held_world(w, next->world));
-        if (added && next->restarts && w->input)
-            BK_APPEND(w->region, w->restarts) =
-                (bk_restart){w->input->words[w->input->start], node};
+        if (next->restarts && w->input) add_restart(w, w->input->words[w->input->start], node);
         if (next->restarts) return true;
     }
     w->active_blocks = next->facts >> BK_ACTIVE_BLOCKS_SHIFT;
@@ -200,6 +205,7 @@ static bool line_up_move(worker *w, bk_move_result result) {
     bk_runner *runner = w->runner;
     waiting *next = begin_entry(w, result, runner->fates, runner->before.count);
     next->restarts = runner->restarted;
+    if (result == BK_MOVE_ENDED && bk_has_lost_with_saves(runner)) next->node = BK_NODE_LOST;
     if (result == BK_MOVED) {
         uint32_t words = bk_write_key(runner, w->held.items + w->held.count);
         runner->sampled |= !words;
@@ -227,7 +233,8 @@ static bool line_up_outcome(worker *w, const bk_recipe_outcome *outcome, uint32_
 
 static size_t bytes_of(const bk_search *search) {
     return search->state->queue.bytes + search->state->book_bytes +
-           bk_state_set_bytes(&search->seen) + (size_t)search->seen.numbers * JUDGING_BYTES;
+           bk_state_set_bytes(&search->seen) + (size_t)search->seen.numbers * JUDGING_BYTES +
+           (size_t)search->restarts.count * RESTART_BYTES;
 }
 
 static void count_work(worker *w) {
@@ -390,6 +397,7 @@ static void run_workers(bk_search *search, uint32_t jobs) {
         w->by_recipe = 0;
         search->left_model |= w->runner && w->runner->left_model;
         if (w->runner && w->runner->sampled_input) search->sampled_input = w->runner->sampled_input;
+        if (w->runner && w->runner->instant_call) search->instant_call = w->runner->instant_call;
     }
 }
 

@@ -14,8 +14,9 @@
 #include "check/support/budget.h"
 #include "check/support/graph.h"
 
-/* The nodes of its graph that are not worlds, and then the first that is. */
-enum { BK_NODE_WON, BK_NODE_ENDED, BK_NODE_ROOT };
+/* The nodes of its graph that are not worlds, and then the first that is. LOST is as for
+ * bk_has_lost_with_saves, and ENDED is any other ending. */
+enum { BK_NODE_WON, BK_NODE_ENDED, BK_NODE_LOST, BK_NODE_ROOT };
 
 typedef enum bk_search_status {
     BK_SEARCH_PAUSED,
@@ -35,14 +36,15 @@ typedef struct bk_search {
     bk_recipe_use recipe_use; /* for tests to change, before it first runs */
     bk_state_set seen;
     bk_graph graph;               /* a world that has not been expanded has no edges */
-    BK_LIST(bk_restart) restarts; /* the first that led to each start but the root */
+    BK_LIST(bk_restart) restarts; /* all of them */
     bk_search_status status;
     uint64_t states, expanded;
-    uint64_t by_recipe;  /* of those expanded */
-    bool partial;        /* some world had moves that were not made */
-    bool left_model;     /* it came to code that its model rules out */
-    bk_id sampled_input; /* an input or message that is the reason, if one is */
-    uint32_t faulty;     /* for BK_SEARCH_FOUND: the world */
+    uint64_t by_recipe;    /* of those expanded */
+    bool partial;          /* some world had moves that were not made */
+    bool left_model;       /* it came to code that its model rules out */
+    bk_id sampled_input;   /* an input or message that is the reason, if one is */
+    uint32_t instant_call; /* as in bk_runner */
+    uint32_t faulty;       /* for BK_SEARCH_FOUND: the world */
     struct bk_search_state *state;
 } bk_search;
 

@@ -34,6 +34,7 @@ static void find_endings(bk_code_facts *code) {
         if (code->symbols[id].kind != BK_ENDING) continue;
         code->ending = id;
         if (strcmp(bk_symbol_name(code->program, id), "won") == 0) code->won = id;
+        if (strcmp(bk_symbol_name(code->program, id), "lost") == 0) code->lost = id;
     }
 }
 

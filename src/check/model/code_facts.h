@@ -45,8 +45,9 @@ typedef struct bk_code_facts {
     /* By pc: the premise that it begins, or whose being false leads to it; or NULL. */
     const bk_span **premises;
     bool has_premise, has_filter, has_must_end, has_assume;
-    bk_id won, ending; /* the ending called `won`, and any ending at all; or BK_NO_ID */
-    bool keeps_calls;  /* a slice must keep every call, to spend the budget as the script does */
+    bk_id won, lost;  /* the endings of those names, or BK_NO_ID */
+    bk_id ending;     /* any ending at all, or BK_NO_ID */
+    bool keeps_calls; /* a slice must keep every call, to spend the budget as the script does */
     /* Of the bullets that are in flight at the start, whose `fire` may never run again: some run an
      * act; some may follow an actor, as their parent or their target. */
     bool bullets_run_acts, bullets_follow;

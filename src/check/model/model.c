@@ -1,5 +1,6 @@
 #include "check/model/model.h"
 
+#include "check/check.h"
 #include "check/model/idle_loops.h"
 #include "check/model/input_classes.h"
 #include "check/model/key_layouts.h"
@@ -135,7 +136,7 @@ static void lower_budget(bk_region *region, bk_model *model, uint64_t idle_cost)
     model->budget_slack = (uint32_t)(half / BK_MAX_CHOICES);
 }
 
-static uint8_t reasons_to_trap(const bk_model *model, const bool *reachable, uint32_t pc) {
+static uint16_t reasons_to_trap(const bk_model *model, const bool *reachable, uint32_t pc) {
     const bk_code_facts *code = model->code;
     bk_opcode op = bk_op_at(code, pc);
     bool as_host =
@@ -147,7 +148,18 @@ static uint8_t reasons_to_trap(const bk_model *model, const bool *reachable, uin
     if (code->premises[pc]) reasons |= BK_TRAP_PREMISE;
     if (op == BK_OP_ASK && code->hosted[pc]) reasons |= BK_TRAP_ANSWER;
     if (as_host && model->host->guides.count) reasons |= BK_TRAP_GUIDE;
-    return (uint8_t)reasons;
+    return (uint16_t)reasons;
+}
+
+/* Traps the event that opens an extern act, and its returns. No slice leaves those out. */
+static void trap_call(bk_model *model, const bk_function *act) {
+    bool has_begun = false;
+    for (uint32_t pc = act->pc; pc < act->end_pc; pc++) {
+        bk_opcode op = bk_op_at(model->code, pc);
+        if (op == BK_OP_RETURN || (op == BK_OP_EMIT && !has_begun))
+            model->traps[pc] |= BK_TRAP_CALL;
+        has_begun |= op == BK_OP_EMIT;
+    }
 }
 
 bk_model *bk_build_model(bk_region *region, const bk_code_facts *code, const bk_host_model *host,
@@ -164,6 +176,8 @@ bk_model *bk_build_model(bk_region *region, const bk_code_facts *code, const bk_
         model->traps[pc] |= reasons_to_trap(model, reachable, pc);
         if (model->traps[pc] & BK_TRAP_INPUT) model->lone_inputs[pc] = lone_input_of(model, pc);
         if (bk_cleanup_at(code, pc)) model->traps[bk_cleanup_at(code, pc)] |= BK_TRAP_CLEANUP;
+        if (op == BK_OP_STAND_IN && !code->hosted[pc] && host->faults & BK_FAULTS_OF_CALLS)
+            trap_call(model, bk_function_of(code, pc));
         if (bk_is_test(op) && model->slice->needed[pc]) {
             add_number(&b, code->at[pc].a);
             add_number(&b, code->at[pc].b);

@@ -49,7 +49,8 @@ enum {
     BK_TRAP_GUIDE = 16,      /* a guide may post or spawn here, and no more often than the host */
     BK_TRAP_CLEANUP = 32,    /* the defers of a cancelled track may begin here */
     BK_TRAP_PREMISE = 64,    /* a premise is tested, or is found false */
-    BK_TRAP_LOOP_BACK = 128  /* it loops to the first instruction of such defers */
+    BK_TRAP_LOOP_BACK = 128, /* it loops to the first instruction of such defers */
+    BK_TRAP_CALL = 256       /* it begins or ends a call that a faulty host could mishandle */
 };
 
 /** Code for the machine, and what to run in place of its TRAPs. */
@@ -62,7 +63,7 @@ typedef struct bk_model {
     const bk_host_model *host;
     const bk_slice *slice;
     bk_patched_code sliced, whole; /* with jumps over what is not needed, and without */
-    uint8_t *traps;                /* by pc */
+    uint16_t *traps;               /* by pc */
     bk_id *lone_inputs; /* by pc: the global input that it reads, if it can read no other */
     bk_key_layout globals;
     bk_key_layout *fields; /* by actor type */

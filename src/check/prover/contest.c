@@ -53,7 +53,8 @@ static bk_edge *add_node(bk_contest *contest, uint32_t node, uint32_t index, con
     return contest->game.edges + contest->game.first[node];
 }
 
-bk_contest bk_contest_for_ending(bk_region *region, const bk_summary_graph *g, bool only_won) {
+/* `goals` has a bit for each of the ends that the player is after. */
+static bk_contest contest_for_ends(bk_region *region, const bk_summary_graph *g, uint32_t goals) {
     size_t edges = 0;
     for (uint32_t index = 0; index < count_vertices(g); index++) edges += vertex_at(g, index).count;
     bk_contest contest = new_contest(region, g, count_vertices(g), edges);
@@ -62,15 +63,47 @@ bk_contest bk_contest_for_ending(bk_region *region, const bk_summary_graph *g, b
         bk_edge *edge = add_node(&contest, index, index, &from);
         for (uint32_t i = 0; i < from.count; i++) {
             uint32_t to = from.edges[i].to;
-            bool is_goal = to == BK_VERTEX_WON || to == BK_VERTEX_INFEASIBLE ||
-                           (to == BK_VERTEX_ENDED && !only_won);
             edge[i].to = to >= BK_END_COUNT ? index_of(g, to)
-                         : is_goal          ? BK_TO_GOAL
+                         : goals >> to & 1  ? BK_TO_GOAL
                                             : BK_TO_DEAD_END;
             edge[i].label = from.edges[i].label;
         }
     }
     return contest;
+}
+
+enum {
+    A_WIN = 1 << BK_VERTEX_WON | 1 << BK_VERTEX_INFEASIBLE,
+    NO_LOSS = A_WIN | 1 << BK_VERTEX_ENDED,
+    A_LOSS = 1 << BK_VERTEX_LOST
+};
+
+bk_contest bk_contest_for_ending(bk_region *region, const bk_summary_graph *g, bool only_won) {
+    return contest_for_ends(region, g, only_won ? A_WIN : NO_LOSS | A_LOSS);
+}
+
+/* By node: some path leads from it to the goal, whoever's forks it takes. */
+static bool *find_ways_to_goal(bk_region *region, const bk_game *game) {
+    bool *leads = bk_take(region, game->count, sizeof *leads);
+    for (uint32_t node = 0; node < game->count; node++)
+        BK_EACH_EDGE(game, node, edge) leads[node] |= edge->to == BK_TO_GOAL;
+    bk_spread_back(region, game, leads, NULL);
+    return leads;
+}
+
+bool bk_contest_for_saves(bk_region *region, const bk_summary_graph *g, bk_contest *contest) {
+    if (!g->summarizer->model->host->new_game || !g->summarizer->code->lost) return false;
+    bk_contest losing = contest_for_ends(region, g, A_LOSS);
+    bool *at_risk = find_ways_to_goal(region, &losing.game), any = false;
+    for (uint32_t node = 0; node < losing.game.count; node++) {
+        at_risk[node] &= node < g->worlds.count && g->worlds.items[node].is_save;
+        any |= at_risk[node];
+    }
+    if (!any) return false;
+    *contest = contest_for_ends(region, g, NO_LOSS);
+    contest->must_win = at_risk;
+    contest->is_of_saves = true;
+    return true;
 }
 
 /* How many of the first `end` blocks in a list are entries of one span. */
@@ -189,11 +222,7 @@ static bool runs_down_long_wait(const bk_summary_graph *g, uint32_t label) {
 
 bool bk_may_freeze(bk_region *region, const bk_contest *contest) {
     const bk_game *game = &contest->game;
-    bool *leaves = bk_take(region, game->count, sizeof *leaves);
-    for (uint32_t node = 0; node < game->count; node++)
-        BK_EACH_EDGE(game, node, edge) leaves[node] |= edge->to == BK_TO_GOAL;
-    bk_spread_back(region, game, leaves, NULL);
-    bk_components parts = bk_find_components(region, game, leaves);
+    bk_components parts = bk_find_components(region, game, find_ways_to_goal(region, game));
     for (uint32_t i = 0, first = 0; i < parts.ends.count; first = parts.ends.items[i++]) {
         if (!bk_has_cycle(game, parts.nodes + first, parts.ends.items[i] - first)) continue;
         for (uint32_t k = first; k < parts.ends.items[i]; k++)

@@ -16,11 +16,16 @@ typedef struct bk_contest {
     uint32_t *worlds; /* by node: the world that it is, or BK_NO_WORLD for a fork */
     bool *must_win;   /* by node, or NULL: where the player must win outright */
     bool forbids_endless_play;
+    bool is_of_saves; /* it is from bk_contest_for_saves */
 } bk_contest;
 
 /** The game in which the player is after `won`, or else after any ending. Node 0 is the root, and
  * each world's node has its number. It asks for nothing until `must_win` or the flag is set. */
 bk_contest bk_contest_for_ending(bk_region *region, const bk_summary_graph *graph, bool only_won);
+
+/** The game in which the player, from each save that may lead to `lost`, must get to another ending
+ * in that same run. False if there is no such save. */
+bool bk_contest_for_saves(bk_region *region, const bk_summary_graph *graph, bk_contest *contest);
 
 /** The game inside one must_end block, in which the player is after leaving it. */
 bk_contest bk_contest_for_block(bk_region *region, const bk_summary_graph *graph, uint32_t span);

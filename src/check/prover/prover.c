@@ -90,19 +90,20 @@ static void judge_won(judge *j, bk_region *scratch, bk_obligation *won) {
     bk_prover *prover = j->prover;
     bk_contest contest = bk_contest_for_ending(scratch, j->graph, true);
     contest.forbids_endless_play = true;
-    contest.must_win = only_root(scratch, &contest);
+    bool *root = contest.must_win = only_root(scratch, &contest);
     j->can_win = !bk_play_contest(scratch, &contest, NULL).lost;
+    contest.must_win = NULL;
+    if (!j->can_win && !holds(j, won, &contest)) return;
+    /* A play that cannot end cannot be won either. */
+    settle_goal(j, bk_goal_obligation(prover->table, BK_OBLIGATION_ENDING, 0));
+    bk_name_premises(j->graph);
+    bk_contest from_saves;
+    if (bk_contest_for_saves(scratch, j->graph, &from_saves) && !holds(j, won, &from_saves)) return;
     if (!j->can_win) {
-        bool *root = contest.must_win;
-        contest.must_win = NULL;
-        if (!holds(j, won, &contest)) return;
         prover->awaits_a_win = prover->passes->def.needs_a_win && !prover->has_seen_a_win;
         contest.must_win = root;
         if (prover->awaits_a_win) holds(j, won, &contest);
     }
-    /* A play that cannot end cannot be won either. */
-    settle_goal(j, bk_goal_obligation(prover->table, BK_OBLIGATION_ENDING, 0));
-    bk_name_premises(j->graph);
     if (j->can_win || !prover->awaits_a_win) settle_goal(j, won);
 }
 

@@ -135,6 +135,7 @@ static void leave_all_open(wording *w, bool keeps_own) {
 void bk_explain_diagnosis(const bk_summary_graph *graph, bk_obligation *obligation,
                           const bk_diagnosis *diagnosis) {
     wording w = begin_wording(graph);
+    if (diagnosis->is_of_saves) bk_buffer_add(&w.reason, "a save must leave a way to win, and ");
     if (diagnosis->obstacles.count) {
         bk_buffer_add(&w.reason, "the way there depends on ");
         add_names(&w.reason, &w, &diagnosis->obstacles);

@@ -142,7 +142,7 @@ static void add_suspects(bk_region *region, const bk_contest *contest, bk_contes
 bk_diagnosis bk_diagnose_contest(bk_region *region, const bk_contest *contest,
                                  bk_contest_result result) {
     const bk_quantities *quantities = contest->graph->summarizer->quantities;
-    bk_diagnosis diagnosis = {0};
+    bk_diagnosis diagnosis = {.is_of_saves = contest->is_of_saves};
     bk_region *scratch = bk_subregion(region);
     bool *helpers = bk_take(region, quantities->all.count, sizeof *helpers);
     bk_numbers untried = {0};

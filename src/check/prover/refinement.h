@@ -11,6 +11,7 @@ typedef struct bk_diagnosis {
     bk_numbers obstacles;
     bk_numbers suspects;     /* those answered on the way to the trouble, the latest first */
     uint32_t chief_suspects; /* how many of those, at the front, led straight into it */
+    bool is_of_saves;        /* as in the contest */
 } bk_diagnosis;
 
 /** Adds each blamed quantity that is not yet among the suspects. */

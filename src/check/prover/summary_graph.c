@@ -88,25 +88,21 @@ static uint32_t note_fault(bk_summary_graph *g) {
     return BK_VERTEX_DEAD_END;
 }
 
-static bk_edge end_fight(bk_summary_graph *g, uint32_t ending) {
-    if (g->first_to[ending] == BK_NO_WORLD) {
-        g->first_to[ending] = g->current->number;
-        g->blame_to[ending] = bk_latest_blame(&g->summarizer->run);
-    }
-    return (bk_edge){ending, number_label(g)};
-}
-
 static branch end_of_run(bk_summary_graph *g) {
     const bk_summarizer *s = g->summarizer;
     branch end = {{BK_VERTEX_DEAD_END, 0}, true};
     switch (g->end) {
     case BK_SUMMARY_MOVED: {
         uint32_t world = add_world(g);
+        g->worlds.items[world].is_save |= s->runner->restarted;
         if (!s->runner->restarted) end.edge = (bk_edge){bk_world_vertex(world), number_label(g)};
         break;
     }
-    case BK_SUMMARY_WON: end.edge = end_fight(g, BK_VERTEX_WON); break;
-    case BK_SUMMARY_ENDED: end.edge = end_fight(g, BK_VERTEX_ENDED); break;
+    case BK_SUMMARY_WON: end.edge = (bk_edge){BK_VERTEX_WON, number_label(g)}; break;
+    case BK_SUMMARY_ENDED:
+        end.edge.to = bk_has_lost_with_saves(s->runner) ? BK_VERTEX_LOST : BK_VERTEX_ENDED;
+        end.edge.label = number_label(g);
+        break;
     case BK_SUMMARY_FAULTED: end.edge.to = note_fault(g); break;
     case BK_SUMMARY_VOID: g->may_break_assumption = true; break;
     case BK_SUMMARY_INFEASIBLE: end.edge.to = BK_VERTEX_INFEASIBLE; break;
@@ -276,7 +272,6 @@ bk_summary_graph *bk_open_summary_graph(bk_region *region, bk_summarizer *summar
     *g = (bk_summary_graph){.region = region,
                             .summarizer = summarizer,
                             .obligations = obligations,
-                            .first_to = {BK_NO_WORLD, BK_NO_WORLD},
                             .levels = {bk_subregion(region), bk_subregion(region)}};
     g->keys.region = g->forks.region = g->block_lists.region = g->labels.region = region;
     for (uint32_t i = 0; i < summarizer->quantities->all.count; i++)

@@ -11,7 +11,8 @@
 
 enum {
     BK_VERTEX_WON,
-    BK_VERTEX_ENDED,
+    BK_VERTEX_ENDED,      /* in any other way but the next */
+    BK_VERTEX_LOST,       /* as for bk_has_lost_with_saves */
     BK_VERTEX_DEAD_END,   /* a fault, a broken `assume` or a restart: it helps nobody out */
     BK_VERTEX_INFEASIBLE, /* no real world comes here */
     BK_VERTEX_DENIED,     /* the player's premise came out false; no edge of the graph leads here */
@@ -27,6 +28,7 @@ typedef struct bk_graph_world {
     bk_edge move;    /* to its first fork, or straight to what follows */
     uint32_t blocks; /* numbers the list of its active blocks' spans */
     uint32_t parent; /* from which it was first reached, or BK_NO_WORLD */
+    bool is_save;    /* some restart leads to it */
     bk_blame blame;  /* of the adversary's forks on the way from there */
     uint64_t
         conditions; /* the `winnable while`s that may hold in it; from 63 on they share a bit */
@@ -59,8 +61,6 @@ typedef struct bk_summary_graph {
     BK_LIST(bk_setback) setbacks;   /* the first for each obligation */
     bool is_incomplete;             /* some run was stopped; the last setback says why */
     bool may_break_assumption;
-    uint32_t first_to[BK_VERTEX_DEAD_END]; /* the first world with a move to each ending, if any */
-    bk_blame blame_to[BK_VERTEX_DEAD_END];
     uint64_t runs;
     uint32_t expanded; /* how many of the worlds have their moves */
 

@@ -66,8 +66,18 @@ static void assume_faults(const bk_check_context *context) {
     }
     if (context->host->faults & (1U << BK_HOST_LATE | 1U << BK_HOST_PAUSE))
         assume(context, "such a delay or pause lasts a tenth of a second, or ten seconds");
-    if (context->host->faults & (1U << BK_HOST_LATE | 1U << BK_HOST_DOUBLED | 1U << BK_HOST_LOST))
-        assume(context, "no fault befalls a call whose stand-in does not wait");
+}
+
+/* The checker cannot know whether such an ending is a defeat, or lets the game go on. */
+static void assume_endings(const bk_check_context *context, bk_region *region) {
+    const bk_code_facts *code = context->code;
+    bk_numbers others = {0};
+    for (bk_id id = 1; id < code->symbol_count; id++)
+        if (code->symbols[id].kind == BK_ENDING && id != code->won && id != code->lost)
+            BK_APPEND(region, others) = id;
+    if (others.count)
+        add_names(assume(context, "a save need not leave a way to win, if it leaves one to "), code,
+                  &others, false);
 }
 
 static void assume_host(const bk_check_context *context, bk_region *region) {
@@ -101,9 +111,7 @@ static void assume_host(const bk_check_context *context, bk_region *region) {
         add_names(
             assume(context, "the player may quit at any moment, and start again with the saved "),
             context->code, &host->saves, false);
-    if (host->saves.count && context->code->won)
-        assume(context, "a save from which every run is soon lost is no softlock, unless a "
-                        "`winnable while` holds there");
+    if (host->saves.count && context->code->won) assume_endings(context, region);
     assume_externs(context, region);
 }
 

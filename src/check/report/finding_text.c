@@ -58,13 +58,16 @@ static void add_fault_message(bk_buffer *line, const bk_explainer *e) {
 
 void bk_add_finding_message(bk_buffer *line, const bk_explainer *e) {
     const bk_finding *finding = e->finding;
-    const char *cannot = finding->evidence == BK_TRIED ? "does not seem able to" : "can never";
+    const char *cannot = bk_is_certain(finding) ? "can never" : "does not seem able to";
     if (finding->goal == BK_GOAL_NONE) {
         add_fault_message(line, e);
         return;
     }
     if (finding->never_won) {
-        bk_buffer_add(line, "the fight can never be won: no run gets to `finish won`");
+        bk_buffer_add(line, e->replayed.before_save.count
+                                ? "a save can come about from which the fight can never be won: "
+                                  "every run from then on is lost"
+                                : "the fight can never be won: no run gets to `finish won`");
         return;
     }
     bk_buffer_print(line, "from frame %u ", e->replayed.frame);

@@ -60,6 +60,12 @@ static bool add_search_reason(bk_buffer *reason, bk_buffer *advice,
         bk_buffer_add(reason, "the check was interrupted");
     } else if (context->unexplained) {
         bk_buffer_add(reason, "something was found that its replay did not show");
+    } else if (search->instant_call) {
+        bk_buffer_print(reason,
+                        "the stand-in of `%s` can return without waiting, so no mistake could be "
+                        "tried on that call",
+                        bk_function_of(context->code, search->instant_call)->name);
+        bk_buffer_add(advice, "give the stand-in a `wait 1`, as a game's `done` takes a frame too");
     } else if (context->code->has_premise && !context->prover && !context->host->faults) {
         bk_buffer_add(reason, "the limit came during the hunt for softlocks that must come before "
                               "any use of a premise");

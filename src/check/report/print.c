@@ -73,10 +73,10 @@ static void add_open_one(bk_buffer *lines, const bk_listed_obligation *open,
     bool repeats = before && have_same_text(&before->advice, &open->advice);
     bk_buffer_add(lines, "  ");
     if (noun_of(open, true)) bk_buffer_print(lines, "%s:%u:%u: ", at->file, at->line, at->column);
-    if (open->is_place)
-        bk_buffer_print(lines, "%s\n", bk_buffer_text(&open->reason));
-    else if (repeats && have_same_text(&before->reason, &open->reason))
+    if (repeats && have_same_text(&before->reason, &open->reason))
         bk_buffer_print(lines, "%s: likewise\n", open->claim);
+    else if (open->is_place && open->method != BK_BY_NOTHING) /* its reason is about the place */
+        bk_buffer_print(lines, "%s\n", bk_buffer_text(&open->reason));
     else
         bk_buffer_print(lines, "%s: %s\n", open->claim, bk_buffer_text(&open->reason));
     if (open->advice.length && !repeats)

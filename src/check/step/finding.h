@@ -38,7 +38,7 @@ typedef struct bk_finding {
     uint32_t dead_end_after; /* moves after which there is no way to the goal */
     uint32_t active_block;   /* for BK_GOAL_EXIT: its place among those after the last move */
     uint32_t condition;      /* the `winnable while` that holds, counted from 1; or 0 */
-    bool never_won;          /* no run at all reaches `won`, though all may end */
+    bool never_won;          /* it leads to a start from which no run wins, though all may end */
     bool of_opening;         /* it is suspected only because no play has won yet */
     uint32_t tries;          /* for BK_TRIED */
 } bk_finding;

@@ -90,3 +90,13 @@ bool bk_choose_host_fault(bk_runner *runner, bk_status *status) {
     *status = offer_faults(runner, chosen).status;
     return true;
 }
+
+/* Faults are made between moves, as a replay makes them. A call that begins and ends in one move
+ * escapes them all, though in a game it would wait for its `done` like any other. */
+void bk_watch_call(bk_runner *runner, uint32_t pc, uint32_t frame) {
+    if (!bk_host_may_err(runner)) return;
+    if (bk_op_at(runner->model->code, pc) != BK_OP_RETURN)
+        bk_include_number(runner->region, &runner->calls_begun, frame);
+    else if (bk_has_number(&runner->calls_begun, frame))
+        runner->instant_call = pc;
+}

@@ -42,3 +42,8 @@ bool bk_choose_restart(bk_runner *runner) {
     EACH_SAVED_WORD(model, word) runner->machine->heap[word] = runner->save[word];
     return true;
 }
+
+bool bk_has_lost_with_saves(const bk_runner *runner) {
+    const bk_model *model = runner->model;
+    return model->host->new_game && runner->machine->world->ending == model->code->lost;
+}

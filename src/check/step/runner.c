@@ -90,7 +90,7 @@ static const bk_instruction *trap(void *context, bk_machine *machine, uint32_t p
                                   uint32_t self) {
     (void)machine;
     bk_runner *runner = context;
-    uint8_t reasons = runner->model->traps[pc];
+    uint16_t reasons = runner->model->traps[pc];
     if (runner->reached && !runner->reached[pc]) {
         runner->reached[pc] = true;
         runner->reached_count++;
@@ -103,6 +103,7 @@ static const bk_instruction *trap(void *context, bk_machine *machine, uint32_t p
     if (reasons & BK_TRAP_INPUT && !runner->phase.guided) bk_choose_inputs(runner, pc, frame, self);
     if (reasons & BK_TRAP_BLOCKS) bk_watch_active_blocks(runner, pc, frame, self);
     if (reasons & BK_TRAP_ANSWER) bk_choose_answer(runner, pc, frame, self);
+    if (reasons & BK_TRAP_CALL) bk_watch_call(runner, pc, frame);
     if (reasons & BK_TRAP_PREMISE && runner->premise_runs) runner->premise_runs[pc]++;
     if (reasons & BK_TRAP_CLEANUP && !runner->loops_back) runner->cleanup_began = runner->chosen;
     runner->loops_back =
@@ -303,7 +304,7 @@ BK_NEVER_INLINE bk_status act_with_open_calls(bk_runner *runner) {
 static void prepare(bk_runner *runner) {
     runner->chosen = runner->guide_calls = runner->cleanup_began = 0;
     runner->loops_back = false;
-    runner->inputs_set.count = 0;
+    runner->inputs_set.count = runner->calls_begun.count = 0;
     runner->old_actors = runner->machine->world->created[BK_REALM_RULES];
 }
 

@@ -146,6 +146,8 @@ struct bk_runner {
     bk_id sampled_input;        /* the latest such input or message */
     bk_numbers inputs_set;      /* their addresses, in this move */
     uint32_t old_actors;        /* the last actor number from before it */
+    bk_numbers calls_begun;     /* in this move, by stand-ins, for a faulty host: their frames */
+    uint32_t instant_call;      /* stays set: a pc in an extern act that ended in the same move */
     bk_active_blocks active_blocks;      /* as of the last load or move */
     bk_active_blocks before;             /* as of the start of the last move, */
     uint8_t fates[BK_MAX_ACTIVE_BLOCKS]; /* and what became of each */
@@ -246,6 +248,9 @@ static inline bool bk_host_may_err(const bk_runner *runner) {
 /** Lets it make that fault. Returns false if it chooses not to. */
 bool bk_choose_host_fault(bk_runner *runner, bk_status *status);
 
+/** Is told that an extern act with a stand-in is about to begin or return. Sets `instant_call`. */
+void bk_watch_call(bk_runner *runner, uint32_t pc, uint32_t frame);
+
 /** The oldest open call; its track is 0 if there is none. */
 bk_open_call bk_oldest_open_call(const bk_runner *runner);
 
@@ -257,6 +262,10 @@ bool bk_save_has_changed(const bk_runner *runner);
 
 /** After a move that changed the save: lets the host start again from it, and says if it did. */
 bool bk_choose_restart(bk_runner *runner);
+
+/** After a move that ended the fight: whether it was `lost`, in a check that follows saves. Only
+ * there does that ending differ from the others, since no save may lead to it alone. */
+bool bk_has_lost_with_saves(const bk_runner *runner);
 
 /** Fills in `active_blocks` from the world. */
 void bk_list_active_blocks(bk_runner *runner);
