@@ -6,6 +6,7 @@
 #include "check/guided/explore.h"
 #include "check/intervals/reachability.h"
 #include "check/naive.h"
+#include "check/suspects.h"
 #include "playback/values/symbols.h"
 
 #include <stdio.h>
@@ -18,6 +19,7 @@
 
 enum { MOST_STATES = 6000, REACHABILITY_RUNS = 6, USUAL_SEEDS = 300 };
 enum { SEEDS_PER_GUIDED_RUN = 5, SEEDS_PER_FAULTY_RUN = 3, GUIDED_STATES = 20000 };
+enum { LATER_STARTS = 2 };
 enum { EVERY_HOST_FAULT = (1 << BK_HOST_FAULT_COUNT) - 1 };
 
 static uint32_t first_seed = 1, seed_count = USUAL_SEEDS;
@@ -26,7 +28,8 @@ static topic_set wanted; /* in every script */
 typedef struct tally {
     uint32_t verdicts[BK_DEFECT_FAULT + 1], too_large, ruled_out, found_by_play, disagreements;
     uint32_t unharmed, harmed; /* of the sound scripts that were given a faulty host */
-    topic_set topics;          /* of the scripts that were compared */
+    uint32_t later_starts;
+    topic_set topics; /* of the scripts that were compared */
 } tally;
 
 static bk_program *compile(uint32_t seed, bool marked, topic_set *topics) {
@@ -127,6 +130,32 @@ static void compare_reachability(bk_region *region, tally *count, uint32_t seed,
     }
 }
 
+/* A search may start in the middle of a fight, as from a replay, with a model of just the code that
+ * can still run. It must find a win if and only if there is one. */
+static void compare_later_starts(bk_region *region, tally *count, uint32_t seed,
+                                 const bk_program *program, const naive_result *truth) {
+    const bk_check_context context = {.code = bk_read_code(region, program, true)};
+    const bk_host_model *host = describe_host(region, context.code, false);
+    bk_runner *runner =
+        bk_new_runner(region, bk_build_model(region, context.code, host, NULL), true);
+    bk_check_def def = {.states = 50 * MOST_STATES};
+    for (uint32_t i = 0, starts = 0; i < truth->states.count && starts < LATER_STARTS; i++) {
+        const naive_state *state = &truth->states.items[i];
+        if (!state->has_stepped || state->calls || host->hosted_acts.count) continue;
+        assert_int_equal(bk_restore(&runner->fight, state->snapshot, state->size), BK_OK);
+        bk_budget budget;
+        bk_start_budget(&budget, &def);
+        bk_search *search = bk_open_search(region, bk_model_after(region, &context, runner, host),
+                                           bk_save_fight(region, &runner->fight), &budget);
+        bk_run_search(search, 1000);
+        starts++;
+        if (!bk_has_seen_all(search) || search->left_model) continue;
+        count->later_starts++;
+        if (bk_has_a_win(search) != state->can_win)
+            disagree(count, seed, "a search from a later start is wrong about a win", program);
+    }
+}
+
 /* What random play is sure of must be so, though it has guides and may start from saves. */
 static void compare_guided(bk_region *region, tally *count, uint32_t seed,
                            const bk_program *program, const naive_result *truth) {
@@ -161,6 +190,8 @@ static void compare(tally *count, uint32_t seed) {
     else
         count->too_large++;
     if (truth.complete && !truth.faults) compare_reachability(&region, count, seed, marked, &truth);
+    if (truth.complete && !truth.faults && wanted)
+        compare_later_starts(&region, count, seed, marked, &truth);
     if (truth.complete && !truth.faults && seed % SEEDS_PER_GUIDED_RUN == 0)
         compare_guided(&region, count, seed, marked, &truth);
     bool sound = truth.complete && !truth.faults && !truth.stuck && !truth.unwinnable;
@@ -195,14 +226,17 @@ static void agrees_with_a_naive_search(void **state) {
     assert_true(count.verdicts[BK_DEFECT_STUCK] >= seed_count / 10);
 }
 
-static void agrees_on_answers_that_are_handles(void **state) {
-    (void)state;
+/* For a topic that scripts have only if they ask for it. */
+static void agrees_on_a_rare_topic(void **name) {
     tally count = {0};
-    wanted = topic_named("hosted_handles");
+    wanted = topic_named(*name);
     for (uint32_t seed = first_seed; seed <= first_seed + seed_count / 10; seed++)
         compare(&count, seed);
+    printf("%s: %u proved, %u unwinnable, %u later starts; %u disagreements\n", (const char *)*name,
+           count.verdicts[BK_DEFECT_NONE], count.verdicts[BK_DEFECT_UNWINNABLE], count.later_starts,
+           count.disagreements);
     assert_int_equal(count.disagreements, 0);
-    assert_true(seed_count < USUAL_SEEDS || count.topics & wanted);
+    assert_true(seed_count < USUAL_SEEDS || (count.topics & wanted && count.later_starts));
 }
 
 int main(int argc, char **argv) {
@@ -210,7 +244,11 @@ int main(int argc, char **argv) {
         first_seed = (uint32_t)strtoul(argv[1], NULL, 10);
         seed_count = (uint32_t)strtoul(argv[2], NULL, 10);
     }
-    const struct CMUnitTest tests[] = {cmocka_unit_test(agrees_with_a_naive_search),
-                                       cmocka_unit_test(agrees_on_answers_that_are_handles)};
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(agrees_with_a_naive_search),
+        cmocka_unit_test_prestate(agrees_on_a_rare_topic, (char[]){"hosted_handles"}),
+        cmocka_unit_test_prestate(agrees_on_a_rare_topic, (char[]){"early_shots"}),
+        cmocka_unit_test_prestate(agrees_on_a_rare_topic, (char[]){"costly_promises"}),
+        cmocka_unit_test_prestate(agrees_on_a_rare_topic, (char[]){"curses"})};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -71,11 +71,11 @@ static void never_contradicts_the_searches(void **state) {
     assert_true(tally.proved * 10 >= tally.sound * 7);
 }
 
-static void keeps_the_fields_of_sent_enums(void **state) {
-    (void)state;
+/* For a topic that scripts have only if they ask for it. */
+static void contradicts_none_on_a_rare_topic(void **name) {
     tally.contradictions = 0;
     for (uint32_t seed = first_seed; seed <= first_seed + seed_count / 6; seed++)
-        compare(seed, compile_generated_on(seed, topic_named("relayed_enums")));
+        compare(seed, compile_generated_on(seed, topic_named(*name)));
     assert_int_equal(tally.contradictions, 0);
 }
 
@@ -84,7 +84,9 @@ int main(int argc, char **argv) {
         first_seed = (uint32_t)strtoul(argv[1], NULL, 10);
         seed_count = (uint32_t)strtoul(argv[2], NULL, 10);
     }
-    const struct CMUnitTest tests[] = {cmocka_unit_test(never_contradicts_the_searches),
-                                       cmocka_unit_test(keeps_the_fields_of_sent_enums)};
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(never_contradicts_the_searches),
+        cmocka_unit_test_prestate(contradicts_none_on_a_rare_topic, (char[]){"relayed_enums"}),
+        cmocka_unit_test_prestate(contradicts_none_on_a_rare_topic, (char[]){"curses"})};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -70,3 +70,20 @@ static const phrase bullet_motions[] = {
     {0},
 };
 const topic bullet_motions_topic = {.one_in = 12, .phrases = bullet_motions};
+
+/* One shot on the first frame decides the fight, after its `fire` can no longer run. */
+static const phrase early_shots[] = {
+    {TOP_LEVEL, ANYWHERE, 0,
+     "var lit = false\nbullet Omen { capacity: 1, life: $(2|9|9), radius: 2 }\n"
+     "bullet Hound { capacity: 1, life: 9, radius: 2, homing: 180deg }\n"
+     "bullet Fuse { capacity: 1, life: $(1|2|9)\nact main { wait 2; lit = true }\n}"},
+    {TOP_LEVEL, ANYWHERE, 0,
+     "actor Seer {\npriority: -1\nact main {\npos = vec2(40, 0)\n"
+     "$(fire Fuse(speed: 0); wait 3; if $(|not )lit"
+     "|fire Omen(speed: 0, parent: self); wait 1; pos = vec2(0, 40); wait 2; "
+     "if hits(vec2(40, 0), 2, Omen) $(==|>) 0"
+     "|fire Hound(at: vec2(20, 0), speed: 4, target: self); wait 1; pos = vec2(0, 0); wait 2; "
+     "if hits(vec2(32, 0), 2, Hound) $(==|>) 0) { finish lost }\n}\n}"},
+    {0},
+};
+const topic early_shots_topic = {.one_in = 0, .phrases = early_shots};

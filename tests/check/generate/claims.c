@@ -26,3 +26,15 @@ static const phrase premises[] = {
     {0},
 };
 const topic premises_topic = {.one_in = 12, .phrases = premises};
+
+/* The condition takes most of the budget, which is more than a slice has. */
+static const phrase costly_promises[] = {
+    {TOP_LEVEL, ANYWHERE, 0,
+     "settings { budget: 200 }\nvar parts = [1; $(120|180)]\n"
+     "fn is_whole -> bool { var sum = 0; for part in parts { sum += part }; return sum > 99 }\n"
+     "winnable while is_whole()$(| and not flag| and b == 0)"},
+    {TIMED, ANYWHERE, 30, "if $(chance(0.5)|$c) { wait 2; finish lost }"},
+    {0},
+};
+const topic costly_promises_topic = {
+    .one_in = 0, .rules_out = "budgets", .phrases = costly_promises};

@@ -124,3 +124,16 @@ static const phrase relayed_enums[] = {
     {0},
 };
 const topic relayed_enums_topic = {.one_in = 0, .needs = "host_bot", .phrases = relayed_enums};
+
+/* Saves that cut a run short. Some wear off, or have a way out, and some never do. */
+static const phrase curses[] = {
+    {TOP_LEVEL, ANYWHERE, 0,
+     "saved var curse: 0..2 saturating = 0\nactor Witch {\npriority: -1\nact main {\n"
+     "if curse $(> 0|== 1|== 2) {\n"
+     "$(|||curse -= 1|curse = 3 - curse|assume false|if chance(0.5) { finish spared })\n"
+     "wait $(0|1)\nfinish $(lost|lost|lost|spared)\n}\n"
+     "wait 1\nif chance(0.5) { curse += 1 }\n}\n}"},
+    {INSTANT, ANYWHERE, 4, "curse = $(0|2)"},
+    {0},
+};
+const topic curses_topic = {.one_in = 0, .phrases = curses};
