@@ -1,6 +1,9 @@
 #include "check/context.h"
 
+#include "check/report/assumptions.h"
 #include "check/report/lint.h"
+#include "check/report/outcomes.h"
+#include "check/report/unreached.h"
 #include "playback/values/symbols.h"
 
 #include <stdlib.h>
@@ -59,6 +62,24 @@ static const bool *find_pinned(bk_check_context *context) {
     return pinned;
 }
 
+/* Says what was looked for and assumed; and with no verdict, why, and what was never reached. */
+static void summarize(bk_check_context *context) {
+    bk_check_result *result = context->result;
+    result->states = context->budget.states;
+    bk_list_assumptions(context);
+    bk_list_outcomes(context);
+    if (result->verdict >= BK_VERDICT_SUSPECTED) return;
+    result->kind = BK_DEFECT_NONE;
+    result->location = (bk_place){0};
+    bk_buffer_clear(&result->message);
+    bk_buffer_clear(&result->details);
+    bk_add_conclusion(&result->message, context);
+    if (result->verdict == BK_VERDICT_PROVED && context->search)
+        result->states = context->search->states;
+    if (result->verdict != BK_VERDICT_PROVED && context->guided_search && !context->has_no_run)
+        bk_add_unreached(&result->details, context);
+}
+
 static bool check(bk_check_context *context, const bk_program *program, bk_problem *problem) {
     bk_region *region = &context->region;
     const bk_check_def *def = context->def;
@@ -91,7 +112,7 @@ static bool check(bk_check_context *context, const bk_program *program, bk_probl
     if (def->only_lints) return true;
     bk_run_searches(context);
     if (context->result->verdict == BK_VERDICT_PROVED && !def->host_faults) bk_add_caveats(context);
-    bk_summarize_check(context);
+    summarize(context);
     return true;
 }
 

@@ -40,7 +40,4 @@ void bk_add_caveats(bk_check_context *context);
 /** Warns of each premise that real play has not borne out. */
 void bk_warn_of_premises(bk_check_context *context, const bk_tested_premises *tested);
 
-/** Says what was looked for and assumed; and with no verdict, why, and what was never reached. */
-void bk_summarize_check(bk_check_context *context);
-
 #endif

@@ -1,7 +1,7 @@
 #include "check/bounds/loops.h"
 
+#include "check/game/game.h"
 #include "check/model/native_facts.h"
-#include "check/support/graph.h"
 
 /* Each counter that is tried may take a look at all the code, so only so many are. */
 enum { MOST_COUNTERS = 32, MOST_DEPTH = 64 };
@@ -219,33 +219,28 @@ static void bound_cycle(const sieve *s, bk_numbers pcs, uint64_t entries, uint32
     if (rest.count) bound_part(s, rest, bk_bounded_product(entries, limit.times + 1), depth + 1);
 }
 
-static bk_graph graph_of(const sieve *s, bk_numbers pcs) {
-    bk_graph graph = {.count = pcs.count};
+static bk_game graph_of(const sieve *s, bk_numbers pcs) {
+    bk_game graph = {.count = pcs.count};
     uint32_t *position = s->bounds->position;
-    BK_TAKE(s->region, graph.edges, pcs.count);
+    BK_TAKE(s->region, graph.first, (size_t)pcs.count + 1);
+    BK_TAKE(s->region, graph.edges, 2 * (size_t)pcs.count);
     for (uint32_t i = 0; i < pcs.count; i++) position[pcs.items[i]] = i + 1;
     for (uint32_t i = 0; i < pcs.count; i++) {
-        uint32_t *edges = bk_take(s->region, 3, sizeof *edges), next[2], pc = pcs.items[i];
+        uint32_t end = graph.first[i], next[2], pc = pcs.items[i];
         uint32_t count = !s->passes || s->passes[pc] ? bk_live_successors(s->live, pc, next) : 0;
         while (count--)
-            if (position[next[count]]) edges[++edges[0]] = position[next[count]] - 1;
-        graph.edges[i] = edges;
+            if (position[next[count]]) graph.edges[end++].to = position[next[count]] - 1;
+        graph.first[i + 1] = end;
     }
     for (uint32_t i = 0; i < pcs.count; i++) position[pcs.items[i]] = 0;
     return graph;
 }
 
-static bool leads_to_itself(const bk_graph *graph, uint32_t node) {
-    for (uint32_t i = 1; i <= bk_degree(graph->edges[node]); i++)
-        if (graph->edges[node][i] == node) return true;
-    return false;
-}
-
 /* For instructions that control comes into at most `entries` times. */
 static void bound_part(const sieve *s, bk_numbers pcs, uint64_t entries, uint32_t depth) {
-    bk_graph graph = graph_of(s, pcs);
-    const uint32_t *component = bk_graph_components(s->region, &graph);
-    bk_numbers *members = bk_take(s->region, (size_t)pcs.count + 1, sizeof *members);
+    bk_game graph = graph_of(s, pcs);
+    const uint32_t *component = bk_number_components(s->region, &graph);
+    bk_numbers *members = bk_take(s->region, pcs.count, sizeof *members);
     for (uint32_t i = 0; i < pcs.count; i++) {
         bk_numbers *own = &members[component[i]];
         BK_APPEND(s->region, *own) = pcs.items[i];
@@ -253,7 +248,7 @@ static void bound_part(const sieve *s, bk_numbers pcs, uint64_t entries, uint32_
     }
     for (uint32_t i = 0; i < pcs.count; i++) {
         bk_numbers own = members[component[i]];
-        if (own.count == 1 && !leads_to_itself(&graph, i))
+        if (own.count == 1 && !bk_has_cycle(&graph, &i, 1))
             s->bounds->times[pcs.items[i]] = entries;
         else if (own.items[0] == pcs.items[i])
             bound_cycle(s, own, entries, depth);

@@ -1,6 +1,6 @@
 #include "check/focus/stays.h"
 
-#include "check/support/graph.h"
+#include "check/game/game.h"
 
 #include <string.h>
 
@@ -105,16 +105,14 @@ bool bk_is_steady_on_entry(bk_sketch_graph *graph, uint32_t type, uint32_t word)
 typedef BK_LIST(const bk_sketch_edge *) edge_list;
 
 static const uint32_t *find_components(bk_region *region, uint32_t nodes, edge_list edges) {
-    bk_graph graph = {.count = nodes};
-    uint32_t *words = bk_take(region, 2 * (size_t)edges.count, sizeof *words), *own = NULL;
-    BK_TAKE(region, graph.edges, nodes);
-    for (uint32_t i = 0; i < edges.count; i++) {
-        if (!graph.edges[edges.items[i]->from]) graph.edges[edges.items[i]->from] = own = words++;
-        assert(own);
-        ++*own;
-        *words++ = edges.items[i]->to;
-    }
-    return bk_graph_components(region, &graph);
+    bk_game graph = {.count = nodes};
+    BK_TAKE(region, graph.first, (size_t)nodes + 1);
+    BK_TAKE(region, graph.edges, edges.count);
+    for (uint32_t i = 0; i < edges.count; i++) graph.first[edges.items[i]->from]++;
+    for (uint32_t node = 0; node < nodes; node++) graph.first[node + 1] += graph.first[node];
+    for (uint32_t i = 0; i < edges.count; i++)
+        graph.edges[--graph.first[edges.items[i]->from]].to = edges.items[i]->to;
+    return bk_number_components(region, &graph);
 }
 
 /* An endless stay ends up in one component, where it cannot go on raising a counter that nothing
@@ -122,7 +120,7 @@ static const uint32_t *find_components(bk_region *region, uint32_t nodes, edge_l
 static bool sift(bk_region *region, uint32_t nodes, edge_list *edges) {
     bk_region *scratch = bk_subregion(region);
     const uint32_t *component = find_components(scratch, nodes, *edges);
-    uint16_t *reset = bk_take(scratch, (size_t)nodes + 1, sizeof *reset);
+    uint16_t *reset = bk_take(scratch, nodes, sizeof *reset);
     uint32_t kept = 0, count = edges->count;
     for (uint32_t i = 0; i < count; i++)
         if (component[edges->items[i]->from] == component[edges->items[i]->to])

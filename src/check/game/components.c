@@ -64,3 +64,14 @@ bk_components bk_find_components(bk_region *region, const bk_game *game, const b
     bk_region_close(scratch);
     return t.found;
 }
+
+uint32_t *bk_number_components(bk_region *region, const bk_game *game) {
+    uint32_t *numbers = bk_take(region, game->count, sizeof *numbers);
+    bk_region *scratch = bk_subregion(region);
+    const bool *none = bk_take(scratch, game->count, sizeof *none);
+    bk_components parts = bk_find_components(scratch, game, none);
+    for (uint32_t part = 0, i = 0; part < parts.ends.count; part++)
+        while (i < parts.ends.items[part]) numbers[parts.nodes[i++]] = part;
+    bk_region_close(scratch);
+    return numbers;
+}

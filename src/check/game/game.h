@@ -75,6 +75,10 @@ typedef struct bk_components {
 /** The components among the nodes that are not `left_out`. */
 bk_components bk_find_components(bk_region *region, const bk_game *game, const bool *left_out);
 
+/** By node: the number of its component, which is less than the number of nodes. Only the game's
+ * `count`, `first` and `edges` are read, so any graph will do. */
+uint32_t *bk_number_components(bk_region *region, const bk_game *game);
+
 /** Whether a component, given as its nodes, has a cycle. */
 bool bk_has_cycle(const bk_game *game, const uint32_t *nodes, uint32_t count);
 

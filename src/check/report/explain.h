@@ -3,7 +3,7 @@
  * to learn who last wrote each variable (last_writes.h), looks for the one to blame (cause.h), and
  * adds the inputs that led there (input_history.h).
  *
- * outcomes.h lists what is proved and what is not, assumptions.c says what a verdict rests on, and
+ * outcomes.h lists what is proved and what is not, assumptions.h says what a verdict rests on, and
  * lint.h warns without any search. print.c writes the result for a person or as JSON, and sarif.c
  * for code review.
  */

@@ -35,9 +35,6 @@ void bk_graph_keep_recurring(bk_region *region, const bk_graph *graph, bool *set
  * other, with no edge to the rest of the set. `set` must come from bk_graph_keep_lasting. */
 bool *bk_graph_sink(bk_region *region, const bk_graph *graph, const bool *set, uint32_t from);
 
-/** By node: a number that it shares with just those nodes that it leads to and that lead to it. */
-uint32_t *bk_graph_components(bk_region *region, const bk_graph *graph);
-
 /** Appends the nodes after `from` on a shortest path to a goal; earlier edges win ties. It stays
  * `within` a set, unless that is NULL. False if there is no such path. */
 bool bk_graph_path(bk_region *region, const bk_graph *graph, uint32_t from, const bool *goals,

@@ -1,13 +1,11 @@
-/* The choices of a host that no bot describes: its inputs' values, its posts and its spawns.
- * Also its answers to hosted extern fns. */
+/* The values that a host chooses: of its inputs, of the fields that it posts, and of its answers.
+ */
 #include "check/step/runner.h"
 
+#include "check/step/samples.h"
 #include "runtime/actors.h"
 #include "runtime/fixed.h"
 #include "runtime/host.h"
-
-/* A value with too many options is made from a seed up to this. Seed 0 gives zero. */
-enum { LAST_SEED = 0xFFFFF };
 
 /* A value that is being chosen, word by word. */
 typedef struct wanted {
@@ -29,26 +27,8 @@ BK_ALWAYS_INLINE uint32_t pick(const wanted *w, uint32_t word, uint32_t last) {
     return bk_make_choice(w->runner, BK_CHOOSE_VALUE, w->id << 8 ^ word, last, 0);
 }
 
-/* Half are numbers that the script compares with, or next to one; the rest are of any size up to
- * `usual`. A field, such as damage, is negative only if the script itself suggests it. */
-static int32_t from_seed(const wanted *w, uint32_t seed, uint32_t usual, bool evenly) {
-    const bk_numbers *numbers = &w->runner->model->numbers;
-    if (!seed) return 0;
-    uint64_t bits = bk_hash_word(bk_hash_word(1, seed), seed);
-    uint32_t high = (uint32_t)(bits >> 32);
-    bool is_input = w->runner->model->code->symbols[w->id].kind != BK_MESSAGE;
-    if (is_input && !evenly && high % 32 == 0) return -1;
-    if (bits & 1 && numbers->count) {
-        int32_t number = (int32_t)numbers->items[high % numbers->count];
-        int32_t near = bk_wrap_add(number, (int32_t)((bits >> 1 & 0xFF) % 3) - (number != 0));
-        bool is_usual = near >= -(int64_t)usual && near <= (int64_t)usual;
-        if (is_usual || (!evenly && bits >> 16 & 1 && (is_input || near > 0))) return near;
-    }
-    return (int32_t)((high % ((uint64_t)usual + 1)) >> (evenly ? 0 : (bits >> 1 & 0xFF) % 11));
-}
-
 static int32_t sample(const wanted *w, uint32_t word, uint32_t usual, bool evenly) {
-    return from_seed(w, pick(w, word, LAST_SEED), usual, evenly);
+    return bk_sample_number(w->runner, w->id, pick(w, word, BK_LAST_SEED), usual, evenly);
 }
 
 static int32_t choose_int(const wanted *w, uint32_t word, const bk_type *type) {
@@ -99,45 +79,11 @@ static void choose_case(const wanted *w, uint32_t word, const bk_type *type) {
     choose_fields(w, word, type->cases[which].fields, type->cases[which].field_count);
 }
 
-/* The position of one of the actors that have been given one, or NULL. */
-static const int32_t *pick_position(const bk_machine *m, uint32_t bits) {
-    const int32_t *picked = NULL;
-    uint32_t count = 0;
-    for (uint32_t pass = 0; pass < 2 && (!pass || count); pass++) {
-        uint32_t wanted_one = pass ? bits % count : UINT32_MAX;
-        count = 0;
-        BK_EACH_ACTOR(m, actor) {
-            const int32_t *pos = m->heap + actor + BK_ACTOR_POS;
-            if ((pos[0] || pos[1]) && count++ == wanted_one) picked = pos;
-        }
-    }
-    return picked;
-}
-
-/* A vector is taken to be a position or a stick. One seed gives all of it, and a seed that stands
- * for a place by an actor goes on doing so as the actor moves. */
 static void choose_vector(const wanted *w, uint32_t word, const bk_type *type) {
-    enum { ANYWHERE = 3, STICK, ON_AN_ACTOR, WAYS = 8, FURTHEST_BITS = 9 };
-    const bk_machine *m = w->runner->machine;
-    int32_t *vector = w->words + word;
     uint32_t axis = 0;
     while (axis + 1 < type->words && !matters(w, word + axis)) axis++;
-    uint32_t seed = pick(w, word + axis, LAST_SEED), way = seed % WAYS;
-    for (uint32_t i = 0; i < type->words; i++) {
-        int32_t size = i == 0 ? m->image->field_width : m->image->field_height;
-        vector[i] = from_seed(w, seed ? seed * (i + 1) + i : 0, (uint32_t)size, true);
-    }
-    if (way <= ANYWHERE) return;
-    uint64_t bits = bk_hash_word(bk_hash_word(2, seed), seed);
-    const int32_t *pos = way == STICK ? NULL : pick_position(m, (uint32_t)(bits >> 48));
-    uint32_t scale = (uint32_t)(bits >> 40 & 0xFF) % FURTHEST_BITS;
-    for (uint32_t i = 0; i < type->words; i++) {
-        /* From -1 to 1, and often just one of those or 0. */
-        int32_t part = (int32_t)(bits >> 12 * i & 0xFFF);
-        int32_t unit = part % 2 ? (part / 2 % 3 - 1) * BK_ONE : (part - 0x800) * (BK_ONE / 0x800);
-        int32_t offset = !pos ? unit : way == ON_AN_ACTOR ? 0 : unit * (1 << scale);
-        vector[i] = bk_num_add(pos && i < 2 ? pos[i] : 0, offset);
-    }
+    uint32_t seed = pick(w, word + axis, BK_LAST_SEED);
+    bk_sample_vector(w->runner, w->id, seed, w->words + word, type->words);
 }
 
 static bool leave_to_driver(const wanted *w, uint32_t word, const bk_type *type) {
@@ -263,38 +209,4 @@ const int32_t *bk_choose_fields(bk_runner *runner, bk_id message) {
                 0,      63};
     if (symbol->words) choose_value(&w, 0, code->program->symbol_types[message]);
     return runner->fields;
-}
-
-static bk_status post(bk_runner *runner, uint32_t actor, bk_id message) {
-    return bk_post(&runner->fight, bk_handle_of(runner->machine, actor), message,
-                   bk_choose_fields(runner, message), runner->model->code->symbols[message].words);
-}
-
-/* Counts the calls that the host could make now, and makes the one numbered `chosen`, from 1. */
-static uint32_t offer_calls(bk_runner *runner, uint32_t chosen, bk_status *status) {
-    const bk_code_facts *code = runner->model->code;
-    const bk_host_model *host = runner->model->host;
-    const bk_machine *m = runner->machine;
-    uint32_t count = 0;
-    BK_EACH_ACTOR(m, actor) {
-        uint32_t type = bk_type_index_of(m, actor);
-        for (uint32_t i = 0; i < host->posts.count; i++) {
-            if (!bk_is_kind(bk_owners_of(code, host->posts.items[i]), type)) continue;
-            if (bk_realm_at(code, type) != BK_REALM_RULES || ++count != chosen) continue;
-            *status = post(runner, actor, host->posts.items[i]);
-            return count;
-        }
-    }
-    for (uint32_t i = 0; i < host->spawns.count; i++) {
-        if (!bk_can_create(m, host->spawns.items[i]) || ++count != chosen) continue;
-        *status = bk_spawn(&runner->fight, code->types[host->spawns.items[i]].symbol, NULL);
-        return count;
-    }
-    return count;
-}
-
-bool bk_choose_call(bk_runner *runner, bk_status *status) {
-    uint32_t chosen = bk_make_choice(runner, BK_CHOOSE_CALL, 0, offer_calls(runner, 0, status), 0);
-    if (chosen) offer_calls(runner, chosen, status);
-    return chosen != 0;
 }
