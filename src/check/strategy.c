@@ -168,7 +168,7 @@ static double share_of_search(const strategy *v) {
     bool early = bk_seconds_spent(&v->context->budget) < head_start;
     if (v->searched) return 0;
     if (search->partial) return early ? 0.3 : 0;
-    if (v->context->def->prove) return 0.97;
+    if (v->context->def->prove) return waits_for_hunt(v) ? 0.25 : 0.97;
     bool explodes = search->expanded < search->states / 4 * 3;
     if (explodes) return early ? 0.5 : 0.15;
     return early ? 0.85 : hunt_still_finds_news(v) ? 0.25 : 0.75;
