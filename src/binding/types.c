@@ -1,6 +1,7 @@
 /* A script's names and types. A bk_value_type is the compiler's bk_type under an opaque name. */
 #include "binding/objects.h"
 
+#include "compiler/declare/content_hash.h"
 #include "compiler/declare/declarations.h"
 #include "playback/values/symbols.h"
 #include "playback/values/value_text.h"
@@ -137,9 +138,15 @@ bool bk_script_find_text(const bk_script *script, const char *string, int32_t *t
         *text = 0;
         return true;
     }
-    for (uint32_t i = 0; i < program->text_count; i++) {
-        if (strcmp(bk_text_of(program, program->texts[i]), string) != 0) continue;
-        *text = program->texts[i];
+    /* A loaded image has no list of its texts, so this looks for the constant by its hash. */
+    const int32_t *constants = bk_program_section(program, BK_SECTION_CONSTANTS);
+    const uint32_t count = program->image->sections[BK_SECTION_CONSTANTS].count;
+    const uint32_t hash = bk_hash_text(string);
+    for (uint32_t at = 1; at + BK_REF_CONTENT < count; at++) {
+        if ((uint32_t)constants[at + BK_REF_HASH] != hash || constants[at + BK_REF_LENGTH] != 1 ||
+            strcmp(bk_text_of(program, (int32_t)at), string) != 0)
+            continue;
+        *text = (int32_t)at;
         return true;
     }
     return false;

@@ -233,11 +233,15 @@ static void an_image_runs_without_types(void **state) {
     assert_non_null(strstr(bk_script_report(script), "ogre.bki: error"));
     assert_true(bk_script_load_image(script, image, size));
     bk_script_free(source);
+    int32_t taunt = 0;
+    assert_false(bk_script_find_text(script, "rank", &taunt));
+    assert_true(bk_script_find_text(script, "come on", &taunt));
     assert_null(describe(script, "rank").type);
     assert_int_equal(describe(script, "ground").argument_words, 1);
     bk_bout *bout = bk_bout_open(script, 0, 0);
     hit(bout, 5);
     assert_int_equal(get(bout, "hp"), 95);
+    assert_int_equal(get(bout, "taunt"), taunt);
     bk_bout_close(bout);
     bk_script_free(script);
 }

@@ -1,20 +1,9 @@
 /* The image's tables as they grow: strings, constants, shapes and symbols. */
 #include "compiler/declare/declarations.h"
 
+#include "compiler/declare/content_hash.h"
+
 #include <string.h>
-
-/* FNV-1a. Replays hold hashes that are made from these, so it never changes. */
-static const uint32_t HASH_START = 2166136261U;
-
-static uint32_t fold(uint32_t hash, uint32_t item) {
-    return (hash ^ item) * 16777619U;
-}
-
-static uint32_t hash_text(const char *text) {
-    uint32_t hash = HASH_START;
-    while (*text) hash = fold(hash, (unsigned char)*text++);
-    return hash;
-}
 
 static uint32_t *cached_offset(bk_compiler *c, bk_namespace cache, uintptr_t scope, uintptr_t key) {
     void **slot = bk_map_slot(c, cache, scope, key);
@@ -40,8 +29,8 @@ uint32_t bk_add_string(bk_compiler *c, const char *interned) {
 
 uint32_t bk_add_constant(bk_compiler *c, const int32_t *words, uint32_t count) {
     if (count == 0 || (count == 1 && *words == 0)) return 0;
-    uint32_t hash = HASH_START;
-    for (uint32_t i = 0; i < count; i++) hash = fold(hash, (uint32_t)words[i]);
+    uint32_t hash = BK_CONTENT_HASH_START;
+    for (uint32_t i = 0; i < count; i++) hash = bk_fold_content(hash, (uint32_t)words[i]);
     /* Equal tables must be one reference, so a clash of hashes moves on to another key. */
     for (uintptr_t attempt = 0;; attempt++) {
         uint32_t *offset = cached_offset(c, BK_CACHE_WORDS, hash + attempt, count);
@@ -63,7 +52,7 @@ uint32_t bk_add_constant(bk_compiler *c, const int32_t *words, uint32_t count) {
 
 int32_t bk_text_ref(bk_compiler *c, const char *interned) {
     if (!*interned) return 0;
-    int32_t words[] = {(int32_t)hash_text(interned), 1, (int32_t)bk_add_string(c, interned)};
+    int32_t words[] = {(int32_t)bk_hash_text(interned), 1, (int32_t)bk_add_string(c, interned)};
     int32_t ref = (int32_t)bk_add_constant(c, words, 3);
     return BK_PUSH(c->sources, c->program->texts, c->program->text_count) = ref;
 }
@@ -73,10 +62,11 @@ int32_t bk_add_table(bk_compiler *c, const bk_type *element, const int32_t *word
     if (!length) return 0;
     uint32_t count = length * (element ? element->words : 1);
     int32_t *table = bk_allocate(c->sources, (count + BK_REF_CONTENT) * sizeof *table);
-    uint32_t hash = fold(HASH_START, length);
+    uint32_t hash = bk_fold_content(BK_CONTENT_HASH_START, length);
     for (uint32_t i = 0; i < count; i++) {
         bool ref = element && bk_shape_at(element, i % element->words).kind == BK_WORD_REF;
-        hash = fold(hash, (uint32_t)(ref ? c->constants[words[i] + BK_REF_HASH] : words[i]));
+        hash = bk_fold_content(hash,
+                               (uint32_t)(ref ? c->constants[words[i] + BK_REF_HASH] : words[i]));
         table[BK_REF_CONTENT + i] = words[i];
     }
     table[BK_REF_HASH] = (int32_t)hash;
@@ -102,7 +92,7 @@ bk_id bk_add_symbol(bk_compiler *c, bk_name_kind kind, const char *name, const b
                     const bk_type *type, bk_position at) {
     bk_symbol symbol = {0};
     symbol.name = bk_add_string(c, bk_intern_name(c, name));
-    symbol.name_hash = hash_text(name);
+    symbol.name_hash = bk_hash_text(name);
     symbol.kind = kind;
     if (owner && c->symbols[owner->symbol].kind == BK_ACTOR_KIND) symbol.owner = owner->symbol;
     if (type) add_shape(c, type, &symbol);

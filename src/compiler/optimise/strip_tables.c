@@ -119,6 +119,20 @@ static void find_runs(packer *p) {
     p->run_lengths[0] = BK_REF_CONTENT + 1;
 }
 
+/* Whether the host can give the fight a text, which may then be any that the script has. */
+static bool takes_text(const bk_stripper *s) {
+    const bk_symbol *symbols = s->parts[BK_SECTION_SYMBOLS].items;
+    const bk_word_shape *shapes = s->parts[BK_SECTION_SHAPES].items;
+    for (bk_id id = 1; id < s->parts[BK_SECTION_SYMBOLS].count; id++) {
+        const bk_symbol *symbol = &symbols[id];
+        bool is_given = symbol->kind == BK_EXTERN_FN ||
+                        symbol->flags & (BK_IS_INPUT | BK_IS_PARAM | BK_IS_SAVED);
+        for (uint32_t i = 0; is_given && i < symbol->period; i++)
+            if (shapes[symbol->shape + i].kind == BK_WORD_REF) return true;
+    }
+    return false;
+}
+
 static void strip_constants(bk_stripper *s, packer *p) {
     bk_sources *memory = s->o->memory;
     p->count = p->old_count = s->parts[BK_SECTION_CONSTANTS].count;
@@ -132,6 +146,9 @@ static void strip_constants(bk_stripper *s, packer *p) {
     p->pinned = bk_allocate(memory, p->old_count);
     find_runs(p);
     pin(p, 0);
+    const bk_program *program = s->o->program;
+    uint32_t offered = takes_text(s) ? program->text_count : 0;
+    for (uint32_t i = 0; i < offered; i++) pin(p, (uint32_t)program->texts[i]);
     visit_code(s, p, pin_values);
     visit_code(s, p, pack_operands);
     for (bk_actor_type *type = s->types; type < s->types + s->type_count; type++)
