@@ -127,6 +127,8 @@ namespace Bosskit
         [DllImport(Library, CallingConvention = C)]
         public static extern byte bk_script_find_text(ScriptHandle script, byte[] text, out int word);
         [DllImport(Library, CallingConvention = C)]
+        public static extern int bk_script_rate(ScriptHandle script);
+        [DllImport(Library, CallingConvention = C)]
         public static extern byte bk_describe_type(IntPtr type, out TypeInfo info);
         [DllImport(Library, CallingConvention = C)]
         public static extern byte bk_describe_part(IntPtr type, int index, out TypePart part);

@@ -26,6 +26,9 @@ namespace Bosskit
         /// <summary>All that it declares. The name with the id 1 comes first.</summary>
         public IReadOnlyList<NameInfo> Names { get; }
 
+        /// <summary>The frames a second that it is written for, and so how often to step its fights.</summary>
+        public int Rate => Native.bk_script_rate(Handle);
+
         private Script(ScriptHandle handle, bool isValid)
         {
             Handle = handle;

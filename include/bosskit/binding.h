@@ -71,6 +71,9 @@ BK_API bool bk_script_load_image(bk_script *script, const void *image, size_t si
 /** The image, for a bk_def of your own; NULL if there is none. `size` may be NULL. */
 BK_API const void *bk_script_image(const bk_script *script, size_t *size);
 
+/** The frames a second that the script is written for: its setting `rate`. 0 with no image. */
+BK_API uint32_t bk_script_rate(const bk_script *script);
+
 /** The path of each file that the script needs, even one that is missing; NULL past the last. */
 BK_API const char *bk_script_file(const bk_script *script, uint32_t index);
 

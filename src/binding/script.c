@@ -96,6 +96,11 @@ const void *bk_script_image(const bk_script *script, size_t *size) {
     return program ? program->image : NULL;
 }
 
+uint32_t bk_script_rate(const bk_script *script) {
+    const bk_program *program = bk_runnable_program(script);
+    return program ? program->image->rate : 0;
+}
+
 const char *bk_script_file(const bk_script *script, uint32_t index) {
     if (!script || !script->program || index >= script->program->sources.input_count) return NULL;
     return script->program->sources.inputs[index].path;

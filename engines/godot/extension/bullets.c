@@ -31,10 +31,6 @@ void prepare_bullets(void) {
         directions[i] = exact_direction((int32_t)(i << (32 - TURN_BITS)));
 }
 
-static bk_fight *fight_of(void *self) {
-    return bk_bout_fight(((boss_world *)self)->bout);
-}
-
 /* ---- Filling ---- */
 
 /* A field of every bullet. If they all have the same, `mask` is 0 and `words` is `shared`. */

@@ -49,6 +49,11 @@ typedef struct boss_world {
     bk_status cause; /* of the problem, if the runtime refused a call */
 } boss_world;
 
+/** The fight of a boss_world, which a method is given as `self`. */
+static inline bk_fight *fight_of(void *self) {
+    return bk_bout_fight(((boss_world *)self)->bout);
+}
+
 extern const native_class program_class, world_class;
 extern const method bullet_methods[];
 

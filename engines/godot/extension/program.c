@@ -39,6 +39,11 @@ static variant files(void *self, const argument *arguments) {
     return paths;
 }
 
+static variant rate(void *self, const argument *arguments) {
+    (void)arguments;
+    return gd_int(bk_script_rate(script_of(self)));
+}
+
 static variant diagnostics(void *self, const argument *arguments) {
     (void)arguments;
     variant all = gd_new(GD_TYPE(ARRAY));
@@ -140,12 +145,9 @@ static void clear(void *self) {
     bk_script_free(script_of(self));
 }
 
-static const method methods[] = {{"compile", "s*", compile},
-                                 {"files", "", files},
-                                 {"diagnostics", "", diagnostics},
-                                 {"names", "", names},
-                                 {"check", "ssi", check},
-                                 {"print_at", "bssi", print},
-                                 {0}};
+static const method methods[] = {{"compile", "s*", compile},  {"files", "", files},
+                                 {"rate", "", rate},          {"diagnostics", "", diagnostics},
+                                 {"names", "", names},        {"check", "ssi", check},
+                                 {"print_at", "bssi", print}, {0}};
 
 const native_class program_class = {"BossProgram", sizeof(boss_program), clear, {methods}};

@@ -34,10 +34,6 @@ bool went_well(boss_world *world, bk_status status, const char *subject) {
     return false;
 }
 
-static bk_fight *fight_of(void *self) {
-    return bk_bout_fight(((boss_world *)self)->bout);
-}
-
 static bk_script_name describe(const boss_world *world, bk_id id) {
     bk_script_name name = {.name = ""};
     bk_script_describe(world->script, id, &name);

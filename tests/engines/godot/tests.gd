@@ -219,6 +219,21 @@ func test_an_act_that_nothing_ends_is_reported():
 	return true
 
 
+# steps.sh looks for one warning, from the first fight.
+func test_a_script_for_another_rate_is_reported():
+	var slow := BossScript.from_text("settings { rate: 30 }\nact main { wait 1s }")
+	var fight := make_fight(slow, {name = "Hasty", autostep = true})
+	fight.start()
+	expect(fight._get_configuration_warnings().size(), 1)
+	fight.autostep = false
+	expect(fight._get_configuration_warnings().size(), 0)
+	make_fight(slow, {name = "Stepped"})
+	Engine.physics_ticks_per_second = 30
+	make_fight(slow, {name = "Matched", autostep = true})
+	Engine.physics_ticks_per_second = 60
+	return true
+
+
 func test_the_inspector_lists_a_scripts_names():
 	if OS.has_feature("editor"):
 		var inspector := load("res://addons/bosskit/editor/inspector.gd")

@@ -60,6 +60,7 @@ enum Recording {
 const _Roster := preload("roster.gd")
 const _Surface := preload("surface.gd")
 const _SECONDS_BETWEEN_LOOKS := 0.3
+const _TICKS_SETTING := "physics/common/physics_ticks_per_second"
 
 ## The script to play.
 @export var boss_script: BossScript:
@@ -69,8 +70,11 @@ const _SECONDS_BETWEEN_LOOKS := 0.3
 ## Call [method start] when the node is ready.
 @export var autostart := true
 ## Call [method step] in each physics tick. If the project does not have 60 of those to a second,
-## tell the script so: [code]settings { rate: 120 }[/code].
-@export var autostep := true
+## tell the script so: [code]settings { rate: 120 }[/code]. It warns if the two differ.
+@export var autostep := true:
+	set(value):
+		autostep = value
+		update_configuration_warnings()
 @export_group("Development")
 ## Reload the fight when one of its files is saved. Only debug builds look.
 @export var live_reload := true
@@ -94,6 +98,7 @@ var _answers: Dictionary[String, Callable] = {}
 var _calls: Dictionary[int, BossCall] = {}
 var _events := []  # taken from the world, and yet to be emitted
 var _unanswered := PackedStringArray()  # the acts that it has warned of
+var _rate_warning := ""  # the last that it gave
 var _is_emitting := false
 var _is_answering := false
 var _has_told_end := false
@@ -139,6 +144,7 @@ func start() -> bool:
 		return _complain(world.problem())
 	_world = world
 	_has_told_end = false
+	_warn_of_rate()
 	for param: String in _params:
 		if _surface.has_param(param):
 			_checked(world.set_value(param, _params[param], 0))
@@ -391,7 +397,12 @@ func _property_get_revert(property: StringName) -> Variant:
 func _get_configuration_warnings() -> PackedStringArray:
 	if not boss_script:
 		return ["Give it a boss_script: a .boss or BulletML file."]
-	return boss_script._list_errors()
+	var warnings := boss_script._list_errors()
+	# In the editor, the engine runs at a rate of its own.
+	var mismatch := _describe_mismatch(ProjectSettings.get_setting(_TICKS_SETTING))
+	if mismatch:
+		warnings.append(mismatch)
+	return warnings
 
 
 # ---- Reloading ----
@@ -407,6 +418,7 @@ func _look_for_edits(seconds: float) -> void:
 func _on_script_changed() -> void:
 	_describe_script()
 	if _world and _records and _world.reload(boss_script._get_program()):
+		_warn_of_rate()
 		_after_jump()
 	elif _wants_start:
 		start()
@@ -562,6 +574,23 @@ func _warn_unanswered(act: String) -> void:
 		_unanswered.append(act)
 		var cure := "add a BossAnimator for it, connect to its signal, or turn on stand_ins"
 		push_warning("bosskit: %s: nothing will end the extern act `%s`: %s" % [name, act, cure])
+
+
+func _warn_of_rate() -> void:
+	var mismatch := _describe_mismatch(Engine.physics_ticks_per_second)
+	if mismatch and mismatch != _rate_warning:
+		push_warning("bosskit: %s: %s" % [name, mismatch])
+	_rate_warning = mismatch
+
+
+# Why the boss would run at the wrong speed with so many physics ticks a second, or "".
+func _describe_mismatch(ticks: int) -> String:
+	var program := boss_script._working
+	if not autostep or not program or program.rate() == ticks:
+		return ""
+	var problem := "The script is for %d frames a second, but the project has %d physics ticks."
+	var cure := " Write `settings { rate: %d }` in it, or turn off autostep and call step yourself."
+	return (problem + cure) % [program.rate(), ticks, ticks]
 
 
 func _checked(is_ok: bool) -> bool:

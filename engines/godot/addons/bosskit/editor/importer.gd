@@ -17,7 +17,7 @@ func _get_visible_name() -> String:
 
 
 func _get_recognized_extensions() -> PackedStringArray:
-	return ["boss", "xml", "bulletml"]
+	return ["boss", "xml"]
 
 
 func _get_save_extension() -> String:
