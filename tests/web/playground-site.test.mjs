@@ -171,3 +171,17 @@ test("a module that cannot be fetched is reported, and the editor still works", 
   await offline.prepend("// still mine\n");
   assert.equal(await offline.script(), `// still mine\n${IMP}`);
 });
+
+test("each name in Options is an option of that command", async (t) => {
+  const visitor = await Playground.open(t, await linkTo(IMP));
+  await visitor.atFrame(1);
+  await visitor.press("Options…");
+  for (const command of ["Check", "Dodge"]) {
+    const group = visitor.page.getByRole("group", { name: command });
+    await group.waitFor();
+    const names = await group.locator("code").allTextContents();
+    const help = native([command.toLowerCase(), "--help"]).stdout;
+    assert.ok(names.length > 0);
+    assert.deepEqual(names.filter((name) => !help.includes(` ${name} `)), []);
+  }
+});
