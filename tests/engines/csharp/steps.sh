@@ -25,6 +25,9 @@ cp tests/engines/csharp/*.cs tests/engines/csharp/Tests.csproj "$program"
 logged csharp-build "$dotnet" build "$program" --source "$dist" --disable-build-servers \
     --configuration Release
 
+logged csharp-compat env DOTNET="$dotnet" BOSSKIT="$bosskit" tests/compat/run 0.2/hosts/csharp.txt "$dist"
+echo "ok: the C# package runs a game written against release 0.2"
+
 # run_tests NAME COMMAND...
 run_tests() {
     runtime=$1

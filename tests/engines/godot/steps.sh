@@ -33,7 +33,9 @@ echo "ok: Godot imports scripts, and reports the errors of whole fights alone"
 logged godot-game "$godot" --headless --path "$game" --fixed-fps 60
 says "passed: all"
 says "res://fights/ogre.boss:$(grep -n '10 / divisor' tests/engines/ogre.boss | cut -d: -f1)"
-only_errors 'bosskit: Mistaken|error: division by zero|nothing named .oops|end the extern act .(Ogre.)?swing|Forgetful'
+only_errors 'bosskit: Mistaken|error: division by zero|nothing named .oops|end the extern act .(Ogre.)?swing|Forgetful|Hasty'
+[ "$(grep -c 'Hasty: The script is for 30 frames a second, but the project has 60 ' "$log")" -eq 1 ] ||
+    fail "the wrong rate was not reported once"
 [ "$(grep Forgetful "$log" | grep -o 'act .[A-Za-z.]*')" = 'act `Hound.animate' ] ||
     fail "the act that nothing ends was not reported alone, and once"
 grep '^ok: ' "$log"
@@ -80,6 +82,9 @@ logged godot-guide "$godot" --headless --path "$guide" --fixed-fps 60 --script p
 only_errors '^$'
 says "The fight ended: won"
 echo "ok: the guide's game runs"
+
+logged godot-compat env GODOT="$godot" BOSSKIT="$bosskit" tests/compat/run 0.2/hosts/godot.txt "$dist"
+echo "ok: the addon runs a game written against release 0.2"
 
 # Godot's own analyser is the linter and type checker of GDScript. It sees addons only when asked.
 cp -R bench/godot "$work/bosskit-demo/bench"

@@ -1,0 +1,1 @@
+<bulletml><action label="top"><fire><bullet/></fire></action></bulletml>
