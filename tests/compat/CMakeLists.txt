@@ -40,4 +40,4 @@ if(TARGET bosskit_viewer)
 endif()
 
 # Release 0.2 as games and editors see it.
-include(hosts.cmake OPTIONAL)
+include(hosts.cmake)

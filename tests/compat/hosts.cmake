@@ -7,11 +7,11 @@ add_executable(compat_0_2_binding ${hosts}/binding.c)
 target_link_libraries(compat_0_2_binding PRIVATE bosskit::binding)
 
 foreach(form plain native)
-    add_executable(compat_0_2_${form} ${hosts}/typed.c)
-    target_link_libraries(compat_0_2_${form} PRIVATE bosskit::bosskit)
+    add_executable(compat_0_2_typed_${form} ${hosts}/typed.c)
+    target_link_libraries(compat_0_2_typed_${form} PRIVATE bosskit::bosskit)
 endforeach()
-bosskit_add_script(compat_0_2_plain ${hosts}/crab.boss)
-bosskit_add_script(compat_0_2_native ${hosts}/crab.boss STRIP NATIVE SMALL)
+bosskit_add_script(compat_0_2_typed_plain ${hosts}/crab.boss)
+bosskit_add_script(compat_0_2_typed_native ${hosts}/crab.boss STRIP NATIVE SMALL)
 
 bk_add_command_test(compat_0_2_hosts tests/compat/run ${hosts}/calls.txt ${programs})
 

@@ -14,6 +14,7 @@ function connect(protocol) {
   const server = spawn(process.env.BOSSKIT, [protocol], { stdio: ["pipe", "pipe", "inherit"] });
   const pieces = server.stdout[Symbol.asyncIterator]();
   let unread = Buffer.alloc(0);
+  const keep = (piece) => (unread = Buffer.concat([unread, piece]));
   async function next(fits) {
     for (;;) {
       const [header, length] = /^Content-Length: (\d+)\r\n\r\n/.exec(unread) || [""];
@@ -23,8 +24,7 @@ function connect(protocol) {
         unread = unread.subarray(end);
         if (fits(message)) return message;
       } else {
-        const { value } = await pieces.next();
-        unread = Buffer.concat([unread, value]);
+        keep((await pieces.next()).value);
       }
     }
   }
