@@ -81,6 +81,22 @@ static void other_cases_of_an_enum_do_not_count(void **state) {
     bk_free_program(program);
 }
 
+static void a_field_of_the_case_in_use_keeps_to_its_range(void **state) {
+    (void)state;
+    bk_program *program = bk_compile_text(moves);
+    bk_session *session = bk_open(program, (bk_session_def){0});
+    bk_fight *fight = &session->fight;
+    bk_id order = bk_id_of(fight, BK_MESSAGE, "order"), plan = bk_id_of(fight, BK_VARIABLE, "plan");
+    int32_t dash_right[10] = {1, 1, 0, 0, 0}; /* by 0, which is not in 1..9 */
+    assert_int_equal(bk_post(fight, BK_NO_ACTOR, order, dash_right, 5), BK_ERROR_OUT_OF_RANGE);
+    assert_int_equal(bk_set(fight, BK_NO_ACTOR, plan, dash_right, 10), BK_ERROR_OUT_OF_RANGE);
+    dash_right[3] = 1;
+    assert_int_equal(bk_post(fight, BK_NO_ACTOR, order, dash_right, 5), BK_OK);
+    assert_int_equal(bk_set(fight, BK_NO_ACTOR, plan, dash_right, 10), BK_OK);
+    bk_session_close(session);
+    bk_free_program(program);
+}
+
 static void the_last_frame_is_a_fault(void **state) {
     (void)state;
     bk_program *program = bk_compile_text("var n = 0\nact main { loop { n += 1; wait 1 } }");
@@ -111,9 +127,11 @@ static void a_mesh_is_one_of_a_live_scripts_files(void **state) {
 }
 
 int main(void) {
-    const struct CMUnitTest tests[] = {cmocka_unit_test(a_gone_actor_stays_gone),
-                                       cmocka_unit_test(other_cases_of_an_enum_do_not_count),
-                                       cmocka_unit_test(the_last_frame_is_a_fault),
-                                       cmocka_unit_test(a_mesh_is_one_of_a_live_scripts_files)};
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(a_gone_actor_stays_gone),
+        cmocka_unit_test(other_cases_of_an_enum_do_not_count),
+        cmocka_unit_test(a_field_of_the_case_in_use_keeps_to_its_range),
+        cmocka_unit_test(the_last_frame_is_a_fault),
+        cmocka_unit_test(a_mesh_is_one_of_a_live_scripts_files)};
     return cmocka_run_group_tests(tests, bk_make_scratch, bk_remove_scratch);
 }

@@ -166,8 +166,10 @@ bk_abstract_word bk_any_word_of(const bk_interpreter *interp, bk_id id, uint32_t
     const bk_symbol *symbol = &interp->code->symbols[id];
     const bk_word_shape *shapes = bk_section_of(interp->code->image, BK_SECTION_SHAPES);
     const bk_word_shape *shape = &shapes[symbol->shape + word % symbol->period];
-    return bk_word_in(shape->kind == BK_WORD_PLAIN ? bk_interval_of(shape->low, shape->high)
-                                                   : bk_interval_any());
+    if (shape->kind != BK_WORD_PLAIN) return bk_word_in(bk_interval_any());
+    bk_interval values = bk_interval_of(shape->low, shape->high);
+    /* A field of an enum's case is zero while the enum is in another. */
+    return bk_word_in(shape->case_back ? bk_interval_join(values, bk_interval_one(0)) : values);
 }
 
 bk_abstract_word bk_constant_word(const bk_interpreter *interp, int32_t value) {

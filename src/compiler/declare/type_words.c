@@ -56,11 +56,6 @@ bk_word_shape bk_shape_at(const bk_type *type, uint32_t index) {
             shape.case_back = index;
             shape.in_case = (int32_t)cases - 1;
         }
-        /* The fields of the other cases are zero. */
-        if (type->kind == BK_TYPE_ENUM && shape.kind == BK_WORD_PLAIN) {
-            if (shape.low > 0) shape.low = 0;
-            if (shape.high < 0) shape.high = 0;
-        }
         return shape;
     }
     /* The only bullet that a host can give is `none`. */

@@ -1,6 +1,7 @@
 #include "playback/session/running_calls.h"
 
 #include "runtime/fixed.h"
+#include "runtime/host.h"
 #include "runtime/tracks.h"
 
 /* The AWAIT for the host's `done`, if the function of a track's pc is an extern act; else NULL. */
@@ -103,6 +104,7 @@ void bk_cut_call(bk_machine *m, const bk_running_call *call) {
         m->heap[call->stand_in + 1 + i] =
             shape->kind == BK_WORD_PLAIN ? bk_clamp(0, shape->low, shape->high) : 0;
     }
+    bk_clear_leftovers(m, done, m->heap + call->stand_in + 1, done->words);
     int32_t *track = m->heap + call->track;
     track[BK_TRACK_PC] = (int32_t)call->resume;
     track[BK_TRACK_FRAME] = (int32_t)call->frame;
