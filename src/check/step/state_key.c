@@ -200,6 +200,12 @@ static int32_t oldest_that_shows(const writer *w, const bk_pool *pool) {
     return oldest;
 }
 
+/* A change that is begun between two steps, as by the host's post, waits for the next to move its
+ * row among the steered ones. */
+static bool has_changes(const bk_columns *columns, uint32_t row) {
+    return row < bk_steered_count(columns) || columns->vx[row] == BK_JOINING;
+}
+
 /* A bullet's actor says which row is its own, so the owners are left out. */
 static uint8_t *put_bullets(writer *w, uint8_t *at, uint32_t kind) {
     bk_pool pool = bk_pool_of(w->m, kind);
@@ -209,10 +215,9 @@ static uint8_t *put_bullets(writer *w, uint8_t *at, uint32_t kind) {
     at = put(put(at, bk_row_count(&columns)), bk_steered_count(&columns));
     if (pool.type->extras) at = put_extras(w, at, &pool);
     for (const int32_t *column = columns.x; column != columns.end; column += columns.stride) {
-        uint32_t rows =
-            column < columns.changes ? bk_row_count(&columns) : bk_steered_count(&columns);
-        if (column == columns.owner || !has_room(w, at, rows)) continue;
-        for (uint32_t row = 0; row < rows; row++) {
+        if (column == columns.owner || !has_room(w, at, bk_row_count(&columns))) continue;
+        for (uint32_t row = 0; row < bk_row_count(&columns); row++) {
+            if (column >= columns.changes && !has_changes(&columns, row)) continue;
             int32_t age = column == columns.born ? pool.now - column[row] : 0;
             at = put(at, (uint32_t)(column != columns.born ? column[row]
                                     : age < oldest         ? age
