@@ -69,6 +69,7 @@ static void conclude(strategy *v) {
     } else if (context->search->instant_call) {
         v->closed = true; /* a faulty host has had no chance at that call */
     } else {
+        context->obligations->relies_on_rerolls |= context->search->rerolls;
         BK_EACH_OBLIGATION(context->obligations, each) bk_mark_proved(each, BK_BY_SEARCH);
         if (bk_all_proved(context->obligations)) close_as_proved(v);
     }

@@ -249,6 +249,8 @@ int main(int argc, char **argv) {
         cmocka_unit_test_prestate(agrees_on_a_rare_topic, (char[]){"hosted_handles"}),
         cmocka_unit_test_prestate(agrees_on_a_rare_topic, (char[]){"early_shots"}),
         cmocka_unit_test_prestate(agrees_on_a_rare_topic, (char[]){"costly_promises"}),
-        cmocka_unit_test_prestate(agrees_on_a_rare_topic, (char[]){"curses"})};
+        cmocka_unit_test_prestate(agrees_on_a_rare_topic, (char[]){"curses"}),
+        cmocka_unit_test_prestate(agrees_on_a_rare_topic, (char[]){"steering_posts"}),
+        cmocka_unit_test_prestate(agrees_on_a_rare_topic, (char[]){"late_assumes"})};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

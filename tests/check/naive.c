@@ -391,7 +391,7 @@ static void try_move(searcher *s, uint32_t from) {
         if (source->open_calls[i].call) s->edge.still_open |= (uint8_t)(1U << i);
     bk_restore(&s->fight, source->snapshot, source->size);
     bk_status status = make_move(s);
-    if (status <= BK_FINISHED) source->can_leave |= s->edge.left;
+    if (status == BK_FINISHED) source->can_leave |= s->edge.left;
     source->can_end |= status == BK_FINISHED;
     source->can_win |= status == BK_FINISHED && bk_ending(&s->fight) == s->won;
     source->can_lose |= status == BK_FINISHED && bk_ending(&s->fight) == s->lost;

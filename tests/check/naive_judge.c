@@ -69,6 +69,18 @@ void naive_judge(bk_region *region, naive_result *result, bool has_ending, bool 
     uint32_t count = result->states.count;
     bool *set = bk_take(region, count, sizeof *set), is_ever_won = false;
     spread_goals(result);
+    /* A state that can neither end nor go on for ever is bound to break an `assume`. */
+    bool *on_run = bk_take(region, count, sizeof *on_run);
+    for (uint32_t i = 0; i < count; i++) on_run[i] = !states[i].can_end;
+    result->stuck |= keep_endless(region, result, on_run, ANY_EDGE) && has_ending;
+    for (uint32_t i = 0; i < count; i++) on_run[i] |= states[i].can_end;
+    result->has_run = on_run[0];
+
+    for (uint32_t i = 0; i < count; i++)
+        for (uint32_t k = 0; k < states[i].edges.count; k++)
+            if (on_run[states[i].edges.items[k].target])
+                result->states.items[i].can_leave |= states[i].edges.items[k].left;
+    spread_goals(result);
     for (uint32_t block = 0; block < NAIVE_MAX_BLOCKS; block++) {
         for (uint32_t i = 0; i < count; i++)
             set[i] = states[i].blocks[block].line && !(states[i].can_leave >> block & 1);
@@ -76,14 +88,8 @@ void naive_judge(bk_region *region, naive_result *result, bool has_ending, bool 
     }
     for (uint32_t i = 0; i < count; i++) set[i] = !states[i].can_win;
     result->unwinnable = keep_endless(region, result, set, ANY_EDGE) && has_won;
-    for (uint32_t i = 0; i < count; i++) set[i] = !states[i].can_end;
-    result->stuck |= keep_endless(region, result, set, ANY_EDGE) && has_ending;
-
-    /* A state that can neither end nor go on for ever is bound to break an `assume`. */
-    result->has_run = states[0].can_end || set[0];
     for (uint32_t i = 0; i < count; i++) {
-        result->unwinnable |=
-            states[i].must_be_winnable && !states[i].can_win && (states[i].can_end || set[i]);
+        result->unwinnable |= states[i].must_be_winnable && !states[i].can_win && on_run[i];
         result->unwinnable |=
             has_won && !states[i].begun && states[i].can_lose && !states[i].has_hope;
         is_ever_won |= states[i].can_win;

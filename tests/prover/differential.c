@@ -87,6 +87,7 @@ int main(int argc, char **argv) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(never_contradicts_the_searches),
         cmocka_unit_test_prestate(contradicts_none_on_a_rare_topic, (char[]){"relayed_enums"}),
-        cmocka_unit_test_prestate(contradicts_none_on_a_rare_topic, (char[]){"curses"})};
+        cmocka_unit_test_prestate(contradicts_none_on_a_rare_topic, (char[]){"curses"}),
+        cmocka_unit_test_prestate(contradicts_none_on_a_rare_topic, (char[]){"late_assumes"})};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -169,8 +169,9 @@ static bool find_doomed_save(judge *j) {
 /* A node for each active block in each world, and edges along which its track stays inside. */
 typedef struct active_block_graph {
     bk_graph graph;
-    uint32_t *first; /* by world, and one more */
-    bool *leaves;    /* by node: it may leave in one move */
+    uint32_t *first;     /* by world, and one more */
+    bool *leaves;        /* by node: it may leave in one move */
+    const bool *on_runs; /* by world: a move to any other is no way out, as it breaks an `assume` */
 } active_block_graph;
 
 static void link_active_block(const judge *j, active_block_graph *inside, uint32_t world,
@@ -180,7 +181,7 @@ static void link_active_block(const judge *j, active_block_graph *inside, uint32
     inside->leaves[node] = bk_is_open(edges);
     for (uint32_t edge = 0; edge < bk_degree(edges) && !inside->leaves[node]; edge++) {
         uint32_t fate = bk_fates_along(edges, edge)[active_block], target = edges[1 + edge];
-        if (fate == BK_FATE_CANCELLED) continue;
+        if (fate == BK_FATE_CANCELLED || !inside->on_runs[target]) continue;
         if (fate == BK_FATE_LEFT || fate >= bk_active_blocks_at(j->graph.edges[target]))
             inside->leaves[node] = true;
         else
@@ -191,7 +192,7 @@ static void link_active_block(const judge *j, active_block_graph *inside, uint32
 }
 
 static active_block_graph graph_active_blocks(const judge *j) {
-    active_block_graph inside = {.graph.budget = j->graph.budget};
+    active_block_graph inside = {.graph.budget = j->graph.budget, .on_runs = worlds_on_runs(j)};
     size_t words = 0;
     BK_TAKE(j->region, inside.first, (size_t)j->graph.count + 1);
     for (uint32_t world = 0; world < j->graph.count; world++) {
@@ -365,9 +366,10 @@ bool bk_find_shut_in(bk_region *region, const bk_search *search, const bool *kno
     judge j = {.region = bk_subregion(region), .search = search, .finding = finding};
     j.graph = search->graph;
     active_block_graph inside = graph_active_blocks(&j);
-    bool *shut_in = find_shut_in(&j, &inside), *worlds = worlds_on_runs(&j);
+    bool *shut_in = find_shut_in(&j, &inside), *worlds = new_set(&j, &j.graph);
     for (uint32_t world = 0; world < j.graph.count; world++)
-        worlds[world] &= first_in(&j, &inside, shut_in, world, known) != BK_FATE_OPEN;
+        worlds[world] =
+            inside.on_runs[world] && first_in(&j, &inside, shut_in, world, known) != BK_FATE_OPEN;
     bool found = go_to(&j, worlds) && retrace(region, &j);
     if (found)
         finding->active_block =

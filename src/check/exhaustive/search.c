@@ -396,6 +396,7 @@ static void run_workers(bk_search *search, uint32_t jobs) {
         search->by_recipe += w->by_recipe;
         w->by_recipe = 0;
         search->left_model |= w->runner && w->runner->left_model;
+        search->rerolls |= w->runner && w->runner->rerolled;
         if (w->runner && w->runner->sampled_input) search->sampled_input = w->runner->sampled_input;
         if (w->runner && w->runner->instant_call) search->instant_call = w->runner->instant_call;
     }

@@ -42,6 +42,7 @@ typedef struct bk_search {
     uint64_t by_recipe;    /* of those expanded */
     bool partial;          /* some world had moves that were not made */
     bool left_model;       /* it came to code that its model rules out */
+    bool rerolls;          /* some frame lasts until a draw falls right */
     bk_id sampled_input;   /* an input or message that is the reason, if one is */
     uint32_t instant_call; /* as in bk_runner */
     uint32_t faulty;       /* for BK_SEARCH_FOUND: the world */

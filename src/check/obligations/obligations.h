@@ -68,7 +68,8 @@ typedef struct bk_obligations {
     const bk_code_facts *code;
     BK_LIST(bk_obligation) all; /* never grows after bk_list_obligations */
     BK_LIST(const char *) premises;
-    uint32_t *place_of; /* by pc: the index of its own obligation, plus 1; or 0 */
+    bool relies_on_rerolls; /* frames end only once a draw falls right, at whatever odds */
+    uint32_t *place_of;     /* by pc: the index of its own obligation, plus 1; or 0 */
 } bk_obligations;
 
 /** Lists a program's obligations, all open. Looks have none, and nor has a bot other than `host`,

@@ -117,18 +117,22 @@ static uint32_t count_entries(const bk_summary_graph *g, uint32_t blocks, uint32
 
 /* `first`, by vertex, is the node of its first entry of the block. */
 static uint32_t follow_block(const bk_summary_graph *g, const uint32_t *first, uint32_t span,
-                             uint32_t block, bk_edge edge) {
+                             uint32_t block, bk_edge edge, const bool *on_runs) {
     if (edge.to == BK_VERTEX_INFEASIBLE) return BK_TO_GOAL;
     if (edge.to == BK_VERTEX_DEAD_END || edge.to == BK_VERTEX_DENIED) return BK_TO_DEAD_END;
     /* An edge to a fork has no label: the move is not over yet. */
     uint32_t fate = edge.label ? g->labels.runs.items[edge.label].words[1 + block] : block;
-    if (fate == BK_FATE_LEFT) return BK_TO_GOAL;
+    if (fate == BK_FATE_LEFT) {
+        bool counts = !on_runs || edge.to < BK_END_COUNT || on_runs[index_of(g, edge.to)];
+        return counts ? BK_TO_GOAL : BK_TO_DEAD_END;
+    }
     if (fate == BK_FATE_CANCELLED || edge.to < BK_END_COUNT) return BK_TO_DEAD_END;
     uint32_t index = index_of(g, edge.to);
     return first[index] + count_entries(g, vertex_at(g, index).blocks, span, fate);
 }
 
-bk_contest bk_contest_for_block(bk_region *region, const bk_summary_graph *g, uint32_t span) {
+bk_contest bk_contest_for_block(bk_region *region, const bk_summary_graph *g, uint32_t span,
+                                const bool *on_runs) {
     uint32_t *first = bk_take(region, (size_t)count_vertices(g) + 1, sizeof *first);
     size_t edges = 0;
     for (uint32_t index = 0; index < count_vertices(g); index++) {
@@ -145,7 +149,7 @@ bk_contest bk_contest_for_block(bk_region *region, const bk_summary_graph *g, ui
             if (g->block_lists.runs.items[from.blocks].words[block] != span) continue;
             bk_edge *edge = add_node(&contest, node++, index, &from);
             for (uint32_t i = 0; i < from.count; i++)
-                edge[i] = (bk_edge){follow_block(g, first, span, block, from.edges[i]),
+                edge[i] = (bk_edge){follow_block(g, first, span, block, from.edges[i], on_runs),
                                     from.edges[i].label};
         }
     }
@@ -259,4 +263,14 @@ bk_contest_result bk_play_contest(bk_region *region, const bk_contest *contest,
     for (uint32_t node = 0; !result.lost && node < game.count; node++)
         if (none[node]) result.lost = none;
     return result;
+}
+
+const bool *bk_find_worlds_on_runs(bk_region *region, const bk_summary_graph *g) {
+    if (!g->summarizer->code->has_assume || !g->may_break_assumption) return NULL;
+    bk_contest contest = bk_contest_for_ending(region, g, false);
+    /* Never ending a call is one way to keep clear of an `assume`, but is not a run. */
+    if (g->summarizer->model->host->hosted_acts.count) return find_wins(region, &contest, NULL);
+    bool *worlds = bk_find_doomed(region, &contest.game);
+    for (uint32_t node = 0; node < contest.game.count; node++) worlds[node] = !worlds[node];
+    return worlds;
 }

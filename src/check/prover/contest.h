@@ -27,8 +27,14 @@ bk_contest bk_contest_for_ending(bk_region *region, const bk_summary_graph *grap
  * in that same run. False if there is no such save. */
 bool bk_contest_for_saves(bk_region *region, const bk_summary_graph *graph, bk_contest *contest);
 
-/** The game inside one must_end block, in which the player is after leaving it. */
-bk_contest bk_contest_for_block(bk_region *region, const bk_summary_graph *graph, uint32_t span);
+/** By world: from each real one that it stands for, some run breaks no `assume`. NULL if no move
+ * breaks one. */
+const bool *bk_find_worlds_on_runs(bk_region *region, const bk_summary_graph *graph);
+
+/** The game inside one must_end block, in which the player is after leaving it. Unless `on_runs` is
+ * NULL, that counts only if it leads to an ending or to one of those worlds. */
+bk_contest bk_contest_for_block(bk_region *region, const bk_summary_graph *graph, uint32_t span,
+                                const bool *on_runs);
 
 /** For a block's contest: whether a track can be in it, with no way out even if both sides help,
  * while a long wait runs down. */

@@ -36,7 +36,7 @@ static bool find_way_out(bk_region *region, const bk_summary_graph *graph, uint3
     if (graph->summarizer->may_run_unseen[graph->summarizer->code->program->spans[span].first_pc])
         return true;
     for (uint32_t i = 0; i < block; i++) start += spans->words[i] == span;
-    bk_contest contest = bk_contest_for_block(region, graph, span);
+    bk_contest contest = bk_contest_for_block(region, graph, span, NULL);
     return find_way(region, &contest, start, diagnosis);
 }
 

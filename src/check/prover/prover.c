@@ -57,6 +57,8 @@ static void judge_hazard(judge *j, bk_obligation *obligation) {
         refine_for(j, &diagnosis);
     } else if (!may_fail_unseen(j->graph->summarizer, obligation)) {
         bk_mark_proved(obligation, BK_BY_GAME);
+        if (obligation->hazard == BK_HAZARD_BUDGET && j->graph->repeated_at)
+            j->prover->table->relies_on_rerolls = true;
     } else {
         bk_explain_unseen(j->graph, obligation);
     }
@@ -110,7 +112,8 @@ static void judge_won(judge *j, bk_region *scratch, bk_obligation *won) {
 static bk_contest contest_for(bk_region *scratch, const bk_summary_graph *graph,
                               const bk_obligation *obligation) {
     if (obligation->kind == BK_OBLIGATION_MUST_END)
-        return bk_contest_for_block(scratch, graph, obligation->span);
+        return bk_contest_for_block(scratch, graph, obligation->span,
+                                    bk_find_worlds_on_runs(scratch, graph));
     bk_contest contest =
         bk_contest_for_ending(scratch, graph, obligation->kind == BK_OBLIGATION_WINNABLE);
     contest.forbids_endless_play = obligation->kind == BK_OBLIGATION_ENDING;
@@ -141,13 +144,10 @@ static void judge_goal(judge *j, bk_obligation *obligation) {
 
 /* If every play broke an `assume`, all would be true of no run at all. */
 static bool shows_a_run(judge *j) {
-    const bk_summarizer *s = j->graph->summarizer;
-    if (!s->code->has_assume || !j->graph->may_break_assumption) return true;
+    const bool *on_runs = bk_find_worlds_on_runs(j->region, j->graph);
+    if (!on_runs || on_runs[0]) return true;
     bk_contest contest = bk_contest_for_ending(j->region, j->graph, false);
     contest.must_win = only_root(j->region, &contest);
-    /* Never ending a call is one way to keep clear of an `assume`, but is not a run. */
-    if (!s->model->host->hosted_acts.count && !bk_find_doomed(j->region, &contest.game)[0])
-        return true;
     return holds(j, NULL, &contest);
 }
 

@@ -150,6 +150,9 @@ void bk_list_assumptions(bk_check_context *context) {
     if (code->has_assume) assume(context, "every `assume` holds");
     if (has_op(code, BK_OP_RANDOM) || has_op(code, BK_OP_PICK))
         assume(context, "any draw may give any of its results");
+    if (context->obligations->relies_on_rerolls)
+        assume(context, "a loop that draws until it likes the result gets one before the frame's "
+                        "budget runs out");
     if (large && context->result->verdict == BK_VERDICT_FAULT &&
         context->result->kind <= BK_DEFECT_UNWINNABLE)
         assume(context, "no counter runs for so long that it wraps round 32 bits");

@@ -102,6 +102,13 @@ static void key_moment(bk_moves *moves) {
     moves->words.count += saved->words;
 }
 
+/* Whether the run in hand came to a node before its latest draw. */
+static bool has_passed(const bk_runner *runner, uint32_t node) {
+    for (uint32_t i = 0; i + 1 < runner->chosen; i++)
+        if (runner->choices.items[i].node == node) return true;
+    return false;
+}
+
 /* Whether the runs from a node stand for those of the run in hand, which has its key. They do not
  * if this one has much less budget left, unless it has come round to its own node: that is a
  * reroll, which a hang is judged by. */
@@ -109,9 +116,7 @@ static bool stands_for_run(const bk_moves *moves, uint32_t node) {
     const bk_runner *runner = moves->runner;
     uint64_t budget = (uint64_t)runner->machine->budget + runner->model->budget_slack;
     if (moves->nodes.items[node - 1].budget <= budget) return true;
-    for (uint32_t i = 0; i + 1 < runner->chosen; i++)
-        if (runner->choices.items[i].node == node) return true;
-    return false;
+    return has_passed(runner, node);
 }
 
 /* The node of the key in hand, plus 1. */
@@ -171,6 +176,7 @@ static uint32_t choose(void *context, bk_choice_kind kind, bk_choice *choice, ui
     } else {
         choice->last = 0;
         moves->abandoned = true;
+        runner->rerolled |= has_passed(runner, node);
         bk_raise(runner->machine, BK_FAULT_ASSUMPTION, 0);
     }
     return 0;

@@ -137,6 +137,7 @@ struct bk_runner {
     uint32_t chosen;            /* how many it has used */
     bool sampled;               /* stays set: some choice could not be tried in full, so no proof */
     bool left_model;            /* stays set: it came to code that the model rules out */
+    bool rerolled;              /* stays set: a draw came round again, in the same state */
     bool must_step;             /* the driver's step has stopped in the middle of a frame */
     bool restarted;             /* the last move ended with a restart */
     uint32_t guide_calls;       /* posts and spawns by a guide, in this move */

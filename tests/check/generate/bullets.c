@@ -87,3 +87,17 @@ static const phrase early_shots[] = {
     {0},
 };
 const topic early_shots_topic = {.one_in = 0, .phrases = early_shots};
+
+/* A post begins a change, which no step has yet seen, and its field decides where the shot goes. */
+static const phrase steering_posts[] = {
+    {TOP_LEVEL, ANYWHERE, 0,
+     "var is_cast = false\nbullet Lure { capacity: 1, life: 3, radius: 1 }\n"
+     "invariant hits(vec2($(8|8|40), 0), 1, Lure) == 0"},
+    {BOSS_MEMBER, ANYWHERE, 0,
+     "input on cast(far: bool) {\nif is_cast { return }\nis_cast = true\n"
+     "$(fire Lure(at: vec2(0, 0), speed: 0, accel: far ? 8 : 1)"
+     "|fire Lure(at: vec2(0, 0), speed: 0); for lure in Lure { lure.speed_to(far ? 8 : 1, 1) })"
+     "\n}"},
+    {0},
+};
+const topic steering_posts_topic = {.one_in = 0, .phrases = steering_posts};

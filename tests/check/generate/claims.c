@@ -7,6 +7,19 @@ static const phrase assumes[] = {
 };
 const topic assumes_topic = {.one_in = 6, .phrases = assumes};
 
+/* Whether the way out of a block is on any run shows only afterwards, or at the ending. */
+static const phrase late_assumes[] = {
+    {TOP_LEVEL, ANYWHERE, 0,
+     "var is_out = false\nactor Captive {\nact main {\n$buntil $(chance(0.5)|chance(0.5)|flag)\n}\n"
+     "is_out = true\n$(|wait 1|wait 2)\n}\n}"},
+    {TOP_LEVEL, ANYWHERE, 0,
+     "actor Jailer {\nact main {\ndefer assume $(not is_out|not is_out|true)\n"
+     "until is_out\n$(|wait 1|wait 2)\n"
+     "assume $(false|false|flag|chance(0.5))\n}\n}"},
+    {0},
+};
+const topic late_assumes_topic = {.one_in = 0, .phrases = late_assumes};
+
 static const phrase winnables[] = {
     {TOP_LEVEL, ANYWHERE, 0, "winnable while $(Boss.hp == 2|a == 1 and flag|b == 2)"},
     {TOP_LEVEL, ANYWHERE, 0, "$(|winnable while $(Boss.hp == 1|b == 0|a == 2 and not flag))"},

@@ -64,14 +64,15 @@ typedef struct topic {
     /* chance.c */  X(choices) X(rerolls) X(local_loops) X(drawing_defers) X(budgets) \
     /* actors.c */  X(handles) X(inheritance) X(handle_arrays) \
     /* bullets.c */ X(bullets) X(bullet_acts) X(bullet_handles) X(bullet_motions) \
-                    X(early_shots) \
+                    X(early_shots) X(steering_posts) \
     /* host.c */    X(buttons) X(wide_inputs) X(actor_inputs) X(guests) X(stand_ins) X(hosted_acts) \
                     X(hosted_fns) X(saves) X(host_bot) X(guides) X(hosted_handles) \
                     X(relayed_enums) X(curses) \
     /* time.c */    X(timers) X(act_results) X(filters) \
     /* hazards.c */ X(guards) X(crowds) X(scopes) X(clocks) \
     /* wide.c */    X(counters) X(long_waits) X(lines) X(planes) \
-    /* claims.c */  X(assumes) X(winnables) X(invariants) X(premises) X(costly_promises)
+    /* claims.c */  X(assumes) X(winnables) X(invariants) X(premises) X(costly_promises) \
+                    X(late_assumes)
 /* clang-format on */
 
 #define DECLARE_TOPIC(name) extern const topic name##_topic;
