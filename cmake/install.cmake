@@ -6,7 +6,20 @@ set(package_folder ${CMAKE_INSTALL_LIBDIR}/cmake/bosskit)
 install(TARGETS ${bk_libraries} EXPORT bosskit INCLUDES DESTINATION ${CMAKE_INSTALL_INCLUDEDIR})
 install(DIRECTORY include/bosskit TYPE INCLUDE)
 install(FILES LICENSE DESTINATION ${CMAKE_INSTALL_DOCDIR} RENAME copyright)
-install(DIRECTORY docs/ TYPE DOC)
+
+# The manual keeps its place beside the folders that it links to.
+file(GLOB_RECURSE pages CONFIGURE_DEPENDS docs/*.md)
+file(RELATIVE_PATH docs_to_headers ${CMAKE_INSTALL_FULL_DOCDIR} ${CMAKE_INSTALL_FULL_INCLUDEDIR})
+set(installed_pages ${PROJECT_BINARY_DIR}/installed-docs)
+add_custom_command(
+    OUTPUT ${installed_pages}/README.md
+    COMMAND ${CMAKE_COMMAND} -DDOCS=${PROJECT_SOURCE_DIR}/docs -DHEADERS=${docs_to_headers}
+            -DOUTPUT=${installed_pages} -P ${PROJECT_SOURCE_DIR}/cmake/installed_manual.cmake
+    DEPENDS ${pages} cmake/installed_manual.cmake
+    VERBATIM)
+install(DIRECTORY ${installed_pages}/ docs/images DESTINATION ${CMAKE_INSTALL_DOCDIR}/docs)
+install(DIRECTORY examples std TYPE DOC PATTERN __pycache__ EXCLUDE)
+install(DIRECTORY editors/helix editors/textmate editors/vim DESTINATION ${CMAKE_INSTALL_DOCDIR}/editors)
 
 function(bk_install_pc pc_name pc_description)
     list(TRANSFORM ARGN PREPEND -l)
@@ -41,6 +54,8 @@ if(BOSSKIT_TOOLS)
     set(programs bosskit)
     if(TARGET bosskit-viewer)
         install(TARGETS bosskit-viewer)
+        # cglm is all in its headers, so the viewer holds its code. This is where Debian has its licence.
+        install(FILES /usr/share/doc/libcglm-dev/copyright TYPE DOC RENAME copyright-cglm OPTIONAL)
         list(APPEND programs bosskit-viewer)
     endif()
     if(NOT CMAKE_CROSSCOMPILING)
@@ -55,7 +70,7 @@ if(BOSSKIT_TOOLS)
     endif()
 endif()
 
-add_custom_target(product ALL DEPENDS ${manual})
+add_custom_target(product ALL DEPENDS ${manual} ${installed_pages}/README.md)
 add_dependencies(product drop_in ${bk_libraries} ${programs})
 
 write_basic_package_version_file(bosskit-config-version.cmake COMPATIBILITY AnyNewerVersion)

@@ -49,5 +49,5 @@ Bad usage or input.
 The checker suspects a fault, or could not give the proof that was asked for;
 or dodge found neither a way nor a proof.
 .SH SEE ALSO
-The manual, in share/doc/bosskit.
+The manual, in share/doc/bosskit/docs.
 ")
