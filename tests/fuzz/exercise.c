@@ -31,10 +31,11 @@ static void read_note(void *context, const bk_note *note) {
 }
 
 void *bk_open_fight(bk_fight *fight, const void *image, size_t size, bool looks) {
-    bk_def def = {.image = image, .image_size = size, .looks = looks, .stand_ins = true};
+    bk_def def = {.image = image, .image_size = size, .looks = looks};
     def.hooks.observe = read_note;
     def.memory_size = bk_memory_size(&def);
     if (!def.memory_size || def.memory_size > MOST_MEMORY) return NULL;
+    def.stand_ins = !(((const bk_image *)image)->features & BK_FEATURE_LOST_STAND_INS);
     def.memory = malloc(def.memory_size);
     if (bk_init(fight, &def) <= BK_FAULTED) return def.memory;
     free(def.memory);
