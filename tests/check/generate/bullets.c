@@ -76,7 +76,8 @@ static const phrase early_shots[] = {
     {TOP_LEVEL, ANYWHERE, 0,
      "var lit = false\nbullet Omen { capacity: 1, life: $(2|9|9), radius: 2 }\n"
      "bullet Hound { capacity: 1, life: 9, radius: 2, homing: 180deg }\n"
-     "bullet Fuse { capacity: 1, life: $(1|2|9)\nact main { wait 2; lit = true }\n}"},
+     "bullet Fuse { capacity: 1, life: 9\n"
+     "act main { $(|life = 1; |speed = 900; |vanish(); )wait 1; lit = true }\n}"},
     {TOP_LEVEL, ANYWHERE, 0,
      "actor Seer {\npriority: -1\nact main {\npos = vec2(40, 0)\n"
      "$(fire Fuse(speed: 0); wait 3; if $(|not )lit"
