@@ -250,6 +250,7 @@ int main(int argc, char **argv) {
         cmocka_unit_test_prestate(agrees_on_a_rare_topic, (char[]){"early_shots"}),
         cmocka_unit_test_prestate(agrees_on_a_rare_topic, (char[]){"costly_promises"}),
         cmocka_unit_test_prestate(agrees_on_a_rare_topic, (char[]){"curses"}),
+        cmocka_unit_test_prestate(agrees_on_a_rare_topic, (char[]){"rescues"}),
         cmocka_unit_test_prestate(agrees_on_a_rare_topic, (char[]){"steering_posts"}),
         cmocka_unit_test_prestate(agrees_on_a_rare_topic, (char[]){"late_assumes"})};
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -129,12 +129,20 @@ static void open_call(searcher *s, const bk_note *note) {
     s->result.complete = false;
 }
 
+static bool handles_post(const searcher *s, const bk_activation *running) {
+    for (bk_id id = 1; running->function && id < s->symbol_count; id++)
+        if (is_named(s, id, BK_MESSAGE, "posted_") &&
+            running->function == bk_method_of(s->m, running->self, s->m->symbols[id].value))
+            return true;
+    return false;
+}
+
 /* A defer that a cancel runs is on another track; the one being unwound has no frame. */
 static bool is_leaving(const searcher *s, naive_block block, bool *by_itself) {
     const bk_activation *running = s->m->running;
     *by_itself = false;
     if (!running) return false;
-    for (const bk_activation *each = running; each; each = each->outer)
+    for (const bk_activation *each = running; each && !handles_post(s, each); each = each->outer)
         *by_itself |= each->track == block.track;
     const bk_actor_type *type = bk_type_of(s->m, running->self);
     if (block.track - running->self >= type->words) return false;

@@ -8,7 +8,8 @@
  *
  * It does not work out what the host may do, but goes by names. The host does the externs named
  * `hosted_...`, spawns the kinds named `Guest...`, and is the bot `anyone` if there is one. A plain
- * `int` takes the values from -1 to 3. Draws from the stream `luck` are left alone.
+ * `int` takes the values from -1 to 3. Draws from the stream `luck` are left alone. A message
+ * named `posted_...` comes from the host, even when a stand-in sends it.
  *
  * A faulty host may also make any one of its faults in each play. What each does to a call is
  * playback's to say, since a replay must repeat it. A delay or a pause is of 1 frame or of 10, as

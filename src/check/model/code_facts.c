@@ -64,6 +64,14 @@ bool bk_is_hosted(const bk_code_facts *code, bk_position declared) {
     return false;
 }
 
+static bool is_in_stand_in(const bk_code_facts *code, uint32_t pc) {
+    const bk_program *program = code->program;
+    for (uint32_t i = 0; i < program->span_count; i++)
+        if (program->spans[i].kind == BK_SPAN_STAND_IN && bk_span_holds(&program->spans[i], pc))
+            return true;
+    return bk_function_of(code, pc)->realm == BK_REALM_BOT;
+}
+
 bk_code_facts *bk_read_code(bk_region *region, const bk_program *program, bool stand_ins) {
     const bk_image *image = program->image;
     bk_code_facts *code = bk_take(region, 1, sizeof *code);
@@ -86,6 +94,7 @@ bk_code_facts *bk_read_code(bk_region *region, const bk_program *program, bool s
     BK_TAKE(region, code->accesses, code->count);
     BK_TAKE(region, code->operands, code->count);
     BK_TAKE(region, code->hosted, code->count);
+    BK_TAKE(region, code->stand_in_sends, code->count);
     for (uint32_t i = 0; i < program->function_count; i++)
         for (uint32_t pc = program->functions[i].pc; pc < program->functions[i].end_pc; pc++)
             code->function_of[pc] = i;
@@ -96,6 +105,7 @@ bk_code_facts *bk_read_code(bk_region *region, const bk_program *program, bool s
         if (op == BK_OP_LOAD || op == BK_OP_STORE) code->accesses[pc] = access_at(code, pc);
         if (op == BK_OP_STAND_IN || op == BK_OP_ASK)
             code->hosted[pc] = bk_is_hosted(code, bk_function_of(code, pc)->at);
+        code->stand_in_sends[pc] = op == BK_OP_SEND && is_in_stand_in(code, pc);
         code->has_assume |= op == BK_OP_FAULT && code->at[pc].a == BK_FAULT_ASSUMPTION;
     }
     find_endings(code);

@@ -42,6 +42,7 @@ typedef struct bk_code_facts {
     /* By pc: a STAND_IN or an ASK whose extern is hosted, which means that the host does its work,
      * with no stand-in to say how. */
     bool *hosted;
+    bool *stand_in_sends; /* by pc: a SEND that stands for a post by the host */
     /* By pc: the premise that it begins, or whose being false leads to it; or NULL. */
     const bk_span **premises;
     bool has_premise, has_filter, has_must_end, has_assume;

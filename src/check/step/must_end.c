@@ -42,10 +42,15 @@ void bk_list_active_blocks(bk_runner *runner) {
     }
 }
 
-/* Whether the code that is running was called, in the end, from inside the block. */
-static bool runs_inside(const bk_machine *m, const bk_active_block *active_block) {
-    for (const bk_activation *running = m->running; running; running = running->outer)
+/* Whether the code that is running was called, in the end, from inside the block. What a stand-in
+ * sends comes from the host, wherever the stand-in runs. */
+static bool runs_inside(const bk_runner *runner, const bk_active_block *active_block) {
+    const bk_machine *m = runner->machine;
+    for (const bk_activation *running = m->running; running; running = running->outer) {
+        uint32_t resume = (uint32_t)m->heap[running->track + BK_TRACK_PC];
+        if (resume && runner->model->code->stand_in_sends[resume - 1]) return false;
         if (running->track == active_block->track) return true;
+    }
     return false;
 }
 
@@ -85,8 +90,7 @@ void bk_watch_active_blocks(bk_runner *runner, uint32_t pc, uint32_t frame, uint
         if (leaves_block(runner, active_block, pc, frame))
             runner->fates[i] = BK_FATE_LEFT;
         else if (ends_track(runner, active_block, pc, frame, self))
-            runner->fates[i] =
-                runs_inside(runner->machine, active_block) ? BK_FATE_LEFT : BK_FATE_CANCELLED;
+            runner->fates[i] = runs_inside(runner, active_block) ? BK_FATE_LEFT : BK_FATE_CANCELLED;
     }
 }
 

@@ -137,3 +137,14 @@ static const phrase curses[] = {
     {0},
 };
 const topic curses_topic = {.one_in = 0, .phrases = curses};
+
+/* Only stand-ins send `posted_rescue`. */
+static const phrase rescues[] = {
+    {TOP_LEVEL, ANYWHERE, 0,
+     "actor Climber {\nfn call_out() { send posted_rescue() }\n"
+     "input on posted_rescue { $(despawn|stop main|finish spared) }\n"
+     "extern act dangle {\nloop {\nwait 1\nif chance(0.5) { $(send posted_rescue()|call_out()) }\n"
+     "$(||if chance(0.5) { return })\n}\n}\nact main {\n$bdangle()\n}\n}\n}"},
+    {0},
+};
+const topic rescues_topic = {.one_in = 0, .phrases = rescues};

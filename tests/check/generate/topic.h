@@ -67,7 +67,7 @@ typedef struct topic {
                     X(early_shots) X(steering_posts) \
     /* host.c */    X(buttons) X(wide_inputs) X(actor_inputs) X(guests) X(stand_ins) X(hosted_acts) \
                     X(hosted_fns) X(saves) X(host_bot) X(guides) X(hosted_handles) \
-                    X(relayed_enums) X(curses) \
+                    X(relayed_enums) X(curses) X(rescues) \
     /* time.c */    X(timers) X(act_results) X(filters) \
     /* hazards.c */ X(guards) X(crowds) X(scopes) X(clocks) \
     /* wide.c */    X(counters) X(long_waits) X(lines) X(planes) \
