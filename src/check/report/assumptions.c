@@ -4,6 +4,7 @@
 #include "compiler/syntax/ast.h"
 #include "playback/values/symbols.h"
 #include "playback/values/value_text.h"
+#include "runtime/extras.h"
 
 enum { MAX_NAMES = 12 };
 
@@ -52,6 +53,21 @@ static void assume_externs(const bk_check_context *context, bk_region *region) {
     for (uint32_t i = 0; i < context->lucky.count; i++)
         bk_buffer_print(line, "%s`%s`", i ? ", " : "",
                         code->program->spans[context->lucky.items[i]].node->name);
+}
+
+/* A kind's ids come round again, and an old handle then finds a new bullet. No key holds ids. */
+static void assume_bullets(const bk_check_context *context) {
+    const bk_image *image = context->code->image;
+    const bk_bullet_type *types = bk_section_of(image, BK_SECTION_BULLETS);
+    uint32_t count = image->sections[BK_SECTION_BULLETS].count;
+    bool has_ids = false;
+    for (uint32_t i = 0; i < count; i++)
+        has_ids |= types[i].extras && bk_extras_of(&types[i])->columns[BK_EXTRA_ID];
+    assume(context, "the host never cancels bullets with `bk_cancel_bullets`");
+    if (has_ids)
+        bk_buffer_print(assume(context, "no handle to a bullet is kept while "),
+                        "%d million more of its kind are fired",
+                        (INT32_MAX >> bk_id_shift(count)) / 1000000);
 }
 
 static void assume_faults(const bk_check_context *context) {
@@ -103,8 +119,7 @@ static void assume_host(const bk_check_context *context, bk_region *region) {
         assume(context, host->faults
                             ? "the host does nothing else"
                             : "the host does nothing else: it does not despawn, pause or abort");
-    if (context->guided && context->guided->slice->bullets)
-        assume(context, "the host never cancels bullets with `bk_cancel_bullets`");
+    if (context->guided && context->guided->slice->bullets) assume_bullets(context);
     if (host->saves.count)
         add_names(
             assume(context, "the player may quit at any moment, and start again with the saved "),
