@@ -162,6 +162,9 @@ static void parse_library_name(bk_parser *parser, bk_node *node) {
     node->name = bk_intern(parser->sources, parser->lexer.text + start, parser->last_end - start);
     node->name_start = start;
     node->at = at;
+    if (strpbrk(node->name, " \t\f\n/"))
+        bk_parse_fail(parser, at, "a library's name cannot hold a space or a comment",
+                      "write it as in `use battle.phases`");
 }
 
 static void parse_use(bk_parser *parser, bk_node *node) {
