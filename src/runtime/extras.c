@@ -49,7 +49,7 @@ bool bk_lay_out_extras(const bk_bullet_type *type, bk_extras *extras) {
     if (extras->shape > BK_SHAPE_CURVE || extras->point_count > BK_MAX_POINTS ||
         (extras->shape >= BK_SHAPE_TRAIL && extras->point_count == 0) ||
         extras->variable_words > BK_MAX_SPACE_WORDS || extras->id_shift > 7 ||
-        type->capacity > BK_MAX_ACTORS)
+        extras->kind >= 1U << extras->id_shift || type->capacity > BK_MAX_ACTORS)
         return false;
     add_implied(extras);
     extras->state = bk_own_pool_words(type);

@@ -1,6 +1,8 @@
 /* Kinds with extras, through the public calls: every kernel, snapshots, and what a host reads. */
+#include "runtime/extras.h"
 #include "playback/files/load.h"
 #include "playback/session/session.h"
+#include "runtime/machine.h"
 #include "runtime/powers.h"
 
 #include <bosskit/floats.h>
@@ -211,6 +213,21 @@ static void queries_find_the_same_bullets_after_a_cancel(void **state) {
     bk_free_program(program);
 }
 
+/* With such a kind, ids would share slots, and the search for a free one might never end. */
+static void an_image_is_refused_if_a_kind_spills_into_its_serials(void **state) {
+    (void)state;
+    bk_program *program = bk_compile_program("host.boss", script, NULL);
+    bk_image *image = memcpy(test_malloc(program->image_size), program->image, program->image_size);
+    const bk_bullet_type *types = bk_section_of(image, BK_SECTION_BULLETS);
+    bk_extras *extras = (bk_extras *)bk_extras_of(&types[BALL]);
+    assert_int_equal(bk_verify(image, program->image_size), BK_OK);
+    extras->kind |= 1U << extras->id_shift;
+    image->stamp = bk_image_stamp(image);
+    assert_int_equal(bk_verify(image, program->image_size), BK_ERROR_IMAGE_DAMAGED);
+    test_free(image);
+    bk_free_program(program);
+}
+
 static void assert_nearest(int32_t got, double wanted) {
     double words = fmin(fmax(wanted * 65536, INT32_MIN), INT32_MAX);
     if (fabs(got - words) > 0.51) fail_msg("%d is not the num nearest to %f", got, wanted);
@@ -237,6 +254,7 @@ int main(void) {
         cmocka_unit_test(a_cancel_is_at_once_and_is_replayed),
         cmocka_unit_test(a_cancel_keeps_changes_that_began_between_frames),
         cmocka_unit_test(queries_find_the_same_bullets_after_a_cancel),
+        cmocka_unit_test(an_image_is_refused_if_a_kind_spills_into_its_serials),
         cmocka_unit_test(powers_are_rounded_to_nearest),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
