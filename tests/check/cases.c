@@ -77,6 +77,16 @@ static void must_end_blocks(void **state) {
                     "act main { spawn Imp; spawn Imp(free: false) }");
 }
 
+/* No sample finds the combination, so only the ranges of the variables could call this certain. */
+static void a_defer_may_be_the_way_out(void **state) {
+    (void)state;
+    check("input dial: int\n"
+          "actor A { track t = guard()\nact guard { defer finish won; wait forever }\n"
+          "act main { wait 1; must_end { until dial * 7 == 86415; stop t; wait forever } } }",
+          (bk_check_def){.states = STATES, .method = BK_BY_SEARCH});
+    assert_int_not_equal(result.verdict, BK_VERDICT_FAULT);
+}
+
 static void hosts(void **state) {
     (void)state;
     const char *double_hit = "actor A { var hp: -2..2 saturating = 2\non hit { hp -= 1 }\n"
@@ -255,6 +265,7 @@ static void lint(void **state) {
 int main(void) {
     const struct CMUnitTest tests[] = {cmocka_unit_test(endings),
                                        cmocka_unit_test(must_end_blocks),
+                                       cmocka_unit_test(a_defer_may_be_the_way_out),
                                        cmocka_unit_test(hosts),
                                        cmocka_unit_test(what_nothing_reads_costs_nothing),
                                        cmocka_unit_test(endless_counters),

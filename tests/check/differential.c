@@ -252,6 +252,7 @@ int main(int argc, char **argv) {
         cmocka_unit_test_prestate(agrees_on_a_rare_topic, (char[]){"curses"}),
         cmocka_unit_test_prestate(agrees_on_a_rare_topic, (char[]){"rescues"}),
         cmocka_unit_test_prestate(agrees_on_a_rare_topic, (char[]){"steering_posts"}),
-        cmocka_unit_test_prestate(agrees_on_a_rare_topic, (char[]){"late_assumes"})};
+        cmocka_unit_test_prestate(agrees_on_a_rare_topic, (char[]){"late_assumes"}),
+        cmocka_unit_test_prestate(agrees_on_a_rare_topic, (char[]){"parting_defers"})};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

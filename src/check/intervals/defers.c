@@ -25,7 +25,10 @@ static void run_cleanup(bk_interpreter *interp, bk_visit *of, bk_bound *bound) {
     uint32_t cleanup = bk_cleanup_at(interp->code, of->pc);
     if (!cleanup || of->unwinding || !bound->used) return;
     bk_bound *outer_bound = interp->bound;
-    bk_visit visit = {.outer = of, .self = of->self, .in_cleanup = true};
+    bk_visit visit = {.outer = of,
+                      .self = of->self,
+                      .in_cleanup = true,
+                      .inside = of->inside || (of->facts && of->facts->cancelled_from_inside)};
     bool among_branches = of->is_branch || bk_op_at(interp->code, of->pc) == BK_OP_GROUP;
     of->place.shared = bound->words;
     bk_abstract_state *state = bk_fork_state(interp, &of->place);
@@ -87,6 +90,7 @@ void bk_cancel_track(bk_interpreter *interp, bk_visit *visit, bk_abstract_state 
                      bk_track_facts *track) {
     bk_bound *bound = interp->bound == &interp->finished ? interp->bound : &interp->cancelling;
     bk_interp_raise(interp, &track->cancelled);
+    if (visit->inside || visit->watched) bk_interp_raise(interp, &track->cancelled_from_inside);
     if (visit->in_cleanup) bk_interp_raise(interp, &interp->defers_interrupt);
     for (bk_visit *running = visit; running; running = running->outer) note_defers(interp, running);
     /* Its defers may in turn cancel the track that is running now, or finish the fight. */

@@ -29,6 +29,7 @@ enum { BK_FRAME_SELF = 0 };
 
 typedef struct bk_track_facts {
     bool cancelled, has_defers;
+    bool cancelled_from_inside; /* by the watched block, whose doing its defers then are */
 } bk_track_facts;
 
 /** Values that only grow. One that keeps growing is widened, so that the analysis ends. */

@@ -51,3 +51,14 @@ static const phrase costly_promises[] = {
 };
 const topic costly_promises_topic = {
     .one_in = 0, .rules_out = "budgets", .phrases = costly_promises};
+
+/* A block's only way out may be a defer that it sets off, on a branch or on another track. */
+static const phrase parting_defers[] = {
+    {TOP_LEVEL, ANYWHERE, 0,
+     "actor Hermit {\ntrack vigil = watch()\n"
+     "act watch { defer $(finish spared|despawn|stop main|flag = true); wait forever }\n"
+     "act main {\n$bwait 1\n$(until chance(0.5); stop vigil|race { watch(); until chance(0.5) }|"
+     "watch() timeout 2|with watch() { until flag })\nwait forever\n}\n}\n}"},
+    {0},
+};
+const topic parting_defers_topic = {.one_in = 0, .phrases = parting_defers};

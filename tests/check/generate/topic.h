@@ -72,7 +72,7 @@ typedef struct topic {
     /* hazards.c */ X(guards) X(crowds) X(scopes) X(clocks) \
     /* wide.c */    X(counters) X(long_waits) X(lines) X(planes) \
     /* claims.c */  X(assumes) X(winnables) X(invariants) X(premises) X(costly_promises) \
-                    X(late_assumes)
+                    X(late_assumes) X(parting_defers)
 /* clang-format on */
 
 #define DECLARE_TOPIC(name) extern const topic name##_topic;
