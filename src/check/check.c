@@ -4,28 +4,11 @@
 #include "check/report/lint.h"
 #include "check/report/outcomes.h"
 #include "check/report/unreached.h"
+#include "check/start.h"
 #include "playback/values/symbols.h"
 
 #include <stdlib.h>
 #include <string.h>
-
-static bool open_session(bk_check_context *context, const bk_program *program,
-                         bk_problem *problem) {
-    const bk_check_def *def = context->def;
-    bk_session_def start = {
-        .replay = def->replay, .seed = def->seed, .sets = def->sets, .set_count = def->set_count};
-    bk_session *session = context->session = bk_session_open(program, &start, problem);
-    if (!session) return false;
-    while (session->frame < session->replay.frames && bk_session_step(session) == BK_OK) continue;
-    if (session->diverged_at >= 0)
-        return bk_fail(problem,
-                       "the fight diverges from the replay by frame %u, so it would be checked "
-                       "from somewhere else",
-                       (uint32_t)session->diverged_at);
-    return bk_get_status(&session->fight) != BK_FINISHED ||
-           bk_fail(problem,
-                   "the fight has ended by the end of the replay, so there is nothing to check");
-}
 
 static bool find_host_bot(const bk_check_context *context, bk_id *bot, bk_problem *problem) {
     const bk_replay *replay = &context->session->replay;
@@ -55,10 +38,9 @@ static const bool *find_pinned(bk_check_context *context) {
                 strcspn(set, " =") == strlen(name) && strncmp(set, name, strlen(name)) == 0;
         }
     }
-    /* A scene is the host's work, unless a replay has left its stand-in in the middle of one. */
+    /* A scene is the host's work, so its stand-in is never told of one. */
     bk_id progress = bk_scene_progress_of(code);
-    const int32_t *globals = bk_const_machine_of(&context->session->fight)->heap;
-    if (progress) pinned[progress] = !globals[BK_OFFSET_OF(code->symbols[progress].value)];
+    if (progress) pinned[progress] = true;
     return pinned;
 }
 
@@ -84,8 +66,7 @@ static bool check(bk_check_context *context, const bk_program *program, bk_probl
     bk_region *region = &context->region;
     const bk_check_def *def = context->def;
     bk_id bot = BK_NO_ID;
-    if (!open_session(context, program, problem)) return false;
-    context->code = bk_read_code(region, program, context->session->replay.stand_ins);
+    if (!bk_find_start(context, program, problem)) return false;
     if (!find_host_bot(context, &bot, problem)) return false;
     const bool *pinned = find_pinned(context);
     bool playing = bot && bk_const_machine_of(&context->session->fight)

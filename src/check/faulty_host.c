@@ -32,9 +32,12 @@ static bool locate_mishap(const bk_session *session, const bk_input *input, bk_m
 /* Plays a finding's replay up to the host's fault. False if it has none of its own. */
 static bool find_mishap(const bk_program *program, const bk_check_def *def, const bk_replay *replay,
                         bk_mishap *mishap) {
-    size_t index = def->replay ? def->replay->input_count : 0;
-    while (index < replay->input_count && !is_mishap(replay->inputs[index].kind)) index++;
-    if (index >= replay->input_count) return false;
+    size_t inherited = 0, index = 0;
+    for (size_t i = 0; def->replay && i < def->replay->input_count; i++)
+        inherited += is_mishap(def->replay->inputs[i].kind);
+    for (; index < replay->input_count; index++)
+        if (is_mishap(replay->inputs[index].kind) && inherited-- == 0) break;
+    if (index == replay->input_count) return false;
     bk_problem ignored;
     bk_session *session = bk_session_open(program, &(bk_session_def){.replay = replay}, &ignored);
     if (!session) return false;

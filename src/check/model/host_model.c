@@ -173,9 +173,8 @@ static void add_inputs(bk_region *region, const bk_code_facts *code, bk_host_mod
                        const bool *pinned) {
     bk_region *scratch = bk_subregion(region);
     const bool *stand_ins = find_stand_in_code(scratch, code);
-    bk_id scene_progress = bk_scene_progress_of(code);
     for (bk_id id = 1; id < code->symbol_count; id++) {
-        if (!is_input(code, id) || pinned[id] || (host->bot && id != scene_progress)) continue;
+        if (!is_input(code, id) || pinned[id] || host->bot) continue;
         /* A stand-in that sets an input says how the host sets it. */
         if (sets_input(code, stand_ins, id))
             BK_APPEND(region, host->stand_in_inputs) = id;

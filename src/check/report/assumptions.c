@@ -96,16 +96,12 @@ static void assume_endings(const bk_check_context *context, bk_region *region) {
 
 static void assume_host(const bk_check_context *context, bk_region *region) {
     const bk_host_model *host = context->host;
-    bk_numbers inputs = {0};
-    for (uint32_t i = 0; i < host->inputs.count; i++)
-        if (host->inputs.items[i] != bk_scene_progress_of(context->code))
-            BK_APPEND(region, inputs) = host->inputs.items[i];
     if (host->bot)
         bk_buffer_print(assume(context, "the host does only what the bot `"), "%s` can do",
                         bk_symbol_name(context->code->program, host->bot));
-    if (inputs.count)
+    if (host->inputs.count)
         add_names(assume(context, "on each frame the host may give any value to "), context->code,
-                  &inputs, false);
+                  &host->inputs, false);
     if (host->posts.count)
         add_names(assume(context, "the host may post "), context->code, &host->posts, false);
     if (host->spawns.count)
