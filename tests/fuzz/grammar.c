@@ -11,7 +11,7 @@ static const char prologue[] =
     "enum E { a, b(n: int) }\nstruct S { n: int }\nevent e(n: int)\nvar g = 0\n"
     "fn f0() -> int { return 1 }\nact a0 { wait 1 }\nactor Imp { capacity: 2; var hp = 1; on m(n: "
     "int) { } }\n"
-    "bullet Shot { }\n";
+    "actor Lone { var hp = 1 }\nbullet Shot { }\n";
 
 /* The phrase goes at the `@`, and a `#` is a number that keeps the names apart. */
 static const char *const places[] = {
@@ -35,6 +35,8 @@ static const char *const places[] = {
     "cosmetic on e(n) { @ }",
     "fn unused# { @ }",
     "fn build#() -> int { @\nreturn 1 }\nconst c# = build#()",
+    "fn setting#() -> int { @\nreturn 1 }\nsettings { margin: setting#() }",
+    "fn room#() -> int { @\nreturn 1 }\nactor A# { capacity: room#() }",
     "extern act x# { @ }\nactor A# { act main { x#() } }",
     "actor A# { act main { @ } }",
     "actor A# { act main { defer { @ }\nwait 1 } }",
@@ -136,6 +138,8 @@ static const char *const statements[] = {
     "for i in Imp { i.hp = 0 }",
     "assume g == 0",
     "cosmetic { }",
+    "let l = misspelt",
+    "let l = Lone.pos.x + Lone.hp + count(Imp)",
 };
 
 enum { PHRASES = COUNT(declarations) + COUNT(statements), MOST_PHRASES = 12 };

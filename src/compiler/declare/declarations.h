@@ -450,7 +450,7 @@ void bk_define_names(bk_compiler *c);
 
 /* ---- variables.c ---- */
 
-/** Makes the `pos` that every actor has. */
+/** Lists the `pos` that every actor has among the symbols and variables. */
 void bk_define_pos(bk_compiler *c);
 
 /** Checks a variable, and gives it its words: among the globals, or in its kind's record or

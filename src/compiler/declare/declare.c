@@ -19,6 +19,15 @@ static void declare_top_level(bk_compiler *c, const bk_node *node) {
     }
 }
 
+/* Settings and properties are worked out before the variables are defined, and may mention it. */
+static void declare_pos(bk_compiler *c) {
+    c->pos = BK_NEW(c, bk_entity);
+    c->pos->name = bk_intern_name(c, "pos");
+    c->pos->resolved = true;
+    c->pos->type = &bk_type_vec2;
+    c->pos->operand = BK_SELF(BK_ACTOR_POS);
+}
+
 static void read_count(bk_compiler *c, const bk_node *node, int32_t high, uint32_t *setting) {
     const int32_t *value = bk_evaluate_constant(c, NULL, node->a, bk_range_type(c, 1, high, false));
     if (value) *setting = (uint32_t)*value;
@@ -70,7 +79,7 @@ static void read_settings(bk_compiler *c) {
 }
 
 void bk_declare_script(bk_compiler *c) {
-
+    declare_pos(c);
     for (uint32_t i = 0; i < c->declarations.count; i++)
         declare_top_level(c, c->declarations.items[i]);
     bk_declare_kinds(c);

@@ -188,8 +188,6 @@ static void check_complete(bk_compiler *c, bk_kind *kind) {
 }
 
 void bk_define_kinds(bk_compiler *c) {
-    c->pos = BK_NEW(c, bk_entity);
-    c->pos->name = bk_intern_name(c, "pos");
     bk_entity *main_track = bk_declare_builtin(c, BK_NAMES_TRACK, "main");
     main_track->symbol = bk_add_symbol(c, BK_TRACK, "main", NULL, NULL, c->script->at);
     for (uint32_t i = 0; i < c->kind_count; i++) {

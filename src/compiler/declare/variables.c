@@ -162,9 +162,6 @@ void bk_add_saved_copies(bk_compiler *c, const bk_entity *member) {
 /* Every actor has `pos`; it is listed once for each family. */
 void bk_define_pos(bk_compiler *c) {
     bk_entity *pos = c->pos;
-    pos->resolved = true;
-    pos->type = &bk_type_vec2;
-    pos->operand = BK_SELF(BK_ACTOR_POS);
     pos->symbol = bk_add_symbol(c, BK_VARIABLE, pos->name, NULL, pos->type, c->script->at);
     c->symbols[pos->symbol].value = pos->operand;
     for (uint32_t i = 0; i < c->kind_count; i++) {
